@@ -1,0 +1,81 @@
+# make            build build/doppel
+# make run        install what is missing, build, and deduplicate the sample
+# make test       the same set-up, then every test (SUITE=name runs one file's tests)
+# make sanitize   the tests again, under AddressSanitizer and UndefinedBehaviorSanitizer
+# make lint       clang-format and clang-tidy (make format rewrites the files)
+
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+LIBRARIES := libzmq hiredis yaml-0.1 libutf8proc libxxhash jansson
+FOLDERS := common redis spout bolts runtime report datasets cli
+SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
+TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
+HEADERS := $(sort $(shell find $(wildcard $(FOLDERS)) tests -name '*.h'))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
+# Contraction stays off so that scores are the same on every architecture.
+LANGUAGE := -std=c11 -ffp-contract=off -D_GNU_SOURCE -DDOPPEL_VERSION='"$(VERSION)"' -I.
+LIBRARY_FLAGS = $(shell pkg-config --libs $(LIBRARIES)) -lm
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# Goals that install packages build in a second make, which sees the new libraries.
+SUBMAKE := $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: all run test test-programs sanitize lint tidy format clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/doppel
+
+$(BUILD)/doppel: $(OBJECTS)
+	@echo "  LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS)
+
+$(BUILD)/run-tests: $(TEST_OBJECTS) $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
+	@echo "  LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS) $(shell pkg-config --libs check)
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# The shipped topologies are part of the binary.
+$(BUILD)/runtime/shipped.o: $(wildcard topology.yaml topologies/*.yaml)
+
+run:
+	@scripts/install-packages build
+	@+$(SUBMAKE) all
+	$(BUILD)/doppel run datasets/sample.csv --topology topology.yaml --out out
+
+test-programs: $(BUILD)/doppel $(BUILD)/run-tests
+
+test:
+	@scripts/install-packages build test
+	@+$(SUBMAKE) test-programs
+	DOPPEL=$(BUILD)/doppel $(if $(SUITE),CK_RUN_SUITE=$(SUITE)) $(BUILD)/run-tests
+
+sanitize:
+	@+$(SUBMAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
+
+lint:
+	@scripts/install-packages build test lint
+	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+	@+$(SUBMAKE) tidy
+
+tidy: $(OBJECTS:.o=.tidy) $(TEST_OBJECTS:.o=.tidy)
+
+# The object stands for the source and every header that it includes.
+$(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
+	@echo "  TIDY $<"
+	@clang-tidy --quiet $< -- $(LANGUAGE) >$@ 2>&1 || { cat $@; exit 1; }
+
+format:
+	@clang-format -i $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)

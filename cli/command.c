@@ -1,0 +1,178 @@
+#include "cli/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/array.h"
+#include "common/numbers.h"
+
+#define HELP_COLUMN 26
+#define HELP_WIDTH 100
+
+static char *flag_of(const struct option *option)
+{
+    char *flag = memory_format("--%s", option->name);
+    for (char *at = flag; (at = strchr(at, '_'));)
+        *at = '-';
+    return flag;
+}
+
+/* Prints `term` and, in a column beside it, `text` wrapped to the help's width. */
+static void print_entry(const char *term, const char *text)
+{
+    int column = printf("  %s ", term);
+    for (bool first = true; *text; first = false) {
+        int length = (int)strcspn(text, " ");
+        if (first ? column >= HELP_COLUMN : column + 1 + length > HELP_WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
+        column += printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, text);
+        text += length + (text[length] == ' ');
+    }
+    putchar('\n');
+}
+
+static void print_option(const struct option *option)
+{
+    char *flag = flag_of(option);
+    struct buffer term = {0}, text = {0};
+    buffer_append_text(&term, flag);
+    if (option->value_name)
+        buffer_format(&term, " %s", option->value_name);
+    buffer_append_text(&text, option->help);
+    for (size_t i = 0; option->choices && option->choices[i]; i++)
+        buffer_format(&text, "%s%s", i ? ", " : ": ", option->choices[i]);
+    if (option->preset && option->type != OPTION_BOOL)
+        buffer_format(&text, " (default: %s)", option->preset);
+    print_entry(buffer_text(&term), buffer_text(&text));
+    buffer_free(&term);
+    buffer_free(&text);
+    free(flag);
+}
+
+static void print_help(const struct command *command, const char *path)
+{
+    const char *operands = command->subcommands ? "COMMAND" : command->operands;
+    printf("%s: %s\n\nUsage: %s%s%s [OPTION...]\n", path, command->summary, path, operands ? " " : "",
+           operands ? operands : "");
+    if (command->description)
+        printf("\n%s\n", command->description);
+    if (command->subcommands)
+        puts("\nCommands:");
+    for (size_t i = 0; command->subcommands && command->subcommands[i]; i++)
+        print_entry(command->subcommands[i]->name, command->subcommands[i]->summary);
+    puts("\nOptions:");
+    for (const struct option *option = command->options; option && option->name; option++)
+        print_option(option);
+    print_entry("--help",
+                command->subcommands ? "show this help; each command has its own" : "show this help");
+    print_entry("--version", "show the version");
+    if (command->examples)
+        puts("\nExamples:");
+    for (const char *line = command->examples; line && *line;) {
+        int length = (int)strcspn(line, "\n");
+        printf("  %.*s\n", length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+/* True if `word` asked for the help or the version, which is then printed. */
+static bool answer_standard_flag(const struct command *command, const char *path, const char *word)
+{
+    if (!strcmp(word, "--version"))
+        puts("doppel " DOPPEL_VERSION);
+    else if (!strcmp(word, "--help") || !strcmp(word, "-h"))
+        print_help(command, path);
+    else
+        return false;
+    return true;
+}
+
+static int refuse_flag(const struct command *command, const char *path, const char *flag, struct error *error)
+{
+    struct text_list flags = {0};
+    for (const struct option *option = command->options; option && option->name; option++)
+        array_push(&flags, flag_of(option));
+    text_list_add(&flags, "--help");
+    error_format(error, STATUS_USAGE, "%s has no option %s; %s", path, flag,
+                 text_suggest(flag, (const char *const *)flags.items, flags.count).text);
+    text_list_free(&flags);
+    return -1;
+}
+
+/* Reads "--name", "--name=value" or "--name value" at `*words`, and leaves it at the last word used. */
+static int parse_flag(const struct command *command, const char *path, char ***words, void *settings,
+                      struct error *error)
+{
+    char flag[128];
+    const char *word = **words, *value = strchr(word, '=');
+    snprintf(flag, sizeof flag, "%.*s", (int)strcspn(word, "="), word);
+    const struct option *option = flag[1] == '-' ? options_find(command->options, flag + 2) : NULL;
+    if (!option)
+        return refuse_flag(command, path, flag, error);
+    if (value)
+        value++;
+    else if (option->type == OPTION_BOOL)
+        value = "true";
+    else if (!(value = *++*words))
+        return error_set(error, STATUS_USAGE, "%s needs a value; see %s --help", flag, path);
+    return option_parse(option, settings, value, error) ? error_wrap(error, "%s", flag) : 0;
+}
+
+static int parse_and_run(const struct command *command, const char *path, char **words, void *settings,
+                         struct text_list *operands, struct error *error)
+{
+    for (bool flags_ended = false; *words; words++) {
+        if (flags_ended || **words != '-' || !strcmp(*words, "-"))
+            text_list_add(operands, *words);
+        else if (!strcmp(*words, "--"))
+            flags_ended = true;
+        else if (answer_standard_flag(command, path, *words))
+            return 0;
+        else if (parse_flag(command, path, &words, settings, error))
+            return -1;
+    }
+    if (operands->count < command->least_operands)
+        return error_set(error, STATUS_USAGE, "%s needs %s; see %s --help", path, command->operands, path);
+    if (operands->count > command->most_operands)
+        return error_set(error, STATUS_USAGE, "%s does not expect \"%s\"; see %s --help", path,
+                         operands->items[command->most_operands], path);
+    return command->run(settings, operands, error);
+}
+
+static int dispatch_group(const struct command *group, const char *path, char **words, struct error *error)
+{
+    if (!*words) {
+        print_help(group, path);
+        return error_set(error, STATUS_USAGE, "name a command");
+    }
+    if (answer_standard_flag(group, path, strcmp(*words, "help") ? *words : "--help"))
+        return 0;
+    const char *names[64];
+    size_t count = 0;
+    for (; group->subcommands[count] && count < COUNT_OF(names); count++) {
+        names[count] = group->subcommands[count]->name;
+        if (strcmp(names[count], *words))
+            continue;
+        char longer_path[128];
+        snprintf(longer_path, sizeof longer_path, "%s %s", path, *words);
+        return command_dispatch(group->subcommands[count], longer_path, words + 1, error);
+    }
+    return error_set(error, STATUS_USAGE, "%s has no command \"%s\"; %s", path, *words,
+                     text_suggest(*words, names, count).text);
+}
+
+int command_dispatch(const struct command *command, const char *path, char **words, struct error *error)
+{
+    if (command->subcommands)
+        return dispatch_group(command, path, words, error);
+    struct text_list operands = {0};
+    void *settings = memory_zeroed(1, command->settings_size);
+    options_preset(command->options, settings);
+    int result = parse_and_run(command, path, words, settings, &operands, error);
+    options_free(command->options, settings);
+    free(settings);
+    text_list_free(&operands);
+    return result;
+}

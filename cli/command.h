@@ -1,0 +1,26 @@
+/* A subcommand: its flags, its help and its entry point. */
+#pragma once
+
+#include <stdio.h>
+
+#include "common/error.h"
+#include "common/option.h"
+#include "common/text.h"
+
+struct command {
+    const char *name;
+    const char *summary;     /* one line */
+    const char *operands;    /* for the usage line: "[INPUT...]" */
+    const char *description; /* paragraphs for --help, or NULL */
+    const char *examples;    /* lines for --help, or NULL */
+    size_t least_operands, most_operands;
+    const struct option *options;
+    size_t settings_size;
+    int (*run)(void *settings, const struct text_list *operands, struct error *error);
+    /* In place of `run`, for a group such as `doppel cpf`. Ends with NULL. */
+    const struct command *const *subcommands;
+};
+
+/* Parses the words after the command's name, and runs it or prints its help. `path` is what was typed to
+ * reach it: "doppel run". */
+int command_dispatch(const struct command *command, const char *path, char **words, struct error *error);

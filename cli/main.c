@@ -1,0 +1,26 @@
+#include <stdio.h>
+
+#include "cli/commands.h"
+#include "common/log.h"
+
+static const struct command *const subcommands[] = {
+    NULL,
+};
+
+static const struct command doppel = {
+    .summary = "find duplicate records in a stream",
+    .subcommands = subcommands,
+};
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    struct error error = {0};
+    int result = command_dispatch(&doppel, "doppel", argv + 1, &error);
+    if (!result && (fflush(stdout) || ferror(stdout)))
+        result = error_system(&error, STATUS_FAILED, "cannot write to standard output");
+    if (!result)
+        return STATUS_DONE;
+    log_error("%s", error.message);
+    return error.status == STATUS_USAGE ? STATUS_USAGE : STATUS_FAILED;
+}

@@ -1,0 +1,47 @@
+#include "common/array.h"
+
+#include "common/numbers.h"
+
+/* Up to this many numbers, insertion sort beats qsort's calls through a pointer. */
+#define FEW 48
+
+void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
+{
+    size_t grown = max_size(max_size(needed, 2 * *capacity), 16);
+    items = region_grow(items, *capacity * item_size, grown * item_size);
+    *capacity = grown;
+    return items;
+}
+
+#define DEFINE_SORT(bits)                                                                                    \
+    static int compare_u##bits(const void *a, const void *b)                                                 \
+    {                                                                                                        \
+        uint##bits##_t x = *(const uint##bits##_t *)a, y = *(const uint##bits##_t *)b;                       \
+        return (x > y) - (x < y);                                                                            \
+    }                                                                                                        \
+    void sort_u##bits(uint##bits##_t *numbers, size_t count)                                                 \
+    {                                                                                                        \
+        if (count > FEW) {                                                                                   \
+            qsort(numbers, count, sizeof *numbers, compare_u##bits);                                         \
+            return;                                                                                          \
+        }                                                                                                    \
+        for (size_t i = 1; i < count; i++) {                                                                 \
+            uint##bits##_t number = numbers[i];                                                              \
+            size_t at = i;                                                                                   \
+            for (; at && numbers[at - 1] > number; at--)                                                     \
+                numbers[at] = numbers[at - 1];                                                               \
+            numbers[at] = number;                                                                            \
+        }                                                                                                    \
+    }
+
+DEFINE_SORT(32)
+DEFINE_SORT(64)
+
+size_t unique_u32(uint32_t *numbers, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!kept || numbers[i] != numbers[kept - 1])
+            numbers[kept++] = numbers[i];
+    return kept;
+}

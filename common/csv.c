@@ -1,0 +1,63 @@
+#include "common/csv.h"
+
+#include <stdlib.h>
+
+void csv_append_cell(struct buffer *out, const char *text, size_t length)
+{
+    static const bool special[256] = {[','] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
+    char *room = buffer_reserve(out, 2 * length + 2);
+    bool needs_quotes = length && (text[0] == ' ' || text[length - 1] == ' ');
+    for (size_t i = 0; i < length; i++) {
+        room[i] = text[i];
+        needs_quotes |= special[(unsigned char)text[i]];
+    }
+    if (!needs_quotes) {
+        out->size += length;
+        return;
+    }
+    *room++ = '"';
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] == '"')
+            *room++ = '"';
+        *room++ = text[i];
+    }
+    *room++ = '"';
+    out->size = (size_t)(room - out->bytes);
+}
+
+static bool is_formula(const char *text)
+{
+    const char *start = text + strspn(text, " \t\r\n");
+    if (*start == '+' || *start == '-')
+        return start[1 + strspn(start + 1, "0123456789 .,-()")] != '\0';
+    return *start == '=' || *start == '@';
+}
+
+void csv_append_inert_cell(struct buffer *out, const char *text)
+{
+    char *guarded = is_formula(text) ? memory_format("'%s", text) : NULL;
+    const char *cell = guarded ? guarded : text;
+    csv_append_cell(out, cell, strlen(cell));
+    free(guarded);
+}
+
+size_t csv_unpack_row(struct buffer *out, const char *row, size_t length)
+{
+    char *room = buffer_reserve(out, length + 1);
+    size_t count = 1;
+    bool quoted = false;
+    for (size_t i = 0; i < length; i++) {
+        if (row[i] != '"') {
+            bool ends_cell = (row[i] == ',') & !quoted;
+            *room++ = (char)(ends_cell ? '\0' : row[i]);
+            count += ends_cell;
+        } else if (quoted && i + 1 < length && row[i + 1] == '"') {
+            *room++ = row[i++];
+        } else {
+            quoted = !quoted;
+        }
+    }
+    *room++ = '\0';
+    out->size = (size_t)(room - out->bytes);
+    return count;
+}

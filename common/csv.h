@@ -1,0 +1,16 @@
+/* The CSV that doppel writes, in result files and in Redis: RFC 4180, commas, UTF-8. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/buffer.h"
+
+/* Appends one cell, in quotes if it needs them, with no comma. */
+void csv_append_cell(struct buffer *out, const char *text, size_t length);
+
+/* As csv_append_cell, but text that a spreadsheet would run as a formula gets an apostrophe before it.
+ * Numbers and phone numbers stay as they are. */
+void csv_append_inert_cell(struct buffer *out, const char *text);
+
+/* Appends the cells of one row that csv_append_cell wrote, each with a NUL after it. Returns how many. */
+size_t csv_unpack_row(struct buffer *out, const char *row, size_t length);

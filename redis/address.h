@@ -1,0 +1,16 @@
+/* Where a Redis server is, and how to get in. */
+#pragma once
+
+#include "common/error.h"
+
+struct redis_address {
+    char socket_path[108]; /* empty for TCP */
+    char host[256];
+    int port, database;
+    char user[128], password[512];
+    char shown[300]; /* for messages: without the password */
+};
+
+/* redis://[[USER]:PASSWORD@]HOST[:PORT][/DB], or unix://[[USER]:PASSWORD@]PATH[?db=DB].
+ * The user and the password may be percent-encoded. An error never repeats the URL. */
+int redis_address_parse(struct redis_address *address, const char *url, struct error *error);

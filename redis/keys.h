@@ -1,0 +1,19 @@
+/* The keys of a state, each stored as NAME:key. docs/state.md describes their content. */
+#pragma once
+
+/* Raise it, and add a migration, whenever a stored state would read differently. */
+#define STATE_FORMAT 1
+
+enum key {
+    KEY_META,        /* hash: format, columns, and how far the commits have come */
+    KEY_SETTINGS,    /* hash: the options that shaped the results */
+    KEY_INPUTS,      /* hash: each input's name to the position reached in it */
+    KEY_ORIGINS,     /* list: which run and input each stretch of records came from */
+    KEY_RECORDS,     /* list: a CSV row for each record, at the record's number */
+    KEY_REJECTS,     /* list: a CSV row for each rejected row */
+    KEY_FREQUENCIES, /* hash: term to the number of records that have it */
+    KEY_PAIRS,       /* list: "earlier,later,score" */
+    KEY_COUNT,
+};
+
+const char *key_name(enum key key);

@@ -1,0 +1,41 @@
+/* A connection to one state in Redis. A lost connection is an error with STATUS_RETRY. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "common/buffer.h"
+#include "common/error.h"
+#include "redis/address.h"
+#include "redis/keys.h"
+
+struct store;
+
+/* `name` goes before every key. */
+struct store *store_open(const struct redis_address *address, const char *name, struct error *error);
+void store_close(struct store *store);
+
+/* Gets each value in turn, as a C string that lives for the call; NULL stands for a field that is not
+ * there. `index` counts from 0 in a list or a request. It must not use the store. Nonzero stops the walk. */
+typedef int store_visitor(void *context, size_t index, const char *value, size_t length, struct error *error);
+
+/* Visits up to `count` items of a list, from index `first`. SIZE_MAX reads to the end. */
+int store_list_each(struct store *store, enum key key, size_t first, size_t count, store_visitor *visit,
+                    void *context, struct error *error);
+
+/* Visits the values of `count` fields of a hash, in one round trip. */
+int store_hash_get_many(struct store *store, enum key key, const char *const *fields, size_t count,
+                        store_visitor *visit, void *context, struct error *error);
+
+/* Replaces `value` with the field's, or with nothing if the field is not there. */
+int store_hash_get(struct store *store, enum key key, const char *field, struct buffer *value,
+                   struct error *error);
+
+/* A field that is not there reads as 0. */
+int store_hash_get_number(struct store *store, enum key key, const char *field, uint64_t *number,
+                          struct error *error);
+
+/* Visits every field of a hash, in no order. While the hash is being written, a field may come twice. */
+typedef int store_field_visitor(void *context, const char *field, const char *value, struct error *error);
+int store_hash_each(struct store *store, enum key key, store_field_visitor *visit, void *context,
+                    struct error *error);

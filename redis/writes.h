@@ -1,0 +1,43 @@
+/* Redis writes, collected in a buffer (PART_WRITES) for the committer to apply in one transaction.
+ * Arguments are counted bytes, so users' text can never become a command. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "common/buffer.h"
+#include "redis/keys.h"
+
+enum write_verb {
+    WRITE_RPUSH,   /* values */
+    WRITE_LSET,    /* one index and its value */
+    WRITE_HSET,    /* fields and values in turn */
+    WRITE_HINCRBY, /* one field and its increment */
+    WRITE_HDEL,    /* fields */
+    WRITE_DEL,     /* nothing */
+};
+
+/* A command under way. It takes arguments until the next command begins in the same buffer, or the
+ * buffer is shipped. One that needs arguments and got none is dropped. */
+struct write {
+    struct buffer *writes;
+    size_t header_offset;
+};
+
+struct write write_begin(struct buffer *writes, enum write_verb verb, enum key key);
+void write_add(struct write write, const char *bytes, size_t size);
+void write_add_text(struct write write, const char *text);
+void write_add_number(struct write write, uint64_t number);
+
+/* One stored command, as writes_next reads it back. */
+struct written {
+    enum write_verb verb;
+    enum key key;
+    uint32_t argument_count;
+    size_t size;           /* of the arguments */
+    const char *arguments; /* in Redis's protocol: "$3\r\nana\r\n" each */
+};
+
+/* Reads the command at `*offset`, which starts at 0, and moves on. False at the end. */
+bool writes_next(const struct buffer *writes, size_t *offset, struct written *command);
+const char *write_verb_name(enum write_verb verb);
