@@ -2,6 +2,7 @@
 # make run        install what is missing, build, and deduplicate the sample
 # make test       the same set-up, then every test (SUITE=name runs one file's tests)
 # make sanitize   the tests again, under AddressSanitizer and UndefinedBehaviorSanitizer
+# make samples    write the samples in datasets/ again (SAMPLES=folder puts them elsewhere)
 # make lint       clang-format and clang-tidy (make format rewrites the files)
 
 VERSION := 0.1.0
@@ -24,7 +25,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 # Goals that install packages build in a second make, which sees the new libraries.
 SUBMAKE := $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all run test test-programs sanitize lint tidy format clean
+.PHONY: all run samples test test-programs sanitize lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/doppel
@@ -49,6 +50,13 @@ run:
 	@scripts/install-packages build
 	@+$(SUBMAKE) all
 	$(BUILD)/doppel run datasets/sample.csv --topology topology.yaml --out out
+
+SAMPLES ?= datasets
+DOPPEL ?= $(BUILD)/doppel
+samples: $(DOPPEL)
+	$(DOPPEL) generate --originals 1600 --duplicates 400 --with-cpf --out $(SAMPLES)/sample.csv
+	$(DOPPEL) generate --profile brazil --originals 300 --duplicates 200 --changes-per-record 2 \
+	    --out $(SAMPLES)/vaccinations.csv
 
 test-programs: $(BUILD)/doppel $(BUILD)/run-tests
 

@@ -1,0 +1,70 @@
+/* Imagine the records in order: all the originals, then the duplicates of the people who have one, then of
+ * those who have two, and so on. A count for each size of family describes that whole list. One permutation
+ * shuffles its lines, and another picks the people who get the duplicates. */
+#include "datasets/lineup.h"
+
+#include <math.h>
+
+/* In proportion to the people with `size` duplicates. Only operations that IEEE 754 rounds exactly are
+ * used, since pow and exp differ between C libraries. */
+static double family_weight(const struct generator_settings *settings, uint32_t size)
+{
+    if (settings->distribution == DISTRIBUTION_ZIPF)
+        return 1 / sqrt(size);
+    double weight = 1, mean = 1 + (double)settings->duplicates / (double)settings->originals;
+    for (uint32_t more = 1; settings->distribution == DISTRIBUTION_POISSON && more < size; more++)
+        weight *= mean / more;
+    return weight;
+}
+
+/* The families of `size` that are due when `duplicates` are shared among that size and the smaller ones. */
+static uint32_t families_due(const struct generator_settings *settings, uint32_t size, uint32_t duplicates)
+{
+    double total = 0;
+    for (uint32_t smaller = 1; smaller <= size; smaller++)
+        total += smaller * family_weight(settings, smaller);
+    return min_u32((uint32_t)lround(duplicates * family_weight(settings, size) / total), duplicates / size);
+}
+
+static int refuse_originals(const struct generator_settings *settings, uint64_t needed, struct error *error)
+{
+    return error_set(error, STATUS_USAGE,
+                     "%s duplicates, at most %s a record, need at least %s originals here, not %s; raise "
+                     "--originals or --duplicates-per-record, or lower --duplicates",
+                     text_grouped(settings->duplicates).text,
+                     text_grouped(settings->duplicates_per_record).text, text_grouped(needed).text,
+                     text_grouped(settings->originals).text);
+}
+
+int lineup_plan(struct lineup *lineup, const struct generator_settings *settings, struct random *keys,
+                struct error *error)
+{
+    uint64_t most = settings->duplicates_per_record;
+    if (settings->duplicates > settings->originals * most)
+        return refuse_originals(settings, (settings->duplicates + most - 1) / most, error);
+    *lineup = (struct lineup){0};
+    lineup->lines =
+        (struct permutation){random_next(keys), (uint32_t)(settings->originals + settings->duplicates)};
+    lineup->people = (struct permutation){random_next(keys), (uint32_t)settings->originals};
+    uint32_t left = (uint32_t)settings->duplicates, people = 0;
+    for (uint32_t size = (uint32_t)most; size && left; size--) {
+        lineup->families[size] = families_due(settings, size, left);
+        left -= size * lineup->families[size];
+        people += lineup->families[size];
+    }
+    return people > settings->originals ? refuse_originals(settings, people, error) : 0;
+}
+
+struct identity lineup_at(const struct lineup *lineup, uint32_t line)
+{
+    uint32_t place = permutation_apply(lineup->lines, line);
+    if (place < lineup->people.size)
+        return (struct identity){.person = place};
+    place -= lineup->people.size;
+    uint32_t size = 1, family = 0;
+    for (; place >= size * lineup->families[size]; size++) {
+        place -= size * lineup->families[size];
+        family += lineup->families[size];
+    }
+    return (struct identity){permutation_apply(lineup->people, family + place / size), 1 + place % size};
+}
