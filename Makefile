@@ -53,10 +53,10 @@ run:
 
 SAMPLES ?= datasets
 DOPPEL ?= $(BUILD)/doppel
-samples: $(DOPPEL)
-	$(DOPPEL) generate --originals 1600 --duplicates 400 --with-cpf --out $(SAMPLES)/sample.csv
-	$(DOPPEL) generate --profile brazil --originals 300 --duplicates 200 --changes-per-record 2 \
-	    --out $(SAMPLES)/vaccinations.csv
+samples: all
+	"$(DOPPEL)" generate --originals 1600 --duplicates 400 --with-cpf --out "$(SAMPLES)/sample.csv"
+	"$(DOPPEL)" generate --profile brazil --originals 300 --duplicates 200 --changes-per-record 2 \
+	    --out "$(SAMPLES)/vaccinations.csv"
 
 test-programs: $(BUILD)/doppel $(BUILD)/run-tests
 

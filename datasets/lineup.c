@@ -26,14 +26,11 @@ static uint32_t families_due(const struct generator_settings *settings, uint32_t
     return min_u32((uint32_t)lround(duplicates * family_weight(settings, size) / total), duplicates / size);
 }
 
-static int refuse_originals(const struct generator_settings *settings, uint64_t needed, struct error *error)
+/* The families of `size` that there must be, because `people` cannot hold `duplicates` in smaller ones. */
+static uint32_t families_forced(uint32_t size, uint32_t duplicates, uint32_t people)
 {
-    return error_set(error, STATUS_USAGE,
-                     "%s duplicates, at most %s a record, need at least %s originals here, not %s; raise "
-                     "--originals or --duplicates-per-record, or lower --duplicates",
-                     text_grouped(settings->duplicates).text,
-                     text_grouped(settings->duplicates_per_record).text, text_grouped(needed).text,
-                     text_grouped(settings->originals).text);
+    uint64_t room = (uint64_t)people * (size - 1);
+    return duplicates > room ? (uint32_t)(duplicates - room) : 0;
 }
 
 int lineup_plan(struct lineup *lineup, const struct generator_settings *settings, struct random *keys,
@@ -41,18 +38,24 @@ int lineup_plan(struct lineup *lineup, const struct generator_settings *settings
 {
     uint64_t most = settings->duplicates_per_record;
     if (settings->duplicates > settings->originals * most)
-        return refuse_originals(settings, (settings->duplicates + most - 1) / most, error);
+        return error_set(
+            error, STATUS_USAGE,
+            "%s duplicates, at most %s a record, need at least %s originals; raise --originals or "
+            "--duplicates-per-record, or lower --duplicates",
+            text_grouped(settings->duplicates).text, text_grouped(most).text,
+            text_grouped((settings->duplicates + most - 1) / most).text);
     *lineup = (struct lineup){0};
     lineup->lines =
         (struct permutation){random_next(keys), (uint32_t)(settings->originals + settings->duplicates)};
     lineup->people = (struct permutation){random_next(keys), (uint32_t)settings->originals};
-    uint32_t left = (uint32_t)settings->duplicates, people = 0;
+    uint32_t left = (uint32_t)settings->duplicates, people = (uint32_t)settings->originals;
     for (uint32_t size = (uint32_t)most; size && left; size--) {
-        lineup->families[size] = families_due(settings, size, left);
+        lineup->families[size] =
+            max_u32(families_due(settings, size, left), families_forced(size, left, people));
         left -= size * lineup->families[size];
-        people += lineup->families[size];
+        people -= lineup->families[size];
     }
-    return people > settings->originals ? refuse_originals(settings, people, error) : 0;
+    return 0;
 }
 
 struct identity lineup_at(const struct lineup *lineup, uint32_t line)
