@@ -2,8 +2,18 @@
 
 #define NOWHERE SIZE_MAX
 
-static const char *const keyboard[] = {"qwertyuiop", "asdfghjkl", "zxcvbnm", NULL};
-static const char *const keypad[] = {"789", "456", "123", "0", NULL};
+/* The letters and the number pad. Borders of spaces give each key four places around it. */
+#define KEYBOARD_WIDTH 11
+static const char keyboard[] = "           "
+                               " qwertyuiop"
+                               " asdfghjkl "
+                               " zxcvbnm   "
+                               "           "
+                               " 789       "
+                               " 456       "
+                               " 123       "
+                               " 0         "
+                               "           ";
 
 /* Not <ctype.h>, whose answers depend on the locale. */
 static bool is_capital(char byte)
@@ -68,23 +78,13 @@ static size_t pick_place(const char *text, bool (*fits)(const char *at), struct 
 /* A key beside, above or below `key`, in the same case. */
 static char neighbour_of(char key, struct random *random)
 {
-    const char *const *rows = is_digit(key) ? keypad : keyboard;
+    static const int steps[] = {-1, 1, -KEYBOARD_WIDTH, KEYBOARD_WIDTH};
     int shift = is_capital(key) ? 'a' - 'A' : 0;
-    size_t row = 0, count = 0;
-    const char *at;
-    while (!(at = strchr(rows[row], key + shift)))
-        row++;
-    size_t column = (size_t)(at - rows[row]);
-    char near[4];
-    if (column)
-        near[count++] = at[-1];
-    if (at[1])
-        near[count++] = at[1];
-    if (row)
-        near[count++] = rows[row - 1][column];
-    if (rows[row + 1] && column < strlen(rows[row + 1]))
-        near[count++] = rows[row + 1][column];
-    return (char)(near[random_below(random, (uint32_t)count)] - shift);
+    const char *at = strchr(keyboard, key + shift), *neighbour;
+    do
+        neighbour = at + steps[random_below(random, COUNT_OF(steps))];
+    while (*neighbour == ' ');
+    return (char)(*neighbour - shift);
 }
 
 static void splice(struct buffer *cell, size_t at, size_t removed, const char *added, size_t length)

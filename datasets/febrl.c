@@ -105,10 +105,10 @@ static const struct recipe recipes[] = {
     [GIVEN_NAME] = {"givenname-freq.csv", common_given_names, "$g", 860, 11, false},
     [SURNAME] = {"surname-freq.csv", common_surnames, "$w", 8000, 3, false},
     [STREET_NUMBER] = {"streetnumber-freq.csv", NULL, NULL, 2500, 23, true},
-    [ADDRESS_1] = {"address1-freq.csv", common_streets, "$w $t", 5000, 130, false},
+    [ADDRESS_1] = {"address1-freq.csv", common_streets, "$w $t", 4500, 120, false},
     [ADDRESS_2] = {"address2-freq.csv", NULL, "$b", 5000, 60, false},
-    [SUBURB] = {"suburb-freq.csv", common_suburbs, "$u", 4200, 35, false},
-    [POSTCODE] = {"postcode-freq.csv", NULL, "$p$d$d$d", 2400, 65, false},
+    [SUBURB] = {"suburb-freq.csv", common_suburbs, "$u", 3900, 35, false},
+    [POSTCODE] = {"postcode-freq.csv", NULL, "$p$d$d$d", 2200, 65, false},
     [STATE] = {"state-freq.csv", "nsw*33|vic*26|qld*20|wa*10|sa*7|tas*2|act*2|nt", NULL, 0, 0, false},
     [AGES] = {"age-freq.csv", common_ages, NULL, 0, 0, false},
 };
