@@ -22,7 +22,7 @@ enum option_type {
 };
 
 /* A table ends with a zeroed entry. NULL is a table with no options. */
-struct option {
+struct option {       /* NOLINT(clang-analyzer-optin.performance.Padding): ordered for the reader */
     const char *name; /* with underscores; as a flag it is spelt with dashes */
     enum option_type type;
     size_t offset;
