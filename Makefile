@@ -3,19 +3,22 @@
 # make test       the same set-up, then every test (SUITE=name runs one file's tests)
 # make sanitize   the tests again, under AddressSanitizer and UndefinedBehaviorSanitizer
 # make samples    write the samples in datasets/ again (SAMPLES=folder puts them elsewhere)
+# make bench      time doppel beside its peers
 # make lint       clang-format and clang-tidy (make format rewrites the files)
 
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-LIBRARIES := libzmq hiredis yaml-0.1 libutf8proc libxxhash jansson
+LIBRARIES := libzmq hiredis yaml-0.1 libutf8proc libxxhash jansson libmurmurhash
 FOLDERS := common redis spout bolts runtime report datasets cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
 TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
+BENCH_SOURCES := $(wildcard bench/*.c)
 HEADERS := $(sort $(shell find $(wildcard $(FOLDERS)) tests -name '*.h'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
+BENCH_OBJECTS := $(BENCH_SOURCES:%.c=$(BUILD)/%.o)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 # Contraction stays off so that scores are the same on every architecture.
@@ -25,7 +28,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 # Goals that install packages build in a second make, which sees the new libraries.
 SUBMAKE := $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all run samples test test-programs sanitize lint tidy format clean
+.PHONY: all run samples test test-programs sanitize bench bench-cpf lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/doppel
@@ -37,6 +40,10 @@ $(BUILD)/doppel: $(OBJECTS)
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
 	@echo "  LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS) $(shell pkg-config --libs check)
+
+$(BUILD)/bench-cpf: $(BUILD)/bench/cpf.o $(filter $(BUILD)/common/% $(BUILD)/datasets/%,$(OBJECTS))
+	@echo "  LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS) -lbloom
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -68,12 +75,20 @@ test:
 sanitize:
 	@+$(SUBMAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
 
+bench: bench-cpf
+
+CPFS ?= 200000000
+bench-cpf:
+	@scripts/install-packages build bench
+	@+$(SUBMAKE) $(BUILD)/bench-cpf
+	$(BUILD)/bench-cpf $(CPFS) $(BUILD)/bench.cpf
+
 lint:
-	@scripts/install-packages build test lint
-	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+	@scripts/install-packages build test bench lint
+	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES) $(HEADERS)
 	@+$(SUBMAKE) tidy
 
-tidy: $(OBJECTS:.o=.tidy) $(TEST_OBJECTS:.o=.tidy)
+tidy: $(OBJECTS:.o=.tidy) $(TEST_OBJECTS:.o=.tidy) $(BENCH_OBJECTS:.o=.tidy)
 
 # The object stands for the source and every header that it includes.
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
@@ -81,9 +96,9 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	@clang-tidy --quiet $< -- $(LANGUAGE) >$@ 2>&1 || { cat $@; exit 1; }
 
 format:
-	@clang-format -i $(SOURCES) $(TEST_SOURCES) $(HEADERS)
+	@clang-format -i $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES) $(HEADERS)
 
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(BENCH_OBJECTS:.o=.d)

@@ -3,4 +3,5 @@
 
 #include "cli/command.h"
 
+extern const struct command cpf_command;
 extern const struct command generate_command;

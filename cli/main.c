@@ -4,6 +4,7 @@
 #include "common/log.h"
 
 static const struct command *const subcommands[] = {
+    &cpf_command,
     &generate_command,
     NULL,
 };

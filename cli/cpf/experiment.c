@@ -1,0 +1,184 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "cli/cpf/commands.h"
+#include "cli/cpf/histogram.h"
+#include "cli/cpf/rates.h"
+#include "common/file.h"
+#include "common/log.h"
+#include "common/numbers.h"
+
+#define BOTH_HASHES 2
+
+struct settings {
+    uint64_t population, seed;
+    int hash;
+    char *out;
+};
+
+static const char *const hash_choices[] = {
+    [EXPERIMENT_MURMUR3] = "murmur3", [EXPERIMENT_XXHASH] = "xxhash", [BOTH_HASHES] = "both", NULL};
+static const char *const hash_titles[] = {
+    [EXPERIMENT_MURMUR3] = "MurmurHash3", [EXPERIMENT_XXHASH] = "xxHash"};
+
+static const struct option options[] = {
+    {.name = "population",
+     .type = OPTION_INTEGER,
+     .offset = offsetof(struct settings, population),
+     .preset = "400000",
+     .least = 1000,
+     .most = 5e7,
+     .value_name = "N",
+     .help = "the CPFs that each filter is sized for"},
+    {.name = "hash",
+     .type = OPTION_CHOICE,
+     .offset = offsetof(struct settings, hash),
+     .preset = "murmur3",
+     .choices = hash_choices,
+     .value_name = "NAME",
+     .help = "the hash function to measure"},
+    {.name = "seed",
+     .type = OPTION_INTEGER,
+     .offset = offsetof(struct settings, seed),
+     .preset = "1",
+     .most = 1e15,
+     .value_name = "N",
+     .help = "chooses the random CPFs"},
+    {.name = "out",
+     .type = OPTION_TEXT,
+     .offset = offsetof(struct settings, out),
+     .preset = "experiment",
+     .value_name = "DIR",
+     .help = "the folder for rates.csv and the histograms"},
+    {0},
+};
+
+static const struct fill {
+    const char *name;
+    uint32_t divisor;
+} fills[] = {{"half-full", 2}, {"full", 1}};
+
+static void print_row(const char *label, const double *rates)
+{
+    printf("%-10s", label);
+    for (int i = 0; i < EXPERIMENT_BITS; i++)
+        printf(" %7.5f", rates[i]);
+    putchar('\n');
+}
+
+static void print_table(const struct experiment_table *table)
+{
+    printf("%-10s", "bits:");
+    for (int bits = 1; bits <= EXPERIMENT_BITS; bits++)
+        printf(" %7d", bits);
+    putchar('\n');
+    for (int row = 0; row < EXPERIMENT_HASHES; row++) {
+        char label[24];
+        snprintf(label, sizeof label, "%d hash%s", row + 1, row ? "es" : "");
+        print_row(label, table->measured + row * EXPERIMENT_BITS);
+        print_row("  theory", table->theory + row * EXPERIMENT_BITS);
+    }
+}
+
+/* The root mean square of the cells' distances from theory, each in its binomial standard errors. */
+static double distance_from_theory(const struct experiment_table *table, uint32_t lookups)
+{
+    double sum = 0;
+    for (size_t cell = 0; cell < EXPERIMENT_CELLS; cell++) {
+        double rate = table->theory[cell];
+        sum += pow(table->measured[cell] - rate, 2) / (rate * (1 - rate) / lookups);
+    }
+    return sqrt(sum / EXPERIMENT_CELLS);
+}
+
+static void print_fit(const double *rates, struct gamma fitted)
+{
+    struct gamma_test test = gamma_test_fit(fitted, rates, EXPERIMENT_CELLS);
+    printf("Mean %.4f, variance %.4f: a gamma distribution of shape %.4f and scale %.4f\n",
+           fitted.shape * fitted.scale, fitted.shape * fitted.scale * fitted.scale, fitted.shape,
+           fitted.scale);
+    printf("Chi-square on %d equally likely bins, with %g rates expected in each:\n", GAMMA_TEST_BINS,
+           test.expected);
+    print_row("  up to", test.upper_edges);
+    printf("%-10s", "  observed");
+    for (int bin = 0; bin < GAMMA_TEST_BINS; bin++)
+        printf(" %7u", test.observed[bin]);
+    printf("\n%.3f against %.3f (%u degrees of freedom, 5%%), p = %.3f: the fit is %s\n\n", test.chi_square,
+           test.critical_value, test.degrees_of_freedom, test.p_value,
+           test.chi_square > test.critical_value ? "rejected" : "not rejected");
+}
+
+/* Takes over `path`. */
+static int open_result(struct new_file *file, char *path, struct error *error)
+{
+    int result = new_file_open(file, path, 0666, error);
+    free(path);
+    return result;
+}
+
+static int run_one(const struct settings *settings, enum experiment_hash hash, const struct fill *fill,
+                   FILE *csv, struct error *error)
+{
+    uint32_t population = (uint32_t)settings->population, stored = population / fill->divisor;
+    struct experiment_table table =
+        experiment_run((struct experiment){population, stored, settings->seed, hash});
+    struct gamma fitted = gamma_fit(table.measured, EXPERIMENT_CELLS);
+    char title[128];
+    snprintf(title, sizeof title, "%s, %s: %s CPFs in filters sized for %s", hash_titles[hash], fill->name,
+             text_grouped(stored).text, text_grouped(population).text);
+    printf("%s\n\n", title);
+    print_table(&table);
+    printf("\nDistance from theory: %.2f standard errors (root mean square; an ideal hash gives a little "
+           "over 1)\n",
+           distance_from_theory(&table, stored));
+    print_fit(table.measured, fitted);
+    for (size_t cell = 0; cell < EXPERIMENT_CELLS; cell++)
+        fprintf(csv, "%s,%s,%zu,%zu,%.7f,%.7f\n", hash_choices[hash], fill->name, cell / EXPERIMENT_BITS + 1,
+                cell % EXPERIMENT_BITS + 1, table.measured[cell], table.theory[cell]);
+
+    struct new_file svg;
+    if (open_result(&svg, memory_format("%s/%s-%s.svg", settings->out, hash_choices[hash], fill->name),
+                    error))
+        return -1;
+    histogram_draw(svg.stream, title, table.measured, EXPERIMENT_CELLS, fitted);
+    return new_file_commit(&svg, error);
+}
+
+static int run_all(const struct settings *settings, FILE *csv, struct error *error)
+{
+    fputs("hash,fill,hashes,bits_per_item,measured,theory\n", csv);
+    for (size_t fill = 0; fill < COUNT_OF(fills); fill++)
+        for (int hash = 0; hash < BOTH_HASHES; hash++)
+            if ((settings->hash == hash || settings->hash == BOTH_HASHES) &&
+                run_one(settings, (enum experiment_hash)hash, &fills[fill], csv, error))
+                return -1;
+    return 0;
+}
+
+static int run(void *given, const struct text_list *operands, struct error *error)
+{
+    (void)operands;
+    const struct settings *settings = given;
+    struct new_file csv = {0};
+    bool failed = folder_create(settings->out, 0777, error) ||
+                  open_result(&csv, memory_format("%s/rates.csv", settings->out), error) ||
+                  run_all(settings, csv.stream, error) || new_file_commit(&csv, error);
+    new_file_discard(&csv);
+    if (failed)
+        return -1;
+    fflush(stdout);
+    log_info("the rates and the histograms are in %s", settings->out);
+    return 0;
+}
+
+const struct command cpf_experiment_command = {
+    .name = "experiment",
+    .summary = "measure Bloom filters' false positives, as Leão and Lanzillotti did",
+    .description =
+        "Measures filters of 1 to 7 hashes and 1 to 10 bits for each CPF, half full as in the paper and\n"
+        "full, beside theory. Fits a gamma distribution to the 70 rates, and tests the fit.",
+    .examples = "doppel cpf experiment --hash both",
+    .options = options,
+    .settings_size = sizeof(struct settings),
+    .run = run,
+};
