@@ -1,5 +1,6 @@
 #include "common/csv.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 void csv_append_cell(struct buffer *out, const char *text, size_t length)
@@ -39,6 +40,16 @@ void csv_append_inert_cell(struct buffer *out, const char *text)
     const char *cell = guarded ? guarded : text;
     csv_append_cell(out, cell, strlen(cell));
     free(guarded);
+}
+
+void csv_append_score(struct buffer *out, double score)
+{
+    uint32_t millionths = (uint32_t)lround(score * 1e6);
+    for (uint32_t place = 1000000; place == 1000000 || millionths; millionths %= place, place /= 10) {
+        if (place == 100000)
+            buffer_append_byte(out, '.');
+        buffer_append_byte(out, (char)('0' + millionths / place));
+    }
 }
 
 size_t csv_unpack_row(struct buffer *out, const char *row, size_t length)

@@ -12,5 +12,8 @@ void csv_append_cell(struct buffer *out, const char *text, size_t length);
  * Numbers and phone numbers stay as they are. */
 void csv_append_inert_cell(struct buffer *out, const char *text);
 
+/* A score from 0 to 1, to six decimals and without trailing zeros: "0.4", "1". */
+void csv_append_score(struct buffer *out, double score);
+
 /* Appends the cells of one row that csv_append_cell wrote, each with a NUL after it. Returns how many. */
 size_t csv_unpack_row(struct buffer *out, const char *row, size_t length);

@@ -39,6 +39,11 @@ char *memory_format(const char *format, ...)
     return checked(length < 0 ? NULL : text, strlen(format));
 }
 
+void *memory_shared(size_t size)
+{
+    return checked(mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0), size);
+}
+
 static size_t whole_pages(size_t size)
 {
     return (size + HUGE_PAGE - 1) & ~(HUGE_PAGE - 1);

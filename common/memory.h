@@ -13,6 +13,9 @@ void *memory_zeroed(size_t count, size_t size) NEVER_NULL;
 char *memory_copy_text(const char *text, size_t length) NEVER_NULL;
 char *memory_format(const char *format, ...) PRINTF_LIKE(1) NEVER_NULL;
 
+/* Zeroed memory that child processes share. Release it with munmap(). */
+void *memory_shared(size_t size) NEVER_NULL;
+
 /* Regions hold tables that grow large and are read at random. From 2 MB on they sit on huge pages and
  * grow without a copy. The caller remembers the size; a region of size 0 is NULL. */
 void *region_zeroed(size_t size) NEVER_NULL;

@@ -29,7 +29,7 @@ void options_preset(const struct option *table, void *settings)
 void options_free(const struct option *table, void *settings)
 {
     for (const struct option *option = table; option && option->name; option++) {
-        if (holds_list(option))
+        if (holds_list(option) || option->sets)
             text_list_free(option_list(option, settings));
         else if (option->type == OPTION_TEXT)
             free(*(char **)((char *)settings + option->offset));
@@ -179,7 +179,7 @@ void option_format(const struct option *option, const void *settings, struct buf
     } else if (option->type == OPTION_REAL) {
         buffer_format(out, "%.15g", *(const double *)value);
     } else if (option->type == OPTION_RATIO) {
-        buffer_format(out, "%.15g", ratio_value(*(const struct ratio *)value));
+        ratio_format(*(const struct ratio *)value, out);
     } else if (option->type == OPTION_CHOICE) {
         buffer_append_text(out, option->choices[*(const int *)value]);
     } else if (*(char *const *)value) {

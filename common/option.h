@@ -31,7 +31,11 @@ struct option {       /* NOLINT(clang-analyzer-optin.performance.Padding): order
     const char *const *choices; /* ends with NULL */
     const char *value_name;     /* for --help: "FILE" */
     const char *help;
-    bool binding; /* it shapes the results, so a stored state keeps the value that it began with */
+    /* For a flag that stands for `--set KEY=VALUE`: the KEY. Its offset is then that of --set's list. */
+    const char *sets;
+    bool binding;   /* it shapes the results, so a stored state keeps the value that it began with */
+    bool is_local;  /* it concerns one command alone, like a path, and is not stored with the topology */
+    bool is_secret; /* it may hold a password, and is neither stored nor shown */
 };
 
 /* Sets every default in zeroed `settings`. Release them with options_free. */

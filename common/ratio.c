@@ -1,6 +1,7 @@
 #include "common/ratio.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 
 #define LARGEST 1000000000000
 
@@ -36,4 +37,17 @@ bool ratio_parse(const char *text, struct ratio *ratio)
     uint64_t divisor = common_divisor(numerator, denominator);
     *ratio = (struct ratio){numerator / divisor, denominator / divisor};
     return true;
+}
+
+void ratio_format(struct ratio ratio, struct buffer *out)
+{
+    if (LARGEST % ratio.denominator) {
+        buffer_format(out, "%" PRIu64 "/%" PRIu64, ratio.numerator, ratio.denominator);
+        return;
+    }
+    uint64_t scaled = ratio.numerator * (LARGEST / ratio.denominator);
+    buffer_format(out, "%" PRIu64 ".%012" PRIu64, scaled / LARGEST, scaled % LARGEST);
+    while (out->bytes[out->size - 1] == '0')
+        out->size--;
+    out->size -= out->bytes[out->size - 1] == '.';
 }

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/buffer.h"
+
 /* In (0, 1], in lowest terms, and neither part above 10^12. Sizes stay under 2^17, so products fit. */
 struct ratio {
     uint64_t numerator, denominator;
@@ -12,6 +14,9 @@ struct ratio {
 
 /* Reads "0.8", ".8", "1" or "2/3". False if it is none of those, or outside (0, 1]. */
 bool ratio_parse(const char *text, struct ratio *ratio);
+
+/* Appends it as a decimal if that is exact, and otherwise as a fraction. */
+void ratio_format(struct ratio ratio, struct buffer *out);
 
 static inline double ratio_value(struct ratio ratio)
 {

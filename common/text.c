@@ -42,6 +42,8 @@ bool text_to_u64(const char *text, uint64_t *number)
 bool text_is_utf8(const char *text, size_t length)
 {
     const uint8_t *at = (const uint8_t *)text, *end = at + length;
+    for (uint64_t word; end - at >= 8 && (memcpy(&word, at, 8), !(word & 0x8080808080808080));)
+        at += 8;
     while (at < end) {
         int32_t code;
         ptrdiff_t width = *at < 0x80 ? 1 : utf8proc_iterate(at, end - at, &code);
@@ -50,6 +52,20 @@ bool text_is_utf8(const char *text, size_t length)
         at += width;
     }
     return true;
+}
+
+void text_append_repaired(struct buffer *out, const char *text, size_t length)
+{
+    for (const char *end = text + length; text < end;) {
+        int32_t code = 0;
+        ptrdiff_t width = utf8proc_iterate((const uint8_t *)text, end - text, &code);
+        if (width < 0 || !code) {
+            buffer_format(out, "\\x%02x", (unsigned char)*text++);
+        } else {
+            buffer_append(out, text, (size_t)width);
+            text += width;
+        }
+    }
 }
 
 char *text_printable(const char *text, char *out, size_t size)

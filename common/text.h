@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/buffer.h"
+
 /* Owns its strings. Zeroed, it is empty. */
 struct text_list {
     char **items;
@@ -19,6 +21,9 @@ void text_list_free(struct text_list *list);
 bool text_to_u64(const char *text, uint64_t *number);
 
 bool text_is_utf8(const char *text, size_t length);
+
+/* Appends `text` with NULs and broken UTF-8 shown as \xNN, so that it can be stored as text. */
+void text_append_repaired(struct buffer *out, const char *text, size_t length);
 
 /* Copies `text` with control characters and broken UTF-8 shown as \xNN, cut to fit. Returns `out`. */
 char *text_printable(const char *text, char *out, size_t size);

@@ -1,16 +1,20 @@
 #include "redis/keys.h"
 
+// clang-format off
+static const char *const names[KEY_COUNT] = {
+    [KEY_META] = "meta",
+    [KEY_INPUTS] = "inputs",
+    [KEY_ORIGINS] = "origins",
+    [KEY_RECORDS] = "records",
+    [KEY_REJECTS] = "rejects",
+    [KEY_FREQUENCIES] = "frequencies",
+    [KEY_PAIRS] = "pairs",
+    [KEY_OUTBOX] = "outbox",
+    [KEY_EVENTS] = "events",
+};
+// clang-format on
+
 const char *key_name(enum key key)
 {
-    static const char *const names[KEY_COUNT] = {
-        [KEY_META] = "meta",
-        [KEY_SETTINGS] = "settings",
-        [KEY_INPUTS] = "inputs",
-        [KEY_ORIGINS] = "origins",
-        [KEY_RECORDS] = "records",
-        [KEY_REJECTS] = "rejects",
-        [KEY_FREQUENCIES] = "frequencies",
-        [KEY_PAIRS] = "pairs",
-    };
     return names[key];
 }

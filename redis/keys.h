@@ -5,14 +5,15 @@
 #define STATE_FORMAT 1
 
 enum key {
-    KEY_META,        /* hash: format, columns, and how far the commits have come */
-    KEY_SETTINGS,    /* hash: the options that shaped the results */
+    KEY_META,        /* hash: format, columns, topology, and how far the commits have come */
     KEY_INPUTS,      /* hash: each input's name to the position reached in it */
     KEY_ORIGINS,     /* list: which run and input each stretch of records came from */
     KEY_RECORDS,     /* list: a CSV row for each record, at the record's number */
     KEY_REJECTS,     /* list: a CSV row for each rejected row */
     KEY_FREQUENCIES, /* hash: term to the number of records that have it */
     KEY_PAIRS,       /* list: "earlier,later,score" */
+    KEY_OUTBOX,      /* list: the last commit's events, until they have been printed */
+    KEY_EVENTS,      /* stream: every event, if the topology asks for it */
     KEY_COUNT,
 };
 

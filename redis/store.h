@@ -6,6 +6,7 @@
 
 #include "common/buffer.h"
 #include "common/error.h"
+#include "common/text.h"
 #include "redis/address.h"
 #include "redis/keys.h"
 
@@ -39,3 +40,6 @@ int store_hash_get_number(struct store *store, enum key key, const char *field, 
 typedef int store_field_visitor(void *context, const char *field, const char *value, struct error *error);
 int store_hash_each(struct store *store, enum key key, store_field_visitor *visit, void *context,
                     struct error *error);
+
+/* The names of all the states in the store's database. */
+int store_list_names(struct store *store, struct text_list *names, struct error *error);

@@ -44,6 +44,20 @@ void write_add_number(struct write write, uint64_t number)
     write_add(write, start, (size_t)(end - start));
 }
 
+void write_field(struct buffer *writes, enum key key, const char *field, const char *value)
+{
+    struct write write = write_begin(writes, WRITE_HSET, key);
+    write_add_text(write, field);
+    write_add_text(write, value);
+}
+
+void write_number_field(struct buffer *writes, enum key key, const char *field, uint64_t value)
+{
+    struct write write = write_begin(writes, WRITE_HSET, key);
+    write_add_text(write, field);
+    write_add_number(write, value);
+}
+
 bool writes_next(const struct buffer *writes, size_t *offset, struct written *command)
 {
     while (*offset < writes->size) {
@@ -61,8 +75,8 @@ bool writes_next(const struct buffer *writes, size_t *offset, struct written *co
 const char *write_verb_name(enum write_verb verb)
 {
     static const char *const names[] = {
-        [WRITE_RPUSH] = "RPUSH",     [WRITE_LSET] = "LSET", [WRITE_HSET] = "HSET",
-        [WRITE_HINCRBY] = "HINCRBY", [WRITE_HDEL] = "HDEL", [WRITE_DEL] = "DEL",
+        [WRITE_RPUSH] = "RPUSH", [WRITE_LSET] = "LSET", [WRITE_HSET] = "HSET", [WRITE_HINCRBY] = "HINCRBY",
+        [WRITE_HDEL] = "HDEL",   [WRITE_XADD] = "XADD", [WRITE_DEL] = "DEL",
     };
     return names[verb];
 }

@@ -14,6 +14,7 @@ enum write_verb {
     WRITE_HSET,    /* fields and values in turn */
     WRITE_HINCRBY, /* one field and its increment */
     WRITE_HDEL,    /* fields */
+    WRITE_XADD,    /* options, an id, then fields and values in turn */
     WRITE_DEL,     /* nothing */
 };
 
@@ -28,6 +29,10 @@ struct write write_begin(struct buffer *writes, enum write_verb verb, enum key k
 void write_add(struct write write, const char *bytes, size_t size);
 void write_add_text(struct write write, const char *text);
 void write_add_number(struct write write, uint64_t number);
+
+/* One whole command: sets a field of a hash. */
+void write_field(struct buffer *writes, enum key key, const char *field, const char *value);
+void write_number_field(struct buffer *writes, enum key key, const char *field, uint64_t value);
 
 /* One stored command, as writes_next reads it back. */
 struct written {

@@ -1,0 +1,125 @@
+#include "redis/connection.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "common/numbers.h"
+#include "redis/store.h"
+
+static const struct timeval CONNECT_TIMEOUT = {.tv_sec = 5};
+/* Without one, a server that vanished with no word would hang the run. */
+static const struct timeval REPLY_TIMEOUT = {.tv_sec = 60};
+
+static int explain_refusal(const struct store *store, const char *text, struct error *error)
+{
+    static const struct {
+        const char *start;
+        enum status status;
+        const char *advice;
+    } known[] = {
+        {"LOADING", STATUS_RETRY, "it is still starting"},
+        {"BUSY ", STATUS_RETRY, "it is running someone's script"},
+        {"NOAUTH", STATUS_USAGE, "put the password in the URL: redis://:PASSWORD@HOST:PORT"},
+        {"WRONGPASS", STATUS_USAGE, "check the password in the URL"},
+        {"ERR AUTH", STATUS_USAGE, "leave the password out of the URL"},
+        {"ERR DB index", STATUS_USAGE, "check the database number in the URL"},
+        {"WRONGTYPE", STATUS_USAGE, "something else uses this name's keys; choose another with --name"},
+        {"OOM", STATUS_FAILED,
+         "it is out of memory; what was committed is safe, so raise maxmemory and run the same command "
+         "again"},
+        {"MISCONF", STATUS_FAILED, "it cannot write to its disk; make room and run the same command again"},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (!strncmp(text, known[i].start, strlen(known[i].start)))
+            return error_set(error, known[i].status, "Redis at %s answered \"%s\": %s", store->address.shown,
+                             text, known[i].advice);
+    return error_set(error, STATUS_FAILED, "Redis at %s answered \"%s\"", store->address.shown, text);
+}
+
+redisReply *connection_reply(struct store *store, struct error *error)
+{
+    redisReply *reply = NULL;
+    if (redisGetReply(store->context, (void **)&reply) != REDIS_OK || !reply) {
+        error_format(error, STATUS_RETRY, "lost the connection to Redis at %s: %s", store->address.shown,
+                     store->context->errstr);
+        return NULL;
+    }
+    /* A transaction's errors sit inside its reply. */
+    const redisReply *refusal = reply;
+    for (size_t i = 0; i < reply->elements && refusal->type != REDIS_REPLY_ERROR; i++)
+        refusal = reply->element[i];
+    if (refusal->type != REDIS_REPLY_ERROR)
+        return reply;
+    explain_refusal(store, refusal->str, error);
+    freeReplyObject(reply);
+    return NULL;
+}
+
+redisReply *connection_command(struct store *store, struct error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    redisvAppendCommand(store->context, format, arguments);
+    va_end(arguments);
+    return connection_reply(store, error);
+}
+
+int reply_discard(redisReply *reply)
+{
+    if (!reply)
+        return -1;
+    freeReplyObject(reply);
+    return 0;
+}
+
+static int connect_and_enter(struct store *store, struct error *error)
+{
+    const struct redis_address *address = &store->address;
+    store->context = *address->socket_path
+                         ? redisConnectUnixWithTimeout(address->socket_path, CONNECT_TIMEOUT)
+                         : redisConnectWithTimeout(address->host, address->port, CONNECT_TIMEOUT);
+    if (!store->context || store->context->err)
+        return error_set(error, STATUS_RETRY, "cannot connect to Redis at %s: %s", address->shown,
+                         store->context ? store->context->errstr : "out of memory");
+    fcntl(store->context->fd, F_SETFD, FD_CLOEXEC);
+    redisSetTimeout(store->context, REPLY_TIMEOUT);
+    store->context->reader->maxbuf = 0; /* keep the buffer between large replies */
+
+    if (*address->user &&
+        reply_discard(connection_command(store, error, "AUTH %s %s", address->user, address->password)))
+        return -1;
+    if (!*address->user && *address->password &&
+        reply_discard(connection_command(store, error, "AUTH %s", address->password)))
+        return -1;
+    if (address->database && reply_discard(connection_command(store, error, "SELECT %d", address->database)))
+        return -1;
+    return reply_discard(connection_command(store, error, "PING"));
+}
+
+struct store *store_open(const struct redis_address *address, const char *name, struct error *error)
+{
+    signal(SIGPIPE, SIG_IGN); /* or hiredis dies with the server */
+    struct store *store = memory_zeroed(1, sizeof *store);
+    store->address = *address;
+    store->name = memory_format("%s", name);
+    for (enum key key = 0; key < KEY_COUNT; key++)
+        store->keys[key] = memory_format("%s:%s", name, key_name(key));
+    if (!connect_and_enter(store, error))
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+void store_close(struct store *store)
+{
+    if (!store)
+        return;
+    if (store->context)
+        redisFree(store->context);
+    for (enum key key = 0; key < KEY_COUNT; key++)
+        free(store->keys[key]);
+    free(store->name);
+    free(store);
+}

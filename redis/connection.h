@@ -1,0 +1,25 @@
+/* A hiredis connection whose failures are `struct error`s. For use inside redis/ only. */
+#pragma once
+
+#include <hiredis/hiredis.h>
+
+#include "common/buffer.h"
+#include "redis/address.h"
+#include "redis/keys.h"
+
+struct store {
+    redisContext *context;
+    struct redis_address address;
+    char *name;
+    char *keys[KEY_COUNT];
+};
+
+/* The next reply, for the caller to free. NULL if the connection failed or the reply is, or holds, an error.
+ */
+redisReply *connection_reply(struct store *store, struct error *error);
+
+/* Sends one command, in hiredis's format, and returns its reply as connection_reply does. */
+redisReply *connection_command(struct store *store, struct error *error, const char *format, ...);
+
+/* For a reply that matters only in that it came: frees it and returns 0, or returns -1 for NULL. */
+int reply_discard(redisReply *reply);

@@ -1,0 +1,146 @@
+#include "redis/rows.h"
+
+#include <math.h>
+
+#include "common/csv.h"
+#include "common/numbers.h"
+
+void rows_write_record(struct write write, const struct record *record, size_t field_count,
+                       struct buffer *scratch)
+{
+    scratch->size = 0;
+    csv_append_cell(scratch, record->id, strlen(record->id));
+    for (size_t field = 0; field < field_count; field++) {
+        buffer_append_byte(scratch, ',');
+        csv_append_cell(scratch, record->fields[field], strlen(record->fields[field]));
+    }
+    write_add(write, scratch->bytes, scratch->size);
+}
+
+void rows_write_deletion(struct buffer *writes, uint32_t record)
+{
+    struct write write = write_begin(writes, WRITE_LSET, KEY_RECORDS);
+    write_add_number(write, record);
+    write_add_text(write, "");
+}
+
+void rows_write_matches(struct buffer *writes, const struct match *matches, size_t count)
+{
+    enum {
+        PER_COMMAND = 1 << 16
+    };
+    struct buffer row = {0};
+    struct write write = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (i % PER_COMMAND == 0)
+            write = write_begin(writes, WRITE_RPUSH, KEY_PAIRS);
+        row.size = 0;
+        buffer_append_number(&row, matches[i].earlier);
+        buffer_append_byte(&row, ',');
+        buffer_append_number(&row, matches[i].later);
+        buffer_append_byte(&row, ',');
+        csv_append_score(&row, matches[i].score);
+        write_add(write, row.bytes, row.size);
+    }
+    buffer_free(&row);
+}
+
+void rows_write_reject(struct buffer *writes, const struct reject *reject)
+{
+    struct buffer row = {0};
+    buffer_append_number(&row, reject->line);
+    const char *cells[] = {reject->reason, reject->row, reject->file};
+    for (size_t i = 0; i < COUNT_OF(cells); i++) {
+        buffer_append_byte(&row, ',');
+        csv_append_cell(&row, cells[i], strlen(cells[i]));
+    }
+    write_add(write_begin(writes, WRITE_RPUSH, KEY_REJECTS), row.bytes, row.size);
+    buffer_free(&row);
+}
+
+static int refuse_row(enum key key, size_t index, struct error *error)
+{
+    return error_set(
+        error, STATUS_FAILED,
+        "the state is damaged: item %zu of its %s is missing or cannot be read; restore it from a backup",
+        index, key_name(key));
+}
+
+struct walk {
+    union {
+        record_visitor *record;
+        match_visitor *match;
+        reject_visitor *reject;
+    } visit;
+    void *context;
+    uint64_t limit; /* fields of a record, or records that a pair may name */
+    size_t visited;
+    struct buffer cells;
+    struct record record;
+};
+
+static int visit_record(void *context, size_t index, const char *value, size_t length, struct error *error)
+{
+    struct walk *walk = context;
+    walk->cells.size = 0;
+    if (!length)
+        memset(buffer_extend(&walk->cells, walk->limit + 1), 0, walk->limit + 1);
+    else if (csv_unpack_row(&walk->cells, value, length) != walk->limit + 1)
+        return refuse_row(KEY_RECORDS, index, error);
+    walk->record.number = (uint32_t)index;
+    record_unpack(&walk->record, walk->cells.bytes, walk->limit);
+    walk->visited++;
+    return walk->visit.record(walk->context, &walk->record, error);
+}
+
+int rows_each_record(struct store *store, const struct schema *schema, size_t first, size_t count,
+                     record_visitor *visit, void *context, struct error *error)
+{
+    struct walk walk = {.visit.record = visit, .context = context, .limit = schema->names.count};
+    int result = store_list_each(store, KEY_RECORDS, first, count, visit_record, &walk, error);
+    buffer_free(&walk.cells);
+    return result || walk.visited == count ? result : refuse_row(KEY_RECORDS, first + walk.visited, error);
+}
+
+static int visit_match(void *context, size_t index, const char *value, size_t length, struct error *error)
+{
+    const struct walk *walk = context;
+    char *end;
+    uint64_t earlier = strtoull(value, &end, 10);
+    uint64_t later = *end == ',' ? strtoull(end + 1, &end, 10) : 0;
+    double score = *end == ',' ? strtod(end + 1, &end) : NAN;
+    if (end != value + length || earlier >= later || !(score >= 0 && score <= 1))
+        return refuse_row(KEY_PAIRS, index, error);
+    if (later >= walk->limit)
+        return 0; /* committed since the caller looked at the state */
+    return walk->visit.match(walk->context, &(struct match){(uint32_t)earlier, (uint32_t)later, score},
+                             error);
+}
+
+int rows_each_match(struct store *store, uint64_t records, match_visitor *visit, void *context,
+                    struct error *error)
+{
+    struct walk walk = {.visit.match = visit, .context = context, .limit = records};
+    return store_list_each(store, KEY_PAIRS, 0, SIZE_MAX, visit_match, &walk, error);
+}
+
+static int visit_reject(void *context, size_t index, const char *value, size_t length, struct error *error)
+{
+    struct walk *walk = context;
+    struct reject reject;
+    walk->cells.size = 0;
+    if (csv_unpack_row(&walk->cells, value, length) != 4 || !text_to_u64(walk->cells.bytes, &reject.line))
+        return refuse_row(KEY_REJECTS, index, error);
+    reject.reason = strchr(walk->cells.bytes, '\0') + 1;
+    reject.row = strchr(reject.reason, '\0') + 1;
+    reject.file = strchr(reject.row, '\0') + 1;
+    return walk->visit.reject(walk->context, &reject, error);
+}
+
+int rows_each_reject(struct store *store, reject_visitor *visit, void *context, struct error *error)
+{
+    struct walk walk = {.visit.reject = visit, .context = context};
+    int result = store_list_each(store, KEY_REJECTS, 0, SIZE_MAX, visit_reject, &walk, error);
+    buffer_free(&walk.cells);
+    return result;
+}

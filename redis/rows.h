@@ -1,0 +1,36 @@
+/* Records, pairs and rejects as they are stored: a CSV row each, in a list. */
+#pragma once
+
+#include "common/pair.h"
+#include "common/record.h"
+#include "redis/state.h"
+#include "redis/writes.h"
+
+/* The record's id and then its fields. `write` is an RPUSH to KEY_RECORDS; `scratch` is any buffer. */
+void rows_write_record(struct write write, const struct record *record, size_t field_count,
+                       struct buffer *scratch);
+/* Leaves an empty row, so that the later records keep their numbers. */
+void rows_write_deletion(struct buffer *writes, uint32_t record);
+void rows_write_matches(struct buffer *writes, const struct match *matches, size_t count);
+
+struct reject {
+    uint64_t line;
+    const char *reason, *row, *file;
+};
+
+void rows_write_reject(struct buffer *writes, const struct reject *reject);
+
+/* The visitors' arguments live for the call, and nonzero stops the walk. */
+
+/* Visits `count` records from `first`, which must all be there. A deleted one has an empty id. */
+typedef int record_visitor(void *context, const struct record *record, struct error *error);
+int rows_each_record(struct store *store, const struct schema *schema, size_t first, size_t count,
+                     record_visitor *visit, void *context, struct error *error);
+
+/* Visits the pairs among the first `records` records, deleted ones included. */
+typedef int match_visitor(void *context, const struct match *match, struct error *error);
+int rows_each_match(struct store *store, uint64_t records, match_visitor *visit, void *context,
+                    struct error *error);
+
+typedef int reject_visitor(void *context, const struct reject *reject, struct error *error);
+int rows_each_reject(struct store *store, reject_visitor *visit, void *context, struct error *error);

@@ -1,0 +1,125 @@
+#include "redis/server.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/file.h"
+#include "redis/connection.h"
+#include "redis/store.h"
+
+#define NOT_INSTALLED 127
+
+static _Noreturn void become_server(const struct redis_server *server, const char *folder, pid_t parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setsid(); /* out of reach of Ctrl-C, since the topology needs it to drain */
+    umask(077);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    int log = open(server->log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (getppid() != parent || dup2(log, STDOUT_FILENO) < 0 || dup2(log, STDERR_FILENO) < 0)
+        _exit(STATUS_FAILED);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+
+    /* "appendfsync no" still writes before each reply, so killing Redis loses no commit. "everysec" may
+     * hold a write back while an fsync is slow. The supervisor syncs the file in its stead. */
+    // clang-format off
+    execlp("redis-server", "redis-server",
+           "--port", "0",
+           "--unixsocket", server->address.socket_path,
+           "--unixsocketperm", "600",
+           "--dir", folder,
+           "--save", "",
+           "--appendonly", server->keeps_data ? "yes" : "no",
+           "--appendfsync", "no",
+           "--auto-aof-rewrite-min-size", "512mb",
+           "--rdbcompression", "no",
+           "--disable-thp", "no",
+           "--loglevel", "warning",
+           (char *)NULL);
+    // clang-format on
+    _exit(NOT_INSTALLED);
+}
+
+static int explain_exit(const struct redis_server *server, struct error *error)
+{
+    struct buffer log = {0};
+    file_read(server->log_path, 1 << 20, &log, error);
+    while (log.size && log.bytes[log.size - 1] == '\n')
+        log.size--;
+    const char *text = buffer_text(&log), *reason = strstr(text, "No space left"),
+               *last_line = strrchr(text, '\n');
+    if (reason)
+        error_format(
+            error, STATUS_FAILED,
+            "the private Redis stopped because the disk is full; make room and run the same command again");
+    else
+        error_format(error, STATUS_FAILED, "the private Redis stopped, saying: %s",
+                     last_line ? last_line + 1 : text);
+    buffer_free(&log);
+    return -1;
+}
+
+int redis_server_check(struct redis_server *server, struct error *error)
+{
+    int status;
+    if (!server->pid || waitpid(server->pid, &status, WNOHANG) <= 0)
+        return 0;
+    server->pid = 0;
+    if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_INSTALLED)
+        return error_set(error, STATUS_FAILED,
+                         "cannot run redis-server; install it (apt-get install redis-server), or name a "
+                         "server with --redis");
+    if (WIFEXITED(status) && WEXITSTATUS(status))
+        return explain_exit(server, error);
+    if (server->keeps_data)
+        return error_set(error, STATUS_RETRY, "the private Redis was killed");
+    return error_set(error, STATUS_FAILED,
+                     "the private Redis was killed, and this run's records went with it; with --state DIR a "
+                     "run survives that");
+}
+
+int redis_server_start(struct redis_server *server, const char *scratch, const char *data,
+                       struct error *error)
+{
+    *server = (struct redis_server){.keeps_data = data != NULL};
+    snprintf(server->address.socket_path, sizeof server->address.socket_path, "%s/" REDIS_SERVER_SOCKET,
+             scratch);
+    snprintf(server->address.shown, sizeof server->address.shown, "%s/" REDIS_SERVER_SOCKET, scratch);
+    snprintf(server->log_path, sizeof server->log_path, "%s/redis.log", scratch);
+    pid_t parent = getpid(), child = fork();
+    if (child < 0)
+        return error_system(error, STATUS_FAILED, "cannot start redis-server");
+    if (!child)
+        become_server(server, data ? data : scratch, parent);
+    server->pid = child;
+
+    for (;; usleep(2000)) {
+        struct store *store = store_open(&server->address, "", error);
+        store_close(store);
+        if (store)
+            return 0;
+        if (error->status != STATUS_RETRY || redis_server_check(server, error))
+            return -1;
+    }
+}
+
+void redis_server_stop(struct redis_server *server)
+{
+    if (!server->pid)
+        return;
+    struct error ignored;
+    struct store *store = server->keeps_data ? store_open(&server->address, "", &ignored) : NULL;
+    if (store)
+        reply_discard(connection_command(store, &ignored, "SHUTDOWN")); /* syncs, and then hangs up */
+    store_close(store);
+    kill(server->pid, SIGKILL);
+    waitpid(server->pid, NULL, 0);
+    server->pid = 0;
+}

@@ -1,0 +1,41 @@
+/* What a state says of itself: the NAME:meta hash and the NAME:origins list. */
+#pragma once
+
+#include <jansson.h>
+
+#include "common/schema.h"
+#include "redis/store.h"
+
+/* The records from `first_record` up to the next origin's. */
+struct origin {
+    uint32_t first_record;
+    uint32_t run;   /* which run added them, from 1; a run that resumes keeps its number */
+    uint32_t input; /* which of the state's inputs held them, from 0 */
+    char *input_name;
+};
+
+struct state {
+    uint64_t format;  /* 0 if nothing is stored yet */
+    uint64_t batch;   /* the last one committed */
+    uint64_t records; /* numbers given out, to records since deleted too */
+    uint64_t inputs;  /* input numbers given out */
+    uint64_t run;
+    uint64_t finished_run; /* the last run that came to its end */
+    uint64_t repeated;     /* rows skipped because the same id and content were stored already */
+    struct schema schema;
+    json_t *topology; /* as the last run had it, in the shape of the YAML */
+    ARRAY(struct origin) origins;
+};
+
+/* Refuses a newer format. Call state_free even after a failure. */
+int state_load(struct store *store, struct state *state, struct error *error);
+void state_free(struct state *state);
+
+/* The writes that open run `state->run` with the state's schema and topology, and that close it. */
+void state_write_beginning(const struct state *state, struct buffer *writes);
+void state_write_ending(const struct state *state, struct buffer *writes);
+
+void state_write_origin(const struct origin *origin, struct buffer *writes);
+
+/* `record` must be below `state->records`. */
+const struct origin *state_origin_of(const struct state *state, uint32_t record);

@@ -1,0 +1,135 @@
+#include "redis/store.h"
+
+#include <stdlib.h>
+
+#include "common/numbers.h"
+#include "common/text.h"
+#include "redis/connection.h"
+
+#define PAGE_ITEMS 2048
+#define CURSOR_SIZE 32
+
+static int visit_elements(const redisReply *reply, size_t first, store_visitor *visit, void *context,
+                          struct error *error)
+{
+    for (size_t i = 0; i < reply->elements; i++)
+        if (visit(context, first + i, reply->element[i]->str, reply->element[i]->len, error))
+            return -1;
+    return 0;
+}
+
+/* Sends at once, so that Redis prepares the page while the caller is busy with the one before. */
+static void request_page(struct store *store, enum key key, size_t first, size_t end)
+{
+    redisAppendCommand(store->context, "LRANGE %s %llu %llu", store->keys[key], (unsigned long long)first,
+                       (unsigned long long)min_size(first + PAGE_ITEMS, end) - 1);
+    redisBufferWrite(store->context, NULL);
+}
+
+int store_list_each(struct store *store, enum key key, size_t first, size_t count, store_visitor *visit,
+                    void *context, struct error *error)
+{
+    size_t end = count > SIZE_MAX - first ? SIZE_MAX : first + count;
+    if (count)
+        request_page(store, key, first, end);
+    for (bool more = count > 0; more; first += PAGE_ITEMS) {
+        redisReply *page = connection_reply(store, error);
+        if (!page)
+            return -1;
+        more = page->elements == PAGE_ITEMS && first + PAGE_ITEMS < end;
+        if (more)
+            request_page(store, key, first + PAGE_ITEMS, end);
+        int result = visit_elements(page, first, visit, context, error);
+        freeReplyObject(page);
+        if (result && more)
+            reply_discard(connection_reply(store, &(struct error){0}));
+        if (result)
+            return -1;
+    }
+    return 0;
+}
+
+int store_hash_get_many(struct store *store, enum key key, const char *const *fields, size_t count,
+                        store_visitor *visit, void *context, struct error *error)
+{
+    if (!count)
+        return 0;
+    const char **words = memory_zeroed(count + 2, sizeof *words);
+    words[0] = "HMGET";
+    words[1] = store->keys[key];
+    memcpy(words + 2, fields, count * sizeof *fields);
+    redisAppendCommandArgv(store->context, (int)count + 2, words, NULL);
+    free(words);
+    redisReply *reply = connection_reply(store, error);
+    int result = reply ? visit_elements(reply, 0, visit, context, error) : -1;
+    reply_discard(reply);
+    return result;
+}
+
+int store_hash_get(struct store *store, enum key key, const char *field, struct buffer *value,
+                   struct error *error)
+{
+    value->size = 0;
+    redisReply *reply = connection_command(store, error, "HGET %s %s", store->keys[key], field);
+    if (reply && reply->str)
+        buffer_append(value, reply->str, reply->len);
+    return reply_discard(reply);
+}
+
+int store_hash_get_number(struct store *store, enum key key, const char *field, uint64_t *number,
+                          struct error *error)
+{
+    struct buffer value = {0};
+    *number = 0;
+    int result = store_hash_get(store, key, field, &value, error);
+    if (value.size && !text_to_u64(buffer_text(&value), number))
+        result = error_set(error, STATUS_FAILED, "the state is damaged: %s of %s is not a number", field,
+                           store->keys[key]);
+    buffer_free(&value);
+    return result;
+}
+
+/* One round of SCAN or HSCAN. Returns the items, which belong to `reply`; `cursor` is "0" after the last. */
+static const redisReply *take_scan_page(const redisReply *reply, char cursor[CURSOR_SIZE])
+{
+    snprintf(cursor, CURSOR_SIZE, "%s", reply->element[0]->str);
+    return reply->element[1];
+}
+
+int store_hash_each(struct store *store, enum key key, store_field_visitor *visit, void *context,
+                    struct error *error)
+{
+    char cursor[CURSOR_SIZE] = "0";
+    int result = 0;
+    do {
+        redisReply *reply =
+            connection_command(store, error, "HSCAN %s %s COUNT %d", store->keys[key], cursor, PAGE_ITEMS);
+        if (!reply)
+            return -1;
+        const redisReply *page = take_scan_page(reply, cursor);
+        for (size_t i = 0; i + 1 < page->elements && !result; i += 2)
+            result = visit(context, page->element[i]->str, page->element[i + 1]->str, error);
+        freeReplyObject(reply);
+    } while (!result && strcmp(cursor, "0"));
+    return result ? -1 : 0;
+}
+
+int store_list_names(struct store *store, struct text_list *names, struct error *error)
+{
+    char cursor[CURSOR_SIZE] = "0";
+    do {
+        redisReply *reply = connection_command(store, error, "SCAN %s MATCH *:%s COUNT %d", cursor,
+                                               key_name(KEY_META), PAGE_ITEMS);
+        if (!reply)
+            return -1;
+        const redisReply *page = take_scan_page(reply, cursor);
+        for (size_t i = 0; i < page->elements; i++) {
+            char *name = page->element[i]->str;
+            name[page->element[i]->len - strlen(key_name(KEY_META)) - 1] = '\0';
+            if (!text_list_has(names, name))
+                text_list_add(names, name);
+        }
+        freeReplyObject(reply);
+    } while (strcmp(cursor, "0"));
+    return 0;
+}
