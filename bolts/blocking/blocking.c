@@ -1,0 +1,163 @@
+/* Blocking: keeps the term dictionary and the inverted index, and tells each new record which earlier ones
+ * it must meet. Its time goes to cache misses, so it plans a run of records first and then walks the plan
+ * with the memory fetched ahead. A deleted record stays a member; pair generation knows to pass it over. */
+#include "bolts/blocking/exact_index.h"
+#include "bolts/bolts.h"
+#include "common/blocks.h"
+
+#define RUN_RECORDS 32
+#define SLOT_LEAD 32 /* steps */
+#define LIST_LEAD 12
+
+enum {
+    COUNTER_TERMS,
+    COUNTER_BLOCKS_READ,
+    COUNTER_BLOCKS_JOINED
+};
+
+/* Where one record's share of each of the run's arrays ends. */
+struct extent {
+    size_t terms, new_text, members, reads, joins;
+};
+
+struct blocking {
+    struct lexicon lexicon;
+    struct exact_index index;
+    /* The run under way. Record i's share lies between extents i and i + 1. */
+    struct plan plan;
+    record_term_array terms;
+    struct buffer new_text;
+    struct extent extents[RUN_RECORDS + 1];
+};
+
+static void plan_record(struct blocking *blocking, const struct batch *input, uint32_t record,
+                        struct extent *extent)
+{
+    size_t first = blocking->terms.count;
+    if (batch_has(input, BATCH_QUERY))
+        lexicon_look_up_record(&blocking->lexicon, &blocking->terms);
+    else
+        lexicon_add_record(&blocking->lexicon, record, &blocking->terms, &blocking->new_text);
+    uint32_t count = (uint32_t)(blocking->terms.count - first);
+
+    struct plan *plan = &blocking->plan;
+    if (count && !batch_has(input, BATCH_REPLAY))
+        exact_index_plan_probe(&blocking->index, &blocking->lexicon, blocking->terms.items + first, count,
+                               plan);
+    size_t reads = plan->steps.count;
+    if (count && !batch_has(input, BATCH_QUERY))
+        exact_index_plan_entry(&blocking->index, blocking->terms.items + first, count, plan);
+    *extent = (struct extent){blocking->terms.count, blocking->new_text.size, plan->members.count, reads,
+                              plan->steps.count};
+}
+
+static inline struct step step_with_prefetch(const struct plan *plan, size_t at)
+{
+    const struct step *steps = plan->steps.items;
+    if (at + SLOT_LEAD < plan->steps.count)
+        block_table_prefetch_slot(steps[at + SLOT_LEAD].table, steps[at + SLOT_LEAD].key);
+    if (at + LIST_LEAD < plan->steps.count)
+        block_table_prefetch_list(steps[at + LIST_LEAD].table, steps[at + LIST_LEAD].key);
+    return steps[at];
+}
+
+static void emit_record(const struct blocking *blocking, uint32_t record, const struct extent *start,
+                        struct buffer *out)
+{
+    const struct extent *end = start + 1;
+    size_t entry = out->size, term_count = end->terms - start->terms,
+           text_size = end->new_text - start->new_text;
+    size_t text_words = (text_size + sizeof(uint32_t) - 1) / sizeof(uint32_t);
+    struct blocked_record *blocked =
+        buffer_extend(out, sizeof *blocked + (term_count + text_words) * sizeof(uint32_t));
+    *blocked = (struct blocked_record){record, (uint32_t)term_count, 0, (uint32_t)text_words};
+    for (size_t i = 0; i < term_count; i++)
+        blocked->words[i] = blocking->terms.items[start->terms + i].id;
+    if (text_size) {
+        blocked->words[term_count + text_words - 1] = 0;
+        memcpy(blocked->words + term_count, blocking->new_text.bytes + start->new_text, text_size);
+    }
+
+    size_t members_start = out->size;
+    if (end->members > start->members)
+        buffer_append(out, blocking->plan.members.items + start->members,
+                      (end->members - start->members) * sizeof(uint32_t));
+    for (size_t at = start->joins; at < end->reads; at++) {
+        struct step step = step_with_prefetch(&blocking->plan, at);
+        uint32_t lone;
+        struct block block = block_table_get(step.table, step.key, &lone);
+        buffer_append(out, block.members, block.count * sizeof *block.members);
+    }
+    blocked = (void *)(out->bytes + entry);
+    blocked->member_count = (uint32_t)((out->size - members_start) / sizeof(uint32_t));
+}
+
+static void join_blocks(const struct plan *plan, uint32_t record, const struct extent *extent)
+{
+    if (extent->joins > extent->reads)
+        tag_table_reserve(&plan->steps.items[extent->reads].table->keys, extent->joins - extent->reads);
+    for (size_t at = extent->reads; at < extent->joins; at++) {
+        struct step step = step_with_prefetch(plan, at);
+        block_table_add(step.table, step.key, record);
+    }
+}
+
+static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
+{
+    struct blocking *blocking = bolt->state;
+    struct extent *extents = blocking->extents;
+    const char *lines = input->parts[PART_TERMS].bytes;
+    for (uint32_t done = 0, run; done < input->header.record_count; done += run) {
+        uint32_t first = input->header.first_record + done;
+        run = min_u32(RUN_RECORDS, input->header.record_count - done);
+        lines = lexicon_prepare(&blocking->lexicon, lines, run);
+        blocking->plan.steps.count = blocking->plan.members.count = blocking->terms.count =
+            blocking->new_text.size = 0;
+        for (uint32_t i = 0; i < run; i++)
+            plan_record(blocking, input, first + i, &extents[i + 1]);
+
+        for (uint32_t i = 0; i < run; i++) {
+            if (batch_ship_if_full(output, error))
+                return -1;
+            emit_record(blocking, first + i, &extents[i], &output->parts[PART_BLOCKS]);
+            join_blocks(&blocking->plan, first + i, &extents[i + 1]);
+            bolt->counters[COUNTER_BLOCKS_READ] += extents[i + 1].reads - extents[i].joins;
+            bolt->counters[COUNTER_BLOCKS_JOINED] += extents[i + 1].joins - extents[i + 1].reads;
+        }
+    }
+    bolt->counters[COUNTER_TERMS] = blocking->lexicon.terms.count;
+    return 0;
+}
+
+static int open_blocking(struct bolt *bolt, struct error *error)
+{
+    (void)error;
+    struct blocking *blocking = bolt->state = memory_zeroed(1, sizeof *blocking);
+    exact_index_init(&blocking->index, bolt->context->threshold);
+    return 0;
+}
+
+static void close_blocking(struct bolt *bolt)
+{
+    struct blocking *blocking = bolt->state;
+    lexicon_free(&blocking->lexicon);
+    exact_index_free(&blocking->index);
+    array_free(&blocking->plan.steps);
+    array_free(&blocking->plan.members);
+    array_free(&blocking->terms);
+    buffer_free(&blocking->new_text);
+    free(blocking);
+}
+
+const struct bolt_type blocking_bolt = {
+    .name = "blocking",
+    .summary = "indexes each record's terms and finds the earlier records that share some",
+    .takes = PART_TERMS,
+    .emits = PART_BLOCKS,
+    .counters = {[COUNTER_TERMS] = "distinct_terms",
+                 [COUNTER_BLOCKS_READ] = "blocks_read",
+                 [COUNTER_BLOCKS_JOINED] = "blocks_joined"},
+    .open = open_blocking,
+    .execute = execute,
+    .close = close_blocking,
+};

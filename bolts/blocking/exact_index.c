@@ -1,0 +1,127 @@
+#include "bolts/blocking/exact_index.h"
+
+#include <math.h>
+
+#include "common/record.h"
+
+#define NO_TERM UINT32_MAX
+
+/* More terms than this to a colour would make a record join too many pair blocks. */
+#define MOST_TERMS_PER_COLOUR 12
+
+/* More colours mean fewer blocks to join, but leave less of α for ignoring frequent terms. A high
+ * threshold has α to spare. */
+static uint32_t colours_for(struct ratio threshold, uint32_t size)
+{
+    double t = ratio_value(threshold);
+    return (uint32_t)fmax(ceil((double)size / MOST_TERMS_PER_COLOUR), round(size * t * t * 0.75));
+}
+
+void exact_index_init(struct exact_index *index, struct ratio threshold)
+{
+    *index = (struct exact_index){.threshold = threshold};
+    for (uint32_t least = 1, most; least <= RECORD_MOST_TERMS; least = most + 1) {
+        most = least + least / 3;
+        uint32_t colours = colours_for(threshold, (least + most) / 2);
+        if (colours >= jaccard_overlap_needed(threshold, least, least))
+            colours = 0;
+        bool has_term_blocks = !colours || colours >= jaccard_smallest_partner(threshold, least);
+        array_push(&index->classes,
+                   {.most_terms = most, .colours = colours, .has_term_blocks = has_term_blocks});
+        tag_table_reserve(&index->classes.items[index->classes.count - 1].blocks.keys, 1);
+    }
+}
+
+void exact_index_free(struct exact_index *index)
+{
+    for (size_t i = 0; i < index->classes.count; i++)
+        block_table_free(&index->classes.items[i].blocks);
+    array_free(&index->classes);
+    array_free(&index->last_of_colour);
+    array_free(&index->earlier_of_colour);
+    array_free(&index->head_wanted);
+}
+
+static void begin_colouring(struct exact_index *index, const struct size_class *class, uint32_t count)
+{
+    memset(array_reserve(&index->last_of_colour, class->colours), 0xff, class->colours * sizeof(uint32_t));
+    (void)array_reserve(&index->earlier_of_colour, count);
+}
+
+/* Adds a step for the block of term `at` with each term of its colour so far. Returns the last of those. */
+static inline uint32_t pair_with_colour(struct exact_index *index, struct size_class *class,
+                                        const struct record_term *terms, uint32_t at, struct plan *plan)
+{
+    uint32_t *earlier = index->earlier_of_colour.items;
+    uint32_t *last = &index->last_of_colour.items[scale_u32(terms[at].hash * 0x9e3779b1U, class->colours)];
+    earlier[at] = *last;
+    *last = at;
+    struct step *first = array_reserve(&plan->steps, at), *step = first;
+    for (uint32_t other = earlier[at]; other != NO_TERM; other = earlier[other])
+        *step++ = (struct step){&class->blocks, pair_block_key(terms[at].hash, terms[other].hash)};
+    plan->steps.count += (size_t)(step - first);
+    return earlier[at];
+}
+
+/* Takes terms, rarest first, until `to_cover` of them cannot be shared unnoticed. The first term of a colour
+ * covers nothing; if it stays alone it is in effect ignored, and its head is not read. */
+static void probe_class(struct exact_index *index, struct size_class *class, const struct record_term *terms,
+                        uint32_t count, uint32_t overlap, struct plan *plan)
+{
+    bool by_pairs = class->colours && class->colours < overlap;
+    bool *head_wanted = index->head_wanted.items;
+    if (by_pairs)
+        begin_colouring(index, class, count);
+    for (uint32_t at = 0, to_cover = count - overlap + 1; to_cover; at++) {
+        if (terms[at].count > TERM_HEAD && by_pairs) {
+            uint32_t other = pair_with_colour(index, class, terms, at, plan);
+            if (other == NO_TERM)
+                continue;
+            head_wanted[other] = true;
+        } else if (terms[at].count > TERM_HEAD) {
+            array_push(&plan->steps, {&class->blocks, terms[at].hash});
+        }
+        head_wanted[at] = true;
+        to_cover--;
+    }
+}
+
+void exact_index_plan_probe(struct exact_index *index, const struct lexicon *lexicon,
+                            const struct record_term *terms, uint32_t count, struct plan *plan)
+{
+    memset(array_reserve(&index->head_wanted, count), 0, count * sizeof(bool));
+    uint32_t shortest = jaccard_smallest_partner(index->threshold, count);
+    for (size_t i = 0; i < index->classes.count; i++) {
+        struct size_class *class = &index->classes.items[i];
+        if (class->largest < shortest)
+            continue;
+        if (!ratio_at_least(count, class->smallest, index->threshold))
+            break;
+        uint32_t overlap =
+            jaccard_overlap_needed(index->threshold, count, max_u32(class->smallest, shortest));
+        probe_class(index, class, terms, count, overlap, plan);
+    }
+    for (uint32_t at = 0; at < count; at++)
+        if (index->head_wanted.items[at])
+            plan_read_head(plan, lexicon, &terms[at]);
+}
+
+void exact_index_plan_entry(struct exact_index *index, const struct record_term *terms, uint32_t count,
+                            struct plan *plan)
+{
+    struct size_class *class = index->classes.items;
+    while (class->most_terms < count)
+        class ++;
+    class->smallest = class->smallest ? min_u32(class->smallest, count) : count;
+    class->largest = max_u32(class->largest, count);
+
+    begin_colouring(index, class, count);
+    for (uint32_t at = 0; at < count; at++) {
+        if (terms[at].count < TERM_HEAD)
+            continue;
+        if (class->colours)
+            pair_with_colour(index, class, terms, at, plan);
+        if (class->has_term_blocks)
+            array_push(&plan->steps, {&class->blocks, terms[at].hash});
+    }
+}

@@ -1,0 +1,52 @@
+/* How many records have each term, in memory and in Redis.
+ *
+ * A term's rank is its frequency class, floor(log2(count)), with ties settled by id. A term thus changes
+ * rank only when its count doubles, where a place in a sorted table would change all the time.
+ *
+ * Writing every increment would cost Redis more than the whole join. So a term is written when it appears
+ * and when a deletion lowers its count, and counts that rose are written together, later. A replay marks
+ * them all as risen, which repairs whatever a crash cut off. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/batch.h"
+#include "common/numbers.h"
+#include "common/pair.h"
+#include "common/text_pool.h"
+
+struct frequency {
+    uint32_t count;
+    uint32_t ranked_at; /* the `moment` when its rank last changed */
+    bool risen;
+};
+
+struct frequencies {
+    ARRAY(struct frequency) terms;
+    struct text_pool text;
+    uint32_t moment; /* goes up with each record counted or discounted */
+    u32_array urgent, risen;
+};
+
+void frequencies_free(struct frequencies *frequencies);
+
+/* Counts one record. `new_text` names the ids not seen before, in order. */
+void frequencies_count(struct frequencies *frequencies, const uint32_t *ids, uint32_t count,
+                       const char *new_text);
+void frequencies_discount(struct frequencies *frequencies, const uint32_t *ids, uint32_t count);
+
+/* Add to `output` the writes that cannot wait, or those that could. */
+int frequencies_write_urgent(struct frequencies *frequencies, struct batch *output, struct error *error);
+int frequencies_write_risen(struct frequencies *frequencies, struct batch *output, struct error *error);
+
+static inline uint32_t frequency_rank(uint32_t count)
+{
+    return floor_log2(count | 1);
+}
+
+/* An id past the known terms, as a query may have, ranks as rarest. */
+static inline term_key frequencies_key(const struct frequencies *frequencies, uint32_t id)
+{
+    uint32_t count = id < frequencies->terms.count ? frequencies->terms.items[id].count : 0;
+    return (term_key)frequency_rank(count) << 32 | id;
+}

@@ -1,0 +1,155 @@
+/* Pair generation: counts term frequencies, turns a record's block members into distinct pairs, and sends
+ * each pair on with both records' terms, rarest first. */
+#include "bolts/bolts.h"
+#include "bolts/pairs/term_sets.h"
+#include "common/blocks.h"
+#include "common/clock.h"
+
+/* How long a risen count may wait to be written while records keep coming. */
+#define WRITE_EVERY_SECONDS 3
+
+enum {
+    COUNTER_REORDERINGS,
+    COUNTER_REORDERINGS_AVOIDED,
+    COUNTER_DROPPED_BY_SIGNATURE
+};
+
+struct settings {
+    bool signature;
+};
+
+struct pairs {
+    struct frequencies frequencies;
+    struct term_sets sets;
+    u32_array partners;
+    u64_array later_keys;
+    double written_at;
+};
+
+static void take_keys(struct bolt *bolt, uint32_t record, term_key *keys)
+{
+    struct pairs *pairs = bolt->state;
+    bool reordered = term_sets_keys(&pairs->sets, &pairs->frequencies, record, keys);
+    bolt->counters[reordered ? COUNTER_REORDERINGS : COUNTER_REORDERINGS_AVOIDED]++;
+}
+
+/* Leaves in `partners` the distinct members that may match, ascending. */
+static void find_partners(struct bolt *bolt, const struct blocked_record *blocked)
+{
+    const struct settings *settings = bolt->settings;
+    struct pairs *pairs = bolt->state;
+    const struct signature *signatures = pairs->sets.signatures.items;
+    size_t count = blocked->member_count;
+    pairs->partners.count = 0;
+    uint32_t *partners = array_reserve(&pairs->partners, count);
+    if (settings->signature)
+        count = signatures_sift(signatures, &signatures[blocked->record], bolt->context->threshold,
+                                blocked_members(blocked), count, partners);
+    else
+        memcpy(partners, blocked_members(blocked), count * sizeof *partners);
+    bolt->counters[COUNTER_DROPPED_BY_SIGNATURE] += blocked->member_count - count;
+    sort_u32(partners, count);
+    pairs->partners.count = unique_u32(partners, count);
+}
+
+static int emit_pairs(struct bolt *bolt, struct pair_side later, struct batch *output, struct error *error)
+{
+    struct pairs *pairs = bolt->state;
+    term_key *later_keys = array_reserve(&pairs->later_keys, later.term_count);
+    if (pairs->partners.count)
+        take_keys(bolt, later.record, later_keys);
+    for (size_t i = 0; i < pairs->partners.count; i++) {
+        struct pair_side earlier = {pairs->partners.items[i],
+                                    term_sets_size(&pairs->sets, pairs->partners.items[i])};
+        if (!earlier.term_count)
+            continue; /* deleted */
+        if (batch_ship_if_full(output, error))
+            return -1;
+        struct pair *pair = pair_append(&output->parts[PART_PAIRS], earlier, later);
+        take_keys(bolt, earlier.record, pair->keys);
+        memcpy(pair->keys + earlier.term_count, later_keys, later.term_count * sizeof *later_keys);
+    }
+    return 0;
+}
+
+static void delete_records(struct pairs *pairs, const struct batch *input)
+{
+    for (size_t i = 0; i < BATCH_COUNT(input, PART_DELETIONS, uint32_t); i++) {
+        uint32_t record = BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i];
+        frequencies_discount(&pairs->frequencies, term_sets_ids(&pairs->sets, record),
+                             term_sets_size(&pairs->sets, record));
+        term_sets_erase(&pairs->sets, record);
+    }
+}
+
+static int flush(struct bolt *bolt, struct batch *output, struct error *error)
+{
+    struct pairs *pairs = bolt->state;
+    pairs->written_at = clock_seconds();
+    return frequencies_write_risen(&pairs->frequencies, output, error);
+}
+
+static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
+{
+    struct pairs *pairs = bolt->state;
+    bool is_query = batch_has(input, BATCH_QUERY);
+    delete_records(pairs, input);
+    for (const struct blocked_record *blocked = NULL;
+         (blocked = blocked_next(&input->parts[PART_BLOCKS], blocked));) {
+        if (!is_query)
+            frequencies_count(&pairs->frequencies, blocked->words, blocked->term_count,
+                              blocked_new_terms(blocked));
+        term_sets_add(&pairs->sets, blocked->words, blocked->term_count);
+        find_partners(bolt, blocked);
+        if (emit_pairs(bolt, (struct pair_side){blocked->record, blocked->term_count}, output, error))
+            return -1;
+        if (is_query)
+            term_sets_drop_last(&pairs->sets);
+    }
+    if (frequencies_write_urgent(&pairs->frequencies, output, error))
+        return -1;
+    bool write_is_due = clock_seconds() - pairs->written_at > WRITE_EVERY_SECONDS;
+    return write_is_due && !batch_has(input, BATCH_REPLAY | BATCH_QUERY) ? flush(bolt, output, error) : 0;
+}
+
+static int open_pairs(struct bolt *bolt, struct error *error)
+{
+    (void)error;
+    struct pairs *pairs = bolt->state = memory_zeroed(1, sizeof *pairs);
+    pairs->written_at = clock_seconds();
+    return 0;
+}
+
+static void close_pairs(struct bolt *bolt)
+{
+    struct pairs *pairs = bolt->state;
+    frequencies_free(&pairs->frequencies);
+    term_sets_free(&pairs->sets);
+    array_free(&pairs->partners);
+    array_free(&pairs->later_keys);
+    free(pairs);
+}
+
+static const struct option options[] = {
+    {"signature", OPTION_BOOL, offsetof(struct settings, signature), "true",
+     .help = "drop hopeless pairs by a 256-bit signature before they are sent; the results are the same"},
+    {0},
+};
+
+const struct bolt_type pairs_bolt = {
+    .name = "pairs",
+    .summary = "counts term frequencies and forms the candidate pairs, terms rarest first",
+    .takes = PART_BLOCKS,
+    .emits = PART_PAIRS,
+    .also_takes = PART_BIT(PART_DELETIONS),
+    .commits = true,
+    .options = options,
+    .settings_size = sizeof(struct settings),
+    .counters = {[COUNTER_REORDERINGS] = "reorderings",
+                 [COUNTER_REORDERINGS_AVOIDED] = "reorderings_avoided",
+                 [COUNTER_DROPPED_BY_SIGNATURE] = "dropped_by_signature"},
+    .open = open_pairs,
+    .execute = execute,
+    .flush = flush,
+    .close = close_pairs,
+};

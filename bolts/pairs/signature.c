@@ -1,0 +1,47 @@
+#include "bolts/pairs/signature.h"
+
+#include "common/numbers.h"
+
+#define TERM_BITS 240
+#define PREFETCH_LEAD 24
+
+/* The loader picks the version with the popcnt instruction where the processor has it. */
+#if defined(__x86_64__) && !defined(__POPCNT__)
+#define WITH_POPCOUNT __attribute__((target_clones("popcnt", "default")))
+#else
+#define WITH_POPCOUNT
+#endif
+
+struct signature signature_of(const uint32_t *term_ids, uint32_t count)
+{
+    struct signature signature = {{0, 0, 0, (uint64_t)count << 48}};
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t bit = scale_u32((uint32_t)mix_u64(term_ids[i]), TERM_BITS);
+        signature.words[bit / 64] ^= (uint64_t)1 << bit % 64;
+    }
+    return signature;
+}
+
+/* Jaccard >= t exactly when the differing terms are at most (|x| + |y|) (1 - t) / (1 + t). */
+WITH_POPCOUNT size_t signatures_sift(const struct signature *signatures, const struct signature *own,
+                                     struct ratio threshold, const uint32_t *members, size_t count,
+                                     uint32_t *kept)
+{
+    const struct signature x = *own;
+    const uint64_t one_plus_t = threshold.denominator + threshold.numerator;
+    const uint64_t one_minus_t = threshold.denominator - threshold.numerator;
+    for (size_t i = 0; i < count && i < PREFETCH_LEAD; i++)
+        __builtin_prefetch(&signatures[members[i]]);
+    size_t kept_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&signatures[members[min_size(i + PREFETCH_LEAD, count - 1)]]);
+        const struct signature *y = &signatures[members[i]];
+        int differing = __builtin_popcountll(x.words[0] ^ y->words[0]) +
+                        __builtin_popcountll(x.words[1] ^ y->words[1]) +
+                        __builtin_popcountll(x.words[2] ^ y->words[2]) +
+                        __builtin_popcountll((x.words[3] ^ y->words[3]) << 16);
+        if ((uint64_t)differing * one_plus_t <= (signature_size(&x) + signature_size(y)) * one_minus_t)
+            kept[kept_count++] = members[i];
+    }
+    return kept_count;
+}

@@ -1,0 +1,26 @@
+/* The bitmap filter of Sandes, Teodoro and Melo. Each term flips one bit of its record's signature. A shared
+ * term flips the same bit in both, so the signatures differ in at most as many bits as the records do in
+ * terms: overlap <= (|x| + |y| - popcount(sx ^ sy)) / 2.
+ *
+ * 16 of the 256 bits hold the record's size, so that testing a record costs one cache line. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "common/ratio.h"
+
+struct signature {
+    uint64_t words[4]; /* the size is in the top of the last */
+};
+
+struct signature signature_of(const uint32_t *term_ids, uint32_t count);
+
+static inline uint32_t signature_size(const struct signature *signature)
+{
+    return (uint32_t)(signature->words[3] >> 48);
+}
+
+/* Copies to `kept` the members whose signatures allow a match with `own`, and returns how many. */
+size_t signatures_sift(const struct signature *signatures, const struct signature *own,
+                       struct ratio threshold, const uint32_t *members, size_t count, uint32_t *kept);

@@ -1,0 +1,46 @@
+#include "bolts/pairs/term_sets.h"
+
+void term_sets_free(struct term_sets *sets)
+{
+    array_free(&sets->sets);
+    array_free(&sets->signatures);
+    array_free(&sets->ids);
+}
+
+void term_sets_add(struct term_sets *sets, const uint32_t *ids, uint32_t count)
+{
+    array_push(&sets->sets, {.start = sets->ids.count});
+    array_push(&sets->signatures, signature_of(ids, count));
+    memcpy(array_extend(&sets->ids, count), ids, count * sizeof *ids);
+}
+
+void term_sets_drop_last(struct term_sets *sets)
+{
+    sets->ids.count = sets->sets.items[--sets->sets.count].start;
+    sets->signatures.count--;
+}
+
+void term_sets_erase(struct term_sets *sets, uint32_t record)
+{
+    memset(term_sets_ids(sets, record), 0, term_sets_size(sets, record) * sizeof(uint32_t));
+    sets->signatures.items[record] = signature_of(NULL, 0);
+}
+
+bool term_sets_keys(struct term_sets *sets, const struct frequencies *frequencies, uint32_t record,
+                    term_key *keys)
+{
+    struct term_set *set = &sets->sets.items[record];
+    uint32_t *ids = term_sets_ids(sets, record), count = term_sets_size(sets, record);
+    bool stale = !set->sorted_at;
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i] = frequencies_key(frequencies, ids[i]);
+        stale = stale || frequencies->terms.items[ids[i]].ranked_at > set->sorted_at;
+    }
+    if (!stale)
+        return false;
+    sort_u64(keys, count);
+    for (uint32_t i = 0; i < count; i++)
+        ids[i] = (uint32_t)keys[i];
+    set->sorted_at = frequencies->moment;
+    return true;
+}

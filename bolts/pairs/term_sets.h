@@ -1,0 +1,40 @@
+/* Every record's terms, kept rarest first. This is RIJOIN+'s reorder-on-rank-change, taken further: a record
+ * is sorted only when it is about to be paired and the rank of one of its terms has changed since. */
+#pragma once
+
+#include "bolts/pairs/frequencies.h"
+#include "bolts/pairs/signature.h"
+
+struct term_set {
+    size_t start;       /* in `ids` */
+    uint32_t sorted_at; /* a moment of the frequencies; 0 for never */
+};
+
+struct term_sets {
+    ARRAY(struct term_set) sets; /* by record number, like the signatures */
+    ARRAY(struct signature) signatures;
+    u32_array ids;
+};
+
+void term_sets_free(struct term_sets *sets);
+
+/* Adds the next record. */
+void term_sets_add(struct term_sets *sets, const uint32_t *ids, uint32_t count);
+/* Takes back the last term_sets_add. */
+void term_sets_drop_last(struct term_sets *sets);
+/* Leaves the record without terms, so that it pairs with nothing. */
+void term_sets_erase(struct term_sets *sets, uint32_t record);
+
+/* Fills `keys` with the record's terms, ascending. True if that took a reordering. */
+bool term_sets_keys(struct term_sets *sets, const struct frequencies *frequencies, uint32_t record,
+                    term_key *keys);
+
+static inline uint32_t term_sets_size(const struct term_sets *sets, uint32_t record)
+{
+    return signature_size(&sets->signatures.items[record]);
+}
+
+static inline uint32_t *term_sets_ids(const struct term_sets *sets, uint32_t record)
+{
+    return sets->ids.items + sets->sets.items[record].start;
+}
