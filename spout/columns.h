@@ -1,0 +1,17 @@
+/* From an input's header and the spout's options to a schema, and back. */
+#pragma once
+
+#include "common/schema.h"
+#include "spout/input.h"
+#include "spout/settings.h"
+
+/* Fills in a zeroed schema. */
+int columns_make_schema(const struct input *input, const struct spout_settings *settings,
+                        struct schema *schema, struct error *error);
+
+/* Finds the schema's columns in an input, by name and in any order, and notes where they are. `owner` says
+ * whose the schema is, for the error: "people.csv", "the stored state". */
+int columns_bind(struct input *input, const struct schema *schema, const char *owner, struct error *error);
+
+/* Fails unless `wanted` gives every column the role that it has in `stored`. */
+int columns_check_roles(const struct schema *wanted, const struct schema *stored, struct error *error);

@@ -1,0 +1,31 @@
+/* Which record holds each id, and with what content. A zeroed table is empty. */
+#pragma once
+
+#include "common/dictionary.h"
+
+#define ID_VACANT UINT32_MAX
+
+struct id_holder {
+    uint32_t record;  /* or ID_VACANT */
+    uint64_t content; /* a hash of the record's fields */
+};
+
+struct id_table {
+    struct dictionary ids;
+    ARRAY(struct id_holder) holders;
+};
+
+/* Good until the next call. */
+static inline struct id_holder *id_table_holder(struct id_table *table, const char *id)
+{
+    uint32_t number = dictionary_add(&table->ids, id, strlen(id));
+    if (number == table->holders.count)
+        array_push(&table->holders, {.record = ID_VACANT});
+    return &table->holders.items[number];
+}
+
+static inline void id_table_free(struct id_table *table)
+{
+    dictionary_free(&table->ids);
+    array_free(&table->holders);
+}

@@ -1,0 +1,33 @@
+/* An input, opened and with its header read. The supervisor does that before anything else starts, so a
+ * wrong file is refused at once; the spout inherits the result. */
+#pragma once
+
+#include "common/error.h"
+#include "common/text.h"
+#include "spout/csv_parser.h"
+#include "spout/spool.h"
+
+struct input {
+    char *name; /* for people: as typed, or "stdin" */
+    char *key;  /* for the state: a file's real path, or a pipe's name */
+    int descriptor;
+    struct spool *spool; /* NULL for a regular file, which can be read again */
+    uint64_t size;       /* of a regular file */
+
+    struct csv_dialect dialect;
+    struct text_list columns;
+    uint64_t header_bytes, header_lines;
+
+    /* Filled in by columns.h: the column of the id, or SCHEMA_NONE, and of each of the schema's fields. */
+    uint32_t id_column;
+    u32_array field_columns;
+};
+
+/* `path` "-" is standard input. On a pipe this waits for the header. Close it even after a failure. */
+int input_open(struct input *input, const char *path, struct error *error);
+void input_close(struct input *input);
+
+/* The supervisor moves a pipe's bytes to its spool: it waits on this descriptor, unless it is -1, and
+ * then calls input_pump. */
+int input_pump_descriptor(const struct input *input);
+int input_pump(struct input *input, struct error *error);

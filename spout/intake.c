@@ -1,0 +1,170 @@
+#include "spout/intake.h"
+
+#include <stdio.h>
+
+#include "common/terms.h"
+
+void intake_free(struct intake *intake)
+{
+    id_table_free(&intake->ids);
+    buffer_free(&intake->stored_rows);
+    buffer_free(&intake->id);
+    buffer_free(&intake->scratch);
+}
+
+void intake_begin(struct intake *intake, struct batch *batch, uint32_t first_record)
+{
+    intake->batch = batch;
+    batch->header.first_record = first_record;
+    intake->stored_rows.size = 0;
+    intake->store_row = write_begin(&intake->stored_rows, WRITE_RPUSH, KEY_RECORDS);
+}
+
+void intake_end(struct intake *intake)
+{
+    struct buffer *writes = &intake->batch->parts[PART_WRITES];
+    buffer_append(writes, intake->stored_rows.bytes, intake->stored_rows.size);
+    write_number_field(writes, KEY_META, "records", intake->state->records);
+    write_number_field(writes, KEY_META, "repeated", intake->state->repeated);
+    write_number_field(writes, KEY_META, "inputs", intake->state->inputs);
+}
+
+/* A record on its way into the batch, which can still be taken back. */
+struct draft {
+    size_t records_start, terms_start;
+    uint64_t content;
+};
+
+static struct draft draft_record(struct intake *intake, const struct record *record)
+{
+    const struct schema *schema = &intake->state->schema;
+    struct buffer *records = &intake->batch->parts[PART_RECORDS], *terms = &intake->batch->parts[PART_TERMS];
+    struct draft draft = {records->size, terms->size, 0};
+    buffer_append(records, record->id, strlen(record->id) + 1);
+    size_t fields_start = records->size;
+    for (size_t field = 0; field < schema->names.count; field++)
+        buffer_append(records, record->fields[field], strlen(record->fields[field]) + 1);
+    draft.content = hash_bytes(records->bytes + fields_start, records->size - fields_start);
+
+    for (size_t i = 0; intake->parts & PART_BIT(PART_TERMS) && i < schema->evidence.count; i++) {
+        const char *cell = record->fields[schema->evidence.items[i]];
+        if (!schema_is_missing(schema, cell))
+            terms_append(terms, cell, strlen(cell));
+    }
+    buffer_append_byte(terms, '\n');
+    return draft;
+}
+
+static void discard(struct intake *intake, struct draft draft)
+{
+    intake->batch->parts[PART_RECORDS].size = draft.records_start;
+    intake->batch->parts[PART_TERMS].size = draft.terms_start;
+}
+
+static bool has_too_many_terms(const struct intake *intake, struct draft draft)
+{
+    const struct buffer *terms = &intake->batch->parts[PART_TERMS];
+    size_t count = 0;
+    if (terms->size - draft.terms_start > 2 * RECORD_MOST_TERMS)
+        for (size_t i = draft.terms_start; i < terms->size; i++)
+            count += terms->bytes[i] == ' ';
+    return count > RECORD_MOST_TERMS;
+}
+
+void intake_replay(struct intake *intake, const struct record *record)
+{
+    struct draft draft = draft_record(intake, record);
+    if (*record->id)
+        *id_table_holder(&intake->ids, record->id) = (struct id_holder){record->number, draft.content};
+    intake->batch->header.record_count++;
+}
+
+static void reject(struct intake *intake, const struct reader *reader, const char *reason)
+{
+    intake->scratch.size = 0;
+    text_append_repaired(&intake->scratch, reader->row.text, reader->row.length);
+    struct reject reject = {reader->position.line, reason, buffer_text(&intake->scratch),
+                            reader->input->name};
+    rows_write_reject(&intake->batch->parts[PART_WRITES], &reject);
+}
+
+/* Why the row is not a record, or NULL. The text may be in `room`. */
+static const char *row_fault(const struct reader *reader, char *room, size_t size)
+{
+    const struct row *row = &reader->row;
+    const struct input *input = reader->input;
+    if (row->problem)
+        return row->problem;
+    if (row->starts.count < input->columns.count || row_filled_width(row) > input->columns.count) {
+        snprintf(room, size, "it has %zu cells, and the header has %zu", row->starts.count,
+                 input->columns.count);
+        return room;
+    }
+    return input->id_column != SCHEMA_NONE && !*row_cell(row, input->id_column) ? "its id is empty" : NULL;
+}
+
+static void read_record(struct intake *intake, const struct reader *reader, const char *id_prefix)
+{
+    const struct input *input = reader->input;
+    intake->id.size = 0;
+    if (id_prefix) {
+        buffer_append_text(&intake->id, id_prefix);
+        buffer_append_byte(&intake->id, ':');
+    }
+    if (input->id_column == SCHEMA_NONE)
+        buffer_append_number(&intake->id, reader->position.rows + 1);
+    else
+        buffer_append_text(&intake->id, row_cell(&reader->row, input->id_column));
+    intake->record.id = buffer_text(&intake->id);
+    for (size_t field = 0; field < input->field_columns.count; field++)
+        intake->record.fields[field] = row_cell(&reader->row, input->field_columns.items[field]);
+}
+
+static void delete_holder(struct intake *intake, struct id_holder *holder)
+{
+    buffer_append(&intake->batch->parts[PART_DELETIONS], &holder->record, sizeof holder->record);
+    rows_write_deletion(&intake->batch->parts[PART_WRITES], holder->record);
+    holder->record = ID_VACANT;
+}
+
+static void accept_record(struct intake *intake, struct id_holder *holder, struct draft draft)
+{
+    *holder = (struct id_holder){(uint32_t)intake->state->records++, draft.content};
+    rows_write_record(intake->store_row, &intake->record, intake->state->schema.names.count,
+                      &intake->scratch);
+    intake->batch->header.record_count++;
+}
+
+bool intake_row(struct intake *intake, const struct reader *reader, const char *id_prefix)
+{
+    char room[80];
+    const char *fault = row_fault(reader, room, sizeof room);
+    if (fault) {
+        reject(intake, reader, fault);
+        return true;
+    }
+    read_record(intake, reader, id_prefix);
+    struct draft draft = draft_record(intake, &intake->record);
+    struct id_holder *holder = id_table_holder(&intake->ids, intake->record.id);
+    bool is_held = holder->record != ID_VACANT;
+
+    if (has_too_many_terms(intake, draft)) {
+        reject(intake, reader, "it has more than the limit of 65,535 terms");
+    } else if (is_held && holder->content == draft.content) {
+        intake->state->repeated++;
+    } else if (is_held && intake->settings->on_repeated_id == REPEATED_ID_REJECT) {
+        reject(intake, reader,
+               "an earlier row has its id and other content (name another id column with --id, keep inputs "
+               "apart with --prefix-ids, or replace the record with --set on_repeated_id=update)");
+    } else if (is_held && holder->record >= intake->batch->header.first_record) {
+        discard(intake, draft);
+        return false;
+    } else {
+        if (is_held)
+            delete_holder(intake, holder);
+        accept_record(intake, holder, draft);
+        return true;
+    }
+    discard(intake, draft);
+    return true;
+}

@@ -1,0 +1,33 @@
+/* Turns rows into a batch's records: checks each row, settles its id, finds its terms, and collects the
+ * writes that store it. Every row ends up accepted, repeated or rejected. */
+#pragma once
+
+#include "redis/rows.h"
+#include "spout/id_table.h"
+#include "spout/reader.h"
+#include "spout/settings.h"
+
+struct intake {
+    const struct spout_settings *settings;
+    struct state *state; /* whose counts it keeps up to date */
+    unsigned parts;      /* PART_BITs of what the topology uses */
+    struct id_table ids;
+    struct batch *batch;
+    struct buffer stored_rows; /* one RPUSH, which the batch's other writes must not interrupt */
+    struct write store_row;
+    struct buffer id, scratch;
+    struct record record;
+};
+
+void intake_free(struct intake *intake);
+
+/* A batch's records start at `first_record`. */
+void intake_begin(struct intake *intake, struct batch *batch, uint32_t first_record);
+void intake_end(struct intake *intake);
+
+/* Takes the reader's row; `id_prefix` may be NULL. Returns false, having done nothing, if the row replaces a
+ * record of this very batch, and so must wait for the next. */
+bool intake_row(struct intake *intake, const struct reader *reader, const char *id_prefix);
+
+/* Takes a record that is stored already. */
+void intake_replay(struct intake *intake, const struct record *record);

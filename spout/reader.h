@@ -1,0 +1,47 @@
+/* Reads an input's rows in order and keeps track of where it is. It never blocks. */
+#pragma once
+
+#include "common/hash.h"
+#include "spout/input.h"
+
+struct position {
+    uint64_t offset; /* of the next row */
+    uint64_t line;   /* on which the next row starts, from 1 */
+    uint64_t rows;   /* data rows before it */
+    uint64_t digest; /* of a file's bytes before it, to know the same file again */
+};
+
+enum read_result {
+    READ_FAILED = -1,
+    READ_ROW,
+    READ_WAIT, /* a live input has no whole row yet */
+    READ_END,
+};
+
+struct reader {
+    const struct input *input;
+    struct csv_dialect dialect;
+    struct position position; /* but for its digest: see reader_position */
+    struct row row;
+    struct buffer window; /* the input's bytes; the next row starts at `at` */
+    size_t at, digested;
+    enum spool_end end;
+    struct running_hash *digest;
+};
+
+/* At the first byte, with the header yet to come. */
+void reader_open(struct reader *reader, const struct input *input);
+void reader_close(struct reader *reader);
+
+/* Moves a reader that has just been opened to the first data row. */
+int reader_skip_header(struct reader *reader, struct error *error);
+
+/* Moves a reader that has just been opened to `position`. `*same` is false if a file no longer holds the
+ * bytes that were read before it; the reader must then be opened again. */
+int reader_resume(struct reader *reader, struct position position, bool *same, struct error *error);
+
+/* Puts the next row that is not blank in `reader->row`, and stays before it until reader_advance. */
+enum read_result reader_peek(struct reader *reader, struct error *error);
+void reader_advance(struct reader *reader);
+
+struct position reader_position(struct reader *reader);

@@ -1,0 +1,207 @@
+#include "spout/spout.h"
+
+#include "common/log.h"
+#include "spout/bookmark.h"
+#include "spout/intake.h"
+
+/* How far into a spool a batch went. */
+struct claim {
+    uint64_t batch, offset;
+    struct spool *spool;
+};
+
+struct spout {
+    const struct spout_plan *plan;
+    struct store *store;
+    struct state state; /* as it will be once everything sent has committed */
+    struct intake intake;
+    uint32_t replayed, to_replay;
+    size_t replay_records; /* in the next batch: as many as seem to fit */
+    size_t current;        /* input */
+    uint64_t bytes_of_earlier_inputs, rows_read;
+    struct reader reader; /* with no input when it is closed */
+    struct bookmark bookmark;
+    ARRAY(struct claim) claims;
+};
+
+struct spout *spout_open(const struct spout_plan *plan, struct store *store, struct error *error)
+{
+    struct spout *spout = memory_zeroed(1, sizeof *spout);
+    spout->plan = plan;
+    spout->store = store;
+    spout->intake.settings = plan->settings;
+    spout->intake.state = &spout->state;
+    spout->intake.parts = plan->parts;
+    spout->replay_records = 1;
+    if (state_load(store, &spout->state, error)) {
+        spout_close(spout);
+        return NULL;
+    }
+    spout->to_replay = (uint32_t)spout->state.records;
+    return spout;
+}
+
+static void close_input(struct spout *spout)
+{
+    spout->bytes_of_earlier_inputs += spout->reader.position.offset;
+    reader_close(&spout->reader);
+    bookmark_close(&spout->bookmark);
+    spout->current++;
+}
+
+void spout_close(struct spout *spout)
+{
+    if (!spout)
+        return;
+    close_input(spout);
+    intake_free(&spout->intake);
+    state_free(&spout->state);
+    array_free(&spout->claims);
+    free(spout);
+}
+
+static int replay_record(void *intake, const struct record *record, struct error *error)
+{
+    (void)error;
+    intake_replay(intake, record);
+    return 0;
+}
+
+static enum spout_result replay(struct spout *spout, struct batch *batch, struct error *error)
+{
+    const struct state *state = &spout->state;
+    const struct origin *origin = state_origin_of(state, spout->replayed);
+    bool is_last = origin + 1 == state->origins.items + state->origins.count;
+    size_t count = min_size(spout->replay_records,
+                            (is_last ? spout->to_replay : origin[1].first_record) - spout->replayed);
+    batch->header.flags |= BATCH_REPLAY;
+    batch->header.input = origin->input;
+    intake_begin(&spout->intake, batch, spout->replayed);
+    if (rows_each_record(spout->store, &state->schema, spout->replayed, count, replay_record, &spout->intake,
+                         error))
+        return SPOUT_FAILED;
+    spout->replayed += (uint32_t)count;
+    size_t would_fit = spout->plan->batch_bytes * count / batch->parts[PART_RECORDS].size + 1;
+    spout->replay_records =
+        min_size(min_size(would_fit, 2 * spout->replay_records), spout->plan->batch_records);
+    return SPOUT_BATCH;
+}
+
+static void note_origin(struct spout *spout, struct batch *batch)
+{
+    struct state *state = &spout->state;
+    const struct origin *last = state->origins.count ? &state->origins.items[state->origins.count - 1] : NULL;
+    if (last && last->run == state->run && last->input == spout->bookmark.input)
+        return;
+    struct origin origin = {batch->header.first_record, (uint32_t)state->run, spout->bookmark.input,
+                            memory_format("%s", spout->bookmark.label)};
+    array_push(&state->origins, origin);
+    state_write_origin(&origin, &batch->parts[PART_WRITES]);
+}
+
+static void claim_spool(struct spout *spout, uint64_t batch)
+{
+    if (spout->reader.input->spool)
+        array_push(&spout->claims, {batch, spout->reader.position.offset, spout->reader.input->spool});
+}
+
+static bool is_full(const struct spout *spout, uint64_t rows, uint64_t bytes)
+{
+    return rows >= spout->plan->batch_records || bytes >= spout->plan->batch_bytes;
+}
+
+/* `*filled` says whether the batch covers any of the input. Returns what stopped the reading. */
+static enum read_result read_rows(struct spout *spout, struct batch *batch, bool *filled, struct error *error)
+{
+    struct reader *reader = &spout->reader;
+    const struct position start = reader->position;
+    if (spout->state.records + spout->plan->batch_records > RECORD_MOST_NUMBER)
+        return error_set(error, STATUS_FAILED, "the state is full: it has numbered %s records",
+                         text_grouped(spout->state.records).text);
+    batch->header.input = spout->bookmark.input;
+    intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
+
+    enum read_result result = READ_ROW;
+    while (!is_full(spout, reader->position.rows - start.rows, reader->position.offset - start.offset) &&
+           (result = reader_peek(reader, error)) == READ_ROW &&
+           intake_row(&spout->intake, reader, spout->plan->prefix_ids ? spout->bookmark.label : NULL))
+        reader_advance(reader);
+
+    *filled = result != READ_FAILED && reader->position.offset > start.offset;
+    if (!*filled)
+        return result;
+    spout->rows_read += reader->position.rows - start.rows;
+    intake_end(&spout->intake);
+    if (batch->header.record_count)
+        note_origin(spout, batch);
+    bookmark_write(&spout->bookmark, reader, spout->plan->epoch, &batch->parts[PART_WRITES]);
+    claim_spool(spout, batch->header.number);
+    return result;
+}
+
+static int open_input(struct spout *spout, const struct input *input, struct error *error)
+{
+    if (bookmark_open(&spout->bookmark, &spout->reader, input, spout->store, &spout->state,
+                      spout->plan->first_epoch, error))
+        return -1;
+    claim_spool(spout, 0);
+    return 0;
+}
+
+static void warn_of_cut_row(const struct reader *reader)
+{
+    if (reader->end == SPOOL_CUT && reader->at < reader->window.size)
+        log_warning("%s:%llu: the run stopped before this row had come whole; it was not read",
+                    reader->input->name, (unsigned long long)reader->position.line);
+}
+
+enum spout_result spout_next(struct spout *spout, bool stopping, struct batch *batch, struct error *error)
+{
+    if (spout->replayed < spout->to_replay)
+        return replay(spout, batch, error);
+    batch->header.first_record = (uint32_t)spout->state.records;
+    for (; spout->current < spout->plan->input_count; close_input(spout)) {
+        const struct input *input = &spout->plan->inputs[spout->current];
+        if (stopping && !input->spool)
+            continue;
+        if (!spout->reader.input && open_input(spout, input, error))
+            return SPOUT_FAILED;
+        bool filled = false;
+        enum read_result result = read_rows(spout, batch, &filled, error);
+        if (filled)
+            return SPOUT_BATCH;
+        if (result != READ_END)
+            return result == READ_WAIT ? SPOUT_WAIT : SPOUT_FAILED;
+        warn_of_cut_row(&spout->reader);
+    }
+    return SPOUT_END;
+}
+
+int spout_descriptor(const struct spout *spout)
+{
+    return spool_descriptor(spout->reader.input->spool);
+}
+
+bool spout_committed(struct spout *spout, uint64_t batch)
+{
+    size_t left = 0;
+    for (size_t i = 0; i < spout->claims.count; i++) {
+        struct claim claim = spout->claims.items[i];
+        if (claim.batch <= batch && !left)
+            spool_release(claim.spool, claim.offset);
+        else
+            spout->claims.items[left++] = claim;
+    }
+    spout->claims.count = left;
+    return left > 0;
+}
+
+uint64_t spout_progress(const struct spout *spout)
+{
+    return spout->bytes_of_earlier_inputs + spout->reader.position.offset;
+}
+
+uint64_t spout_rows_read(const struct spout *spout)
+{
+    return spout->rows_read;
+}

@@ -1,0 +1,44 @@
+/* The spout: first replays the state's stored records, then reads each input from where the state left off.
+ */
+#pragma once
+
+#include "redis/store.h"
+#include "spout/input.h"
+#include "spout/settings.h"
+
+struct spout_plan {
+    const struct spout_settings *settings;
+    struct input *inputs; /* bound to the state's schema */
+    size_t input_count;
+    bool prefix_ids;
+    unsigned parts; /* PART_BITs of what the topology uses */
+    size_t batch_records, batch_bytes;
+    uint64_t first_epoch, epoch; /* of this command, and of this start of its topology */
+};
+
+enum spout_result {
+    SPOUT_FAILED = -1,
+    SPOUT_BATCH,
+    SPOUT_WAIT, /* nothing to send now */
+    SPOUT_END,  /* nothing to send ever again */
+};
+
+struct spout;
+
+/* `plan` and `store` must outlive it. */
+struct spout *spout_open(const struct spout_plan *plan, struct store *store, struct error *error);
+void spout_close(struct spout *spout);
+
+/* Fills an empty batch whose number is set. It never waits for more rows: a partial batch goes at once.
+ * With `stopping` it reads no more of any file, but empties the spools, whose rows would be lost. */
+enum spout_result spout_next(struct spout *spout, bool stopping, struct batch *batch, struct error *error);
+
+/* After SPOUT_WAIT: readable when it is worth asking again. */
+int spout_descriptor(const struct spout *spout);
+
+/* Tells it how far the commits have come. Returns true while it wants to hear of later ones. */
+bool spout_committed(struct spout *spout, uint64_t batch);
+
+/* How many bytes of the inputs are behind it, and how many rows it has read itself. */
+uint64_t spout_progress(const struct spout *spout);
+uint64_t spout_rows_read(const struct spout *spout);
