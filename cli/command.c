@@ -117,6 +117,10 @@ static int parse_flag(const struct command *command, const char *path, char ***w
         value = "true";
     else if (!(value = *++*words))
         return error_set(error, STATUS_USAGE, "%s needs a value; see %s --help", flag, path);
+    if (option->sets) {
+        array_push(option_list(option, settings), memory_format("%s=%s", option->sets, value));
+        return 0;
+    }
     return option_parse(option, settings, value, error) ? error_wrap(error, "%s", flag) : 0;
 }
 

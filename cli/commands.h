@@ -3,5 +3,7 @@
 
 #include "cli/command.h"
 
+extern const struct command run_command;
+extern const struct command check_command;
 extern const struct command cpf_command;
 extern const struct command generate_command;

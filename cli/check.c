@@ -1,0 +1,62 @@
+#include "cli/commands.h"
+#include "cli/topology_flags.h"
+#include "runtime/shipped.h"
+
+struct settings {
+    struct topology_flags flags;
+    bool list, yaml;
+};
+
+static int print_shipped(const char *name, struct error *error)
+{
+    for (const struct shipped_topology *shipped = shipped_topologies; shipped->name; shipped++) {
+        if (!name || !strcmp(shipped->name, name)) {
+            fputs(shipped->text, stdout);
+            return 0;
+        }
+    }
+    return error_set(error, STATUS_USAGE, "\"%s\" is not a shipped topology; doppel check --list shows them",
+                     name ? name : "");
+}
+
+static int check(void *untyped, const struct text_list *operands, struct error *error)
+{
+    const struct settings *settings = untyped;
+    const char *name = operands->count ? operands->items[0] : NULL;
+    if (settings->yaml)
+        return print_shipped(name, error);
+    if (settings->list) {
+        for (const struct shipped_topology *shipped = shipped_topologies; shipped->name; shipped++)
+            puts(shipped->name);
+        return 0;
+    }
+    struct topology topology;
+    int result =
+        topology_load(&topology, name, error) || topology_flags_apply(&settings->flags, &topology, error) ? -1
+                                                                                                          : 0;
+    if (!result)
+        topology_print(&topology, stdout);
+    topology_free(&topology);
+    return result;
+}
+
+static const struct option options[] = {
+    SET_FLAG,
+    {"list", OPTION_BOOL, offsetof(struct settings, list),
+     .help = "list the shipped topologies, the default first"},
+    {"yaml", OPTION_BOOL, offsetof(struct settings, yaml),
+     .help = "print a shipped topology's YAML, to start your own from"},
+    {0},
+};
+
+const struct command check_command = {
+    .name = "check",
+    .summary = "validate a topology, and print its graph and settings",
+    .operands = "[FILE|NAME]",
+    .examples = "doppel check topology.yaml\n"
+                "doppel check jaccard --yaml > mine.yaml",
+    .most_operands = 1,
+    .options = options,
+    .settings_size = sizeof(struct settings),
+    .run = check,
+};

@@ -1,0 +1,99 @@
+#include "runtime/run.h"
+
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/topology_flags.h"
+#include "report/results.h"
+#include "spout/settings.h"
+
+static int choose_inputs(struct text_list *inputs, const struct text_list *operands, struct error *error)
+{
+    if (operands->count)
+        text_list_free(inputs);
+    for (size_t i = 0; i < operands->count; i++)
+        text_list_add(inputs, operands->items[i]);
+    if (!inputs->count && isatty(STDIN_FILENO))
+        return error_set(error, STATUS_USAGE,
+                         "name an input file, or - for standard input; see doppel run --help");
+    if (!inputs->count)
+        text_list_add(inputs, "-");
+    return 0;
+}
+
+static int write_results(struct run *run, struct error *error)
+{
+    const struct config *config = &run->topology->config;
+    struct results results = {
+        .store = run->store, .state = &run->state, .folder = config->out, .raw_csv = config->raw_csv};
+    int result = results_write(&results, run_figures(run), run->started_at, error);
+    if (!result)
+        results_summarise(&results, stderr);
+    results_free(&results);
+    return result;
+}
+
+static int run_topology(struct topology *topology, const struct text_list *operands, struct error *error)
+{
+    struct text_list *inputs = &((struct spout_settings *)topology->nodes[0].settings)->inputs;
+    if (choose_inputs(inputs, operands, error))
+        return -1;
+    struct run run;
+    int result = run_open(&run, topology, error) ||
+                         results_prepare_folder(topology->config.out, inputs, error) ||
+                         run_execute(&run, error) || write_results(&run, error)
+                     ? -1
+                     : 0;
+    run_close(&run);
+    return result;
+}
+
+static int run(void *flags, const struct text_list *operands, struct error *error)
+{
+    struct topology topology;
+    int result = topology_flags_load(flags, &topology, error) ? -1 : run_topology(&topology, operands, error);
+    topology_free(&topology);
+    return result;
+}
+
+static const struct option options[] = {
+    TOPOLOGY_FLAG,
+    SETTING_FLAG("threshold", DECIDING_THRESHOLD, "T", "the least score of a pair, above 0 and at most 1"),
+    SETTING_FLAG(
+        "id", "spout.id_column", "COL",
+        "the id column (default: one named id, rec_id, record_id or unique_id, or else the row's number)"),
+    SETTING_FLAG(
+        "truth", "spout.truth_column", "COL",
+        "the column that says which records are one entity, for precision and recall; Febrl's ids need none"),
+    SETTING_FLAG("ignore", "spout.ignore", "COL,...", "columns that are no evidence"),
+    SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide"),
+    SETTING_FLAG(
+        "state", "state", "DIR",
+        "keep the state in this folder, so that a later run adds to it and an interrupted one resumes"),
+    SETTING_FLAG("redis", "redis", "URL",
+                 "keep it in your own Redis: redis://[:PASSWORD@]HOST:PORT[/DB] or unix://PATH"),
+    SETTING_FLAG("name", "name", "NAME", "what the Redis keys start with (default: the topology's name)"),
+    SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),
+    SWITCH_FLAG("raw_csv", "raw_csv",
+                "write cells as they are, even those that a spreadsheet would run as formulas"),
+    SWITCH_FLAG("events", "events", "print each result on standard output as a line of JSON when it commits"),
+    SET_FLAG,
+    {0},
+};
+
+const struct command run_command = {
+    .name = "run",
+    .summary = "run a topology on CSV files or standard input",
+    .operands = "[INPUT...]",
+    .description =
+        "Each INPUT is a CSV file with a header row, or - for standard input. Flags override the topology.\n"
+        "Ctrl-C finishes the records under way and writes the results.",
+    .examples = "doppel run people.csv\n"
+                "doppel run people.csv --topology jaccard --threshold 0.8 --out similar\n"
+                "doppel run tuesday.csv --state registry\n"
+                "xzcat people.csv.xz | doppel run - --events",
+    .most_operands = SIZE_MAX,
+    .options = options,
+    .settings_size = sizeof(struct topology_flags),
+    .run = run,
+};

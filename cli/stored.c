@@ -1,0 +1,46 @@
+#include "cli/stored.h"
+
+static int choose_name(struct stored *stored, const char *wanted, struct error *error)
+{
+    struct text_list names = {0};
+    struct store *store = backend_connect(&stored->backend, "", error);
+    int result = store ? store_list_names(store, &names, error) : -1;
+    store_close(store);
+    struct suggestion choices =
+        text_suggest(wanted ? wanted : "", (const char *const *)names.items, names.count);
+    if (!result && (wanted ? text_list_has(&names, wanted) : names.count == 1))
+        stored->name = memory_format("%s", wanted ? wanted : names.items[0]);
+    else if (!result && !names.count)
+        result =
+            error_set(error, STATUS_USAGE,
+                      "no state is stored there; `doppel run` with the same --state or --redis makes one");
+    else if (!result && wanted)
+        result = error_set(error, STATUS_USAGE, "no state there is called \"%s\"; %s", wanted, choices.text);
+    else if (!result)
+        result =
+            error_set(error, STATUS_USAGE, "several states are stored there; with --name, %s", choices.text);
+    text_list_free(&names);
+    return result;
+}
+
+int stored_open(struct stored *stored, const struct stored_flags *flags, struct error *error)
+{
+    *stored = (struct stored){.backend.lock = -1};
+    if (!flags->state && !flags->redis)
+        return error_set(error, STATUS_USAGE, "say where the state is, with --state DIR or --redis URL");
+    if (backend_open(&stored->backend, flags->state, flags->redis, BACKEND_READ, error) ||
+        choose_name(stored, flags->name, error) ||
+        !(stored->store = backend_connect(&stored->backend, stored->name, error)) ||
+        state_load(stored->store, &stored->state, error))
+        return -1;
+    return stored->state.format ? 0
+                                : error_set(error, STATUS_USAGE, "the state \"%s\" is empty", stored->name);
+}
+
+void stored_close(struct stored *stored)
+{
+    state_free(&stored->state);
+    store_close(stored->store);
+    backend_close(&stored->backend);
+    free(stored->name);
+}

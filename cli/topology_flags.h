@@ -1,0 +1,43 @@
+/* Choosing a topology and overriding its settings from the command line. */
+#pragma once
+
+#include "runtime/topology.h"
+
+/* A command's settings struct begins with this, so that the macros' offsets hold. */
+struct topology_flags {
+    char *topology;
+    struct text_list sets; /* KEY=VALUE, in the order typed */
+};
+
+#define SETS_OFFSET offsetof(struct topology_flags, sets)
+
+/* Entries of an option table: a flag that stands for --set KEY=VALUE, or for --set KEY=true. */
+#define SETTING_FLAG(flag, key, value, text)                                                                 \
+    {                                                                                                        \
+        flag, OPTION_TEXT, SETS_OFFSET, .value_name = (value), .help = (text), .sets = (key)                 \
+    }
+#define SWITCH_FLAG(flag, key, text)                                                                         \
+    {                                                                                                        \
+        flag, OPTION_BOOL, SETS_OFFSET, .help = (text), .sets = (key)                                        \
+    }
+
+#define TOPOLOGY_FLAG                                                                                        \
+    {                                                                                                        \
+        "topology", OPTION_TEXT, offsetof(struct topology_flags, topology),                                  \
+            .value_name = "NAME|FILE",                                                                       \
+            .help = "a shipped topology (doppel check --list shows them) or a YAML file"                     \
+    }
+#define SET_FLAG                                                                                             \
+    {                                                                                                        \
+        "set", OPTION_REPEATED, SETS_OFFSET, .value_name = "KEY=VALUE",                                      \
+                                             .help = "override any setting that doppel check shows, such "   \
+                                                     "as batch_size=512 or prefix.parallelism=2"             \
+    }
+
+/* --threshold sets this key, which stands for whichever threshold decides the topology's pairs. */
+#define DECIDING_THRESHOLD "--threshold"
+
+int topology_flags_apply(const struct topology_flags *flags, struct topology *topology, struct error *error);
+
+/* Loads the topology that the flags name, and applies them. Free it even after a failure. */
+int topology_flags_load(const struct topology_flags *flags, struct topology *topology, struct error *error);

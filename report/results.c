@@ -1,0 +1,118 @@
+#include "report/results.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "common/file.h"
+#include "redis/rows.h"
+#include "report/summary.h"
+
+#define REPORT_FORMAT 1
+#define REPORT_FILE "report.json"
+
+static bool is_same_file(const char *folder, const char *name, const char *input)
+{
+    struct stat a, b;
+    char *path = memory_format("%s/%s", folder, name);
+    bool same = !stat(path, &a) && !(strcmp(input, "-") ? stat(input, &b) : fstat(STDIN_FILENO, &b)) &&
+                a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    free(path);
+    return same;
+}
+
+static bool is_a_result(const char *folder, const char *input)
+{
+    for (const struct section *const *section = sections; *section; section++)
+        for (size_t i = 0; i < COUNT_OF((*section)->files) && (*section)->files[i]; i++)
+            if (is_same_file(folder, (*section)->files[i], input))
+                return true;
+    return is_same_file(folder, REPORT_FILE, input);
+}
+
+int results_prepare_folder(const char *folder, const struct text_list *inputs, struct error *error)
+{
+    for (size_t i = 0; i < inputs->count; i++)
+        if (is_a_result(folder, inputs->items[i]))
+            return error_set(error, STATUS_USAGE,
+                             "the results would overwrite the input %s; choose another folder with --out",
+                             inputs->items[i]);
+    if (folder_create(folder, 0777, error))
+        return -1;
+    return access(folder, W_OK | X_OK)
+               ? error_system(error, STATUS_USAGE, "cannot write results in %s", folder)
+               : 0;
+}
+
+static bool applies(const struct section *section, const struct state *state)
+{
+    const json_t *bolts = json_object_get(state->topology, "bolts");
+    for (size_t i = 0; section->bolt && i < json_array_size(bolts); i++)
+        if (!strcmp(text_in(json_array_get(bolts, i), "type"), section->bolt))
+            return true;
+    return !section->bolt;
+}
+
+static int load_record(void *context, const struct record *record, struct error *error)
+{
+    (void)error;
+    struct results *results = context;
+    text_pool_add(&results->ids, record->id, strlen(record->id));
+    truth_add(&results->truth, &results->state->schema, record);
+    return 0;
+}
+
+static int write_report(const struct results *results, struct error *error)
+{
+    struct new_file file;
+    char *path = memory_format("%s/" REPORT_FILE, results->folder);
+    int result = new_file_open(&file, path, 0666, error);
+    free(path);
+    if (result)
+        return -1;
+    json_dumpf(results->report, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    fputc('\n', file.stream);
+    return new_file_commit(&file, error);
+}
+
+int results_write(struct results *results, json_t *run, double started_at, struct error *error)
+{
+    const struct state *state = results->state;
+    results->report = json_pack("{si ss}", "format", REPORT_FORMAT, "doppel", DOPPEL_VERSION);
+    int result =
+        rows_each_record(results->store, &state->schema, 0, state->records, load_record, results, error);
+    truth_finish(&results->truth);
+    for (const struct section *const *section = sections; !result && *section; section++)
+        if (applies(*section, state))
+            result = (*section)->write(results, error);
+    json_object_set_new(run, "seconds", json_real(clock_seconds() - started_at));
+    json_object_set_new(results->report, "run", run);
+    json_object_set(results->report, "topology", state->topology);
+    return result ? -1 : write_report(results, error);
+}
+
+void results_summarise(const struct results *results, FILE *out)
+{
+    summary_print_run(json_object_get(results->report, "run"), out);
+    struct buffer files = {0};
+    for (const struct section *const *section = sections; *section; section++) {
+        if (!applies(*section, results->state))
+            continue;
+        (*section)->summarise(results->report, out);
+        for (size_t i = 0; i < COUNT_OF((*section)->files) && (*section)->files[i]; i++)
+            buffer_format(&files, "%s, ", (*section)->files[i]);
+    }
+    char folder[400];
+    summary_line(out, "time", "%.2f s",
+                 json_real_value(json_object_get(json_object_get(results->report, "run"), "seconds")));
+    summary_line(out, "results", "%s: %s" REPORT_FILE, text_printable(results->folder, folder, sizeof folder),
+                 buffer_text(&files));
+    buffer_free(&files);
+}
+
+void results_free(struct results *results)
+{
+    json_decref(results->report);
+    text_pool_free(&results->ids);
+    truth_free(&results->truth);
+}

@@ -1,0 +1,71 @@
+/* What became of the input's rows, and rejects.csv. */
+#include "redis/rows.h"
+#include "common/log.h"
+#include "report/sections.h"
+#include "report/summary.h"
+#include "report/table.h"
+
+struct rejects {
+    struct table table;
+    uint64_t count;
+    char *first;
+};
+
+static int write_reject(void *context, const struct reject *reject, struct error *error)
+{
+    (void)error;
+    struct rejects *rejects = context;
+    if (!rejects->count++)
+        rejects->first =
+            memory_format("%s:%llu: %s", reject->file, (unsigned long long)reject->line, reject->reason);
+    table_number(&rejects->table, reject->line);
+    table_text(&rejects->table, reject->reason);
+    table_text(&rejects->table, reject->row);
+    table_text(&rejects->table, reject->file);
+    table_end_row(&rejects->table);
+    return 0;
+}
+
+static int write_rows(struct results *results, struct error *error)
+{
+    struct rejects rejects = {0};
+    if (table_open(&rejects.table, results, "rejects.csv", "line,reason,row,file", error))
+        return -1;
+    int result =
+        table_close(&rejects.table, rows_each_reject(results->store, write_reject, &rejects, error), error);
+    if (rejects.count)
+        log_warning("%s rejected, and kept in %s/rejects.csv%s %s",
+                    rejects.count > 1 ? "some rows were" : "a row was", results->folder,
+                    rejects.count > 1 ? "; the first is" : ":", rejects.first);
+    free(rejects.first);
+
+    const struct state *state = results->state;
+    json_int_t deleted = 0, accepted = (json_int_t)state->records, repeated = (json_int_t)state->repeated,
+               rejected = (json_int_t)rejects.count;
+    for (uint32_t record = 0; record < state->records; record++)
+        deleted += !*results_id(results, record);
+    json_object_set_new(results->report, "records", json_integer(accepted - deleted));
+    json_object_set_new(results->report, "rows",
+                        json_pack("{sI sI sI sI sI}", "read", accepted + repeated + rejected, "accepted",
+                                  accepted, "repeated", repeated, "rejected", rejected, "since_removed",
+                                  deleted));
+    return result;
+}
+
+static void summarise(const json_t *report, FILE *out)
+{
+    const json_t *rows = json_object_get(report, "rows"), *run = json_object_get(report, "run");
+    struct buffer notes = {0};
+    if (count_in(run, "number") > 1)
+        buffer_format(&notes, "; this run added %s", GROUPED_IN(run, "records_added"));
+    if (count_in(rows, "read") != count_in(report, "records"))
+        buffer_format(&notes, " (of %s rows: %s repeated, %s rejected", GROUPED_IN(rows, "read"),
+                      GROUPED_IN(rows, "repeated"), GROUPED_IN(rows, "rejected"));
+    if (count_in(rows, "since_removed"))
+        buffer_format(&notes, ", %s replaced or deleted", GROUPED_IN(rows, "since_removed"));
+    summary_line(out, "records", "%s%s%s", GROUPED_IN(report, "records"), buffer_text(&notes),
+                 count_in(rows, "read") != count_in(report, "records") ? ")" : "");
+    buffer_free(&notes);
+}
+
+const struct section rows_section = {.files = {"rejects.csv"}, .write = write_rows, .summarise = summarise};

@@ -1,0 +1,9 @@
+#include "report/sections.h"
+
+// clang-format off
+const struct section *const sections[] = {
+    &rows_section,
+    &pairs_section,
+    NULL,
+};
+// clang-format on

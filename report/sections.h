@@ -1,0 +1,7 @@
+/* Every section of the results, each defined in the file of its name. */
+#pragma once
+
+#include "report/results.h"
+
+extern const struct section rows_section;
+extern const struct section pairs_section;

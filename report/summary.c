@@ -1,0 +1,86 @@
+#include "report/summary.h"
+
+#include <stdarg.h>
+
+uint64_t count_in(const json_t *object, const char *key)
+{
+    return (uint64_t)json_integer_value(json_object_get(object, key));
+}
+
+const char *text_in(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+void summary_line(FILE *out, const char *label, const char *format, ...)
+{
+    fprintf(out, "%-10s ", label);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(out, format, arguments);
+    va_end(arguments);
+    fputc('\n', out);
+}
+
+void summary_print_quality(FILE *out, const json_t *quality)
+{
+    static const char *const figures[][2] = {
+        {"precision", "precision"}, {"recall", ", recall"}, {"f1", ", F1"}};
+    if (!json_is_object(quality))
+        return;
+    struct buffer line = {0};
+    for (size_t i = 0; i < 3; i++) {
+        const json_t *figure = json_object_get(quality, figures[i][0]);
+        if (json_is_real(figure))
+            buffer_format(&line, "%s %.4f", figures[i][1], json_real_value(figure));
+        else
+            buffer_format(&line, "%s n/a", figures[i][1]);
+    }
+    summary_line(out, "", "%s (%s true pairs, by %s)", buffer_text(&line), GROUPED_IN(quality, "true_pairs"),
+                 strcmp(text_in(quality, "truth"), "column") ? "Febrl's ids" : "the truth column");
+    buffer_free(&line);
+}
+
+#define NODE_ROW "%-10s %13s %13s"
+#define NOTES_COLUMN 38
+#define LINE_WIDTH 110
+
+static void print_counters(json_t *counters, FILE *out)
+{
+    const char *name;
+    json_t *value;
+    size_t column = NOTES_COLUMN;
+    json_object_foreach(counters, name, value)
+    {
+        char note[100];
+        size_t length = (size_t)snprintf(note, sizeof note, "%s %s",
+                                         text_grouped((uint64_t)json_integer_value(value)).text, name);
+        for (char *at = note; (at = strchr(at, '_'));)
+            *at = ' ';
+        if (column > NOTES_COLUMN && column + length + 3 > LINE_WIDTH) {
+            fprintf(out, ",\n%*s", NOTES_COLUMN, "");
+            column = NOTES_COLUMN;
+        }
+        fprintf(out, "%s%s", column > NOTES_COLUMN ? ", " : "  ", note);
+        column += length + 2;
+    }
+}
+
+void summary_print_run(const json_t *run, FILE *out)
+{
+    const json_t *nodes = json_object_get(run, "nodes");
+    fprintf(out, NODE_ROW "\n", "", "tuples in", "tuples out");
+    for (size_t i = 0; i < json_array_size(nodes); i++) {
+        const json_t *node = json_array_get(nodes, i);
+        fprintf(out, NODE_ROW, text_in(node, "id"), GROUPED_IN(node, "tuples_in"),
+                GROUPED_IN(node, "tuples_out"));
+        print_counters(json_object_get(node, "counters"), out);
+        fputc('\n', out);
+    }
+    fputc('\n', out);
+    if (json_is_true(json_object_get(run, "interrupted")))
+        summary_line(out, "stopped", "on request; the results cover what had been read");
+    if (count_in(run, "restarts"))
+        summary_line(out, "restarts", "%s", GROUPED_IN(run, "restarts"));
+}

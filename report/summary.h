@@ -1,0 +1,24 @@
+/* The lines of the closing summary, and reading the report that they come from. */
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "common/error.h"
+#include "common/text.h"
+
+/* 0 and "" where the object has no such member. */
+uint64_t count_in(const json_t *object, const char *key);
+const char *text_in(const json_t *object, const char *key);
+
+/* The count with its thousands marked; it lives to the end of the expression. */
+#define GROUPED_IN(object, key) (text_grouped(count_in(object, key)).text)
+
+/* `label` in a column of its own, then the text. */
+void summary_line(FILE *out, const char *label, const char *format, ...) PRINTF_LIKE(3);
+
+/* A line for what truth_quality returned, unless that was null. */
+void summary_print_quality(FILE *out, const json_t *quality);
+
+/* The table of the run's nodes. */
+void summary_print_run(const json_t *run, FILE *out);

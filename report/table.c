@@ -1,0 +1,68 @@
+#include "report/table.h"
+
+#include "common/csv.h"
+
+#define PENDING_BYTES (1 << 16)
+
+int table_open(struct table *table, const struct results *results, const char *name, const char *header,
+               struct error *error)
+{
+    *table = (struct table){.raw = results->raw_csv};
+    char *path = memory_format("%s/%s", results->folder, name);
+    int result = new_file_open(&table->file, path, 0666, error);
+    free(path);
+    if (!result && header)
+        fprintf(table->file.stream, "%s\n", header);
+    return result;
+}
+
+static void write_pending(struct table *table)
+{
+    if (table->pending.size)
+        fwrite(table->pending.bytes, 1, table->pending.size, table->file.stream);
+    table->pending.size = 0;
+}
+
+int table_close(struct table *table, int result, struct error *error)
+{
+    write_pending(table);
+    buffer_free(&table->pending);
+    if (!result)
+        return new_file_commit(&table->file, error);
+    new_file_discard(&table->file);
+    return result;
+}
+
+static struct buffer *begin_cell(struct table *table)
+{
+    if (table->is_within_row)
+        buffer_append_byte(&table->pending, ',');
+    table->is_within_row = true;
+    return &table->pending;
+}
+
+void table_text(struct table *table, const char *text)
+{
+    if (table->raw)
+        csv_append_cell(begin_cell(table), text, strlen(text));
+    else
+        csv_append_inert_cell(begin_cell(table), text);
+}
+
+void table_number(struct table *table, uint64_t number)
+{
+    buffer_append_number(begin_cell(table), number);
+}
+
+void table_score(struct table *table, double score)
+{
+    csv_append_score(begin_cell(table), score);
+}
+
+void table_end_row(struct table *table)
+{
+    buffer_append_byte(&table->pending, '\n');
+    table->is_within_row = false;
+    if (table->pending.size >= PENDING_BYTES)
+        write_pending(table);
+}

@@ -1,0 +1,74 @@
+#include "report/truth.h"
+
+#define DIGITS "0123456789"
+
+/* The N of rec-N-org or rec-N-dup-K, after any FILE: prefix. Its length is 0 if the id is no such thing. */
+static const char *febrl_entity(const char *id, size_t *length)
+{
+    const char *colon = strrchr(id, ':');
+    id = colon ? colon + 1 : id;
+    *length = 0;
+    if (strncmp(id, "rec-", 4))
+        return id;
+    const char *number = id + 4, *kind = number + strspn(number, DIGITS);
+    if (!strcmp(kind, "-org") ||
+        (!strncmp(kind, "-dup-", 5) && kind[5] && !kind[5 + strspn(kind + 5, DIGITS)]))
+        *length = (size_t)(kind - number);
+    return number;
+}
+
+void truth_add(struct truth *truth, const struct schema *schema, const struct record *record)
+{
+    const char *label = "";
+    size_t length = 0;
+    if (*record->id && schema->truth != SCHEMA_NONE) {
+        label = record->fields[schema->truth];
+        length = schema_is_missing(schema, label) ? 0 : strlen(label);
+        truth->source = "column";
+    } else if (*record->id && !truth->has_other_ids) {
+        label = febrl_entity(record->id, &length);
+        truth->has_other_ids = !length;
+        truth->source = length ? "febrl_ids" : NULL;
+    }
+    array_push(&truth->entities, length ? dictionary_add(&truth->labels, label, length) : NO_ENTITY);
+}
+
+void truth_finish(struct truth *truth)
+{
+    uint32_t *sizes = memory_zeroed(dictionary_count(&truth->labels), sizeof *sizes);
+    for (size_t record = 0; record < truth->entities.count; record++)
+        if (truth->entities.items[record] != NO_ENTITY)
+            truth->true_pairs += sizes[truth->entities.items[record]]++;
+    free(sizes);
+}
+
+void truth_free(struct truth *truth)
+{
+    dictionary_free(&truth->labels);
+    array_free(&truth->entities);
+}
+
+void truth_tally_pair(const struct truth *truth, uint32_t a, uint32_t b, struct tally *tally)
+{
+    const uint32_t *entities = truth->entities.items;
+    if (entities[a] == NO_ENTITY || entities[b] == NO_ENTITY)
+        return;
+    tally->claimed++;
+    tally->correct += entities[a] == entities[b];
+}
+
+static json_t *share(uint64_t part, uint64_t whole)
+{
+    return whole ? json_real((double)part / (double)whole) : json_null();
+}
+
+json_t *truth_quality(const struct truth *truth, struct tally tally)
+{
+    if (!truth->source)
+        return json_null();
+    return json_pack("{ss so so so sI sI sI}", "truth", truth->source, "precision",
+                     share(tally.correct, tally.claimed), "recall", share(tally.correct, truth->true_pairs),
+                     "f1", share(2 * tally.correct, tally.claimed + truth->true_pairs), "claimed_pairs",
+                     (json_int_t)tally.claimed, "correct_pairs", (json_int_t)tally.correct, "true_pairs",
+                     (json_int_t)truth->true_pairs);
+}

@@ -1,0 +1,36 @@
+/* Which records are really one entity, and how a result measures up to that. */
+#pragma once
+
+#include <jansson.h>
+
+#include "common/dictionary.h"
+#include "common/record.h"
+#include "common/schema.h"
+
+#define NO_ENTITY UINT32_MAX
+
+/* The truth is the schema's truth column, or else Febrl's ids if every id is one: rec-7-org and rec-7-dup-0
+ * are one person. A record with an empty truth cell is left out of every count. Zeroed, it is empty. */
+struct truth {
+    const char *source; /* "column" or "febrl_ids"; NULL if there is no truth */
+    bool has_other_ids;
+    struct dictionary labels;
+    u32_array entities;  /* by record number, from 0; or NO_ENTITY */
+    uint64_t true_pairs; /* all of them, whether or not blocking ever met them */
+};
+
+/* Add every record in order, deleted ones too, and then finish. */
+void truth_add(struct truth *truth, const struct schema *schema, const struct record *record);
+void truth_finish(struct truth *truth);
+void truth_free(struct truth *truth);
+
+/* Pairs that a result claims, among records whose entities are known. */
+struct tally {
+    uint64_t claimed, correct;
+};
+
+void truth_tally_pair(const struct truth *truth, uint32_t a, uint32_t b, struct tally *tally);
+
+/* Precision, recall, F1 and the counts behind them; JSON null without a truth. A figure with nothing to
+ * divide by is null. */
+json_t *truth_quality(const struct truth *truth, struct tally tally);

@@ -1,0 +1,20 @@
+#include "runtime/catalogue.h"
+
+#include "bolts/bolts.h"
+#include "spout/settings.h"
+
+// clang-format off
+const struct bolt_type *const spout_types[] = {
+    &file_spout,
+    NULL,
+};
+
+const struct bolt_type *const bolt_types[] = {
+    &blocking_bolt,
+    &pairs_bolt,
+    &length_bolt,
+    &prefix_bolt,
+    &suffix_bolt,
+    NULL,
+};
+// clang-format on

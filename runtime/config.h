@@ -1,0 +1,29 @@
+/* The `config` section of a topology. */
+#pragma once
+
+#include "common/option.h"
+#include "common/ratio.h"
+
+struct config {
+    struct ratio threshold;
+    char *out;
+    bool raw_csv;
+    bool events;
+    uint64_t event_stream;
+    char *state, *redis;
+    uint64_t batch_size, queue_bytes;
+    uint64_t restarts;
+    double redis_patience;
+};
+
+extern const struct option config_options[];
+
+static inline bool config_wants_events(const struct config *config)
+{
+    return config->events || config->event_stream;
+}
+
+static inline bool config_keeps_state(const struct config *config)
+{
+    return config->state || config->redis;
+}

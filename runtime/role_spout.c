@@ -1,0 +1,98 @@
+/* The spout's process: numbers the batches and sends them, and says when the source is quiet or has ended. */
+#include <poll.h>
+
+#include "common/clock.h"
+#include "runtime/roles.h"
+#include "spout/spout.h"
+
+/* Once the spout has spent this long waiting since its last full batch, the bolts flush what they hold. */
+#define QUIET_SECONDS 0.5
+#define COMMIT_POLL_MILLISECONDS 5
+
+struct feeder {
+    const struct child *child;
+    struct spout *spout;
+    struct batch batch;
+    bool is_flushed;
+    double waited_seconds;
+};
+
+static int send_batch(struct feeder *feeder, struct error *error)
+{
+    struct batch *batch = &feeder->batch;
+    struct board *board = feeder->child->run->board;
+    feeder->child->meter->tuples_out += board_count_tuples(batch, PART_RECORDS);
+    feeder->child->meter->batches++;
+    board->input_bytes = spout_progress(feeder->spout);
+    batch->header.committed = board->committed;
+    feeder->is_flushed = batch_has(batch, BATCH_QUIET);
+    if (feeder->is_flushed || batch->header.record_count == feeder->child->run->topology->config.batch_size)
+        feeder->waited_seconds = 0;
+    int result = transport_send(feeder->child->transport, batch, error);
+    batch_clear(batch);
+    batch->header = (struct batch_header){.number = batch->header.number + 1};
+    return result;
+}
+
+static int wait_for_rows(struct feeder *feeder, bool awaits_commit, struct error *error)
+{
+    if (!feeder->is_flushed && feeder->waited_seconds >= QUIET_SECONDS) {
+        feeder->batch.header.flags = BATCH_QUIET;
+        return send_batch(feeder, error);
+    }
+    int until_quiet = feeder->is_flushed ? -1 : 1 + (int)(1000 * (QUIET_SECONDS - feeder->waited_seconds));
+    double began = clock_seconds();
+    poll(&(struct pollfd){.fd = spout_descriptor(feeder->spout), .events = POLLIN}, 1,
+         awaits_commit ? COMMIT_POLL_MILLISECONDS : until_quiet);
+    if (!feeder->is_flushed)
+        feeder->waited_seconds += clock_seconds() - began;
+    return 0;
+}
+
+static int feed(struct feeder *feeder, struct error *error)
+{
+    struct board *board = feeder->child->run->board;
+    struct meter *meter = feeder->child->meter;
+    for (uint64_t rows_before = meter->tuples_in;;) {
+        double began = clock_seconds();
+        enum spout_result result = spout_next(feeder->spout, board->stopping, &feeder->batch, error);
+        bool awaits_commit = spout_committed(feeder->spout, board->committed);
+        meter->busy_seconds += clock_seconds() - began;
+        meter->tuples_in = rows_before + spout_rows_read(feeder->spout);
+        if (result == SPOUT_END) {
+            feeder->batch.header.flags = BATCH_END;
+            return send_batch(feeder, error);
+        }
+        if (result == SPOUT_FAILED ||
+            (result == SPOUT_WAIT ? wait_for_rows(feeder, awaits_commit, error) : send_batch(feeder, error)))
+            return -1;
+    }
+}
+
+int role_spout(const struct child *child, struct error *error)
+{
+    const struct run *run = child->run;
+    const struct config *config = &run->topology->config;
+    const struct spout_settings *settings = run->topology->nodes[0].settings;
+    bool row_numbers_collide =
+        !run->state.schema.id_name && (run->inputs.count > 1 || config_keeps_state(config));
+    const struct spout_plan plan = {
+        .settings = settings,
+        .inputs = run->inputs.items,
+        .input_count = run->inputs.count,
+        .prefix_ids = settings->prefix_ids || row_numbers_collide,
+        .parts = wiring_parts_from(&run->wiring, child->instance),
+        .batch_records = config->batch_size,
+        .batch_bytes = transport_piece_bytes(config->queue_bytes),
+        .first_epoch = run->first_epoch,
+        .epoch = run->epoch,
+    };
+    struct store *store = child_connect(child, error);
+    struct feeder feeder = {child, store ? spout_open(&plan, store, error) : NULL,
+                            .batch.header.number = run->state.batch + 1, .is_flushed = true};
+    int result = feeder.spout ? feed(&feeder, error) : -1;
+    spout_close(feeder.spout);
+    batch_free(&feeder.batch);
+    store_close(store);
+    return result;
+}

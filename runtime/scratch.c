@@ -1,0 +1,91 @@
+#include "runtime/scratch.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PREFIX "/doppel-run-"
+
+void scratch_remove_files(const struct scratch *scratch, const char *prefix)
+{
+    /* getdents64, since readdir takes memory from the heap. */
+    _Alignas(struct dirent64) char entries[4096];
+    int listing = openat(scratch->descriptor, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (ssize_t size; (size = getdents64(listing, entries, sizeof entries)) > 0;) {
+        for (const char *at = entries; at < entries + size; at += ((const struct dirent64 *)at)->d_reclen) {
+            const char *name = ((const struct dirent64 *)at)->d_name;
+            if (!strncmp(name, prefix, strlen(prefix)))
+                unlinkat(listing, name, 0);
+        }
+    }
+    close(listing);
+}
+
+void scratch_remove(const struct scratch *scratch)
+{
+    if (!*scratch->path)
+        return;
+    scratch_remove_files(scratch, "");
+    rmdir(scratch->path);
+    close(scratch->descriptor);
+}
+
+/* True if the folder is this user's, still exists, and was free. */
+static bool lock_folder(struct scratch *scratch)
+{
+    struct stat status;
+    scratch->descriptor = open(scratch->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (scratch->descriptor < 0)
+        return false;
+    if (!flock(scratch->descriptor, LOCK_EX | LOCK_NB) && !fstat(scratch->descriptor, &status) &&
+        status.st_uid == geteuid() && status.st_nlink)
+        return true;
+    close(scratch->descriptor);
+    return false;
+}
+
+static void sweep(const char *base)
+{
+    struct scratch left;
+    glob_t found;
+    snprintf(left.path, sizeof left.path, "%s" PREFIX "??????", base);
+    if (glob(left.path, GLOB_NOSORT, NULL, &found))
+        return;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        snprintf(left.path, sizeof left.path, "%s", found.gl_pathv[i]);
+        if (lock_folder(&left))
+            scratch_remove(&left);
+    }
+    globfree(&found);
+}
+
+static const char *choose_base(size_t room)
+{
+    const char *choices[] = {getenv("XDG_RUNTIME_DIR"), getenv("TMPDIR")};
+    for (size_t i = 0; i < 2; i++)
+        if (choices[i] && *choices[i] == '/' && strlen(choices[i]) < room && !access(choices[i], W_OK | X_OK))
+            return choices[i];
+    return "/tmp";
+}
+
+int scratch_create(struct scratch *scratch, struct error *error)
+{
+    const char *base = choose_base(sizeof scratch->path - strlen(PREFIX "XXXXXX"));
+    sweep(base);
+    /* Another command's sweep may take a new folder before it is locked. */
+    for (int tries = 0; tries < 10; tries++) {
+        snprintf(scratch->path, sizeof scratch->path, "%s" PREFIX "XXXXXX", base);
+        if (mkdtemp(scratch->path) && lock_folder(scratch))
+            return 0;
+    }
+    *scratch->path = '\0';
+    return error_system(error, STATUS_FAILED, "cannot make a folder in %s (TMPDIR names another place)",
+                        base);
+}

@@ -1,0 +1,16 @@
+#include "runtime/shipped.h"
+
+/* Defines `symbol` as the file's text. The assembler reads it, so the build needs no generator. */
+#define EMBED(symbol, path)                                                                                  \
+    __asm__(".pushsection .rodata\n.global " #symbol "\n" #symbol ":\n.incbin \"" path                       \
+            "\"\n.byte 0\n.popsection");                                                                     \
+    extern const char symbol[] /* NOLINT(bugprone-macro-parentheses) */
+
+EMBED(jaccard_yaml, "topologies/jaccard.yaml");
+
+// clang-format off
+const struct shipped_topology shipped_topologies[] = {
+    {"jaccard", jaccard_yaml},
+    {0},
+};
+// clang-format on
