@@ -35,6 +35,9 @@ bolts:
   - id: suffix # bounds the rest, then counts the shared terms exactly
     type: suffix
 
+  - id: cpf # finds repeated CPFs; it rests unless a column is named cpf, or by --cpf
+    type: cpf
+
 # A grouping shares a stream among a bolt's processes: `shuffle` deals the pairs out in turn, and
 # `{type: fields, args: [later]}` keeps the pairs of one record together.
 streams:
@@ -43,3 +46,4 @@ streams:
   - {from: pairs, to: length, grouping: shuffle}
   - {from: length, to: prefix, grouping: shuffle}
   - {from: prefix, to: suffix, grouping: shuffle}
+  - {from: spout, to: cpf}

@@ -8,3 +8,4 @@ extern const struct bolt_type pairs_bolt;
 extern const struct bolt_type length_bolt;
 extern const struct bolt_type prefix_bolt;
 extern const struct bolt_type suffix_bolt;
+extern const struct bolt_type cpf_bolt;

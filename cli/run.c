@@ -66,6 +66,11 @@ static const struct option options[] = {
         "truth", "spout.truth_column", "COL",
         "the column that says which records are one entity, for precision and recall; Febrl's ids need none"),
     SETTING_FLAG("ignore", "spout.ignore", "COL,...", "columns that are no evidence"),
+    SETTING_FLAG("cpf", "cpf.column", "COL",
+                 "the column of CPFs to check for repeats (default: the one named cpf)"),
+    SETTING_FLAG("person", "cpf.person", "COL", "or a column of other ids of people, taken as typed"),
+    SETTING_FLAG("dose", "cpf.dose", "COL",
+                 "the column of doses: a person may then appear once for each dose"),
     SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide"),
     SETTING_FLAG(
         "state", "state", "DIR",

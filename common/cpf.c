@@ -1,6 +1,5 @@
 #include "common/cpf.h"
 
-#include <stdbool.h>
 #include <string.h>
 #include <strings.h>
 #include <utf8proc.h>
@@ -50,12 +49,19 @@ static bool is_blank(char byte)
     return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
 }
 
-static enum cpf_reading read_other_text(const char *text, size_t length)
+bool cpf_is_placeholder(const char *text, size_t length)
 {
     static const char *const placeholders[] = {"NA", "N/A", "NULL", "NaN", "\\N"};
     for (size_t i = 0; i < COUNT_OF(placeholders); i++)
         if (length == strlen(placeholders[i]) && !strncasecmp(text, placeholders[i], length))
-            return CPF_MISSING;
+            return true;
+    return false;
+}
+
+static enum cpf_reading read_other_text(const char *text, size_t length)
+{
+    if (cpf_is_placeholder(text, length))
+        return CPF_MISSING;
     bool has_exponent = is_digit(*text) && (memmem(text, length, "E+", 2) || memmem(text, length, "e+", 2));
     return has_exponent ? CPF_ROUNDED : CPF_NOT_DIGITS;
 }

@@ -2,6 +2,7 @@
  * The check digits follow from the base, so the base alone is the key. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,6 +24,9 @@ enum cpf_reading {
 /* Reads a CPF as people type it: with or without dots, dash and spaces, and with leading zeros lost to a
  * spreadsheet. Sets `base` only if it is valid. */
 enum cpf_reading cpf_parse(const char *text, size_t length, uint32_t *base);
+
+/* NA, NULL and the like, in any case. */
+bool cpf_is_placeholder(const char *text, size_t length);
 
 /* Why a CPF is invalid, in a few words with no comma; "" for a valid or a missing one. */
 const char *cpf_reason(enum cpf_reading reading);

@@ -10,6 +10,7 @@
 #define RECORD_MOST_FIELDS 4096
 #define RECORD_MOST_TERMS 65535
 #define RECORD_MOST_NUMBER 0x7ffffffdu
+#define NO_RECORD UINT32_MAX
 
 /* The strings belong to whatever the record was read from. */
 struct record {

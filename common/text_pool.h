@@ -35,6 +35,12 @@ static inline size_t text_pool_length(const struct text_pool *pool, uint32_t num
     return pool->ends.items[number] - (number ? pool->ends.items[number - 1] : 0) - 1;
 }
 
+/* Keeps the memory. */
+static inline void text_pool_clear(struct text_pool *pool)
+{
+    pool->text.size = pool->ends.count = 0;
+}
+
 static inline void text_pool_free(struct text_pool *pool)
 {
     buffer_free(&pool->text);

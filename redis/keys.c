@@ -11,6 +11,8 @@ static const char *const names[KEY_COUNT] = {
     [KEY_PAIRS] = "pairs",
     [KEY_OUTBOX] = "outbox",
     [KEY_EVENTS] = "events",
+    [KEY_CPF] = "cpf",
+    [KEY_CPF_FIGURES] = "cpf_figures",
 };
 // clang-format on
 

@@ -14,6 +14,8 @@ enum key {
     KEY_PAIRS,       /* list: "earlier,later,score" */
     KEY_OUTBOX,      /* list: the last commit's events, until they have been printed */
     KEY_EVENTS,      /* stream: every event, if the topology asks for it */
+    KEY_CPF,         /* hash: each CPF, or person and dose, to the record that holds it */
+    KEY_CPF_FIGURES, /* hash: the columns that make those keys, and the Bloom filter's counts */
     KEY_COUNT,
 };
 

@@ -5,3 +5,4 @@
 
 extern const struct section rows_section;
 extern const struct section pairs_section;
+extern const struct section cpf_section;

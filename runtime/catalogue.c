@@ -15,6 +15,7 @@ const struct bolt_type *const bolt_types[] = {
     &length_bolt,
     &prefix_bolt,
     &suffix_bolt,
+    &cpf_bolt,
     NULL,
 };
 // clang-format on

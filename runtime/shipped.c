@@ -7,10 +7,12 @@
     extern const char symbol[] /* NOLINT(bugprone-macro-parentheses) */
 
 EMBED(jaccard_yaml, "topologies/jaccard.yaml");
+EMBED(vaccination_yaml, "topologies/vaccination.yaml");
 
 // clang-format off
 const struct shipped_topology shipped_topologies[] = {
     {"jaccard", jaccard_yaml},
+    {"vaccination", vaccination_yaml},
     {0},
 };
 // clang-format on

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/file.h"
+#include "runtime/catalogue.h"
 #include "runtime/graph.h"
 #include "runtime/shipped.h"
 
@@ -85,6 +86,12 @@ static struct node *find_only_owner(struct topology *topology, const char *optio
 
 static int refuse_key(const struct topology *topology, const char *key, struct error *error)
 {
+    for (const struct bolt_type *const *type = bolt_types; *type; type++)
+        if (is_named((*type)->name, key, strcspn(key, ".")) && !topology_find(topology, (*type)->name))
+            return error_set(
+                error, STATUS_USAGE,
+                "topology \"%s\" has no %s bolt; choose another with --topology, or add one to a copy of it",
+                topology->name, (*type)->name);
     struct text_list keys = {0};
     options_add_names(config_options, &keys);
     for (size_t i = 0; i < topology->node_count; i++) {

@@ -7,6 +7,7 @@
 #include "cli/cpf/day.h"
 #include "cli/cpf/files.h"
 #include "cli/cpf/gather.h"
+#include "cli/cpf/journal.h"
 #include "common/file.h"
 
 struct settings {
@@ -56,7 +57,7 @@ static int add_entry(void *context, const struct list_entry *entry, struct error
 /* What must come before the new rows; NULL if the file is not a journal. */
 static const char *journal_lead(int descriptor)
 {
-    static const char header[] = "id,cpf,dose,date\n";
+    static const char header[] = JOURNAL_HEADER;
     char start[sizeof header] = {0}, last = 0;
     off_t size = lseek(descriptor, 0, SEEK_END);
     if (size <= 0)
@@ -145,8 +146,7 @@ const struct command cpf_add_command = {
     .summary = "add CPFs to a file, and to its journal",
     .operands = "FILE CPF|LIST|-...",
     .description =
-        "The journal is a CSV file for the centre to feed to `doppel run`. Its ids are unique, so\n"
-        "feeding it twice does no harm.",
+        "The journal is a CSV file for the centre to feed to its topology: see `doppel cpf journal`.",
     .examples = "doppel cpf add today.cpf 111.444.777-35 --dose 2",
     .least_operands = 2,
     .most_operands = SIZE_MAX,

@@ -109,10 +109,9 @@ static int answer_questions(void *context, struct error *error)
             return -1;
     for (uint32_t i = 0; i < check->questions.count; i++)
         append_answer(check, i);
-    if (fputs(buffer_text(&check->out), stdout) < 0 || fflush(stdout))
-        return error_system(error, STATUS_FAILED, "cannot write to standard output");
-    check->out.size = check->questions.count = check->typed.text.size = check->typed.ends.count = 0;
-    return 0;
+    check->questions.count = 0;
+    text_pool_clear(&check->typed);
+    return list_print_answers(&check->out, error);
 }
 
 static int run(void *given, const struct text_list *operands, struct error *error)

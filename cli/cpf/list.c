@@ -4,20 +4,20 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "common/file.h"
 #include "common/schema.h"
+#include "spout/csv_parser.h"
 
 #define READ_BYTES ((size_t)1 << 16)
-#define MOST_ROW_BYTES ((size_t)1 << 20)
 
 struct list {
     const char *name;
     const struct list_settings *settings;
     const struct list_visitor *visitor;
     size_t line;
-    bool started;
-    char separator; /* 0 without a header */
+    struct csv_dialect dialect;
+    struct row row;
     uint32_t cpf_column, dose_column;
-    ARRAY(char *) cells;
     struct buffer dose_as_typed; /* that `dose` was read from */
     struct dose dose;
 };
@@ -44,27 +44,6 @@ static int pause_visitor(const struct list_visitor *visitor, struct error *error
     return visitor->pause ? visitor->pause(visitor->context, error) : 0;
 }
 
-/* Cuts the row into cells where it lies. */
-static void split_row(struct list *list, char *row)
-{
-    list->cells.count = 0;
-    for (bool more = true; more; row++) {
-        char *out = row;
-        array_push(&list->cells, row);
-        for (bool may_quote = *row == '"', quoted = false; *row && (quoted || *row != list->separator);
-             row++) {
-            if (!may_quote || *row != '"')
-                *out++ = *row;
-            else if (quoted && row[1] == '"')
-                *out++ = *row++;
-            else
-                quoted = !quoted;
-        }
-        more = *row;
-        *out = '\0';
-    }
-}
-
 static int choose_columns(struct list *list, const struct schema *header, struct error *error)
 {
     const struct list_settings *settings = list->settings;
@@ -72,54 +51,54 @@ static int choose_columns(struct list *list, const struct schema *header, struct
         return error_wrap(error, "%s", list->name);
     list->cpf_column = schema_find(header, settings->cpf ? settings->cpf : "cpf");
     list->dose_column = SCHEMA_NONE;
-    if (list->cpf_column == SCHEMA_NONE)
-        list->separator = 0;
-    else if (settings->dose || list->visitor->by_dose)
+    if (list->cpf_column != SCHEMA_NONE && (settings->dose || list->visitor->by_dose))
         list->dose_column = schema_find(header, settings->dose ? settings->dose : "dose");
     return list->dose_column == SCHEMA_NONE ? list_fixed_dose(settings->dose, &list->dose, error) : 0;
 }
 
-/* Leaves the separator set if `row` is a header. */
-static int read_first_row(struct list *list, const char *row, struct error *error)
+/* A header is passed over. Any other first row is left to be read again, as one cell like the rest. */
+static int read_first_row(struct list *list, struct error *error)
 {
-    const char *separator = strpbrk(row, ",;\t|");
-    list->separator = *(separator ? separator : ",");
-    char *copy = memory_format("%s", strncmp(row, "\ufeff", 3) ? row : row + 3);
-    split_row(list, copy);
     struct schema header = {0};
-    for (size_t i = 0; i < list->cells.count; i++)
-        text_list_add(&header.names, list->cells.items[i] + strspn(list->cells.items[i], " "));
+    for (size_t i = 0; i < list->row.starts.count; i++)
+        text_list_add(&header.names, row_cell(&list->row, i));
+    list->dialect.column_count = header.names.count;
     int result = choose_columns(list, &header, error);
     schema_free(&header);
-    free(copy);
+    if (list->cpf_column == SCHEMA_NONE) {
+        list->cpf_column = 0;
+        list->dialect = (struct csv_dialect){.separator = '\n', .column_count = 1};
+        list->row.size = list->row.line_count = 0;
+    }
     return result;
 }
 
 static const char *cell_at(const struct list *list, uint32_t column)
 {
-    return column < list->cells.count ? list->cells.items[column] : "";
+    return column < list->row.starts.count ? row_cell(&list->row, column) : "";
 }
 
-static int read_row(struct list *list, char *row, size_t length, struct error *error)
+static int refuse_row(const struct list *list, struct error *error)
 {
-    if (memchr(row, '\0', length))
-        return error_set(error, STATUS_USAGE, "%s:%zu: this is not UTF-8 text; save the list as UTF-8",
-                         list->name, list->line);
-    row[length - (length && row[length - 1] == '\r')] = '\0';
-    if (!row[strspn(row, " \t")])
+    return error_set(error, STATUS_USAGE,
+                     "%s:%zu: %s; a list is UTF-8 text, with a CPF on each line or as CSV", list->name,
+                     list->line, list->row.problem);
+}
+
+static int read_row(struct list *list, struct error *error)
+{
+    /* Names in another encoding do no harm, since they are not read. */
+    const struct row *row = &list->row;
+    if (row->problem && (text_is_utf8(row->text, row->length) || memchr(row->text, '\0', row->length)))
+        return refuse_row(list, error);
+    if (!row_filled_width(row))
         return 0;
-    if (!list->started) {
-        list->started = true;
-        if (read_first_row(list, row, error))
-            return -1;
-        if (list->separator)
-            return 0;
-    }
-    if (!list->separator)
-        return visit(list->visitor, row, list->dose.name, error);
-    split_row(list, row);
+    if (!list->dialect.column_count)
+        return read_first_row(list, error);
     const char *dose = cell_at(list, list->dose_column);
     if (list->dose_column != SCHEMA_NONE && strcmp(dose, buffer_text(&list->dose_as_typed))) {
+        if (!text_is_utf8(dose, strlen(dose)))
+            return refuse_row(list, error);
         list->dose = dose_read(dose);
         list->dose_as_typed.size = 0;
         buffer_append_text(&list->dose_as_typed, dose);
@@ -128,33 +107,37 @@ static int read_row(struct list *list, char *row, size_t length, struct error *e
 }
 
 /* Reads the whole rows in `text`, and leaves the rest there. */
-static int read_rows(struct list *list, struct buffer *text, struct error *error)
+static int read_rows(struct list *list, struct buffer *text, bool is_all, struct error *error)
 {
-    char *row = text->bytes, *end = row + text->size;
-    for (char *newline; (newline = memchr(row, '\n', (size_t)(end - row))); row = newline + 1) {
-        list->line++;
-        if (read_row(list, row, (size_t)(newline - row), error))
+    bool has_mark = list->line == 1 && !strncmp(buffer_text(text), "\ufeff", 3);
+    size_t at = has_mark ? 3 : 0;
+    for (; at < text->size; at += list->row.size, list->line += list->row.line_count) {
+        if (!list->dialect.column_count)
+            list->dialect.separator = csv_guess_separator(text->bytes + at, text->size - at);
+        if (!csv_parse_row(text->bytes + at, text->size - at, is_all, list->dialect, &list->row))
+            break;
+        if (read_row(list, error))
             return -1;
     }
-    text->size = (size_t)(end - row);
-    memmove(text->bytes, row, text->size);
-    if (text->size > MOST_ROW_BYTES)
-        return error_set(error, STATUS_USAGE, "%s:%zu: the line is longer than 1 MB; is this a list of CPFs?",
-                         list->name, list->line + 1);
+    text->size -= at;
+    memmove(text->bytes, text->bytes + at, text->size);
+    if (text->size > 2 * ROW_MOST_BYTES)
+        return error_set(error, STATUS_USAGE, "%s:%zu: the line is far too long; is this a list of CPFs?",
+                         list->name, list->line);
     return pause_visitor(list->visitor, error);
 }
 
 static int read_all(struct list *list, int descriptor, struct buffer *text, struct error *error)
 {
-    for (ssize_t got; (got = read(descriptor, buffer_reserve(text, READ_BYTES), READ_BYTES));) {
+    for (ssize_t got = 1; got;) {
+        got = read(descriptor, buffer_reserve(text, READ_BYTES), READ_BYTES);
         if (got < 0 && errno != EINTR)
             return error_system(error, STATUS_USAGE, "cannot read %s", list->name);
         text->size += got > 0 ? (size_t)got : 0;
-        if (read_rows(list, text, error))
+        if (read_rows(list, text, !got, error))
             return -1;
     }
-    buffer_append_byte(text, '\n');
-    return read_rows(list, text, error);
+    return 0;
 }
 
 int list_walk_file(const char *path, const struct list_settings *settings, const struct list_visitor *visitor,
@@ -164,13 +147,15 @@ int list_walk_file(const char *path, const struct list_settings *settings, const
     int descriptor = is_standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return error_system(error, STATUS_USAGE, "cannot read %s", path);
-    struct list list = {
-        .name = is_standard_input ? "standard input" : path, .settings = settings, .visitor = visitor};
+    struct list list = {.name = is_standard_input ? "standard input" : path,
+                        .settings = settings,
+                        .visitor = visitor,
+                        .line = 1};
     struct buffer text = {0};
     int result = read_all(&list, descriptor, &text, error);
     buffer_free(&text);
     buffer_free(&list.dose_as_typed);
-    array_free(&list.cells);
+    row_free(&list.row);
     if (!is_standard_input)
         close(descriptor);
     return result;
@@ -194,4 +179,12 @@ int list_walk_operands(char *const *operands, size_t count, const struct list_se
         if (walk_operand(operands[i], settings, visitor, error))
             return -1;
     return pause_visitor(visitor, error);
+}
+
+int list_print_answers(struct buffer *answers, struct error *error)
+{
+    if (file_write_all(STDOUT_FILENO, answers->bytes, answers->size))
+        return error_system(error, STATUS_FAILED, "cannot write to standard output");
+    answers->size = 0;
+    return 0;
 }

@@ -46,3 +46,6 @@ int list_walk_operands(char *const *operands, size_t count, const struct list_se
 
 /* Reads a --dose that is not a column. */
 int list_fixed_dose(const char *text, struct dose *dose, struct error *error);
+
+/* Writes the text to standard output at once, and empties it. */
+int list_print_answers(struct buffer *answers, struct error *error);

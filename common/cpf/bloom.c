@@ -112,7 +112,7 @@ static void check_group(const uint8_t *bits, struct bloom_shape shape, const str
                         size_t count, bool *found)
 {
     uint64_t positions[GROUP];
-    uint16_t passing[GROUP];
+    uint16_t passing[GROUP] = {0};
     for (size_t i = 0; i < count; i++) {
         passing[i] = (uint16_t)i;
         found[i] = false;

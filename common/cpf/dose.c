@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "common/cpf.h"
 #include "common/hash.h"
 #include "common/numbers.h"
 #include "common/terms.h"
@@ -76,6 +77,8 @@ static void set_name(struct dose *dose, const char *name, size_t length)
 
 struct dose dose_read(const char *text)
 {
+    if (cpf_is_placeholder(text, strlen(text)))
+        return (struct dose){0};
     struct buffer terms = {0};
     struct reading reading = {0};
     terms_append(&terms, text, strlen(text));

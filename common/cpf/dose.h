@@ -6,7 +6,7 @@
 #define DOSE_NAME_BYTES 64
 
 struct dose {
-    char name[DOSE_NAME_BYTES]; /* "1", "2", "booster 1", "single"; empty if the text has no words */
+    char name[DOSE_NAME_BYTES]; /* "1", "2", "booster 1", "single"; empty if there is none */
     bool familiar;              /* it has a number or a word known to name a dose */
 };
 

@@ -22,6 +22,7 @@ static const char *const spellings[][2] = {
     {"1ª Dose Revacinação ", "revacinacao 1"},
     {"Dose ", "dose"},
     {" - ", ""},
+    {"N/A", ""},
 };
 
 TEST_EACH(each_spelling_of_a_dose_has_one_name, COUNT_OF(spellings))

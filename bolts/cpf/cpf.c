@@ -1,0 +1,269 @@
+/* The cpf bolt: has an earlier record claimed this person, or this person's dose?
+ *
+ * Leão and Lanzillotti's two queues. A Bloom filter passes most new keys at once. Each "maybe" is then put to
+ * the exact set in Redis, corrected by what is not committed yet, so a verdict is never wrong. A replay takes
+ * the same path to rebuild the filter and the claims, and writes nothing. */
+#include "bolts/bolts.h"
+#include "bolts/cpf/claims.h"
+#include "bolts/cpf/recent.h"
+#include "bolts/cpf/screen.h"
+#include "bolts/cpf/settings.h"
+#include "common/event.h"
+#include "redis/cpf_state.h"
+#include "redis/rows.h"
+
+enum counter {
+    BLOOM_HITS,
+    FALSE_POSITIVES,
+};
+
+/* A record of the batch in hand that has a key, after the first stage. */
+struct screened {
+    uint32_t record;
+    bool maybe;
+    double false_positive_rate; /* that it faced */
+    uint32_t holder;            /* of its key, after the second stage */
+};
+
+struct cpf {
+    struct cpf_key_reader reader;
+    struct cpf_figures figures;
+    struct screen screen;
+    struct recent recent;
+    claim_array claims;
+    struct text_pool ids; /* by record number; only if there are events to name them in */
+
+    /* Of the batch in hand. */
+    ARRAY(struct screened) screened;
+    struct text_pool keys; /* of each of those */
+    ARRAY(const char *) maybes;
+    u32_array stored_holders; /* of each maybe */
+    struct record record;
+};
+
+static bool is_idle(const struct cpf *cpf)
+{
+    return cpf->reader.columns.person == SCHEMA_NONE;
+}
+
+static int open_cpf(struct bolt *bolt, struct error *error)
+{
+    const struct cpf_settings *settings = bolt->settings;
+    struct cpf *cpf = bolt->state = memory_zeroed(1, sizeof *cpf);
+    cpf->reader.schema = bolt->context->schema;
+    if (cpf_choose_columns(settings, cpf->reader.schema, &cpf->reader.columns, error))
+        return -1;
+    if (!is_idle(cpf))
+        screen_open(&cpf->screen, bloom_shape_of_size(settings->capacity, settings->bits_per_item,
+                                                      (uint32_t)settings->hashes));
+    return 0;
+}
+
+static int restore(struct bolt *bolt, struct error *error)
+{
+    struct cpf *cpf = bolt->state;
+    if (cpf_figures_read(bolt->context->store, cpf->reader.schema, &cpf->figures, error) ||
+        (bolt->context->stored_records &&
+         cpf_require_same_columns(cpf->figures.columns, cpf->reader.columns, cpf->reader.schema, error)))
+        return -1;
+    cpf->figures.columns = cpf->reader.columns;
+    cpf->figures.capacity = ((const struct cpf_settings *)bolt->settings)->capacity;
+    return 0;
+}
+
+/* About the record that the reader has just read. `holder` counts only for a duplicate. */
+static void announce(const struct cpf *cpf, uint32_t record, enum cpf_status status, uint32_t holder,
+                     struct batch *output)
+{
+    const struct cpf_key_reader *reader = &cpf->reader;
+    const char *first_id = status == CPF_STATUS_DUPLICATE ? text_pool_get(&cpf->ids, holder) : NULL;
+    event_append(&output->parts[PART_EVENTS],
+                 json_pack("{ss ss ss ss ss* ss* ss*}", "event", "cpf", "id",
+                           text_pool_get(&cpf->ids, record), "cpf", reader->person.bytes, "status",
+                           cpf_status_name(status), "first_id", first_id, "reason",
+                           *reader->reason ? reader->reason : NULL, "dose",
+                           *reader->dose.name ? reader->dose.name : NULL));
+}
+
+static void write_holder(struct write write, const char *key, uint32_t holder)
+{
+    write_add_text(write, key);
+    write_add_number(write, holder);
+}
+
+static int read_stored_key(void *reader, const struct record *record, struct error *error)
+{
+    if (cpf_key_read(reader, record) != CPF_STATUS_NEW)
+        return error_set(error, STATUS_FAILED, "the state is damaged: record %u has lost its CPF",
+                         record->number);
+    return 0;
+}
+
+/* A record that is not recent is committed, and stays in Redis until this batch commits. */
+static int read_key_of(struct bolt *bolt, uint32_t record, struct error *error)
+{
+    struct cpf *cpf = bolt->state;
+    const char *key = recent_find_key(&cpf->recent, record);
+    if (!key)
+        return rows_each_record(bolt->context->store, cpf->reader.schema, record, 1, read_stored_key,
+                                &cpf->reader, error);
+    cpf_key_read_back(&cpf->reader, key);
+    return 0;
+}
+
+static int delete_record(struct bolt *bolt, uint32_t record, struct batch *output, struct error *error)
+{
+    struct cpf *cpf = bolt->state;
+    bool held = claims_is_holder(&cpf->claims, record);
+    uint32_t heir = claims_has(&cpf->claims, record) ? claims_remove(&cpf->claims, record) : NO_RECORD;
+    if (!held)
+        return 0;
+    if (read_key_of(bolt, record, error))
+        return -1;
+    const char *key = cpf->reader.key.bytes;
+    recent_set_holder(&cpf->recent, key, heir);
+    if (heir == NO_RECORD) {
+        write_add_text(write_begin(&output->parts[PART_WRITES], WRITE_HDEL, KEY_CPF), key);
+        return 0;
+    }
+    write_holder(write_begin(&output->parts[PART_WRITES], WRITE_HSET, KEY_CPF), key, heir);
+    if (bolt->context->events)
+        announce(cpf, heir, CPF_STATUS_NEW, heir, output);
+    return 0;
+}
+
+/* The first stage, and one round trip to Redis for all its maybes. */
+static int screen_records(struct bolt *bolt, const struct batch *input, struct error *error)
+{
+    struct cpf *cpf = bolt->state;
+    struct record *record = &cpf->record;
+    const struct buffer *key = &cpf->reader.key;
+    cpf->screened.count = cpf->maybes.count = 0;
+    text_pool_clear(&cpf->keys);
+    for (struct record_cursor at = batch_records(input, cpf->reader.schema->names.count);
+         record_next(&at, record);) {
+        if (bolt->context->events)
+            text_pool_add(&cpf->ids, record->id, strlen(record->id));
+        if (cpf_key_read(&cpf->reader, record) != CPF_STATUS_NEW)
+            continue;
+        double rate = screen_false_positive_rate(&cpf->screen);
+        text_pool_add(&cpf->keys, key->bytes, key->size);
+        array_push(&cpf->screened,
+                   (struct screened){record->number, screen_may_have(&cpf->screen, key->bytes, key->size),
+                                     rate, NO_RECORD});
+    }
+    for (uint32_t i = 0; i < cpf->screened.count; i++)
+        if (cpf->screened.items[i].maybe)
+            array_push(&cpf->maybes, text_pool_get(&cpf->keys, i));
+    return cpf_holders_read(bolt->context->store, cpf->maybes.items, cpf->maybes.count,
+                            array_reserve(&cpf->stored_holders, cpf->maybes.count), error);
+}
+
+static void count_verdict(struct bolt *bolt, const struct screened *screened, bool is_repeat)
+{
+    struct cpf_figures *figures = &((struct cpf *)bolt->state)->figures;
+    figures->surely_new += !screened->maybe;
+    figures->confirmed_repeats += is_repeat;
+    figures->false_positives += screened->maybe && !is_repeat;
+    figures->predicted_false_positives += is_repeat ? 0 : screened->false_positive_rate;
+    bolt->counters[BLOOM_HITS] += screened->maybe;
+    bolt->counters[FALSE_POSITIVES] += screened->maybe && !is_repeat;
+}
+
+/* The second stage. */
+static int settle_records(struct bolt *bolt, struct batch *output, struct error *error)
+{
+    struct cpf *cpf = bolt->state;
+    const uint32_t *stored_holder = cpf->stored_holders.items;
+    bool is_replay = batch_has(output, BATCH_REPLAY);
+    struct write write =
+        is_replay ? (struct write){0} : write_begin(&output->parts[PART_WRITES], WRITE_HSET, KEY_CPF);
+    for (uint32_t i = 0; i < cpf->screened.count; i++) {
+        struct screened *screened = &cpf->screened.items[i];
+        const char *key = text_pool_get(&cpf->keys, i);
+        uint32_t record = screened->record, holder = NO_RECORD;
+        if (screened->maybe) {
+            holder = *stored_holder++;
+            recent_find_holder(&cpf->recent, key, &holder);
+        }
+        screened->holder = holder = holder == NO_RECORD ? record : holder;
+        if (holder != record && !claims_is_holder(&cpf->claims, holder))
+            return error_set(error, STATUS_FAILED,
+                             "the state is damaged: record %u cannot hold the CPF of record %u", holder,
+                             record);
+        claims_add(&cpf->claims, record, holder);
+        if (is_replay)
+            continue;
+        recent_add_record(&cpf->recent, record, key, holder);
+        count_verdict(bolt, screened, holder != record);
+        if (holder == record)
+            write_holder(write, key, record);
+    }
+    return 0;
+}
+
+static void announce_records(struct cpf *cpf, const struct batch *input, struct batch *output)
+{
+    const struct screened *screened = cpf->screened.items;
+    struct record *record = &cpf->record;
+    for (struct record_cursor at = batch_records(input, cpf->reader.schema->names.count);
+         record_next(&at, record);) {
+        enum cpf_status status = cpf_key_read(&cpf->reader, record);
+        uint32_t holder = status == CPF_STATUS_NEW ? screened++->holder : record->number;
+        announce(cpf, record->number, holder == record->number ? status : CPF_STATUS_DUPLICATE, holder,
+                 output);
+    }
+}
+
+static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
+{
+    struct cpf *cpf = bolt->state;
+    if (is_idle(cpf) || batch_has(input, BATCH_QUERY))
+        return 0;
+    bool is_replay = batch_has(input, BATCH_REPLAY);
+    if (!is_replay)
+        recent_begin_batch(&cpf->recent, &input->header);
+    for (size_t i = 0; i < BATCH_COUNT(input, PART_DELETIONS, uint32_t); i++)
+        if (delete_record(bolt, BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i], output, error))
+            return -1;
+    if (screen_records(bolt, input, error) || settle_records(bolt, output, error))
+        return -1;
+    if (is_replay || !input->header.record_count)
+        return 0;
+    cpf->figures.filters = cpf->screen.filters.count;
+    cpf_figures_write(&cpf->figures, &output->parts[PART_WRITES]);
+    if (bolt->context->events)
+        announce_records(cpf, input, output);
+    return 0;
+}
+
+static void close_cpf(struct bolt *bolt)
+{
+    struct cpf *cpf = bolt->state;
+    cpf_key_reader_free(&cpf->reader);
+    screen_free(&cpf->screen);
+    recent_free(&cpf->recent);
+    array_free(&cpf->claims);
+    text_pool_free(&cpf->ids);
+    array_free(&cpf->screened);
+    text_pool_free(&cpf->keys);
+    array_free(&cpf->maybes);
+    array_free(&cpf->stored_holders);
+    free(cpf);
+}
+
+const struct bolt_type cpf_bolt = {
+    .name = "cpf",
+    .summary = "finds repeated CPFs, or repeated doses, with a Bloom filter and an exact set",
+    .takes = PART_RECORDS,
+    .emits = PART_COUNT,
+    .also_takes = PART_BIT(PART_DELETIONS),
+    .commits = true,
+    .options = cpf_options,
+    .settings_size = sizeof(struct cpf_settings),
+    .counters = {[BLOOM_HITS] = "bloom_hits", [FALSE_POSITIVES] = "false_positives"},
+    .open = open_cpf,
+    .restore = restore,
+    .execute = execute,
+    .close = close_cpf,
+};
