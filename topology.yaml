@@ -1,14 +1,17 @@
-# The exact similarity join: every pair of records whose Jaccard similarity reaches the threshold, once,
-# and no other pair. It is built in: doppel run people.csv --topology jaccard
+# The deduplicator: who is the same person, or business, or paper? It is built in, and is the default:
+# doppel run people.csv
+#
+# The first five bolts search generously for records that look alike. Score weighs each such pair, with
+# weights that it learns from the data, and cluster groups the matches. docs/matching.md tells how.
 #
 # The file is shaped like Storm's Flux. Each node below runs as its own process. After a change,
 # `doppel check FILE` validates it and shows every setting. docs/topology.md lists them all.
 
-name: jaccard # Redis keys start with this, as in jaccard:records
+name: dedup # Redis keys start with this, as in dedup:records
 
 config:
-  # Shared terms over all terms, above 0 and at most 1. Lower finds more pairs, more slowly.
-  threshold: 0.5
+  # The least Jaccard similarity of a candidate. It is only a floor; score's threshold decides.
+  threshold: 0.1
 
 spouts:
   - id: spout
@@ -19,21 +22,35 @@ spouts:
     # ignore: [created_at]   # columns that say nothing about who is who
 
 bolts:
-  # These two keep the state of the join, so each is a single process.
-  - id: blocking # the inverted index: which earlier records share terms with the new one?
+  # These two bounds keep the cost of a record the same however many came before it.
+  - id: blocking # which earlier records share rare terms with the new one?
     type: blocking
-  - id: pairs # counts term frequencies and forms pairs, each record's terms rarest first
+    block_cap: 16 # larger finds a few more duplicates, more slowly; 0 is the exact search
+    # across_inputs: true    # link files to each other, and look for no duplicates within one
+  - id: pairs # keeps the few that share the most, by rarity
     type: pairs
-    signature: true # a quick test before a pair is sent; false is slower and gives the same pairs
+    candidates: 24
+    signature: false # it rules out too little at so low a floor
 
-  # The filters keep no state and never drop a true pair. Remove any of them, or give one
-  # `parallelism: 2`, and the pairs stay the same.
-  - id: length # sizes too far apart cannot match
+  # The filters keep no state, and drop the candidates below the floor.
+  - id: length
     type: length
-  - id: prefix # a match shares one of its rarest terms, early enough
+  - id: prefix
     type: prefix
-  - id: suffix # bounds the rest, then counts the shared terms exactly
+  - id: suffix
     type: suffix
+
+  - id: score # the probability that a pair is one entity
+    type: score
+    threshold: 0.5 # higher gives fewer false matches and more misses; --threshold sets it
+    # model: model.json          # from doppel train; with it there is no warm-up
+    # kinds: {plate: exact}      # text, code, date or exact, in place of the inferred kind
+    # weights: {nickname: 0.5}   # a factor on the column's weights
+    # same_if_equal: [passport]  # equal values force a match
+
+  - id: cluster # joins matching records, but not two groups on the strength of one link
+    type: cluster
+    # apart_if_different: [passport]  # two values never share a cluster; valid CPFs need no such line
 
   - id: cpf # finds repeated CPFs; it rests unless a column is named cpf, or by --cpf
     type: cpf
@@ -46,4 +63,6 @@ streams:
   - {from: pairs, to: length, grouping: shuffle}
   - {from: length, to: prefix, grouping: shuffle}
   - {from: prefix, to: suffix, grouping: shuffle}
+  - {from: suffix, to: score}
+  - {from: score, to: cluster}
   - {from: spout, to: cpf}

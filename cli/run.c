@@ -72,6 +72,8 @@ static const struct option options[] = {
     SETTING_FLAG("dose", "cpf.dose", "COL",
                  "the column of doses: a person may then appear once for each dose"),
     SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide"),
+    SWITCH_FLAG("link", "blocking.across_inputs", "match records only with those of other inputs"),
+    SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train, with no warm-up"),
     SETTING_FLAG(
         "state", "state", "DIR",
         "keep the state in this folder, so that a later run adds to it and an interrupted one resumes"),

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/array.h"
 #include "common/batch.h"
 #include "common/ratio.h"
 
@@ -21,10 +22,16 @@ struct pair {
     term_key keys[]; /* the earlier record's, ascending, then the later one's */
 };
 
+/* The score of a match that a rule forces, and the most that evidence can give. */
+#define MATCH_CERTAIN 1.0
+#define MATCH_NEARLY_CERTAIN 0.9999
+
 struct match {
     uint32_t earlier, later;
     double score;
 };
+
+typedef ARRAY(struct match) match_array;
 
 static inline const term_key *pair_later_keys(const struct pair *pair)
 {

@@ -12,6 +12,10 @@ enum key {
     KEY_REJECTS,     /* list: a CSV row for each rejected row */
     KEY_FREQUENCIES, /* hash: term to the number of records that have it */
     KEY_PAIRS,       /* list: "earlier,later,score" */
+    KEY_MODEL,       /* hash: the score bolt's model */
+    KEY_CANDIDATES,  /* list: the candidates that its next model will be learnt from */
+    KEY_CLUSTERS,    /* hash: a record's number to that of an older one in its cluster */
+    KEY_DOUBTS,      /* list: "earlier,later,score" of the matches that joined no clusters */
     KEY_OUTBOX,      /* list: the last commit's events, until they have been printed */
     KEY_EVENTS,      /* stream: every event, if the topology asks for it */
     KEY_CPF,         /* hash: each CPF, or person and dose, to the record that holds it */

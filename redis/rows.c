@@ -24,7 +24,7 @@ void rows_write_deletion(struct buffer *writes, uint32_t record)
     write_add_text(write, "");
 }
 
-void rows_write_matches(struct buffer *writes, const struct match *matches, size_t count)
+void rows_write_matches(struct buffer *writes, enum key key, const struct match *matches, size_t count)
 {
     enum {
         PER_COMMAND = 1 << 16
@@ -33,7 +33,7 @@ void rows_write_matches(struct buffer *writes, const struct match *matches, size
     struct write write = {0};
     for (size_t i = 0; i < count; i++) {
         if (i % PER_COMMAND == 0)
-            write = write_begin(writes, WRITE_RPUSH, KEY_PAIRS);
+            write = write_begin(writes, WRITE_RPUSH, key);
         row.size = 0;
         buffer_append_number(&row, matches[i].earlier);
         buffer_append_byte(&row, ',');
@@ -73,6 +73,7 @@ struct walk {
         reject_visitor *reject;
     } visit;
     void *context;
+    enum key key;   /* of a list of pairs */
     uint64_t limit; /* fields of a record, or records that a pair may name */
     size_t visited;
     struct buffer cells;
@@ -110,18 +111,18 @@ static int visit_match(void *context, size_t index, const char *value, size_t le
     uint64_t later = *end == ',' ? strtoull(end + 1, &end, 10) : 0;
     double score = *end == ',' ? strtod(end + 1, &end) : NAN;
     if (end != value + length || earlier >= later || !(score >= 0 && score <= 1))
-        return refuse_row(KEY_PAIRS, index, error);
+        return refuse_row(walk->key, index, error);
     if (later >= walk->limit)
         return 0; /* committed since the caller looked at the state */
     return walk->visit.match(walk->context, &(struct match){(uint32_t)earlier, (uint32_t)later, score},
                              error);
 }
 
-int rows_each_match(struct store *store, uint64_t records, match_visitor *visit, void *context,
+int rows_each_match(struct store *store, enum key key, uint64_t records, match_visitor *visit, void *context,
                     struct error *error)
 {
-    struct walk walk = {.visit.match = visit, .context = context, .limit = records};
-    return store_list_each(store, KEY_PAIRS, 0, SIZE_MAX, visit_match, &walk, error);
+    struct walk walk = {.visit.match = visit, .context = context, .key = key, .limit = records};
+    return store_list_each(store, key, 0, SIZE_MAX, visit_match, &walk, error);
 }
 
 static int visit_reject(void *context, size_t index, const char *value, size_t length, struct error *error)

@@ -11,7 +11,8 @@ void rows_write_record(struct write write, const struct record *record, size_t f
                        struct buffer *scratch);
 /* Leaves an empty row, so that the later records keep their numbers. */
 void rows_write_deletion(struct buffer *writes, uint32_t record);
-void rows_write_matches(struct buffer *writes, const struct match *matches, size_t count);
+/* `key` is KEY_PAIRS, or another list of its form. */
+void rows_write_matches(struct buffer *writes, enum key key, const struct match *matches, size_t count);
 
 struct reject {
     uint64_t line;
@@ -29,7 +30,7 @@ int rows_each_record(struct store *store, const struct schema *schema, size_t fi
 
 /* Visits the pairs among the first `records` records, deleted ones included. */
 typedef int match_visitor(void *context, const struct match *match, struct error *error);
-int rows_each_match(struct store *store, uint64_t records, match_visitor *visit, void *context,
+int rows_each_match(struct store *store, enum key key, uint64_t records, match_visitor *visit, void *context,
                     struct error *error);
 
 typedef int reject_visitor(void *context, const struct reject *reject, struct error *error);

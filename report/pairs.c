@@ -34,7 +34,8 @@ static int write_pairs(struct results *results, struct error *error)
     struct pairs pairs = {.results = results};
     if (table_open(&pairs.table, results, "pairs.csv", "id_a,id_b,score,run", error))
         return -1;
-    int result = rows_each_match(results->store, results->state->records, write_pair, &pairs, error);
+    int result =
+        rows_each_match(results->store, KEY_PAIRS, results->state->records, write_pair, &pairs, error);
     json_object_set_new(
         results->report, "pairs",
         json_pack("{sI so}", "count", pairs.count, "quality", truth_quality(&results->truth, pairs.tally)));

@@ -4,6 +4,7 @@
 const struct section *const sections[] = {
     &rows_section,
     &pairs_section,
+    &clusters_section,
     &cpf_section,
     NULL,
 };

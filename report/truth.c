@@ -57,6 +57,24 @@ void truth_tally_pair(const struct truth *truth, uint32_t a, uint32_t b, struct 
     tally->correct += entities[a] == entities[b];
 }
 
+struct tally truth_tally_clusters(const struct truth *truth, const uint32_t *clusters)
+{
+    u64_array members = {0};
+    for (size_t record = 0; record < truth->entities.count; record++)
+        if (truth->entities.items[record] != NO_ENTITY)
+            array_push(&members, (uint64_t)clusters[record] << 32 | truth->entities.items[record]);
+    sort_u64(members.items, members.count);
+    struct tally tally = {0}, before = {0}; /* the earlier members that the one in hand pairs with */
+    for (size_t i = 1; i < members.count; i++) {
+        before.claimed = members.items[i] >> 32 == members.items[i - 1] >> 32 ? before.claimed + 1 : 0;
+        before.correct = members.items[i] == members.items[i - 1] ? before.correct + 1 : 0;
+        tally.claimed += before.claimed;
+        tally.correct += before.correct;
+    }
+    array_free(&members);
+    return tally;
+}
+
 static json_t *share(uint64_t part, uint64_t whole)
 {
     return whole ? json_real((double)part / (double)whole) : json_null();

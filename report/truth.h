@@ -30,6 +30,8 @@ struct tally {
 };
 
 void truth_tally_pair(const struct truth *truth, uint32_t a, uint32_t b, struct tally *tally);
+/* Every pair that shares a cluster. `clusters` has a number for each record's. */
+struct tally truth_tally_clusters(const struct truth *truth, const uint32_t *clusters);
 
 /* Precision, recall, F1 and the counts behind them; JSON null without a truth. A figure with nothing to
  * divide by is null. */

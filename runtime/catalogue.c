@@ -15,6 +15,8 @@ const struct bolt_type *const bolt_types[] = {
     &length_bolt,
     &prefix_bolt,
     &suffix_bolt,
+    &score_bolt,
+    &cluster_bolt,
     &cpf_bolt,
     NULL,
 };

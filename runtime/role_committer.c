@@ -106,7 +106,7 @@ static int commit(struct committer *committer, struct error *error)
     struct batch *batch = &committer->batch;
     struct buffer *writes = &batch->parts[PART_WRITES];
     size_t pair_count = BATCH_COUNT(batch, PART_MATCHES, struct match);
-    rows_write_matches(writes, BATCH_ITEMS(batch, PART_MATCHES, struct match), pair_count);
+    rows_write_matches(writes, KEY_PAIRS, BATCH_ITEMS(batch, PART_MATCHES, struct match), pair_count);
     write_number_field(writes, KEY_META, "batch", batch->header.number);
     write_begin(writes, WRITE_DEL, KEY_OUTBOX);
 

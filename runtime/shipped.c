@@ -6,11 +6,13 @@
             "\"\n.byte 0\n.popsection");                                                                     \
     extern const char symbol[] /* NOLINT(bugprone-macro-parentheses) */
 
+EMBED(dedup_yaml, "topology.yaml");
 EMBED(jaccard_yaml, "topologies/jaccard.yaml");
 EMBED(vaccination_yaml, "topologies/vaccination.yaml");
 
 // clang-format off
 const struct shipped_topology shipped_topologies[] = {
+    {"dedup", dedup_yaml},
     {"jaccard", jaccard_yaml},
     {"vaccination", vaccination_yaml},
     {0},

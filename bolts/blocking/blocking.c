@@ -1,6 +1,7 @@
 /* Blocking: keeps the term dictionary and the inverted index, and tells each new record which earlier ones
  * it must meet. Its time goes to cache misses, so it plans a run of records first and then walks the plan
  * with the memory fetched ahead. A deleted record stays a member; pair generation knows to pass it over. */
+#include "bolts/blocking/bounded.h"
 #include "bolts/blocking/exact_index.h"
 #include "bolts/bolts.h"
 #include "common/blocks.h"
@@ -12,7 +13,13 @@
 enum {
     COUNTER_TERMS,
     COUNTER_BLOCKS_READ,
-    COUNTER_BLOCKS_JOINED
+    COUNTER_BLOCKS_JOINED,
+    COUNTER_BLOCKS_SKIPPED
+};
+
+struct settings {
+    uint64_t block_cap;
+    bool across_inputs;
 };
 
 /* Where one record's share of each of the run's arrays ends. */
@@ -23,6 +30,8 @@ struct extent {
 struct blocking {
     struct lexicon lexicon;
     struct exact_index index;
+    struct bounded_index bounded; /* in its place, if that has a cap */
+    u32_array inputs;             /* of each record, if only records of different inputs may meet */
     /* The run under way. Record i's share lies between extents i and i + 1. */
     struct plan plan;
     record_term_array terms;
@@ -41,11 +50,15 @@ static void plan_record(struct blocking *blocking, const struct batch *input, ui
     uint32_t count = (uint32_t)(blocking->terms.count - first);
 
     struct plan *plan = &blocking->plan;
-    if (count && !batch_has(input, BATCH_REPLAY))
+    bool is_exact = !blocking->bounded.cap;
+    if (!is_exact)
+        bounded_plan(&blocking->bounded, &blocking->lexicon, blocking->terms.items + first, count, record,
+                     plan);
+    if (is_exact && count && !batch_has(input, BATCH_REPLAY))
         exact_index_plan_probe(&blocking->index, &blocking->lexicon, blocking->terms.items + first, count,
                                plan);
     size_t reads = plan->steps.count;
-    if (count && !batch_has(input, BATCH_QUERY))
+    if (is_exact && count && !batch_has(input, BATCH_QUERY))
         exact_index_plan_entry(&blocking->index, blocking->terms.items + first, count, plan);
     *extent = (struct extent){blocking->terms.count, blocking->new_text.size, plan->members.count, reads,
                               plan->steps.count};
@@ -61,9 +74,42 @@ static inline struct step step_with_prefetch(const struct plan *plan, size_t at)
     return steps[at];
 }
 
-static void emit_record(const struct blocking *blocking, uint32_t record, const struct extent *start,
-                        struct buffer *out)
+static void read_exact_blocks(const struct plan *plan, const struct extent *start, struct buffer *out)
 {
+    for (size_t at = start->joins; at < start[1].reads; at++) {
+        struct step step = step_with_prefetch(plan, at);
+        uint32_t lone;
+        struct block block = block_table_get(step.table, step.key, &lone);
+        buffer_append(out, block.members, block.count * sizeof *block.members);
+    }
+}
+
+static void visit_bounded_blocks(struct blocking *blocking, uint32_t record, const struct extent *start,
+                                 struct batch *output)
+{
+    const struct plan *plan = &blocking->plan;
+    for (size_t at = start->joins; at < start[1].reads; at++) {
+        if (at + SLOT_LEAD < plan->steps.count)
+            bounded_prefetch(&blocking->bounded, plan->steps.items[at + SLOT_LEAD].key);
+        bounded_visit(&blocking->bounded, plan->steps.items[at].key, record, !batch_has(output, BATCH_QUERY),
+                      &output->parts[PART_BLOCKS]);
+    }
+}
+
+/* Returns how many are left. */
+static size_t drop_own_input(const struct blocking *blocking, uint32_t input, uint32_t *members, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (blocking->inputs.items[members[i]] != input)
+            members[kept++] = members[i];
+    return kept;
+}
+
+static void emit_record(struct blocking *blocking, uint32_t record, const struct extent *start,
+                        struct batch *output)
+{
+    struct buffer *out = &output->parts[PART_BLOCKS];
     const struct extent *end = start + 1;
     size_t entry = out->size, term_count = end->terms - start->terms,
            text_size = end->new_text - start->new_text;
@@ -82,14 +128,16 @@ static void emit_record(const struct blocking *blocking, uint32_t record, const 
     if (end->members > start->members)
         buffer_append(out, blocking->plan.members.items + start->members,
                       (end->members - start->members) * sizeof(uint32_t));
-    for (size_t at = start->joins; at < end->reads; at++) {
-        struct step step = step_with_prefetch(&blocking->plan, at);
-        uint32_t lone;
-        struct block block = block_table_get(step.table, step.key, &lone);
-        buffer_append(out, block.members, block.count * sizeof *block.members);
-    }
+    if (blocking->bounded.cap)
+        visit_bounded_blocks(blocking, record, start, output);
+    else
+        read_exact_blocks(&blocking->plan, start, out);
+    size_t count = batch_has(output, BATCH_REPLAY) ? 0 : (out->size - members_start) / sizeof(uint32_t);
+    if (blocking->inputs.count && !batch_has(output, BATCH_QUERY))
+        count = drop_own_input(blocking, output->header.input, (void *)(out->bytes + members_start), count);
+    out->size = members_start + count * sizeof(uint32_t);
     blocked = (void *)(out->bytes + entry);
-    blocked->member_count = (uint32_t)((out->size - members_start) / sizeof(uint32_t));
+    blocked->member_count = (uint32_t)count;
 }
 
 static void join_blocks(const struct plan *plan, uint32_t record, const struct extent *extent)
@@ -107,6 +155,9 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     struct blocking *blocking = bolt->state;
     struct extent *extents = blocking->extents;
     const char *lines = input->parts[PART_TERMS].bytes;
+    if (((const struct settings *)bolt->settings)->across_inputs && !batch_has(input, BATCH_QUERY))
+        for (uint32_t i = 0; i < input->header.record_count; i++)
+            array_push(&blocking->inputs, input->header.input);
     for (uint32_t done = 0, run; done < input->header.record_count; done += run) {
         uint32_t first = input->header.first_record + done;
         run = min_u32(RUN_RECORDS, input->header.record_count - done);
@@ -119,13 +170,14 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
         for (uint32_t i = 0; i < run; i++) {
             if (batch_ship_if_full(output, error))
                 return -1;
-            emit_record(blocking, first + i, &extents[i], &output->parts[PART_BLOCKS]);
+            emit_record(blocking, first + i, &extents[i], output);
             join_blocks(&blocking->plan, first + i, &extents[i + 1]);
             bolt->counters[COUNTER_BLOCKS_READ] += extents[i + 1].reads - extents[i].joins;
             bolt->counters[COUNTER_BLOCKS_JOINED] += extents[i + 1].joins - extents[i + 1].reads;
         }
     }
     bolt->counters[COUNTER_TERMS] = blocking->lexicon.terms.count;
+    bolt->counters[COUNTER_BLOCKS_SKIPPED] = blocking->bounded.skipped;
     return 0;
 }
 
@@ -134,6 +186,8 @@ static int open_blocking(struct bolt *bolt, struct error *error)
     (void)error;
     struct blocking *blocking = bolt->state = memory_zeroed(1, sizeof *blocking);
     exact_index_init(&blocking->index, bolt->context->threshold);
+    blocking->bounded.cap = (uint32_t)((const struct settings *)bolt->settings)->block_cap;
+    tag_table_reserve(&blocking->bounded.blocks, 1);
     return 0;
 }
 
@@ -142,6 +196,8 @@ static void close_blocking(struct bolt *bolt)
     struct blocking *blocking = bolt->state;
     lexicon_free(&blocking->lexicon);
     exact_index_free(&blocking->index);
+    tag_table_free(&blocking->bounded.blocks);
+    array_free(&blocking->inputs);
     array_free(&blocking->plan.steps);
     array_free(&blocking->plan.members);
     array_free(&blocking->terms);
@@ -149,14 +205,26 @@ static void close_blocking(struct bolt *bolt)
     free(blocking);
 }
 
+static const struct option options[] = {
+    {"block_cap", OPTION_INTEGER, offsetof(struct settings, block_cap), "0", .most = 1024,
+     .help = "the most members of a block, for a search of bounded cost; 0 finds every pair",
+     .binding = true},
+    {"across_inputs", OPTION_BOOL, offsetof(struct settings, across_inputs), "false",
+     .help = "pair a record only with those of other inputs", .binding = true},
+    {0},
+};
+
 const struct bolt_type blocking_bolt = {
     .name = "blocking",
     .summary = "indexes each record's terms and finds the earlier records that share some",
     .takes = PART_TERMS,
     .emits = PART_BLOCKS,
+    .options = options,
+    .settings_size = sizeof(struct settings),
     .counters = {[COUNTER_TERMS] = "distinct_terms",
                  [COUNTER_BLOCKS_READ] = "blocks_read",
-                 [COUNTER_BLOCKS_JOINED] = "blocks_joined"},
+                 [COUNTER_BLOCKS_JOINED] = "blocks_joined",
+                 [COUNTER_BLOCKS_SKIPPED] = "blocks_skipped"},
     .open = open_blocking,
     .execute = execute,
     .close = close_blocking,

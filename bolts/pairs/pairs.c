@@ -1,7 +1,7 @@
 /* Pair generation: counts term frequencies, turns a record's block members into distinct pairs, and sends
  * each pair on with both records' terms, rarest first. */
 #include "bolts/bolts.h"
-#include "bolts/pairs/term_sets.h"
+#include "bolts/pairs/shortlist.h"
 #include "common/blocks.h"
 #include "common/clock.h"
 
@@ -16,11 +16,13 @@ enum {
 
 struct settings {
     bool signature;
+    uint64_t candidates;
 };
 
 struct pairs {
     struct frequencies frequencies;
     struct term_sets sets;
+    struct shortlist shortlist;
     u32_array partners;
     u64_array later_keys;
     double written_at;
@@ -48,6 +50,8 @@ static void find_partners(struct bolt *bolt, const struct blocked_record *blocke
     else
         memcpy(partners, blocked_members(blocked), count * sizeof *partners);
     bolt->counters[COUNTER_DROPPED_BY_SIGNATURE] += blocked->member_count - count;
+    if (settings->candidates)
+        count = shortlist_cut(&pairs->shortlist, blocked->record, partners, count);
     sort_u32(partners, count);
     pairs->partners.count = unique_u32(partners, count);
 }
@@ -116,6 +120,8 @@ static int open_pairs(struct bolt *bolt, struct error *error)
 {
     (void)error;
     struct pairs *pairs = bolt->state = memory_zeroed(1, sizeof *pairs);
+    pairs->shortlist = (struct shortlist){&pairs->sets, &pairs->frequencies,
+                                          .most = ((const struct settings *)bolt->settings)->candidates};
     pairs->written_at = clock_seconds();
     return 0;
 }
@@ -125,6 +131,7 @@ static void close_pairs(struct bolt *bolt)
     struct pairs *pairs = bolt->state;
     frequencies_free(&pairs->frequencies);
     term_sets_free(&pairs->sets);
+    shortlist_free(&pairs->shortlist);
     array_free(&pairs->partners);
     array_free(&pairs->later_keys);
     free(pairs);
@@ -133,6 +140,9 @@ static void close_pairs(struct bolt *bolt)
 static const struct option options[] = {
     {"signature", OPTION_BOOL, offsetof(struct settings, signature), "true",
      .help = "drop hopeless pairs by a 256-bit signature before they are sent; the results are the same"},
+    {"candidates", OPTION_INTEGER, offsetof(struct settings, candidates), "0", .most = 10000,
+     .help = "the most pairs for one record, chosen by the rarity of the terms shared; 0 keeps them all",
+     .binding = true},
     {0},
 };
 

@@ -38,3 +38,10 @@ static inline uint32_t *term_sets_ids(const struct term_sets *sets, uint32_t rec
 {
     return sets->ids.items + sets->sets.items[record].start;
 }
+
+/* Starts the cache misses that the two functions above would wait for. */
+static inline void term_sets_prefetch(const struct term_sets *sets, uint32_t record)
+{
+    __builtin_prefetch(&sets->sets.items[record]);
+    __builtin_prefetch(&sets->signatures.items[record]);
+}

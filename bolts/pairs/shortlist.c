@@ -1,0 +1,103 @@
+#include "bolts/pairs/shortlist.h"
+
+#include <math.h>
+
+#define STEPS_PER_BIT 16
+/* A partner shares this much of the two records' rarity, or else as much as would single out one record
+ * from all of them this many times over. The second finds a short record inside a long one. */
+#define LEAST_SHARE 0.2F
+#define SINGLINGS_OUT 2.25F
+
+void shortlist_free(struct shortlist *shortlist)
+{
+    array_free(&shortlist->terms);
+    array_free(&shortlist->seen);
+    array_free(&shortlist->ranked);
+}
+
+/* The term's slot, or the empty one where it belongs. */
+static struct weighed_term *slot_of(const struct shortlist *shortlist, uint32_t id)
+{
+    size_t mask = shortlist->terms.count - 1, at = (id * 0x9e3779b1 >> 12) & mask;
+    while (shortlist->terms.items[at].rarity && shortlist->terms.items[at].id != id)
+        at = (at + 1) & mask;
+    return &shortlist->terms.items[at];
+}
+
+/* At least a bit: in a file of equal rows, a term that all have is still a term in common. */
+static uint32_t rarity_of(uint32_t holders, uint32_t records)
+{
+    return (uint32_t)(STEPS_PER_BIT * (1 + log2f((float)records / (float)max_u32(holders, 1))));
+}
+
+/* Returns the sum of their rarities. */
+static uint32_t weigh_terms(struct shortlist *shortlist, uint32_t record)
+{
+    const struct frequencies *frequencies = shortlist->frequencies;
+    const uint32_t *ids = term_sets_ids(shortlist->sets, record),
+                   count = term_sets_size(shortlist->sets, record);
+    size_t slots = (size_t)32 << floor_log2(count);
+    shortlist->terms.count = 0;
+    memset(array_extend(&shortlist->terms, slots), 0, slots * sizeof *shortlist->terms.items);
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t holders = ids[i] < frequencies->terms.count ? frequencies->terms.items[ids[i]].count : 0;
+        uint32_t rarity = rarity_of(holders, record + 1);
+        *slot_of(shortlist, ids[i]) = (struct weighed_term){ids[i], rarity};
+        total += rarity;
+    }
+    return total;
+}
+
+/* Returns how many are left, and starts fetching where their terms are. */
+static size_t drop_repeats(struct shortlist *shortlist, uint32_t record, uint32_t *members, size_t count)
+{
+    while (shortlist->seen.count <= record / 64)
+        array_push(&shortlist->seen, 0);
+    uint64_t *seen = shortlist->seen.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t member = members[kept] = members[i];
+        term_sets_prefetch(shortlist->sets, member);
+        kept += !(seen[member / 64] >> member % 64 & 1);
+        seen[member / 64] |= (uint64_t)1 << member % 64;
+    }
+    for (size_t i = 0; i < kept; i++)
+        seen[members[i] / 64] = 0;
+    return kept;
+}
+
+static void rank_members(struct shortlist *shortlist, uint32_t record, const uint32_t *members, size_t count)
+{
+    const struct term_sets *sets = shortlist->sets;
+    uint32_t own_size = term_sets_size(sets, record);
+    float mean = (float)weigh_terms(shortlist, record) / (float)own_size;
+    float plenty = SINGLINGS_OUT * (float)rarity_of(2, record + 1);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(term_sets_ids(sets, members[i]));
+        __builtin_prefetch(term_sets_ids(sets, members[i]) + own_size - 1);
+    }
+    shortlist->ranked.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t size = term_sets_size(sets, members[i]), shared = 0;
+        const uint32_t *ids = term_sets_ids(sets, members[i]);
+        for (uint32_t j = 0; j < size; j++)
+            shared += slot_of(shortlist, ids[j])->rarity;
+        if ((float)shared >= fminf(plenty, LEAST_SHARE * mean * (float)(own_size + size) / 2))
+            array_push(&shortlist->ranked, (uint64_t)shared << 32 | members[i]);
+    }
+}
+
+size_t shortlist_cut(struct shortlist *shortlist, uint32_t record, uint32_t *members, size_t count)
+{
+    if (!count)
+        return 0;
+    rank_members(shortlist, record, members, drop_repeats(shortlist, record, members, count));
+    u64_array *ranked = &shortlist->ranked;
+    size_t chosen = min_size(ranked->count, shortlist->most);
+    if (chosen < ranked->count)
+        sort_u64(ranked->items, ranked->count); /* among equals, the newest win */
+    for (size_t i = 0; i < chosen; i++)
+        members[i] = (uint32_t)ranked->items[ranked->count - 1 - i];
+    return chosen;
+}

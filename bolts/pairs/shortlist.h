@@ -1,0 +1,23 @@
+/* Cuts a record's block members down to the few that are worth scoring: those with which it shares the
+ * rarest terms. A term counts for log2 of the number of records over the number that have it. */
+#pragma once
+
+#include "bolts/pairs/term_sets.h"
+
+struct weighed_term {
+    uint32_t id, rarity;
+};
+
+struct shortlist {
+    const struct term_sets *sets;
+    const struct frequencies *frequencies;
+    size_t most;
+    ARRAY(struct weighed_term) terms; /* the record's, as a hash table */
+    u64_array seen;                   /* a bit for each record; all clear between calls */
+    u64_array ranked;
+};
+
+void shortlist_free(struct shortlist *shortlist);
+
+/* Moves the chosen members to the front, once each, and returns how many they are. */
+size_t shortlist_cut(struct shortlist *shortlist, uint32_t record, uint32_t *members, size_t count);

@@ -1,0 +1,12 @@
+/* KEY_CLUSTERS: a hash from a record's number to that of an older record of its cluster. A cluster's oldest
+ * record, which gives it its id, has no field. A merger thus costs one write, whatever the sizes. */
+#pragma once
+
+#include "common/array.h"
+#include "redis/store.h"
+
+/* `older` is the record itself to make it the oldest of its cluster. */
+void clusters_write(struct buffer *writes, uint32_t record, uint32_t older);
+
+/* Appends, for each of the first `records` records, the oldest of its cluster. */
+int clusters_load(struct store *store, uint64_t records, u32_array *oldest, struct error *error);
