@@ -49,6 +49,82 @@ char *process_read_line(struct process *process)
     return line;
 }
 
+void process_write(struct process *process, const char *text)
+{
+    ck_assert(!file_write_all(fileno(process->in), text, strlen(text)));
+}
+
+void process_await_message(const struct process *process, const char *text)
+{
+    for (bool said = false; !said; usleep(POLL_MICROSECONDS)) {
+        bool was_running = process_is_running(process->pid);
+        struct buffer messages = {0};
+        file_read(process->err_path, SIZE_MAX, &messages, &test_error);
+        said = strstr(buffer_text(&messages), text);
+        ck_assert_msg(said || was_running, "it ended without saying \"%s\": %.2000s", text, messages.bytes);
+        buffer_free(&messages);
+    }
+}
+
+/* The start of a file in /proc; empty if the process has gone. */
+static char *proc_text(pid_t pid, const char *name, char *text, size_t size)
+{
+    snprintf(text, size, "/proc/%d/%s", pid, name);
+    int descriptor = open(text, O_RDONLY | O_CLOEXEC);
+    ssize_t got = descriptor < 0 ? 0 : read(descriptor, text, size - 1);
+    if (descriptor >= 0)
+        close(descriptor);
+    text[got < 0 ? 0 : got] = '\0';
+    return text;
+}
+
+bool process_is_running(pid_t pid)
+{
+    char status[256];
+    return *proc_text(pid, "status", status, sizeof status) && !strstr(status, "State:\tZ");
+}
+
+size_t process_children(pid_t parent, pid_t children[MOST_CHILDREN])
+{
+    char name[64], list[1024], *at = list;
+    snprintf(name, sizeof name, "task/%d/children", parent);
+    size_t count = 0;
+    for (proc_text(parent, name, list, sizeof list); *at && count < MOST_CHILDREN; at++)
+        children[count++] = (pid_t)strtol(at, &at, 10);
+    return count;
+}
+
+pid_t process_await_child(pid_t parent, const char *title)
+{
+    for (;; usleep(POLL_MICROSECONDS)) {
+        pid_t children[MOST_CHILDREN];
+        char command_line[256];
+        ck_assert_msg(process_is_running(parent), "it ended with no child called %s", title);
+        for (size_t i = 0, count = process_children(parent, children); i < count; i++)
+            if (strstr(proc_text(children[i], "cmdline", command_line, sizeof command_line), title))
+                return children[i];
+    }
+}
+
+void process_await_end(pid_t pid)
+{
+    while (process_is_running(pid))
+        usleep(POLL_MICROSECONDS);
+}
+
+void process_kill_family(struct process *process)
+{
+    pid_t children[MOST_CHILDREN];
+    kill(process->pid, SIGSTOP);
+    size_t count = process_children(process->pid, children);
+    for (size_t i = 0; i < count; i++)
+        kill(children[i], SIGKILL);
+    for (size_t i = 0; i < count; i++)
+        process_await_end(children[i]);
+    kill(process->pid, SIGKILL);
+    process_finish(process);
+}
+
 struct outcome process_finish(struct process *process)
 {
     if (process->in)
@@ -61,10 +137,9 @@ struct outcome process_finish(struct process *process)
     ck_assert_int_eq(waitpid(process->pid, &status, 0), process->pid);
     struct outcome outcome = {
         .status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-        .out = test_keep(memory_copy_text(buffer_text(&out), out.size)),
+        .out = test_keep_text(&out),
         .err = read_text(process->err_path),
     };
-    buffer_free(&out);
     assert_lacks(outcome.err, "Sanitizer");
     assert_lacks(outcome.err, "runtime error:");
     return outcome;

@@ -36,6 +36,25 @@ char *test_keep(char *allocated)
     return kept[kept_count++] = allocated;
 }
 
+char *test_keep_text(struct buffer *text)
+{
+    char *kept_text = test_keep(memory_copy_text(buffer_text(text), text->size));
+    buffer_free(text);
+    return kept_text;
+}
+
+void assert_same_lines(const char *found, const char *expected)
+{
+    size_t at = 0, line_start = 0, line = 1;
+    for (; found[at] && found[at] == expected[at]; at++) {
+        if (found[at] == '\n') {
+            line_start = at + 1;
+            line++;
+        }
+    }
+    ck_assert_msg(found[at] == expected[at], "line %zu is\n%.200s\nand should be\n%.200s", line, found + line_start, expected + line_start);
+}
+
 const char *source_path(const char *relative)
 {
     return test_format("%s/%s", source_root, relative);
@@ -50,9 +69,7 @@ char *read_text(const char *path)
 {
     struct buffer content = {0};
     assert_ok(file_read(path, SIZE_MAX, &content, &test_error));
-    char *text = test_keep(memory_copy_text(buffer_text(&content), content.size));
-    buffer_free(&content);
-    return text;
+    return test_keep_text(&content);
 }
 
 void write_bytes(const char *path, const void *bytes, size_t size)

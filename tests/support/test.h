@@ -36,12 +36,17 @@ void test_register(const char *file, const TTest *test, int rounds);
         ck_assert_msg(!strstr(text_, part_), "\"%s\" is in: %.2000s", part_, text_);                         \
     } while (0)
 
+/* For texts too long for Check to show whole: shows the first line that differs. */
+void assert_same_lines(const char *found, const char *expected);
+
 /* For calls that take `&test_error`. */
 extern struct error test_error;
 #define assert_ok(call) ck_assert_msg((call) == 0, "%s: %s", #call, test_error.message)
 
 /* The strings that these return live to the end of the test. */
 char *test_keep(char *allocated);
+/* Takes the buffer's text, and frees the buffer. */
+char *test_keep_text(struct buffer *text);
 #define test_format(...) test_keep(memory_format(__VA_ARGS__))
 /* A path in the source tree, such as "datasets/sample.csv". */
 const char *source_path(const char *relative);

@@ -1,0 +1,61 @@
+#include <stdio.h>
+
+#include "common/dictionary.h"
+#include "common/random.h"
+#include "tests/support/test.h"
+
+/* With 300,000 strings, some are all but sure to share their 32-bit tags. */
+TEST(a_dictionary_numbers_strings_in_order_of_arrival)
+{
+    enum { COUNT = 300000 };
+    struct dictionary dictionary = {0};
+    ck_assert_uint_eq(dictionary_find(&dictionary, "0", 1), DICTIONARY_ABSENT);
+    for (uint32_t i = 0; i < 2 * COUNT; i++) {
+        char text[16];
+        size_t length = (size_t)snprintf(text, sizeof text, "%u", i % COUNT);
+        if (dictionary_add(&dictionary, text, length) != i % COUNT || dictionary_find(&dictionary, text, length) != i % COUNT)
+            ck_abort_msg("\"%s\" has the wrong number", text);
+    }
+    ck_assert_uint_eq(dictionary_count(&dictionary), COUNT);
+    ck_assert_str_eq(text_pool_get(&dictionary.entries, 123456), "123456");
+    ck_assert_uint_eq(dictionary_find(&dictionary, "x", 1), DICTIONARY_ABSENT);
+    dictionary_free(&dictionary);
+}
+
+TEST(strings_with_one_hash_stay_apart)
+{
+    struct dictionary dictionary = {0};
+    ck_assert_uint_eq(dictionary_add_hashed(&dictionary, "ana", 3, UINT64_MAX), 0);
+    ck_assert_uint_eq(dictionary_add_hashed(&dictionary, "rui", 3, UINT64_MAX), 1);
+    ck_assert_uint_eq(dictionary_add_hashed(&dictionary, "an", 2, UINT64_MAX), 2);
+    ck_assert_uint_eq(dictionary_add_hashed(&dictionary, "rui", 3, UINT64_MAX), 1);
+    dictionary_free(&dictionary);
+}
+
+TEST(an_array_keeps_its_items_as_it_grows_onto_huge_pages)
+{
+    u32_array numbers = {0};
+    for (uint32_t i = 0; i < 3000000; i++)
+        array_push(&numbers, i * 7);
+    size_t wrong = 0;
+    for (uint32_t i = 0; i < 3000000; i++)
+        wrong += numbers.items[i] != i * 7;
+    ck_assert_uint_eq(wrong, 0);
+    array_free(&numbers);
+}
+
+TEST_EACH(sorting_and_dropping_repeats_agrees_with_a_tally, 12)
+{
+    struct random random = {(uint64_t)_i};
+    uint32_t numbers[200];
+    bool present[64] = {0};
+    size_t count = (size_t)_i * (size_t)_i, kept = 0;
+    for (size_t i = 0; i < count; i++)
+        present[numbers[i] = random_below(&random, 64)] = true;
+    sort_u32(numbers, count);
+    count = unique_u32(numbers, count);
+    for (uint32_t number = 0; number < 64; number++)
+        if (present[number])
+            ck_assert(kept < count && numbers[kept++] == number);
+    ck_assert_uint_eq(kept, count);
+}

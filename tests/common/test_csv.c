@@ -1,0 +1,48 @@
+#include "common/csv.h"
+#include "common/random.h"
+#include "tests/support/test.h"
+
+TEST(any_cells_come_back_from_their_row)
+{
+    struct random random = {1};
+    for (int round = 0; round < 2000; round++) {
+        struct buffer row = {0}, written = {0}, read = {0};
+        size_t count = 1 + random_below(&random, 4);
+        for (size_t cell = 0; cell < count; cell++) {
+            char text[6] = {0};
+            for (uint32_t i = random_below(&random, sizeof text); i--;)
+                text[i] = "a,\" \n\r"[random_below(&random, 6)];
+            buffer_append(&row, ",", cell > 0);
+            csv_append_cell(&row, text, strlen(text));
+            buffer_append(&written, text, strlen(text) + 1);
+        }
+        ck_assert_uint_eq(csv_unpack_row(&read, row.bytes, row.size), count);
+        ck_assert(read.size == written.size && !memcmp(read.bytes, written.bytes, read.size));
+        buffer_free(&row);
+        buffer_free(&written);
+        buffer_free(&read);
+    }
+}
+
+static const char *const inert[][2] = {
+    {"=1+1", "'=1+1"}, {"@SUM(A1)", "'@SUM(A1)"}, {"-cmd|x", "'-cmd|x"}, {"\t=A1", "'\t=A1"}, {"=a,b", "\"'=a,b\""},
+    {"-3.5", "-3.5"}, {"+55 (11) 91234-5678", "+55 (11) 91234-5678"}, {"a=b", "a=b"}, {"-", "-"},
+};
+
+TEST_EACH(a_formula_stays_text_and_a_number_stays_a_number, COUNT_OF(inert))
+{
+    struct buffer cell = {0};
+    csv_append_inert_cell(&cell, inert[_i][0]);
+    ck_assert_str_eq(test_keep_text(&cell), inert[_i][1]);
+}
+
+TEST(scores_have_six_decimals_at_most)
+{
+    const double scores[] = {0, 1, 0.4, 2.0 / 3, 0.000012, 0.9999999};
+    struct buffer text = {0};
+    for (size_t i = 0; i < COUNT_OF(scores); i++) {
+        csv_append_score(&text, scores[i]);
+        buffer_append_byte(&text, ' ');
+    }
+    ck_assert_str_eq(test_keep_text(&text), "0 1 0.4 0.666667 0.000012 1 ");
+}

@@ -1,0 +1,76 @@
+#include "redis/writer.h"
+#include "redis/writes.h"
+#include "tests/support/own_redis.h"
+#include "tests/support/test.h"
+
+static struct own_redis redis;
+static struct store *store;
+static struct buffer writes;
+static uint64_t epoch;
+
+static void start(void)
+{
+    struct redis_address address;
+    redis = own_redis_start(NULL);
+    assert_ok(redis_address_parse(&address, redis.url, &test_error));
+    ck_assert_ptr_nonnull(store = store_open(&address, "t", &test_error));
+    assert_ok(writer_begin_epoch(store, &epoch, &test_error));
+}
+
+TEST(text_that_looks_like_a_command_is_stored_as_text)
+{
+    start();
+    write_field(&writes, KEY_FREQUENCIES, "%s\r\nFLUSHALL\r\n", "*1\r\n$8\r\nFLUSHALL\r\n");
+    write_begin(&writes, WRITE_RPUSH, KEY_PAIRS); /* with no arguments, so dropped */
+    assert_ok(writer_commit(store, epoch, &writes, &test_error));
+    ck_assert_str_eq(redis_cli("HGET", "t:frequencies", "%s\r\nFLUSHALL\r\n"), "*1\r\n$8\r\nFLUSHALL\r\n\n");
+    ck_assert_str_eq(redis_cli("DBSIZE"), "2\n");
+}
+
+TEST(a_commit_from_an_earlier_epoch_changes_nothing)
+{
+    start();
+    uint64_t later_epoch;
+    assert_ok(writer_begin_epoch(store, &later_epoch, &test_error));
+    write_add_text(write_begin(&writes, WRITE_RPUSH, KEY_PAIRS), "0,1,1");
+    ck_assert_int_eq(writer_commit(store, epoch, &writes, &test_error), -1);
+    ck_assert_str_eq(redis_cli("EXISTS", "t:pairs"), "0\n");
+}
+
+TEST(an_error_inside_a_transaction_is_noticed)
+{
+    start();
+    redis_cli("SET", "t:pairs", "someone else's");
+    write_add_text(write_begin(&writes, WRITE_RPUSH, KEY_PAIRS), "0,1,1");
+    ck_assert_int_eq(writer_commit(store, epoch, &writes, &test_error), -1);
+    assert_contains(test_error.message, "--name");
+}
+
+static int expect_index(void *visited, size_t index, const char *value, size_t length, struct error *error)
+{
+    uint64_t number;
+    ++*(size_t *)visited;
+    return length && text_to_u64(value, &number) && number == index ? 0 : error_set(error, STATUS_FAILED, "item %zu is %s", index, value);
+}
+
+static const size_t ranges[][3] = {{0, SIZE_MAX, 4096}, {5, 2048, 2048}, {1, 4000, 4000}, {4000, 500, 96}, {7, 0, 0}};
+
+TEST_EACH(a_list_is_read_across_its_pages, COUNT_OF(ranges))
+{
+    start();
+    struct write write = write_begin(&writes, WRITE_RPUSH, KEY_RECORDS);
+    for (uint64_t i = 0; i < 4096; i++)
+        write_add_number(write, i);
+    assert_ok(writer_commit(store, epoch, &writes, &test_error));
+    size_t visited = 0;
+    assert_ok(store_list_each(store, KEY_RECORDS, ranges[_i][0], ranges[_i][1], expect_index, &visited, &test_error));
+    ck_assert_uint_eq(visited, ranges[_i][2]);
+}
+
+TEST(a_lost_connection_is_worth_a_retry)
+{
+    start();
+    own_redis_kill(&redis);
+    ck_assert_int_eq(writer_commit(store, epoch, &writes, &test_error), -1);
+    ck_assert_int_eq(test_error.status, STATUS_RETRY);
+}
