@@ -33,7 +33,8 @@ TEST_EACH(every_true_partner_is_among_the_members, 20)
         rig_open(&rig, &blocking_bolt, corpus->threshold, NULL, NULL);
         const struct batch *output = rig_execute(&rig, &input);
         uint32_t later = 0;
-        for (const struct blocked_record *blocked = NULL; (blocked = blocked_next(&output->parts[PART_BLOCKS], blocked));)
+        for (const struct blocked_record *blocked = NULL;
+             (blocked = blocked_next(&output->parts[PART_BLOCKS], blocked));)
             check_members(corpus, blocked, later++);
         ck_assert_uint_eq(later, corpus->count);
         rig_close(&rig);
@@ -47,7 +48,8 @@ static size_t members_offered(struct rig *rig, uint32_t first_record, const char
     input.header.flags = flags;
     const struct batch *output = rig_execute(rig, &input);
     size_t count = 0;
-    for (const struct blocked_record *blocked = NULL; (blocked = blocked_next(&output->parts[PART_BLOCKS], blocked));)
+    for (const struct blocked_record *blocked = NULL;
+         (blocked = blocked_next(&output->parts[PART_BLOCKS], blocked));)
         count += blocked->member_count;
     batch_free(&input);
     return count;
@@ -56,11 +58,15 @@ static size_t members_offered(struct rig *rig, uint32_t first_record, const char
 /* Each term is in a hundredth of the records, so even the best single-term probe reads five such blocks. */
 TEST(pair_blocks_offer_far_fewer_members_than_term_blocks_would)
 {
-    enum { RECORDS = 3000, FIELDS = 14 };
+    enum {
+        RECORDS = 3000,
+        FIELDS = 14
+    };
     struct random random = {1};
     struct buffer lines = {0};
     for (int i = 0; i < RECORDS * FIELDS; i++)
-        buffer_format(&lines, "f%dv%u %s", i % FIELDS, random_below(&random, 100), i % FIELDS == FIELDS - 1 ? "\n" : "");
+        buffer_format(&lines, "f%dv%u %s", i % FIELDS, random_below(&random, 100),
+                      i % FIELDS == FIELDS - 1 ? "\n" : "");
     struct rig rig;
     rig_open(&rig, &blocking_bolt, (struct ratio){1, 2}, NULL, NULL);
     size_t by_term_blocks = (size_t)RECORDS * RECORDS / 2 / 100 * 5;
@@ -81,7 +87,10 @@ TEST(a_replay_is_indexed_but_not_probed_and_a_query_the_reverse)
 
 TEST(blocks_keep_their_members_in_order_as_they_grow)
 {
-    enum { KEYS = 500, RECORDS = 40000 };
+    enum {
+        KEYS = 500,
+        RECORDS = 40000
+    };
     static uint32_t key_of[RECORDS];
     struct random random = {1};
     struct block_table table = {0};
@@ -94,7 +103,8 @@ TEST(blocks_keep_their_members_in_order_as_they_grow)
         uint32_t lone, found = 0;
         struct block block = block_table_get(&table, (uint32_t)mix_u64(key), &lone);
         for (uint32_t record = 0; record < RECORDS; record++)
-            if (key_of[record] == (uint32_t)mix_u64(key) && (found == block.count || block.members[found++] != record))
+            if (key_of[record] == (uint32_t)mix_u64(key) &&
+                (found == block.count || block.members[found++] != record))
                 ck_abort_msg("block %u lacks record %u", key, record);
         ck_assert_uint_eq(found, block.count);
     }

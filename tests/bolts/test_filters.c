@@ -6,12 +6,14 @@
 
 #define ALPHABET 9
 
-static const struct ratio thresholds[] = {{1, 10}, {1, 4}, {1, 3}, {2, 5}, {1, 2}, {3, 5}, {2, 3}, {3, 4}, {8, 9}, {1, 1}};
+static const struct ratio thresholds[] = {{1, 10}, {1, 4}, {1, 3}, {2, 5}, {1, 2},
+                                          {3, 5},  {2, 3}, {3, 4}, {8, 9}, {1, 1}};
 
 /* Each record's number is its set of terms, as bits. */
 static void add_pair(struct batch *batch, uint32_t earlier, uint32_t later)
 {
-    struct pair *pair = pair_append(&batch->parts[PART_PAIRS], (struct pair_side){earlier, (uint32_t)__builtin_popcount(earlier)},
+    struct pair *pair = pair_append(&batch->parts[PART_PAIRS],
+                                    (struct pair_side){earlier, (uint32_t)__builtin_popcount(earlier)},
                                     (struct pair_side){later, (uint32_t)__builtin_popcount(later)});
     term_key *key = pair->keys;
     for (uint64_t bits = (uint64_t)later << 32 | earlier; bits; bits &= bits - 1)
@@ -20,7 +22,8 @@ static void add_pair(struct batch *batch, uint32_t earlier, uint32_t later)
 
 static bool truly_match(uint32_t a, uint32_t b, struct ratio threshold)
 {
-    return (uint64_t)__builtin_popcount(a & b) * threshold.denominator >= (uint64_t)__builtin_popcount(a | b) * threshold.numerator;
+    return (uint64_t)__builtin_popcount(a & b) * threshold.denominator >=
+           (uint64_t)__builtin_popcount(a | b) * threshold.numerator;
 }
 
 static struct batch all_pairs(struct ratio threshold, size_t *matches)
@@ -62,7 +65,8 @@ TEST_EACH(suffix_emits_exactly_the_true_pairs_with_their_similarity, COUNT_OF(th
     for (size_t i = 0; i < matches; i++) {
         struct match match = BATCH_ITEMS(output, PART_MATCHES, struct match)[i];
         right += truly_match(match.earlier, match.later, thresholds[_i]) &&
-                 match.score == (double)__builtin_popcount(match.earlier & match.later) / __builtin_popcount(match.earlier | match.later);
+                 match.score == (double)__builtin_popcount(match.earlier & match.later) /
+                                    __builtin_popcount(match.earlier | match.later);
     }
     ck_assert_uint_eq(right, matches);
     rig_close(&rig);
@@ -74,12 +78,11 @@ static const struct {
     uint32_t earlier, later;
     bool length, prefix, suffix;
 } verdicts[] = {
-    {0x01f, 0x01f, true, true, true},
-    {0x003, 0x01f, false, false, false}, /* 2 terms against 5 */
-    {0x1c3, 0x1cc, true, false, false},  /* the two rarest terms of each differ */
-    {0x1f3, 0x3f4, true, false, false},  /* the same, with the first shared term just past a prefix */
-    {0x01f, 0x03e, true, false, false},  /* the prefixes meet, but too late: the position filter */
-    {0x01f, 0x1c3, true, true, false},   /* equal prefixes, and suffixes far apart */
+    {0x01f, 0x01f, true, true, true},   {0x003, 0x01f, false, false, false}, /* 2 terms against 5 */
+    {0x1c3, 0x1cc, true, false, false}, /* the two rarest terms of each differ */
+    {0x1f3, 0x3f4, true, false, false}, /* the same, with the first shared term just past a prefix */
+    {0x01f, 0x03e, true, false, false}, /* the prefixes meet, but too late: the position filter */
+    {0x01f, 0x1c3, true, true, false},  /* equal prefixes, and suffixes far apart */
 };
 
 TEST_EACH(each_filter_drops_what_it_is_for, COUNT_OF(verdicts))

@@ -38,7 +38,11 @@ static const char *pairs_in(const struct batch *batch)
     for (const struct pair *pair = NULL; (pair = pair_next(&batch->parts[PART_PAIRS], pair));) {
         buffer_format(&text, "%u,%u", pair->earlier.record, pair->later.record);
         for (uint32_t i = 0; i < pair->earlier.term_count + pair->later.term_count; i++)
-            buffer_format(&text, "%s%u", !i ? " [" : i == pair->earlier.term_count ? "] [" : " ", (uint32_t)pair->keys[i]);
+            buffer_format(&text, "%s%u",
+                          !i                              ? " ["
+                          : i == pair->earlier.term_count ? "] ["
+                                                          : " ",
+                          (uint32_t)pair->keys[i]);
         buffer_append_text(&text, "]\n");
     }
     return test_keep_text(&text);
@@ -49,7 +53,8 @@ static const char *writes_in(const struct batch *batch)
 {
     struct buffer text = {0};
     struct written command;
-    for (size_t offset = 0; writes_next(&batch->parts[PART_WRITES], &offset, &command); buffer_append_byte(&text, '\n')) {
+    for (size_t offset = 0; writes_next(&batch->parts[PART_WRITES], &offset, &command);
+         buffer_append_byte(&text, '\n')) {
         buffer_append_text(&text, write_verb_name(command.verb));
         for (char *at = (char *)command.arguments; at < command.arguments + command.size;) {
             int length = (int)strtol(at + 1, &at, 10);
@@ -77,7 +82,8 @@ TEST(a_record_is_sorted_again_only_after_a_rank_in_it_has_changed)
     feed("ana paz \n"); /* counts of 3 rank with counts of 2 */
     ck_assert_uint_eq(rig_counter(&pairs, "reorderings"), 3);
     ck_assert_uint_eq(rig_counter(&pairs, "reorderings_avoided"), 2);
-    ck_assert_str_eq(pairs_in(feed("ana \n")), "0,3 [1 0] [0]\n1,3 [1 0] [0]\n2,3 [1 0] [0]\n"); /* ana reaches 4 */
+    ck_assert_str_eq(pairs_in(feed("ana \n")),
+                     "0,3 [1 0] [0]\n1,3 [1 0] [0]\n2,3 [1 0] [0]\n"); /* ana reaches 4 */
     ck_assert_uint_eq(rig_counter(&pairs, "reorderings"), 7);
 }
 
@@ -120,7 +126,9 @@ TEST_EACH(a_signature_never_drops_a_true_pair, 30)
         signatures[later] = signature_of(ids, count);
         for (uint32_t earlier = 0; earlier < later; earlier++)
             partners += corpus_matches(corpus, members[earlier] = earlier, later);
-        for (size_t i = signatures_sift(signatures, &signatures[later], corpus->threshold, members, later, kept); i--;)
+        for (size_t i =
+                 signatures_sift(signatures, &signatures[later], corpus->threshold, members, later, kept);
+             i--;)
             kept_partners += corpus_matches(corpus, kept[i], later);
         ck_assert_uint_eq(kept_partners, partners);
     }

@@ -7,13 +7,16 @@
 /* With 300,000 strings, some are all but sure to share their 32-bit tags. */
 TEST(a_dictionary_numbers_strings_in_order_of_arrival)
 {
-    enum { COUNT = 300000 };
+    enum {
+        COUNT = 300000
+    };
     struct dictionary dictionary = {0};
     ck_assert_uint_eq(dictionary_find(&dictionary, "0", 1), DICTIONARY_ABSENT);
     for (uint32_t i = 0; i < 2 * COUNT; i++) {
         char text[16];
         size_t length = (size_t)snprintf(text, sizeof text, "%u", i % COUNT);
-        if (dictionary_add(&dictionary, text, length) != i % COUNT || dictionary_find(&dictionary, text, length) != i % COUNT)
+        if (dictionary_add(&dictionary, text, length) != i % COUNT ||
+            dictionary_find(&dictionary, text, length) != i % COUNT)
             ck_abort_msg("\"%s\" has the wrong number", text);
     }
     ck_assert_uint_eq(dictionary_count(&dictionary), COUNT);

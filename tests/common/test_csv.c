@@ -25,8 +25,15 @@ TEST(any_cells_come_back_from_their_row)
 }
 
 static const char *const inert[][2] = {
-    {"=1+1", "'=1+1"}, {"@SUM(A1)", "'@SUM(A1)"}, {"-cmd|x", "'-cmd|x"}, {"\t=A1", "'\t=A1"}, {"=a,b", "\"'=a,b\""},
-    {"-3.5", "-3.5"}, {"+55 (11) 91234-5678", "+55 (11) 91234-5678"}, {"a=b", "a=b"}, {"-", "-"},
+    {"=1+1", "'=1+1"},
+    {"@SUM(A1)", "'@SUM(A1)"},
+    {"-cmd|x", "'-cmd|x"},
+    {"\t=A1", "'\t=A1"},
+    {"=a,b", "\"'=a,b\""},
+    {"-3.5", "-3.5"},
+    {"+55 (11) 91234-5678", "+55 (11) 91234-5678"},
+    {"a=b", "a=b"},
+    {"-", "-"},
 };
 
 TEST_EACH(a_formula_stays_text_and_a_number_stays_a_number, COUNT_OF(inert))

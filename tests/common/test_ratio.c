@@ -2,7 +2,13 @@
 #include "tests/support/test.h"
 
 static const char *const spellings[][2] = {
-    {"0.5", "0.5"}, {".80", "0.8"}, {"1", "1"}, {"1.0", "1"}, {"2/3", "2/3"}, {"6/8", "0.75"}, {"0.000000000001", "0.000000000001"},
+    {"0.5", "0.5"},
+    {".80", "0.8"},
+    {"1", "1"},
+    {"1.0", "1"},
+    {"2/3", "2/3"},
+    {"6/8", "0.75"},
+    {"0.000000000001", "0.000000000001"},
 };
 
 TEST_EACH(a_threshold_reads_back_exactly, COUNT_OF(spellings))
@@ -14,7 +20,20 @@ TEST_EACH(a_threshold_reads_back_exactly, COUNT_OF(spellings))
     ck_assert_str_eq(test_keep_text(&text), spellings[_i][1]);
 }
 
-static const char *const refused[] = {"", "0", "0.0", "1.01", "-0.5", "0,5", "50%", "1/0", "3/2", "1e-1", "nan", "0.5 ", "0.1234567890123", "99999999999999999999"};
+static const char *const refused[] = {"",
+                                      "0",
+                                      "0.0",
+                                      "1.01",
+                                      "-0.5",
+                                      "0,5",
+                                      "50%",
+                                      "1/0",
+                                      "3/2",
+                                      "1e-1",
+                                      "nan",
+                                      "0.5 ",
+                                      "0.1234567890123",
+                                      "99999999999999999999"};
 
 TEST_EACH(a_threshold_outside_0_to_1_is_refused, COUNT_OF(refused))
 {

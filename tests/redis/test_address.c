@@ -15,12 +15,16 @@ TEST_EACH(a_url_gives_its_parts, COUNT_OF(urls))
 {
     struct redis_address a;
     assert_ok(redis_address_parse(&a, urls[_i][0], &test_error));
-    ck_assert_str_eq(test_format("%s|%s|%d|%d|%s|%s", a.socket_path, a.host, a.port, a.database, a.user, a.password), urls[_i][1]);
+    ck_assert_str_eq(
+        test_format("%s|%s|%d|%d|%s|%s", a.socket_path, a.host, a.port, a.database, a.user, a.password),
+        urls[_i][1]);
 }
 
 static const char *const faults[][2] = {
-    {"localhost:6379", "scheme"}, {"rediss://:secret@host", "TLS"}, {"redis://:secret@:6379", "host"}, {"redis://:secret@host:70000", "port"},
-    {"redis://:secret@host:0", "port"}, {"redis://:secret@host/one", "database"}, {"unix://:secret@", "socket path"},
+    {"localhost:6379", "scheme"},       {"rediss://:secret@host", "TLS"},
+    {"redis://:secret@:6379", "host"},  {"redis://:secret@host:70000", "port"},
+    {"redis://:secret@host:0", "port"}, {"redis://:secret@host/one", "database"},
+    {"unix://:secret@", "socket path"},
 };
 
 TEST_EACH(a_bad_url_is_explained_without_its_password, COUNT_OF(faults))

@@ -50,10 +50,13 @@ static int expect_index(void *visited, size_t index, const char *value, size_t l
 {
     uint64_t number;
     ++*(size_t *)visited;
-    return length && text_to_u64(value, &number) && number == index ? 0 : error_set(error, STATUS_FAILED, "item %zu is %s", index, value);
+    return length && text_to_u64(value, &number) && number == index
+               ? 0
+               : error_set(error, STATUS_FAILED, "item %zu is %s", index, value);
 }
 
-static const size_t ranges[][3] = {{0, SIZE_MAX, 4096}, {5, 2048, 2048}, {1, 4000, 4000}, {4000, 500, 96}, {7, 0, 0}};
+static const size_t ranges[][3] = {
+    {0, SIZE_MAX, 4096}, {5, 2048, 2048}, {1, 4000, 4000}, {4000, 500, 96}, {7, 0, 0}};
 
 TEST_EACH(a_list_is_read_across_its_pages, COUNT_OF(ranges))
 {
@@ -63,7 +66,8 @@ TEST_EACH(a_list_is_read_across_its_pages, COUNT_OF(ranges))
         write_add_number(write, i);
     assert_ok(writer_commit(store, epoch, &writes, &test_error));
     size_t visited = 0;
-    assert_ok(store_list_each(store, KEY_RECORDS, ranges[_i][0], ranges[_i][1], expect_index, &visited, &test_error));
+    assert_ok(store_list_each(store, KEY_RECORDS, ranges[_i][0], ranges[_i][1], expect_index, &visited,
+                              &test_error));
     ck_assert_uint_eq(visited, ranges[_i][2]);
 }
 

@@ -29,7 +29,8 @@ static size_t count_scratch_folders(void)
 
 TEST(each_node_is_a_process_with_its_name_in_ps)
 {
-    static const char *const roles[] = {"spout", "blocking", "pairs", "length", "prefix/1", "prefix/2", "suffix", "committer"};
+    static const char *const roles[] = {"spout",    "blocking", "pairs",  "length",
+                                        "prefix/1", "prefix/2", "suffix", "committer"};
     struct process process = doppel_start(LIVE, "--set", "prefix.parallelism=2");
     await_first_pair(&process);
     for (size_t i = 0; i < COUNT_OF(roles); i++)
@@ -126,7 +127,8 @@ TEST(a_terminal_gets_a_progress_line)
     int terminal, screen;
     char name[64];
     ck_assert(!openpty(&terminal, &screen, name, NULL, NULL));
-    struct process process = process_start(WORDS("sh", "-c", "exec \"$0\" run - --topology jaccard --events 2>\"$1\"", program_path(), name));
+    struct process process = process_start(
+        WORDS("sh", "-c", "exec \"$0\" run - --topology jaccard --events 2>\"$1\"", program_path(), name));
     await_first_pair(&process);
     struct buffer shown = {0};
     while (!strstr(buffer_text(&shown), " a second, 1 pairs\033[K")) {

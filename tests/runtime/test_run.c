@@ -67,14 +67,16 @@ TEST(row_numbers_of_several_inputs_are_prefixed)
 TEST(the_truth_and_ignored_columns_are_no_evidence)
 {
     write_text("in.csv", "key,who,name,note\na,p1,ana,x\nb,p1,ana,y\nc,p1,rui,x\nd,p2,ana,x\n");
-    struct outcome outcome = doppel_ok("run", "in.csv", JACCARD, "--threshold", "0.1", "--id", "key", "--truth", "who", "--ignore", "note");
+    struct outcome outcome = doppel_ok("run", "in.csv", JACCARD, "--threshold", "0.1", "--id", "key",
+                                       "--truth", "who", "--ignore", "note");
     ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "a,b\na,d\nb,d\n");
     assert_contains(outcome.err, "precision 0.3333, recall 0.3333, F1 0.3333 (3 true pairs");
 }
 
 TEST(the_summary_and_the_report_give_each_bolts_tuples)
 {
-    struct outcome outcome = run_on("rec_id, name\nrec-1-org, ana paz\nrec-1-dup-0, ana paz\nrec-1-dup-1, rui\n", "1");
+    struct outcome outcome =
+        run_on("rec_id, name\nrec-1-org, ana paz\nrec-1-dup-0, ana paz\nrec-1-dup-1, rui\n", "1");
     assert_contains(outcome.err, "\nsuffix                 1             1");
     assert_contains(outcome.err, "2 reorderings, 0 reorderings avoided");
     assert_contains(outcome.err, "precision 1.0000, recall 0.3333, F1 0.5000");
@@ -82,7 +84,8 @@ TEST(the_summary_and_the_report_give_each_bolts_tuples)
 
     json_t *report = json_load_file("out/report.json", 0, NULL);
     int records = 0, pairs = 0, spout_in = 0, blocking_in = 0;
-    ck_assert(!json_unpack(report, "{si s{si} s{s[{si}{si}]}}", "records", &records, "pairs", "count", &pairs, "run", "nodes", "tuples_in", &spout_in, "tuples_in", &blocking_in));
+    ck_assert(!json_unpack(report, "{si s{si} s{s[{si}{si}]}}", "records", &records, "pairs", "count", &pairs,
+                           "run", "nodes", "tuples_in", &spout_in, "tuples_in", &blocking_in));
     ck_assert(records == 3 && pairs == 1 && spout_in == 3 && blocking_in == 3);
     json_decref(report);
 }
@@ -91,7 +94,8 @@ TEST(a_pair_is_announced_as_soon_as_its_later_record_arrives)
 {
     struct process process = doppel_start("run", "-", JACCARD, "--events");
     process_write(&process, "id,name\n7,ana paz\n\"9\"\"1\",ana paz luz\n");
-    ck_assert_str_eq(process_read_line(&process), "{\"event\":\"pair\",\"id_a\":\"7\",\"id_b\":\"9\\\"1\",\"score\":0.666667}\n");
+    ck_assert_str_eq(process_read_line(&process),
+                     "{\"event\":\"pair\",\"id_a\":\"7\",\"id_b\":\"9\\\"1\",\"score\":0.666667}\n");
     process_write(&process, "8,paz luz rui\n");
     assert_contains(process_read_line(&process), "\"id_b\":\"8\",\"score\":0.5}");
     ck_assert_str_eq(expect_success(process_finish(&process)).out, "");

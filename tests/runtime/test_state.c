@@ -13,7 +13,8 @@ TEST(redis_holds_the_records_and_frequencies_as_documented)
     struct own_redis redis = own_redis_start(NULL);
     write_text("monday.csv", MONDAY);
     doppel_ok("run", "monday.csv", JACCARD, "--redis", redis.url, "--name", "people");
-    ck_assert_str_eq(redis_cli("LRANGE", "people:records", "0", "-1"), "1,Ana Paz,\"Natal, RN\"\n2,ana paz,natal\n");
+    ck_assert_str_eq(redis_cli("LRANGE", "people:records", "0", "-1"),
+                     "1,Ana Paz,\"Natal, RN\"\n2,ana paz,natal\n");
     ck_assert_str_eq(redis_cli("HMGET", "people:frequencies", "ana", "natal", "rn"), "2\n2\n1\n");
     ck_assert_str_eq(redis_cli("HLEN", "people:frequencies"), "4\n");
     ck_assert_str_eq(redis_cli("LRANGE", "people:pairs", "0", "-1"), "0,1,0.75\n");
@@ -31,7 +32,8 @@ TEST(a_redis_on_tcp_takes_a_password_and_a_database)
     assert_lacks(redis_cli("-a", "p@ss", "-n", "3", "HGETALL", "jaccard:meta"), "p%40ss");
     assert_lacks(read_text("out/report.json"), "p%40ss");
 
-    struct outcome outcome = doppel("run", "monday.csv", JACCARD, "--redis", test_format("redis://:hunter2@127.0.0.1:%s", port));
+    struct outcome outcome =
+        doppel("run", "monday.csv", JACCARD, "--redis", test_format("redis://:hunter2@127.0.0.1:%s", port));
     ck_assert_int_eq(outcome.status, 2);
     assert_contains(outcome.err, "check the password");
     assert_lacks(outcome.err, "hunter2");
@@ -88,7 +90,8 @@ TEST_EACH(settings_that_contradict_the_state_are_refused, COUNT_OF(contradiction
 {
     const char *const *contradiction = contradictions[_i];
     expect_success(doppel_with_input(MONDAY, "run", "-", JACCARD, "--state", "state"));
-    struct outcome outcome = doppel_with_input(contradiction[0], "run", "-", JACCARD, "--state", "state", contradiction[1], contradiction[2]);
+    struct outcome outcome = doppel_with_input(contradiction[0], "run", "-", JACCARD, "--state", "state",
+                                               contradiction[1], contradiction[2]);
     ck_assert_int_eq(outcome.status, 2);
     assert_contains(outcome.err, contradiction[3]);
 }

@@ -20,14 +20,16 @@ struct corpus *corpus_make(struct random *random)
 {
     static struct corpus corpus;
     static const uint32_t lengths[] = {2, 5, 9, 14, 20, 30, 80, 300, 3000};
-    uint32_t longest = lengths[random_below(random, COUNT_OF(lengths))], shortest = random_below(random, longest);
+    uint32_t longest = lengths[random_below(random, COUNT_OF(lengths))],
+             shortest = random_below(random, longest);
     double skew = 1 + 3 * random_fraction(random), copies = 0.7 * random_fraction(random);
     corpus.threshold = random_threshold(random);
     corpus.count = 20 + random_below(random, longest > 100 ? 40 : CORPUS_MOST_RECORDS - 20);
     corpus.words = min_u32(longest + 1 + random_below(random, 20 * longest), CORPUS_MOST_WORDS);
     for (uint32_t record = 0; record < corpus.count; record++) {
         uint64_t *set = corpus.sets[record];
-        uint32_t to_add = random_below(random, 10) ? shortest + random_below(random, longest - shortest + 1) : random_below(random, longest);
+        uint32_t to_add = random_below(random, 10) ? shortest + random_below(random, longest - shortest + 1)
+                                                   : random_below(random, longest);
         memset(set, 0, sizeof corpus.sets[record]);
         if (record && random_fraction(random) < copies) {
             uint32_t original = random_below(random, record);
@@ -65,7 +67,8 @@ bool corpus_matches(const struct corpus *corpus, uint32_t a, uint32_t b)
 void corpus_append_words(const struct corpus *corpus, uint32_t record, struct buffer *out)
 {
     for (uint32_t word = 0; word < corpus->words; word++)
-        for (int times = corpus_has(corpus, record, word) ? 1 + ((word + record) % 11 == 0) : 0; times; times--)
+        for (int times = corpus_has(corpus, record, word) ? 1 + ((word + record) % 11 == 0) : 0; times;
+             times--)
             buffer_format(out, "w%u ", word);
     buffer_append_byte(out, '\n');
 }

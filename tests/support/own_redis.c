@@ -10,8 +10,21 @@
 struct own_redis own_redis_start(const char *const *settings)
 {
     const char *folder = test_keep(realpath(".", NULL));
-    const char *words[32] = {"redis-server", "--port", "0", "--bind", "127.0.0.1", "--unixsocket", test_format("%s/redis.sock", folder),
-                             "--save", "", "--appendonly", "yes", "--appendfsync", "no", "--logfile", "/dev/stderr"};
+    const char *words[32] = {"redis-server",
+                             "--port",
+                             "0",
+                             "--bind",
+                             "127.0.0.1",
+                             "--unixsocket",
+                             test_format("%s/redis.sock", folder),
+                             "--save",
+                             "",
+                             "--appendonly",
+                             "yes",
+                             "--appendfsync",
+                             "no",
+                             "--logfile",
+                             "/dev/stderr"};
     for (size_t count = 0; settings && *settings; count++)
         if (!words[count])
             words[count] = *settings++;
@@ -31,7 +44,8 @@ const char *free_port(void)
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     socklen_t size = sizeof address;
     int listener = socket(AF_INET, SOCK_STREAM, 0);
-    ck_assert(!bind(listener, (struct sockaddr *)&address, size) && !getsockname(listener, (struct sockaddr *)&address, &size));
+    ck_assert(!bind(listener, (struct sockaddr *)&address, size) &&
+              !getsockname(listener, (struct sockaddr *)&address, &size));
     close(listener);
     return test_format("%d", ntohs(address.sin_port));
 }

@@ -14,7 +14,7 @@ struct own_redis own_redis_start(const char *const *settings);
 void own_redis_kill(struct own_redis *redis);
 
 /* What redis-cli prints: redis_cli("LLEN", "jaccard:records") is "3\n". */
-#define redis_cli(...) (expect_success(process_run(NULL, WORDS("redis-cli", "-s", "redis.sock", __VA_ARGS__))).out)
+#define redis_cli(...) process_output(WORDS("redis-cli", "-s", "redis.sock", __VA_ARGS__))
 
 /* A loopback port that was free a moment ago. */
 const char *free_port(void);

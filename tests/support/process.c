@@ -163,3 +163,8 @@ struct outcome expect_success(struct outcome outcome)
     ck_assert_msg(outcome.status == 0, "exit status %d: %.2000s", outcome.status, outcome.err);
     return outcome;
 }
+
+char *process_output(const char *const *words)
+{
+    return expect_success(process_run(NULL, words)).out;
+}

@@ -44,6 +44,8 @@ void process_kill_family(struct process *process);
 struct outcome process_run(const char *input, const char *const *words);
 /* Fails the test unless the exit status is 0. */
 struct outcome expect_success(struct outcome outcome);
+/* What a program that must succeed prints. */
+char *process_output(const char *const *words);
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define doppel_start(...) process_start(WORDS(program_path(), __VA_ARGS__))

@@ -2,9 +2,11 @@
 
 #include "tests/support/test.h"
 
-void rig_open(struct rig *rig, const struct bolt_type *type, struct ratio threshold, const char *option, const char *value)
+void rig_open(struct rig *rig, const struct bolt_type *type, struct ratio threshold, const char *option,
+              const char *value)
 {
-    *rig = (struct rig){type, {.threshold = threshold}, memory_zeroed(1, type->settings_size), .counters = {0}};
+    *rig =
+        (struct rig){type, {.threshold = threshold}, memory_zeroed(1, type->settings_size), .counters = {0}};
     options_preset(type->options, rig->settings);
     if (option)
         assert_ok(option_parse(options_find(type->options, option), rig->settings, value, &test_error));
@@ -49,7 +51,8 @@ uint64_t rig_counter(const struct rig *rig, const char *name)
 
 struct batch terms_batch(uint32_t first_record, const char *lines)
 {
-    struct batch batch = {.header = {.first_record = first_record, .record_count = (uint32_t)count_lines(lines)}};
+    struct batch batch = {
+        .header = {.first_record = first_record, .record_count = (uint32_t)count_lines(lines)}};
     buffer_append_text(&batch.parts[PART_TERMS], lines);
     return batch;
 }

@@ -13,7 +13,8 @@ struct rig {
 };
 
 /* With the bolt's defaults, but for `option`, unless that is NULL. */
-void rig_open(struct rig *rig, const struct bolt_type *type, struct ratio threshold, const char *option, const char *value);
+void rig_open(struct rig *rig, const struct bolt_type *type, struct ratio threshold, const char *option,
+              const char *value);
 void rig_close(struct rig *rig);
 
 /* The output lives until the next call. */

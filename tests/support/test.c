@@ -52,7 +52,8 @@ void assert_same_lines(const char *found, const char *expected)
             line++;
         }
     }
-    ck_assert_msg(found[at] == expected[at], "line %zu is\n%.200s\nand should be\n%.200s", line, found + line_start, expected + line_start);
+    ck_assert_msg(found[at] == expected[at], "line %zu is\n%.200s\nand should be\n%.200s", line,
+                  found + line_start, expected + line_start);
 }
 
 const char *source_path(const char *relative)
