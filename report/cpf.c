@@ -62,11 +62,11 @@ static int write_verdict(void *context, const struct record *record, struct erro
 
 static json_t *describe_filter(const struct cpf_figures *figures)
 {
+    uint64_t hits = figures->confirmed_repeats + figures->false_positives;
     double new_keys = (double)max_size(figures->surely_new + figures->false_positives, 1);
     return json_pack("{sI sI sI sI sf sf sI sI}", "surely_new", (json_int_t)figures->surely_new, "hits",
-                     (json_int_t)(figures->confirmed_repeats + figures->false_positives), "confirmed_repeats",
-                     (json_int_t)figures->confirmed_repeats, "false_positives",
-                     (json_int_t)figures->false_positives, "false_positive_rate",
+                     (json_int_t)hits, "confirmed_repeats", (json_int_t)figures->confirmed_repeats,
+                     "false_positives", (json_int_t)figures->false_positives, "false_positive_rate",
                      (double)figures->false_positives / new_keys, "predicted_rate",
                      figures->predicted_false_positives / new_keys, "capacity", (json_int_t)figures->capacity,
                      "filters", (json_int_t)figures->filters);

@@ -53,15 +53,15 @@ TEST(a_repeat_is_the_same_person_and_the_same_dose)
     assert_contains(run.err, "3 new, 1 duplicate, 2 invalid, 2 missing");
 }
 
-TEST(the_main_topology_checks_a_column_named_cpf_and_rests_without_one)
+TEST(the_default_topology_checks_a_column_named_cpf_and_rests_without_one)
 {
-    const char *topology = source_path("topology.yaml");
+
     write_text("doses.csv", doses);
-    assert_contains(doppel_ok("run", "doses.csv", "--topology", topology).err, "2 new, 3 duplicate");
+    assert_contains(doppel_ok("run", "doses.csv").err, "2 new, 3 duplicate");
     write_text("people.csv", "nome,documento\nAna," FIRST "\nAnna," FIRST "\n");
-    assert_lacks(doppel_ok("run", "people.csv", "--topology", topology).err, "Bloom");
+    assert_lacks(doppel_ok("run", "people.csv").err, "Bloom");
     ck_assert_uint_eq(count_lines(read_text("out/cpf.csv")), 1);
-    doppel_ok("run", "people.csv", "--topology", topology, "--cpf", "documento");
+    doppel_ok("run", "people.csv", "--cpf", "documento");
     assert_contains(read_text("out/cpf.csv"), "2,11144477735,duplicate,1,");
 }
 
