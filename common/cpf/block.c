@@ -6,16 +6,6 @@
 #define PLAIN 255
 #define MOST_LOW_BITS 18
 
-static void encode_plain(const uint8_t *block, struct buffer *stored)
-{
-    size_t size = BLOCK_BYTES;
-    while (!block[size - 1])
-        size--;
-    stored->size = 0;
-    buffer_append_byte(stored, (char)PLAIN);
-    buffer_append(stored, block, size);
-}
-
 static void encode_sparse(const uint8_t *block, uint64_t ones, struct buffer *stored)
 {
     uint32_t low_bits = floor_log2((BLOCK_BITS - ones) / ones);
@@ -39,12 +29,18 @@ static void encode_sparse(const uint8_t *block, uint64_t ones, struct buffer *st
 
 void block_encode(const uint8_t *block, uint64_t ones, struct buffer *stored)
 {
+    size_t plain_size = BLOCK_BYTES;
+    while (!block[plain_size - 1])
+        plain_size--;
     /* Past a third, the sparse form would save little and cost time. */
-    bool sparse = ones < BLOCK_BITS / 3;
-    if (sparse)
+    if (ones < BLOCK_BITS / 3) {
         encode_sparse(block, ones, stored);
-    if (!sparse || stored->size > BLOCK_BYTES)
-        encode_plain(block, stored);
+        if (stored->size <= plain_size)
+            return;
+    }
+    stored->size = 0;
+    buffer_append_byte(stored, (char)PLAIN);
+    buffer_append(stored, block, plain_size);
 }
 
 /* At least 57 bits from `position` on, with zeros past the end. */

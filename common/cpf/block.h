@@ -1,4 +1,4 @@
-/* A block: 2^18 bits of a CPF file, stored in whichever of two forms is shorter.
+/* A block: 2^18 bits of a CPF file, stored in one of two forms, and never longer than the first.
  *
  *   plain    the byte 255, then the block's bytes without the zero bytes at their end
  *   sparse   a byte k, then for each set bit the number g of clear bits before it, in Rice's code: g >> k

@@ -77,6 +77,13 @@ TEST_EACH(the_file_answers_as_the_set_in_memory_does, COUNT_OF(shapes))
     cpf_file_close(&file);
 }
 
+TEST(a_full_filter_takes_its_bits_and_little_more)
+{
+    static uint32_t bases[35000];
+    save_random("set", bloom_shape_of_size(COUNT_OF(bases), 10, 7), bases, COUNT_OF(bases));
+    ck_assert_uint_lt(bytes_of("set").size, COUNT_OF(bases) * 10 / 8 + 300);
+}
+
 TEST(any_changed_byte_and_any_cut_is_an_error)
 {
     uint32_t bases[20];
