@@ -74,6 +74,21 @@ static const struct option options[] = {
     SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide"),
     SWITCH_FLAG("link", "blocking.across_inputs", "match records only with those of other inputs"),
     SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train, with no warm-up"),
+    SWITCH_FLAG("strict", "spout.strict", "stop at the first bad row; without this it goes to rejects.csv"),
+    SETTING_FLAG("format", "spout.format", "csv|jsonl", "CSV or JSON Lines (default: by the first row)"),
+    SETTING_FLAG("encoding", "spout.encoding", "NAME",
+                 "any that iconv knows (default: UTF-8, UTF-16 or Windows-1252, by the bytes)"),
+    SETTING_FLAG("separator", "spout.separator", "CHAR",
+                 "one character, or tab, space or none (default: by the first rows)"),
+    SETTING_FLAG("quoting", "spout.quoting", "STYLE",
+                 "double, single, backslash or none (default: by the first rows)"),
+    SETTING_FLAG("header_line", "spout.header_line", "N",
+                 "the line on which the table starts, after any titles"),
+    SWITCH_FLAG("no_header", "spout.no_header",
+                "the first row is a record, and the columns are column_1, column_2 and so on"),
+    SETTING_FLAG("columns", "spout.columns", "NAME,...",
+                 "the columns of CSV that has no header, or the keys to read from JSON Lines"),
+    SWITCH_FLAG("pad_rows", "spout.pad_rows", "take a row with too few cells as lacking its last ones"),
     SETTING_FLAG(
         "state", "state", "DIR",
         "keep the state in this folder, so that a later run adds to it and an interrupted one resumes"),
@@ -90,11 +105,11 @@ static const struct option options[] = {
 
 const struct command run_command = {
     .name = "run",
-    .summary = "run a topology on CSV files or standard input",
+    .summary = "run a topology on files or standard input",
     .operands = "[INPUT...]",
-    .description =
-        "Each INPUT is a CSV file with a header row, or - for standard input. Flags override the topology.\n"
-        "Ctrl-C finishes the records under way and writes the results.",
+    .description = "Each INPUT is CSV or JSON Lines, perhaps gzipped; - is standard input. Flags override "
+                   "the topology.\n"
+                   "Ctrl-C finishes the records under way and writes the results.",
     .examples = "doppel run people.csv\n"
                 "doppel run people.csv --topology jaccard --threshold 0.8 --out similar\n"
                 "doppel run tuesday.csv --state registry\n"

@@ -41,9 +41,12 @@ static int open_inputs(struct run *run, struct schema *schema, struct error *err
     for (size_t i = 0; i < paths->count; i++) {
         if (is_open_already(run, paths->items[i]))
             log_warning("%s is named twice, and is read once", paths->items[i]);
-        else if (input_open(array_extend(&run->inputs, 1), paths->items[i], error))
+        else if (input_open(array_extend(&run->inputs, 1), paths->items[i], &spout_settings(run)->reading,
+                            error))
             return -1;
     }
+    for (size_t i = 0; i < run->inputs.count; i++)
+        form_announce(&run->inputs.items[i].form, run->inputs.items[i].name);
     if (!run->inputs.count)
         return 0;
     if (columns_make_schema(&run->inputs.items[0], spout_settings(run), schema, error))
@@ -182,11 +185,13 @@ int run_execute(struct run *run, struct error *error)
 
 json_t *run_figures(const struct run *run)
 {
-    json_t *inputs = json_array();
-    for (size_t i = 0; i < run->inputs.count; i++)
+    json_t *inputs = json_array(), *forms = json_array();
+    for (size_t i = 0; i < run->inputs.count; i++) {
         json_array_append_new(inputs, json_string(run->inputs.items[i].name));
-    return json_pack("{sI so sb sI sI sI so}", "number", (json_int_t)run->state.run, "inputs", inputs,
-                     "interrupted", (int)run->board->stopping, "records_added",
+        json_array_append_new(forms, input_to_json(&run->inputs.items[i]));
+    }
+    return json_pack("{sI so so sb sI sI sI so}", "number", (json_int_t)run->state.run, "inputs", inputs,
+                     "forms", forms, "interrupted", (int)run->board->stopping, "records_added",
                      (json_int_t)run->board->records, "pairs_added", (json_int_t)run->board->pairs,
                      "restarts", (json_int_t)run->restarts, "nodes",
                      board_nodes_to_json(run->board, &run->wiring, run->topology));

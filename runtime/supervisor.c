@@ -57,7 +57,8 @@ static int wait_and_serve(struct supervisor *supervisor, int milliseconds, struc
     poll(supervisor->awaited.items, supervisor->awaited.count, milliseconds);
 
     for (size_t i = 0; i < run->inputs.count; i++)
-        if (supervisor->awaited.items[i].revents && input_pump(&run->inputs.items[i], error))
+        if ((supervisor->awaited.items[i].revents || input_has_backlog(&run->inputs.items[i])) &&
+            input_pump(&run->inputs.items[i], error))
             return -1;
     for (struct signalfd_siginfo signal; read(run->signals, &signal, sizeof signal) == sizeof signal;)
         if (signal.ssi_signo != SIGCHLD && hear_request_to_stop(supervisor, error))

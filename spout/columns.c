@@ -1,37 +1,69 @@
 #include "spout/columns.h"
 
 #include "common/numbers.h"
+#include "common/terms.h"
 
-/* Lets schema_find and schema_require search an input's header. */
-static struct schema header_of(const struct input *input)
+/* A name's letters and digits, folded: "Rec ID" and "rec_id" are both "recid". */
+static const char *bare_name(const char *name, struct buffer *bare)
 {
-    return (struct schema){.names = input->columns};
+    bare->size = 0;
+    terms_append(bare, name, strlen(name));
+    size_t kept = 0;
+    for (size_t i = 0; i < bare->size; i++)
+        if (bare->bytes[i] != ' ')
+            bare->bytes[kept++] = bare->bytes[i];
+    bare->size = kept;
+    return buffer_text(bare);
+}
+
+/* As schema_find, or failing that the one column whose name differs only in accents and punctuation. */
+static uint32_t find_column(const struct text_list *names, const char *name)
+{
+    struct schema header = {.names = *names};
+    uint32_t found = schema_find(&header, name), likes = 0;
+    if (found != SCHEMA_NONE)
+        return found;
+    struct buffer wanted = {0}, other = {0};
+    bare_name(name, &wanted);
+    for (uint32_t column = 0; wanted.size && column < names->count; column++)
+        if (!strcmp(bare_name(names->items[column], &other), wanted.bytes) && !likes++)
+            found = column;
+    buffer_free(&wanted);
+    buffer_free(&other);
+    return likes == 1 ? found : SCHEMA_NONE;
+}
+
+static int require_column(const struct input *input, const char *name, const char *flag, uint32_t *column,
+                          struct error *error)
+{
+    struct schema header = {.names = input->columns};
+    *column = find_column(&input->columns, name);
+    if (*column == SCHEMA_NONE && schema_require(&header, name, column, error))
+        return error_wrap(error, "%s: %s", input->name, flag);
+    return 0;
 }
 
 static int find_id_column(const struct input *input, const char *chosen, uint32_t *column,
                           struct error *error)
 {
     static const char *const usual_names[] = {"id", "rec_id", "record_id", "unique_id"};
-    struct schema header = header_of(input);
     if (chosen)
-        return schema_require(&header, chosen, column, error) ? error_wrap(error, "%s: --id", input->name)
-                                                              : 0;
+        return require_column(input, chosen, "--id", column, error);
     *column = SCHEMA_NONE;
     for (size_t i = 0; i < COUNT_OF(usual_names) && *column == SCHEMA_NONE; i++)
-        *column = schema_find(&header, usual_names[i]);
+        *column = find_column(&input->columns, usual_names[i]);
     return 0;
 }
 
 static int choose_evidence(const struct input *input, const struct text_list *ignore, struct schema *schema,
                            struct error *error)
 {
-    struct schema header = header_of(input);
     struct text_list ignored = {0};
     for (size_t i = 0; i < ignore->count; i++) {
         uint32_t column;
-        if (schema_require(&header, ignore->items[i], &column, error)) {
+        if (require_column(input, ignore->items[i], "--ignore", &column, error)) {
             text_list_free(&ignored);
-            return error_wrap(error, "%s: --ignore", input->name);
+            return -1;
         }
         text_list_add(&ignored, input->columns.items[column]);
     }
@@ -60,7 +92,10 @@ int columns_make_schema(const struct input *input, const struct spout_settings *
     for (size_t i = 0; i < settings->missing.count; i++)
         text_list_add(&schema->missing, settings->missing.items[i]);
     schema->truth = SCHEMA_NONE;
-    if (settings->truth && schema_require(schema, settings->truth, &schema->truth, error))
+    uint32_t truth = SCHEMA_NONE;
+    if (settings->truth && require_column(input, settings->truth, "--truth", &truth, error))
+        return -1;
+    if (settings->truth && schema_require(schema, input->columns.items[truth], &schema->truth, error))
         return error_wrap(error, "%s: --truth", input->name);
     return choose_evidence(input, &settings->ignore, schema, error);
 }
@@ -68,8 +103,7 @@ int columns_make_schema(const struct input *input, const struct spout_settings *
 static int bind_column(const struct input *input, const char *name, bool *bound, const char *owner,
                        uint32_t *column, struct error *error)
 {
-    struct schema header = header_of(input);
-    *column = schema_find(&header, name);
+    *column = find_column(&input->columns, name);
     if (*column == SCHEMA_NONE || bound[*column])
         return error_set(
             error, STATUS_USAGE,
@@ -81,6 +115,10 @@ static int bind_column(const struct input *input, const char *name, bool *bound,
 
 int columns_bind(struct input *input, const struct schema *schema, const char *owner, struct error *error)
 {
+    /* JSON leaves out what is empty, so the first rows need not have had every key. */
+    for (size_t field = 0; input->form.is_json && field < schema->names.count; field++)
+        if (find_column(&input->columns, schema->names.items[field]) == SCHEMA_NONE)
+            text_list_add(&input->columns, schema->names.items[field]);
     bool *bound = memory_zeroed(input->columns.count, sizeof *bound);
     input->id_column = SCHEMA_NONE;
     input->field_columns.count = 0;
@@ -101,7 +139,7 @@ int columns_bind(struct input *input, const struct schema *schema, const char *o
 
 static const char *role_of(const struct schema *schema, const char *name)
 {
-    uint32_t field = schema_find(schema, name);
+    uint32_t field = find_column(&schema->names, name);
     if (field == SCHEMA_NONE)
         return "the id";
     for (size_t i = 0; i < schema->evidence.count; i++)

@@ -1,74 +1,60 @@
 #include "spout/csv_parser.h"
 
-#include "common/numbers.h"
-#include "common/text.h"
-
-static bool is_line_end(char byte)
-{
-    return byte == '\n' || byte == '\r';
-}
-
-char csv_guess_separator(const char *text, size_t size)
-{
-    static const char separators[] = {',', ';', '\t'};
-    size_t counts[sizeof separators] = {0}, best = 0;
-    bool quoted = false;
-    for (size_t i = 0; i < size && (quoted || !is_line_end(text[i])); i++) {
-        quoted ^= text[i] == '"';
-        for (size_t which = 0; which < sizeof separators; which++)
-            counts[which] += !quoted && text[i] == separators[which];
-    }
-    for (size_t which = 1; which < sizeof separators; which++)
-        if (counts[which] > counts[best])
-            best = which;
-    return separators[best];
-}
-
 struct scan {
     const char *at, *end;
     const char *line_end; /* the first at or after `at`, or `end` */
-    char separator;
-    bool unclosed, text_after_quote;
-    uint32_t line_count;
+    char separator, quote;
+    bool has_escapes, unclosed;
 };
 
-static const char *find_line_end(const char *at, const char *end)
+static bool is_blank(char byte, char separator)
 {
-    /* In stretches, or a file with one kind of line end would be searched to its end for the other. */
-    enum {
-        STRETCH = 512
-    };
-    for (; at < end; at += STRETCH) {
-        size_t size = min_size(STRETCH, (size_t)(end - at));
-        const char *feed = memchr(at, '\n', size),
-                   *carriage = memchr(at, '\r', feed ? (size_t)(feed - at) : size);
-        if (carriage || feed || size < STRETCH)
-            return carriage ? carriage : feed ? feed : end;
-    }
-    return end;
+    return (byte == ' ' || byte == '\t') && byte != separator;
 }
 
-static bool is_blank(const struct scan *scan, char byte)
+/* Most lines have no quote. They are copied whole and cut in place, with no branch on each byte. */
+static void split_plain_line(const char *text, size_t length, char separator, struct row *row)
 {
-    return byte == ' ' || (byte == '\t' && scan->separator != '\t');
+    char *cells = memcpy(buffer_extend(&row->cells, length + 1), text, length);
+    uint32_t *bounds = array_reserve(&row->starts, length + 1);
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < length; i++) {
+        bounds[count] = i;
+        count += text[i] == separator;
+    }
+    bounds[count++] = (uint32_t)length;
+    for (uint32_t column = 0, next = 0; column < count; column++) {
+        uint32_t start = next, stop = bounds[column];
+        next = stop + 1;
+        while (start < stop && is_blank(text[start], separator))
+            start++;
+        while (stop > start && is_blank(text[stop - 1], separator))
+            stop--;
+        cells[stop] = '\0';
+        bounds[column] = start;
+    }
+    row->starts.count = count;
 }
 
 /* From an opening quote to just past the closing one. */
-static void read_quoted(struct scan *scan, struct buffer *cells)
+static void read_quoted(struct scan *scan, struct row *row)
 {
-    for (const char *start = scan->at + 1;; start = scan->at + 1) {
-        const char *quote = memchr(start, '"', (size_t)(scan->end - start));
-        scan->unclosed = !quote;
-        scan->at = quote ? quote + 1 : scan->end;
-        if (!quote)
+    const char *at = scan->at + 1;
+    char *out = buffer_reserve(&row->cells, (size_t)(scan->end - at));
+    for (; at < scan->end; *out++ = *at++) {
+        bool has_next = at + 1 < scan->end;
+        if (*at == scan->quote && !(has_next && at[1] == scan->quote))
             break;
-        for (const char *at = start; at < quote; at++)
-            scan->line_count += *at == '\n' || (*at == '\r' && at[1] != '\n');
-        bool doubled = scan->at < scan->end && *scan->at == '"';
-        buffer_append(cells, start, (size_t)(quote - start) + doubled);
-        if (!doubled)
-            break;
+        if (*at == scan->quote ||
+            (*at == '\\' && scan->has_escapes && has_next && (at[1] == scan->quote || at[1] == '\\')))
+            at++;
+        else if (*at == '\n' || (*at == '\r' && has_next && at[1] != '\n'))
+            row->line_count++;
     }
+    row->cells.size = (size_t)(out - row->cells.bytes);
+    scan->unclosed = at == scan->end;
+    scan->at = at + !scan->unclosed;
     if (scan->at > scan->line_end)
         scan->line_end = find_line_end(scan->at, scan->end);
 }
@@ -76,59 +62,52 @@ static void read_quoted(struct scan *scan, struct buffer *cells)
 static void read_cell(struct scan *scan, struct row *row)
 {
     array_push(&row->starts, (uint32_t)row->cells.size);
-    while (scan->at < scan->line_end && is_blank(scan, *scan->at))
+    while (scan->at < scan->line_end && is_blank(*scan->at, scan->separator))
         scan->at++;
-    bool quoted = scan->at < scan->line_end && *scan->at == '"';
+    bool quoted = scan->at < scan->line_end && *scan->at == scan->quote;
     if (quoted)
-        read_quoted(scan, &row->cells);
+        read_quoted(scan, row);
 
     const char *start = scan->at, *stop = memchr(start, scan->separator, (size_t)(scan->line_end - start));
     scan->at = stop = stop ? stop : scan->line_end;
-    while (stop > start && is_blank(scan, stop[-1]))
+    while (stop > start && is_blank(stop[-1], scan->separator))
         stop--;
-    size_t length = (size_t)(stop - start);
-    scan->text_after_quote |= quoted && length;
-    char *cell = buffer_extend(&row->cells, length + 1);
-    memcpy(cell, start, length);
-    cell[length] = '\0';
+    row->is_untidy |= quoted && stop > start;
+    buffer_append(&row->cells, start, (size_t)(stop - start));
+    buffer_append_byte(&row->cells, '\0');
 }
 
-/* False if the text stops where a longer line end, or a longer row, may yet come. */
-static bool end_row(const char *line_end, const char *end, bool is_all, struct row *row)
+static bool parse_quoted_row(struct scan scan, bool is_all, struct csv_dialect dialect, struct row *row)
 {
-    bool carriage = line_end < end && *line_end == '\r';
-    if (!is_all && line_end + carriage == end)
+    const char *first_line_end = scan.line_end;
+    for (read_cell(&scan, row); scan.at < scan.line_end; read_cell(&scan, row))
+        scan.at++;
+
+    bool ended = row_end(row, scan.line_end, scan.end, is_all);
+    bool overlong = (size_t)(scan.line_end - row->text) > ROW_MOST_BYTES;
+    if (!ended && !(overlong && first_line_end < scan.line_end))
         return false;
-    row->length = (size_t)(line_end - row->text);
-    row->size = row->length + (line_end < end) + (carriage && line_end + 1 < end && line_end[1] == '\n');
-    return true;
+    bool misshapen = dialect.most_cells && !csv_row_fits(row, dialect);
+    if (!scan.unclosed && (row->line_count == 1 || !(overlong || misshapen || row->is_untidy)))
+        return true;
+    row->problem = "a quote opens and does not close (--quoting none reads quotes as text)";
+    row->line_count = 1;
+    return row_end(row, first_line_end, scan.end, is_all);
 }
 
 bool csv_parse_row(const char *text, size_t size, bool is_all, struct csv_dialect dialect, struct row *row)
 {
-    const char *first_line_end = find_line_end(text, text + size);
-    struct scan scan = {text, text + size, first_line_end, dialect.separator, .line_count = 1};
-    row->text = text;
-    row->problem = NULL;
-    row->cells.size = row->starts.count = 0;
-    for (read_cell(&scan, row); scan.at < scan.line_end; read_cell(&scan, row))
-        scan.at++;
-    row->line_count = scan.line_count;
-
-    bool ended = end_row(scan.line_end, scan.end, is_all, row);
-    bool overlong = (size_t)(scan.line_end - text) > ROW_MOST_BYTES;
-    if (!ended && !(overlong && first_line_end < scan.line_end))
+    struct scan scan = {text,
+                        text + size,
+                        find_line_end(text, text + size),
+                        dialect.separator,
+                        .quote = dialect.quoting == QUOTING_SINGLE ? '\'' : '"',
+                        .has_escapes = dialect.quoting == QUOTING_BACKSLASH};
+    row_begin(row, text);
+    if (!row_end(row, scan.line_end, scan.end, is_all))
         return false;
-    bool misshapen = dialect.column_count && (row->starts.count < dialect.column_count ||
-                                              row_filled_width(row) > dialect.column_count);
-    if (scan.unclosed || (scan.line_count > 1 && (overlong || misshapen || scan.text_after_quote))) {
-        row->problem = "a quote opens and does not close";
-        row->line_count = 1;
-        return end_row(first_line_end, scan.end, is_all, row);
-    }
-    if (memchr(text, '\0', row->length))
-        row->problem = "it holds a NUL byte";
-    else if (!text_is_utf8(text, row->length))
-        row->problem = "it is not UTF-8 text";
+    if (dialect.quoting != QUOTING_NONE && memchr(text, scan.quote, row->length))
+        return parse_quoted_row(scan, is_all, dialect, row);
+    split_plain_line(text, row->length, dialect.separator, row);
     return true;
 }

@@ -2,17 +2,32 @@
  * Febrl's space after each comma. A quote inside a cell that does not start with one is just a character. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "spout/row.h"
+
+enum quoting {
+    QUOTING_DOUBLE,    /* "say ""hi""" */
+    QUOTING_SINGLE,    /* 'O''Neil' */
+    QUOTING_BACKSLASH, /* "say \"hi\"" */
+    QUOTING_NONE,
+    QUOTING_COUNT,
+};
+
+/* A separator that no line holds, so that each is one cell. */
+#define CSV_NO_SEPARATOR '\n'
 
 struct csv_dialect {
     char separator;
-    size_t column_count; /* 0 while the header is being read */
+    enum quoting quoting;
+    /* A row fits if it has `least_cells`, and nothing in those past `most_cells`. Both are 0 until the
+     * header is known. */
+    size_t least_cells, most_cells;
 };
 
-/* The comma, semicolon or tab that the first line has most of, outside quotes. */
-char csv_guess_separator(const char *text, size_t size);
+static inline bool csv_row_fits(const struct row *row, struct csv_dialect dialect)
+{
+    return row->starts.count >= dialect.least_cells &&
+           (row->starts.count <= dialect.most_cells || row_filled_width(row) <= dialect.most_cells);
+}
 
 /* Reads the row at the start of `text`. False if that needs more text, which cannot happen when `is_all`
  * says that there is no more. `size` is not 0.

@@ -4,19 +4,21 @@
 
 #include "common/error.h"
 #include "common/text.h"
-#include "spout/csv_parser.h"
+#include "spout/decoder.h"
+#include "spout/form.h"
 #include "spout/spool.h"
 
 struct input {
     char *name; /* for people: as typed, or "stdin" */
     char *key;  /* for the state: a file's real path, or a pipe's name */
     int descriptor;
-    struct spool *spool; /* NULL for a regular file, which can be read again */
-    uint64_t size;       /* of a regular file */
+    struct spool *spool;     /* NULL for a regular file, which can be read again */
+    struct decoder *decoder; /* of a pipe: the spool gets its text, so a spout that restarts needs no state */
+    uint64_t size;           /* of a regular file that needs no decoding; otherwise 0 */
 
-    struct csv_dialect dialect;
+    struct form form;
     struct text_list columns;
-    uint64_t header_bytes, header_lines;
+    _Atomic bool *turned_western; /* shared with the spout, which may be the first to meet such a row */
 
     /* Filled in by columns.h: the column of the id, or SCHEMA_NONE, and of each of the schema's fields. */
     uint32_t id_column;
@@ -24,10 +26,14 @@ struct input {
 };
 
 /* `path` "-" is standard input. On a pipe this waits for the header. Close it even after a failure. */
-int input_open(struct input *input, const char *path, struct error *error);
+int input_open(struct input *input, const char *path, const struct reading *reading, struct error *error);
 void input_close(struct input *input);
 
+/* How it has been read, for report.json. */
+json_t *input_to_json(const struct input *input);
+
 /* The supervisor moves a pipe's bytes to its spool: it waits on this descriptor, unless it is -1, and
- * then calls input_pump. */
+ * then calls input_pump. It also calls that while there is a backlog, which a full spool has held up. */
 int input_pump_descriptor(const struct input *input);
+bool input_has_backlog(const struct input *input);
 int input_pump(struct input *input, struct error *error);

@@ -1,8 +1,6 @@
 #include "spout/intake.h"
 
-#include <stdio.h>
-
-#include "common/terms.h"
+#include "spout/cell_terms.h"
 
 void intake_free(struct intake *intake)
 {
@@ -49,7 +47,7 @@ static struct draft draft_record(struct intake *intake, const struct record *rec
     for (size_t i = 0; intake->parts & PART_BIT(PART_TERMS) && i < schema->evidence.count; i++) {
         const char *cell = record->fields[schema->evidence.items[i]];
         if (!schema_is_missing(schema, cell))
-            terms_append(terms, cell, strlen(cell));
+            cell_terms_append(terms, intake->settings, schema->evidence.items[i], cell, &intake->scratch);
     }
     buffer_append_byte(terms, '\n');
     return draft;
@@ -79,27 +77,27 @@ void intake_replay(struct intake *intake, const struct record *record)
     intake->batch->header.record_count++;
 }
 
-static void reject(struct intake *intake, const struct reader *reader, const char *reason)
+static bool reject(struct intake *intake, const struct reader *reader, const char *reason)
 {
+    if (intake->settings->strict) {
+        intake->refusal = reason;
+        return false;
+    }
     intake->scratch.size = 0;
     text_append_repaired(&intake->scratch, reader->row.text, reader->row.length);
     struct reject reject = {reader->position.line, reason, buffer_text(&intake->scratch),
                             reader->input->name};
     rows_write_reject(&intake->batch->parts[PART_WRITES], &reject);
+    return true;
 }
 
-/* Why the row is not a record, or NULL. The text may be in `room`. */
-static const char *row_fault(const struct reader *reader, char *room, size_t size)
+/* Why the row is not a record, or NULL. */
+static const char *row_fault(const struct reader *reader)
 {
     const struct row *row = &reader->row;
     const struct input *input = reader->input;
     if (row->problem)
         return row->problem;
-    if (row->starts.count < input->columns.count || row_filled_width(row) > input->columns.count) {
-        snprintf(room, size, "it has %zu cells, and the header has %zu", row->starts.count,
-                 input->columns.count);
-        return room;
-    }
     return input->id_column != SCHEMA_NONE && !*row_cell(row, input->id_column) ? "its id is empty" : NULL;
 }
 
@@ -137,12 +135,9 @@ static void accept_record(struct intake *intake, struct id_holder *holder, struc
 
 bool intake_row(struct intake *intake, const struct reader *reader, const char *id_prefix)
 {
-    char room[80];
-    const char *fault = row_fault(reader, room, sizeof room);
-    if (fault) {
-        reject(intake, reader, fault);
-        return true;
-    }
+    const char *fault = row_fault(reader);
+    if (fault)
+        return reject(intake, reader, fault);
     read_record(intake, reader, id_prefix);
     struct draft draft = draft_record(intake, &intake->record);
     struct id_holder *holder = id_table_holder(&intake->ids, intake->record.id);
@@ -166,5 +161,5 @@ bool intake_row(struct intake *intake, const struct reader *reader, const char *
         return true;
     }
     discard(intake, draft);
-    return true;
+    return !intake->refusal;
 }

@@ -17,6 +17,7 @@ struct intake {
     struct write store_row;
     struct buffer id, scratch;
     struct record record;
+    const char *refusal; /* under `strict`, why the reader's row stops the run */
 };
 
 void intake_free(struct intake *intake);
@@ -26,7 +27,7 @@ void intake_begin(struct intake *intake, struct batch *batch, uint32_t first_rec
 void intake_end(struct intake *intake);
 
 /* Takes the reader's row; `id_prefix` may be NULL. Returns false, having done nothing, if the row replaces a
- * record of this very batch, and so must wait for the next. */
+ * record of this very batch, and so must wait for the next; or if it sets `refusal`. */
 bool intake_row(struct intake *intake, const struct reader *reader, const char *id_prefix);
 
 /* Takes a record that is stored already. */

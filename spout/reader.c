@@ -1,16 +1,23 @@
 #include "spout/reader.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
+#include "common/log.h"
 #include "common/numbers.h"
+#include "spout/json_parser.h"
+#include "spout/western.h"
 
 #define READ_BYTES ((size_t)256 << 10)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 void reader_open(struct reader *reader, const struct input *input)
 {
-    *reader = (struct reader){
-        .input = input, .dialect = input->dialect, .position.line = 1, .digest = running_hash_new()};
+    const struct form *form = &input->form;
+    *reader = (struct reader){.input = input, .position.line = 1, .digest = running_hash_new()};
+    if (!input->spool && (form->is_gzip || form->encoding))
+        reader->decoder = decoder_new(input->descriptor, true, input->name, form->encoding);
+    for (size_t column = 0; form->is_json && column < input->columns.count; column++)
+        dictionary_add(&reader->keys, input->columns.items[column], strlen(input->columns.items[column]));
 }
 
 void reader_close(struct reader *reader)
@@ -18,6 +25,9 @@ void reader_close(struct reader *reader)
     row_free(&reader->row);
     buffer_free(&reader->window);
     running_hash_free(reader->digest);
+    decoder_free(reader->decoder);
+    dictionary_free(&reader->keys);
+    buffer_free(&reader->converted);
     *reader = (struct reader){0};
 }
 
@@ -42,6 +52,17 @@ struct position reader_position(struct reader *reader)
     return reader->position;
 }
 
+static ssize_t fetch(struct reader *reader, uint64_t offset, char *room, struct error *error)
+{
+    const struct input *input = reader->input;
+    if (input->spool)
+        return (ssize_t)spool_read(input->spool, offset, room, READ_BYTES);
+    if (reader->decoder)
+        return decoder_read(reader->decoder, room, READ_BYTES, error);
+    ssize_t got = pread(input->descriptor, room, READ_BYTES, (off_t)offset);
+    return got < 0 ? error_system(error, STATUS_FAILED, "cannot read %s", input->name) : got;
+}
+
 /* Returns how many bytes came, or -1. With none, `reader->end` says whether more ever will. */
 static ssize_t refill(struct reader *reader, struct error *error)
 {
@@ -55,10 +76,9 @@ static ssize_t refill(struct reader *reader, struct error *error)
 
     char *room = buffer_reserve(&reader->window, READ_BYTES);
     enum spool_end end = input->spool ? spool_end(input->spool) : SPOOL_ENDED;
-    ssize_t got = input->spool ? (ssize_t)spool_read(input->spool, offset, room, READ_BYTES)
-                               : pread(input->descriptor, room, READ_BYTES, (off_t)offset);
+    ssize_t got = fetch(reader, offset, room, error);
     if (got < 0)
-        return error_system(error, STATUS_FAILED, "cannot read %s", input->name);
+        return -1;
     reader->window.size += (size_t)got;
     reader->end = got ? SPOOL_OPEN : end;
     return got;
@@ -79,8 +99,8 @@ static int pass_to(struct reader *reader, uint64_t offset, struct error *error)
 
 int reader_skip_header(struct reader *reader, struct error *error)
 {
-    reader->position.line += reader->input->header_lines;
-    return pass_to(reader, reader->input->header_bytes, error);
+    reader->position.line += reader->input->form.header_lines;
+    return pass_to(reader, reader->input->form.header_bytes, error);
 }
 
 int reader_resume(struct reader *reader, struct position position, bool *same, struct error *error)
@@ -104,30 +124,116 @@ void reader_advance(struct reader *reader)
     reader->position.rows++;
 }
 
-static bool parse_row(struct reader *reader)
+static bool parse(struct reader *reader, const char *text, size_t size, bool is_all)
 {
-    const size_t mark_size = strlen(BYTE_ORDER_MARK);
-    if (!reader->position.offset && unread(reader) >= mark_size &&
-        !memcmp(reader->window.bytes, BYTE_ORDER_MARK, mark_size))
-        pass_bytes(reader, mark_size);
-    if (!unread(reader))
+    const struct form *form = &reader->input->form;
+    if (!form->is_json)
+        return csv_parse_row(text, size, is_all, form->dialect, &reader->row);
+    return json_parse_row(text, size, is_all, &reader->keys,
+                          form->has_chosen_keys ? UNKNOWN_KEYS_SKIP : UNKNOWN_KEYS_REJECT, &reader->row);
+}
+
+static void parse_again_as_western(struct reader *reader)
+{
+    struct row *row = &reader->row;
+    const struct input *input = reader->input;
+    if (!input->form.is_western && !*input->turned_western)
+        log_info("%s:%" PRIu64 ": this row is not UTF-8; it and any like it are read as Windows-1252",
+                 input->name, reader->position.line);
+    *input->turned_western = true;
+    size_t size = row->size;
+    reader->converted.size = 0;
+    western_append(&reader->converted, row->text, row->length);
+    parse(reader, reader->converted.bytes, reader->converted.size, true);
+    row->size = size;
+}
+
+static void check_text(struct reader *reader)
+{
+    struct row *row = &reader->row;
+    const struct form *form = &reader->input->form;
+    if (row_check_text(row))
+        return;
+    row->problem = NULL;
+    if (form->takes_western && western_is_likely(row->text, row->length))
+        parse_again_as_western(reader);
+    else
+        row_set_problem(row, "it is not %s text (name the file's encoding with --encoding)",
+                        form->encoding ? form->encoding : "UTF-8");
+}
+
+static void leave_out_blank_columns(struct row *row, const u32_array *blanks)
+{
+    size_t kept = 0, blank = 0;
+    for (size_t column = 0; column < row->starts.count; column++) {
+        if (blank == blanks->count || blanks->items[blank] != column) {
+            row->starts.items[kept++] = row->starts.items[column];
+            continue;
+        }
+        blank++;
+        if (*row_cell(row, column))
+            row_set_problem(
+                row, "it has text in column %zu, which the first rows leave blank (name it in the header)",
+                column + 1);
+    }
+    row->starts.count = kept;
+}
+
+/* As where files have been joined with cat. */
+static bool repeats_header(const struct row *row, const struct text_list *columns)
+{
+    for (size_t column = 0; column < columns->count; column++) {
+        const char *cell = row_cell(row, column), *name = columns->items[column];
+        if (*cell == *BYTE_ORDER_MARK && !strncmp(cell, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+            cell += strlen(BYTE_ORDER_MARK);
+        if (*cell != *name || strcmp(cell, name))
+            return false;
+    }
+    return true;
+}
+
+static void fit_to_header(struct row *row, const struct input *input)
+{
+    const struct form *form = &input->form;
+    size_t count = row->starts.count, width = form->dialect.most_cells;
+    if (!csv_row_fits(row, form->dialect)) {
+        row_set_problem(row, "it has %zu cell%s, and the header has %zu%s", count, count == 1 ? "" : "s",
+                        width,
+                        count < width ? " (--pad-rows takes the last ones as empty)"
+                        : width == 1  ? " (--separator none reads each line as one cell)"
+                                      : "");
+        return;
+    }
+    while (row->starts.count < width)
+        array_push(&row->starts, (uint32_t)row->cells.size - 1); /* the last cell's NUL */
+    if (form->blank_columns.count)
+        leave_out_blank_columns(row, &form->blank_columns);
+    if (repeats_header(row, &input->columns))
+        row_set_problem(row, "it repeats the header");
+}
+
+/* Makes a parsed row what reader_peek promises. False if it is blank. */
+static bool finish_row(struct reader *reader)
+{
+    check_text(reader);
+    if (row_is_blank(&reader->row))
         return false;
-    const char *text = reader->window.bytes + reader->at;
-    if (!reader->dialect.column_count)
-        reader->dialect.separator = csv_guess_separator(text, unread(reader));
-    return csv_parse_row(text, unread(reader), reader->end == SPOOL_ENDED, reader->dialect, &reader->row);
+    if (!reader->row.problem && !reader->input->form.is_json)
+        fit_to_header(&reader->row, reader->input);
+    return true;
 }
 
 enum read_result reader_peek(struct reader *reader, struct error *error)
 {
     for (;;) {
-        bool parsed = parse_row(reader);
+        bool parsed = unread(reader) && parse(reader, reader->window.bytes + reader->at, unread(reader),
+                                              reader->end == SPOOL_ENDED);
         if ((parsed ? reader->row.length : unread(reader)) > ROW_MOST_BYTES + 1)
             return error_set(error, STATUS_USAGE,
-                             "%s:%llu: the line is longer than the limit of %zu MB; is this a CSV file?",
+                             "%s:%llu: the line is longer than the limit of %zu MB; shorten or remove it",
                              reader->input->name, (unsigned long long)reader->position.line,
                              ROW_MOST_BYTES >> 20);
-        if (parsed && (reader->row.problem || row_filled_width(&reader->row)))
+        if (parsed && finish_row(reader))
             return READ_ROW;
         if (parsed) {
             pass_row(reader);

@@ -1,6 +1,7 @@
 /* Reads an input's rows in order and keeps track of where it is. It never blocks. */
 #pragma once
 
+#include "common/dictionary.h"
 #include "common/hash.h"
 #include "spout/input.h"
 
@@ -20,13 +21,15 @@ enum read_result {
 
 struct reader {
     const struct input *input;
-    struct csv_dialect dialect;
     struct position position; /* but for its digest: see reader_position */
     struct row row;
     struct buffer window; /* the input's bytes; the next row starts at `at` */
     size_t at, digested;
     enum spool_end end;
     struct running_hash *digest;
+    struct decoder *decoder; /* of a file that needs one; offsets and the digest are then those of its text */
+    struct dictionary keys;  /* of JSON Lines */
+    struct buffer converted; /* the row's text, if it was Windows-1252 */
 };
 
 /* At the first byte, with the header yet to come. */
@@ -40,7 +43,8 @@ int reader_skip_header(struct reader *reader, struct error *error);
  * bytes that were read before it; the reader must then be opened again. */
 int reader_resume(struct reader *reader, struct position position, bool *same, struct error *error);
 
-/* Puts the next row that is not blank in `reader->row`, and stays before it until reader_advance. */
+/* Puts the next row that is not blank in `reader->row`, and stays before it until reader_advance. Unless it
+ * has a problem, it is UTF-8 and has a cell for each of the input's columns. */
 enum read_result reader_peek(struct reader *reader, struct error *error);
 void reader_advance(struct reader *reader);
 

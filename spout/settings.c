@@ -2,6 +2,8 @@
 
 #define AT(member) offsetof(struct spout_settings, member)
 
+const char *const quoting_choices[] = {"auto", "double", "single", "backslash", "none", NULL};
+
 static const struct option options[] = {
     {"inputs", OPTION_LIST, AT(inputs), .help = "the files to read, in order; - is standard input",
      .is_local = true},
@@ -17,6 +19,31 @@ static const struct option options[] = {
     {"on_repeated_id", OPTION_CHOICE, AT(on_repeated_id), "reject",
      .choices = (const char *const[]){"reject", "update", NULL},
      .help = "what to do with a row whose id is stored with other content"},
+    {"format", OPTION_CHOICE, AT(reading.format), "auto",
+     .choices = (const char *const[]){"auto", "csv", "jsonl", NULL}, .help = "CSV or JSON Lines",
+     .is_local = true},
+    {"encoding", OPTION_TEXT, AT(reading.encoding),
+     .help = "any name that iconv knows; else UTF-8, UTF-16 or Windows-1252, by the bytes", .is_local = true},
+    {"separator", OPTION_TEXT, AT(reading.separator),
+     .help = "one character, or tab, space or none; else a comma, semicolon, tab or bar, by the first rows",
+     .is_local = true},
+    {"quoting", OPTION_CHOICE, AT(reading.quoting_choice), "auto", .choices = quoting_choices,
+     .help = "how cells are quoted", .is_local = true},
+    {"header_line", OPTION_INTEGER, AT(reading.header_line), "0", 0, 1e6,
+     .help = "the line on which the table starts, after any titles; 0 finds it", .is_local = true},
+    {"no_header", OPTION_BOOL, AT(reading.no_header), "false",
+     .help = "the first row is a record, and the columns are column_1, column_2 and so on", .is_local = true},
+    {"columns", OPTION_LIST, AT(reading.columns),
+     .help = "the columns of CSV that has no header, or the keys to read from JSON Lines", .is_local = true},
+    {"pad_rows", OPTION_BOOL, AT(reading.pad_rows), "false",
+     .help = "a row with too few cells lacks its last ones, and is not rejected", .is_local = true},
+    {"strict", OPTION_BOOL, AT(strict), "false", .help = "stop at the first row that would be rejected",
+     .is_local = true},
+    {"terms", OPTION_CHOICE, AT(terms), "words", .choices = (const char *const[]){"words", "qgrams", NULL},
+     .help = "what a record is a set of", .binding = true},
+    {"q", OPTION_INTEGER, AT(q), "3", 1, 16, .help = "the characters in a q-gram", .binding = true},
+    {"qualify_terms", OPTION_BOOL, AT(qualify_terms), "false",
+     .help = "a term matches only the same term in the same column", .binding = true},
     {0},
 };
 

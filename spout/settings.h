@@ -8,12 +8,40 @@ enum repeated_id {
     REPEATED_ID_UPDATE
 };
 
+/* The words of the reading options. The first of each leaves the choice to the input's first rows. */
+enum format {
+    FORMAT_AUTO,
+    FORMAT_CSV,
+    FORMAT_JSON_LINES
+};
+extern const char *const quoting_choices[]; /* "auto", and then each `enum quoting` */
+
+/* What overrides the guesses about an input's form. Zeroed, it overrides none. */
+struct reading {
+    enum format format;
+    char *encoding, *separator;
+    int quoting_choice;
+    uint64_t header_line;
+    bool no_header, pad_rows;
+    struct text_list columns;
+};
+
+enum term_kind {
+    TERMS_WORDS,
+    TERMS_QGRAMS
+};
+
 struct spout_settings {
     struct text_list inputs;
     char *id, *truth;
     struct text_list ignore, missing;
     bool prefix_ids;
     enum repeated_id on_repeated_id;
+    struct reading reading;
+    bool strict;
+    enum term_kind terms;
+    uint64_t q;
+    bool qualify_terms;
 };
 
 /* It has options and counters like a bolt, but no functions: the runtime drives it through spout.h. */

@@ -55,8 +55,10 @@ static int append_journal(struct recasting *recasting, const char *path, struct 
     if (!result && strncmp(buffer_text(&text), JOURNAL_HEADER, strlen(JOURNAL_HEADER)))
         result = error_set(error, STATUS_USAGE, "%s is not a journal as `doppel cpf add` writes it", path);
     for (size_t at = strlen(JOURNAL_HEADER), line = 2; !result && at < text.size; at += row.size, line++) {
-        csv_parse_row(text.bytes + at, text.size - at, true, (struct csv_dialect){',', JOURNAL_COLUMN_COUNT},
+        csv_parse_row(text.bytes + at, text.size - at, true,
+                      (struct csv_dialect){',', QUOTING_DOUBLE, JOURNAL_COLUMN_COUNT, JOURNAL_COLUMN_COUNT},
                       &row);
+        row_check_text(&row);
         if (row.problem || row.starts.count != JOURNAL_COLUMN_COUNT)
             log_warning("%s:%zu: the row is cut short or damaged, and is left out", path, line);
         else

@@ -6,7 +6,7 @@
 
 #include "common/file.h"
 #include "common/schema.h"
-#include "spout/csv_parser.h"
+#include "spout/header.h"
 
 #define READ_BYTES ((size_t)1 << 16)
 
@@ -62,12 +62,12 @@ static int read_first_row(struct list *list, struct error *error)
     struct schema header = {0};
     for (size_t i = 0; i < list->row.starts.count; i++)
         text_list_add(&header.names, row_cell(&list->row, i));
-    list->dialect.column_count = header.names.count;
+    list->dialect.least_cells = list->dialect.most_cells = header.names.count;
     int result = choose_columns(list, &header, error);
     schema_free(&header);
     if (list->cpf_column == SCHEMA_NONE) {
         list->cpf_column = 0;
-        list->dialect = (struct csv_dialect){.separator = '\n', .column_count = 1};
+        list->dialect = (struct csv_dialect){CSV_NO_SEPARATOR, QUOTING_DOUBLE, 1, 1};
         list->row.size = list->row.line_count = 0;
     }
     return result;
@@ -93,7 +93,7 @@ static int read_row(struct list *list, struct error *error)
         return refuse_row(list, error);
     if (!row_filled_width(row))
         return 0;
-    if (!list->dialect.column_count)
+    if (!list->dialect.most_cells)
         return read_first_row(list, error);
     const char *dose = cell_at(list, list->dose_column);
     if (list->dose_column != SCHEMA_NONE && strcmp(dose, buffer_text(&list->dose_as_typed))) {
@@ -111,11 +111,12 @@ static int read_rows(struct list *list, struct buffer *text, bool is_all, struct
 {
     bool has_mark = list->line == 1 && !strncmp(buffer_text(text), "\ufeff", 3);
     size_t at = has_mark ? 3 : 0;
+    if (!list->dialect.most_cells)
+        list->dialect.separator = header_guess_separator(text->bytes + at, text->size - at, is_all);
     for (; at < text->size; at += list->row.size, list->line += list->row.line_count) {
-        if (!list->dialect.column_count)
-            list->dialect.separator = csv_guess_separator(text->bytes + at, text->size - at);
         if (!csv_parse_row(text->bytes + at, text->size - at, is_all, list->dialect, &list->row))
             break;
+        row_check_text(&list->row);
         if (read_row(list, error))
             return -1;
     }
