@@ -7,3 +7,4 @@ extern const struct command run_command;
 extern const struct command check_command;
 extern const struct command cpf_command;
 extern const struct command generate_command;
+extern const struct command join_command;

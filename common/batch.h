@@ -13,14 +13,16 @@
 #include "common/error.h"
 
 enum part {
-    PART_RECORDS,   /* the new records: see record.h */
-    PART_DELETIONS, /* uint32_t numbers of earlier batches' records, which go before the new ones come */
-    PART_TERMS,     /* each new record's terms as terms_append() writes them, then a newline */
-    PART_BLOCKS,    /* each new record's term ids and the members of its blocks: see blocks.h */
-    PART_PAIRS,     /* candidate pairs, with their terms: see pair.h */
-    PART_MATCHES,   /* struct match: see pair.h */
-    PART_WRITES,    /* for the committer to apply: see redis/writes.h */
-    PART_EVENTS,    /* for the committer to print after the commit: see event.h */
+    PART_RECORDS,       /* the new records: see record.h */
+    PART_DELETIONS,     /* uint32_t numbers of earlier batches' records, which go before the new ones come */
+    PART_TERMS,         /* each new record's terms as terms_append() writes them, then a newline */
+    PART_BLOCKS,        /* each new record's term ids and the members of its blocks: see blocks.h */
+    PART_PAIRS,         /* candidate pairs, with their terms: see pair.h */
+    PART_RIJOIN_BLOCKS, /* for the published algorithms: whole blocks, laid out as PART_BLOCKS */
+    PART_RIJOIN_PAIRS,  /* and their candidates: see rijoin_pair.h */
+    PART_MATCHES,       /* struct match: see pair.h */
+    PART_WRITES,        /* for the committer to apply: see redis/writes.h */
+    PART_EVENTS,        /* for the committer to print after the commit: see event.h */
     PART_COUNT,
 };
 

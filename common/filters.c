@@ -7,11 +7,6 @@
 /* How many times the suffix filter halves the records: the paper's MAXDEPTH. */
 #define SUFFIX_DEPTH 2
 
-struct span {
-    const term_key *keys;
-    uint32_t count;
-};
-
 bool filter_length(const struct pair *pair, struct ratio threshold)
 {
     uint32_t shorter = min_u32(pair->earlier.term_count, pair->later.term_count);
@@ -80,6 +75,12 @@ static int least_difference(struct span x, struct span y, int allowed, int depth
     return left + middle + right;
 }
 
+bool filter_spans(struct span x, struct span y, uint32_t shared)
+{
+    int allowed = (int)(x.count + y.count) - 2 * (int)shared;
+    return least_difference(x, y, allowed, SUFFIX_DEPTH) <= allowed;
+}
+
 bool filter_suffix(const struct pair *pair, struct ratio threshold)
 {
     struct span x = {pair->keys, pair->earlier.term_count},
@@ -89,7 +90,6 @@ bool filter_suffix(const struct pair *pair, struct ratio threshold)
         x.keys[i] < y.keys[j] ? i++ : j++;
     if (i == x.count || j == y.count)
         return false;
-    int allowed = (int)(x.count + y.count) - 2 * (int)jaccard_overlap_needed(threshold, x.count, y.count) -
-                  (int)(i + j);
-    return least_difference(span_from(x, i + 1), span_from(y, j + 1), allowed, SUFFIX_DEPTH) <= allowed;
+    return filter_spans(span_from(x, i + 1), span_from(y, j + 1),
+                        jaccard_overlap_needed(threshold, x.count, y.count) - 1);
 }

@@ -44,11 +44,18 @@ int results_prepare_folder(const char *folder, const struct text_list *inputs, s
                : 0;
 }
 
+/* A rijoin_pairs bolt is a kind of pairs bolt. */
+static bool is_kind_of(const char *type, const char *kind)
+{
+    const char *last_word = strrchr(type, '_');
+    return !strcmp(last_word ? last_word + 1 : type, kind);
+}
+
 static bool applies(const struct section *section, const struct state *state)
 {
     const json_t *bolts = json_object_get(state->topology, "bolts");
     for (size_t i = 0; section->bolt && i < json_array_size(bolts); i++)
-        if (!strcmp(text_in(json_array_get(bolts, i), "type"), section->bolt))
+        if (is_kind_of(text_in(json_array_get(bolts, i), "type"), section->bolt))
             return true;
     return !section->bolt;
 }

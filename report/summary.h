@@ -9,6 +9,7 @@
 
 /* 0 and "" where the object has no such member. */
 uint64_t count_in(const json_t *object, const char *key);
+double real_in(const json_t *object, const char *key);
 const char *text_in(const json_t *object, const char *key);
 
 /* The count with its thousands marked; it lives to the end of the expression. */

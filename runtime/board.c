@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "common/blocks.h"
-#include "common/pair.h"
+#include "common/rijoin_pair.h"
 #include "runtime/graph.h"
 
 struct board *board_new(const struct wiring *wiring)
@@ -30,12 +30,17 @@ uint64_t board_count_tuples(const struct batch *piece, enum part part)
     case PART_TERMS:
         return piece->header.record_count;
     case PART_BLOCKS:
+    case PART_RIJOIN_BLOCKS:
         for (const struct blocked_record *blocked = NULL;
              (blocked = blocked_next(&piece->parts[part], blocked));)
             count += blocked->member_count;
         return count;
     case PART_PAIRS:
         for (const struct pair *pair = NULL; (pair = pair_next(&piece->parts[part], pair));)
+            count++;
+        return count;
+    case PART_RIJOIN_PAIRS:
+        for (const struct rijoin_pair *pair = NULL; (pair = rijoin_pair_next(&piece->parts[part], pair));)
             count++;
         return count;
     case PART_MATCHES:

@@ -18,6 +18,14 @@ const struct bolt_type *const bolt_types[] = {
     &score_bolt,
     &cluster_bolt,
     &cpf_bolt,
+    &rijoin_blocking_bolt,
+    &rijoin_pairs_bolt,
+    &rijoin_length_bolt,
+    &rijoin_prefix_bolt,
+    &rijoin_plus_blocking_bolt,
+    &rijoin_plus_pairs_bolt,
+    &rijoin_plus_prefix_bolt,
+    &rijoin_plus_suffix_bolt,
     NULL,
 };
 // clang-format on

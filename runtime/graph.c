@@ -8,8 +8,14 @@
 const char *graph_tuple_name(enum part part)
 {
     static const char *const names[PART_COUNT + 1] = {
-        [PART_RECORDS] = "records",       [PART_TERMS] = "records", [PART_BLOCKS] = "block members",
-        [PART_PAIRS] = "candidate pairs", [PART_MATCHES] = "pairs", [PART_COUNT] = "nothing",
+        [PART_RECORDS] = "records",
+        [PART_TERMS] = "records",
+        [PART_BLOCKS] = "block members",
+        [PART_PAIRS] = "candidate pairs",
+        [PART_MATCHES] = "pairs",
+        [PART_RIJOIN_BLOCKS] = "members of whole blocks",
+        [PART_RIJOIN_PAIRS] = "pairs within blocks",
+        [PART_COUNT] = "nothing",
     };
     return names[part] ? names[part] : "tuples of its own";
 }
