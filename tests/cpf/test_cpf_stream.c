@@ -1,9 +1,10 @@
 #include <jansson.h>
 #include <signal.h>
 
-#include "common/cpf.h"
+#include "bolts/bolts.h"
+#include "bolts/cpf/settings.h"
 #include "common/random.h"
-#include "tests/support/process.h"
+#include "tests/support/own_redis.h"
 #include "tests/support/test.h"
 
 #define FIRST "111.444.777-35"
@@ -104,7 +105,7 @@ TEST(a_filter_past_its_capacity_grows_and_errs_as_predicted)
     buffer_append_text(&rows, "cpf,dose\n");
     for (uint32_t i = 0; i < 22000; i++)
         buffer_format(&rows, "%s,1\n", cpf_digits(1 + i % 20000).text);
-    write_text("doses.csv", test_keep(buffer_text(&rows)));
+    write_text("doses.csv", test_keep_text(&rows));
     const char *summary = doppel_ok("run", "doses.csv", VACCINATION, "--set", "cpf.capacity=1000").err;
     assert_contains(summary, "20,000 new, 2,000 duplicate");
     assert_contains(summary, "passed its capacity of 1,000");
@@ -179,7 +180,7 @@ static const char *extend_stream(struct stream *stream, struct random *random, s
         buffer_format(&text, "%u,%s,%uª Dose,%zu\n", id, person ? cpf_punctuated(person).text : "", dose,
                       row);
     }
-    return test_keep(buffer_text(&text));
+    return test_keep_text(&text);
 }
 
 static void expect_verdicts(const struct stream *stream, const char *written)
@@ -226,14 +227,32 @@ TEST_EACH(verdicts_match_a_naive_account_through_updates_and_restarts, COUNT_OF(
     buffer_free(&stream.events);
 }
 
-static pid_t cpf_process_of(pid_t parent)
+TEST(a_deleted_records_cpf_leaves_redis)
 {
-    char *children = read_text(test_format("/proc/%d/task/%d/children", parent, parent));
-    for (long child; (child = strtol(children, &children, 10));)
-        if (strstr(read_text(test_format("/proc/%ld/comm", child)), "cpf"))
-            return (pid_t)child;
-    ck_abort_msg("no child is the cpf bolt");
-    return 0;
+    struct own_redis redis = own_redis_start(NULL);
+    write_text("monday.csv", "id,cpf,dose\na," FIRST ",1\nb," SECOND ",1\nc," SECOND ",1\n");
+    write_text("tuesday.csv", "id,cpf,dose\na,,1\nb,,1\n");
+    doppel_ok("run", "monday.csv", "tuesday.csv", VACCINATION, "--redis", redis.url, "--set",
+              "on_repeated_id=update");
+    ck_assert_str_eq(redis_cli("HGETALL", "vaccination:cpf"), "01234567890|1\n2\n");
+    own_redis_kill(&redis);
+}
+
+TEST(a_query_is_given_no_verdict_and_writes_nothing)
+{
+    struct schema schema = {0};
+    text_list_add(&schema.names, "cpf");
+    struct cpf_settings settings = {.capacity = 10, .bits_per_item = 10};
+    struct bolt bolt = {.context = &(struct bolt_context){.schema = &schema, .events = true},
+                        .settings = &settings};
+    struct batch query = {.header = {.number = 1, .record_count = 1, .flags = BATCH_QUERY}}, output = query;
+    buffer_append(&query.parts[PART_RECORDS], "a\0" FIRST, sizeof "a\0" FIRST);
+    assert_ok(cpf_bolt.open(&bolt, &test_error));
+    assert_ok(cpf_bolt.execute(&bolt, &query, &output, &test_error));
+    ck_assert_uint_eq(batch_bytes(&output), 0);
+    cpf_bolt.close(&bolt);
+    batch_free(&query);
+    schema_free(&schema);
 }
 
 TEST(killing_the_bolt_changes_no_verdict_and_no_figure)
@@ -249,11 +268,11 @@ TEST(killing_the_bolt_changes_no_verdict_and_no_figure)
 
     struct process run =
         doppel_start("run", "-", VACCINATION, POOR_FILTER, "--set", "batch_size=16", "--events");
-    ck_assert(fputs(before, run.in) >= 0 && !fflush(run.in));
+    process_write(&run, before);
     for (size_t row = 0; row < ROWS / 4; row++)
         process_read_line(&run);
-    ck_assert(!kill(cpf_process_of(run.pid), SIGKILL));
-    fputs(after, run.in);
+    ck_assert(!kill(process_await_child(run.pid, "doppel: cpf"), SIGKILL));
+    process_write(&run, after);
     assert_contains(expect_success(process_finish(&run)).err, "restarts");
     expect_verdicts(&stream, read_text("out/cpf.csv"));
     ck_assert_double_eq(bloom_figure("false_positives"), false_positives);

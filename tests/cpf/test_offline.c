@@ -16,7 +16,7 @@ static const char *series(uint32_t first, uint32_t last)
     struct buffer text = {0};
     for (uint32_t i = first; i <= last; i++)
         buffer_format(&text, "%s\n", cpf_digits(i * 7919).text);
-    return test_keep(buffer_text(&text));
+    return test_keep_text(&text);
 }
 
 static size_t occurrences(const char *text, const char *part)
@@ -178,13 +178,13 @@ TEST(the_post_answers_each_line_at_once_and_sees_updates)
     struct process post = doppel_start("cpf", "post", "set");
     assert_contains(process_read_line(&post), "Data of 2");
     assert_contains(process_read_line(&post), "Type a CPF");
-    ck_assert(fputs("191\n", post.in) >= 0 && !fflush(post.in));
+    process_write(&post, "191\n");
     assert_contains(process_read_line(&post), THIRD "  NOT FOUND");
     doppel_ok("cpf", "add", "set", THIRD, "--dose", "2");
-    ck_assert(fputs("191\n", post.in) >= 0 && !fflush(post.in));
+    process_write(&post, "191\n");
     assert_contains(process_read_line(&post), "ALREADY VACCINATED: go to the second queue. Doses: 2");
     write_text("set", "DOPPLCPF");
-    fputs("191\n", post.in);
+    process_write(&post, "191\n");
     struct outcome end = process_finish(&post);
     expect_refusal(end, "damaged");
     assert_contains(end.out, "there is no answer");
