@@ -1,6 +1,6 @@
 #include "cli/labelled.h"
 
-struct reading {
+struct labelling {
     struct labelled *records;
     batch_visitor *visit;
     void *context;
@@ -9,16 +9,16 @@ struct reading {
 
 static void take_batch(void *context, const struct batch *batch)
 {
-    struct reading *reading = context;
-    struct labelled *records = reading->records;
-    struct record *record = &reading->record;
+    struct labelling *labelling = context;
+    struct labelled *records = labelling->records;
+    struct record *record = &labelling->record;
     for (struct record_cursor at = batch_records(batch, records->schema.names.count);
          record_next(&at, record);) {
         text_pool_add(&records->ids, record->id, strlen(record->id));
         truth_add(&records->truth, &records->schema, record);
     }
-    if (reading->visit)
-        reading->visit(reading->context, batch);
+    if (labelling->visit)
+        labelling->visit(labelling->context, batch);
 }
 
 int labelled_read(struct labelled *records, const struct text_list *paths, const struct column_flags *flags,
@@ -31,9 +31,9 @@ int labelled_read(struct labelled *records, const struct text_list *paths, const
     settings.truth = flags->truth;
     settings.ignore = flags->ignore;
     settings.prefix_ids = flags->prefix_ids;
-    struct reading reading = {.records = records, .visit = visit, .context = context};
+    struct labelling labelling = {.records = records, .visit = visit, .context = context};
     int result = whole_each_batch(paths, &settings, visit ? PART_BIT(PART_TERMS) : 0, &records->schema,
-                                  take_batch, &reading, error);
+                                  take_batch, &labelling, error);
     truth_finish(&records->truth);
     options_free(file_spout.options, &defaults);
     return result;

@@ -11,7 +11,8 @@
 static int await_bytes(struct input *input, const struct reader *reader, struct error *error)
 {
     spool_release(input->spool, reader->position.offset);
-    return poll(&(struct pollfd){.fd = input->descriptor, .events = POLLIN}, 1, -1) > 0
+    return input_has_backlog(input) ||
+                   poll(&(struct pollfd){.fd = input->descriptor, .events = POLLIN}, 1, -1) > 0
                ? input_pump(input, error)
                : 0;
 }
@@ -71,6 +72,7 @@ static int gather_input(struct gathering *gathering, struct input *input, const 
     if ((!schema->names.count && columns_make_schema(input, settings, schema, error)) ||
         columns_bind(input, schema, paths->items[0], error))
         return -1;
+    form_announce(&input->form, input->name);
     gathering->state.schema = *schema;
     gathering->prefixes_ids = settings->prefix_ids || (!schema->id_name && paths->count > 1);
     gathering->rejected = 0;
@@ -94,7 +96,7 @@ int whole_each_batch(const struct text_list *paths, const struct spout_settings 
     int result = 0;
     for (size_t i = 0; !result && i < paths->count; i++) {
         struct input input;
-        result = input_open(&input, paths->items[i], error) ||
+        result = input_open(&input, paths->items[i], &settings->reading, error) ||
                          gather_input(&gathering, &input, paths, schema, error)
                      ? -1
                      : 0;
