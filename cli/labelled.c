@@ -34,7 +34,6 @@ int labelled_read(struct labelled *records, const struct text_list *paths, const
     struct labelling labelling = {.records = records, .visit = visit, .context = context};
     int result = whole_each_batch(paths, &settings, visit ? PART_BIT(PART_TERMS) : 0, &records->schema,
                                   take_batch, &labelling, error);
-    truth_finish(&records->truth);
     options_free(file_spout.options, &defaults);
     return result;
 }

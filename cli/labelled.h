@@ -1,7 +1,7 @@
 /* Reading files of records outside a topology, for their ids and their truth. */
 #pragma once
 
-#include "report/truth.h"
+#include "common/truth.h"
 #include "spout/whole.h"
 
 struct column_flags {

@@ -88,7 +88,6 @@ int results_write(struct results *results, json_t *run, double started_at, struc
     results->report = json_pack("{si ss}", "format", REPORT_FORMAT, "doppel", DOPPEL_VERSION);
     int result =
         rows_each_record(results->store, &state->schema, 0, state->records, load_record, results, error);
-    truth_finish(&results->truth);
     for (const struct section *const *section = sections; !result && *section; section++)
         if (applies(*section, state))
             result = (*section)->write(results, error);

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "common/text_pool.h"
+#include "common/truth.h"
 #include "redis/state.h"
-#include "report/truth.h"
 
 struct results {
     /* Set by the caller. */

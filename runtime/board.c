@@ -11,13 +11,16 @@ struct board *board_new(const struct wiring *wiring)
     size_t size = sizeof(struct board) + wiring->instances.count * sizeof(struct meter);
     struct board *board = memory_shared(size);
     board->size = size;
+    board->trace = trace_new();
     return board;
 }
 
 void board_free(struct board *board)
 {
-    if (board)
-        munmap(board, board->size);
+    if (!board)
+        return;
+    trace_free(board->trace);
+    munmap(board, board->size);
 }
 
 uint64_t board_count_tuples(const struct batch *piece, enum part part)
@@ -59,6 +62,7 @@ static struct meter sum_of_node(const struct board *board, const struct wiring *
             continue;
         sum.tuples_in += meter->tuples_in;
         sum.tuples_out += meter->tuples_out;
+        sum.true_pairs_out += meter->true_pairs_out;
         sum.busy_seconds += meter->busy_seconds;
         for (size_t counter = 0; counter < BOLT_MOST_COUNTERS; counter++)
             sum.counters[counter] += meter->counters[counter];
@@ -84,6 +88,9 @@ json_t *board_nodes_to_json(const struct board *board, const struct wiring *wiri
                                         (json_int_t)sum.tuples_in, "tuples_out", (json_int_t)sum.tuples_out,
                                         "emits", graph_tuple_name(node->type->emits), "busy_seconds",
                                         sum.busy_seconds, "counters", counters));
+        if (trace_is_sound(board->trace) && node->type->emits != PART_COUNT)
+            json_object_set_new(json_array_get(nodes, i), "true_pairs_out",
+                                json_integer((json_int_t)sum.true_pairs_out));
     }
     return nodes;
 }

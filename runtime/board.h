@@ -4,11 +4,13 @@
 
 #include <stdatomic.h>
 
+#include "runtime/tracer.h"
 #include "runtime/wiring.h"
 
 /* One process's. Replayed batches are not counted, but work done again after a restart is. */
 struct meter {
     uint64_t tuples_in, tuples_out, batches;
+    uint64_t true_pairs_out; /* see tracer.h */
     double busy_seconds;
     uint64_t counters[BOLT_MOST_COUNTERS];
     struct error failure; /* why it gave up, for the supervisor to tell */
@@ -16,6 +18,7 @@ struct meter {
 
 struct board {
     size_t size;
+    struct trace *trace;
     _Atomic bool stopping;                  /* set by the supervisor: read no more, and drain */
     _Atomic uint64_t committed;             /* the last batch known to be in Redis */
     _Atomic uint64_t stored;                /* the last batch that this command wrote to Redis */

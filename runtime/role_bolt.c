@@ -9,6 +9,7 @@ struct host {
     const struct child *child;
     const struct bolt_type *type;
     struct bolt bolt;
+    struct tracer tracer;
     bool verifies;
     double busy_since;
 };
@@ -21,6 +22,8 @@ static int send_output(struct host *host, struct error *error)
          host->verifies && (pair = pair_next(&output->parts[PART_PAIRS], pair));)
         pair_verify(pair, host->bolt.context->threshold, &output->parts[PART_MATCHES]);
     meter->tuples_out += board_count_tuples(output, host->type->emits);
+    meter->true_pairs_out +=
+        tracer_count_pairs(&host->tracer, output, host->verifies ? PART_MATCHES : host->type->emits);
     meter->busy_seconds += clock_seconds() - host->busy_since;
     int result = transport_send(host->child->transport, output, error);
     batch_clear(output);
@@ -81,6 +84,7 @@ int role_bolt(const struct child *child, struct error *error)
                    .piece_bytes = transport_piece_bytes(config->queue_bytes)},
         .child = child,
         .type = node->type,
+        .tracer.trace = run->board->trace,
         .bolt = {&context, node->settings, child->meter->counters, NULL},
         /* With no suffix bolt after it, the last to hold the candidates must verify them. */
         .verifies = node->type->emits == PART_PAIRS &&
@@ -89,6 +93,7 @@ int role_bolt(const struct child *child, struct error *error)
     int result = host_bolt(&host, error);
     if (node->type->close)
         node->type->close(&host.bolt);
+    tracer_free(&host.tracer);
     batch_free(&host.input);
     batch_free(&host.output);
     store_close(context.store);

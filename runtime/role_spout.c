@@ -13,6 +13,7 @@ struct feeder {
     const struct child *child;
     struct spout *spout;
     struct batch batch;
+    struct tracer tracer;
     bool is_flushed;
     double waited_seconds;
 };
@@ -22,6 +23,8 @@ static int send_batch(struct feeder *feeder, struct error *error)
     struct batch *batch = &feeder->batch;
     struct board *board = feeder->child->run->board;
     feeder->child->meter->tuples_out += board_count_tuples(batch, PART_RECORDS);
+    feeder->child->meter->true_pairs_out +=
+        tracer_note_records(&feeder->tracer, &feeder->child->run->state.schema, batch);
     feeder->child->meter->batches++;
     board->input_bytes = spout_progress(feeder->spout);
     batch->header.committed = board->committed;
@@ -89,9 +92,11 @@ int role_spout(const struct child *child, struct error *error)
     };
     struct store *store = child_connect(child, error);
     struct feeder feeder = {child, store ? spout_open(&plan, store, error) : NULL,
-                            .batch.header.number = run->state.batch + 1, .is_flushed = true};
+                            .batch.header.number = run->state.batch + 1, .tracer.trace = run->board->trace,
+                            .is_flushed = true};
     int result = feeder.spout ? feed(&feeder, error) : -1;
     spout_close(feeder.spout);
+    tracer_free(&feeder.tracer);
     batch_free(&feeder.batch);
     store_close(store);
     return result;

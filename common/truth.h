@@ -14,14 +14,17 @@
 struct truth {
     const char *source; /* "column" or "febrl_ids"; NULL if there is no truth */
     bool has_other_ids;
+    /* Each label's entity plus one. Small numbers, the usual labels, index an array and need no hashing. */
+    uint32_t *by_number;
     struct dictionary labels;
+    u32_array by_label;
+    u32_array sizes;     /* of each entity */
     u32_array entities;  /* by record number, from 0; or NO_ENTITY */
     uint64_t true_pairs; /* all of them, whether or not blocking ever met them */
 };
 
-/* Add every record in order, deleted ones too, and then finish. */
+/* Add every record in order, deleted ones too. */
 void truth_add(struct truth *truth, const struct schema *schema, const struct record *record);
-void truth_finish(struct truth *truth);
 void truth_free(struct truth *truth);
 
 /* Pairs that a result claims, among records whose entities are known. */
@@ -30,7 +33,7 @@ struct tally {
 };
 
 void truth_tally_pair(const struct truth *truth, uint32_t a, uint32_t b, struct tally *tally);
-/* Every pair that shares a cluster. `clusters` has a number for each record's. */
+/* Every pair that shares a cluster. `clusters` has a number for each record's, below the count of records. */
 struct tally truth_tally_clusters(const struct truth *truth, const uint32_t *clusters);
 
 /* Precision, recall, F1 and the counts behind them; JSON null without a truth. A figure with nothing to

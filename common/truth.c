@@ -1,6 +1,8 @@
-#include "report/truth.h"
+#include "common/truth.h"
 
 #define DIGITS "0123456789"
+#define SMALL_NUMBER_DIGITS 7
+#define SMALL_NUMBERS 10000000
 
 /* The N of rec-N-org or rec-N-dup-K, after any FILE: prefix. Its length is 0 if the id is no such thing. */
 static const char *febrl_entity(const char *id, size_t *length)
@@ -17,6 +19,35 @@ static const char *febrl_entity(const char *id, size_t *length)
     return number;
 }
 
+static uint32_t *entry_of_label(struct truth *truth, const char *label, size_t length)
+{
+    bool is_small_number = length <= SMALL_NUMBER_DIGITS && (*label != '0' || length == 1);
+    uint32_t number = 0;
+    for (size_t i = 0; is_small_number && i < length; i++) {
+        is_small_number = label[i] >= '0' && label[i] <= '9';
+        number = 10 * number + (uint32_t)(label[i] - '0');
+    }
+    if (is_small_number && !truth->by_number)
+        truth->by_number = memory_zeroed(SMALL_NUMBERS, sizeof *truth->by_number);
+    if (is_small_number)
+        return &truth->by_number[number];
+    number = dictionary_add(&truth->labels, label, length);
+    if (number == truth->by_label.count)
+        array_push(&truth->by_label, 0);
+    return &truth->by_label.items[number];
+}
+
+static uint32_t join_entity(struct truth *truth, const char *label, size_t length)
+{
+    uint32_t *entry = entry_of_label(truth, label, length);
+    if (!*entry) {
+        array_push(&truth->sizes, 0);
+        *entry = (uint32_t)truth->sizes.count;
+    }
+    truth->true_pairs += truth->sizes.items[*entry - 1]++;
+    return *entry - 1;
+}
+
 void truth_add(struct truth *truth, const struct schema *schema, const struct record *record)
 {
     const char *label = "";
@@ -30,21 +61,15 @@ void truth_add(struct truth *truth, const struct schema *schema, const struct re
         truth->has_other_ids = !length;
         truth->source = length ? "febrl_ids" : NULL;
     }
-    array_push(&truth->entities, length ? dictionary_add(&truth->labels, label, length) : NO_ENTITY);
-}
-
-void truth_finish(struct truth *truth)
-{
-    uint32_t *sizes = memory_zeroed(dictionary_count(&truth->labels), sizeof *sizes);
-    for (size_t record = 0; record < truth->entities.count; record++)
-        if (truth->entities.items[record] != NO_ENTITY)
-            truth->true_pairs += sizes[truth->entities.items[record]]++;
-    free(sizes);
+    array_push(&truth->entities, length ? join_entity(truth, label, length) : NO_ENTITY);
 }
 
 void truth_free(struct truth *truth)
 {
+    free(truth->by_number);
     dictionary_free(&truth->labels);
+    array_free(&truth->by_label);
+    array_free(&truth->sizes);
     array_free(&truth->entities);
 }
 
@@ -59,10 +84,14 @@ void truth_tally_pair(const struct truth *truth, uint32_t a, uint32_t b, struct 
 
 struct tally truth_tally_clusters(const struct truth *truth, const uint32_t *clusters)
 {
+    uint32_t *sizes = memory_zeroed(truth->entities.count, sizeof *sizes);
+    for (size_t record = 0; record < truth->entities.count; record++)
+        sizes[clusters[record]]++;
     u64_array members = {0};
     for (size_t record = 0; record < truth->entities.count; record++)
-        if (truth->entities.items[record] != NO_ENTITY)
+        if (truth->entities.items[record] != NO_ENTITY && sizes[clusters[record]] > 1)
             array_push(&members, (uint64_t)clusters[record] << 32 | truth->entities.items[record]);
+    free(sizes);
     sort_u64(members.items, members.count);
     struct tally tally = {0}, before = {0}; /* the earlier members that the one in hand pairs with */
     for (size_t i = 1; i < members.count; i++) {
