@@ -1,7 +1,7 @@
 #include "bolts/blocking/bounded.h"
 
 #define MOST_RARE 32  /* terms of one record that are read on their own */
-#define MOST_PAIRED 8 /* terms that form blocks of two */
+#define MOST_PAIRED 7 /* terms that form blocks of two */
 /* The stream's first records are in no block of two terms, since every term was new to them. Where their
  * terms have all become common, only the heads of common terms lead to them. */
 #define COMMON_HEADS 2
@@ -35,7 +35,7 @@ void bounded_plan(struct bounded_index *index, const struct lexicon *lexicon, co
         first++;
     for (uint32_t i = first; i < min_u32(count, first + MOST_PAIRED); i++)
         for (uint32_t j = first; j < i; j++)
-            if ((uint64_t)terms[i].count * terms[j].count > (uint64_t)index->cap * record)
+            if ((uint64_t)terms[i].count * terms[j].count > (uint64_t)2 * index->cap * record)
                 index->skipped++;
             else
                 array_push(&plan->steps, {.key = pair_block_key(terms[i].hash, terms[j].hash)});

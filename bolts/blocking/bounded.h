@@ -3,8 +3,8 @@
  *
  * A record meets others in the heads of its terms, and in three kinds of block: that of a term while it is
  * still rare, that of each two of its rarest terms, and that of all its terms together. A block of two terms
- * that chance alone would overfill is skipped. Any other keeps its newest members, since it overflows only
- * where one entity has many records. */
+ * that chance alone would fill twice over is skipped. Any other keeps its newest members, since it overflows
+ * only where one entity has many records. */
 #pragma once
 
 #include "bolts/blocking/plan.h"

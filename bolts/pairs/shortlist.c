@@ -5,7 +5,7 @@
 #define STEPS_PER_BIT 16
 /* A partner shares this much of the two records' rarity, or else as much as would single out one record
  * from all of them this many times over. The second finds a short record inside a long one. */
-#define LEAST_SHARE 0.2F
+#define LEAST_SHARE 0.31F
 #define SINGLINGS_OUT 2.25F
 
 void shortlist_free(struct shortlist *shortlist)
@@ -19,7 +19,8 @@ void shortlist_free(struct shortlist *shortlist)
 static struct weighed_term *slot_of(const struct shortlist *shortlist, uint32_t id)
 {
     size_t mask = shortlist->terms.count - 1, at = (id * 0x9e3779b1 >> 12) & mask;
-    while (shortlist->terms.items[at].rarity && shortlist->terms.items[at].id != id)
+    /* One test for both, since whether a term is shared cannot be predicted, and a collision can. */
+    while ((uint64_t)shortlist->terms.items[at].rarity * (shortlist->terms.items[at].id ^ id) != 0)
         at = (at + 1) & mask;
     return &shortlist->terms.items[at];
 }
@@ -30,7 +31,8 @@ static uint32_t rarity_of(uint32_t holders, uint32_t records)
     return (uint32_t)(STEPS_PER_BIT * (1 + log2f((float)records / (float)max_u32(holders, 1))));
 }
 
-/* Returns the sum of their rarities. */
+/* Returns the sum of the rarities of the terms that others have too. The rest are often typing errors, and
+ * a record that has many must be asked for less. */
 static uint32_t weigh_terms(struct shortlist *shortlist, uint32_t record)
 {
     const struct frequencies *frequencies = shortlist->frequencies;
@@ -44,7 +46,7 @@ static uint32_t weigh_terms(struct shortlist *shortlist, uint32_t record)
         uint32_t holders = ids[i] < frequencies->terms.count ? frequencies->terms.items[ids[i]].count : 0;
         uint32_t rarity = rarity_of(holders, record + 1);
         *slot_of(shortlist, ids[i]) = (struct weighed_term){ids[i], rarity};
-        total += rarity;
+        total += holders > 1 ? rarity : 0;
     }
     return total;
 }
@@ -83,7 +85,7 @@ static void rank_members(struct shortlist *shortlist, uint32_t record, const uin
         const uint32_t *ids = term_sets_ids(sets, members[i]);
         for (uint32_t j = 0; j < size; j++)
             shared += slot_of(shortlist, ids[j])->rarity;
-        if ((float)shared >= fminf(plenty, LEAST_SHARE * mean * (float)(own_size + size) / 2))
+        if (shared && (float)shared >= fminf(plenty, LEAST_SHARE * mean * (float)(own_size + size) / 2))
             array_push(&shortlist->ranked, (uint64_t)shared << 32 | members[i]);
     }
 }
