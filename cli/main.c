@@ -4,7 +4,8 @@
 #include "common/log.h"
 
 static const struct command *const subcommands[] = {
-    &run_command, &check_command, &cpf_command, &generate_command, &join_command, NULL,
+    &run_command, &check_command,    &train_command, &explain_command,
+    &cpf_command, &generate_command, &join_command,  NULL,
 };
 
 static const struct command doppel = {

@@ -82,6 +82,13 @@ int file_write_all(int descriptor, const void *bytes, size_t size)
     return 0;
 }
 
+bool file_is_same(const char *path, const char *input)
+{
+    struct stat a, b;
+    return !stat(path, &a) && !(strcmp(input, "-") ? stat(input, &b) : fstat(STDIN_FILENO, &b)) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 int folder_create(const char *path, unsigned mode, struct error *error)
 {
     char *parent = memory_format("%s", path);

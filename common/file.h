@@ -1,6 +1,7 @@
 /* Files and folders. Every error names the path. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "common/buffer.h"
@@ -24,6 +25,9 @@ int file_read(const char *path, size_t most, struct buffer *content, struct erro
 
 /* Writes everything, through interruptions and short writes. Returns -1 with errno set on failure. */
 int file_write_all(int descriptor, const void *bytes, size_t size);
+
+/* Whether writing to `path` would overwrite `input`, which is - for standard input. */
+bool file_is_same(const char *path, const char *input);
 
 /* As mkdir -p, with `mode` for the last folder. */
 int folder_create(const char *path, unsigned mode, struct error *error);

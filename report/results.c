@@ -1,6 +1,5 @@
 #include "report/results.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/clock.h"
@@ -13,10 +12,8 @@
 
 static bool is_same_file(const char *folder, const char *name, const char *input)
 {
-    struct stat a, b;
     char *path = memory_format("%s/%s", folder, name);
-    bool same = !stat(path, &a) && !(strcmp(input, "-") ? stat(input, &b) : fstat(STDIN_FILENO, &b)) &&
-                a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    bool same = file_is_same(path, input);
     free(path);
     return same;
 }

@@ -6,6 +6,8 @@
 
 #define MOST_WORDS 64
 #define SHORTEST_WITH_TYPO 4 /* among shorter words, one edit gives another word */
+#define SHORTEST_SWAPPED 3
+#define MOST_OPEN_COLUMNS 64 /* among more, a value turns up in another by chance */
 #define SHORTEST_PHONE 7
 #define LONGEST_NAME 32 /* Jaro-Winkler finds any two longer texts similar */
 #define SIMILAR_FROM 0.85
@@ -44,14 +46,18 @@ struct words {
     struct cell items[MOST_WORDS];
     uint32_t count;
     uint64_t paired; /* a bit for each word that has found its like in the other cell */
+    uint64_t edges;  /* a bit for each first and each last letter: words that are alike share one */
 };
 
 static void split_words(struct words *words, struct cell rest)
 {
     words->count = 0;
-    words->paired = 0;
-    while (rest.length && words->count < MOST_WORDS)
-        words->items[words->count++] = cell_take_word(&rest);
+    words->paired = words->edges = 0;
+    while (rest.length && words->count < MOST_WORDS) {
+        struct cell word = words->items[words->count++] = cell_take_word(&rest);
+        words->edges |= (uint64_t)1 << (word.text[0] & 31) | (uint64_t)1 << 32
+                                                                         << (word.text[word.length - 1] & 31);
+    }
 }
 
 static bool is_same_word(struct cell a, struct cell b)
@@ -100,6 +106,8 @@ static struct agreement compare_words(struct column column, struct cell a_cell, 
     struct words a, b;
     split_words(&a, a_cell);
     split_words(&b, b_cell);
+    if (!(a.edges & b.edges))
+        return agreement_of(LEVEL_DIFFERENT, 0);
     float shared = pair_words(column, &a, &b, is_same_word);
     shared += pair_words(column, &a, &b, is_variant_word);
     if (!a.paired)
@@ -150,34 +158,54 @@ static struct agreement compare_cells(struct column column, enum kind kind, stru
         return agreement_of(LEVEL_DIFFERENT, 0);
     struct agreement words = compare_words(column, a, b);
     if (words.level > LEVEL_SIMILAR && longer <= LONGEST_NAME &&
-        spellings_jaro_winkler(&x, &y) >= SIMILAR_FROM)
+        spellings_jaro_winkler(&x, &y, SIMILAR_FROM) >= SIMILAR_FROM)
         return near_agreement(column, LEVEL_SIMILAR, a, b);
     return words;
+}
+
+/* A column whose cells differ, or are not both there. Values that are one edit apart begin or end with the
+ * same two bytes, which rules out nearly all others at a glance. */
+struct open_column {
+    uint16_t number, beginning, end; /* of the later row's value */
+};
+
+static struct open_column glance_at(uint32_t column, struct cell cell)
+{
+    struct open_column open = {(uint16_t)column, 0, 0};
+    memcpy(&open.beginning, cell.text, 2);
+    memcpy(&open.end, cell.text + cell.length - 2, 2);
+    return open;
+}
+
+static void note_swap(struct column from, struct column to, struct cell a, struct cell b,
+                      struct agreement *agreement)
+{
+    if (!(a.length > SHORTEST_WITH_TYPO ? cells_one_edit_apart(a, b) : is_same_word(a, b)))
+        return;
+    struct agreement swap = agreement_of(LEVEL_SWAPPED, fminf(rarity_of(from, a), rarity_of(to, b)));
+    if (agreement->level != LEVEL_SWAPPED || swap.rarity > agreement->rarity)
+        *agreement = swap;
 }
 
 /* Looks for the earlier row's unexplained values among the later row's. */
 static void find_swaps(const struct roster *roster, const uint8_t *kinds, const struct cell *earlier,
                        const struct cell *later, struct agreement *agreements)
 {
-    uint16_t open[RECORD_MOST_FIELDS];
+    struct open_column open[RECORD_MOST_FIELDS];
     uint32_t count = 0;
     for (uint32_t column = 0; column < roster->column_count; column++)
-        if (agreements[column].level >= LEVEL_DIFFERENT && kinds[column] != KIND_EXACT)
-            open[count++] = (uint16_t)column;
-    for (uint32_t i = 0; i < count; i++) {
-        struct cell a = earlier[open[i]];
-        struct agreement *agreement = &agreements[open[i]];
-        for (uint32_t j = 0; j < count && a.length > 2; j++) {
-            struct cell b = later[open[j]];
-            if (kinds[open[i]] != kinds[open[j]] || i == j || !b.length ||
-                !(a.length > SHORTEST_WITH_TYPO ? cells_one_edit_apart(a, b) : is_same_word(a, b)))
-                continue;
-            struct agreement swap =
-                agreement_of(LEVEL_SWAPPED, fminf(rarity_of((struct column){roster, open[i]}, a),
-                                                  rarity_of((struct column){roster, open[j]}, b)));
-            if (agreement->level != LEVEL_SWAPPED || swap.rarity > agreement->rarity)
-                *agreement = swap;
-        }
+        if (agreements[column].level >= LEVEL_DIFFERENT && later[column].length >= SHORTEST_SWAPPED)
+            open[count++] = glance_at(column, later[column]);
+    for (uint32_t from = 0; from < roster->column_count && count <= MOST_OPEN_COLUMNS; from++) {
+        if (agreements[from].level < LEVEL_DIFFERENT || earlier[from].length < SHORTEST_SWAPPED ||
+            kinds[from] == KIND_EXACT)
+            continue;
+        struct open_column own = glance_at(from, earlier[from]);
+        for (const struct open_column *to = open; to < open + count; to++)
+            if ((own.beginning == to->beginning || own.end == to->end) && to->number != from &&
+                kinds[to->number] == kinds[from])
+                note_swap((struct column){roster, from}, (struct column){roster, to->number}, earlier[from],
+                          later[to->number], &agreements[from]);
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "common/pair.h"
+
 /* A value's count includes its own entity's records, so it is only partly a measure of chance agreement. */
 #define TRUST_IN_RARITY 0.7
 #define FEWEST_ROWS 4
@@ -88,10 +90,25 @@ void model_weigh(const struct model *model, int prior, const struct agreement *a
     weighing->total = model->has_households ? least(sum, among_relatives) : sum;
 }
 
-bool model_decides(const struct model *model, const struct agreement *agreements)
+enum ground model_ground(const struct model *model, const struct roster *roster,
+                         const struct agreement *agreements)
 {
-    for (uint32_t column = 0; column < model->column_count; column++)
-        if (model->columns[column].decisive && agreements[column].level == LEVEL_EQUAL)
-            return true;
-    return false;
+    uint64_t equal = 0, filled = 0;
+    bool differ = false;
+    for (uint32_t column = 0; column < model->column_count; column++) {
+        enum level level = agreements[column].level;
+        if (level == LEVEL_EQUAL && model->columns[column].decisive)
+            return GROUND_DECISIVE;
+        equal += level == LEVEL_EQUAL && model->columns[column].scale;
+        differ |= level != LEVEL_EQUAL && level != LEVEL_MISSING;
+        filled += roster->columns[column].filled;
+    }
+    return !differ && equal && equal * roster->distinct_count >= filled ? GROUND_IDENTICAL : GROUND_WEIGHTS;
+}
+
+double model_probability(enum ground ground, const struct weighing *weighing)
+{
+    if (ground == GROUND_WEIGHTS)
+        return fmin(weight_to_probability(weighing->total), MATCH_NEARLY_CERTAIN);
+    return ground == GROUND_DECISIVE ? MATCH_CERTAIN : MATCH_NEARLY_CERTAIN;
 }

@@ -53,8 +53,17 @@ struct weighing {
 void model_weigh(const struct model *model, int prior, const struct agreement *agreements,
                  struct weighing *weighing);
 
-/* Whether the two are equal in a decisive column. */
-bool model_decides(const struct model *model, const struct agreement *agreements);
+/* What settles a pair. */
+enum ground {
+    GROUND_WEIGHTS,
+    GROUND_DECISIVE,  /* equal in a decisive column */
+    GROUND_IDENTICAL, /* nothing differs, and as much agrees as a row usually holds */
+};
+
+enum ground model_ground(const struct model *model, const struct roster *roster,
+                         const struct agreement *agreements);
+/* Only GROUND_DECISIVE gives MATCH_CERTAIN. */
+double model_probability(enum ground ground, const struct weighing *weighing);
 
 double weight_to_probability(int weight);
 int weight_of_odds(double odds);

@@ -46,13 +46,6 @@ static inline bool roster_has(const struct roster *roster, uint32_t record)
     return roster->starts.items[record] != ROSTER_DELETED;
 }
 
-/* Starts the cache miss that reading the record's row would wait for. */
-static inline void roster_prefetch(const struct roster *roster, uint32_t record)
-{
-    if (roster_has(roster, record))
-        __builtin_prefetch(roster->rows.bytes + roster->starts.items[record]);
-}
-
 /* Whether the record is there and is not a copy. */
 static inline bool roster_is_distinct(const struct roster *roster, uint32_t record)
 {

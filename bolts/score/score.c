@@ -3,6 +3,8 @@
 #include "bolts/score/scorer.h"
 #include "common/pair.h"
 
+#define PREFETCH_LEAD 4 /* pairs */
+
 static const struct option options[] = {
     {.name = "threshold",
      .type = OPTION_REAL,
@@ -81,6 +83,20 @@ static int take_records_before(struct score *score, uint32_t end, struct batch *
     return 0;
 }
 
+/* Where a row starts is one cache miss, and the row is another. */
+static void prefetch_ahead(const struct roster *roster, const struct batch *input, size_t at)
+{
+    const struct match *pairs = BATCH_ITEMS(input, PART_MATCHES, struct match);
+    if (at + 2 * PREFETCH_LEAD >= BATCH_COUNT(input, PART_MATCHES, struct match))
+        return;
+    uint32_t far = pairs[at + 2 * PREFETCH_LEAD].earlier, near = pairs[at + PREFETCH_LEAD].earlier;
+    if (far < roster_count(roster))
+        __builtin_prefetch(&roster->starts.items[far]);
+    if (near < roster_count(roster) && roster_has(roster, near))
+        for (size_t line = 0; line < 3; line++)
+            __builtin_prefetch(roster->rows.bytes + roster->starts.items[near] + 64 * line);
+}
+
 static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
 {
     struct score *score = bolt->state;
@@ -92,7 +108,7 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
         struct match pair = BATCH_ITEMS(input, PART_MATCHES, struct match)[i];
         if (take_records_before(score, pair.later, output, error))
             return -1;
-        roster_prefetch(&score->scorer.roster, pair.earlier);
+        prefetch_ahead(&score->scorer.roster, input, i);
         array_push(&score->scorer.candidates, pair);
     }
     if (!batch_has(input, BATCH_MORE) && take_records_before(score, UINT32_MAX, output, error))

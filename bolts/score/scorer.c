@@ -122,12 +122,10 @@ static double probability_of(struct scorer *scorer, struct match pair)
 {
     struct agreement agreements[RECORD_MOST_FIELDS];
     struct weighing weighing;
-    compare_rows(&scorer->roster, scorer->model.kinds, pair.earlier, pair.later, agreements);
     scorer->counters[SCORE_COMPARED]++;
-    if (model_decides(&scorer->model, agreements))
-        return MATCH_CERTAIN;
+    compare_rows(&scorer->roster, scorer->model.kinds, pair.earlier, pair.later, agreements);
     model_weigh(&scorer->model, model_prior(&scorer->model, &scorer->roster), agreements, &weighing);
-    return fmin(weight_to_probability(weighing.total), MATCH_NEARLY_CERTAIN);
+    return model_probability(model_ground(&scorer->model, &scorer->roster, agreements), &weighing);
 }
 
 /* Scores the record against `scorer->candidates` and against its namesakes. */

@@ -9,12 +9,11 @@ void spelling_read(struct spelling *spelling, struct cell cell)
     uint64_t alphabet = 0;
     for (uint32_t i = 0; i < cell.length; i++) {
         uint32_t letter = (unsigned char)cell.text[i];
-        if (letter == ' ')
-            continue;
         while (letter >= 0xc0 && i + 1 < cell.length && (cell.text[i + 1] & 0xc0) == 0x80)
             letter = letter << 8 | (unsigned char)cell.text[++i];
-        spelling->letters[length++] = letter;
-        alphabet |= (uint64_t)1 << letter % 64;
+        spelling->letters[length] = letter;
+        length += letter != ' ';
+        alphabet |= (uint64_t)(letter != ' ') << letter % 64;
     }
     spelling->length = length;
     spelling->alphabet = alphabet;
@@ -53,13 +52,34 @@ bool spellings_within(const struct spelling *a, const struct spelling *b, unsign
            within(a->letters, a->length, b->letters, b->length, edits);
 }
 
-double spellings_jaro_winkler(const struct spelling *a, const struct spelling *b)
+static double jaro_winkler(const struct spelling *a, const struct spelling *b, uint32_t common,
+                           uint32_t misplaced)
 {
-    uint32_t reach = max_u32(max_u32(a->length, b->length) / 2, 1) - 1, common = 0;
+    uint32_t prefix = 0;
+    while (prefix < min_u32(4, min_u32(a->length, b->length)) && a->letters[prefix] == b->letters[prefix])
+        prefix++;
+    double jaro =
+        common ? ((double)common / a->length + (double)common / b->length + 1 - misplaced / 2.0 / common) / 3
+               : 0;
+    return jaro + 0.1 * prefix * (1 - jaro);
+}
+
+static uint32_t count_letters_in(const struct spelling *spelling, uint64_t alphabet)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < spelling->length; i++)
+        count += alphabet >> spelling->letters[i] % 64 & 1;
+    return count;
+}
+
+double spellings_jaro_winkler(const struct spelling *a, const struct spelling *b, double least)
+{
+    if (jaro_winkler(a, b, min_u32(count_letters_in(a, b->alphabet), count_letters_in(b, a->alphabet)), 0) <
+        least)
+        return 0;
+    uint32_t reach = max_u32(max_u32(a->length, b->length) / 2, 1) - 1, common = 0, misplaced = 0;
     uint64_t a_used = 0, b_used = 0;
-    for (uint32_t i = 0; i < a->length; i++) {
-        if (!(b->alphabet >> a->letters[i] % 64 & 1))
-            continue;
+    for (uint32_t i = 0; i < a->length; i++)
         for (uint32_t j = i > reach ? i - reach : 0; j < min_u32(i + reach + 1, b->length); j++)
             if (a->letters[i] == b->letters[j] && !(b_used >> j & 1)) {
                 a_used |= (uint64_t)1 << i;
@@ -67,17 +87,9 @@ double spellings_jaro_winkler(const struct spelling *a, const struct spelling *b
                 common++;
                 break;
             }
-    }
-    if (!common)
-        return 0;
-    uint32_t misplaced = 0, prefix = 0;
     for (; a_used; a_used &= a_used - 1, b_used &= b_used - 1)
         misplaced += a->letters[__builtin_ctzll(a_used)] != b->letters[__builtin_ctzll(b_used)];
-    while (prefix < min_u32(4, min_u32(a->length, b->length)) && a->letters[prefix] == b->letters[prefix])
-        prefix++;
-    double jaro =
-        ((double)common / a->length + (double)common / b->length + 1 - misplaced / 2.0 / common) / 3;
-    return jaro + 0.1 * prefix * (1 - jaro);
+    return jaro_winkler(a, b, common, misplaced);
 }
 
 bool cells_one_edit_apart(struct cell a, struct cell b)

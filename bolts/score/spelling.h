@@ -16,8 +16,9 @@ void spelling_read(struct spelling *spelling, struct cell cell);
  * other (Damerau's distance, with no letter edited twice). Meant for one or two edits. */
 bool spellings_within(const struct spelling *a, const struct spelling *b, unsigned edits);
 
-/* Winkler's variant of Jaro's similarity, from 0 to 1. Neither may have more than 64 letters. */
-double spellings_jaro_winkler(const struct spelling *a, const struct spelling *b);
+/* Winkler's variant of Jaro's similarity, from 0 to 1; or 0 where it is sure to be below `least`. Neither may
+ * have more than 64 letters. */
+double spellings_jaro_winkler(const struct spelling *a, const struct spelling *b, double least);
 
 /* As spellings_within for one edit, but on bytes, which spares the reading. */
 bool cells_one_edit_apart(struct cell a, struct cell b);

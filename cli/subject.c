@@ -1,0 +1,69 @@
+#include "cli/subject.h"
+
+#include "bolts/score/model_file.h"
+#include "runtime/run.h"
+#include "spout/settings.h"
+
+static int visit_stored(const struct stored_flags *flags, subject_user *use, const void *context,
+                        struct error *error)
+{
+    struct stored stored;
+    int result = stored_open(&stored, flags, error);
+    if (!result)
+        result = use(&(struct subject){stored.store, &stored.state}, context, error);
+    stored_close(&stored);
+    return result;
+}
+
+static int visit_run(struct topology *topology, subject_user *use, const void *context, struct error *error)
+{
+    if (!topology_find(topology, "score"))
+        return error_set(error, STATUS_USAGE, "the topology %s has no score bolt; leave out --topology",
+                         topology->source);
+    free(topology->config.state);
+    free(topology->config.redis);
+    topology->config.state = topology->config.redis = NULL;
+    struct run run;
+    int result = run_open(&run, topology, error) || run_execute(&run, error) ? -1 : 0;
+    if (!result)
+        result = use(&(struct subject){run.store, &run.state}, context, error);
+    run_close(&run);
+    return result;
+}
+
+int subject_visit(const struct subject_flags *flags, char *const *inputs, size_t input_count,
+                  subject_user *use, const void *context, struct error *error)
+{
+    bool is_stored = flags->stored.state || flags->stored.redis;
+    if (is_stored == (input_count > 0))
+        return error_set(error, STATUS_USAGE,
+                         "name either input files, or a state with --state DIR or --redis URL");
+    if (is_stored && (flags->topology.topology || flags->topology.sets.count))
+        return error_set(error, STATUS_USAGE,
+                         "a stored state has its own settings; give others only with input files");
+    if (is_stored)
+        return visit_stored(&flags->stored, use, context, error);
+    struct topology topology;
+    int result = topology_flags_load(&flags->topology, &topology, error);
+    if (!result) {
+        struct text_list *paths = &((struct spout_settings *)topology.nodes[0].settings)->inputs;
+        text_list_free(paths);
+        for (size_t i = 0; i < input_count; i++)
+            text_list_add(paths, inputs[i]);
+        result = visit_run(&topology, use, context, error);
+    }
+    topology_free(&topology);
+    return result;
+}
+
+int subject_read_model(const struct subject *subject, struct model *model, struct error *error)
+{
+    bool found;
+    if (model_read_stored(model, &subject->state->schema, subject->store, &found, error))
+        return -1;
+    return found ? 0
+                 : error_set(error, STATUS_USAGE, "no model has been learnt: %s",
+                             subject->state->records
+                                 ? "the warm-up has not ended, or the topology has no score bolt"
+                                 : "there are no records");
+}
