@@ -5,8 +5,13 @@
 void rig_open(struct rig *rig, const struct bolt_type *type, struct ratio threshold, const char *option,
               const char *value)
 {
-    *rig =
-        (struct rig){type, {.threshold = threshold}, memory_zeroed(1, type->settings_size), .counters = {0}};
+    rig_open_with(rig, type, (struct bolt_context){.threshold = threshold}, option, value);
+}
+
+void rig_open_with(struct rig *rig, const struct bolt_type *type, struct bolt_context context,
+                   const char *option, const char *value)
+{
+    *rig = (struct rig){type, context, memory_zeroed(1, type->settings_size), .counters = {0}};
     options_preset(type->options, rig->settings);
     if (option)
         assert_ok(option_parse(options_find(type->options, option), rig->settings, value, &test_error));

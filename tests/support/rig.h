@@ -15,6 +15,9 @@ struct rig {
 /* With the bolt's defaults, but for `option`, unless that is NULL. */
 void rig_open(struct rig *rig, const struct bolt_type *type, struct ratio threshold, const char *option,
               const char *value);
+/* The same, for a bolt that needs more of a context than the threshold. */
+void rig_open_with(struct rig *rig, const struct bolt_type *type, struct bolt_context context,
+                   const char *option, const char *value);
 void rig_close(struct rig *rig);
 
 /* The output lives until the next call. */

@@ -1,0 +1,137 @@
+/* The cluster bolt, fed with links by hand. */
+#include "bolts/bolts.h"
+#include "common/pair.h"
+#include "tests/support/rig.h"
+#include "tests/support/test.h"
+
+static struct rig rig;
+static struct schema schema;
+static uint32_t record_count;
+
+/* Records are named a, b, c... and have one field. */
+static void open_with(const char *const *fields, uint32_t count)
+{
+    text_list_add(&schema.names, "document");
+    array_push(&schema.evidence, 0);
+    rig_open_with(&rig, &cluster_bolt, (struct bolt_context){.schema = &schema, .events = true}, NULL, NULL);
+    struct batch batch = {.header.record_count = record_count = count};
+    for (uint32_t i = 0; i < count; i++)
+        buffer_format(&batch.parts[PART_RECORDS], "%c%c%s%c", 'a' + i, 0, fields ? fields[i] : "", 0);
+    rig_execute(&rig, &batch);
+    batch_free(&batch);
+}
+
+static const char *events_of(struct batch *batch)
+{
+    rig_execute(&rig, batch);
+    batch_free(batch);
+    return buffer_text(&rig.output.parts[PART_EVENTS]);
+}
+
+/* `links` is such as "ab ac bc". Returns the events. */
+static const char *link_with(const char *links, double score, uint32_t flags)
+{
+    struct batch batch = {.header = {.first_record = record_count, .flags = flags}};
+    for (size_t at = 0; at < strlen(links); at += 3)
+        buffer_append(&batch.parts[PART_MATCHES],
+                      &(struct match){(uint32_t)(links[at] - 'a'), (uint32_t)(links[at + 1] - 'a'), score},
+                      sizeof(struct match));
+    return events_of(&batch);
+}
+
+static const char *link(const char *links)
+{
+    return link_with(links, 0.9, 0);
+}
+
+static const char *delete (char id)
+{
+    struct batch batch = {.header.first_record = record_count};
+    buffer_append(&batch.parts[PART_DELETIONS], &(uint32_t){(uint32_t)(id - 'a')}, sizeof(uint32_t));
+    return events_of(&batch);
+}
+
+#define MERGE(kept, merged) "{\"event\":\"merge\",\"cluster_id\":\"" kept "\",\"merged_id\":\"" merged "\"}\n"
+#define TWO_GROUPS "ab ac bc ad bd cd ef eg fg eh fh gh"
+
+TEST(a_cluster_keeps_its_oldest_records_id)
+{
+    open_with(NULL, 4);
+    ck_assert_str_eq(link("bc"), MERGE("b", "c"));
+    ck_assert_str_eq(link("ad bd cd"), MERGE("b", "d") MERGE("a", "b"));
+    rig_close(&rig);
+}
+
+TEST(one_record_does_not_chain_two_groups_but_more_evidence_joins_them)
+{
+    open_with(NULL, 11);
+    link(TWO_GROUPS);
+    ck_assert_str_eq(link("ai bi ci ei"), MERGE("a", "i"));
+    ck_assert_uint_eq(BATCH_COUNT(&rig.output, PART_MATCHES, struct match), 3);
+    ck_assert_str_eq(link("aj bj cj dj ej fj"), MERGE("a", "j"));
+    ck_assert_str_eq(link("ak bk ck dk ek fk gk hk"), MERGE("a", "k") MERGE("a", "e"));
+    rig_close(&rig);
+}
+
+TEST(a_forced_link_needs_no_support)
+{
+    open_with(NULL, 8);
+    link(TWO_GROUPS);
+    ck_assert_str_eq(link_with("dh", MATCH_CERTAIN, 0), MERGE("a", "e"));
+    rig_close(&rig);
+}
+
+TEST(a_records_links_may_span_pieces)
+{
+    open_with(NULL, 9);
+    link(TWO_GROUPS);
+    ck_assert_str_eq(link_with("ai", 0.9, BATCH_MORE), "");
+    ck_assert_str_eq(link("ei fi gi"), MERGE("e", "i"));
+    rig_close(&rig);
+}
+
+TEST(a_deletion_splits_only_what_it_held_together)
+{
+    open_with(NULL, 5);
+    link("ab bc cd ce de");
+    ck_assert_str_eq(delete ('e'), "");
+    ck_assert_str_eq(delete ('b'), "{\"event\":\"split\",\"cluster_id\":\"a\",\"into\":[\"a\",\"c\"]}\n");
+    ck_assert_str_eq(delete ('c'), "{\"event\":\"split\",\"cluster_id\":\"c\",\"into\":[\"d\"]}\n");
+    ck_assert_str_eq(link("cd"), "");
+    rig_close(&rig);
+}
+
+static const char *const cpfs[] = {"111.444.777-35", "", "529.982.247-25", "11144477735", "111.444.777-36"};
+
+TEST(two_valid_cpfs_stay_apart_even_through_a_chain)
+{
+    open_with(cpfs, 5);
+    ck_assert_str_eq(link("ab"), MERGE("a", "b"));
+    ck_assert_str_eq(link_with("bc", MATCH_CERTAIN, 0), "");
+    ck_assert_str_eq(link("ad ae"), MERGE("a", "d") MERGE("a", "e"));
+    rig_close(&rig);
+}
+
+TEST(a_deleted_records_cpf_forbids_nothing)
+{
+    open_with(cpfs, 3);
+    link("ab");
+    delete ('a');
+    ck_assert_str_eq(link("bc"), MERGE("b", "c"));
+    rig_close(&rig);
+}
+
+TEST(a_query_gets_the_matches_that_no_veto_forbids_and_changes_nothing)
+{
+    open_with(cpfs, 3);
+    struct batch query = {.header = {.first_record = 3, .record_count = 1, .flags = BATCH_QUERY}};
+    buffer_format(&query.parts[PART_RECORDS], "query%c%s%c", 0, cpfs[2], 0);
+    buffer_append(&query.parts[PART_MATCHES], (struct match[]){{0, 3, 0.9}, {1, 3, 0.9}, {2, 3, 0.9}},
+                  3 * sizeof(struct match));
+    ck_assert_str_eq(events_of(&query), "");
+    ck_assert_uint_eq(BATCH_COUNT(&rig.output, PART_MATCHES, struct match), 2);
+    ck_assert_uint_eq(BATCH_ITEMS(&rig.output, PART_MATCHES, struct match)->earlier, 1);
+    ck_assert_uint_eq(rig.output.parts[PART_WRITES].size, 0);
+    ck_assert_str_eq(link("ab"), MERGE("a", "b"));
+    rig_close(&rig);
+}

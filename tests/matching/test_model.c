@@ -1,0 +1,102 @@
+/* doppel train, run --model and doppel explain. */
+#include "tests/matching/people.h"
+
+#define ROWS                                                                                                 \
+    "id,name,born,city\n1,Ana Paz,1980-03-25,Natal\n2,Rui Luz,1991-06-14,Natal\n3,Anna Paz,25/3/1980,\n"
+
+TEST(a_trained_model_scores_other_people_from_the_first_record_on)
+{
+    people_generate("people.csv", 3000);
+    doppel_ok("train", "people.csv");
+    doppel_ok("generate", "--originals", "900", "--duplicates", "300", "--seed", "2", "--out", "others.csv");
+    assert_contains(doppel_ok("run", "others.csv", "--model", "model.json").err, "0 models learnt");
+    ck_assert_double_ge(cluster_figure("f1"), 0.995);
+}
+
+TEST(a_model_reads_back_unchanged_and_holds_no_value)
+{
+    write_text("in.csv", ROWS);
+    doppel_ok("train", "in.csv", "--set", "weights=city=0.5", "--set", "same_if_equal=born");
+    assert_lacks(read_text("model.json"), "paz");
+    doppel_ok("run", "in.csv", "--model", "model.json", "--state", "state");
+    doppel_ok("train", "--state", "state", "--out", "again.json");
+    ck_assert_str_eq(read_text("again.json"),
+                     process_output(WORDS("sed", "/fixed/s/false/true/", "model.json")));
+}
+
+TEST(a_model_of_the_first_format_stays_readable)
+{
+    const char *model = source_path("tests/matching/model-1.json");
+    write_text("in.csv", ROWS);
+    const char *explained = doppel_ok("explain", "1", "2", "in.csv", "--model", model).out;
+    assert_contains(explained, "different    -5.00\n");
+    assert_contains(explained, "different    -3.00\n"); /* -6, at half weight */
+}
+
+static const char *const damages[][2] = {
+    {"s/\"doppel_model\": 1/\"doppel_model\": 2/", "upgrade doppel"},
+    {"s/doppel_model/other/", "make one with doppel train"},
+    {"s/\"city\"/\"town\"/", "town"},
+    {"s/\"one_edit\"/\"typo\"/", "\"one_edit\" must be a number"},
+    {"s/\"date\"/7/", "not a kind"},
+    {"$d", "a model is JSON"},
+};
+
+TEST_EACH(a_model_that_does_not_fit_is_refused_with_the_reason, COUNT_OF(damages))
+{
+    write_text("bad.json",
+               process_output(WORDS("sed", damages[_i][0], source_path("tests/matching/model-1.json"))));
+    struct outcome outcome = doppel_with_input(ROWS, "run", "-", "--model", "bad.json");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "bad.json");
+    assert_contains(outcome.err, damages[_i][1]);
+}
+
+TEST(a_state_keeps_the_model_that_it_began_with)
+{
+    write_text("in.csv", ROWS);
+    doppel_ok("train", "in.csv");
+    doppel_ok("run", "in.csv", "--state", "state", "--model", "model.json");
+    doppel_ok("run", "in.csv", "--state", "state", "--model", "model.json");
+    doppel_ok("run", "in.csv", "--state", "state");
+    struct outcome outcome =
+        doppel("run", "in.csv", "--state", "state", "--model", source_path("tests/matching/model-1.json"));
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "was not begun with the model");
+}
+
+TEST(train_does_not_overwrite_its_input)
+{
+    write_text("in.csv", ROWS);
+    ck_assert_int_eq(doppel("train", "in.csv", "--out", "in.csv").status, 2);
+    ck_assert_str_eq(read_text("in.csv"), ROWS);
+}
+
+TEST(explain_shows_each_column_and_a_total_that_adds_up)
+{
+    write_text("in.csv", ROWS);
+    doppel_ok("run", "in.csv", "--state", "state");
+    const char *matched = doppel_ok("explain", "1", "3", "--state", "state").out;
+    assert_contains(matched, "name    Ana Paz     Anna Paz   one_edit ");
+    assert_contains(matched, "born    1980-03-25  25/3/1980  equal ");
+    assert_contains(matched, "missing      +0.00");
+    assert_contains(matched, "cluster      the same");
+    write_text("matched", matched);
+    ck_assert_str_eq(
+        process_output(WORDS(
+            "awk", "$1 == \"total\" { print ($2 - sum) ^ 2 < 1e-6; exit } NR > 1 { sum += $NF }", "matched")),
+        "1\n");
+
+    const char *apart = doppel_ok("explain", "2", "1", "in.csv").out;
+    assert_contains(apart, "name    Rui Luz     Ana Paz     different ");
+    assert_contains(apart, "cluster      not the same");
+    struct outcome unknown = doppel("explain", "1", "9", "--state", "state");
+    ck_assert_int_eq(unknown.status, 2);
+    assert_contains(unknown.err, "no record has the id \"9\"");
+}
+
+TEST(explain_keeps_values_from_driving_the_terminal)
+{
+    write_text("in.csv", "id,name\n1,\"ana\x1b[2J\"\n2,ana\n");
+    assert_contains(doppel_ok("explain", "1", "2", "in.csv").out, "ana\\x1b[2J");
+}
