@@ -10,7 +10,7 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-LIBRARIES := libzmq hiredis yaml-0.1 libutf8proc libxxhash jansson libmurmurhash zlib
+LIBRARIES := libzmq hiredis yaml-0.1 libutf8proc libxxhash jansson libmurmurhash zlib libmicrohttpd
 FOLDERS := common redis spout bolts runtime report datasets cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
 TEST_SOURCES := $(sort $(shell find tests -name '*.c'))

@@ -3,10 +3,27 @@
 #include "cli/commands.h"
 #include "common/log.h"
 
+// clang-format off
 static const struct command *const subcommands[] = {
-    &run_command, &check_command,    &train_command, &explain_command,
-    &cpf_command, &generate_command, &join_command,  NULL,
+    &run_command,
+    &check_command,
+    &match_command,
+    &forget_command,
+    &rebuild_command,
+    &backup_command,
+    &explain_command,
+    &train_command,
+    &list_command,
+    &monitor_command,
+    &deactivate_command,
+    &activate_command,
+    &kill_command,
+    &cpf_command,
+    &generate_command,
+    &join_command,
+    NULL,
 };
+// clang-format on
 
 static const struct command doppel = {
     .summary = "find duplicate records in a stream",

@@ -1,57 +1,33 @@
-#include "runtime/run.h"
-
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/outcome.h"
 #include "cli/topology_flags.h"
-#include "report/results.h"
 #include "spout/settings.h"
 
-static int choose_inputs(struct text_list *inputs, const struct text_list *operands, struct error *error)
+static int choose_inputs(const struct node *spout, const struct text_list *operands, struct error *error)
 {
+    struct text_list *inputs = &((struct spout_settings *)spout->settings)->inputs;
     if (operands->count)
         text_list_free(inputs);
     for (size_t i = 0; i < operands->count; i++)
         text_list_add(inputs, operands->items[i]);
-    if (!inputs->count && isatty(STDIN_FILENO))
+    if (inputs->count || spout->type == &stream_spout)
+        return 0;
+    if (isatty(STDIN_FILENO))
         return error_set(error, STATUS_USAGE,
                          "name an input file, or - for standard input; see doppel run --help");
-    if (!inputs->count)
-        text_list_add(inputs, "-");
+    text_list_add(inputs, "-");
     return 0;
-}
-
-static int write_results(struct run *run, struct error *error)
-{
-    const struct config *config = &run->topology->config;
-    struct results results = {
-        .store = run->store, .state = &run->state, .folder = config->out, .raw_csv = config->raw_csv};
-    int result = results_write(&results, run_figures(run), run->started_at, error);
-    if (!result)
-        results_summarise(&results, stderr);
-    results_free(&results);
-    return result;
-}
-
-static int run_topology(struct topology *topology, const struct text_list *operands, struct error *error)
-{
-    struct text_list *inputs = &((struct spout_settings *)topology->nodes[0].settings)->inputs;
-    if (choose_inputs(inputs, operands, error))
-        return -1;
-    struct run run;
-    int result = run_open(&run, topology, error) ||
-                         results_prepare_folder(topology->config.out, inputs, error) ||
-                         run_execute(&run, error) || write_results(&run, error)
-                     ? -1
-                     : 0;
-    run_close(&run);
-    return result;
 }
 
 static int run(void *flags, const struct text_list *operands, struct error *error)
 {
     struct topology topology;
-    int result = topology_flags_load(flags, &topology, error) ? -1 : run_topology(&topology, operands, error);
+    int result =
+        topology_flags_load(flags, &topology, error) ? -1 : choose_inputs(topology.nodes, operands, error);
+    if (!result)
+        result = outcome_produce(RUN_FEED, &topology, NULL, error);
     topology_free(&topology);
     return result;
 }
@@ -99,6 +75,11 @@ static const struct option options[] = {
     SWITCH_FLAG("raw_csv", "raw_csv",
                 "write cells as they are, even those that a spreadsheet would run as formulas"),
     SWITCH_FLAG("events", "events", "print each result on standard output as a line of JSON when it commits"),
+    SWITCH_FLAG("follow", "spout.follow", "keep reading the last file as it grows, as tail -F does"),
+    SETTING_FLAG("metrics", "metrics", "[HOST:]PORT",
+                 "serve Prometheus's /metrics and /healthz, on loopback unless HOST says otherwise"),
+    SETTING_FLAG("log_format", "log_format", "text|json",
+                 "log lines with the time, level and component, and no progress line or summary"),
     SET_FLAG,
     {0},
 };

@@ -23,9 +23,9 @@ static int choose_name(struct stored *stored, const char *wanted, struct error *
     return result;
 }
 
-int stored_open(struct stored *stored, const struct stored_flags *flags, struct error *error)
+int stored_open_unbuilt(struct stored *stored, const struct stored_flags *flags, struct error *error)
 {
-    *stored = (struct stored){.backend.lock = -1};
+    *stored = (struct stored){.backend = BACKEND_CLOSED};
     if (!flags->state && !flags->redis)
         return error_set(error, STATUS_USAGE, "say where the state is, with --state DIR or --redis URL");
     if (backend_open(&stored->backend, flags->state, flags->redis, BACKEND_READ, error) ||
@@ -35,6 +35,30 @@ int stored_open(struct stored *stored, const struct stored_flags *flags, struct 
         return -1;
     return stored->state.format ? 0
                                 : error_set(error, STATUS_USAGE, "the state \"%s\" is empty", stored->name);
+}
+
+int stored_open(struct stored *stored, const struct stored_flags *flags, struct error *error)
+{
+    if (stored_open_unbuilt(stored, flags, error))
+        return -1;
+    if (stored->state.unbuilt)
+        return error_set(
+            error, STATUS_USAGE,
+            "the state \"%s\" is part-way through a rebuild; let that end, or run `doppel rebuild` again",
+            stored->name);
+    return 0;
+}
+
+int stored_lend_home(const struct stored *stored, const struct stored_flags *flags, struct topology *topology,
+                     struct error *error)
+{
+    if (flags->state && !stored->backend.is_private)
+        return error_set(error, STATUS_USAGE,
+                         "another doppel is using the state in %s; wait for it, or stop it", flags->state);
+    if (topology_set(topology, "name", stored->name, error))
+        return -1;
+    return flags->state ? topology_set(topology, "state", flags->state, error)
+                        : topology_set(topology, "redis", flags->redis, error);
 }
 
 void stored_close(struct stored *stored)

@@ -3,6 +3,7 @@
 
 #include "redis/state.h"
 #include "runtime/backend.h"
+#include "runtime/topology.h"
 
 struct stored_flags {
     char *state, *redis, *name;
@@ -28,4 +29,10 @@ struct stored {
 
 /* Close it even after a failure. */
 int stored_open(struct stored *stored, const struct stored_flags *flags, struct error *error);
+/* The same, but it also takes a state whose rebuild was interrupted. */
+int stored_open_unbuilt(struct stored *stored, const struct stored_flags *flags, struct error *error);
 void stored_close(struct stored *stored);
+
+/* Gives a topology the state's name and place, so that it can run on `stored->backend`. */
+int stored_lend_home(const struct stored *stored, const struct stored_flags *flags, struct topology *topology,
+                     struct error *error);

@@ -35,6 +35,7 @@ enum batch_flag {
     BATCH_QUIET = 4,  /* a live source has had nothing to say for a while */
     BATCH_END = 8,    /* the last batch of the run */
     BATCH_QUERY = 16, /* one record to look up: emit its matches, and remember and write nothing */
+    BATCH_ASKED = 32, /* someone waits to hear that it has gone through */
 };
 
 struct batch_header {

@@ -12,3 +12,11 @@ void event_append(struct buffer *events, json_t *event)
         buffer_append_byte(events, '\n');
     json_decref(event);
 }
+
+void event_print(json_t *event)
+{
+    struct buffer line = {0};
+    event_append(&line, json_incref(event));
+    fputs(buffer_text(&line), stdout);
+    buffer_free(&line);
+}

@@ -1,5 +1,7 @@
 #include "redis/clusters.h"
 
+#include <stdio.h>
+
 #include "common/text.h"
 #include "redis/writes.h"
 
@@ -30,5 +32,27 @@ int clusters_load(struct store *store, uint64_t records, u32_array *oldest, stru
         return -1;
     for (size_t record = 0; record < records; record++)
         oldest->items[record] = oldest->items[oldest->items[record]];
+    return 0;
+}
+
+static int follow_member(void *context, size_t index, const char *value, size_t length, struct error *error)
+{
+    (void)index, (void)length;
+    uint32_t *record = context;
+    uint64_t older = *record;
+    if (value && (!text_to_u64(value, &older) || older >= *record))
+        return error_set(error, STATUS_FAILED, "the stored cluster of record %u is damaged", *record);
+    *record = (uint32_t)older;
+    return 0;
+}
+
+int clusters_find_oldest(struct store *store, uint32_t *record, struct error *error)
+{
+    for (uint32_t asked = UINT32_MAX; asked != *record;) {
+        char field[16];
+        snprintf(field, sizeof field, "%u", asked = *record);
+        if (store_hash_get_many(store, KEY_CLUSTERS, &(const char *){field}, 1, follow_member, record, error))
+            return -1;
+    }
     return 0;
 }

@@ -10,3 +10,6 @@ void clusters_write(struct buffer *writes, uint32_t record, uint32_t older);
 
 /* Appends, for each of the first `records` records, the oldest of its cluster. */
 int clusters_load(struct store *store, uint64_t records, u32_array *oldest, struct error *error);
+
+/* Replaces `*record` with the oldest of its cluster. */
+int clusters_find_oldest(struct store *store, uint32_t *record, struct error *error);

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "common/array.h"
 #include "common/numbers.h"
 #include "redis/store.h"
 
@@ -63,6 +64,18 @@ redisReply *connection_command(struct store *store, struct error *error, const c
     va_start(arguments, format);
     redisvAppendCommand(store->context, format, arguments);
     va_end(arguments);
+    return connection_reply(store, error);
+}
+
+redisReply *connection_command_with(struct store *store, const char *const *start, const char *const *more,
+                                    size_t count, struct error *error)
+{
+    ARRAY(const char *) words = {0};
+    for (; *start; start++)
+        array_push(&words, *start);
+    memcpy(array_extend(&words, count), more, count * sizeof *more);
+    redisAppendCommandArgv(store->context, (int)words.count, words.items, NULL);
+    array_free(&words);
     return connection_reply(store, error);
 }
 

@@ -21,5 +21,9 @@ redisReply *connection_reply(struct store *store, struct error *error);
 /* Sends one command, in hiredis's format, and returns its reply as connection_reply does. */
 redisReply *connection_command(struct store *store, struct error *error, const char *format, ...);
 
+/* The same for the words of `start`, which ends with NULL, followed by `count` more. */
+redisReply *connection_command_with(struct store *store, const char *const *start, const char *const *more,
+                                    size_t count, struct error *error);
+
 /* For a reply that matters only in that it came: frees it and returns 0, or returns -1 for NULL. */
 int reply_discard(redisReply *reply);

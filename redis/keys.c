@@ -24,3 +24,9 @@ const char *key_name(enum key key)
 {
     return names[key];
 }
+
+bool key_is_derived(enum key key)
+{
+    return key != KEY_META && key != KEY_INPUTS && key != KEY_ORIGINS && key != KEY_RECORDS &&
+           key != KEY_REJECTS && key != KEY_EVENTS;
+}

@@ -1,6 +1,8 @@
 /* The keys of a state, each stored as NAME:key. docs/state.md describes their content. */
 #pragma once
 
+#include <stdbool.h>
+
 /* Raise it, and add a migration, whenever a stored state would read differently. */
 #define STATE_FORMAT 1
 
@@ -24,3 +26,6 @@ enum key {
 };
 
 const char *key_name(enum key key);
+
+/* Whether a rebuild makes it afresh from the records. */
+bool key_is_derived(enum key key);

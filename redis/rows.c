@@ -45,17 +45,22 @@ void rows_write_matches(struct buffer *writes, enum key key, const struct match 
     buffer_free(&row);
 }
 
-void rows_write_reject(struct buffer *writes, const struct reject *reject)
+static void add_reject(struct write write, const struct reject *reject)
 {
     struct buffer row = {0};
     buffer_append_number(&row, reject->line);
-    const char *cells[] = {reject->reason, reject->row, reject->file};
+    const char *cells[] = {reject->reason, reject->row, reject->file, reject->id};
     for (size_t i = 0; i < COUNT_OF(cells); i++) {
         buffer_append_byte(&row, ',');
         csv_append_cell(&row, cells[i], strlen(cells[i]));
     }
-    write_add(write_begin(writes, WRITE_RPUSH, KEY_REJECTS), row.bytes, row.size);
+    write_add(write, row.bytes, row.size);
     buffer_free(&row);
+}
+
+void rows_write_reject(struct buffer *writes, const struct reject *reject)
+{
+    add_reject(write_begin(writes, WRITE_RPUSH, KEY_REJECTS), reject);
 }
 
 static int refuse_row(enum key key, size_t index, struct error *error)
@@ -130,11 +135,12 @@ static int visit_reject(void *context, size_t index, const char *value, size_t l
     struct walk *walk = context;
     struct reject reject;
     walk->cells.size = 0;
-    if (csv_unpack_row(&walk->cells, value, length) != 4 || !text_to_u64(walk->cells.bytes, &reject.line))
+    if (csv_unpack_row(&walk->cells, value, length) != 5 || !text_to_u64(walk->cells.bytes, &reject.line))
         return refuse_row(KEY_REJECTS, index, error);
     reject.reason = strchr(walk->cells.bytes, '\0') + 1;
     reject.row = strchr(reject.reason, '\0') + 1;
     reject.file = strchr(reject.row, '\0') + 1;
+    reject.id = strchr(reject.file, '\0') + 1;
     return walk->visit.reject(walk->context, &reject, error);
 }
 
@@ -144,4 +150,34 @@ int rows_each_reject(struct store *store, reject_visitor *visit, void *context, 
     int result = store_list_each(store, KEY_REJECTS, 0, SIZE_MAX, visit_reject, &walk, error);
     buffer_free(&walk.cells);
     return result;
+}
+
+struct erasure {
+    const struct text_list *ids;
+    bool *found;
+    struct buffer *writes;
+    size_t index;
+};
+
+static int erase_reject(void *context, const struct reject *reject, struct error *error)
+{
+    (void)error;
+    struct erasure *erasure = context;
+    for (size_t i = 0; i < erasure->ids->count; i++) {
+        if (strcmp(erasure->ids->items[i], reject->id))
+            continue;
+        struct write write = write_begin(erasure->writes, WRITE_LSET, KEY_REJECTS);
+        write_add_number(write, erasure->index);
+        add_reject(write, &(struct reject){reject->line, "erased on request", "", reject->file, ""});
+        erasure->found[i] = true;
+    }
+    erasure->index++;
+    return 0;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): erase_reject writes to `found` */
+int rows_erase_rejects(struct store *store, const struct text_list *ids, bool *found, struct buffer *writes,
+                       struct error *error)
+{
+    return rows_each_reject(store, erase_reject, &(struct erasure){ids, found, writes, 0}, error);
 }

@@ -17,9 +17,14 @@ void rows_write_matches(struct buffer *writes, enum key key, const struct match 
 struct reject {
     uint64_t line;
     const char *reason, *row, *file;
+    const char *id; /* what stands where the id should, so that an erasure can find the row; or empty */
 };
 
 void rows_write_reject(struct buffer *writes, const struct reject *reject);
+/* Takes the text out of the rejected rows that have one of these ids, and marks in `found` the ids that did.
+ */
+int rows_erase_rejects(struct store *store, const struct text_list *ids, bool *found, struct buffer *writes,
+                       struct error *error);
 
 /* The visitors' arguments live for the call, and nonzero stops the walk. */
 

@@ -60,13 +60,15 @@ static bool schema_from_json(const json_t *json, struct schema *schema)
     return whole && schema->names.count <= RECORD_MOST_FIELDS;
 }
 
-static const char *const meta_fields[] = {"format",       "batch",    "records", "inputs",  "run",
-                                          "finished_run", "repeated", "columns", "topology"};
+static const char *const meta_fields[] = {"format",   "batch",     "records", "inputs",
+                                          "unbuilt",  "deletions", "run",     "finished_run",
+                                          "repeated", "columns",   "topology"};
 
 static int read_meta_field(void *context, size_t index, const char *value, size_t length, struct error *error)
 {
     struct state *state = context;
-    uint64_t *numbers[] = {&state->format, &state->batch,        &state->records, &state->inputs,
+    uint64_t *numbers[] = {&state->format, &state->batch,        &state->records,
+                           &state->inputs, &state->unbuilt,      &state->deletions,
                            &state->run,    &state->finished_run, &state->repeated};
     bool readable;
     if (index < COUNT_OF(numbers)) {
@@ -113,6 +115,8 @@ int state_load(struct store *store, struct state *state, struct error *error)
                             error) ||
         store_list_each(store, KEY_ORIGINS, 0, SIZE_MAX, read_origin, state, error))
         return -1;
+    if (state->unbuilt > state->records)
+        return refuse_damaged("unbuilt", error);
     return state->records && !state->origins.count ? refuse_damaged("origins", error) : 0;
 }
 
@@ -143,10 +147,12 @@ void state_write_beginning(const struct state *state, struct buffer *writes)
     json_decref(columns);
 }
 
-void state_write_ending(const struct state *state, struct buffer *writes)
+void state_write_unbuilding(const struct state *state, struct buffer *writes)
 {
-    write_number_field(writes, KEY_META, "finished_run", state->run);
-    write_begin(writes, WRITE_DEL, KEY_OUTBOX);
+    for (enum key key = 0; key < KEY_COUNT; key++)
+        if (key_is_derived(key))
+            write_begin(writes, WRITE_DEL, key);
+    write_number_field(writes, KEY_META, "unbuilt", state->records);
 }
 
 void state_write_origin(const struct origin *origin, struct buffer *writes)

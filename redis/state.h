@@ -19,8 +19,10 @@ struct state {
     uint64_t batch;   /* the last one committed */
     uint64_t records; /* numbers given out, to records since deleted too */
     uint64_t inputs;  /* input numbers given out */
+    uint64_t unbuilt; /* how many of the last records a rebuild has yet to process */
     uint64_t run;
     uint64_t finished_run; /* the last run that came to its end */
+    uint64_t deletions;    /* rows that asked for a deletion */
     uint64_t repeated;     /* rows skipped because the same id and content were stored already */
     struct schema schema;
     json_t *topology; /* as the last run had it, in the shape of the YAML */
@@ -31,11 +33,18 @@ struct state {
 int state_load(struct store *store, struct state *state, struct error *error);
 void state_free(struct state *state);
 
-/* The writes that open run `state->run` with the state's schema and topology, and that close it. */
+/* The writes that open run `state->run` with the state's schema and topology. */
 void state_write_beginning(const struct state *state, struct buffer *writes);
-void state_write_ending(const struct state *state, struct buffer *writes);
+/* Those that drop everything derived from the records, and leave them all to be processed again. */
+void state_write_unbuilding(const struct state *state, struct buffer *writes);
 
 void state_write_origin(const struct origin *origin, struct buffer *writes);
 
 /* `record` must be below `state->records`. */
 const struct origin *state_origin_of(const struct state *state, uint32_t record);
+
+/* The records whose results are stored. */
+static inline uint32_t state_built_records(const struct state *state)
+{
+    return (uint32_t)(state->records - state->unbuilt);
+}

@@ -54,13 +54,8 @@ int store_hash_get_many(struct store *store, enum key key, const char *const *fi
 {
     if (!count)
         return 0;
-    const char **words = memory_zeroed(count + 2, sizeof *words);
-    words[0] = "HMGET";
-    words[1] = store->keys[key];
-    memcpy(words + 2, fields, count * sizeof *fields);
-    redisAppendCommandArgv(store->context, (int)count + 2, words, NULL);
-    free(words);
-    redisReply *reply = connection_reply(store, error);
+    redisReply *reply = connection_command_with(store, (const char *[]){"HMGET", store->keys[key], NULL},
+                                                fields, count, error);
     int result = reply ? visit_elements(reply, 0, visit, context, error) : -1;
     reply_discard(reply);
     return result;

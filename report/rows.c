@@ -46,9 +46,10 @@ static int write_rows(struct results *results, struct error *error)
         deleted += !*results_id(results, record);
     json_object_set_new(results->report, "records", json_integer(accepted - deleted));
     json_object_set_new(results->report, "rows",
-                        json_pack("{sI sI sI sI sI}", "read", accepted + repeated + rejected, "accepted",
-                                  accepted, "repeated", repeated, "rejected", rejected, "since_removed",
-                                  deleted));
+                        json_pack("{sI sI sI sI sI sI}", "read",
+                                  accepted + repeated + rejected + (json_int_t)state->deletions, "deletions",
+                                  (json_int_t)state->deletions, "accepted", accepted, "repeated", repeated,
+                                  "rejected", rejected, "since_removed", deleted));
     return result;
 }
 

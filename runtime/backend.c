@@ -4,9 +4,11 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/file.h"
+#include "redis/persistence.h"
 
 /* The processes of a run that has just been killed need a moment to let go. */
 #define LOCK_TRIES 20
@@ -80,6 +82,30 @@ struct store *backend_connect(struct backend *backend, const char *name, struct 
     return store_open(&backend->address, name, error);
 }
 
+int backend_check(struct backend *backend, struct error *error)
+{
+    int result = redis_server_check(&backend->server, error);
+    backend->deaths += result != 0;
+    return result;
+}
+
+int backend_copy(const struct backend *backend, struct store *store, const char *copy, struct error *error)
+{
+    if (mkdir(copy, 0700))
+        return errno == EEXIST ? error_set(error, STATUS_USAGE, "%s exists already; name a new folder", copy)
+                               : error_system(error, STATUS_USAGE, "cannot make the folder %s", copy);
+    if (persistence_snapshot(store, backend->folder, copy, error)) {
+        rmdir(copy);
+        return -1;
+    }
+    /* Last, so that a copy that was cut short is not taken for a state. */
+    struct new_file lock;
+    char *lock_path = memory_format("%s/lock", copy);
+    int result = new_file_open(&lock, lock_path, 0600, error) ? -1 : new_file_commit(&lock, error);
+    free(lock_path);
+    return result;
+}
+
 void backend_close(struct backend *backend)
 {
     redis_server_stop(&backend->server);
@@ -87,5 +113,5 @@ void backend_close(struct backend *backend)
         close(backend->lock);
     scratch_remove(&backend->scratch);
     free(backend->folder);
-    *backend = (struct backend){.lock = -1};
+    *backend = BACKEND_CLOSED;
 }

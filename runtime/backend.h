@@ -14,7 +14,10 @@ struct backend {
     bool is_private; /* this command starts and stops the server */
     struct redis_server server;
     struct redis_address address;
+    uint64_t deaths; /* of the private server */
 };
+
+#define BACKEND_CLOSED ((struct backend){.lock = -1})
 
 enum backend_use {
     BACKEND_READ,
@@ -28,3 +31,9 @@ void backend_close(struct backend *backend);
 
 /* Starts the private Redis if it is not running, and connects. */
 struct store *backend_connect(struct backend *backend, const char *name, struct error *error);
+
+/* Fails if the private Redis has ended: with STATUS_RETRY if backend_connect can bring it back whole. */
+int backend_check(struct backend *backend, struct error *error);
+
+/* Makes `copy`, a new state folder with all that `store` holds at this moment. */
+int backend_copy(const struct backend *backend, struct store *store, const char *copy, struct error *error);

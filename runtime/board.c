@@ -1,6 +1,8 @@
 #include "runtime/board.h"
 
+#include <sys/eventfd.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "common/blocks.h"
 #include "common/rijoin_pair.h"
@@ -12,6 +14,8 @@ struct board *board_new(const struct wiring *wiring)
     struct board *board = memory_shared(size);
     board->size = size;
     board->trace = trace_new();
+    board->spout_bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    board->supervisor_bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     return board;
 }
 
@@ -20,7 +24,19 @@ void board_free(struct board *board)
     if (!board)
         return;
     trace_free(board->trace);
+    close(board->spout_bell);
+    close(board->supervisor_bell);
     munmap(board, board->size);
+}
+
+void board_ring(int bell)
+{
+    eventfd_write(bell, 1);
+}
+
+void board_hush(int bell)
+{
+    eventfd_read(bell, &(eventfd_t){0});
 }
 
 uint64_t board_count_tuples(const struct batch *piece, enum part part)

@@ -6,6 +6,7 @@
 // clang-format off
 const struct bolt_type *const spout_types[] = {
     &file_spout,
+    &stream_spout,
     NULL,
 };
 

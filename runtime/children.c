@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/log.h"
 #include "runtime/roles.h"
 #include "runtime/title.h"
 
@@ -50,6 +51,7 @@ static _Noreturn void be_child(const struct run *run, size_t instance, int relea
 {
     const struct instance *self = &run->wiring.instances.items[instance];
     title_set(self->name, run->topology->name);
+    log_set_component(self->name);
     keep_freed_memory();
     struct child child = {run, instance, &run->board->meters[instance], NULL};
     struct error *error = &child.meter->failure;
@@ -80,7 +82,7 @@ int children_start(struct children *children, const struct run *run, struct erro
     for (size_t i = 0; i < run->wiring.instances.count && pid >= 0; i++) {
         run->board->meters[i].failure = (struct error){0};
         if ((pid = fork()) > 0) {
-            array_push(&children->pids, pid);
+            array_push(&children->pids, run->board->meters[i].pid = pid);
         } else if (!pid) {
             follow_supervisor(run, supervisor);
             close(release[1]);
@@ -95,6 +97,7 @@ int children_start(struct children *children, const struct run *run, struct erro
 static int explain_end(const struct run *run, size_t instance, int status, struct error *error)
 {
     const char *name = run->wiring.instances.items[instance].name;
+    run->board->meters[instance].deaths += WIFSIGNALED(status);
     if (WIFSIGNALED(status))
         return error_set(error, STATUS_RETRY, "the %s process died (%s)", name, strsignal(WTERMSIG(status)));
     *error = run->board->meters[instance].failure;

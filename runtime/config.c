@@ -26,5 +26,11 @@ const struct option config_options[] = {
      .help = "how many restarts in a row, with nothing committed between them, before the run gives up"},
     {"redis_patience", OPTION_REAL, AT(redis_patience), "60", 0, 86400,
      .help = "seconds to wait for your own Redis to come back"},
+    {"metrics", OPTION_TEXT, AT(metrics),
+     .help = "serve /metrics and /healthz on this PORT of loopback, or on HOST:PORT", .is_local = true},
+    {"log_format", OPTION_CHOICE, AT(log_format), "plain", .choices = log_format_names,
+     .help = "text and json add the time, the level and the component", .is_local = true},
+    {"log_level", OPTION_CHOICE, AT(log_level), "info", .choices = log_level_names,
+     .help = "the least level to log", .is_local = true},
     {0},
 };

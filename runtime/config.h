@@ -1,6 +1,7 @@
 /* The `config` section of a topology. */
 #pragma once
 
+#include "common/log.h"
 #include "common/option.h"
 #include "common/ratio.h"
 
@@ -14,6 +15,9 @@ struct config {
     uint64_t batch_size, queue_bytes;
     uint64_t restarts;
     double redis_patience;
+    char *metrics;
+    enum log_format log_format;
+    enum log_level log_level;
 };
 
 extern const struct option config_options[];
@@ -26,4 +30,10 @@ static inline bool config_wants_events(const struct config *config)
 static inline bool config_keeps_state(const struct config *config)
 {
     return config->state || config->redis;
+}
+
+/* Whether standard error may hold more than log lines: the progress line and the summary. */
+static inline bool config_logs_for_people(const struct config *config)
+{
+    return config->log_format == LOG_PLAIN && config->log_level == LOG_LEVEL_INFO;
 }

@@ -11,7 +11,8 @@
 
 void progress_start(struct progress *progress, const struct run *run)
 {
-    *progress = (struct progress){.on_terminal = isatty(STDERR_FILENO),
+    *progress = (struct progress){.on_terminal =
+                                      isatty(STDERR_FILENO) && config_logs_for_people(&run->topology->config),
                                   .shown_at = clock_seconds(),
                                   .records = run->board->records,
                                   .input_bytes = run->board->input_bytes};
@@ -32,9 +33,9 @@ static uint64_t total_bytes(const struct run *run)
 static void describe(const struct progress *progress, const struct run *run, struct buffer *line)
 {
     const struct board *board = run->board;
-    if (board->replayed < run->state.records) {
+    if (board->replayed < state_built_records(&run->state)) {
         buffer_format(line, "restoring %s of %s stored records", text_grouped(board->replayed).text,
-                      text_grouped(run->state.records).text);
+                      text_grouped(state_built_records(&run->state)).text);
         return;
     }
     buffer_format(line, "%s records, %s a second, %s pairs", text_grouped(progress->records).text,
@@ -58,7 +59,7 @@ void progress_update(struct progress *progress, const struct run *run)
     if (seconds < (progress->on_terminal ? TERMINAL_SECONDS : LOG_SECONDS))
         return;
     uint64_t records = run->board->records, input_bytes = run->board->input_bytes;
-    bool is_idle = records == progress->records && run->board->replayed == run->state.records;
+    bool is_idle = records == progress->records && run->board->replayed == state_built_records(&run->state);
     double weight = progress->on_terminal ? 0.25 : 1;
     progress->rate = smooth(progress->rate, (double)(records - progress->records) / seconds, weight);
     progress->byte_rate =

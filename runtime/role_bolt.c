@@ -75,7 +75,7 @@ int role_bolt(const struct child *child, struct error *error)
     const struct run *run = child->run;
     const struct config *config = &run->topology->config;
     const struct node *node = &run->topology->nodes[run->wiring.instances.items[child->instance].node];
-    struct bolt_context context = {&run->state.schema, config->threshold, (uint32_t)run->state.records,
+    struct bolt_context context = {&run->state.schema, config->threshold, state_built_records(&run->state),
                                    config_wants_events(config), NULL};
     if (node->type->restore && !(context.store = child_connect(child, error)))
         return -1;

@@ -65,6 +65,10 @@ static int print_outbox(struct committer *committer, struct error *error)
 static void make_events(struct committer *committer)
 {
     const struct batch *batch = &committer->batch;
+    for (size_t i = 0; i < BATCH_COUNT(batch, PART_DELETIONS, uint32_t); i++) {
+        const char *id = text_pool_get(&committer->ids, BATCH_ITEMS(batch, PART_DELETIONS, uint32_t)[i]);
+        event_append(&committer->events, json_pack("{ss ss}", "event", "delete", "id", id));
+    }
     const struct match *matches = BATCH_ITEMS(batch, PART_MATCHES, struct match);
     for (size_t i = 0; i < BATCH_COUNT(batch, PART_MATCHES, struct match); i++)
         event_append(&committer->events,
@@ -125,23 +129,56 @@ static int commit(struct committer *committer, struct error *error)
     return config->events ? print_events(committer, batch->header.number, error) : 0;
 }
 
-static int commit_all(struct committer *committer, const struct child *child, struct error *error)
+static int best_first(const void *a, const void *b)
 {
-    struct board *board = committer->run->board;
+    const struct match *x = a, *y = b;
+    return x->score != y->score ? (x->score < y->score) - (x->score > y->score)
+                                : (x->earlier > y->earlier) - (x->earlier < y->earlier);
+}
+
+static void answer(struct board *board, struct batch *batch)
+{
+    struct mailbox *mailbox = &board->mailbox;
+    size_t count = BATCH_COUNT(batch, PART_MATCHES, struct match);
+    mailbox->match_count = min_size(count, MAILBOX_MOST_MATCHES);
+    if (count) {
+        qsort(batch->parts[PART_MATCHES].bytes, count, sizeof(struct match), best_first);
+        memcpy(mailbox->matches, batch->parts[PART_MATCHES].bytes,
+               mailbox->match_count * sizeof(struct match));
+    }
+    mailbox->answered = mailbox->asked;
+    board_ring(board->supervisor_bell);
+}
+
+static int take_batch(struct committer *committer, struct error *error)
+{
+    const struct run *run = committer->run;
     struct batch *batch = &committer->batch;
     struct record *record = &committer->record;
+    if (batch_has(batch, BATCH_QUERY))
+        return 0;
+    for (struct record_cursor at = batch_records(batch, run->state.schema.names.count);
+         record_next(&at, record);)
+        text_pool_add(&committer->ids, record->id, strlen(record->id));
+    if (!batch_has(batch, BATCH_REPLAY))
+        return run->purpose == RUN_LOOK_UP ? 0 : commit(committer, error);
+    run->board->replayed += batch->header.record_count;
+    return 0;
+}
+
+static int commit_all(struct committer *committer, const struct child *child, struct error *error)
+{
+    struct batch *batch = &committer->batch;
     do {
         if (transport_receive_batch(child->transport, batch, error))
             return -1;
         double began = clock_seconds();
-        for (struct record_cursor at = batch_records(batch, committer->run->state.schema.names.count);
-             record_next(&at, record);)
-            text_pool_add(&committer->ids, record->id, strlen(record->id));
-        if (batch_has(batch, BATCH_REPLAY))
-            board->replayed += batch->header.record_count;
-        else if (commit(committer, error))
+        if (take_batch(committer, error))
             return -1;
-        board->committed = batch->header.number;
+        committer->run->board->committed = batch->header.number;
+        if (batch_has(batch, BATCH_ASKED))
+            answer(committer->run->board, batch);
+        child->meter->tuples_in += board_count_tuples(batch, PART_MATCHES);
         child->meter->batches++;
         child->meter->busy_seconds += clock_seconds() - began;
     } while (!batch_has(batch, BATCH_END));

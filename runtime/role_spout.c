@@ -2,6 +2,7 @@
 #include <poll.h>
 
 #include "common/clock.h"
+#include "common/numbers.h"
 #include "runtime/roles.h"
 #include "spout/spout.h"
 
@@ -16,6 +17,7 @@ struct feeder {
     struct tracer tracer;
     bool is_flushed;
     double waited_seconds;
+    uint64_t questions_sent;
 };
 
 static int send_batch(struct feeder *feeder, struct error *error)
@@ -28,7 +30,8 @@ static int send_batch(struct feeder *feeder, struct error *error)
     feeder->child->meter->batches++;
     board->input_bytes = spout_progress(feeder->spout);
     batch->header.committed = board->committed;
-    feeder->is_flushed = batch_has(batch, BATCH_QUIET);
+    if (!batch_has(batch, BATCH_QUERY))
+        feeder->is_flushed = batch_has(batch, BATCH_QUIET);
     if (feeder->is_flushed || batch->header.record_count == feeder->child->run->topology->config.batch_size)
         feeder->waited_seconds = 0;
     int result = transport_send(feeder->child->transport, batch, error);
@@ -37,18 +40,51 @@ static int send_batch(struct feeder *feeder, struct error *error)
     return result;
 }
 
-static int wait_for_rows(struct feeder *feeder, bool awaits_commit, struct error *error)
+static int wait_for_news(struct feeder *feeder, bool awaits_commit, struct error *error)
 {
+    const struct board *board = feeder->child->run->board;
     if (!feeder->is_flushed && feeder->waited_seconds >= QUIET_SECONDS) {
         feeder->batch.header.flags = BATCH_QUIET;
         return send_batch(feeder, error);
     }
-    int until_quiet = feeder->is_flushed ? -1 : 1 + (int)(1000 * (QUIET_SECONDS - feeder->waited_seconds));
-    double began = clock_seconds();
-    poll(&(struct pollfd){.fd = spout_descriptor(feeder->spout), .events = POLLIN}, 1,
-         awaits_commit ? COMMIT_POLL_MILLISECONDS : until_quiet);
-    if (!feeder->is_flushed)
+    struct pollfd awaited[] = {{board->spout_bell, POLLIN, 0},
+                               {board->paused ? -1 : spout_descriptor(feeder->spout), POLLIN, 0}};
+    double began = clock_seconds(),
+           patience = QUIET_SECONDS - (feeder->is_flushed ? 0 : feeder->waited_seconds);
+    poll(awaited, COUNT_OF(awaited), awaits_commit ? COMMIT_POLL_MILLISECONDS : 1 + (int)(1000 * patience));
+    board_hush(board->spout_bell);
+    /* A pause must not end a warm-up early, or it would change the results. */
+    if (!feeder->is_flushed && !board->paused)
         feeder->waited_seconds += clock_seconds() - began;
+    return 0;
+}
+
+static enum spout_result next_batch(struct feeder *feeder, struct error *error)
+{
+    struct board *board = feeder->child->run->board;
+    struct mailbox *mailbox = &board->mailbox;
+    struct batch *batch = &feeder->batch;
+    if (feeder->questions_sent == mailbox->asked || !spout_is_restored(feeder->spout))
+        return spout_next(feeder->spout,
+                          board->stopping ? SPOUT_STOP
+                          : board->paused ? SPOUT_HOLD
+                                          : SPOUT_READ,
+                          batch, error);
+    feeder->questions_sent = mailbox->asked;
+    batch->header.flags = BATCH_ASKED;
+    if (mailbox->question == QUESTION_FORGET)
+        return spout_forget(feeder->spout, mailbox->text, mailbox->size, mailbox->found, batch, error);
+    spout_look_up(feeder->spout, mailbox->text, batch);
+    return SPOUT_BATCH;
+}
+
+static int finish(struct feeder *feeder, struct error *error)
+{
+    feeder->batch.header.flags = BATCH_END;
+    if (send_batch(feeder, error))
+        return -1;
+    while (spout_committed(feeder->spout, feeder->child->run->board->committed))
+        poll(NULL, 0, COMMIT_POLL_MILLISECONDS);
     return 0;
 }
 
@@ -58,16 +94,15 @@ static int feed(struct feeder *feeder, struct error *error)
     struct meter *meter = feeder->child->meter;
     for (uint64_t rows_before = meter->tuples_in;;) {
         double began = clock_seconds();
-        enum spout_result result = spout_next(feeder->spout, board->stopping, &feeder->batch, error);
+        enum spout_result result = next_batch(feeder, error);
         bool awaits_commit = spout_committed(feeder->spout, board->committed);
         meter->busy_seconds += clock_seconds() - began;
         meter->tuples_in = rows_before + spout_rows_read(feeder->spout);
         if (result == SPOUT_END) {
-            feeder->batch.header.flags = BATCH_END;
-            return send_batch(feeder, error);
+            return finish(feeder, error);
         }
         if (result == SPOUT_FAILED ||
-            (result == SPOUT_WAIT ? wait_for_rows(feeder, awaits_commit, error) : send_batch(feeder, error)))
+            (result == SPOUT_WAIT ? wait_for_news(feeder, awaits_commit, error) : send_batch(feeder, error)))
             return -1;
     }
 }
@@ -91,9 +126,12 @@ int role_spout(const struct child *child, struct error *error)
         .epoch = run->epoch,
     };
     struct store *store = child_connect(child, error);
-    struct feeder feeder = {child, store ? spout_open(&plan, store, error) : NULL,
-                            .batch.header.number = run->state.batch + 1, .tracer.trace = run->board->trace,
-                            .is_flushed = true};
+    struct feeder feeder = {child,
+                            store ? spout_open(&plan, store, error) : NULL,
+                            .batch.header.number = run->state.batch + 1,
+                            .tracer.trace = run->board->trace,
+                            .is_flushed = true,
+                            .questions_sent = run->board->mailbox.answered};
     int result = feeder.spout ? feed(&feeder, error) : -1;
     spout_close(feeder.spout);
     tracer_free(&feeder.tracer);

@@ -7,15 +7,10 @@
 #include "common/clock.h"
 #include "common/log.h"
 #include "redis/writer.h"
-#include "runtime/supervisor.h"
-#include "spout/columns.h"
-
-#define WAY_OUT "use the settings that it was made with, or another --name or --state"
-
-static const struct spout_settings *spout_settings(const struct run *run)
-{
-    return run->topology->nodes[0].settings;
-}
+#include "redis/writes.h"
+#include "runtime/admission.h"
+#include "spout/follow.h"
+#include "spout/settings.h"
 
 static bool is_open_already(const struct run *run, const char *path)
 {
@@ -27,31 +22,27 @@ static bool is_open_already(const struct run *run, const char *path)
     return found;
 }
 
-static int bind_inputs(struct run *run, const struct schema *schema, const char *owner, struct error *error)
+static int open_inputs(struct run *run, struct error *error)
 {
-    for (size_t i = 0; i < run->inputs.count; i++)
-        if (columns_bind(&run->inputs.items[i], schema, owner, error))
-            return -1;
-    return 0;
-}
-
-static int open_inputs(struct run *run, struct schema *schema, struct error *error)
-{
-    const struct text_list *paths = &spout_settings(run)->inputs;
+    const struct spout_settings *settings = run->topology->nodes[0].settings;
+    const struct config *config = &run->topology->config;
+    const struct text_list *paths = &settings->inputs;
     for (size_t i = 0; i < paths->count; i++) {
         if (is_open_already(run, paths->items[i]))
             log_warning("%s is named twice, and is read once", paths->items[i]);
-        else if (input_open(array_extend(&run->inputs, 1), paths->items[i], &spout_settings(run)->reading,
-                            error))
+        else if (input_open(array_extend(&run->inputs, 1), paths->items[i], &settings->reading, error))
             return -1;
     }
+    if (settings->follow && run->inputs.count &&
+        follow_begin(&run->inputs.items[run->inputs.count - 1], error))
+        return -1;
     for (size_t i = 0; i < run->inputs.count; i++)
         form_announce(&run->inputs.items[i].form, run->inputs.items[i].name);
-    if (!run->inputs.count)
-        return 0;
-    if (columns_make_schema(&run->inputs.items[0], spout_settings(run), schema, error))
+    if (run->topology->nodes[0].type == &stream_spout &&
+        input_open_stream(array_extend(&run->inputs, 1), settings, config->redis, config->redis_patience,
+                          error))
         return -1;
-    return bind_inputs(run, schema, run->inputs.items[0].name, error);
+    return admission_check_inputs(run, error);
 }
 
 static void take_signals(struct run *run)
@@ -97,7 +88,7 @@ static int begin_epoch(struct run *run, struct error *error)
     return writer_begin_epoch(run->store, &run->epoch, error) ? -1 : reload_state(run, error);
 }
 
-int run_connect(struct run *run, struct error *error)
+int run_reconnect(struct run *run, struct error *error)
 {
     if (claim_state(run, error))
         return -1;
@@ -109,78 +100,66 @@ int run_connect(struct run *run, struct error *error)
     return begin_epoch(run, error);
 }
 
-static int check_stored_topology(const struct run *run, struct error *error)
+static int commit_writes(struct run *run, const struct buffer *writes, struct error *error)
 {
-    struct topology stored;
-    int result = topology_from_json(&stored, run->state.topology, error);
-    if (!result && topology_check_same_results(run->topology, &stored, error))
-        result = error_wrap(error, "the settings contradict the stored state; " WAY_OUT);
-    topology_free(&stored);
+    return writes->size && writer_commit(run->store, run->epoch, writes, error) ? -1
+                                                                                : reload_state(run, error);
+}
+
+static int enter_state(struct run *run, struct error *error)
+{
+    if (claim_state(run, error) || begin_epoch(run, error))
+        return -1;
+    run->first_epoch = run->epoch;
+    run->records_at_start = run->state.records;
+    struct buffer writes = {0};
+    int result = admission_enter(run, &writes, error) ? -1 : commit_writes(run, &writes, error);
+    buffer_free(&writes);
     return result;
 }
 
-/* A state without records takes whatever settings come. */
-static int adopt_settings(struct run *run, struct schema *schema, struct error *error)
+/* The user's Redis must be there at the start. A private one that is killed just then is started again. */
+static int open_state(struct run *run, struct error *error)
 {
-    struct state *state = &run->state;
-    if (!state->records && run->inputs.count) {
-        schema_free(&state->schema);
-        state->schema = *schema;
-        *schema = (struct schema){0};
-    } else if (!state->format) {
-        return error_set(error, STATUS_USAGE, "there is no state called \"%s\" yet; name an input file",
-                         run->topology->name);
-    } else if (bind_inputs(run, &state->schema, "the stored state", error) ||
-               check_stored_topology(run, error)) {
-        return -1;
-    } else if (run->inputs.count && columns_check_roles(schema, &state->schema, error)) {
-        return error_wrap(error, "the settings contradict the stored state; " WAY_OUT);
+    for (; enter_state(run, error); run->restarts++) {
+        if (error->status != STATUS_RETRY || !run->backend.is_private ||
+            run->restarts == run->topology->config.restarts)
+            return -1;
+        redis_server_stop(&run->backend.server);
     }
-    json_decref(state->topology);
-    state->topology = topology_to_json(run->topology);
-    state->run += state->run == state->finished_run;
     return 0;
 }
 
-static int commit_state(struct run *run, void (*write)(const struct state *, struct buffer *),
-                        struct error *error)
+int run_open(struct run *run, enum run_purpose purpose, const struct topology *topology,
+             struct backend *backend, struct error *error)
 {
-    struct buffer writes = {0};
-    write(&run->state, &writes);
-    int result = writer_commit(run->store, run->epoch, &writes, error);
-    buffer_free(&writes);
-    return result ? -1 : reload_state(run, error);
-}
-
-static int open_state(struct run *run, struct schema *schema, struct error *error)
-{
-    const struct config *config = &run->topology->config;
-    take_signals(run);
-    if (backend_open(&run->backend, config->state, config->redis, BACKEND_WRITE, error) ||
-        claim_state(run, error) || begin_epoch(run, error) || adopt_settings(run, schema, error))
-        return -1;
-    run->first_epoch = run->epoch;
-    return commit_state(run, state_write_beginning, error);
-}
-
-int run_open(struct run *run, const struct topology *topology, struct error *error)
-{
-    *run =
-        (struct run){.topology = topology, .backend.lock = -1, .signals = -1, .started_at = clock_seconds()};
+    const struct config *config = &topology->config;
+    *run = (struct run){purpose, topology, .backend = backend ? *backend : BACKEND_CLOSED, .signals = -1,
+                        .started_at = clock_seconds()};
+    if (backend)
+        *backend = BACKEND_CLOSED;
+    log_configure(config->log_format, config->log_level);
     wiring_plan(&run->wiring, topology);
     run->board = board_new(&run->wiring);
-    struct schema schema = {0};
-    int result = open_inputs(run, &schema, error) || open_state(run, &schema, error) ? -1 : 0;
-    schema_free(&schema);
-    return result;
+    if (purpose == RUN_FEED && open_inputs(run, error))
+        return -1;
+    take_signals(run);
+    if (!backend && backend_open(&run->backend, config->state, config->redis, BACKEND_WRITE, error))
+        return -1;
+    return open_state(run, error);
 }
 
-int run_execute(struct run *run, struct error *error)
+int run_conclude(struct run *run, struct error *error)
 {
-    if (supervise(run, error))
-        return -1;
     /* A run that was cut short stays open, so that the same command carries on with it. */
-    return run->board->stopping ? reload_state(run, error) : commit_state(run, state_write_ending, error);
+    struct buffer writes = {0};
+    if (run->purpose == RUN_FEED && !run->board->stopping)
+        write_number_field(&writes, KEY_META, "finished_run", run->state.run);
+    if (run->purpose != RUN_LOOK_UP)
+        write_begin(&writes, WRITE_DEL, KEY_OUTBOX);
+    int result = commit_writes(run, &writes, error);
+    buffer_free(&writes);
+    return result;
 }
 
 json_t *run_figures(const struct run *run)
@@ -192,8 +171,8 @@ json_t *run_figures(const struct run *run)
     }
     return json_pack("{sI so so sb sI sI sI so}", "number", (json_int_t)run->state.run, "inputs", inputs,
                      "forms", forms, "interrupted", (int)run->board->stopping, "records_added",
-                     (json_int_t)run->board->records, "pairs_added", (json_int_t)run->board->pairs,
-                     "restarts", (json_int_t)run->restarts, "nodes",
+                     (json_int_t)(run->state.records - run->records_at_start), "pairs_added",
+                     (json_int_t)run->board->pairs, "restarts", (json_int_t)run->restarts, "nodes",
                      board_nodes_to_json(run->board, &run->wiring, run->topology));
 }
 

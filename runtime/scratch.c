@@ -11,7 +11,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/numbers.h"
+
 #define PREFIX "/doppel-run-"
+/* The XDG_RUNTIME_DIR that packaging/doppel.service sets. */
+#define SERVICE_BASE "/run/doppel"
 
 void scratch_remove_files(const struct scratch *scratch, const char *prefix)
 {
@@ -37,7 +41,7 @@ void scratch_remove(const struct scratch *scratch)
     close(scratch->descriptor);
 }
 
-/* True if the folder is this user's, still exists, and was free. */
+/* True if the folder still exists, and was free. */
 static bool lock_folder(struct scratch *scratch)
 {
     struct stat status;
@@ -45,25 +49,51 @@ static bool lock_folder(struct scratch *scratch)
     if (scratch->descriptor < 0)
         return false;
     if (!flock(scratch->descriptor, LOCK_EX | LOCK_NB) && !fstat(scratch->descriptor, &status) &&
-        status.st_uid == geteuid() && status.st_nlink)
+        status.st_nlink)
         return true;
     close(scratch->descriptor);
     return false;
 }
 
-static void sweep(const char *base)
+static void list_in(const char *base, bool of_anyone, struct text_list *folders)
 {
-    struct scratch left;
+    char pattern[sizeof(struct scratch){0}.path];
     glob_t found;
-    snprintf(left.path, sizeof left.path, "%s" PREFIX "??????", base);
-    if (glob(left.path, GLOB_NOSORT, NULL, &found))
+    if (!base || (size_t)snprintf(pattern, sizeof pattern, "%s" PREFIX "??????", base) >= sizeof pattern ||
+        glob(pattern, 0, NULL, &found))
         return;
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        snprintf(left.path, sizeof left.path, "%s", found.gl_pathv[i]);
-        if (lock_folder(&left))
-            scratch_remove(&left);
+        struct stat status;
+        char *folder = realpath(found.gl_pathv[i], NULL);
+        if (folder && !lstat(found.gl_pathv[i], &status) && S_ISDIR(status.st_mode) &&
+            (of_anyone || status.st_uid == geteuid()) && !text_list_has(folders, folder))
+            text_list_add(folders, folder);
+        free(folder);
     }
     globfree(&found);
+}
+
+void scratch_list(struct text_list *folders)
+{
+    char of_a_login[32];
+    snprintf(of_a_login, sizeof of_a_login, "/run/user/%u", geteuid());
+    const char *bases[] = {getenv("XDG_RUNTIME_DIR"), getenv("TMPDIR"), of_a_login, "/tmp"};
+    for (size_t i = 0; i < COUNT_OF(bases); i++)
+        list_in(bases[i], false, folders);
+    list_in(SERVICE_BASE, !geteuid(), folders);
+}
+
+static void sweep(const char *base)
+{
+    struct text_list folders = {0};
+    list_in(base, false, &folders);
+    for (size_t i = 0; i < folders.count; i++) {
+        struct scratch left;
+        if ((size_t)snprintf(left.path, sizeof left.path, "%s", folders.items[i]) < sizeof left.path &&
+            lock_folder(&left))
+            scratch_remove(&left);
+    }
+    text_list_free(&folders);
 }
 
 static const char *choose_base(size_t room)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "common/error.h"
+#include "common/text.h"
 
 struct scratch {
     char path[88]; /* short enough for a socket's name to follow; empty if there is no folder */
@@ -17,3 +18,7 @@ void scratch_remove(const struct scratch *scratch);
 
 /* Removes only the files whose names start with `prefix`. */
 void scratch_remove_files(const struct scratch *scratch, const char *prefix);
+
+/* The folders of this user's commands, wherever each chose to put its own; for root, the packaged service's
+ * too. */
+void scratch_list(struct text_list *folders);

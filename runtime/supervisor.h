@@ -1,8 +1,12 @@
-/* The supervisor: starts the topology's processes, feeds the pipes' spools, hears signals, and when any
- * process dies restarts them all from the last commit. */
+/* The supervisor: starts the topology's processes, and when any process dies, Redis included, starts them all
+ * again from the last commit. */
 #pragma once
 
 #include "runtime/run.h"
 
-/* Returns once the last batch is committed, or the run has failed. No child is left either way. */
-int supervise(struct run *run, struct error *error);
+/* What the command does with the finished state. It is called again if it fails with STATUS_RETRY. */
+typedef int run_finisher(struct run *run, void *context, struct error *error);
+
+/* Runs the topology until its input ends or it is asked to drain, and then `finish`. No child is left,
+ * whether or not it fails. */
+int supervise(struct run *run, run_finisher *finish, void *context, struct error *error);

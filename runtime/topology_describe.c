@@ -155,7 +155,8 @@ int topology_check_same_results(const struct topology *wanted, const struct topo
         return error_set(error, STATUS_USAGE, "the stored state was made %s a %s bolt",
                          added ? "without" : "with", (added ? added : dropped)->type->name);
     for (size_t i = 0; i < wanted->node_count; i++) {
-        const struct node *node = &wanted->nodes[i], *twin = topology_find(stored, node->type->name);
+        const struct node *node = &wanted->nodes[i],
+                          *twin = i ? topology_find(stored, node->type->name) : stored->nodes;
         if (twin && check_same_options(node->id, node->type->options, node->settings, twin->settings, error))
             return -1;
     }

@@ -37,7 +37,7 @@ static unsigned parts_to_commit(const struct topology *topology, size_t node)
     if (node == topology_result_node(topology))
         parts |= PART_BIT(PART_MATCHES);
     if (!node && config_wants_events(&topology->config))
-        parts |= PART_BIT(PART_RECORDS); /* for the ids in pair events */
+        parts |= PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS); /* for the ids in events */
     return parts;
 }
 

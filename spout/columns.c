@@ -43,8 +43,7 @@ static int require_column(const struct input *input, const char *name, const cha
     return 0;
 }
 
-static int find_id_column(const struct input *input, const char *chosen, uint32_t *column,
-                          struct error *error)
+int columns_find_id(const struct input *input, const char *chosen, uint32_t *column, struct error *error)
 {
     static const char *const usual_names[] = {"id", "rec_id", "record_id", "unique_id"};
     if (chosen)
@@ -55,9 +54,26 @@ static int find_id_column(const struct input *input, const char *chosen, uint32_
     return 0;
 }
 
-static int choose_evidence(const struct input *input, const struct text_list *ignore, struct schema *schema,
-                           struct error *error)
+int columns_find_deletion_field(const struct schema *schema, const struct spout_settings *settings,
+                                uint32_t *field, struct error *error)
 {
+    const struct text_list *rule = &settings->delete_when;
+    *field = SCHEMA_NONE;
+    if (rule->count > 2 || (rule->count && !schema->id_name))
+        return error_set(error, STATUS_USAGE,
+                         "delete_when takes one COLUMN: VALUE, and needs an input with an id column");
+    return rule->count && schema_require(schema, rule->items[0], field, error)
+               ? error_wrap(error, "delete_when")
+               : 0;
+}
+
+static int choose_evidence(const struct input *input, const struct spout_settings *settings,
+                           struct schema *schema, struct error *error)
+{
+    const struct text_list *ignore = &settings->ignore;
+    uint32_t deletion_field;
+    if (columns_find_deletion_field(schema, settings, &deletion_field, error))
+        return -1;
     struct text_list ignored = {0};
     for (size_t i = 0; i < ignore->count; i++) {
         uint32_t column;
@@ -68,7 +84,8 @@ static int choose_evidence(const struct input *input, const struct text_list *ig
         text_list_add(&ignored, input->columns.items[column]);
     }
     for (uint32_t field = 0; field < schema->names.count; field++)
-        if (field != schema->truth && !text_list_has(&ignored, schema->names.items[field]))
+        if (field != schema->truth && field != deletion_field &&
+            !text_list_has(&ignored, schema->names.items[field]))
             array_push(&schema->evidence, field);
     text_list_free(&ignored);
     if (!schema->evidence.count)
@@ -81,7 +98,7 @@ static int choose_evidence(const struct input *input, const struct text_list *ig
 int columns_make_schema(const struct input *input, const struct spout_settings *settings,
                         struct schema *schema, struct error *error)
 {
-    if (find_id_column(input, settings->id, &schema->id_position, error))
+    if (columns_find_id(input, settings->id, &schema->id_position, error))
         return -1;
     for (uint32_t column = 0; column < input->columns.count; column++) {
         if (column == schema->id_position)
@@ -97,7 +114,7 @@ int columns_make_schema(const struct input *input, const struct spout_settings *
         return -1;
     if (settings->truth && schema_require(schema, input->columns.items[truth], &schema->truth, error))
         return error_wrap(error, "%s: --truth", input->name);
-    return choose_evidence(input, &settings->ignore, schema, error);
+    return choose_evidence(input, settings, schema, error);
 }
 
 static int bind_column(const struct input *input, const char *name, bool *bound, const char *owner,

@@ -5,6 +5,9 @@
 #include "spout/input.h"
 #include "spout/settings.h"
 
+/* The column called `chosen`; or with NULL, one that has a usual name for an id, or SCHEMA_NONE. */
+int columns_find_id(const struct input *input, const char *chosen, uint32_t *column, struct error *error);
+
 /* Fills in a zeroed schema. */
 int columns_make_schema(const struct input *input, const struct spout_settings *settings,
                         struct schema *schema, struct error *error);
@@ -15,3 +18,7 @@ int columns_bind(struct input *input, const struct schema *schema, const char *o
 
 /* Fails unless `wanted` gives every column the role that it has in `stored`. */
 int columns_check_roles(const struct schema *wanted, const struct schema *stored, struct error *error);
+
+/* The field that `delete_when` names, or SCHEMA_NONE. */
+int columns_find_deletion_field(const struct schema *schema, const struct spout_settings *settings,
+                                uint32_t *field, struct error *error);

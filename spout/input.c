@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "spout/columns.h"
 #include "spout/sniff.h"
 
 #define PIPE_BYTES (1 << 20)
@@ -20,6 +21,8 @@ static bool is_open_pipe(const struct input *input)
 
 int input_pump_descriptor(const struct input *input)
 {
+    if (input->stream)
+        return stream_feed_descriptor(input->stream);
     size_t room = 0;
     if (is_open_pipe(input) && decoder_is_hungry(input->decoder))
         spool_room(input->spool, &room);
@@ -28,11 +31,15 @@ int input_pump_descriptor(const struct input *input)
 
 bool input_has_backlog(const struct input *input)
 {
+    if (input->stream)
+        return stream_feed_has_backlog(input->stream);
     return is_open_pipe(input) && !decoder_is_hungry(input->decoder);
 }
 
 int input_pump(struct input *input, struct error *error)
 {
+    if (input->stream)
+        return stream_feed_pump(input->stream, error);
     size_t size;
     char *room = spool_room(input->spool, &size);
     if (decoder_is_hungry(input->decoder) && decoder_feed(input->decoder, size, error))
@@ -144,6 +151,35 @@ int input_open(struct input *input, const char *path, const struct reading *read
     return result;
 }
 
+int input_open_stream(struct input *input, const struct spout_settings *settings, const char *state_url,
+                      double patience, struct error *error)
+{
+    const char *url = settings->stream_url ? settings->stream_url : state_url;
+    *input = (struct input){.descriptor = -1,
+                            .form.is_json = true,
+                            .turned_western = memory_shared(sizeof *input->turned_western)};
+    if (!url || !settings->stream || !settings->reading.columns.count)
+        return error_set(error, STATUS_USAGE,
+                         "a redis_stream spout needs `stream`, `columns`, and a `url` or --redis");
+    input->name = memory_format("%s", settings->stream);
+    input->key = memory_format("stream:%s", settings->stream);
+    input->spool = spool_new();
+    for (size_t i = 0; i < settings->reading.columns.count; i++)
+        text_list_add(&input->columns, settings->reading.columns.items[i]);
+    if (columns_find_id(input, settings->id, &input->id_column, error))
+        return -1;
+    /* An entry may come twice, and only an id makes that harmless. */
+    struct stream_source source = {url,
+                                   settings->stream,
+                                   settings->group,
+                                   settings->consumer,
+                                   patience,
+                                   input->id_column == SCHEMA_NONE ? "id" : NULL};
+    if (source.entry_id_column)
+        text_list_add(&input->columns, source.entry_id_column);
+    return (input->stream = stream_feed_open(&source, input->spool, error)) ? 0 : -1;
+}
+
 json_t *input_to_json(const struct input *input)
 {
     struct form form = input->form;
@@ -155,6 +191,7 @@ void input_close(struct input *input)
 {
     if (input->descriptor >= 0)
         close(input->descriptor);
+    stream_feed_close(input->stream);
     spool_free(input->spool);
     decoder_free(input->decoder);
     form_free(&input->form);
@@ -163,4 +200,5 @@ void input_close(struct input *input)
     array_free(&input->field_columns);
     free(input->name);
     free(input->key);
+    free(input->followed_path);
 }

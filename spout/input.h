@@ -7,6 +7,7 @@
 #include "spout/decoder.h"
 #include "spout/form.h"
 #include "spout/spool.h"
+#include "spout/stream_feed.h"
 
 struct input {
     char *name; /* for people: as typed, or "stdin" */
@@ -15,6 +16,8 @@ struct input {
     struct spool *spool;     /* NULL for a regular file, which can be read again */
     struct decoder *decoder; /* of a pipe: the spool gets its text, so a spout that restarts needs no state */
     uint64_t size;           /* of a regular file that needs no decoding; otherwise 0 */
+    struct stream_feed *stream; /* which fills the spool, if the input is a Redis Stream */
+    char *followed_path;        /* of a file that is read as it grows; otherwise NULL */
 
     struct form form;
     struct text_list columns;
@@ -28,6 +31,10 @@ struct input {
 /* `path` "-" is standard input. On a pipe this waits for the header. Close it even after a failure. */
 int input_open(struct input *input, const char *path, const struct reading *reading, struct error *error);
 void input_close(struct input *input);
+
+/* `state_url` stands in for a `url` that the settings lack. `patience` is for a server that goes away. */
+int input_open_stream(struct input *input, const struct spout_settings *settings, const char *state_url,
+                      double patience, struct error *error);
 
 /* How it has been read, for report.json. */
 json_t *input_to_json(const struct input *input);

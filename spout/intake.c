@@ -24,6 +24,7 @@ void intake_end(struct intake *intake)
     buffer_append(writes, intake->stored_rows.bytes, intake->stored_rows.size);
     write_number_field(writes, KEY_META, "records", intake->state->records);
     write_number_field(writes, KEY_META, "repeated", intake->state->repeated);
+    write_number_field(writes, KEY_META, "deletions", intake->state->deletions);
     write_number_field(writes, KEY_META, "inputs", intake->state->inputs);
 }
 
@@ -77,17 +78,33 @@ void intake_replay(struct intake *intake, const struct record *record)
     intake->batch->header.record_count++;
 }
 
+void intake_query(struct intake *intake, const char *packed)
+{
+    record_unpack(&intake->record, packed, intake->state->schema.names.count);
+    struct draft draft = draft_record(intake, &intake->record);
+    if (has_too_many_terms(intake, draft)) { /* as no stored record has, it is left to match none */
+        intake->batch->parts[PART_TERMS].size = draft.terms_start;
+        buffer_append_byte(&intake->batch->parts[PART_TERMS], '\n');
+    }
+    intake->batch->header.record_count++;
+}
+
 static bool reject(struct intake *intake, const struct reader *reader, const char *reason)
 {
     if (intake->settings->strict) {
         intake->refusal = reason;
         return false;
     }
-    intake->scratch.size = 0;
-    text_append_repaired(&intake->scratch, reader->row.text, reader->row.length);
-    struct reject reject = {reader->position.line, reason, buffer_text(&intake->scratch),
-                            reader->input->name};
-    rows_write_reject(&intake->batch->parts[PART_WRITES], &reject);
+    struct buffer *text = &intake->scratch;
+    text->size = 0;
+    text_append_repaired(text, reader->row.text, reader->row.length);
+    buffer_append_byte(text, '\0');
+    size_t id_start = text->size;
+    text_append_repaired(text, intake->id.bytes, intake->id.size);
+    const char *row = buffer_text(text);
+    rows_write_reject(
+        &intake->batch->parts[PART_WRITES],
+        &(struct reject){reader->position.line, reason, row, reader->input->name, row + id_start});
     return true;
 }
 
@@ -101,21 +118,26 @@ static const char *row_fault(const struct reader *reader)
     return input->id_column != SCHEMA_NONE && !*row_cell(row, input->id_column) ? "its id is empty" : NULL;
 }
 
-static void read_record(struct intake *intake, const struct reader *reader, const char *id_prefix)
+static void read_id(struct intake *intake, const struct reader *reader, const char *id_prefix)
 {
-    const struct input *input = reader->input;
+    uint32_t column = reader->input->id_column;
     intake->id.size = 0;
     if (id_prefix) {
         buffer_append_text(&intake->id, id_prefix);
         buffer_append_byte(&intake->id, ':');
     }
-    if (input->id_column == SCHEMA_NONE)
+    if (column == SCHEMA_NONE)
         buffer_append_number(&intake->id, reader->position.rows + 1);
-    else
-        buffer_append_text(&intake->id, row_cell(&reader->row, input->id_column));
+    else if (column < reader->row.starts.count)
+        buffer_append_text(&intake->id, row_cell(&reader->row, column));
     intake->record.id = buffer_text(&intake->id);
-    for (size_t field = 0; field < input->field_columns.count; field++)
-        intake->record.fields[field] = row_cell(&reader->row, input->field_columns.items[field]);
+}
+
+static void read_fields(struct intake *intake, const struct reader *reader)
+{
+    const u32_array *columns = &reader->input->field_columns;
+    for (size_t field = 0; field < columns->count; field++)
+        intake->record.fields[field] = row_cell(&reader->row, columns->items[field]);
 }
 
 static void delete_holder(struct intake *intake, struct id_holder *holder)
@@ -123,6 +145,32 @@ static void delete_holder(struct intake *intake, struct id_holder *holder)
     buffer_append(&intake->batch->parts[PART_DELETIONS], &holder->record, sizeof holder->record);
     rows_write_deletion(&intake->batch->parts[PART_WRITES], holder->record);
     holder->record = ID_VACANT;
+}
+
+bool intake_delete(struct intake *intake, const char *id)
+{
+    struct id_holder *holder = id_table_holder(&intake->ids, id);
+    bool is_held = holder->record != ID_VACANT;
+    if (is_held)
+        delete_holder(intake, holder);
+    return is_held;
+}
+
+static bool asks_for_deletion(const struct intake *intake)
+{
+    return intake->deletion_field != SCHEMA_NONE &&
+           !strcmp(intake->record.fields[intake->deletion_field], intake->settings->delete_when.items[1]);
+}
+
+/* Deleting an id that no record has is no fault: the row may be one that has come twice. */
+static bool take_deletion(struct intake *intake)
+{
+    uint32_t record = id_table_holder(&intake->ids, intake->record.id)->record;
+    if (record != ID_VACANT && record >= intake->batch->header.first_record)
+        return false;
+    intake_delete(intake, intake->record.id);
+    intake->state->deletions++;
+    return true;
 }
 
 static void accept_record(struct intake *intake, struct id_holder *holder, struct draft draft)
@@ -135,10 +183,14 @@ static void accept_record(struct intake *intake, struct id_holder *holder, struc
 
 bool intake_row(struct intake *intake, const struct reader *reader, const char *id_prefix)
 {
+
+    read_id(intake, reader, id_prefix);
     const char *fault = row_fault(reader);
     if (fault)
         return reject(intake, reader, fault);
-    read_record(intake, reader, id_prefix);
+    read_fields(intake, reader);
+    if (asks_for_deletion(intake))
+        return take_deletion(intake);
     struct draft draft = draft_record(intake, &intake->record);
     struct id_holder *holder = id_table_holder(&intake->ids, intake->record.id);
     bool is_held = holder->record != ID_VACANT;

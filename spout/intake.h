@@ -1,5 +1,5 @@
 /* Turns rows into a batch's records: checks each row, settles its id, finds its terms, and collects the
- * writes that store it. Every row ends up accepted, repeated or rejected. */
+ * writes that store it. Every row ends up accepted, repeated, rejected or a deletion. */
 #pragma once
 
 #include "redis/rows.h"
@@ -9,8 +9,9 @@
 
 struct intake {
     const struct spout_settings *settings;
-    struct state *state; /* whose counts it keeps up to date */
-    unsigned parts;      /* PART_BITs of what the topology uses */
+    struct state *state;     /* whose counts it keeps up to date */
+    unsigned parts;          /* PART_BITs of what the topology uses */
+    uint32_t deletion_field; /* that of `delete_when`, or SCHEMA_NONE */
     struct id_table ids;
     struct batch *batch;
     struct buffer stored_rows; /* one RPUSH, which the batch's other writes must not interrupt */
@@ -32,3 +33,9 @@ bool intake_row(struct intake *intake, const struct reader *reader, const char *
 
 /* Takes a record that is stored already. */
 void intake_replay(struct intake *intake, const struct record *record);
+
+/* Takes a record, packed as in PART_RECORDS, that is only to be looked up. */
+void intake_query(struct intake *intake, const char *packed);
+
+/* Deletes the record with this id, which must be of an earlier batch. False if there is none. */
+bool intake_delete(struct intake *intake, const char *id);

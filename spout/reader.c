@@ -75,7 +75,9 @@ static ssize_t refill(struct reader *reader, struct error *error)
     reader->at = reader->digested = 0;
 
     char *room = buffer_reserve(&reader->window, READ_BYTES);
-    enum spool_end end = input->spool ? spool_end(input->spool) : SPOOL_ENDED;
+    enum spool_end end = input->spool           ? spool_end(input->spool)
+                         : input->followed_path ? SPOOL_OPEN
+                                                : SPOOL_ENDED;
     ssize_t got = fetch(reader, offset, room, error);
     if (got < 0)
         return -1;

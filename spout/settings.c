@@ -4,7 +4,18 @@
 
 const char *const quoting_choices[] = {"auto", "double", "single", "backslash", "none", NULL};
 
+/* The stream spout's own come first, so that the file spout's table is the rest of the same one. */
+#define STREAM_OPTIONS 4
+
 static const struct option options[] = {
+    {"stream", OPTION_TEXT, AT(stream),
+     .help = "the key of the Redis Stream; `columns` names its entries' fields", .is_local = true},
+    {"url", OPTION_TEXT, AT(stream_url),
+     .help = "the Redis that holds it, if not the one that holds the state", .is_secret = true},
+    {"group", OPTION_TEXT, AT(group), "doppel", .help = "the consumer group, which is made if need be",
+     .is_local = true},
+    {"consumer", OPTION_TEXT, AT(consumer), "doppel",
+     .help = "the consumer's name; keep it, or entries left pending are not read again", .is_local = true},
     {"inputs", OPTION_LIST, AT(inputs), .help = "the files to read, in order; - is standard input",
      .is_local = true},
     {"id_column", OPTION_TEXT, AT(id),
@@ -19,6 +30,10 @@ static const struct option options[] = {
     {"on_repeated_id", OPTION_CHOICE, AT(on_repeated_id), "reject",
      .choices = (const char *const[]){"reject", "update", NULL},
      .help = "what to do with a row whose id is stored with other content"},
+    {"delete_when", OPTION_MAP, AT(delete_when),
+     .help = "{COLUMN: VALUE}: a row with that value deletes the record with its id"},
+    {"follow", OPTION_BOOL, AT(follow), "false",
+     .help = "keep reading the last file as it grows, and when it is replaced", .is_local = true},
     {"format", OPTION_CHOICE, AT(reading.format), "auto",
      .choices = (const char *const[]){"auto", "csv", "jsonl", NULL}, .help = "CSV or JSON Lines",
      .is_local = true},
@@ -50,6 +65,16 @@ static const struct option options[] = {
 const struct bolt_type file_spout = {
     .name = "file",
     .summary = "reads the rows, settles repeated ids and finds each record's terms",
+    .takes = PART_COUNT,
+    .emits = PART_TERMS,
+    .commits = true,
+    .options = options + STREAM_OPTIONS,
+    .settings_size = sizeof(struct spout_settings),
+};
+
+const struct bolt_type stream_spout = {
+    .name = "redis_stream",
+    .summary = "reads a Redis Stream, settles repeated ids and finds each record's terms",
     .takes = PART_COUNT,
     .emits = PART_TERMS,
     .commits = true,

@@ -37,6 +37,9 @@ struct spout_settings {
     struct text_list ignore, missing;
     bool prefix_ids;
     enum repeated_id on_repeated_id;
+    struct text_list delete_when;
+    bool follow;
+    char *stream, *stream_url, *group, *consumer;
     struct reading reading;
     bool strict;
     enum term_kind terms;
@@ -44,5 +47,6 @@ struct spout_settings {
     bool qualify_terms;
 };
 
-/* It has options and counters like a bolt, but no functions: the runtime drives it through spout.h. */
-extern const struct bolt_type file_spout;
+/* They have options like a bolt, but no functions: the runtime drives them through spout.h. The stream spout
+ * is the file spout with a Redis Stream as its last input. */
+extern const struct bolt_type file_spout, stream_spout;

@@ -2,6 +2,8 @@
 
 #include "common/log.h"
 #include "spout/bookmark.h"
+#include "spout/columns.h"
+#include "spout/follow.h"
 #include "spout/intake.h"
 
 /* How far into a spool a batch went. */
@@ -21,6 +23,7 @@ struct spout {
     uint64_t bytes_of_earlier_inputs, rows_read;
     struct reader reader; /* with no input when it is closed */
     struct bookmark bookmark;
+    struct follower follower;
     ARRAY(struct claim) claims;
 };
 
@@ -33,7 +36,10 @@ struct spout *spout_open(const struct spout_plan *plan, struct store *store, str
     spout->intake.state = &spout->state;
     spout->intake.parts = plan->parts;
     spout->replay_records = 1;
-    if (state_load(store, &spout->state, error)) {
+    spout->follower.watch = -1;
+    if (state_load(store, &spout->state, error) ||
+        columns_find_deletion_field(&spout->state.schema, plan->settings, &spout->intake.deletion_field,
+                                    error)) {
         spout_close(spout);
         return NULL;
     }
@@ -46,7 +52,7 @@ static void close_input(struct spout *spout)
     spout->bytes_of_earlier_inputs += spout->reader.position.offset;
     reader_close(&spout->reader);
     bookmark_close(&spout->bookmark);
-    spout->current++;
+    follower_close(&spout->follower);
 }
 
 void spout_close(struct spout *spout)
@@ -67,14 +73,20 @@ static int replay_record(void *intake, const struct record *record, struct error
     return 0;
 }
 
+/* The records that a rebuild has yet to process go out as new ones do, but are not stored again. */
 static enum spout_result replay(struct spout *spout, struct batch *batch, struct error *error)
 {
-    const struct state *state = &spout->state;
+    struct state *state = &spout->state;
     const struct origin *origin = state_origin_of(state, spout->replayed);
     bool is_last = origin + 1 == state->origins.items + state->origins.count;
-    size_t count = min_size(spout->replay_records,
-                            (is_last ? spout->to_replay : origin[1].first_record) - spout->replayed);
-    batch->header.flags |= BATCH_REPLAY;
+    bool is_built = spout->replayed < spout->to_replay - state->unbuilt;
+    size_t end = min_size(is_last ? spout->to_replay : origin[1].first_record,
+                          spout->to_replay - (is_built ? state->unbuilt : 0));
+    size_t count = min_size(spout->replay_records, end - spout->replayed);
+    if (is_built)
+        batch->header.flags |= BATCH_REPLAY;
+    else
+        write_number_field(&batch->parts[PART_WRITES], KEY_META, "unbuilt", state->unbuilt -= count);
     batch->header.input = origin->input;
     intake_begin(&spout->intake, batch, spout->replayed);
     if (rows_each_record(spout->store, &state->schema, spout->replayed, count, replay_record, &spout->intake,
@@ -143,8 +155,11 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     return result;
 }
 
-static int open_input(struct spout *spout, const struct input *input, struct error *error)
+static int open_input(struct spout *spout, struct input *input, struct error *error)
 {
+    if (input->followed_path &&
+        follower_open(&spout->follower, input, &spout->plan->settings->reading, &spout->state.schema, error))
+        return -1;
     if (bookmark_open(&spout->bookmark, &spout->reader, input, spout->store, &spout->state,
                       spout->plan->first_epoch, error))
         return -1;
@@ -152,38 +167,84 @@ static int open_input(struct spout *spout, const struct input *input, struct err
     return 0;
 }
 
-static void warn_of_cut_row(const struct reader *reader)
+static void warn_of_cut_row(const struct reader *reader, const char *cause)
 {
-    if (reader->end == SPOOL_CUT && reader->at < reader->window.size)
-        log_warning("%s:%llu: the run stopped before this row had come whole; it was not read",
-                    reader->input->name, (unsigned long long)reader->position.line);
+    if (reader->at < reader->window.size)
+        log_warning("%s:%llu: %s before this row had come whole; it was not read", reader->input->name,
+                    (unsigned long long)reader->position.line, cause);
 }
 
-enum spout_result spout_next(struct spout *spout, bool stopping, struct batch *batch, struct error *error)
+static enum spout_result read_input(struct spout *spout, struct input *input, struct batch *batch,
+                                    struct error *error)
 {
-    if (spout->replayed < spout->to_replay)
-        return replay(spout, batch, error);
-    batch->header.first_record = (uint32_t)spout->state.records;
-    for (; spout->current < spout->plan->input_count; close_input(spout)) {
-        const struct input *input = &spout->plan->inputs[spout->current];
-        if (stopping && !input->spool)
-            continue;
+    for (;; close_input(spout)) {
         if (!spout->reader.input && open_input(spout, input, error))
             return SPOUT_FAILED;
+        /* Looked at before reading, so that the old file's last rows are not missed. */
+        enum follow_news news = input->followed_path ? follower_check(&spout->follower, input) : FOLLOW_SAME;
         bool filled = false;
-        enum read_result result = read_rows(spout, batch, &filled, error);
-        if (filled)
-            return SPOUT_BATCH;
-        if (result != READ_END)
-            return result == READ_WAIT ? SPOUT_WAIT : SPOUT_FAILED;
-        warn_of_cut_row(&spout->reader);
+        enum read_result result =
+            news >= FOLLOW_EMPTIED ? READ_WAIT : read_rows(spout, batch, &filled, error);
+        if (filled || result == READ_FAILED)
+            return filled ? SPOUT_BATCH : SPOUT_FAILED;
+        if (result == READ_WAIT && (news == FOLLOW_SAME || news == FOLLOW_EMPTIED))
+            return SPOUT_WAIT;
+        warn_of_cut_row(&spout->reader, result == READ_END ? "the run stopped" : "the file was replaced");
+        if (result == READ_END)
+            return SPOUT_END;
+    }
+}
+
+bool spout_is_restored(const struct spout *spout)
+{
+    return spout->replayed == spout->to_replay;
+}
+
+void spout_look_up(struct spout *spout, const char *packed, struct batch *batch)
+{
+    batch->header.flags |= BATCH_QUERY;
+    batch->header.input = (uint32_t)spout->state.inputs; /* none of the state's */
+    intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
+    intake_query(&spout->intake, packed);
+}
+
+enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size, bool *found,
+                               struct batch *batch, struct error *error)
+{
+    struct text_list list = {0};
+    intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
+    for (const char *id = ids; id < ids + size; id += strlen(id) + 1) {
+        found[list.count] |= intake_delete(&spout->intake, id);
+        text_list_add(&list, id);
+    }
+    int result = rows_erase_rejects(spout->store, &list, found, &batch->parts[PART_WRITES], error);
+    text_list_free(&list);
+    return result ? SPOUT_FAILED : SPOUT_BATCH;
+}
+
+enum spout_result spout_next(struct spout *spout, enum spout_order order, struct batch *batch,
+                             struct error *error)
+{
+    if (!spout_is_restored(spout))
+        return replay(spout, batch, error);
+    batch->header.first_record = (uint32_t)spout->state.records;
+    if (order == SPOUT_HOLD)
+        return SPOUT_WAIT;
+    for (; spout->current < spout->plan->input_count; spout->current++) {
+        struct input *input = &spout->plan->inputs[spout->current];
+        enum spout_result result =
+            order == SPOUT_STOP && !input->spool ? SPOUT_END : read_input(spout, input, batch, error);
+        if (result != SPOUT_END)
+            return result;
+        close_input(spout);
     }
     return SPOUT_END;
 }
 
 int spout_descriptor(const struct spout *spout)
 {
-    return spool_descriptor(spout->reader.input->spool);
+    const struct input *input = spout->reader.input;
+    return input && input->spool ? spool_descriptor(input->spool) : spout->follower.watch;
 }
 
 bool spout_committed(struct spout *spout, uint64_t batch)

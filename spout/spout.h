@@ -23,6 +23,12 @@ enum spout_result {
     SPOUT_END,  /* nothing to send ever again */
 };
 
+enum spout_order {
+    SPOUT_READ,
+    SPOUT_HOLD, /* read no input for now */
+    SPOUT_STOP, /* read no more of any file, but empty the spools, whose rows would be lost */
+};
+
 struct spout;
 
 /* `plan` and `store` must outlive it. */
@@ -30,10 +36,20 @@ struct spout *spout_open(const struct spout_plan *plan, struct store *store, str
 void spout_close(struct spout *spout);
 
 /* Fills an empty batch whose number is set. It never waits for more rows: a partial batch goes at once.
- * With `stopping` it reads no more of any file, but empties the spools, whose rows would be lost. */
-enum spout_result spout_next(struct spout *spout, bool stopping, struct batch *batch, struct error *error);
+ * The stored records come first, whatever the order. */
+enum spout_result spout_next(struct spout *spout, enum spout_order order, struct batch *batch,
+                             struct error *error);
 
-/* After SPOUT_WAIT: readable when it is worth asking again. */
+/* Once the stored records have all gone out, these may fill a batch in place of spout_next. */
+bool spout_is_restored(const struct spout *spout);
+/* `packed` is one record, as in PART_RECORDS. */
+void spout_look_up(struct spout *spout, const char *packed, struct batch *batch);
+/* Deletes the records and rejected rows with these ids, each of which ends in NUL. Marks in `found` those
+ * that had any. */
+enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size, bool *found,
+                               struct batch *batch, struct error *error);
+
+/* After SPOUT_WAIT: readable when it is worth asking again; or -1. */
 int spout_descriptor(const struct spout *spout);
 
 /* Tells it how far the commits have come. Returns true while it wants to hear of later ones. */

@@ -8,16 +8,10 @@
 #include <unistd.h>
 
 #include "tests/support/corpus.h"
-#include "tests/support/process.h"
+#include "tests/support/live.h"
 #include "tests/support/test.h"
 
 #define LIVE "run", "-", "--topology", "jaccard", "--events"
-
-static void await_first_pair(struct process *process)
-{
-    process_write(process, "id,name\n1,ana paz\n2,ana paz\n");
-    assert_contains(process_read_line(process), "\"id_b\":\"2\"");
-}
 
 static size_t count_scratch_folders(void)
 {
@@ -32,7 +26,7 @@ TEST(each_node_is_a_process_with_its_name_in_ps)
     static const char *const roles[] = {"spout",    "blocking", "pairs",  "length",
                                         "prefix/1", "prefix/2", "suffix", "committer"};
     struct process process = doppel_start(LIVE, "--set", "prefix.parallelism=2");
-    await_first_pair(&process);
+    live_first_pair(&process);
     for (size_t i = 0; i < COUNT_OF(roles); i++)
         process_await_child(process.pid, test_format("doppel: %s [jaccard]", roles[i]));
     process_await_child(process.pid, "redis-server");
@@ -49,7 +43,7 @@ TEST(each_node_is_a_process_with_its_name_in_ps)
 TEST_EACH(ctrl_c_and_sigterm_drain_and_write_results, 2)
 {
     struct process process = doppel_start(LIVE);
-    await_first_pair(&process);
+    live_first_pair(&process);
     process_write(&process, "3,ana paz\n4,ana p");
     assert_contains(process_read_line(&process), "\"id_b\":\"3\"");
     kill(-process.pid, _i ? SIGTERM : SIGINT);
@@ -63,7 +57,7 @@ TEST_EACH(ctrl_c_and_sigterm_drain_and_write_results, 2)
 TEST(children_die_with_the_supervisor_and_tidy_up)
 {
     struct process process = doppel_start(LIVE);
-    await_first_pair(&process);
+    live_first_pair(&process);
     pid_t children[MOST_CHILDREN];
     size_t count = process_children(process.pid, children);
     kill(process.pid, SIGKILL);
@@ -76,7 +70,7 @@ TEST(children_die_with_the_supervisor_and_tidy_up)
 TEST(the_next_run_sweeps_up_after_one_that_was_killed_whole)
 {
     struct process process = doppel_start(LIVE);
-    await_first_pair(&process);
+    live_first_pair(&process);
     process_kill_family(&process);
     ck_assert_uint_eq(count_scratch_folders(), 1);
     expect_success(doppel_with_input("id,name\n", LIVE));
@@ -86,7 +80,7 @@ TEST(the_next_run_sweeps_up_after_one_that_was_killed_whole)
 TEST(losing_a_redis_that_keeps_nothing_is_a_clear_failure)
 {
     struct process process = doppel_start(LIVE);
-    await_first_pair(&process);
+    live_first_pair(&process);
     kill(process_await_child(process.pid, "redis-server"), SIGKILL);
     process_await_end(process.pid);
     struct outcome outcome = process_finish(&process);
@@ -106,7 +100,7 @@ TEST(a_missing_redis_server_is_named)
 TEST(a_reader_of_events_that_goes_away_ends_the_run)
 {
     struct process process = doppel_start(LIVE);
-    await_first_pair(&process);
+    live_first_pair(&process);
     ck_assert_ptr_nonnull(freopen("/dev/null", "r", process.out));
     process_write(&process, "3,ana paz\n");
     process_await_end(process.pid);
@@ -129,7 +123,7 @@ TEST(a_terminal_gets_a_progress_line)
     ck_assert(!openpty(&terminal, &screen, name, NULL, NULL));
     struct process process = process_start(
         WORDS("sh", "-c", "exec \"$0\" run - --topology jaccard --events 2>\"$1\"", program_path(), name));
-    await_first_pair(&process);
+    live_first_pair(&process);
     struct buffer shown = {0};
     while (!strstr(buffer_text(&shown), " a second, 1 pairs\033[K")) {
         ssize_t got = read(terminal, buffer_reserve(&shown, 256), 256);

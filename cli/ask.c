@@ -1,0 +1,103 @@
+#include "cli/ask.h"
+
+#include <poll.h>
+
+#include "report/summary.h"
+#include "runtime/questions.h"
+#include "runtime/status.h"
+#include "runtime/supervisor.h"
+
+static bool fits(const json_t *status, const char *name, const char *home)
+{
+    uint64_t pid;
+    return (!home || (*home && !strcmp(text_in(status, "state"), home))) &&
+           (!name || !strcmp(text_in(status, "name"), name) ||
+            (text_to_u64(name, &pid) && pid == count_in(status, "pid")));
+}
+
+int ask_find(const struct stored_flags *flags, running_list *found, struct error *error)
+{
+    struct redis_address address;
+    if (flags->redis && redis_address_parse(&address, flags->redis, error))
+        return -1;
+    char *home =
+        flags->state || flags->redis ? status_home(flags->state, flags->redis ? &address : NULL) : NULL;
+    running_list all = {0}, others = {0};
+    running_find(&all);
+    for (size_t i = 0; i < all.count; i++) {
+        running_list *list = fits(all.items[i].status, flags->name, home) ? found : &others;
+        array_push(list, all.items[i]);
+    }
+    array_free(&all);
+    running_free(&others);
+    free(home);
+    return 0;
+}
+
+static int require_one(const struct stored_flags *flags, const running_list *found, struct error *error)
+{
+    if (found->count > 1)
+        return error_set(error, STATUS_USAGE,
+                         "%zu running topologies fit; `doppel list` shows them, and a name, a process id or "
+                         "--state picks one",
+                         found->count);
+    if (!found->count && flags->name)
+        return error_set(error, STATUS_USAGE,
+                         "no topology \"%s\" is running; `doppel list` shows those that are", flags->name);
+    return found->count ? 0
+                        : error_set(error, STATUS_USAGE, "no topology is running%s",
+                                    flags->state || flags->redis ? " on that state" : "");
+}
+
+int ask_find_one(const struct stored_flags *flags, running_list *found, struct error *error)
+{
+    return ask_find(flags, found, error) ? -1 : require_one(flags, found, error);
+}
+
+static int collect_reply(struct run *run, void *untyped, struct error *error)
+{
+    json_t **reply = untyped;
+    if (run->board->mailbox.answered != run->board->mailbox.asked)
+        return error_set(error, STATUS_FAILED, "stopped before there was an answer");
+    for (; !question_collect(run, reply, error); poll(NULL, 0, 10))
+        if (*reply)
+            return 0;
+    return -1;
+}
+
+static json_t *ask_stored(const struct stored_flags *flags, enum run_purpose purpose, const json_t *request,
+                          struct error *error)
+{
+    struct stored stored;
+    struct topology topology = {0};
+    json_t *reply = NULL;
+    if (!stored_open(&stored, flags, error) && !topology_from_json(&topology, stored.state.topology, error) &&
+        !stored_lend_home(&stored, flags, &topology, error)) {
+        struct run run;
+        if (!run_open(&run, purpose, &topology, &stored.backend, error) &&
+            !question_post(&run, request, error))
+            supervise(&run, collect_reply, &reply, error);
+        run_close(&run);
+    }
+    topology_free(&topology);
+    stored_close(&stored);
+    return reply;
+}
+
+json_t *ask_question(const struct stored_flags *flags, enum run_purpose purpose, json_t *request,
+                     struct error *error)
+{
+    running_list found = {0};
+    json_t *reply = NULL;
+    if (!ask_find(flags, &found, error)) {
+        if (!found.count && (flags->state || flags->redis))
+            reply = ask_stored(flags, purpose, request, error);
+        else if (!require_one(flags, &found, error))
+            reply = running_ask(&found.items[0], request, error);
+        else if (!found.count)
+            error_prepend(error, "name a stored state with --state or --redis");
+    }
+    running_free(&found);
+    json_decref(request);
+    return reply;
+}

@@ -1,0 +1,37 @@
+#include "cli/outcome.h"
+
+#include "common/log.h"
+#include "report/results.h"
+#include "report/summary.h"
+#include "runtime/supervisor.h"
+#include "spout/settings.h"
+
+static int write_results(struct run *run, void *context, struct error *error)
+{
+    (void)context;
+    const struct config *config = &run->topology->config;
+    struct results results = {
+        .store = run->store, .state = &run->state, .folder = config->out, .raw_csv = config->raw_csv};
+    int result = results_write(&results, run_figures(run), run->started_at, error);
+    if (!result && config_logs_for_people(config))
+        results_summarise(&results, stderr);
+    else if (!result)
+        log_info("done: the state has %s records; the results are in %s",
+                 GROUPED_IN(results.report, "records"), config->out);
+    results_free(&results);
+    return result;
+}
+
+int outcome_produce(enum run_purpose purpose, const struct topology *topology, struct backend *backend,
+                    struct error *error)
+{
+    const struct spout_settings *spout = topology->nodes[0].settings;
+    struct run run;
+    int result = run_open(&run, purpose, topology, backend, error);
+    if (!result)
+        result = results_prepare_folder(topology->config.out, &spout->inputs, error);
+    if (!result)
+        result = supervise(&run, write_results, NULL, error);
+    run_close(&run);
+    return result;
+}

@@ -1,0 +1,15 @@
+/* A topology that runs as a service within a test, on standard input. Its name is the test's own, since
+ * `doppel list` sees every topology on the machine. */
+#pragma once
+
+#include "tests/support/process.h"
+
+const char *live_name(void);
+
+#define live_start(...) doppel_start("run", "--name", live_name(), "--events", __VA_ARGS__)
+
+/* Reads events up to the first that holds `text`, and returns it. */
+char *await_event(struct process *process, const char *text);
+
+/* Sends the header "id,name" and records 1 and 2, which are a pair, and waits for that pair. */
+void live_first_pair(struct process *process);
