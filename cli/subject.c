@@ -1,7 +1,7 @@
 #include "cli/subject.h"
 
 #include "bolts/score/model_file.h"
-#include "runtime/run.h"
+#include "runtime/supervisor.h"
 #include "spout/settings.h"
 
 static int visit_stored(const struct stored_flags *flags, subject_user *use, const void *context,
@@ -15,6 +15,17 @@ static int visit_stored(const struct stored_flags *flags, subject_user *use, con
     return result;
 }
 
+struct visit {
+    subject_user *use;
+    const void *context;
+};
+
+static int visit_finished(struct run *run, void *untyped, struct error *error)
+{
+    const struct visit *visit = untyped;
+    return visit->use(&(struct subject){run->store, &run->state}, visit->context, error);
+}
+
 static int visit_run(struct topology *topology, subject_user *use, const void *context, struct error *error)
 {
     if (!topology_find(topology, "score"))
@@ -24,9 +35,9 @@ static int visit_run(struct topology *topology, subject_user *use, const void *c
     free(topology->config.redis);
     topology->config.state = topology->config.redis = NULL;
     struct run run;
-    int result = run_open(&run, topology, error) || run_execute(&run, error) ? -1 : 0;
+    int result = run_open(&run, RUN_FEED, topology, NULL, error);
     if (!result)
-        result = use(&(struct subject){run.store, &run.state}, context, error);
+        result = supervise(&run, visit_finished, &(struct visit){use, context}, error);
     run_close(&run);
     return result;
 }

@@ -9,7 +9,7 @@
 #include "common/text.h"
 
 /* The environment's strings follow the command line's. Moving them makes room for a longer title. */
-static size_t make_room(char *start, size_t size)
+static size_t make_room(const char *start, size_t size)
 {
     static struct text_list moved;
     for (char **variable = environ; *variable == start + size; variable++) {
