@@ -35,3 +35,13 @@ static inline void dictionary_prefetch(const struct dictionary *dictionary, uint
     if (dictionary->table.slots)
         __builtin_prefetch(tag_table_home(&dictionary->table, (uint32_t)(hash >> 32)));
 }
+
+/* The number of the string that most likely has this hash, or DICTIONARY_ABSENT. It reads only the slot, so a
+ * caller can start fetching what the string's number leads to. */
+static inline uint32_t dictionary_guess(const struct dictionary *dictionary, uint64_t hash)
+{
+    const struct tag_table *table = &dictionary->table;
+    uint32_t tag = (uint32_t)(hash >> 32);
+    return table->slots ? tag_table_seek(table, tag_table_home(table, tag), tag)->value - 1
+                        : DICTIONARY_ABSENT;
+}

@@ -71,6 +71,14 @@ void *region_grow(void *region, size_t size, size_t new_size)
     return grown;
 }
 
+void *region_grow_zeroed(void *region, size_t size, size_t new_size)
+{
+    char *grown = region_grow(region, size, new_size);
+    if (new_size < HUGE_PAGE) /* fresh pages are zero already */
+        memset(grown + size, 0, new_size - size);
+    return grown;
+}
+
 void region_free(void *region, size_t size)
 {
     if (size < HUGE_PAGE)

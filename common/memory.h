@@ -21,4 +21,6 @@ void *memory_shared(size_t size) NEVER_NULL;
 void *region_zeroed(size_t size) NEVER_NULL;
 /* The added bytes are undefined. */
 void *region_grow(void *region, size_t size, size_t new_size) NEVER_NULL;
+/* They are zero, provided that the region has only ever been made and grown by the zeroing functions. */
+void *region_grow_zeroed(void *region, size_t size, size_t new_size) NEVER_NULL;
 void region_free(void *region, size_t size);

@@ -2,8 +2,41 @@
 
 #include <unistd.h>
 
+#include "common/array.h"
 #include "common/log.h"
 #include "common/memory.h"
+
+static void place(struct tag_table *table, struct tag_slot entry)
+{
+    struct tag_slot *slot = tag_table_home(table, entry.tag);
+    while (slot->value)
+        slot = tag_table_after(table, slot);
+    *slot = entry;
+}
+
+/* In a larger table every home lies further on, so from the back the entries can move within the one array.
+ * The few near its ends that would meet entries not yet moved wait until those have. */
+static void spread(struct tag_table *table, uint32_t old_capacity)
+{
+    ARRAY(struct tag_slot) waiting = {0};
+    struct tag_slot *end = table->slots + table->capacity;
+    for (struct tag_slot *old = table->slots + old_capacity; old != table->slots;) {
+        struct tag_slot entry = *--old;
+        if (!entry.value)
+            continue;
+        *old = (struct tag_slot){0};
+        struct tag_slot *slot = tag_table_home(table, entry.tag);
+        while (slot >= old && slot < end && slot->value)
+            slot++;
+        if (slot >= old && slot < end)
+            *slot = entry;
+        else
+            array_push(&waiting, entry);
+    }
+    for (size_t i = 0; i < waiting.count; i++)
+        place(table, waiting.items[i]);
+    array_free(&waiting);
+}
 
 void tag_table_grow(struct tag_table *table, size_t more)
 {
@@ -14,18 +47,11 @@ void tag_table_grow(struct tag_table *table, size_t more)
         log_error("an index has outgrown its %u keys; split the input", table->count);
         _exit(STATUS_FAILED);
     }
-    struct tag_table grown = {region_zeroed(capacity * sizeof *grown.slots), (uint32_t)capacity,
-                              table->count};
-    for (uint32_t i = 0; i < table->capacity; i++) {
-        if (!table->slots[i].value)
-            continue;
-        struct tag_slot *slot = tag_table_home(&grown, table->slots[i].tag);
-        while (slot->value)
-            slot = tag_table_after(&grown, slot);
-        *slot = table->slots[i];
-    }
-    tag_table_free(table);
-    *table = grown;
+    uint32_t old_capacity = table->capacity;
+    table->slots = region_grow_zeroed(table->slots, old_capacity * sizeof *table->slots,
+                                      capacity * sizeof *table->slots);
+    table->capacity = (uint32_t)capacity;
+    spread(table, old_capacity);
 }
 
 void tag_table_free(struct tag_table *table)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -26,6 +27,9 @@ static _Noreturn void become_server(const struct redis_server *server, const cha
     if (getppid() != parent || dup2(log, STDOUT_FILENO) < 0 || dup2(log, STDERR_FILENO) < 0)
         _exit(STATUS_FAILED);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+
+    /* Huge pages for its heap, where its allocator is jemalloc: the term frequencies are read at random. */
+    setenv("MALLOC_CONF", "thp:always", 0);
 
     /* "appendfsync no" still writes before each reply, so killing Redis loses no commit. "everysec" may
      * hold a write back while an fsync is slow. The supervisor syncs the file in its stead. */

@@ -9,6 +9,24 @@ void lexicon_free(struct lexicon *lexicon)
     array_free(&lexicon->words);
 }
 
+/* Finding a known term takes three cache misses, each waiting on the last: its slot, its entry and its text.
+ * Taken for all the words at once, a step at a time, they overlap. */
+static void fetch_known_terms(struct lexicon *lexicon)
+{
+    const struct text_pool *entries = &lexicon->dictionary.entries;
+    struct word *words = lexicon->words.items;
+    for (size_t i = 0; i < lexicon->words.count; i++) {
+        words[i].guess = dictionary_guess(&lexicon->dictionary, words[i].hash);
+        if (words[i].guess == DICTIONARY_ABSENT)
+            continue;
+        __builtin_prefetch(&lexicon->terms.items[words[i].guess]);
+        __builtin_prefetch(&entries->ends.items[words[i].guess]);
+    }
+    for (size_t i = 0; i < lexicon->words.count; i++)
+        if (words[i].guess != DICTIONARY_ABSENT)
+            __builtin_prefetch(text_pool_get(entries, words[i].guess));
+}
+
 /* A word with no text closes each record. */
 const char *lexicon_prepare(struct lexicon *lexicon, const char *lines, uint32_t record_count)
 {
@@ -18,11 +36,12 @@ const char *lexicon_prepare(struct lexicon *lexicon, const char *lines, uint32_t
             size_t length = (size_t)((const char *)rawmemchr(lines, ' ') - lines);
             uint64_t hash = hash_bytes(lines, length);
             dictionary_prefetch(&lexicon->dictionary, hash);
-            array_push(&lexicon->words, {lines, length, hash});
+            array_push(&lexicon->words, {.text = lines, .length = length, .hash = hash});
             lines += length + 1;
         }
         array_push(&lexicon->words, {0});
     }
+    fetch_known_terms(lexicon);
     return lines;
 }
 

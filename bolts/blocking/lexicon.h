@@ -30,6 +30,7 @@ struct lexicon {
         const char *text;
         size_t length;
         uint64_t hash;
+        uint32_t guess;
     }) words;
     size_t next_word;
 };

@@ -41,6 +41,13 @@ void frequencies_count(struct frequencies *frequencies, const uint32_t *ids, uin
     }
 }
 
+void frequencies_prefetch(const struct frequencies *frequencies, const uint32_t *ids, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (ids[i] < frequencies->terms.count)
+            __builtin_prefetch(&frequencies->terms.items[ids[i]]);
+}
+
 void frequencies_discount(struct frequencies *frequencies, const uint32_t *ids, uint32_t count)
 {
     frequencies->moment++;

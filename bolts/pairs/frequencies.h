@@ -34,6 +34,8 @@ void frequencies_free(struct frequencies *frequencies);
 void frequencies_count(struct frequencies *frequencies, const uint32_t *ids, uint32_t count,
                        const char *new_text);
 void frequencies_discount(struct frequencies *frequencies, const uint32_t *ids, uint32_t count);
+/* Starts fetching what counting this record will need. */
+void frequencies_prefetch(const struct frequencies *frequencies, const uint32_t *ids, uint32_t count);
 
 /* Add to `output` the writes that cannot wait, or those that could. */
 int frequencies_write_urgent(struct frequencies *frequencies, struct batch *output, struct error *error);

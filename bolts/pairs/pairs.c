@@ -100,6 +100,9 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     delete_records(pairs, input);
     for (const struct blocked_record *blocked = NULL;
          (blocked = blocked_next(&input->parts[PART_BLOCKS], blocked));) {
+        const struct blocked_record *next = blocked_next(&input->parts[PART_BLOCKS], blocked);
+        if (next)
+            frequencies_prefetch(&pairs->frequencies, next->words, next->term_count);
         if (!is_query)
             frequencies_count(&pairs->frequencies, blocked->words, blocked->term_count,
                               blocked_new_terms(blocked));
