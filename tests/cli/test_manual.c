@@ -10,7 +10,8 @@
 static void assert_documented(const char *manual, const struct option *options)
 {
     for (const struct option *option = options; option && option->name; option++)
-        ck_assert_msg(strstr(manual, test_format("`%s`", option->name)), "no page in docs/ has `%s`", option->name);
+        ck_assert_msg(strstr(manual, test_format("`%s`", option->name)), "no page in docs/ has `%s`",
+                      option->name);
 }
 
 TEST(every_setting_is_in_the_manual)
@@ -32,7 +33,8 @@ TEST(every_redis_key_is_in_the_manual)
 
 TEST(the_readmes_commands_run_and_print_what_it_shows)
 {
-    ck_assert(!symlink(source_path("datasets"), "datasets") && !symlink(source_path("topology.yaml"), "topology.yaml"));
+    ck_assert(!symlink(source_path("datasets"), "datasets") &&
+              !symlink(source_path("topology.yaml"), "topology.yaml"));
     char *readme = read_text(source_path("README.md"));
     const char *printed = "", *prompt = "$ build/doppel ";
     size_t commands = 0;
@@ -41,7 +43,8 @@ TEST(the_readmes_commands_run_and_print_what_it_shows)
         if (!strncmp(line, "```", 3)) {
             in_transcript = !strcmp(line, "```console");
         } else if (in_transcript && !strncmp(line, prompt, strlen(prompt))) {
-            struct outcome outcome = expect_success(process_run(NULL, WORDS("sh", "-c", test_format("\"$0\" %s", line + strlen(prompt)), program_path())));
+            struct outcome outcome = expect_success(process_run(
+                NULL, WORDS("sh", "-c", test_format("\"$0\" %s", line + strlen(prompt)), program_path())));
             printed = test_format("%s%s", outcome.out, outcome.err);
             commands++;
         } else if (in_transcript && strcmp(line, "...")) {
