@@ -50,7 +50,8 @@ $(BUILD)/%.o: %.c
 	@echo "  CC $<"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# The shipped topologies are part of the binary.
+# The shipped topologies and the report's style are part of the binary.
+$(BUILD)/report/html/page.o: report/html/style.css
 $(BUILD)/runtime/shipped.o: $(wildcard topology.yaml topologies/*.yaml)
 
 run:
@@ -68,7 +69,7 @@ samples: all
 test-programs: $(BUILD)/doppel $(BUILD)/run-tests
 
 test:
-	@scripts/install-packages build test
+	@scripts/install-packages build test browser
 	@+$(SUBMAKE) test-programs
 	DOPPEL=$(BUILD)/doppel $(if $(SUITE),CK_RUN_SUITE=$(SUITE)) $(BUILD)/run-tests
 

@@ -20,3 +20,5 @@ extern const struct command kill_command;
 extern const struct command cpf_command;
 extern const struct command generate_command;
 extern const struct command join_command;
+extern const struct command report_command;
+extern const struct command evaluate_command;

@@ -7,6 +7,8 @@
 static const struct command *const subcommands[] = {
     &run_command,
     &check_command,
+    &report_command,
+    &evaluate_command,
     &match_command,
     &forget_command,
     &rebuild_command,

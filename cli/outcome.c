@@ -1,18 +1,37 @@
 #include "cli/outcome.h"
 
 #include "common/log.h"
+#include "redis/writer.h"
+#include "redis/writes.h"
 #include "report/results.h"
 #include "report/summary.h"
 #include "runtime/supervisor.h"
 #include "spout/settings.h"
 
+/* For `doppel report`. */
+static int store_figures(const struct run *run, const json_t *figures, struct error *error)
+{
+    struct buffer writes = {0};
+    char *text = json_dumps(figures, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    write_field(&writes, KEY_META, LAST_RUN_FIELD, text);
+    int result = writer_commit(run->store, run->epoch, &writes, error);
+    free(text);
+    buffer_free(&writes);
+    return result;
+}
+
 static int write_results(struct run *run, void *context, struct error *error)
 {
     (void)context;
     const struct config *config = &run->topology->config;
-    struct results results = {
-        .store = run->store, .state = &run->state, .folder = config->out, .raw_csv = config->raw_csv};
+    struct results results = {.store = run->store,
+                              .state = &run->state,
+                              .folder = config->out,
+                              .raw_csv = config->raw_csv,
+                              .no_examples = config->no_examples};
     int result = results_write(&results, run_figures(run), run->started_at, error);
+    if (!result && config_keeps_state(config))
+        result = store_figures(run, json_object_get(results.report, "run"), error);
     if (!result && config_logs_for_people(config))
         results_summarise(&results, stderr);
     else if (!result)

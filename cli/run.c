@@ -74,6 +74,7 @@ static const struct option options[] = {
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),
     SWITCH_FLAG("raw_csv", "raw_csv",
                 "write cells as they are, even those that a spreadsheet would run as formulas"),
+    SWITCH_FLAG("no_examples", "no_examples", "show no record in report.html, so that it can be shared"),
     SWITCH_FLAG("events", "events", "print each result on standard output as a line of JSON when it commits"),
     SWITCH_FLAG("follow", "spout.follow", "keep reading the last file as it grows, as tail -F does"),
     SETTING_FLAG("metrics", "metrics", "[HOST:]PORT",

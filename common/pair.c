@@ -35,7 +35,7 @@ void pair_verify(const struct pair *pair, struct ratio threshold, struct buffer 
 
 static int compare_places(uint32_t a_later, uint32_t a_earlier, uint32_t b_later, uint32_t b_earlier)
 {
-    uint64_t a = (uint64_t)a_later << 32 | a_earlier, b = (uint64_t)b_later << 32 | b_earlier;
+    uint64_t a = pair_key(a_earlier, a_later), b = pair_key(b_earlier, b_later);
     return (a > b) - (a < b);
 }
 

@@ -33,6 +33,12 @@ struct match {
 
 typedef ARRAY(struct match) match_array;
 
+/* Two records as one number, which sorts in the order of the wire. */
+static inline uint64_t pair_key(uint32_t earlier, uint32_t later)
+{
+    return (uint64_t)later << 32 | earlier;
+}
+
 static inline const term_key *pair_later_keys(const struct pair *pair)
 {
     return pair->keys + pair->earlier.term_count;

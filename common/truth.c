@@ -76,7 +76,7 @@ void truth_free(struct truth *truth)
 void truth_tally_pair(const struct truth *truth, uint32_t a, uint32_t b, struct tally *tally)
 {
     const uint32_t *entities = truth->entities.items;
-    if (entities[a] == NO_ENTITY || entities[b] == NO_ENTITY)
+    if (!truth->source || entities[a] == NO_ENTITY || entities[b] == NO_ENTITY)
         return;
     tally->claimed++;
     tally->correct += entities[a] == entities[b];

@@ -25,6 +25,11 @@ enum key {
     KEY_COUNT,
 };
 
+/* The field of KEY_MODEL. A state has it once its warm-up has ended. */
+#define MODEL_FIELD "json"
+/* A field of KEY_META: report.json's "run", from the last run that wrote its results. */
+#define LAST_RUN_FIELD "last_run"
+
 const char *key_name(enum key key);
 
 /* Whether a rebuild makes it afresh from the records. */

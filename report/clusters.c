@@ -41,11 +41,9 @@ static json_t *count_sizes(const uint32_t *sizes, size_t records, json_int_t *cl
 
 static int write_clusters(struct results *results, struct error *error)
 {
-    u32_array oldest = {0};
-    if (clusters_load(results->store, results->state->records, &oldest, error)) {
-        array_free(&oldest);
+    if (clusters_load(results->store, results->state->records, &results->oldest, error))
         return -1;
-    }
+    const u32_array oldest = results->oldest;
     uint32_t *sizes = memory_zeroed(oldest.count + 1, sizeof *sizes);
     for (uint32_t record = 0; record < oldest.count; record++)
         sizes[oldest.items[record]] += *results_id(results, record) != '\0';
@@ -60,7 +58,6 @@ static int write_clusters(struct results *results, struct error *error)
     int result =
         write_members(results, &oldest, error) ? -1 : merged_write(results, oldest.items, sizes, error);
     free(sizes);
-    array_free(&oldest);
     return result;
 }
 

@@ -1,14 +1,14 @@
 /* pairs.csv, and its precision and recall. */
 #include "redis/rows.h"
+#include "report/curve.h"
 #include "report/sections.h"
 #include "report/summary.h"
 #include "report/table.h"
 
 struct pairs {
-    const struct results *results;
+    struct results *results;
     struct table table;
-    struct tally tally;
-    json_int_t count;
+    struct curve curve;
 };
 
 static int write_pair(void *context, const struct match *match, struct error *error)
@@ -24,9 +24,26 @@ static int write_pair(void *context, const struct match *match, struct error *er
     table_score(&pairs->table, match->score);
     table_number(&pairs->table, state_origin_of(pairs->results->state, match->later)->run);
     table_end_row(&pairs->table);
-    truth_tally_pair(&pairs->results->truth, match->earlier, match->later, &pairs->tally);
-    pairs->count++;
+    curve_add(&pairs->curve, &pairs->results->truth, match);
+    examples_consider(&pairs->results->examples, &pairs->results->truth, match);
     return 0;
+}
+
+/* The threshold of the last bolt that has its own, or else the join's. RIJOIN's G puts no floor under scores.
+ */
+static double least_score(const json_t *topology)
+{
+    const json_t *bolts = json_object_get(topology, "bolts");
+    const char *text = text_in(json_object_get(topology, "config"), "threshold");
+    for (size_t i = 0; i < json_array_size(bolts); i++) {
+        const json_t *bolt = json_array_get(bolts, i);
+        if (*text_in(bolt, "threshold"))
+            text = text_in(bolt, "threshold");
+        else if (strstr(text_in(bolt, "type"), "rijoin"))
+            text = "0";
+    }
+    struct ratio ratio;
+    return ratio_parse(text, &ratio) ? ratio_value(ratio) : strtod(text, NULL);
 }
 
 static int write_pairs(struct results *results, struct error *error)
@@ -36,9 +53,8 @@ static int write_pairs(struct results *results, struct error *error)
         return -1;
     int result =
         rows_each_match(results->store, KEY_PAIRS, results->state->records, write_pair, &pairs, error);
-    json_object_set_new(
-        results->report, "pairs",
-        json_pack("{sI so}", "count", pairs.count, "quality", truth_quality(&results->truth, pairs.tally)));
+    json_object_set_new(results->report, "pairs",
+                        curve_describe(&pairs.curve, &results->truth, least_score(results->state->topology)));
     return table_close(&pairs.table, result, error);
 }
 

@@ -48,8 +48,8 @@ static struct axis fit_axis(const struct plot *plot)
         }
     if (most == 0)
         return (struct axis){0, 1, 1, false};
-    if (plot->scale == SCALE_LOG) /* a little under the least, so that its bar shows */
-        return (struct axis){floor(log10(least / 1.5)), floor(log10(most)) + 1, 1, true};
+    if (plot->scale == SCALE_LOG) /* from a little under a power of ten, so that the least bar shows */
+        return (struct axis){fmin(floor(log10(least)), 0) - 0.3, floor(log10(most)) + 1, 1, true};
     double unit = pow(10, floor(log10(most / 5))), steps = most / unit;
     double step = unit * (steps <= 10 ? 2 : steps <= 25 ? 5 : 10);
     step = most >= 1 ? fmax(step, 1) : step;
@@ -86,14 +86,15 @@ static struct grouped number_text(double value)
 
 static void draw_axes(FILE *out, const struct plot *plot, struct axis axis)
 {
-    for (int tick = 0; tick <= lround((axis.high - axis.low) / axis.step); tick++) {
-        double value = axis.is_log ? pow(10, axis.low + tick) : tick * axis.step, y = y_of(axis, value);
+    for (long tick = lround(axis.low / axis.step); tick <= lround(axis.high / axis.step); tick++) {
+        double value = axis.is_log ? pow(10, (double)tick) : (double)tick * axis.step, y = y_of(axis, value);
         struct grouped label = number_text(value);
         if (plot->scale == SCALE_PERCENT)
             snprintf(label.text, sizeof label.text, "%.0f%%", 100 * value);
-        fprintf(out, "<path d='M%d %.1fH%d' stroke='%s'/>", LEFT, y, RIGHT, tick ? "#e2e6ea" : "#666");
+        fprintf(out, "<path d='M%d %.1fH%d' stroke='#e2e6ea'/>", LEFT, y, RIGHT);
         draw_text(out, LEFT - 6, y + 4, " text-anchor='end'", label.text);
     }
+    fprintf(out, "<path d='M%d %dH%d' stroke='#666'/>", LEFT, BOTTOM, RIGHT);
     for (size_t slot = 0; slot <= plot->slots; slot++)
         if (*plot->labels[slot])
             draw_text(out, x_of(plot, (double)slot + (plot->kind == PLOT_HISTOGRAM ? 0 : 0.5)), BOTTOM + 17,
@@ -141,11 +142,11 @@ static void draw_legend(FILE *out, const struct plot *plot)
     double x = LEFT;
     for (size_t series = 0; count_series(plot) > 1 && series < count_series(plot); series++) {
         bool is_line = plot->kind == PLOT_LINES;
-        fprintf(out, "<path d='M%.1f 40h%d' stroke='%s' stroke-width='%d' stroke-dasharray='%s'/>",
+        fprintf(out, "<path d='M%.1f 36h%d' stroke='%s' stroke-width='%d' stroke-dasharray='%s'/>",
                 x + (is_line ? 0 : 7), is_line ? 18 : 11, colours[series], is_line ? 2 : 11,
                 is_line ? dashes[series] : "none");
-        draw_text(out, x + 22, 44, " text-anchor='start'", plot->series[series].name);
-        x += 36 + 6.4 * (double)strlen(plot->series[series].name);
+        draw_text(out, x + 22, 40, " text-anchor='start'", plot->series[series].name);
+        x += 38 + 6.6 * (double)strlen(plot->series[series].name);
     }
 }
 
@@ -166,7 +167,7 @@ void plot_draw(FILE *out, const struct plot *plot)
             WIDTH, HEIGHT, WIDTH);
     markup_text(out, plot->title);
     fputs("</title>\n<rect width='100%' height='100%' fill='#fff'/>\n", out);
-    draw_text(out, LEFT, 20, " font-size='14' font-weight='600' text-anchor='start'", plot->title);
+    draw_text(out, LEFT, 18, " font-size='14' font-weight='600' text-anchor='start'", plot->title);
     struct axis axis = fit_axis(plot);
     draw_axes(out, plot, axis);
     for (size_t series = 0; series < count_series(plot); series++)

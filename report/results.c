@@ -5,10 +5,12 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "redis/rows.h"
+#include "report/html/page.h"
 #include "report/summary.h"
 
 #define REPORT_FORMAT 1
 #define REPORT_FILE "report.json"
+#define PAGE_FILE "report.html"
 
 static bool is_same_file(const char *folder, const char *name, const char *input)
 {
@@ -24,7 +26,7 @@ static bool is_a_result(const char *folder, const char *input)
         for (size_t i = 0; i < COUNT_OF((*section)->files) && (*section)->files[i]; i++)
             if (is_same_file(folder, (*section)->files[i], input))
                 return true;
-    return is_same_file(folder, REPORT_FILE, input);
+    return is_same_file(folder, REPORT_FILE, input) || is_same_file(folder, PAGE_FILE, input);
 }
 
 int results_prepare_folder(const char *folder, const struct text_list *inputs, struct error *error)
@@ -66,17 +68,38 @@ static int load_record(void *context, const struct record *record, struct error 
     return 0;
 }
 
-static int write_report(const struct results *results, struct error *error)
+static int open_result(struct new_file *file, const struct results *results, const char *name,
+                       struct error *error)
+{
+    char *path = memory_format("%s/%s", results->folder, name);
+    int result = new_file_open(file, path, 0666, error);
+    free(path);
+    return result;
+}
+
+static int write_report(const struct results *results, const json_t *examples, struct error *error)
 {
     struct new_file file;
-    char *path = memory_format("%s/" REPORT_FILE, results->folder);
-    int result = new_file_open(&file, path, 0666, error);
-    free(path);
-    if (result)
+    if (open_result(&file, results, PAGE_FILE, error))
+        return -1;
+    page_write(file.stream, results->report, examples);
+    if (new_file_commit(&file, error) || open_result(&file, results, REPORT_FILE, error))
         return -1;
     json_dumpf(results->report, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     fputc('\n', file.stream);
     return new_file_commit(&file, error);
+}
+
+static int add_stored_run(const struct results *results, struct error *error)
+{
+    struct buffer text = {0};
+    int result = store_hash_get(results->store, KEY_META, LAST_RUN_FIELD, &text, error);
+    json_t *run = json_loads(buffer_text(&text), 0, NULL);
+    json_object_set(results->report, "run",
+                    run && count_in(run, "number") == results->state->run ? run : json_null());
+    json_decref(run);
+    buffer_free(&text);
+    return result;
 }
 
 int results_write(struct results *results, json_t *run, double started_at, struct error *error)
@@ -88,28 +111,41 @@ int results_write(struct results *results, json_t *run, double started_at, struc
     for (const struct section *const *section = sections; !result && *section; section++)
         if (applies(*section, state))
             result = (*section)->write(results, error);
-    json_object_set_new(run, "seconds", json_real(clock_seconds() - started_at));
-    json_object_set_new(results->report, "run", run);
+    json_t *examples = results->no_examples ? NULL : json_object();
+    if (!result && examples)
+        result = examples_fetch(&results->examples, &results->truth, &results->oldest, results->store,
+                                &state->schema, examples, error);
+    if (run) {
+        json_object_set_new(run, "seconds", json_real(clock_seconds() - started_at));
+        json_object_set_new(results->report, "run", run);
+    } else if (!result) {
+        result = add_stored_run(results, error);
+    }
     json_object_set(results->report, "topology", state->topology);
-    return result ? -1 : write_report(results, error);
+    result = result ? -1 : write_report(results, examples, error);
+    json_decref(examples);
+    return result;
 }
 
 void results_summarise(const struct results *results, FILE *out)
 {
-    summary_print_run(json_object_get(results->report, "run"), out);
+    const json_t *run = json_object_get(results->report, "run");
+    if (json_is_object(run))
+        summary_print_run(run, out);
     struct buffer files = {0};
     for (const struct section *const *section = sections; *section; section++) {
         if (!applies(*section, results->state))
             continue;
-        (*section)->summarise(results->report, out);
-        for (size_t i = 0; i < COUNT_OF((*section)->files) && (*section)->files[i]; i++)
+        if ((*section)->summarise)
+            (*section)->summarise(results->report, out);
+        for (size_t i = 0; !results->no_csv && i < COUNT_OF((*section)->files) && (*section)->files[i]; i++)
             buffer_format(&files, "%s, ", (*section)->files[i]);
     }
     char folder[400];
-    summary_line(out, "time", "%.2f s",
-                 json_real_value(json_object_get(json_object_get(results->report, "run"), "seconds")));
-    summary_line(out, "results", "%s: %s" REPORT_FILE, text_printable(results->folder, folder, sizeof folder),
-                 buffer_text(&files));
+    if (json_is_object(run))
+        summary_line(out, "time", "%.2f s", real_in(run, "seconds"));
+    summary_line(out, "results", "%s: %s" REPORT_FILE ", " PAGE_FILE,
+                 text_printable(results->folder, folder, sizeof folder), buffer_text(&files));
     buffer_free(&files);
 }
 
@@ -118,4 +154,6 @@ void results_free(struct results *results)
     json_decref(results->report);
     text_pool_free(&results->ids);
     truth_free(&results->truth);
+    array_free(&results->oldest);
+    examples_free(&results->examples);
 }

@@ -7,6 +7,7 @@
 #include "common/text_pool.h"
 #include "common/truth.h"
 #include "redis/state.h"
+#include "report/examples.h"
 
 struct results {
     /* Set by the caller. */
@@ -14,11 +15,17 @@ struct results {
     const struct state *state;
     const char *folder;
     bool raw_csv;
-    json_t *report; /* report.json: each section adds its figures */
+    bool no_csv;      /* only report.json and report.html */
+    bool no_examples; /* report.html shows no record */
+    json_t *report;   /* report.json: each section adds its figures */
 
     /* Loaded by results_write, by record number. */
     struct text_pool ids; /* a deleted record's is empty */
     struct truth truth;
+
+    /* Left by the sections. */
+    u32_array oldest; /* of each record's cluster, if there are clusters */
+    struct examples examples;
 };
 
 /* One kind of result. sections.c lists them. */
@@ -26,7 +33,7 @@ struct section {
     const char *bolt;     /* it applies where the topology has a bolt of this type; NULL for always */
     const char *files[4]; /* that it writes */
     int (*write)(struct results *results, struct error *error);
-    /* Its lines of the summary, from what `write` put in the report. */
+    /* Its lines of the summary, from what `write` put in the report; or NULL. */
     void (*summarise)(const json_t *report, FILE *out);
 };
 
@@ -37,6 +44,7 @@ extern const struct section *const sections[];
 int results_prepare_folder(const char *folder, const struct text_list *inputs, struct error *error);
 
 /* `run` holds the figures of the run that has just ended, which began at `started_at`; it is taken over.
+ * With NULL, the report has those that the state's latest run stored, if it has ended.
  * Free the results even after a failure. */
 int results_write(struct results *results, json_t *run, double started_at, struct error *error);
 void results_summarise(const struct results *results, FILE *out);

@@ -33,7 +33,7 @@ static int write_rows(struct results *results, struct error *error)
         return -1;
     int result =
         table_close(&rejects.table, rows_each_reject(results->store, write_reject, &rejects, error), error);
-    if (rejects.count)
+    if (rejects.count && !results->no_csv)
         log_warning("%s rejected, and kept in %s/rejects.csv%s %s",
                     rejects.count > 1 ? "some rows were" : "a row was", results->folder,
                     rejects.count > 1 ? "; the first is" : ":", rejects.first);

@@ -5,6 +5,7 @@ const struct section *const sections[] = {
     &rows_section,
     &pairs_section,
     &clusters_section,
+    &model_section,
     &cpf_section,
     NULL,
 };

@@ -7,3 +7,4 @@ extern const struct section rows_section;
 extern const struct section pairs_section;
 extern const struct section clusters_section;
 extern const struct section cpf_section;
+extern const struct section model_section;

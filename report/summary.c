@@ -1,5 +1,6 @@
 #include "report/summary.h"
 
+#include <math.h>
 #include <stdarg.h>
 
 uint64_t count_in(const json_t *object, const char *key)
@@ -10,6 +11,11 @@ uint64_t count_in(const json_t *object, const char *key)
 double real_in(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
+}
+
+double figure_in(const json_t *object, const char *key)
+{
+    return json_is_number(json_object_get(object, key)) ? real_in(object, key) : NAN;
 }
 
 const char *text_in(const json_t *object, const char *key)
@@ -28,6 +34,14 @@ void summary_line(FILE *out, const char *label, const char *format, ...)
     fputc('\n', out);
 }
 
+const char *summary_truth_name(const json_t *quality)
+{
+    const char *source = text_in(quality, "truth");
+    if (!strcmp(source, "true_pairs"))
+        return "the file of them";
+    return strcmp(source, "column") ? "Febrl's ids" : "the truth column";
+}
+
 void summary_print_quality(FILE *out, const json_t *quality)
 {
     static const char *const figures[][2] = {
@@ -43,7 +57,7 @@ void summary_print_quality(FILE *out, const json_t *quality)
             buffer_format(&line, "%s n/a", figures[i][1]);
     }
     summary_line(out, "", "%s (%s true pairs, by %s)", buffer_text(&line), GROUPED_IN(quality, "true_pairs"),
-                 strcmp(text_in(quality, "truth"), "column") ? "Febrl's ids" : "the truth column");
+                 summary_truth_name(quality));
     buffer_free(&line);
 }
 

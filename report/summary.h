@@ -12,11 +12,17 @@ uint64_t count_in(const json_t *object, const char *key);
 double real_in(const json_t *object, const char *key);
 const char *text_in(const json_t *object, const char *key);
 
+/* NAN where the member is null or absent. */
+double figure_in(const json_t *object, const char *key);
+
 /* The count with its thousands marked; it lives to the end of the expression. */
 #define GROUPED_IN(object, key) (text_grouped(count_in(object, key)).text)
 
 /* `label` in a column of its own, then the text. */
 void summary_line(FILE *out, const char *label, const char *format, ...) PRINTF_LIKE(3);
+
+/* Where the truth behind a quality came from: "the truth column". */
+const char *summary_truth_name(const json_t *quality);
 
 /* A line for what truth_quality returned, unless that was null. */
 void summary_print_quality(FILE *out, const json_t *quality);

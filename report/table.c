@@ -8,6 +8,8 @@ int table_open(struct table *table, const struct results *results, const char *n
                struct error *error)
 {
     *table = (struct table){.raw = results->raw_csv};
+    if (results->no_csv)
+        return 0;
     char *path = memory_format("%s/%s", results->folder, name);
     int result = new_file_open(&table->file, path, 0666, error);
     free(path);
@@ -18,7 +20,7 @@ int table_open(struct table *table, const struct results *results, const char *n
 
 static void write_pending(struct table *table)
 {
-    if (table->pending.size)
+    if (table->pending.size && table->file.stream)
         fwrite(table->pending.bytes, 1, table->pending.size, table->file.stream);
     table->pending.size = 0;
 }
@@ -27,7 +29,7 @@ int table_close(struct table *table, int result, struct error *error)
 {
     write_pending(table);
     buffer_free(&table->pending);
-    if (!result)
+    if (!result && table->file.stream)
         return new_file_commit(&table->file, error);
     new_file_discard(&table->file);
     return result;

@@ -1,4 +1,5 @@
-/* A CSV result file. It takes the place of the old one whole, or not at all. */
+/* A CSV result file. It takes the place of the old one whole, or not at all. Under `no_csv` its rows go
+ * nowhere. */
 #pragma once
 
 #include "common/file.h"

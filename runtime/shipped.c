@@ -1,10 +1,6 @@
 #include "runtime/shipped.h"
 
-/* Defines `symbol` as the file's text. The assembler reads it, so the build needs no generator. */
-#define EMBED(symbol, path)                                                                                  \
-    __asm__(".pushsection .rodata\n.global " #symbol "\n" #symbol ":\n.incbin \"" path                       \
-            "\"\n.byte 0\n.popsection");                                                                     \
-    extern const char symbol[] /* NOLINT(bugprone-macro-parentheses) */
+#include "common/embed.h"
 
 EMBED(dedup_yaml, "topology.yaml");
 EMBED(jaccard_yaml, "topologies/jaccard.yaml");

@@ -41,7 +41,8 @@ uint64_t tracer_note_records(struct tracer *tracer, const struct schema *schema,
     if (!trace || trace->is_spoilt || batch_has(batch, BATCH_QUERY))
         return 0;
     bool starts_again = !truth->entities.count && trace->has_new_records;
-    if (starts_again || truth->has_other_ids || batch->parts[PART_DELETIONS].size ||
+    bool skips_records = batch->header.record_count && batch->header.first_record != truth->entities.count;
+    if (starts_again || skips_records || truth->has_other_ids || batch->parts[PART_DELETIONS].size ||
         truth->entities.count + batch->header.record_count > MOST_RECORDS) {
         trace->is_spoilt = true;
         return 0;

@@ -6,8 +6,6 @@
 #include "redis/store.h"
 
 #define MODEL_FORMAT 1
-/* The field of KEY_MODEL. A state has it once its warm-up has ended. */
-#define MODEL_FIELD "json"
 
 void model_write(const struct model *model, const struct schema *schema, struct buffer *out);
 

@@ -1,0 +1,148 @@
+#include "report/html/page.h"
+
+#include <math.h>
+
+#include "common/embed.h"
+#include "report/html/parts.h"
+
+#define MOST_INPUTS_NAMED 3
+
+EMBED(page_style, "report/html/style.css");
+
+struct grouped page_percent(const json_t *share)
+{
+    struct grouped text = {"n/a"};
+    double value = json_number_value(share);
+    if (json_is_number(share))
+        snprintf(text.text, sizeof text.text, "%g%%",
+                 value < 1 ? fmin(round(value * 1e4) / 100, 99.99) : 100);
+    return text;
+}
+
+void page_write_words(FILE *out, const char *name)
+{
+    for (; *name; name++)
+        markup_bytes(out, *name == '_' ? " " : name, 1);
+}
+
+static void write_tile(FILE *out, const char *label, const char *figure)
+{
+    fprintf(out, "<div><dt>%s</dt><dd>%s</dd></div>\n", label, figure);
+}
+
+static void write_header(FILE *out, const json_t *report)
+{
+    const json_t *run = json_object_get(report, "run"), *inputs = json_object_get(run, "inputs");
+    fputs("<header><h1>Duplicates report</h1><p>Topology <b>", out);
+    markup_text(out, text_in(json_object_get(report, "topology"), "name"));
+    fputs("</b>", out);
+    if (json_is_object(run))
+        fprintf(out, " · run %s read ", GROUPED_IN(run, "number"));
+    for (size_t i = 0; i < json_array_size(inputs) && i < MOST_INPUTS_NAMED; i++) {
+        fputs(i ? ", " : "", out);
+        markup_text(out, json_string_value(json_array_get(inputs, i)));
+    }
+    if (json_array_size(inputs) > MOST_INPUTS_NAMED)
+        fprintf(out, " and %zu more", json_array_size(inputs) - MOST_INPUTS_NAMED);
+    if (json_is_object(run))
+        fprintf(out, " in %.2f s%s", real_in(run, "seconds"),
+                json_is_true(json_object_get(run, "interrupted")) ? ", until it was stopped" : "");
+    fputs(" · doppel " DOPPEL_VERSION "</p></header>\n", out);
+}
+
+static void write_quality(FILE *out, const json_t *quality, bool of_clusters)
+{
+    fputs("<dl class='tiles quality'>\n", out);
+    write_tile(out, "Precision", page_percent(json_object_get(quality, "precision")).text);
+    write_tile(out, "Recall", page_percent(json_object_get(quality, "recall")).text);
+    write_tile(out, "F1", page_percent(json_object_get(quality, "f1")).text);
+    uint64_t correct = count_in(quality, "correct_pairs");
+    fprintf(out,
+            "</dl>\n<p class='note'>%s <b>%s</b> of the <b>%s</b> true pairs, by %s, and <b>%s</b> false. "
+            "Recall counts every true pair, those lost in blocking too.</p>\n",
+            of_clusters ? "The clusters hold" : "The pairs include", text_grouped(correct).text,
+            GROUPED_IN(quality, "true_pairs"), summary_truth_name(quality),
+            text_grouped(count_in(quality, "claimed_pairs") - correct).text);
+}
+
+static void write_answer(FILE *out, const json_t *report)
+{
+    const json_t *clusters = json_object_get(report, "clusters"), *pairs = json_object_get(report, "pairs");
+    const json_t *rows = json_object_get(report, "rows"),
+                 *quality = json_object_get(clusters ? clusters : pairs, "quality");
+    fputs("<section id='answer'><dl class='tiles'>\n", out);
+    write_tile(out, "Records", GROUPED_IN(report, "records"));
+    if (clusters) {
+        write_tile(out, "Entities", GROUPED_IN(clusters, "count"));
+        write_tile(out, "Duplicates", GROUPED_IN(clusters, "duplicates"));
+    } else if (pairs) {
+        write_tile(out, "Similar pairs", GROUPED_IN(pairs, "count"));
+    }
+    if (count_in(rows, "repeated"))
+        write_tile(out, "Repeated rows", GROUPED_IN(rows, "repeated"));
+    write_tile(out, "Rejected rows", GROUPED_IN(rows, "rejected"));
+    fputs("</dl>\n", out);
+    if (json_is_object(quality))
+        write_quality(out, quality, clusters);
+    else if (quality)
+        fputs("<p class='note'>There is no truth to measure against. If a column says which records are one "
+              "entity, "
+              "<code>--truth COLUMN</code> gives precision and recall.</p>\n",
+              out);
+    fputs("</section>\n", out);
+}
+
+static void write_cpf(FILE *out, const json_t *cpf)
+{
+    const json_t *bloom = json_object_get(cpf, "bloom"), *count;
+    if (!bloom)
+        return;
+    fprintf(out, "<section id='cpf'><h2>Repeated %s</h2><dl class='tiles'>\n",
+            *text_in(cpf, "dose_column")                   ? "doses"
+            : json_is_true(json_object_get(cpf, "opaque")) ? "people"
+                                                           : "CPFs");
+    write_tile(out, "New", GROUPED_IN(cpf, "new"));
+    write_tile(out, "Duplicate", GROUPED_IN(cpf, "duplicate"));
+    write_tile(out, "Invalid", GROUPED_IN(cpf, "invalid"));
+    write_tile(out, "Missing", GROUPED_IN(cpf, "missing"));
+    fputs("</dl>\n<p class='note'>From the column <b>", out);
+    markup_text(out, text_in(cpf, "column"));
+    fputs("</b>", out);
+    const char *reason;
+    json_object_foreach(json_object_get(cpf, "reasons"), reason, count)
+    {
+        fputs("; ", out);
+        markup_text(out, reason);
+        fprintf(out, ": %s", text_grouped((uint64_t)json_integer_value(count)).text);
+    }
+    fprintf(out,
+            ". The Bloom filter had <b>%s</b> hits. The exact check confirmed <b>%s</b> and cleared "
+            "<b>%s</b> as false "
+            "positives, which is %.3f%% of the new keys, where theory predicts %.3f%%.</p></section>\n",
+            GROUPED_IN(bloom, "hits"), GROUPED_IN(bloom, "confirmed_repeats"),
+            GROUPED_IN(bloom, "false_positives"), 100 * real_in(bloom, "false_positive_rate"),
+            100 * real_in(bloom, "predicted_rate"));
+}
+
+void page_write(FILE *out, const json_t *report, const json_t *examples)
+{
+    fprintf(out,
+            "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>\n"
+            "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src "
+            "'unsafe-inline'\">\n"
+            "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
+            "<title>Duplicates report</title>\n<style>\n%s</style></head>\n<body>\n",
+            page_style);
+    write_header(out, report);
+    write_answer(out, report);
+    page_write_plots(out, report);
+    page_write_topology(out, report);
+    page_write_weights(out, json_object_get(report, "model"));
+    write_cpf(out, json_object_get(report, "cpf"));
+    page_write_examples(out, examples);
+    fprintf(
+        out, "<footer>%s The same figures are in report.json.</footer>\n</body></html>\n",
+        examples
+            ? "The examples are real records: to share this page, make it with <code>--no-examples</code>."
+            : "This page shows nothing from any record.");
+}

@@ -1,0 +1,113 @@
+#include <math.h>
+
+#include "common/numbers.h"
+#include "report/html/parts.h"
+#include "report/plot.h"
+
+#define LARGEST_SIZE_SHOWN 10
+
+static void write_figure(FILE *out, const struct plot *plot, const char *caption)
+{
+    fputs("<figure>", out);
+    plot_draw(out, plot);
+    fprintf(out, "<figcaption>%s</figcaption></figure>\n", caption);
+}
+
+static void write_curve(FILE *out, const json_t *pairs)
+{
+    static const char *const keys[] = {"precision", "recall", "f1"};
+    const json_t *points = json_object_get(pairs, "curve"), *best = json_object_get(pairs, "best");
+    if (!json_is_object(best))
+        return;
+    char mark[80];
+    snprintf(mark, sizeof mark, "best: F1 %s at %g", page_percent(json_object_get(best, "f1")).text,
+             real_in(best, "threshold"));
+    struct plot plot = {"Precision and recall by threshold",
+                        "least score of a pair",
+                        .scale = SCALE_PERCENT,
+                        .slots = json_array_size(points),
+                        .series = {{.name = "precision"}, {.name = "recall"}, {.name = "F1"}},
+                        .mark = mark};
+    long label_every = plot.slots > 30 ? 10 : plot.slots > 10 ? 5 : 1;
+    for (size_t slot = 0; slot < plot.slots; slot++) {
+        const json_t *point = json_array_get(points, slot);
+        for (size_t i = 0; i < COUNT_OF(keys); i++)
+            plot.series[i].values[slot] = count_in(point, "pairs") ? figure_in(point, keys[i]) : NAN;
+        if (lround(100 * real_in(point, "threshold")) % label_every == 0)
+            plot_label(&plot, slot, "%g", real_in(point, "threshold"));
+        if (json_equal(point, best))
+            plot.marked_slot = slot;
+    }
+    write_figure(out, &plot,
+                 "Of the rows of pairs.csv, without the pairs that clusters add. A run with a lower "
+                 "<code>--threshold</code> shows more to the left.");
+}
+
+static void take_counts(struct plot *plot, const json_t *counts)
+{
+    plot->series[0].name = plot->y_name;
+    plot->slots = min_size(json_array_size(counts), PLOT_MOST_SLOTS);
+    for (size_t slot = 0; slot < plot->slots; slot++)
+        plot->series[0].values[slot] = json_number_value(json_array_get(counts, slot));
+}
+
+static void write_scores(FILE *out, const json_t *pairs, bool has_model)
+{
+    if (!count_in(pairs, "count"))
+        return;
+    struct plot plot = {"Scores of the pairs", has_model ? "match probability" : "Jaccard similarity",
+                        "pairs", PLOT_HISTOGRAM, .scale = SCALE_LOG};
+    take_counts(&plot, json_object_get(pairs, "histogram"));
+    for (size_t edge = 0; edge <= plot.slots; edge += 2)
+        plot_label(&plot, edge, "%g", (double)edge / (double)plot.slots);
+    write_figure(out, &plot, "Many pairs just above the threshold suggest more just under it.");
+}
+
+static void write_match_weights(FILE *out, const json_t *histogram)
+{
+    if (!histogram)
+        return;
+    struct plot plot = {"Match weights of the candidates", "weight in bits; 0 is even odds", "candidates",
+                        PLOT_HISTOGRAM, .scale = SCALE_LOG};
+    take_counts(&plot, json_object_get(histogram, "counts"));
+    for (size_t edge = 0; edge <= plot.slots; edge += 5)
+        plot_label(&plot, edge, "%g", real_in(histogram, "from") + (double)edge * real_in(histogram, "step"));
+    write_figure(out, &plot,
+                 "Those that the model learnt from. The fewer near 0, the clearer the verdicts. The end bars "
+                 "take all beyond them.");
+}
+
+static void write_sizes(FILE *out, const json_t *clusters)
+{
+    if (!count_in(clusters, "count"))
+        return;
+    const json_t *sizes = json_object_get(clusters, "sizes");
+    struct plot plot = {"Cluster sizes",
+                        "records in the cluster",
+                        "clusters",
+                        PLOT_BARS,
+                        SCALE_LOG,
+                        min_size(count_in(clusters, "largest"), LARGEST_SIZE_SHOWN),
+                        .series = {{.name = "clusters"}},
+                        .shows_values = true};
+    for (size_t i = 0; i < json_array_size(sizes); i++)
+        plot.series[0].values[min_size(count_in(json_array_get(sizes, i), "size"), plot.slots) - 1] +=
+            real_in(json_array_get(sizes, i), "count");
+    for (size_t size = 1; size <= plot.slots; size++)
+        plot_label(&plot, size - 1, "%u%s", (unsigned)size,
+                   size == plot.slots && count_in(clusters, "largest") > size ? "+" : "");
+    char caption[80];
+    snprintf(caption, sizeof caption, "The largest has %s.", GROUPED_IN(clusters, "largest"));
+    write_figure(out, &plot, caption);
+}
+
+void page_write_plots(FILE *out, const json_t *report)
+{
+    const json_t *pairs = json_object_get(report, "pairs"), *model = json_object_get(report, "model");
+    fputs("<section id='plots'>\n", out);
+    write_curve(out, pairs);
+    write_sizes(out, json_object_get(report, "clusters"));
+    write_scores(out, pairs, model);
+    write_match_weights(out, json_object_get(model, "histogram"));
+    fputs("</section>\n", out);
+}

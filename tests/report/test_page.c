@@ -1,0 +1,146 @@
+/* report.html, as text and in a real browser. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/text.h"
+#include "report/plot.h"
+#include "tests/support/process.h"
+#include "tests/support/test.h"
+
+#define JACCARD "--topology", "jaccard"
+
+static const char people[] =
+    "id,person,name,street\n"
+    "x1,x,Ana Conceição,rua do sol\nx2,x,Ana Conceicao,rua do sol\n"
+    "z1,z,Caio Reis,avenida do porto\nw1,w,Davi Reis,avenida do porto\nz2,z,Kaio Reis,\n";
+
+static const char *section_of(const char *page, const char *id)
+{
+    const char *start = strstr(page, test_format("<section id='%s'", id));
+    ck_assert_msg(start, "the page has no section %s", id);
+    return test_format("%.*s", (int)(strstr(start, "</section>") - start), start);
+}
+
+TEST(with_a_truth_the_examples_are_false_matches_and_misses)
+{
+    write_text("in.csv", people);
+    doppel_ok("run", "in.csv", JACCARD, "--truth", "person");
+    const char *page = read_text("out/report.html");
+    assert_contains(section_of(page, "false_matches"),
+                    "<dd><mark>Caio</mark> Reis</dd><dd><mark>Davi</mark> Reis</dd>");
+    assert_contains(section_of(page, "misses"),
+                    "<dd><mark>C</mark>aio Reis</dd><dd><mark>K</mark>aio Reis</dd>");
+    assert_lacks(page, "Ana");
+}
+
+TEST(without_one_they_are_the_least_certain_pairs_first)
+{
+    write_text("in.csv", people);
+    doppel_ok("run", "in.csv", JACCARD, "--ignore", "person");
+    const char *examples = section_of(read_text("out/report.html"), "least_certain");
+    assert_contains(examples, "<dd>Ana Concei<mark>çã</mark>o</dd>");
+    ck_assert(strstr(examples, "Davi") < strstr(examples, "Ana"));
+}
+
+/* ã and á differ only in their second byte, and é and ǩ only in their first. */
+TEST(a_mark_or_a_cut_never_splits_a_character)
+{
+    struct buffer tail = {0};
+    for (int i = 0; i < 400; i++)
+        buffer_append_text(&tail, "ç");
+    write_text("in.csv", test_format("a,b,c\nsão,café,x%1$s\nsáo,cafǩ,x%1$s\n", buffer_text(&tail)));
+    buffer_free(&tail);
+    doppel_ok("run", "in.csv", JACCARD);
+    const char *page = read_text("out/report.html");
+    ck_assert(text_is_utf8(page, strlen(page)));
+    assert_contains(page, "s<mark>á</mark>o");
+    assert_contains(page, "ç…</dd>");
+}
+
+TEST_EACH(no_examples_leaves_out_everything_from_the_records, 2)
+{
+    write_text("in.csv", "id,name,cpf\nkey-one,Zuleide Quaresma,111.444.777-35\nkey-two,Zuleide "
+                         "Quaresma,111.444.777-35\nkey-six,Zuleide,oops,oops\n");
+    doppel_ok("run", "in.csv", "--state", "state", "--out", "full");
+    assert_contains(read_text("full/report.html"), "Zuleide");
+    struct outcome outcome = _i ? doppel_ok("report", "--state", "state", "--no-examples")
+                                : doppel_ok("run", "in.csv", "--no-examples");
+    assert_contains(outcome.err, "report.html");
+    const char *shared = test_format("%s%s", read_text("out/report.html"), read_text("out/report.json"));
+    static const char *const private[] = {"uleide", "key-", "444.777", "11144477735", "oops"};
+    for (size_t i = 0; i < COUNT_OF(private); i++)
+        assert_lacks(shared, private[i]);
+}
+
+TEST_EACH(a_page_of_no_records_has_no_broken_figure, 4)
+{
+    write_text("in.csv", "id,name,cpf,dose\n");
+    doppel_ok("run", "in.csv", "--topology", WORDS("dedup", "jaccard", "rijoin", "vaccination")[_i]);
+    const char *page = read_text("out/report.html");
+    assert_contains(page, "<dt>Records</dt><dd>0</dd>");
+    assert_lacks(page, "nan");
+}
+
+/* The plot is 208 high, from 274 up; a bar of half the axis has half of that. */
+TEST(a_bar_is_as_tall_as_its_value)
+{
+    struct plot plot = {
+        "a < b", "x", .kind = PLOT_BARS, .scale = SCALE_PERCENT, .slots = 1, .series = {{"s", {0.5}}}};
+    FILE *file = fopen("plot.svg", "w");
+    plot_draw(file, &plot);
+    fclose(file);
+    assert_contains(read_text("plot.svg"), "y='170.0'");
+    assert_contains(read_text("plot.svg"), "height='104.0'");
+    assert_contains(read_text("plot.svg"), "<title>a &#60; b</title>");
+}
+
+/* The page allows no script, so a second page holds it in a frame and looks at it from outside. Returns what
+ * the JavaScript `expression` gives, in which `page` is the report's document and `all` finds its elements.
+ */
+static const char *ask_browser(int width, const char *expression)
+{
+    write_text(
+        "probe.html",
+        test_format(
+            "<meta charset='utf-8'><iframe src='out/report.html' width='%d' "
+            "height='900'></iframe><pre></pre><script>"
+            "onload = () => { const page = frames[0].document, all = s => [...page.querySelectorAll(s)];"
+            "document.querySelector('pre').textContent = %s; }</script>",
+            width, expression));
+    const char *browser = getenv("CHROMIUM") ? getenv("CHROMIUM") : "chromium";
+    const char *dom = process_output(WORDS(
+        browser, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+        "--disable-background-networking", "--disable-component-update", "--disable-sync",
+        "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=profile", "--allow-file-access-from-files",
+        "--dump-dom", test_format("file://%s/probe.html", test_keep(getcwd(NULL, 0))),
+        geteuid() ? NULL : "--no-sandbox"));
+    const char *start = strstr(dom, "<pre>");
+    ck_assert_msg(start, "the browser gave: %.500s", dom);
+    start += strlen("<pre>");
+    return test_format("%.*s", (int)(strstr(start, "</pre>") - start), start);
+}
+
+TEST(a_browser_shows_the_answer_first_and_every_plot_within_a_printed_page)
+{
+    doppel_ok("run", source_path("datasets/sample.csv"));
+    assert_contains(ask_browser(690, "[all('#answer dd').slice(0, 3).map(e => e.innerText).join(' '),"
+                                     "all('section').slice(0, 5).map(e => e.id).join(' '),"
+                                     "all('figure svg').filter(e => e.clientHeight > 100).length + ' plots',"
+                                     "all('#topology rect').length + ' nodes',"
+                                     "all('[src], [href], script').length + ' to fetch or run',"
+                                     "'overflows ' + (page.documentElement.scrollWidth > 690)].join(', ')"),
+                    "2,000 1,600 400, answer plots topology weights cpf, 4 plots, 9 nodes, 0 to fetch or "
+                    "run, overflows false");
+}
+
+TEST(a_browser_shows_markup_in_the_data_as_text)
+{
+    write_text(
+        "<u>.csv",
+        "id,<i>name</i>,cpf\n<b>1,<img src=x> 'ana' &amp; lima,\n</h3>2,<img src=x> 'ana' &amp; lima,\n");
+    doppel_ok("run", "<u>.csv");
+    ck_assert_str_eq(
+        ask_browser(1000,
+                    "encodeURI([all('img, i, u, h3 b').length, all('article dd')[0].textContent].join())"),
+        "0,%3Cimg%20src=x%3E%20'ana'%20&amp;amp;%20lima");
+}
