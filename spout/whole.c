@@ -90,8 +90,12 @@ static int gather_input(struct gathering *gathering, struct input *input, const 
 int whole_each_batch(const struct text_list *paths, const struct spout_settings *settings, unsigned parts,
                      struct schema *schema, batch_visitor *visit, void *context, struct error *error)
 {
-    struct gathering gathering = {
-        .intake = {settings, &gathering.state, parts}, .visit = visit, .context = context};
+    struct gathering gathering = {.intake = {.settings = settings,
+                                             .state = &gathering.state,
+                                             .parts = parts,
+                                             .deletion_field = SCHEMA_NONE},
+                                  .visit = visit,
+                                  .context = context};
     intake_begin(&gathering.intake, &gathering.batch, 0);
     int result = 0;
     for (size_t i = 0; !result && i < paths->count; i++) {
