@@ -2,19 +2,53 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define MOST_LINKS 40
+
+/* Where the links lead, whether or not anything is there yet. NULL for a link that stands for a descriptor,
+ * as /dev/stdout does. */
+static char *follow_links(const char *path)
+{
+    char *place = memory_format("%s", path), link[PATH_MAX];
+    ssize_t length;
+    for (int hop = 0; hop < MOST_LINKS && (length = readlink(place, link, sizeof link)) > 0; hop++) {
+        const char *slash = strrchr(place, '/');
+        int folder_length = *link != '/' && slash ? (int)(slash + 1 - place) : 0;
+        bool is_descriptor =
+            !strncmp(place, "/proc/", strlen("/proc/")) || !strncmp(place, "/dev/fd/", strlen("/dev/fd/"));
+        char *next =
+            is_descriptor ? NULL : memory_format("%.*s%.*s", folder_length, place, (int)length, link);
+        free(place);
+        if (!(place = next))
+            break;
+    }
+    return place;
+}
+
+static int open_descriptor(struct new_file *file, unsigned mode)
+{
+    struct stat status;
+    bool exists = !stat(file->path, &status);
+    if (!exists && errno != ENOENT)
+        return -1; /* such as a loop of links, or a link that the kernel will not follow */
+    if ((exists && !S_ISREG(status.st_mode)) || !(file->target = follow_links(file->path)))
+        return open(file->path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+    file->draft_path = memory_format("%s.%d.part", file->target, getpid());
+    unlink(file->draft_path);
+    return open(file->draft_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+}
+
 int new_file_open(struct new_file *file, const char *path, unsigned mode, struct error *error)
 {
-    *file = (struct new_file){.path = memory_format("%s", path),
-                              .draft_path = memory_format("%s.%d.part", path, getpid())};
-    unlink(file->draft_path);
-    int descriptor = open(file->draft_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (descriptor >= 0 && (file->stream = fdopen(descriptor, "w+")))
+    *file = (struct new_file){.path = memory_format("%s", path)};
+    int descriptor = open_descriptor(file, mode);
+    if (descriptor >= 0 && (file->stream = fdopen(descriptor, "w")))
         return 0;
     error_format_errno(error, STATUS_FAILED, "cannot write %s", path);
     if (descriptor >= 0)
@@ -28,7 +62,7 @@ int new_file_commit(struct new_file *file, struct error *error)
     bool failed = ferror(file->stream);
     failed |= fclose(file->stream) != 0;
     file->stream = NULL;
-    int result = failed || rename(file->draft_path, file->path)
+    int result = failed || (file->draft_path && rename(file->draft_path, file->target))
                      ? error_system(error, STATUS_FAILED, "cannot write %s", file->path)
                      : 0;
     new_file_discard(file);
@@ -42,6 +76,7 @@ void new_file_discard(struct new_file *file)
     if (file->draft_path)
         unlink(file->draft_path);
     free(file->path);
+    free(file->target);
     free(file->draft_path);
     *file = (struct new_file){0};
 }

@@ -7,10 +7,12 @@
 #include "common/buffer.h"
 #include "common/error.h"
 
-/* A file that takes the place of `path` whole, or not at all. */
+/* A file that takes the place of `path` whole, or not at all. Where `path` is a link, it is the link's target
+ * that is replaced. A pipe or a device cannot be replaced, and is written to as it is. */
 struct new_file {
     FILE *stream;
-    char *path, *draft_path;
+    char *path;
+    char *target, *draft_path; /* NULL when it is written in place */
 };
 
 /* `mode` is before the umask: 0666 for an ordinary file, 0600 for personal data. */

@@ -1,7 +1,5 @@
 #include "datasets/generator.h"
 
-#include <sys/stat.h>
-
 #include "common/file.h"
 #include "datasets/corrupt.h"
 
@@ -133,21 +131,8 @@ static int write_stream(struct generator *generator, FILE *stream, const char *n
     return result;
 }
 
-static int write_in_place(struct generator *generator, const char *path, struct error *error)
-{
-    FILE *stream = fopen(path, "we");
-    if (!stream)
-        return error_system(error, STATUS_FAILED, "cannot write %s", path);
-    int result = write_stream(generator, stream, path, error);
-    return fclose(stream) && !result ? error_system(error, STATUS_FAILED, "cannot write %s", path) : result;
-}
-
 static int write_file(struct generator *generator, const char *path, struct error *error)
 {
-    /* A new file must not take the place of a pipe, a device or a link. */
-    struct stat status;
-    if (!lstat(path, &status) && !S_ISREG(status.st_mode))
-        return write_in_place(generator, path, error);
     struct new_file file;
     if (new_file_open(&file, path, 0666, error))
         return -1;
