@@ -15,11 +15,22 @@ struct record_cursor batch_records(const struct batch *batch, size_t field_count
     return (struct record_cursor){start, start + part->size, field_count, batch->header.first_record};
 }
 
+static const char *take_string(struct record_cursor *cursor)
+{
+    if (cursor->next == cursor->end)
+        return "";
+    const char *string = cursor->next;
+    cursor->next += strlen(string) + 1;
+    return string;
+}
+
 bool record_next(struct record_cursor *cursor, struct record *record)
 {
     if (cursor->next >= cursor->end)
         return false;
     record->number = cursor->number++;
-    cursor->next = record_unpack(record, cursor->next, cursor->field_count);
+    record->id = take_string(cursor);
+    for (size_t field = 0; field < cursor->field_count; field++)
+        record->fields[field] = take_string(cursor);
     return true;
 }

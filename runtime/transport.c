@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <zmq.h>
 
+#include "common/frame.h"
 #include "common/numbers.h"
 #include "common/pair.h"
 
@@ -177,9 +178,14 @@ static int receive_on(const struct port *port, struct batch *batch, struct error
             return fail("receive", error);
     if (size != sizeof batch->header)
         return error_set(error, STATUS_FAILED, "a message on a wire does not start with a batch header");
-    for (enum part part = 0; part < PART_COUNT; part++)
-        if (carries(port->wire, part) && receive_frame(port->socket, &batch->parts[part], error))
+    for (enum part part = 0; part < PART_COUNT; part++) {
+        struct buffer *frames = &batch->parts[part];
+        size_t start = frames->size;
+        if (carries(port->wire, part) && receive_frame(port->socket, frames, error))
             return -1;
+        if (frames->size > start && !frame_is_whole(part, frames->bytes + start, frames->size - start))
+            return error_set(error, STATUS_FAILED, "a message on a wire is cut short or damaged");
+    }
     return 0;
 }
 
