@@ -9,14 +9,11 @@ struct settings {
 
 static int print_shipped(const char *name, struct error *error)
 {
-    for (const struct shipped_topology *shipped = shipped_topologies; shipped->name; shipped++) {
-        if (!name || !strcmp(shipped->name, name)) {
-            fputs(shipped->text, stdout);
-            return 0;
-        }
-    }
-    return error_set(error, STATUS_USAGE, "\"%s\" is not a shipped topology; doppel check --list shows them",
-                     name ? name : "");
+    const char *text = shipped_text(name, error);
+    if (!text)
+        return -1;
+    fputs(text, stdout);
+    return 0;
 }
 
 static int check(void *untyped, const struct text_list *operands, struct error *error)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/manual.h"
 #include "common/array.h"
 #include "common/numbers.h"
 
@@ -33,22 +34,27 @@ static void print_entry(const char *term, const char *text)
     putchar('\n');
 }
 
-static void print_option(const struct option *option)
+void command_describe_option(const struct option *option, struct buffer *term, struct buffer *text)
 {
     char *flag = flag_of(option);
-    struct buffer term = {0}, text = {0};
-    buffer_append_text(&term, flag);
+    buffer_append_text(term, flag);
+    free(flag);
     if (option->value_name)
-        buffer_format(&term, " %s", option->value_name);
-    buffer_append_text(&text, option->help);
+        buffer_format(term, " %s", option->value_name);
+    buffer_append_text(text, option->help);
     for (size_t i = 0; option->choices && option->choices[i]; i++)
-        buffer_format(&text, "%s%s", i ? ", " : ": ", option->choices[i]);
+        buffer_format(text, "%s%s", i ? ", " : ": ", option->choices[i]);
     if (option->preset && option->type != OPTION_BOOL)
-        buffer_format(&text, " (default: %s)", option->preset);
+        buffer_format(text, " (default: %s)", option->preset);
+}
+
+static void print_option(const struct option *option)
+{
+    struct buffer term = {0}, text = {0};
+    command_describe_option(option, &term, &text);
     print_entry(buffer_text(&term), buffer_text(&text));
     buffer_free(&term);
     buffer_free(&text);
-    free(flag);
 }
 
 static void print_help(const struct command *command, const char *path)
@@ -68,6 +74,8 @@ static void print_help(const struct command *command, const char *path)
     print_entry("--help",
                 command->subcommands ? "show this help; each command has its own" : "show this help");
     print_entry("--version", "show the version");
+    if (!command->name)
+        print_entry("--manual", "print the man page, with every command's help");
     if (command->examples)
         puts("\nExamples:");
     for (const char *line = command->examples; line && *line;) {
@@ -84,6 +92,8 @@ static bool answer_standard_flag(const struct command *command, const char *path
         puts("doppel " DOPPEL_VERSION);
     else if (!strcmp(word, "--help") || !strcmp(word, "-h"))
         print_help(command, path);
+    else if (!command->name && !strcmp(word, "--manual"))
+        manual_print(command, path);
     else
         return false;
     return true;

@@ -8,7 +8,7 @@
 #include "common/text.h"
 
 struct command {
-    const char *name;
+    const char *name;        /* NULL for the program itself */
     const char *summary;     /* one line */
     const char *operands;    /* for the usage line: "[INPUT...]" */
     const char *description; /* paragraphs for --help, or NULL */
@@ -24,3 +24,6 @@ struct command {
 /* Parses the words after the command's name, and runs it or prints its help. `path` is what was typed to
  * reach it: "doppel run". */
 int command_dispatch(const struct command *command, const char *path, char **words, struct error *error);
+
+/* Appends an option's entry in the help: "--out DIR", and what that does. */
+void command_describe_option(const struct option *option, struct buffer *term, struct buffer *text);

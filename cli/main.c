@@ -6,6 +6,7 @@
 // clang-format off
 static const struct command *const subcommands[] = {
     &run_command,
+    &init_command,
     &check_command,
     &report_command,
     &evaluate_command,

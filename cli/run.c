@@ -1,8 +1,8 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/input_flags.h"
 #include "cli/outcome.h"
-#include "cli/topology_flags.h"
 #include "spout/settings.h"
 
 static int choose_inputs(const struct node *spout, const struct text_list *operands, struct error *error)
@@ -35,36 +35,12 @@ static int run(void *flags, const struct text_list *operands, struct error *erro
 static const struct option options[] = {
     TOPOLOGY_FLAG,
     SETTING_FLAG("threshold", DECIDING_THRESHOLD, "T", "the least score of a pair, above 0 and at most 1"),
-    SETTING_FLAG(
-        "id", "spout.id_column", "COL",
-        "the id column (default: one named id, rec_id, record_id or unique_id, or else the row's number)"),
-    SETTING_FLAG(
-        "truth", "spout.truth_column", "COL",
-        "the column that says which records are one entity, for precision and recall; Febrl's ids need none"),
-    SETTING_FLAG("ignore", "spout.ignore", "COL,...", "columns that are no evidence"),
-    SETTING_FLAG("cpf", "cpf.column", "COL",
-                 "the column of CPFs to check for repeats (default: the one named cpf)"),
-    SETTING_FLAG("person", "cpf.person", "COL", "or a column of other ids of people, taken as typed"),
-    SETTING_FLAG("dose", "cpf.dose", "COL",
-                 "the column of doses: a person may then appear once for each dose"),
+    COLUMN_FLAGS,
     SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide"),
     SWITCH_FLAG("link", "blocking.across_inputs", "match records only with those of other inputs"),
     SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train, with no warm-up"),
     SWITCH_FLAG("strict", "spout.strict", "stop at the first bad row; without this it goes to rejects.csv"),
-    SETTING_FLAG("format", "spout.format", "csv|jsonl", "CSV or JSON Lines (default: by the first row)"),
-    SETTING_FLAG("encoding", "spout.encoding", "NAME",
-                 "any that iconv knows (default: UTF-8, UTF-16 or Windows-1252, by the bytes)"),
-    SETTING_FLAG("separator", "spout.separator", "CHAR",
-                 "one character, or tab, space or none (default: by the first rows)"),
-    SETTING_FLAG("quoting", "spout.quoting", "STYLE",
-                 "double, single, backslash or none (default: by the first rows)"),
-    SETTING_FLAG("header_line", "spout.header_line", "N",
-                 "the line on which the table starts, after any titles"),
-    SWITCH_FLAG("no_header", "spout.no_header",
-                "the first row is a record, and the columns are column_1, column_2 and so on"),
-    SETTING_FLAG("columns", "spout.columns", "NAME,...",
-                 "the columns of CSV that has no header, or the keys to read from JSON Lines"),
-    SWITCH_FLAG("pad_rows", "spout.pad_rows", "take a row with too few cells as lacking its last ones"),
+    READING_FLAGS,
     SETTING_FLAG(
         "state", "state", "DIR",
         "keep the state in this folder, so that a later run adds to it and an interrupted one resumes"),

@@ -1,5 +1,7 @@
 #include "runtime/shipped.h"
 
+#include <string.h>
+
 #include "common/embed.h"
 
 EMBED(dedup_yaml, "topology.yaml");
@@ -18,3 +20,13 @@ const struct shipped_topology shipped_topologies[] = {
     {0},
 };
 // clang-format on
+
+const char *shipped_text(const char *name, struct error *error)
+{
+    for (const struct shipped_topology *shipped = shipped_topologies; shipped->name; shipped++)
+        if (!name || !strcmp(shipped->name, name))
+            return shipped->text;
+    error_format(error, STATUS_USAGE, "\"%s\" is not a shipped topology; doppel check --list shows them",
+                 name ? name : "");
+    return NULL;
+}

@@ -154,7 +154,7 @@ int columns_bind(struct input *input, const struct schema *schema, const char *o
     return result;
 }
 
-static const char *role_of(const struct schema *schema, const char *name)
+const char *columns_role(const struct schema *schema, const char *name)
 {
     uint32_t field = find_column(&schema->names, name);
     if (field == SCHEMA_NONE)
@@ -177,9 +177,9 @@ int columns_check_roles(const struct schema *wanted, const struct schema *stored
 {
     for (size_t field = 0; field < stored->names.count + (stored->id_name != NULL); field++) {
         const char *name = field < stored->names.count ? stored->names.items[field] : stored->id_name;
-        if (strcmp(role_of(wanted, name), role_of(stored, name)))
+        if (strcmp(columns_role(wanted, name), columns_role(stored, name)))
             return error_set(error, STATUS_USAGE, "column \"%s\" is %s in the stored state, but %s here",
-                             name, role_of(stored, name), role_of(wanted, name));
+                             name, columns_role(stored, name), columns_role(wanted, name));
     }
     if (!has_all(&wanted->missing, &stored->missing) || !has_all(&stored->missing, &wanted->missing))
         return error_set(error, STATUS_USAGE, "the spout's \"missing\" differs from the stored state's");

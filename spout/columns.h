@@ -16,6 +16,9 @@ int columns_make_schema(const struct input *input, const struct spout_settings *
  * whose the schema is, for the error: "people.csv", "the stored state". */
 int columns_bind(struct input *input, const struct schema *schema, const char *owner, struct error *error);
 
+/* Of one of the schema's columns: "the id", "the truth", "ignored" or "evidence". */
+const char *columns_role(const struct schema *schema, const char *name);
+
 /* Fails unless `wanted` gives every column the role that it has in `stored`. */
 int columns_check_roles(const struct schema *wanted, const struct schema *stored, struct error *error);
 

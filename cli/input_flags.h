@@ -1,0 +1,28 @@
+/* Entries of an option table, for the commands that read an input. */
+#pragma once
+
+#include "cli/topology_flags.h"
+
+// clang-format off
+#define COLUMN_FLAGS \
+    SETTING_FLAG("id", "spout.id_column", "COL", \
+        "the id column (default: one named id, rec_id, record_id or unique_id, or else the row's number)"), \
+    SETTING_FLAG("truth", "spout.truth_column", "COL", \
+        "the column that says which records are one entity, for precision and recall; Febrl's ids need none"), \
+    SETTING_FLAG("ignore", "spout.ignore", "COL,...", "columns that are no evidence")
+
+#define READING_FLAGS \
+    SETTING_FLAG("format", "spout.format", "csv|jsonl", "CSV or JSON Lines (default: by the first row)"), \
+    SETTING_FLAG("encoding", "spout.encoding", "NAME", \
+        "any that iconv knows (default: UTF-8, UTF-16 or Windows-1252, by the bytes)"), \
+    SETTING_FLAG("separator", "spout.separator", "CHAR", \
+        "one character, or tab, space or none (default: by the first rows)"), \
+    SETTING_FLAG("quoting", "spout.quoting", "STYLE", \
+        "double, single, backslash or none (default: by the first rows)"), \
+    SETTING_FLAG("header_line", "spout.header_line", "N", "the line on which the table starts, after any titles"), \
+    SWITCH_FLAG("no_header", "spout.no_header", \
+        "the first row is a record, and the columns are column_1, column_2 and so on"), \
+    SETTING_FLAG("columns", "spout.columns", "NAME,...", \
+        "the columns of CSV that has no header, or the keys to read from JSON Lines"), \
+    SWITCH_FLAG("pad_rows", "spout.pad_rows", "take a row with too few cells as lacking its last ones")
+// clang-format on
