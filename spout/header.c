@@ -6,6 +6,7 @@
 #include "common/numbers.h"
 #include "common/terms.h"
 
+#define SEPARATORS "\t;|,"
 #define MOST_ROWS 128
 #define MOST_TITLES 40
 #define MOST_CELLS_WEIGHED 64
@@ -19,6 +20,15 @@ struct table {
     size_t count;
 };
 
+/* In whichever dialect. */
+static bool is_blank(const struct row *row)
+{
+    size_t at = 0;
+    while (at < row->length && row->text[at] && strchr(SEPARATORS " ", row->text[at]))
+        at++;
+    return at == row->length || row_is_blank(row);
+}
+
 static void split(struct sample sample, struct csv_dialect dialect, struct table *table)
 {
     for (table->count = 0; table->count < MOST_ROWS && sample.size;) {
@@ -26,7 +36,7 @@ static void split(struct sample sample, struct csv_dialect dialect, struct table
         if (!csv_parse_row(sample.text, sample.size, sample.is_all, dialect, row))
             break;
         table->lines[table->count] = sample.line;
-        table->count += !row_is_blank(row);
+        table->count += !is_blank(row);
         sample_pass(&sample, row);
     }
 }
@@ -230,7 +240,7 @@ void header_find(struct sample sample, char separator, enum quoting quoting, boo
         if (quoting == QUOTING_COUNT ? !is_worth_trying(sample, tried) : tried != quoting)
             continue;
         /* Commas are the likeliest to be mere text, so they lose a tie; but they win where nothing splits. */
-        for (const char *at = separator ? given : "\t;|,"; *at; at++) {
+        for (const char *at = separator ? given : SEPARATORS; *at; at++) {
             struct csv_dialect dialect = {.separator = *at, .quoting = tried};
             split(sample, dialect, table);
             if (!table->count)

@@ -84,8 +84,8 @@ static int choose_encoding(struct sample sample, struct form *form, struct error
         else if (!other++)
             first_other = sample.line - 1;
     }
-    bool is_another = other > 1 && other > utf8 && other > western / 8;
-    if (is_another && other > sample.line / 20)
+    bool is_another = other > utf8 && (other >= western || other > 1 + western / 8);
+    if (is_another && other > 1 + sample.line / 20)
         return error_set(error, STATUS_USAGE,
                          "%s:%" PRIu64 ": the text is not UTF-8, and does not read as Windows-1252; name its "
                          "encoding with --encoding, such as cp850, macintosh or windows-1251, or utf-8 to "

@@ -17,15 +17,20 @@ static int32_t code_of(uint8_t byte)
     return byte >= 0x80 && byte < 0xa0 ? from_0x80[byte - 0x80] : byte;
 }
 
+static bool is_latin_letter(uint8_t byte)
+{
+    return isalpha(byte) || (byte >= 0xc0 && byte != 0xd7 && byte != 0xf7);
+}
+
 /* The DOS, Mac and Central European code pages keep letters where Windows-1252 has signs and capitals. */
 static bool can_stand_between(uint8_t before, uint8_t byte, uint8_t after)
 {
     static const char joiners[] = "\x85\x91\x92\x96\x97\xa0\xad\xb0\xb4\xb7"; /* … ‘ ’ – — space - ° ´ · */
     utf8proc_category_t category = utf8proc_category(code_of(byte));
     if (category == UTF8PROC_CATEGORY_LU)
-        return byte >= 0xc0 || !islower(before);
+        return (byte >= 0xc0 && byte != 0xc6) || !islower(before); /* "JoÃo" is common; "JoÆo" is DOS */
     bool is_letter = category == UTF8PROC_CATEGORY_LL || category == UTF8PROC_CATEGORY_LO;
-    return is_letter || !isalpha(before) || !isalpha(after) || strchr(joiners, byte);
+    return is_letter || !is_latin_letter(before) || !is_latin_letter(after) || strchr(joiners, byte);
 }
 
 /* Two bytes can be UTF-8 by chance, but hardly the pairs that stand for the accented Latin letters. */

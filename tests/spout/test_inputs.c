@@ -1,0 +1,157 @@
+/* Reading, as the user of `doppel run` meets it. */
+#include <jansson.h>
+#include <signal.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "common/file.h"
+#include "tests/spout/transcript.h"
+#include "tests/support/corpus.h"
+#include "tests/support/process.h"
+
+#define RUN "run", "--topology", "jaccard"
+#define TWINS "id,name\n1,ana paz\n2,ana paz\n"
+
+static void write_file(const char *path, struct bytes bytes)
+{
+    write_bytes(path, bytes.at, bytes.size);
+}
+
+static const char *reported(const char *key)
+{
+    json_t *report = json_load_file("out/report.json", 0, NULL);
+    json_t *found = json_object_get(report, key);
+    char *text =
+        json_dumps(found ? found : json_object_get(json_object_get(report, "run"), key), JSON_COMPACT);
+    json_decref(report);
+    return test_keep(text);
+}
+
+TEST(what_was_detected_is_said_and_reported)
+{
+    write_file("in.gz",
+               bytes_gzipped(bytes_encoded("Cadastro\r\n\r\nid;nome\r\n1;João\r\n2;JOAO\r\n", "CP1252")));
+    assert_contains(doppel_ok(RUN, "in.gz").err,
+                    "in.gz: gzip, Windows-1252, \";\" between cells, the header on line 3\n");
+    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n");
+    assert_contains(reported("forms"), "\"gzip\":true,\"encoding\":\"Windows-1252\",\"separator\":\";\","
+                                       "\"quoting\":\"double\",\"header_line\":3");
+}
+
+TEST(nothing_is_said_of_a_plain_file_unless_its_header_could_be_a_record)
+{
+    write_text("in.csv", TWINS);
+    assert_lacks(doppel_ok(RUN, "in.csv").err, "in.csv:");
+    write_text("in.csv", "ana paz,natal\nrui luz,recife\n");
+    assert_contains(doppel_ok(RUN, "in.csv").err,
+                    "in.csv: line 1 is taken for the header; if it is a record, add --no-header");
+}
+
+TEST(windows_1252_that_shows_late_on_a_pipe_is_read_and_said)
+{
+    struct process process = doppel_start(RUN, "-", "--events");
+    process_write(&process, "id,name\n1,joao\n2,joao\n");
+    process_read_line(&process);
+    process_write(&process, "3,Jo\xe3o\n");
+    assert_contains(expect_success(process_finish(&process)).err,
+                    "stdin:4: this row is not UTF-8; it and any like it are read as Windows-1252");
+    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n1,3\n2,3\n");
+    assert_contains(reported("forms"), "Windows-1252");
+}
+
+TEST(files_of_any_form_and_column_order_meet)
+{
+    write_text("a.csv", "rec_id,name,city,phone\n1,ana paz,natal,\n");
+    write_file("b.tsv", bytes_encoded("\ufeffPhone\tCITY\tRec ID\tName\n\tnatal\t2\tana paz\n", "UTF-16LE"));
+    write_text("c.jsonl", "{\"city\":\"natal\",\"name\":\"ana paz\",\"recId\":3}\n");
+    doppel_ok(RUN, "a.csv", "b.tsv", "c.jsonl", "--threshold", "1");
+    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n1,3\n2,3\n");
+
+    write_text("d.csv", "rec_id,name,town,phone\n4,ana paz,natal,\n");
+    struct outcome outcome = doppel(RUN, "a.csv", "d.csv");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "d.csv lacks the column \"city\" that a.csv has");
+}
+
+TEST(every_row_is_accepted_repeated_or_rejected_with_its_text)
+{
+    write_text("in.csv", test_format("Title\n" TWINS "1,ana paz\n3,rui,luz\n,eva\n=4,\xff\n5,%s\n",
+                                     text_repeated("a ", 65536)));
+    doppel_ok(RUN, "in.csv");
+    assert_contains(reported("rows"), "\"read\":7,\"accepted\":2,\"repeated\":1,\"rejected\":4");
+    assert_contains(read_text("out/rejects.csv"),
+                    "line,reason,row,file\n"
+                    "6,\"it has 3 cells, and the header has 2\",\"3,rui,luz\",in.csv\n"
+                    "7,its id is empty,\",eva\",in.csv\n"
+                    "8,it is not UTF-8 text (name the file's encoding with --encoding),\"'=4,\\xff\",in.csv\n"
+                    "9,\"it has more than the limit of 65,535 terms\",\"5,a a ");
+}
+
+TEST_EACH(strict_stops_at_the_first_bad_row, 2)
+{
+    write_text("in.csv", _i ? TWINS "3,rui,luz\n" : TWINS "1,rui\n");
+    struct outcome outcome = doppel(RUN, "in.csv", "--strict");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, _i ? "in.csv:4: it has 3 cells" : "in.csv:4: an earlier row has its id");
+    ck_assert(access("out/pairs.csv", F_OK));
+}
+
+TEST(qgrams_meet_across_a_typo_and_qualified_terms_stay_in_their_column)
+{
+    write_text("in.csv", "id,first,last\n1,katherine,james\n2,catherine,james\n3,james,katherine\n");
+    doppel_ok(RUN, "in.csv");
+    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,3\n");
+    doppel_ok(RUN, "in.csv", "--set", "terms=qgrams", "--set", "qualify_terms=true", "--state", "state");
+    ck_assert_str_eq(read_text("out/pairs.csv"), "id_a,id_b,score,run\n1,2,0.75,1\n"); /* 12 of 16 */
+    assert_contains(doppel(RUN, "in.csv", "--state", "state").err, "contradict the stored state");
+}
+
+TEST(a_packed_file_resumes_only_while_its_text_starts_the_same)
+{
+    write_file("in.gz", bytes_gzipped(bytes_encoded(TWINS, "UTF-16")));
+    doppel_ok(RUN, "in.gz", "--state", "state");
+    write_file("in.gz", bytes_gzipped(bytes_encoded(TWINS "3,ana paz\n", "UTF-16")));
+    assert_contains(doppel_ok(RUN, "in.gz", "--state", "state").err, "has its first 2 rows already");
+    write_file("in.gz", bytes_gzipped(bytes_encoded("id,name\n4,ana paz\n", "UTF-16")));
+    assert_contains(doppel_ok(RUN, "in.gz", "--state", "state").err, "has changed");
+    assert_contains(reported("rows"), "\"read\":4,\"accepted\":4");
+}
+
+static void send_packed(gzFile packer, const char *text)
+{
+    struct bytes bytes = bytes_encoded(text, "UTF-16LE");
+    ck_assert(gzwrite(packer, bytes.at, (unsigned)bytes.size) > 0 && gzflush(packer, Z_SYNC_FLUSH) == Z_OK);
+}
+
+TEST(a_packed_pipe_is_live_and_outlasts_its_spout)
+{
+    struct process process = doppel_start(RUN, "-", "--events");
+    gzFile packer = gzdopen(dup(fileno(process.in)), "w");
+    send_packed(packer, "{\"id\":1,\"name\":\"ana\"}\n{\"id\":2,\"name\":\"ana\"}\n{\"id\":3,\"na");
+    assert_contains(process_read_line(&process), "\"id_b\":\"2\"");
+    kill(process_await_child(process.pid, "doppel: spout"), SIGKILL);
+    send_packed(packer, "me\":\"ana\"}\n");
+    gzclose(packer);
+    expect_success(process_finish(&process));
+    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n1,3\n2,3\n");
+    assert_contains(reported("rows"), "\"read\":3,\"accepted\":3");
+}
+
+TEST(a_pipe_that_unpacks_to_more_than_the_spool_holds_needs_no_further_bytes)
+{
+    const char *row = test_format("1,%s\n", text_repeated("-", 100000));
+    struct bytes packed =
+        bytes_gzipped(bytes_of(test_format("id,name\n%s2,ana\n3,ana\n", text_repeated(row, 200))));
+    struct process process = doppel_start(RUN, "-", "--events");
+    ck_assert(!file_write_all(fileno(process.in), packed.at, packed.size));
+    assert_contains(process_read_line(&process), "\"id_b\":\"3\"");
+    expect_success(process_finish(&process));
+}
+
+TEST(a_clear_header_alone_starts_the_topology)
+{
+    struct process process = doppel_start(RUN, "-");
+    process_write(&process, "Patients\nid,name\n");
+    process_await_child(process.pid, "doppel: spout");
+    expect_success(process_finish(&process));
+}
