@@ -4,6 +4,8 @@
 # make sanitize   the tests again, under AddressSanitizer and UndefinedBehaviorSanitizer
 # make samples    write the samples in datasets/ again (SAMPLES=folder puts them elsewhere)
 # make bench      time doppel beside its peers
+# make fuzz       run each fuzz target for a while (see tests/fuzz/fuzz.mk)
+# make install    into PREFIX, /usr/local by default; also uninstall and deb (see packaging/install.mk)
 # make lint       clang-format and clang-tidy (make format rewrites the files)
 
 VERSION := 0.1.0
@@ -13,12 +15,14 @@ CFLAGS ?= -O2 -g
 LIBRARIES := libzmq hiredis yaml-0.1 libutf8proc libxxhash jansson libmurmurhash zlib libmicrohttpd
 FOLDERS := common redis spout bolts runtime report datasets cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
-TEST_SOURCES := $(sort $(shell find tests -name '*.c'))
+TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/fuzz/*'))
+FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 BENCH_SOURCES := $(wildcard bench/*.c)
 HEADERS := $(sort $(shell find $(wildcard $(FOLDERS)) tests -name '*.h'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 BENCH_OBJECTS := $(BENCH_SOURCES:%.c=$(BUILD)/%.o)
+FUZZ_OBJECTS := $(FUZZ_SOURCES:%.c=$(BUILD)/%.o)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 # Contraction stays off so that scores are the same on every architecture.
@@ -86,10 +90,10 @@ bench-cpf:
 
 lint:
 	@scripts/install-packages build test bench lint
-	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES) $(HEADERS)
+	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(HEADERS)
 	@+$(SUBMAKE) tidy
 
-tidy: $(OBJECTS:.o=.tidy) $(TEST_OBJECTS:.o=.tidy) $(BENCH_OBJECTS:.o=.tidy)
+tidy: $(OBJECTS:.o=.tidy) $(TEST_OBJECTS:.o=.tidy) $(FUZZ_OBJECTS:.o=.tidy) $(BENCH_OBJECTS:.o=.tidy)
 
 # The object stands for the source and every header that it includes.
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
@@ -97,9 +101,10 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	@clang-tidy --quiet $< -- $(LANGUAGE) >$@ 2>&1 || { cat $@; exit 1; }
 
 format:
-	@clang-format -i $(SOURCES) $(TEST_SOURCES) $(BENCH_SOURCES) $(HEADERS)
+	@clang-format -i $(SOURCES) $(TEST_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(HEADERS)
 
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(BENCH_OBJECTS:.o=.d)
+include packaging/install.mk tests/fuzz/fuzz.mk
+-include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(FUZZ_OBJECTS:.o=.d) $(BENCH_OBJECTS:.o=.d)
