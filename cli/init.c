@@ -6,7 +6,7 @@
 #include "common/file.h"
 #include "runtime/shipped.h"
 #include "spout/columns.h"
-#include "spout/reader.h"
+#include "spout/whole.h"
 
 #define SURVEYED_ROWS 2000
 #define FEWEST_ROWS_FOR_ADVICE 20
@@ -28,25 +28,20 @@ struct survey {
     } * columns;
 };
 
-static int take_survey(struct survey *survey, struct error *error)
+static int survey_row(void *context, const struct reader *reader, struct error *error)
 {
-    struct reader reader;
-    reader_open(&reader, survey->input);
-    enum read_result result = reader_skip_header(&reader, error) ? READ_FAILED : READ_ROW;
-    while (result == READ_ROW && survey->rows < SURVEYED_ROWS &&
-           (result = reader_peek(&reader, error)) == READ_ROW) {
-        for (size_t column = 0; !reader.row.problem && column < survey->input->columns.count; column++) {
-            const char *cell = row_cell(&reader.row, column);
-            if (schema_is_missing(survey->schema, cell))
-                continue;
-            survey->columns[column].filled++;
-            dictionary_add(&survey->columns[column].values, cell, strlen(cell));
-        }
-        survey->rows += !reader.row.problem;
-        reader_advance(&reader);
+    (void)error;
+    struct survey *survey = context;
+    if (reader->row.problem)
+        return 0;
+    for (size_t column = 0; column < survey->input->columns.count; column++) {
+        const char *cell = row_cell(&reader->row, column);
+        if (schema_is_missing(survey->schema, cell))
+            continue;
+        survey->columns[column].filled++;
+        dictionary_add(&survey->columns[column].values, cell, strlen(cell));
     }
-    reader_close(&reader);
-    return result == READ_FAILED ? -1 : 0;
+    return ++survey->rows == SURVEYED_ROWS; /* which ends the walk */
 }
 
 /* As a YAML string that stays on its line, so that it is safe in a comment too. */
@@ -156,7 +151,10 @@ static int describe_input(const char *shipped, const struct node *spout, struct 
     struct schema schema = {0};
     struct survey survey = {input, &schema,
                             .columns = memory_zeroed(input->columns.count, sizeof *survey.columns)};
-    int result = columns_make_schema(input, settings, &schema, error) || take_survey(&survey, error) ? -1 : 0;
+    int result = columns_make_schema(input, settings, &schema, error) ||
+                         whole_each_row(input, survey_row, &survey, error) < 0
+                     ? -1
+                     : 0;
     if (!result && !settings->id && schema.id_name)
         settings->id = memory_format("%s", schema.id_name);
     if (!result)

@@ -1,6 +1,5 @@
 #include "common/option.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -22,7 +21,7 @@ void options_preset(const struct option *table, void *settings)
     for (const struct option *option = table; option && option->name; option++) {
         struct error error;
         if (option->preset && option_parse(option, settings, option->preset, &error))
-            assert(!"an option's default is outside its own range");
+            abort(); /* the table is wrong: a default is outside its own range */
     }
 }
 

@@ -71,9 +71,9 @@ static void append_unicode(struct buffer *out, const uint8_t *text, size_t lengt
 }
 
 #define FOLD(c)                                                                                              \
-    ((c) >= 'A' && (c) <= 'Z'                                   ? (c) + 32                                   \
-     : ((c) >= 'a' && (c) <= 'z') || ((c) >= '0' && (c) <= '9') ? (c)                                        \
-                                                                : ' ')
+    (char)((c) >= 'A' && (c) <= 'Z'                                   ? (c) + 32                             \
+           : ((c) >= 'a' && (c) <= 'z') || ((c) >= '0' && (c) <= '9') ? (c)                                  \
+                                                                      : ' ')
 #define FOLD_4(c) FOLD(c), FOLD((c) + 1), FOLD((c) + 2), FOLD((c) + 3)
 #define FOLD_32(c)                                                                                           \
     FOLD_4(c), FOLD_4((c) + 4), FOLD_4((c) + 8), FOLD_4((c) + 12), FOLD_4((c) + 16), FOLD_4((c) + 20),       \

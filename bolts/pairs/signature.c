@@ -23,9 +23,9 @@ struct signature signature_of(const uint32_t *term_ids, uint32_t count)
 }
 
 /* Jaccard >= t exactly when the differing terms are at most (|x| + |y|) (1 - t) / (1 + t). */
-WITH_POPCOUNT size_t signatures_sift(const struct signature *signatures, const struct signature *own,
-                                     struct ratio threshold, const uint32_t *members, size_t count,
-                                     uint32_t *kept)
+WITH_POPCOUNT static size_t sift(const struct signature *signatures, const struct signature *own,
+                                 struct ratio threshold, const uint32_t *members, size_t count,
+                                 uint32_t *kept)
 {
     const struct signature x = *own;
     const uint64_t one_plus_t = threshold.denominator + threshold.numerator;
@@ -44,4 +44,11 @@ WITH_POPCOUNT size_t signatures_sift(const struct signature *signatures, const s
             kept[kept_count++] = members[i];
     }
     return kept_count;
+}
+
+/* Clang 14 cannot call a function with several versions from another file. */
+size_t signatures_sift(const struct signature *signatures, const struct signature *own,
+                       struct ratio threshold, const uint32_t *members, size_t count, uint32_t *kept)
+{
+    return sift(signatures, own, threshold, members, count, kept);
 }

@@ -12,9 +12,9 @@ static int choose_shape(const struct product *product, uint64_t capacity, struct
                         struct error *error)
 {
     uint32_t hashes = (uint32_t)product->hashes;
-    double bits_per_item = product->bits_per_item ? product->bits_per_item : PAPER_BITS_PER_ITEM;
-    *shape = product->error_rate ? bloom_shape_of_rate(capacity, product->error_rate, hashes)
-                                 : bloom_shape_of_size(capacity, bits_per_item, hashes);
+    double bits_per_item = product->bits_per_item > 0 ? product->bits_per_item : PAPER_BITS_PER_ITEM;
+    *shape = product->error_rate > 0 ? bloom_shape_of_rate(capacity, product->error_rate, hashes)
+                                     : bloom_shape_of_size(capacity, bits_per_item, hashes);
     if (shape->bits > CPF_SET_MOST_BITS)
         return error_set(
             error, STATUS_USAGE,
@@ -26,11 +26,11 @@ static int choose_shape(const struct product *product, uint64_t capacity, struct
 
 int product_check(const struct product *product, struct error *error)
 {
-    if (product->exact && (product->bits_per_item || product->error_rate || product->hashes))
+    if (product->exact && (product->bits_per_item > 0 || product->error_rate > 0 || product->hashes))
         return error_set(
             error, STATUS_USAGE,
             "--bits-per-item, --error-rate and --hashes size a Bloom filter; leave them out with --exact");
-    if (product->bits_per_item && product->error_rate)
+    if (product->bits_per_item > 0 && product->error_rate > 0)
         return error_set(error, STATUS_USAGE,
                          "--bits-per-item and --error-rate both set the size; give one of them");
     uint32_t day;

@@ -30,7 +30,8 @@ TEST(a_record_is_not_read_past_its_frame)
 {
     static struct record record;
     char bytes[] = "7\0ana";
-    struct record_cursor at = batch_records(&(struct batch){.parts[PART_RECORDS] = {bytes, sizeof bytes}}, 3);
+    struct record_cursor at =
+        batch_records(&(struct batch){.parts[PART_RECORDS] = {bytes, sizeof bytes, sizeof bytes}}, 3);
     ck_assert(record_next(&at, &record));
     ck_assert_str_eq(record.fields[2], "");
     ck_assert(!record_next(&at, &record));
