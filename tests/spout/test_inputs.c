@@ -78,7 +78,8 @@ TEST(every_row_is_accepted_repeated_or_rejected_with_its_text)
     write_text("in.csv", test_format("Title\n" TWINS "1,ana paz\n3,rui,luz\n,eva\n=4,\xff\n5,%s\n",
                                      text_repeated("a ", 65536)));
     doppel_ok(RUN, "in.csv");
-    assert_contains(reported("rows"), "\"read\":7,\"accepted\":2,\"repeated\":1,\"rejected\":4");
+    assert_contains(reported("rows"),
+                    "\"read\":7,\"deletions\":0,\"accepted\":2,\"repeated\":1,\"rejected\":4");
     assert_contains(read_text("out/rejects.csv"),
                     "line,reason,row,file\n"
                     "6,\"it has 3 cells, and the header has 2\",\"3,rui,luz\",in.csv\n"
@@ -114,7 +115,7 @@ TEST(a_packed_file_resumes_only_while_its_text_starts_the_same)
     assert_contains(doppel_ok(RUN, "in.gz", "--state", "state").err, "has its first 2 rows already");
     write_file("in.gz", bytes_gzipped(bytes_encoded("id,name\n4,ana paz\n", "UTF-16")));
     assert_contains(doppel_ok(RUN, "in.gz", "--state", "state").err, "has changed");
-    assert_contains(reported("rows"), "\"read\":4,\"accepted\":4");
+    assert_contains(reported("rows"), "\"read\":4,\"deletions\":0,\"accepted\":4");
 }
 
 static void send_packed(gzFile packer, const char *text)
@@ -134,7 +135,7 @@ TEST(a_packed_pipe_is_live_and_outlasts_its_spout)
     gzclose(packer);
     expect_success(process_finish(&process));
     ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n1,3\n2,3\n");
-    assert_contains(reported("rows"), "\"read\":3,\"accepted\":3");
+    assert_contains(reported("rows"), "\"read\":3,\"deletions\":0,\"accepted\":3");
 }
 
 TEST(a_pipe_that_unpacks_to_more_than_the_spool_holds_needs_no_further_bytes)
