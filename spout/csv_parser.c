@@ -37,14 +37,15 @@ static void split_plain_line(const char *text, size_t length, char separator, st
     row->starts.count = count;
 }
 
-/* From an opening quote to just past the closing one. */
-static void read_quoted(struct scan *scan, struct row *row)
+/* Copies up to and including the next quote, unless that closes the cell. Returns where it stopped. */
+static const char *read_stretch(const struct scan *scan, const char *at, struct row *row, bool *is_closed)
 {
-    const char *at = scan->at + 1;
-    char *out = buffer_reserve(&row->cells, (size_t)(scan->end - at));
-    for (; at < scan->end; *out++ = *at++) {
+    const char *quote = memchr(at, scan->quote, (size_t)(scan->end - at)),
+               *stop = quote ? quote + 1 : scan->end;
+    char *out = buffer_reserve(&row->cells, (size_t)(stop - at));
+    for (; at < stop; *out++ = *at++) {
         bool has_next = at + 1 < scan->end;
-        if (*at == scan->quote && !(has_next && at[1] == scan->quote))
+        if ((*is_closed = *at == scan->quote && !(has_next && at[1] == scan->quote)))
             break;
         if (*at == scan->quote ||
             (*at == '\\' && scan->has_escapes && has_next && (at[1] == scan->quote || at[1] == '\\')))
@@ -53,6 +54,15 @@ static void read_quoted(struct scan *scan, struct row *row)
             row->line_count++;
     }
     row->cells.size = (size_t)(out - row->cells.bytes);
+    return at;
+}
+
+/* From an opening quote to just past the closing one. */
+static void read_quoted(struct scan *scan, struct row *row)
+{
+    const char *at = scan->at + 1;
+    for (bool is_closed = false; !is_closed && at < scan->end;)
+        at = read_stretch(scan, at, row, &is_closed);
     scan->unclosed = at == scan->end;
     scan->at = at + !scan->unclosed;
     if (scan->at > scan->line_end)
@@ -62,9 +72,9 @@ static void read_quoted(struct scan *scan, struct row *row)
 static void read_cell(struct scan *scan, struct row *row)
 {
     array_push(&row->starts, (uint32_t)row->cells.size);
-    while (scan->at < scan->line_end && is_blank(*scan->at, scan->separator))
+    while (scan->at != scan->line_end && is_blank(*scan->at, scan->separator))
         scan->at++;
-    bool quoted = scan->at < scan->line_end && *scan->at == scan->quote;
+    bool quoted = scan->at != scan->line_end && *scan->at == scan->quote;
     if (quoted)
         read_quoted(scan, row);
 

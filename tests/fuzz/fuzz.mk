@@ -5,7 +5,6 @@
 FUZZ ?= $(basename $(notdir $(FUZZ_SOURCES)))
 FUZZ_SECONDS ?= 60
 FUZZ_BUILD := $(BUILD)/fuzz
-FUZZ_SEEDS_input := datasets
 FUZZ_SEEDS_topology := topologies
 FUZZ_SEEDS_cpf_file := tests/cpf
 
