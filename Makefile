@@ -3,10 +3,10 @@
 # make test       the same set-up, then every test (SUITE=name runs one file's tests)
 # make sanitize   the tests again, under AddressSanitizer and UndefinedBehaviorSanitizer
 # make samples    write the samples in datasets/ again (SAMPLES=folder puts them elsewhere)
-# make bench      time doppel beside its peers
+# make bench      time doppel beside its peers (make bench-docs writes the results into docs/benchmarks.md)
 # make fuzz       run each fuzz target for a while (see tests/fuzz/fuzz.mk)
 # make install    into PREFIX, /usr/local by default; also uninstall and deb (see packaging/install.mk)
-# make lint       clang-format and clang-tidy (make format rewrites the files)
+# make lint       clang-format, clang-tidy, mypy and flake8 (make format rewrites the files)
 
 VERSION := 0.1.0
 BUILD ?= build
@@ -32,7 +32,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 # Goals that install packages build in a second make, which sees the new libraries.
 SUBMAKE := $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all run samples test test-programs sanitize bench bench-cpf lint tidy format clean
+.PHONY: all run samples test test-programs sanitize bench bench-docs bench-cpf lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/doppel
@@ -48,6 +48,10 @@ $(BUILD)/run-tests: $(TEST_OBJECTS) $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
 $(BUILD)/bench-cpf: $(BUILD)/bench/cpf.o $(filter $(BUILD)/common/% $(BUILD)/datasets/%,$(OBJECTS))
 	@echo "  LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS) -lbloom
+
+$(BUILD)/bench-plot: $(BUILD)/bench/plot.o $(filter $(BUILD)/common/% %/report/plot.o %/report/markup.o,$(OBJECTS))
+	@echo "  LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -70,7 +74,7 @@ samples: all
 	"$(DOPPEL)" generate --profile brazil --originals 300 --duplicates 200 --changes-per-record 2 \
 	    --out "$(SAMPLES)/vaccinations.csv"
 
-test-programs: $(BUILD)/doppel $(BUILD)/run-tests
+test-programs: $(BUILD)/doppel $(BUILD)/run-tests $(BUILD)/bench-plot
 
 test:
 	@scripts/install-packages build test browser
@@ -80,7 +84,19 @@ test:
 sanitize:
 	@+$(SUBMAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
 
-bench: bench-cpf
+# docs/benchmarks.md explains the variables.
+RESULTS ?= $(BUILD)/bench.jsonl
+flag = $(if $($2),--$1 $($2))
+bench:
+	@scripts/install-packages build bench
+	@+$(SUBMAKE) all
+	@python3 -B bench/run.py --doppel $(DOPPEL) --data $(BUILD)/bench-data --results $(RESULTS) \
+	    $(call flag,parts,PARTS) $(call flag,sizes,SIZES) $(call flag,thresholds,THRESHOLDS) \
+	    $(call flag,runs,RUNS) $(call flag,peers,PEERS) $(call flag,watch-seconds,WATCH_SECONDS) \
+	    $(call flag,set-sim-join,SET_SIM_JOIN) $(call flag,splink-python,SPLINK_PYTHON)
+
+bench-docs: $(BUILD)/bench-plot
+	python3 -B bench/publish.py $(RESULTS) docs/benchmarks.md $<
 
 CPFS ?= 200000000
 bench-cpf:
@@ -91,6 +107,8 @@ bench-cpf:
 lint:
 	@scripts/install-packages build test bench lint
 	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(HEADERS)
+	@flake8 --config bench/setup.cfg bench
+	@mypy --strict --config-file bench/setup.cfg --cache-dir $(BUILD)/mypy --no-error-summary bench/*.py
 	@+$(SUBMAKE) tidy
 
 tidy: $(OBJECTS:.o=.tidy) $(TEST_OBJECTS:.o=.tidy) $(FUZZ_OBJECTS:.o=.tidy) $(BENCH_OBJECTS:.o=.tidy)

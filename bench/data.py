@@ -1,0 +1,95 @@
+"""The inputs, made once and kept, and the score of a clustering against their truth."""
+
+import csv
+import re
+import subprocess
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+HEAVY_CHANGES = ["--duplicates-per-record", "9", "--changes-per-field", "3", "--changes-per-record", "10"]
+WORD = re.compile("[a-z0-9]+")
+Q = 3
+
+
+def rows(path: Path) -> Iterator[list[str]]:
+    with path.open(newline="") as file:
+        yield from csv.reader(file, skipinitialspace=True)
+
+
+def body(path: Path) -> Iterator[list[str]]:
+    table = rows(path)
+    next(table)
+    return table
+
+
+def cell_words(cell: str) -> list[str]:
+    return [] if cell == "null" else WORD.findall(cell)  # the one mark of a missing value that typos make
+
+
+def cell_qgrams(cell: str) -> list[str]:
+    words = cell_words(cell)
+    text = "_".join(["", *words, ""]) if words else ""
+    return [text[start:start + Q] for start in range(len(text) - Q + 1)]
+
+
+TERMS: dict[str, Callable[[str], list[str]]] = {"words": cell_words, "qgrams": cell_qgrams}
+
+
+def cached(path: Path, lines: Iterable[str]) -> Path:
+    if not path.exists():
+        partial = path.with_suffix(".partial")
+        with partial.open("w") as file:
+            file.writelines(f"{line}\n" for line in lines)
+        partial.rename(path)
+    return path
+
+
+@dataclass(frozen=True)
+class Data:
+    doppel: Path
+    folder: Path
+
+    def people(self, records: int, heavy: bool = False) -> Path:
+        """Febrl's format, a tenth of it duplicates."""
+        path = self.folder / f"{'heavy' if heavy else 'light'}-{records}.csv"
+        if not path.exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            duplicates = records // 10
+            subprocess.run([self.doppel, "generate", "--originals", str(records - duplicates), "--duplicates",
+                            str(duplicates), *(HEAVY_CHANGES if heavy else []), "--out", path], check=True)
+        return path
+
+    def term_sets(self, records: int, terms: str) -> Path:
+        """A line for each record: the distinct terms that doppel finds in it, the id left out."""
+        split, people = TERMS[terms], self.people(records)
+        return cached(people.with_suffix(f".{terms}"),
+                      (" ".join(dict.fromkeys(term for cell in row[1:] for term in split(cell)))
+                       for row in body(people)))
+
+    def qgram_table(self, records: int) -> Path:
+        """For `doppel join`, which knows only words: each q-gram is spelt as one, in hexadecimal."""
+        path = self.term_sets(records, "qgrams")
+        with path.open("rb") as term_sets:
+            lines = (" ".join(term.hex() for term in line.split()) for line in term_sets)
+            return cached(path.with_suffix(".qgrams.csv"), chain(["terms"], lines))
+
+    def unlabelled(self, records: int) -> Path:
+        """The heavy file without the two columns that give the truth away: the id and the blocking number."""
+        people = self.people(records, heavy=True)
+        return cached(people.with_suffix(".unlabelled.csv"),
+                      (",".join([str(number or "id"), *row[1:-1]])
+                       for number, row in enumerate(rows(people))))
+
+    def cluster_f1(self, records: int, clusters: Path) -> float:
+        """F1 over the pairs that share a cluster, from the rows "id,cluster" made of the unlabelled file."""
+        people = [row[0].split("-")[1] for row in body(self.people(records, heavy=True))]
+        cluster_of = {int(row[0]): row[1] for row in body(clusters)}
+        found = [cluster_of[number] for number in range(1, records + 1)]
+        return 2 * pairs_within(zip(people, found)) / (pairs_within(people) + pairs_within(found))
+
+
+def pairs_within(groups: Iterable[Hashable]) -> int:
+    return sum(size * (size - 1) // 2 for size in Counter(groups).values())

@@ -1,0 +1,73 @@
+"""Writes the file of results into the benchmarks page, and the scaling plot beside it: make bench-docs."""
+
+import argparse
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import results
+import tables
+from measure import Failure
+from results import Summary
+
+MARKED = re.compile(r"(<!-- bench (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+UNFILLED = "Not measured."
+PLOT_NAME = "scaling.svg"
+PANEL_WIDTH, PANEL_HEIGHT, PANELS_ACROSS = 520, 320, 2
+
+
+def short_count(records: int) -> str:
+    return f"{records / 1e6:g}M" if records >= 1e6 else f"{records / 1e3:g}k"
+
+
+def draw_panel(plotter: Path, title: str, cases: Summary) -> str:
+    names = dict.fromkeys([results.DOPPEL, *(side for sides in cases.values() for side in sides)])
+    series = [",".join([name, *(str(sides[name].figures["wall"]) if name in sides else "nan"
+                                for sides in cases.values())]) for name in names]
+    labels = ",".join(short_count(case.records) for case in cases)
+    return subprocess.run([plotter, title, labels, *series], stdout=subprocess.PIPE, text=True,
+                          check=True).stdout
+
+
+def draw_scaling(plotter: Path, summary: Summary) -> str | None:
+    """A panel for each threshold of the join, and one for the deduplicator."""
+    panels: dict[str, Summary] = {}
+    for case, sides in (tables.cases_of(summary, "join") | tables.cases_of(summary, "dedup")).items():
+        title = f"Exact join at {case.setting}" if case.part == "join" else "Deduplicator"
+        panels.setdefault(title, {})[case] = sides
+    if not panels:
+        return None
+    width, height = PANEL_WIDTH * PANELS_ACROSS, PANEL_HEIGHT * -(-len(panels) // PANELS_ACROSS)
+    svg = f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' width='{width}'>\n"
+    for place, (title, cases) in enumerate(panels.items()):
+        row, column = divmod(place, PANELS_ACROSS)
+        svg += (f"<svg x='{column * PANEL_WIDTH}' y='{row * PANEL_HEIGHT}' width='{PANEL_WIDTH}' "
+                f"height='{PANEL_HEIGHT}'>\n{draw_panel(plotter, title, cases)}</svg>\n")
+    return svg + "</svg>\n"
+
+
+def publish(source: Path, page: Path, plotter: Path) -> None:
+    measured = results.current(results.read(source))
+    results.check_pairs(measured)
+    fillings = tables.render(measured)
+    if plot := draw_scaling(plotter, results.summarise(measured)):
+        page.with_name(PLOT_NAME).write_text(plot)
+        fillings["plot"] = f"![Wall time by the number of records]({PLOT_NAME})"
+    page.write_text(MARKED.sub(lambda mark: f"{mark[1]}\n{fillings.get(mark[2], UNFILLED)}\n\n{mark[3]}",
+                               page.read_text()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("results", "page", "plotter"):
+        parser.add_argument(name, type=Path)
+    arguments = parser.parse_args()
+    try:
+        publish(arguments.results, arguments.page, arguments.plotter)
+    except (Failure, OSError, subprocess.CalledProcessError) as failure:
+        sys.exit(f"bench: {failure}")
+
+
+if __name__ == "__main__":
+    main()

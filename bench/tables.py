@@ -1,0 +1,109 @@
+"""Results as Markdown tables."""
+
+from collections.abc import Iterator
+
+from results import DOPPEL, Case, Medians, Result, Summary, summarise
+
+Rows = Iterator[dict[str, str]]
+
+COSTS = {"wall": "Wall, s", "cpu": "CPU, s", "memory": "Memory, MB"}
+SCALING_FROM = 1_000_000
+
+
+def number(value: float) -> str:
+    """Three digits, or the whole number."""
+    return f"{value:,.0f}" if value >= 99.95 else f"{value:.1f}" if value >= 9.995 else f"{value:.2f}"
+
+
+def cases_of(summary: Summary, part: str) -> Summary:
+    return {case: sides for case, sides in summary.items() if case.part == part}
+
+
+def cost_against(name: str, ours: Medians, peer: Medians | None) -> str:
+    if not peer:
+        return number(ours.figures[name])
+    our_cost, peer_cost = ours.figures[name], peer.figures[name]
+    text = f"{number(our_cost)} / {number(peer_cost)} ({number(peer_cost / our_cost)}×)"
+    return f"**{text}**" if peer_cost < our_cost else text
+
+
+def findings(case: Case, ours: Medians, peer: Medians | None) -> dict[str, str]:
+    if "pairs" in ours.figures:
+        return {"Threshold": case.setting, "Pairs": f"{ours.figures['pairs']:,.0f}"}
+    text = " / ".join(f"{side.figures['f1']:.5f}" for side in (ours, peer) if side)
+    return {"Cluster F1": f"**{text}**" if peer and peer.figures["f1"] > ours.figures["f1"] else text}
+
+
+def races(summary: Summary) -> Rows:
+    for case, sides in summary.items():
+        ours = sides[DOPPEL]
+        for peer_name in [side for side in sides if side != DOPPEL] or ["not run"]:
+            peer = sides.get(peer_name)
+            yield {"Records": f"{case.records:,}", **findings(case, ours, peer), "Peer": peer_name,
+                   **{title: cost_against(name, ours, peer) for name, title in COSTS.items()},
+                   "Runs": " / ".join(str(side.runs) for side in (ours, peer) if side)}
+
+
+def scaling(summary: Summary) -> Rows:
+    """Each side's growth from a million records to the most that it was given."""
+    largest = {(case.part, case.setting, side): case for case, sides in summary.items() for side in sides
+               if case.part in ("join", "qgrams", "dedup") and case.records > SCALING_FROM}
+    for (part, setting, side), case in largest.items():
+        if base := summary.get(Case(part, setting, SCALING_FROM), {}).get(side):
+            grown = summary[case][side]
+            yield {"Case": part if part == setting else f"{part} at {setting}", "Program": side,
+                   "Records": f"{case.records / SCALING_FROM:g}×",
+                   **{title.partition(",")[0]: f"{grown.figures[name] / base.figures[name]:.1f}×"
+                      for name, title in COSTS.items()}}
+
+
+def with_sides(summary: Summary, *names: str) -> Iterator[tuple[dict[str, str], list[Medians]]]:
+    """The cases that have all these sides, each with the cells that name it."""
+    for case, sides in summary.items():
+        if all(name in sides for name in names):
+            found = [sides[name] for name in names]
+            label = {"Topology": case.setting, "Records": f"{case.records:,}", "Runs": str(found[-1].runs)}
+            yield label, found
+
+
+def resumes(summary: Summary) -> Rows:
+    for label, (first, resumed) in with_sides(summary, "first run", "resumed"):
+        yield label | {"First run, s": number(first.figures["wall"]),
+                       "Resumed, s": number(resumed.figures["wall"]),
+                       "Resumed over first": number(resumed.figures["wall"] / first.figures["wall"])}
+
+
+def stalls(summary: Summary) -> Rows:
+    for label, (stalled, free) in with_sides(summary, "stalled", "not stalled"):
+        yield label | {"Stall, s": f"{stalled.figures['seconds']:g}",
+                       "Halfway through it, MB": number(stalled.figures["halfway"]),
+                       "At its end, MB": number(stalled.figures["end"]),
+                       "Peak of a whole run, MB": number(free.figures["memory"])}
+
+
+def small_files(summary: Summary) -> Rows:
+    for label, (whole, idle) in with_sides(summary, DOPPEL, "idle"):
+        yield label | {**{title: number(whole.figures[name]) for name, title in COSTS.items()},
+                       "Idle, % of a core": number(idle.figures["percent"])}
+
+
+def circumstances(results: list[Result]) -> Rows:
+    for machine in dict.fromkeys(result.machine for result in results):
+        commits = dict.fromkeys(result.commit for result in results if result.machine == machine)
+        yield {"Machine": machine, "Commit": ", ".join(commits)}
+
+
+def markdown(rows: list[dict[str, str]]) -> str:
+    lines = [list(rows[0]), ["--:"] * len(rows[0]), *(list(row.values()) for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def render(results: list[Result]) -> dict[str, str]:
+    """The tables that have rows, by name."""
+    summary = summarise(results)
+    layouts = {"join": races, "qgrams": races, "dedup": races, "resume": resumes, "stall": stalls,
+               "small": small_files}
+    tables = {"machine": list(circumstances(results)),
+              **{part: list(layout(cases_of(summary, part))) for part, layout in layouts.items()},
+              "scaling": list(scaling(summary))}
+    return {name: markdown(rows) for name, rows in tables.items() if rows}

@@ -1,0 +1,78 @@
+/* The benchmark's harness, at a tiny size. No test here judges a time. */
+#include <libgen.h>
+#include <sys/stat.h>
+
+#include "tests/support/process.h"
+#include "tests/support/report.h"
+#include "tests/support/test.h"
+
+#define bench(...)                                                                                           \
+    process_run(NULL, WORDS("python3", "-B", source_path("bench/run.py"), "--doppel", program_path(),        \
+                            "--data", "data", "--results", "results.jsonl", "--runs", "1", "--sizes", "2k",  \
+                            "--thresholds", "0.5", "--watch-seconds", "0.1", __VA_ARGS__))
+
+static struct outcome publish(void)
+{
+    const char *plotter = test_format("%s/bench-plot", dirname(test_format("%s", program_path())));
+    write_text("page.md", read_text(source_path("docs/benchmarks.md")));
+    return process_run(
+        NULL, WORDS("python3", "-B", source_path("bench/publish.py"), "results.jsonl", "page.md", plotter));
+}
+
+static const char *result(const char *began, const char *side, int records, int wall, int pairs)
+{
+    return test_format(
+        "{\"format\": 1, \"case\": {\"part\": \"join\", \"setting\": \"0.5\", \"records\": %d}, "
+        "\"side\": \"%s\", \"figures\": {\"wall\": %d, \"cpu\": 1, \"memory\": 1, \"pairs\": %d}, "
+        "\"began\": \"%s\", \"machine\": \"an abacus\", \"commit\": \"abc\"}\n",
+        records, side, wall, pairs, began);
+}
+
+TEST(every_part_runs_and_fills_its_table)
+{
+    struct outcome outcome = expect_success(bench("--peers", "all"));
+    doppel_ok("run", "data/light-2000.csv", "--topology", "jaccard");
+    assert_contains(outcome.out,
+                    test_format("| 2,000 | 0.5 | %.0f | doppel join |", report_number("out", "pairs.count")));
+
+    expect_success(publish());
+    const char *page = read_text("page.md");
+    const char *const tables[] = {"machine", "join", "qgrams", "dedup", "resume", "stall", "small"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        assert_contains(page, test_format("<!-- bench %s -->\n\n| ", tables[i]));
+    assert_contains(read_text("scaling.svg"), "Exact join at 0.5");
+}
+
+TEST(cluster_f1_agrees_with_the_one_that_doppel_reports)
+{
+    struct outcome outcome = expect_success(bench("--parts", "dedup"));
+    doppel_ok("run", "data/heavy-2000.csv", "--ignore", "blocking_number");
+    assert_contains(outcome.out,
+                    test_format("| 2,000 | %.5f |", report_number("out", "clusters.quality.f1")));
+}
+
+TEST(peer_that_finds_other_pairs_fails_the_benchmark)
+{
+    write_text("peer", "#!/bin/sh\nfor result; do :; done\necho 1 2 >\"$result\"\n");
+    ck_assert_int_eq(chmod("peer", 0700), 0);
+    struct outcome outcome = bench("--parts", "join", "--set-sim-join", "./peer");
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.err, "but set_sim_join found 1\n");
+    assert_contains(publish().err, "but set_sim_join found 1\n");
+}
+
+TEST(page_shows_medians_of_the_latest_runs_and_marks_a_peers_win)
+{
+    write_text("results.jsonl", test_format("%s%s%s%s%s%s", result("monday", "doppel", 1000000, 90, 7),
+                                            result("monday", "peer", 1000000, 2, 7),
+                                            result("tuesday", "doppel", 1000000, 3, 7),
+                                            result("tuesday", "doppel", 1000000, 4, 7),
+                                            result("tuesday", "doppel", 1000000, 20, 7),
+                                            result("tuesday", "doppel", 10000000, 60, 70)));
+    expect_success(publish());
+    const char *page = read_text("page.md");
+    assert_contains(page, "| 1,000,000 | 0.5 | 7 | peer | **4.00 / 2.00 (0.50×)** | 1.00 / 1.00 (1.00×) |");
+    assert_contains(page, "| 10,000,000 | 0.5 | 70 | not run | 60.0 |");
+    assert_contains(page, "| join at 0.5 | doppel | 10× | 15.0× |");
+    assert_contains(page, "<!-- bench dedup -->\n\nNot measured.");
+}
