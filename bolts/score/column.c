@@ -6,9 +6,11 @@ const char *const kind_names[] = {"text", "code", "date", "exact"};
 
 int kind_parse(const char *name, uint8_t *kind, struct error *error)
 {
-    for (*kind = 0; *kind < KIND_COUNT; ++*kind)
-        if (!strcmp(name, kind_names[*kind]))
+    for (enum kind known = 0; known < KIND_COUNT; known++)
+        if (!strcmp(name, kind_names[known])) {
+            *kind = (uint8_t)known;
             return 0;
+        }
     return error_set(error, STATUS_USAGE, "\"%s\" is not a kind of column; %s", name,
                      text_suggest(name, kind_names, KIND_COUNT).text);
 }

@@ -8,6 +8,7 @@
 #define MODEL_HISTOGRAM_BINS 40
 #define MODEL_HISTOGRAM_FROM (-40) /* bits; the first and the last bin also take what lies beyond */
 #define MODEL_HISTOGRAM_STEP 3
+#define MODEL_MOST_SCALE 10
 #define MODEL_NO_LIMIT (100 * BIT)
 
 struct column_model {

@@ -6,7 +6,7 @@
 #include "common/file.h"
 
 #define MOST_BYTES (256 << 20)
-#define MOST_BITS 1000
+#define MOST_BITS 100
 
 static json_t *bits_to_json(int weight)
 {
@@ -96,6 +96,8 @@ static int read_column(struct model *model, const struct schema *schema, uint32_
         read_bits(json, "usual_rarity", &column->usual_rarity, error) ||
         read_bits(json, "scale", &column->scale, error))
         return -1;
+    if (column->scale < 0 || column->scale > MODEL_MOST_SCALE * 100)
+        return error_set(error, STATUS_USAGE, "\"scale\" must be from 0 to %d", MODEL_MOST_SCALE);
     for (int level = 0; level < LEVEL_COUNT; level++)
         if (read_bits(json_object_get(json, "weights"), level_names[level], &column->weights[level], error))
             return -1;

@@ -6,14 +6,12 @@
 #include "common/pair.h"
 #include "redis/writes.h"
 
-#define MOST_SCALE 10
-
 static int read_scale(const char *text, int *scale, struct error *error)
 {
     char *end;
     double factor = strtod(text, &end);
-    if (end == text || *end || !(factor >= 0 && factor <= MOST_SCALE))
-        return error_set(error, STATUS_USAGE, "\"%s\" is not a factor from 0 to %d", text, MOST_SCALE);
+    if (end == text || *end || !(factor >= 0 && factor <= MODEL_MOST_SCALE))
+        return error_set(error, STATUS_USAGE, "\"%s\" is not a factor from 0 to %d", text, MODEL_MOST_SCALE);
     *scale = (int)lround(factor * 100);
     return 0;
 }

@@ -39,6 +39,7 @@ static const char *const damages[][2] = {
     {"s/\"city\"/\"town\"/", "town"},
     {"s/\"one_edit\"/\"typo\"/", "\"one_edit\" must be a number"},
     {"s/\"date\"/7/", "not a kind"},
+    {"s/0.5/-1/", "\"scale\" must be from 0 to 10"},
     {"$d", "a model is JSON"},
 };
 
