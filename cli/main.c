@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "common/log.h"
@@ -33,9 +35,19 @@ static const struct command doppel = {
     .subcommands = subcommands,
 };
 
+/* Or a socket would take a closed one's number, and get its output. Opened the wrong way round, they still
+ * fail when used. */
+static void occupy_closed_standard_streams(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
+    occupy_closed_standard_streams();
     struct error error = {0};
     int result = command_dispatch(&doppel, "doppel", argv + 1, &error);
     if (!result && (fflush(stdout) || ferror(stdout)))

@@ -45,9 +45,12 @@ int outcome_produce(enum run_purpose purpose, const struct topology *topology, s
                     struct error *error)
 {
     const struct spout_settings *spout = topology->nodes[0].settings;
+    /* Opening a rebuild drops the old results. A feed makes no folder until its inputs have proved sound. */
+    if (purpose == RUN_REBUILD && results_prepare_folder(topology->config.out, &spout->inputs, error))
+        return -1;
     struct run run;
     int result = run_open(&run, purpose, topology, backend, error);
-    if (!result)
+    if (!result && purpose != RUN_REBUILD)
         result = results_prepare_folder(topology->config.out, &spout->inputs, error);
     if (!result)
         result = supervise(&run, write_results, NULL, error);

@@ -1,19 +1,41 @@
+#include "bolts/score/model_file.h"
 #include "cli/commands.h"
 #include "cli/outcome.h"
 #include "cli/stored.h"
 #include "cli/topology_flags.h"
+#include "common/file.h"
 
 struct settings {
     struct topology_flags flags;
     struct stored_flags stored;
 };
 
+/* A model that was given with --model is one of the state's settings, where a learnt one is a result. */
+static int keep_given_model(const struct stored *stored, struct topology *topology, struct error *error)
+{
+    struct buffer text = {0};
+    int result = store_hash_get(stored->store, KEY_MODEL, MODEL_FIELD, &text, error);
+    json_t *model = json_loads(buffer_text(&text), 0, NULL);
+    char *path = memory_format("%s/given-model.json", stored->backend.scratch.path);
+    struct new_file file;
+    if (json_is_true(json_object_get(model, "fixed")) &&
+        !(result = new_file_open(&file, path, 0600, error))) {
+        fputs(text.bytes, file.stream);
+        result = new_file_commit(&file, error) ? -1 : topology_set(topology, "score.model", path, error);
+    }
+    free(path);
+    json_decref(model);
+    buffer_free(&text);
+    return result;
+}
+
 static int choose_topology(const struct settings *settings, const struct stored *stored,
                            struct topology *topology, struct error *error)
 {
     const char *other = settings->flags.topology;
     if (other ? topology_load(topology, other, error)
-              : topology_from_json(topology, stored->state.topology, error))
+              : topology_from_json(topology, stored->state.topology, error) ||
+                    keep_given_model(stored, topology, error))
         return -1;
     return topology_flags_apply(&settings->flags, topology, error)
                ? -1
@@ -52,7 +74,8 @@ const struct command rebuild_command = {
     .name = "rebuild",
     .summary = "work out a state's results again from its records, for new settings or a new model",
     .description =
-        "It keeps the settings that the state has, but for those given here; --topology replaces them all.\n"
+        "The state keeps its settings, and a model given with --model, but for what is given here.\n"
+        "--topology replaces them all.\n"
         "If it is interrupted, run it again. Later runs on the state need the new settings.",
     .examples = "doppel rebuild --state registry --threshold 0.9\n"
                 "doppel rebuild --state registry --model model.json",

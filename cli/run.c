@@ -57,6 +57,9 @@ static const struct option options[] = {
                 "write cells as they are, even those that a spreadsheet would run as formulas"),
     SWITCH_FLAG("no_examples", "no_examples", "show no record in report.html, so that it can be shared"),
     SWITCH_FLAG("events", "events", "print each result on standard output as a line of JSON when it commits"),
+    SWITCH_FLAG(
+        "reread", "spout.reread",
+        "read again the rows that the state has had, to give rejected ones another try with other options"),
     SWITCH_FLAG("follow", "spout.follow", "keep reading the last file as it grows, as tail -F does"),
     SETTING_FLAG("metrics", "metrics", "[HOST:]PORT",
                  "serve Prometheus's /metrics and /healthz, on loopback unless HOST says otherwise"),

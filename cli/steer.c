@@ -28,9 +28,9 @@ static int steer(const char *verb, const struct stored_flags *given, const struc
         ask_find_one(&flags, &found, error) ? NULL : running_ask(&found.items[0], request, error);
     bool ends = !strcmp(verb, "kill");
     if (status && ends)
-        await_end((pid_t)count_in(status, "pid"));
+        await_end((pid_t)count_in(found.items[0].status, "pid"));
     if (status)
-        log_info("%s %s%s", text_in(status, "name"), ends ? "has ended" : "is ",
+        log_info("%s %s%s", text_in(found.items[0].status, "name"), ends ? "has ended" : "is ",
                  ends ? "" : text_in(status, "status"));
     json_decref(status);
     json_decref(request);

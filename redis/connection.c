@@ -1,6 +1,7 @@
 #include "redis/connection.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -60,6 +61,8 @@ redisReply *connection_reply(struct store *store, struct error *error)
 
 redisReply *connection_command(struct store *store, struct error *error, const char *format, ...)
 {
+    if (connection_refresh(store, error))
+        return NULL;
     va_list arguments;
     va_start(arguments, format);
     redisvAppendCommand(store->context, format, arguments);
@@ -70,6 +73,8 @@ redisReply *connection_command(struct store *store, struct error *error, const c
 redisReply *connection_command_with(struct store *store, const char *const *start, const char *const *more,
                                     size_t count, struct error *error)
 {
+    if (connection_refresh(store, error))
+        return NULL;
     ARRAY(const char *) words = {0};
     for (; *start; start++)
         array_push(&words, *start);
@@ -87,6 +92,28 @@ int reply_discard(redisReply *reply)
     return 0;
 }
 
+static int send_words(struct store *store, const char **words, int count, struct error *error)
+{
+    redisAppendCommandArgv(store->context, count, words, NULL);
+    return reply_discard(connection_reply(store, error));
+}
+
+static int identify_server(struct store *store, struct error *error)
+{
+    redisAppendCommand(store->context, "INFO server");
+    redisReply *info = connection_reply(store, error);
+    const char *field = info && info->str ? strstr(info->str, "run_id:") : NULL;
+    char server[sizeof store->server] = "";
+    if (field)
+        snprintf(server, sizeof server, "%.*s", (int)strcspn(field, "\r\n"), field);
+    if (reply_discard(info))
+        return -1;
+    if (*store->server && strcmp(store->server, server))
+        return error_set(error, STATUS_RETRY, "Redis at %s has restarted", store->address.shown);
+    memcpy(store->server, server, sizeof server);
+    return 0;
+}
+
 static int connect_and_enter(struct store *store, struct error *error)
 {
     const struct redis_address *address = &store->address;
@@ -98,17 +125,31 @@ static int connect_and_enter(struct store *store, struct error *error)
                          store->context ? store->context->errstr : "out of memory");
     fcntl(store->context->fd, F_SETFD, FD_CLOEXEC);
     redisSetTimeout(store->context, REPLY_TIMEOUT);
+    if (!*address->socket_path)
+        redisEnableKeepAlive(store->context);
     store->context->reader->maxbuf = 0; /* keep the buffer between large replies */
 
-    if (*address->user &&
-        reply_discard(connection_command(store, error, "AUTH %s %s", address->user, address->password)))
+    char database[16];
+    snprintf(database, sizeof database, "%d", address->database);
+    const char *login[] = {"AUTH", *address->user ? address->user : address->password, address->password};
+    if ((*login[1] && send_words(store, login, *address->user ? 3 : 2, error)) ||
+        (address->database && send_words(store, (const char *[]){"SELECT", database}, 2, error)) ||
+        send_words(store, (const char *[]){"PING"}, 1, error))
         return -1;
-    if (!*address->user && *address->password &&
-        reply_discard(connection_command(store, error, "AUTH %s", address->password)))
-        return -1;
-    if (address->database && reply_discard(connection_command(store, error, "SELECT %d", address->database)))
-        return -1;
-    return reply_discard(connection_command(store, error, "PING"));
+    return identify_server(store, error);
+}
+
+int connection_refresh(struct store *store, struct error *error)
+{
+    redisContext *old = store->context;
+    if (old->err || poll(&(struct pollfd){.fd = old->fd, .events = POLLIN}, 1, 0) <= 0)
+        return 0;
+    int result = connect_and_enter(store, error);
+    redisContext *unwanted = result ? store->context : old;
+    store->context = result ? old : store->context;
+    if (unwanted)
+        redisFree(unwanted);
+    return result;
 }
 
 struct store *store_open(const struct redis_address *address, const char *name, struct error *error)

@@ -11,8 +11,13 @@ struct store {
     redisContext *context;
     struct redis_address address;
     char *name;
+    char server[48]; /* the run_id of the server that it first reached */
     char *keys[KEY_COUNT];
 };
+
+/* Call it before a command when no reply is owed. A server may close a connection that idles: that is then
+ * opened again, but only to the same server process, since another may have lost data. */
+int connection_refresh(struct store *store, struct error *error);
 
 /* The next reply, for the caller to free. NULL if the connection failed or the reply is, or holds, an error.
  */

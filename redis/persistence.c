@@ -3,11 +3,14 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "common/file.h"
 #include "redis/connection.h"
+
+#define SNAPSHOT "dump.rdb"
 
 struct condition {
     bool rewriting, rewrite_failed, write_failed;
@@ -65,7 +68,18 @@ int persistence_sync(struct store *store, const char *folder, struct error *erro
     return result;
 }
 
-int persistence_compact(struct store *store, bool *begun, bool *done, struct error *error)
+/* What a backup or a rewrite that was killed has left. */
+static void remove_leftovers(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));)
+        if (!strcmp(entry->d_name, SNAPSHOT) || !strncmp(entry->d_name, "temp-", strlen("temp-")))
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    if (listing)
+        closedir(listing);
+}
+
+int persistence_compact(struct store *store, const char *folder, bool *begun, bool *done, struct error *error)
 {
     struct condition condition;
     if (ask_condition(store, &condition, error))
@@ -76,6 +90,7 @@ int persistence_compact(struct store *store, bool *begun, bool *done, struct err
     if (*begun || condition.rewriting || condition.saving)
         return 0;
     *begun = true;
+    remove_leftovers(folder);
     return reply_discard(connection_command(store, error, "BGREWRITEAOF"));
 }
 
@@ -106,7 +121,7 @@ static int copy_file(const char *from, const char *to, struct error *error)
 }
 
 /* Redis reads an append-only file that begins with a snapshot, and takes one in this place as its own. */
-int persistence_snapshot(struct store *store, const char *folder, const char *copy, struct error *error)
+static int take_snapshot(struct store *store, const char *folder, const char *copy, struct error *error)
 {
     struct condition condition;
     if (await_idle(store, &condition, error) || reply_discard(connection_command(store, error, "BGSAVE")) ||
@@ -114,10 +129,23 @@ int persistence_snapshot(struct store *store, const char *folder, const char *co
         return -1;
     if (condition.save_failed)
         return refuse_full_disk(error);
-    char *snapshot = memory_format("%s/dump.rdb", folder), *target = memory_format("%s/appendonly.aof", copy);
+    char *snapshot = memory_format("%s/" SNAPSHOT, folder),
+         *target = memory_format("%s/appendonly.aof", copy);
     int result = copy_file(snapshot, target, error);
     unlink(snapshot);
     free(snapshot);
     free(target);
+    return result;
+}
+
+int persistence_snapshot(struct store *store, const char *folder, const char *copy, struct error *error)
+{
+    /* Backups take turns, since Redis has one name for its snapshot. */
+    int turn = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int result = turn < 0 || flock(turn, LOCK_EX)
+                     ? error_system(error, STATUS_FAILED, "cannot lock %s", folder)
+                     : take_snapshot(store, folder, copy, error);
+    if (turn >= 0)
+        close(turn);
     return result;
 }

@@ -9,7 +9,8 @@ int persistence_sync(struct store *store, const char *folder, struct error *erro
 
 /* Has Redis write its append-only file afresh from what it now holds. `*begun` starts false; call this until
  * `*done`. A rewrite that was already under way does not count, since it may hold what was erased. */
-int persistence_compact(struct store *store, bool *begun, bool *done, struct error *error);
+int persistence_compact(struct store *store, const char *folder, bool *begun, bool *done,
+                        struct error *error);
 
 /* Puts a snapshot of the server whose data is in `folder` into the folder `copy`, as an append-only file that
  * another server can start from. */

@@ -30,6 +30,8 @@ int store_list_each(struct store *store, enum key key, size_t first, size_t coun
                     void *context, struct error *error)
 {
     size_t end = count > SIZE_MAX - first ? SIZE_MAX : first + count;
+    if (connection_refresh(store, error))
+        return -1;
     if (count)
         request_page(store, key, first, end);
     for (bool more = count > 0; more; first += PAGE_ITEMS) {

@@ -71,7 +71,7 @@ int stream_receive(struct stream *stream, void (*visit)(void *context, const str
         for (size_t at = 0; at + 1 < body->elements; at += 2)
             array_push(&fields, {body->element[at]->str, body->element[at + 1]->str, body->element[at]->len,
                                  body->element[at + 1]->len});
-        visit(context, &(struct stream_entry){id->str, fields.count, fields.items});
+        visit(context, &(struct stream_entry){id->str, *stream->cursor != '>', fields.count, fields.items});
         if (*stream->cursor != '>')
             snprintf(stream->cursor, sizeof stream->cursor, "%s", id->str);
     }
@@ -86,4 +86,9 @@ int stream_acknowledge(struct stream *stream, const char *const *ids, size_t cou
 {
     return reply_discard(connection_command_with(
         stream->acknowledger, (const char *[]){"XACK", stream->key, stream->group, NULL}, ids, count, error));
+}
+
+bool stream_id_is_after(const char *id, const char *other)
+{
+    return strverscmp(id, other) > 0; /* "MILLISECONDS-SEQUENCE": two numbers */
 }

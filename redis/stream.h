@@ -7,6 +7,7 @@
 
 struct stream_entry {
     const char *id;
+    bool is_pending;    /* it has been delivered before */
     size_t field_count; /* 0 for one that was trimmed away while it was pending */
     const struct stream_field {
         const char *name, *value;
@@ -30,3 +31,5 @@ int stream_receive(struct stream *stream, void (*visit)(void *context, const str
                    void *context, struct error *error);
 
 int stream_acknowledge(struct stream *stream, const char *const *ids, size_t count, struct error *error);
+
+bool stream_id_is_after(const char *id, const char *other);

@@ -57,6 +57,28 @@ struct store *writer_claim(struct store *store, struct error *error)
     return NULL;
 }
 
+int writer_claim_descriptor(const struct store *claim)
+{
+    return claim->context->fd;
+}
+
+int writer_require_vacant(struct store *store, struct error *error)
+{
+    for (enum key key = 0; key < KEY_COUNT; key++) {
+        /* A run that was refused leaves its epoch, and a reader of the events may make their stream. */
+        redisReply *reply =
+            connection_command(store, error, key == KEY_META ? "HLEN %s" : "EXISTS %s", store->keys[key]);
+        bool is_taken = reply && reply->integer > (key == KEY_META || key == KEY_EVENTS);
+        if (reply_discard(reply))
+            return -1;
+        if (is_taken)
+            return error_set(error, STATUS_USAGE,
+                             "Redis at %s has a key %s that is not doppel's; choose another --name",
+                             store->address.shown, store->keys[key]);
+    }
+    return 0;
+}
+
 int writer_begin_epoch(struct store *store, uint64_t *epoch, struct error *error)
 {
     redisReply *reply = connection_command(store, error, "HINCRBY %s epoch 1", store->keys[KEY_META]);
@@ -98,7 +120,7 @@ static void queue_command(struct store *store, const struct written *command)
 
 int writer_commit(struct store *store, uint64_t epoch, const struct buffer *writes, struct error *error)
 {
-    if (watch_epoch(store, epoch, error))
+    if (connection_refresh(store, error) || watch_epoch(store, epoch, error))
         return -1;
     redisAppendCommand(store->context, "MULTI");
     size_t replies = 1;

@@ -10,6 +10,12 @@
  * another. Also refuses a Redis that may evict keys. The connection is good for nothing else. */
 struct store *writer_claim(struct store *store, struct error *error);
 
+/* Readable once the claim has been lost, with the connection. */
+int writer_claim_descriptor(const struct store *claim);
+
+/* Before a state is begun: fails if keys that it would use exist already, and so are someone else's. */
+int writer_require_vacant(struct store *store, struct error *error);
+
 int writer_begin_epoch(struct store *store, uint64_t *epoch, struct error *error);
 
 /* Applies all of `writes` (see writes.h), or none. After an error the connection is of no more use. */

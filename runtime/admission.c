@@ -90,11 +90,37 @@ static int admit_rebuild(struct run *run, struct error *error)
     return result;
 }
 
+static int try_bolt(const struct node *node, const struct bolt_context *context, struct error *error)
+{
+    const struct bolt_type *type = node->type;
+    uint64_t counters[BOLT_MOST_COUNTERS] = {0};
+    struct bolt bolt = {context, node->settings, counters, NULL};
+    int result =
+        (type->open && type->open(&bolt, error)) || (type->restore && type->restore(&bolt, error)) ? -1 : 0;
+    if (type->close)
+        type->close(&bolt);
+    return result;
+}
+
+/* A rebuild begins by dropping the results, so a mistake in a bolt's options must show before that. Each bolt
+ * is opened on a state that is empty, since no topology can have its name. */
+static int try_bolts(const struct run *run, struct error *error)
+{
+    struct bolt_context context = {&run->state.schema, run->topology->config.threshold,
+                                   .store = store_open(&run->backend.address, "(trial)", error)};
+    int result = context.store ? 0 : -1;
+    for (size_t i = 1; !result && i < run->topology->node_count; i++)
+        result = try_bolt(&run->topology->nodes[i], &context, error);
+    store_close(context.store);
+    return result;
+}
+
 int admission_enter(struct run *run, struct buffer *writes, struct error *error)
 {
     if (run->purpose != RUN_FEED && run->purpose != RUN_REBUILD)
         return 0;
-    if (run->purpose == RUN_FEED ? admit_inputs(run, error) : admit_rebuild(run, error))
+    if (run->purpose == RUN_FEED ? admit_inputs(run, error)
+                                 : admit_rebuild(run, error) || try_bolts(run, error))
         return -1;
     json_decref(run->state.topology);
     run->state.topology = topology_to_json(run->topology);

@@ -91,6 +91,7 @@ int backend_check(struct backend *backend, struct error *error)
 
 int backend_copy(const struct backend *backend, struct store *store, const char *copy, struct error *error)
 {
+    rmdir(copy); /* an empty folder will do */
     if (mkdir(copy, 0700))
         return errno == EEXIST ? error_set(error, STATUS_USAGE, "%s exists already; name a new folder", copy)
                                : error_system(error, STATUS_USAGE, "cannot make the folder %s", copy);

@@ -15,8 +15,7 @@ const struct option config_options[] = {
      .help = "print each result as a line of JSON when it commits", .is_local = true},
     {"event_stream", OPTION_INTEGER, AT(event_stream), "0", 0, 1e12,
      .help =
-         "also add the events to the Redis Stream NAME:events, which keeps about this many; 0 for no stream",
-     .is_local = true},
+         "also add the events to the Redis Stream NAME:events, which keeps about this many; 0 for no stream"},
     {"state", OPTION_TEXT, AT(state),
      .help = "a folder in which a private Redis keeps the state from run to run", .is_local = true},
     {"redis", OPTION_TEXT, AT(redis), .help = "the URL of your own Redis, which then keeps the state",

@@ -75,8 +75,11 @@ static void dismiss_first_asker(struct control *control, json_t *reply)
     control->is_posted = false;
 }
 
-void control_close(struct control *control)
+void control_close(struct control *control, const struct error *failure)
 {
+    for (size_t i = 0; i < control->killers.count; i++)
+        reply_and_hang_up(control->killers.items[i], failure ? refusal(failure) : json_object());
+    array_free(&control->killers);
     while (control->askers.count)
         dismiss_first_asker(
             control, refusal(&(struct error){STATUS_FAILED,
@@ -97,7 +100,7 @@ static void set_paused(struct run *run, bool paused)
     board_ring(run->board->spout_bell);
 }
 
-void control_accept(struct control *control, struct run *run, bool *kill)
+void control_accept(struct control *control, struct run *run)
 {
     for (int client; (client = accept4(control->listener, NULL, NULL, SOCK_CLOEXEC)) >= 0;) {
         setsockopt(client, SOL_SOCKET, SO_RCVTIMEO, &CLIENT_PATIENCE, sizeof CLIENT_PATIENCE);
@@ -111,8 +114,10 @@ void control_accept(struct control *control, struct run *run, bool *kill)
         }
         if (!strcmp(verb, "activate") || !strcmp(verb, "deactivate"))
             set_paused(run, !strcmp(verb, "deactivate"));
-        *kill |= !strcmp(verb, "kill");
-        reply_and_hang_up(client, status_to_json(run));
+        if (strcmp(verb, "kill"))
+            reply_and_hang_up(client, status_to_json(run));
+        else
+            array_push(&control->killers, client);
         json_decref(request);
     }
 }

@@ -15,14 +15,16 @@ struct control {
         json_t *request;
     }) askers;
     bool is_posted;
+    ARRAY(int) killers; /* the sockets of those who wait to hear how the run ended */
 };
 
 /* Close it even after a failure. */
 int control_open(struct control *control, const struct scratch *scratch, struct error *error);
-void control_close(struct control *control);
+/* `failure` is what ended the run, or NULL. */
+void control_close(struct control *control, const struct error *failure);
 
-/* Takes the requests that are waiting on `listener`. `*kill` is set if one asks the run to drain and end. */
-void control_accept(struct control *control, struct run *run, bool *kill);
+/* Takes the requests that are waiting on `listener`. While there are `killers`, the run should drain. */
+void control_accept(struct control *control, struct run *run);
 
 /* Moves the questions along. Call it whenever the supervisor wakes. */
 int control_answer(struct control *control, struct run *run, struct error *error);

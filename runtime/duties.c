@@ -8,6 +8,7 @@
 #include "common/log.h"
 #include "common/numbers.h"
 #include "redis/persistence.h"
+#include "redis/writer.h"
 
 #define SYNC_SECONDS 1.0
 /* For what rings no bell: room in a full spool, or the end of a compaction. */
@@ -25,9 +26,9 @@ int duties_open(struct duties *duties, struct run *run, struct error *error)
     return has_own_question ? 0 : control_open(&duties->control, &run->backend.scratch, error);
 }
 
-void duties_close(struct duties *duties)
+void duties_close(struct duties *duties, const struct error *failure)
 {
-    control_close(&duties->control);
+    control_close(&duties->control, failure);
     metrics_close(duties->metrics);
     array_free(&duties->awaited);
 }
@@ -63,19 +64,19 @@ static int hear_signals(struct duties *duties, struct error *error)
 int duties_sync(struct duties *duties, struct error *error)
 {
     struct run *run = duties->run;
-    struct input *last = run->inputs.count ? &run->inputs.items[run->inputs.count - 1] : NULL;
-    struct stream_feed *stream = last ? last->stream : NULL;
-    uint64_t committed_bytes = stream ? spool_released(last->spool) : 0, batch = run->board->stored;
+    const struct input *input = run_stream_input(run);
+    uint64_t committed_bytes = input ? spool_released(input->spool) : 0, batch = run->board->stored;
     if (run->backend.folder && batch > duties->synced_batch &&
         persistence_sync(run->store, run->backend.folder, error))
         return -1;
     duties->synced_at = clock_seconds();
     duties->synced_batch = batch;
-    if (stream)
-        stream_feed_acknowledge(stream, committed_bytes);
+    if (input)
+        stream_feed_acknowledge(input->stream, committed_bytes);
     return 0;
 }
 
+/* Polls each input's descriptor, in order, and last that of the writer's claim. */
 static void await(struct duties *duties, int milliseconds)
 {
     const struct run *run = duties->run;
@@ -89,7 +90,8 @@ static void await(struct duties *duties, int milliseconds)
             descriptor < 0 && !run->board->paused && input->spool && spool_end(input->spool) == SPOOL_OPEN;
     }
     const int others[] = {run->signals, run->board->supervisor_bell, duties->control.listener,
-                          metrics_descriptor(duties->metrics)};
+                          metrics_descriptor(duties->metrics),
+                          run->is_recovering ? -1 : writer_claim_descriptor(run->claim)};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         array_push(&duties->awaited, {.fd = others[i], .events = POLLIN});
     poll(duties->awaited.items, duties->awaited.count,
@@ -101,14 +103,16 @@ int duties_attend(struct duties *duties, int milliseconds, struct error *error)
 {
     struct run *run = duties->run;
     await(duties, milliseconds);
+    if (duties->awaited.items[duties->awaited.count - 1].revents)
+        return error_set(error, STATUS_RETRY, "lost the connection to Redis at %s",
+                         run->backend.address.shown);
     for (size_t i = 0; i < run->inputs.count; i++)
         if ((duties->awaited.items[i].revents ||
              (!run->board->paused && input_has_backlog(&run->inputs.items[i]))) &&
             input_pump(&run->inputs.items[i], error))
             return -1;
-    bool kill = false;
-    control_accept(&duties->control, run, &kill);
-    if (kill)
+    control_accept(&duties->control, run);
+    if (duties->control.killers.count)
         begin_draining(duties);
     metrics_serve(duties->metrics);
     if (hear_signals(duties, error) || control_answer(&duties->control, run, error))

@@ -19,7 +19,8 @@ struct duties {
 
 /* Close them even after a failure. */
 int duties_open(struct duties *duties, struct run *run, struct error *error);
-void duties_close(struct duties *duties);
+/* `failure` is what ended the run, or NULL. */
+void duties_close(struct duties *duties, const struct error *failure);
 
 /* Waits for something to do, at most this long, and does it. A child's end also wakes it. */
 int duties_attend(struct duties *duties, int milliseconds, struct error *error);

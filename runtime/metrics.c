@@ -85,10 +85,10 @@ static unsigned make_page(const struct run *run, const char *method, const char 
     return MHD_HTTP_NOT_FOUND;
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter): the library fixes this signature */
 static enum MHD_Result respond(void *context, struct MHD_Connection *connection, const char *path,
                                const char *method, const char *version, const char *upload,
-                               size_t *upload_size,
-                               void **request) /* NOLINT(readability-non-const-parameter) */
+                               size_t *upload_size, void **request)
 {
     (void)version, (void)upload, (void)upload_size, (void)request;
     struct buffer page = {0};
@@ -104,6 +104,8 @@ static enum MHD_Result respond(void *context, struct MHD_Connection *connection,
     MHD_destroy_response(response);
     return result;
 }
+
+/* NOLINTEND(readability-non-const-parameter) */
 
 static int listen_on(const char *address, struct error *error)
 {

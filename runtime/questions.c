@@ -127,7 +127,8 @@ static int collect_erasure(struct run *run, json_t **reply, struct error *error)
 {
     const struct mailbox *mailbox = &run->board->mailbox;
     bool is_off_disk = !run->backend.folder;
-    if (!is_off_disk && persistence_compact(run->store, &run->is_compacting, &is_off_disk, error))
+    if (!is_off_disk &&
+        persistence_compact(run->store, run->backend.folder, &run->is_compacting, &is_off_disk, error))
         return -1;
     if (!is_off_disk)
         return 0;

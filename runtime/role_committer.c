@@ -65,6 +65,8 @@ static int print_outbox(struct committer *committer, struct error *error)
 static void make_events(struct committer *committer)
 {
     const struct batch *batch = &committer->batch;
+    if (committer->run->state.unbuilt && !batch->header.first_record)
+        event_append(&committer->events, json_pack("{ss}", "event", "rebuild"));
     for (size_t i = 0; i < BATCH_COUNT(batch, PART_DELETIONS, uint32_t); i++) {
         const char *id = text_pool_get(&committer->ids, BATCH_ITEMS(batch, PART_DELETIONS, uint32_t)[i]);
         event_append(&committer->events, json_pack("{ss ss}", "event", "delete", "id", id));
@@ -126,7 +128,16 @@ static int commit(struct committer *committer, struct error *error)
     board->stored = batch->header.number;
     board->records += batch->header.record_count;
     board->pairs += pair_count;
-    return config->events ? print_events(committer, batch->header.number, error) : 0;
+    if (!config->events)
+        return 0;
+    if (print_events(committer, batch->header.number, error))
+        return -1;
+    /* After an erasure, not even its id may wait there for the next commit. */
+    writes->size = 0;
+    write_begin(writes, WRITE_DEL, KEY_OUTBOX);
+    return batch_has(batch, BATCH_ASKED)
+               ? writer_commit(committer->store, committer->run->epoch, writes, error)
+               : 0;
 }
 
 static int best_first(const void *a, const void *b)

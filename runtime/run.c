@@ -9,6 +9,7 @@
 #include "redis/writer.h"
 #include "redis/writes.h"
 #include "runtime/admission.h"
+#include "spout/bookmark.h"
 #include "spout/follow.h"
 #include "spout/settings.h"
 
@@ -27,6 +28,8 @@ static int open_inputs(struct run *run, struct error *error)
     const struct spout_settings *settings = run->topology->nodes[0].settings;
     const struct config *config = &run->topology->config;
     const struct text_list *paths = &settings->inputs;
+    if (settings->follow && paths->count)
+        follow_await_header(paths->items[paths->count - 1]);
     for (size_t i = 0; i < paths->count; i++) {
         if (is_open_already(run, paths->items[i]))
             log_warning("%s is named twice, and is read once", paths->items[i]);
@@ -43,6 +46,12 @@ static int open_inputs(struct run *run, struct error *error)
                           error))
         return -1;
     return admission_check_inputs(run, error);
+}
+
+struct input *run_stream_input(const struct run *run)
+{
+    struct input *last = run->inputs.count ? &run->inputs.items[run->inputs.count - 1] : NULL;
+    return last && last->stream ? last : NULL;
 }
 
 static void take_signals(struct run *run)
@@ -108,10 +117,14 @@ static int commit_writes(struct run *run, const struct buffer *writes, struct er
 
 static int enter_state(struct run *run, struct error *error)
 {
-    if (claim_state(run, error) || begin_epoch(run, error))
+    if (claim_state(run, error) || (!run->state.format && writer_require_vacant(run->store, error)) ||
+        begin_epoch(run, error))
         return -1;
     run->first_epoch = run->epoch;
     run->records_at_start = run->state.records;
+    struct input *stream = run_stream_input(run);
+    if (stream && bookmark_resume_stream(stream, run->store, error))
+        return -1;
     struct buffer writes = {0};
     int result = admission_enter(run, &writes, error) ? -1 : commit_writes(run, &writes, error);
     buffer_free(&writes);

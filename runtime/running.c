@@ -63,7 +63,10 @@ json_t *running_ask(const struct running *running, const json_t *request, struct
     if (reply && !refusal)
         return reply;
     if (refusal)
-        error_format(error, (enum status)json_integer_value(json_object_get(reply, "status")), "%s", refusal);
+        error_format(error,
+                     json_integer_value(json_object_get(reply, "status")) == STATUS_USAGE ? STATUS_USAGE
+                                                                                          : STATUS_FAILED,
+                     "%s", refusal);
     else
         error_format(error, STATUS_FAILED, "the topology has stopped");
     json_decref(reply);

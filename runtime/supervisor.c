@@ -78,7 +78,7 @@ static int reconnect(struct supervisor *supervisor, struct error *error)
         if (!run_reconnect(run, error))
             return 0;
         if (error->status != STATUS_RETRY)
-            return -1;
+            return give_up(error, "cannot restart");
         if (clock_seconds() > deadline || (run->board->stopping && !run->backend.is_private))
             return give_up(error, "gave up waiting for Redis; the same command resumes from the last commit");
         if (!tries)
@@ -114,6 +114,6 @@ int supervise(struct run *run, run_finisher *finish, void *context, struct error
     int result = duties_open(&supervisor.duties, run, error);
     while (!result && attempt(&supervisor, finish, context, error))
         result = recover(&supervisor, error);
-    duties_close(&supervisor.duties);
+    duties_close(&supervisor.duties, result ? error : NULL);
     return result;
 }

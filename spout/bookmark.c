@@ -10,7 +10,7 @@ struct stored_bookmark {
     uint64_t input, epoch;
     struct position position;
     struct buffer cells;
-    const char *label;
+    const char *label; /* the entry follows it */
 };
 
 static int load(struct store *store, const struct input *input, struct stored_bookmark *stored,
@@ -24,7 +24,7 @@ static int load(struct store *store, const struct input *input, struct stored_bo
                            &position->rows, &position->digest, &stored->epoch};
     stored->exists = row.size > 0;
     bool readable =
-        !stored->exists || csv_unpack_row(&stored->cells, row.bytes, row.size) == COUNT_OF(numbers) + 1;
+        !stored->exists || csv_unpack_row(&stored->cells, row.bytes, row.size) == COUNT_OF(numbers) + 2;
     buffer_free(&row);
     stored->label = stored->cells.bytes;
     for (size_t i = 0; stored->exists && readable && i < COUNT_OF(numbers);
@@ -47,6 +47,7 @@ void bookmark_write(const struct bookmark *bookmark, struct reader *reader, uint
         buffer_append_byte(&row, ',');
     }
     csv_append_cell(&row, bookmark->label, strlen(bookmark->label));
+    buffer_format(&row, ",%s", reader->entry);
     write_field(writes, KEY_INPUTS, reader->input->key, buffer_text(&row));
     buffer_free(&row);
 }
@@ -70,22 +71,25 @@ static char *new_label(const struct state *state, const char *name)
     return label;
 }
 
+/* `*same` says whether the input is the one that the bookmark was made in. */
 static int place_reader(struct reader *reader, const struct input *input,
-                        const struct stored_bookmark *stored, uint64_t first_epoch, bool *resumed,
+                        const struct stored_bookmark *stored, const struct bookmark_rules *rules, bool *same,
                         struct error *error)
 {
-    bool is_from_this_command = stored->epoch >= first_epoch;
-    *resumed = false;
+    bool is_from_this_command = stored->epoch >= rules->first_epoch;
+    *same = false;
     reader_open(reader, input);
     if (stored->exists && (!input->spool || is_from_this_command)) {
-        if (reader_resume(reader, stored->position, resumed, error))
+        if (reader_resume(reader, stored->position, same, error))
             return -1;
-        if (*resumed && !is_from_this_command)
-            log_info("%s: the state has its first %s rows already, so they are passed over", input->name,
-                     text_grouped(stored->position.rows).text);
-        if (*resumed)
+        if (*same && !is_from_this_command && !rules->rereads)
+            log_info("%s: the state has its first %s rows already, so they are passed over (--reread tries "
+                     "them again)",
+                     input->name, text_grouped(stored->position.rows).text);
+        if (*same && (is_from_this_command || !rules->rereads))
             return 0;
-        log_info("%s has changed since the state read it, so it is read from its start", input->name);
+        if (!*same)
+            log_info("%s has changed since the state read it, so it is read from its start", input->name);
         reader_close(reader);
         reader_open(reader, input);
     }
@@ -93,16 +97,16 @@ static int place_reader(struct reader *reader, const struct input *input,
 }
 
 int bookmark_open(struct bookmark *bookmark, struct reader *reader, const struct input *input,
-                  struct store *store, struct state *state, uint64_t first_epoch, struct error *error)
+                  struct store *store, struct state *state, const struct bookmark_rules *rules,
+                  struct error *error)
 {
     struct stored_bookmark stored = {0};
-    bool resumed = false;
-    int result = load(store, input, &stored, error) ||
-                         place_reader(reader, input, &stored, first_epoch, &resumed, error)
-                     ? -1
-                     : 0;
+    bool same = false;
+    int result =
+        load(store, input, &stored, error) || place_reader(reader, input, &stored, rules, &same, error) ? -1
+                                                                                                        : 0;
     /* Row numbers that start again would collide with the earlier ones, so they make a new input. */
-    if (!result && stored.exists && (resumed || state->schema.id_name))
+    if (!result && stored.exists && (same || state->schema.id_name))
         *bookmark = (struct bookmark){(uint32_t)stored.input, memory_format("%s", stored.label)};
     else if (!result)
         *bookmark = (struct bookmark){(uint32_t)state->inputs++, new_label(state, input->name)};
@@ -114,4 +118,30 @@ void bookmark_close(struct bookmark *bookmark)
 {
     free(bookmark->label);
     bookmark->label = NULL;
+}
+
+int bookmark_has_moved_on(const struct input *input, struct store *store, const struct bookmark_rules *rules,
+                          bool *has_moved, struct error *error)
+{
+    struct stored_bookmark stored = {0};
+    struct reader reader;
+    bool same = true;
+    reader_open(&reader, input);
+    int result = load(store, input, &stored, error);
+    if (!result && stored.exists && stored.epoch >= rules->first_epoch)
+        result = reader_resume(&reader, stored.position, &same, error);
+    *has_moved = !same;
+    reader_close(&reader);
+    buffer_free(&stored.cells);
+    return result;
+}
+
+int bookmark_resume_stream(const struct input *input, struct store *store, struct error *error)
+{
+    struct stored_bookmark stored = {0};
+    int result = load(store, input, &stored, error);
+    if (!result && stored.exists)
+        stream_feed_resume(input->stream, strchr(stored.label, '\0') + 1);
+    buffer_free(&stored.cells);
+    return result;
 }

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/log.h"
+#include "common/numbers.h"
 #include "spout/columns.h"
 
 int follow_begin(struct input *input, struct error *error)
@@ -31,10 +33,22 @@ static bool has_header(const char *path)
     return got > 0 && (got == sizeof start || memchr(start, '\n', (size_t)got));
 }
 
+void follow_await_header(const char *path)
+{
+    struct stat status;
+    for (int looks = 0;
+         !stat(path, &status) && S_ISREG(status.st_mode) && !access(path, R_OK) && !has_header(path);
+         usleep(100000))
+        if (!looks++)
+            log_info("%s has no header yet; waiting for one", path);
+}
+
 /* The key stays, so that the state keeps one position for the name, wherever a link of that name points. */
-static int reopen(struct input *input, const struct reading *reading, const struct schema *schema,
+int follow_reopen(struct input *input, const struct reading *reading, const struct schema *schema,
                   struct error *error)
 {
+    if (!has_header(input->followed_path))
+        return 0;
     struct input fresh;
     int result = input_open(&fresh, input->followed_path, reading, error) || follow_begin(&fresh, error) ||
                          columns_bind(&fresh, schema, "the stored state", error)
@@ -51,18 +65,32 @@ static int reopen(struct input *input, const struct reading *reading, const stru
     return result;
 }
 
-int follower_open(struct follower *follower, struct input *input, const struct reading *reading,
-                  const struct schema *schema, struct error *error)
+static void note_tail(struct follower *follower, const struct input *input, uint64_t file_size)
+{
+    follower->tail_offset = file_size - min_size(file_size, sizeof follower->tail);
+    ssize_t got =
+        pread(input->descriptor, follower->tail, sizeof follower->tail, (off_t)follower->tail_offset);
+    follower->tail_size = got < 0 ? 0 : (size_t)got;
+}
+
+static bool tail_stands(const struct follower *follower, const struct input *input)
+{
+    char now[sizeof follower->tail];
+    return pread(input->descriptor, now, follower->tail_size, (off_t)follower->tail_offset) ==
+               (ssize_t)follower->tail_size &&
+           !memcmp(now, follower->tail, follower->tail_size);
+}
+
+void follower_open(struct follower *follower, const struct input *input)
 {
     /* Without inotify the spout still looks twice a second. */
     *follower = (struct follower){.watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK)};
     inotify_add_watch(follower->watch, input->followed_path, IN_MODIFY | IN_MOVE_SELF);
-    if (has_header(input->followed_path))
-        return reopen(input, reading, schema, error);
     struct stat status;
-    follower->was_cut =
-        !fstat(input->descriptor, &status) && (uint64_t)status.st_size < input->form.header_bytes;
-    return 0;
+    if (fstat(input->descriptor, &status))
+        return;
+    follower->was_cut = (uint64_t)status.st_size < input->form.header_bytes;
+    note_tail(follower, input, (uint64_t)status.st_size);
 }
 
 void follower_close(struct follower *follower)
@@ -79,8 +107,8 @@ enum follow_news follower_check(struct follower *follower, const struct input *i
     struct stat open_file, named_file;
     if (fstat(input->descriptor, &open_file))
         return FOLLOW_SAME;
-    follower->was_cut |= (uint64_t)open_file.st_size < follower->size;
-    follower->size = (uint64_t)open_file.st_size;
+    follower->was_cut |= !tail_stands(follower, input);
+    note_tail(follower, input, (uint64_t)open_file.st_size);
     if (follower->was_cut)
         return has_header(input->followed_path) ? FOLLOW_REFILLED : FOLLOW_EMPTIED;
     bool is_another = !stat(input->followed_path, &named_file) &&

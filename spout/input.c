@@ -162,21 +162,23 @@ int input_open_stream(struct input *input, const struct spout_settings *settings
         return error_set(error, STATUS_USAGE,
                          "a redis_stream spout needs `stream`, `columns`, and a `url` or --redis");
     input->name = memory_format("%s", settings->stream);
-    input->key = memory_format("stream:%s", settings->stream);
+    input->key = memory_format("stream:%s:%s", settings->stream, settings->group);
     input->spool = spool_new();
     for (size_t i = 0; i < settings->reading.columns.count; i++)
         text_list_add(&input->columns, settings->reading.columns.items[i]);
     if (columns_find_id(input, settings->id, &input->id_column, error))
         return -1;
-    /* An entry may come twice, and only an id makes that harmless. */
+
+    bool lends_ids = input->id_column == SCHEMA_NONE;
+    if (lends_ids)
+        text_list_add(&input->columns, "id");
     struct stream_source source = {url,
                                    settings->stream,
                                    settings->group,
                                    settings->consumer,
                                    patience,
-                                   input->id_column == SCHEMA_NONE ? "id" : NULL};
-    if (source.entry_id_column)
-        text_list_add(&input->columns, source.entry_id_column);
+                                   lends_ids ? "id" : input->columns.items[input->id_column],
+                                   lends_ids};
     return (input->stream = stream_feed_open(&source, input->spool, error)) ? 0 : -1;
 }
 

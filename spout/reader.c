@@ -1,14 +1,18 @@
 #include "spout/reader.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "common/log.h"
 #include "common/numbers.h"
 #include "spout/json_parser.h"
 #include "spout/western.h"
 
 #define READ_BYTES ((size_t)256 << 10)
+/* On a live input, a quote that stays open this long past its line is taken for a stray one. */
+#define OPEN_QUOTE_SECONDS 3
 
 void reader_open(struct reader *reader, const struct input *input)
 {
@@ -105,17 +109,32 @@ int reader_skip_header(struct reader *reader, struct error *error)
     return pass_to(reader, reader->input->form.header_bytes, error);
 }
 
+static bool is_line_end(char byte)
+{
+    return byte == '\n' || byte == '\r';
+}
+
 int reader_resume(struct reader *reader, struct position position, bool *same, struct error *error)
 {
     if (pass_to(reader, position.offset, error))
         return -1;
     *same = reader->position.offset == position.offset && reader_position(reader).digest == position.digest;
     reader->position = position;
+    if (!*same || !reader->at || is_line_end(reader->window.bytes[reader->at - 1]))
+        return 0;
+    /* The last row had no line end. If it has grown since, it was read half written. */
+    if (!unread(reader) && refill(reader, error) < 0)
+        return -1;
+    *same = !unread(reader) || is_line_end(reader->window.bytes[reader->at]);
     return 0;
 }
 
 static void pass_row(struct reader *reader)
 {
+    const char *line = reader->window.bytes + reader->at;
+    if (reader->input->stream)
+        snprintf(reader->entry, sizeof reader->entry, "%.*s", (int)strcspn(line, " "), line);
+    reader->stalled_at = 0;
     pass_bytes(reader, reader->row.size);
     reader->position.line += reader->row.line_count;
 }
@@ -225,11 +244,43 @@ static bool finish_row(struct reader *reader)
     return true;
 }
 
+/* A stream's line starts with its entry's id and a space. */
+static bool parse_entry(struct reader *reader, const char *line, size_t size)
+{
+    const char *space = memchr(line, ' ', size);
+    size_t prefix = space ? (size_t)(space - line) + 1 : size;
+    if (prefix == size || !parse(reader, line + prefix, size - prefix, false))
+        return false;
+    reader->row.size += prefix;
+    return true;
+}
+
+/* False if the row needs text that has not come. */
+static bool parse_next(struct reader *reader)
+{
+    const char *text = reader->window.bytes + reader->at;
+    if (reader->input->stream)
+        return parse_entry(reader, text, unread(reader));
+    if (parse(reader, text, unread(reader), reader->end == SPOOL_ENDED))
+        return true;
+    /* Whole lines that make no row are held up by an open quote, which must not swallow them. */
+    const char *last_line_end = memrchr(text, '\n', unread(reader));
+    bool is_overdue = reader->stalled_at > 0 && clock_seconds() - reader->stalled_at > OPEN_QUOTE_SECONDS;
+    return last_line_end && (reader->end == SPOOL_CUT || is_overdue) &&
+           parse(reader, text, (size_t)(last_line_end - text) + 1, true);
+}
+
+static void note_waiting(struct reader *reader)
+{
+    if (reader->stalled_at == 0 && unread(reader) &&
+        memchr(reader->window.bytes + reader->at, '\n', unread(reader)))
+        reader->stalled_at = clock_seconds();
+}
+
 enum read_result reader_peek(struct reader *reader, struct error *error)
 {
     for (;;) {
-        bool parsed = unread(reader) && parse(reader, reader->window.bytes + reader->at, unread(reader),
-                                              reader->end == SPOOL_ENDED);
+        bool parsed = unread(reader) && parse_next(reader);
         if ((parsed ? reader->row.length : unread(reader)) > ROW_MOST_BYTES + 1)
             return error_set(error, STATUS_USAGE,
                              "%s:%llu: the line is longer than the limit of %zu MB; shorten or remove it",
@@ -246,7 +297,9 @@ enum read_result reader_peek(struct reader *reader, struct error *error)
         ssize_t got = refill(reader, error);
         if (got < 0)
             return READ_FAILED;
-        if (!got && reader->end == SPOOL_OPEN)
+        if (!got && reader->end == SPOOL_OPEN) {
+            note_waiting(reader);
             return READ_WAIT;
+        }
     }
 }

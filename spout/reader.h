@@ -3,6 +3,7 @@
 
 #include "common/dictionary.h"
 #include "common/hash.h"
+#include "redis/stream.h"
 #include "spout/input.h"
 
 struct position {
@@ -26,6 +27,8 @@ struct reader {
     struct buffer window; /* the input's bytes; the next row starts at `at` */
     size_t at, digested;
     enum spool_end end;
+    double stalled_at;          /* since when a live input's next row has had an open quote; or 0 */
+    char entry[STREAM_ID_SIZE]; /* of a Redis Stream: the id of the last entry passed */
     struct running_hash *digest;
     struct decoder *decoder; /* of a file that needs one; offsets and the digest are then those of its text */
     struct dictionary keys;  /* of JSON Lines */

@@ -32,6 +32,8 @@ static const struct option options[] = {
      .help = "what to do with a row whose id is stored with other content"},
     {"delete_when", OPTION_MAP, AT(delete_when),
      .help = "{COLUMN: VALUE}: a row with that value deletes the record with its id"},
+    {"reread", OPTION_BOOL, AT(reread), "false",
+     .help = "read again the rows of a file that the state has had", .is_local = true},
     {"follow", OPTION_BOOL, AT(follow), "false",
      .help = "keep reading the last file as it grows, and when it is replaced", .is_local = true},
     {"format", OPTION_CHOICE, AT(reading.format), "auto",

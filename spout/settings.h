@@ -38,7 +38,7 @@ struct spout_settings {
     bool prefix_ids;
     enum repeated_id on_repeated_id;
     struct text_list delete_when;
-    bool follow;
+    bool follow, reread;
     char *stream, *stream_url, *group, *consumer;
     struct reading reading;
     bool strict;

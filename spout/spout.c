@@ -24,6 +24,7 @@ struct spout {
     struct reader reader; /* with no input when it is closed */
     struct bookmark bookmark;
     struct follower follower;
+    bool has_followed;
     ARRAY(struct claim) claims;
 };
 
@@ -155,13 +156,25 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     return result;
 }
 
+/* After a restart, a followed file that has been renamed is still open, and may have rows left. */
+static int open_followed(struct spout *spout, struct input *input, const struct bookmark_rules *rules,
+                         struct error *error)
+{
+    bool has_moved = spout->has_followed;
+    if (!has_moved && bookmark_has_moved_on(input, spout->store, rules, &has_moved, error))
+        return -1;
+    if (has_moved && follow_reopen(input, &spout->plan->settings->reading, &spout->state.schema, error))
+        return -1;
+    spout->has_followed = true;
+    follower_open(&spout->follower, input);
+    return 0;
+}
+
 static int open_input(struct spout *spout, struct input *input, struct error *error)
 {
-    if (input->followed_path &&
-        follower_open(&spout->follower, input, &spout->plan->settings->reading, &spout->state.schema, error))
-        return -1;
-    if (bookmark_open(&spout->bookmark, &spout->reader, input, spout->store, &spout->state,
-                      spout->plan->first_epoch, error))
+    const struct bookmark_rules rules = {spout->plan->first_epoch, spout->plan->settings->reread};
+    if ((input->followed_path && open_followed(spout, input, &rules, error)) ||
+        bookmark_open(&spout->bookmark, &spout->reader, input, spout->store, &spout->state, &rules, error))
         return -1;
     claim_spool(spout, 0);
     return 0;

@@ -20,7 +20,7 @@ struct stream_feed {
     struct stream *stream; /* NULL while the server is away */
     bool is_requested;
     double requested_at, lost_at, retry_at;
-    char last_id[STREAM_ID_SIZE];
+    char last_id[STREAM_ID_SIZE], committed_id[STREAM_ID_SIZE];
 
     struct buffer lines; /* read, and waiting for room in the spool */
     size_t lines_spooled;
@@ -61,6 +61,11 @@ void stream_feed_close(struct stream_feed *feed)
     free(feed);
 }
 
+void stream_feed_resume(struct stream_feed *feed, const char *committed_id)
+{
+    snprintf(feed->committed_id, sizeof feed->committed_id, "%s", committed_id);
+}
+
 /* Bytes that are not UTF-8 go through, so that the reader rejects the row and keeps its text. */
 static void append_string(struct buffer *line, const char *text, size_t length)
 {
@@ -76,19 +81,30 @@ static void append_string(struct buffer *line, const char *text, size_t length)
     buffer_append_byte(line, '"');
 }
 
+static void append_fields(struct stream_feed *feed, const struct stream_entry *entry, bool ids)
+{
+    for (const struct stream_field *field = entry->fields; field < entry->fields + entry->field_count;
+         field++) {
+        if (ids != !strcmp(field->name, feed->source.id_column))
+            continue;
+        append_string(&feed->lines, field->name, field->name_length);
+        buffer_append_byte(&feed->lines, ':');
+        append_string(&feed->lines, field->value, field->value_length);
+        buffer_append_byte(&feed->lines, ',');
+    }
+}
+
 static void append_line(struct stream_feed *feed, const struct stream_entry *entry)
 {
     struct buffer *lines = &feed->lines;
     size_t start = lines->size;
-    buffer_append_byte(lines, '{');
-    if (feed->source.entry_id_column)
-        buffer_format(lines, "\"%s\":\"%s\",", feed->source.entry_id_column, entry->id);
-    for (size_t i = 0; i < entry->field_count; i++) {
-        append_string(lines, entry->fields[i].name, entry->fields[i].name_length);
-        buffer_append_byte(lines, ':');
-        append_string(lines, entry->fields[i].value, entry->fields[i].value_length);
-        buffer_append_byte(lines, i + 1 < entry->field_count ? ',' : '}');
-    }
+    buffer_format(lines, "%s {", entry->id);
+    if (feed->source.lends_ids)
+        buffer_format(lines, "\"%s\":\"%s\",", feed->source.id_column, entry->id);
+    /* The id first, so that a row that is rejected further on can still be found and erased. */
+    append_fields(feed, entry, true);
+    append_fields(feed, entry, false);
+    lines->bytes[lines->size - 1] = '}';
     /* Whole, it would stop every run that met it. Cut, it is a row to reject. */
     if (lines->size - start > ROW_MOST_BYTES) {
         log_warning("stream %s: entry %s is over the limit of %zu MB, and is rejected", feed->source.key,
@@ -102,12 +118,12 @@ static void append_line(struct stream_feed *feed, const struct stream_entry *ent
 static void take_entry(void *context, const struct stream_entry *entry)
 {
     struct stream_feed *feed = context;
-    if (entry->field_count)
+    bool is_committed = entry->is_pending && !stream_id_is_after(entry->id, feed->committed_id);
+    if (!is_committed && entry->field_count)
         append_line(feed, entry);
-    else
-        log_warning(
-            "stream %s: entry %s was trimmed before it was acknowledged; if it was not committed, it is lost",
-            feed->source.key, entry->id);
+    else if (!is_committed)
+        log_warning("stream %s: entry %s was trimmed away before it could be committed, and is lost",
+                    feed->source.key, entry->id);
     struct receipt *receipt = array_extend(&feed->receipts, 1);
     receipt->offset = feed->offset;
     snprintf(receipt->id, sizeof receipt->id, "%s", entry->id);

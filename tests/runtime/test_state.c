@@ -130,3 +130,31 @@ TEST_EACH(a_redis_or_state_that_cannot_be_trusted_is_refused, COUNT_OF(unfit))
     ck_assert_int_eq(outcome.status, unfit[_i].status);
     assert_contains(outcome.err, unfit[_i].message);
 }
+
+TEST(keys_that_are_not_doppels_are_left_alone)
+{
+    const char *url = own_redis_start(NULL).url;
+    redis_cli("SET", "shop:model", "mine");
+    struct outcome outcome = doppel_with_input(MONDAY, "run", "-", "--redis", url, "--name", "shop");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "shop:model that is not doppel's");
+    ck_assert_str_eq(redis_cli("KEYS", "*"), "shop:model\n");
+}
+
+TEST(rereading_gives_rejected_rows_another_try)
+{
+    write_text("in.csv", "name,city\nana,natal\nrui,recife\neva,lages\nana\n");
+    doppel_ok("run", "in.csv", JACCARD, "--state", "state");
+    assert_contains(doppel_ok("run", "in.csv", JACCARD, "--state", "state", "--pad-rows").err, "--reread");
+    doppel_ok("run", "in.csv", JACCARD, "--state", "state", "--pad-rows", "--reread");
+    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "in.csv:1,in.csv:4\n");
+}
+
+TEST(a_last_row_that_was_read_half_written_is_not_split)
+{
+    write_text("in.csv", "id,name\n1,bob lee\n2,bob l");
+    doppel_ok("run", "in.csv", JACCARD, "--state", "state");
+    write_text("in.csv", "id,name\n1,bob lee\n2,bob lee\n");
+    doppel_ok("run", "in.csv", JACCARD, "--state", "state", "--set", "on_repeated_id=update");
+    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n");
+}

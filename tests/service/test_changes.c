@@ -186,3 +186,44 @@ TEST(an_interrupted_rebuild_is_finished_by_the_next_run)
     assert_same_lines(read_text("out/clusters.csv"), read_text("first/clusters.csv"));
     assert_same_lines(read_text("out/pairs.csv"), read_text("first/pairs.csv"));
 }
+
+static const char *const bad_rebuilds[][2] = {
+    {"--model", "absent.json"}, {"--set", "kinds=absent=exact"}, {"--out", "/dev/null/out"}};
+
+TEST_EACH(a_rebuild_with_a_mistake_leaves_the_state_as_it_was, COUNT_OF(bad_rebuilds))
+{
+    expect_success(doppel_with_input(PEOPLE, "run", "-", "--state", "state"));
+    ck_assert_int_eq(doppel("rebuild", "--state", "state", bad_rebuilds[_i][0], bad_rebuilds[_i][1]).status,
+                     2);
+    assert_contains(doppel_ok("explain", "a", "b", "--state", "state").out, "the same");
+}
+
+TEST(a_rebuild_keeps_a_given_model_and_is_announced)
+{
+    write_text("people.csv", PEOPLE);
+    doppel_ok("train", "people.csv", "--out", "model.json");
+    doppel_ok("run", "people.csv", "--model", "model.json", "--state", "state");
+    struct outcome outcome = doppel_ok("rebuild", "--state", "state", "--set", "events=true");
+    assert_contains(outcome.err, " 0 models learnt");
+    ck_assert(!strncmp(outcome.out, "{\"event\":\"rebuild\"}\n", 20));
+}
+
+TEST(forget_leaves_no_id_in_the_outbox_and_no_snapshot)
+{
+    struct process process = live_start("-", JACCARD, "--state", "state");
+    process_write(&process, "id,name\nquixote@example.org,ana\n2,ana\n");
+    process_read_line(&process);
+    write_text("state/dump.rdb", "quixote");
+    doppel_ok("forget", "quixote@example.org", "--state", "state");
+    ck_assert(!is_on_disk("quixote"));
+    expect_success(process_finish(&process));
+}
+
+TEST(forget_on_a_stopped_state_reaches_the_event_stream)
+{
+    const char *url = own_redis_start(NULL).url;
+    expect_success(
+        doppel_with_input(PEOPLE, "run", "-", JACCARD, "--redis", url, "--set", "event_stream=100"));
+    doppel_ok("forget", "c", "--redis", url);
+    assert_contains(redis_cli("XRANGE", "jaccard:events", "-", "+"), "{\"event\":\"delete\",\"id\":\"c\"}");
+}

@@ -121,3 +121,14 @@ TEST(the_state_and_the_sockets_are_for_their_owner_alone)
         count_lines(process_output(WORDS("find", ".", "-name", "doppel-run-*", "-perm", "700"))), 1);
     expect_success(process_finish(&process));
 }
+
+TEST(kill_fails_if_the_run_does)
+{
+    struct process process = live_start(JACCARD);
+    live_first_pair(&process);
+    ck_assert(!remove("out"));
+    struct outcome outcome = doppel("kill", live_name());
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.err, "cannot write out/");
+    process_finish(&process);
+}

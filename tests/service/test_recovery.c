@@ -123,3 +123,27 @@ TEST(a_backup_of_a_running_topology_restores)
     ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n1,4\n2,4\n");
     assert_contains(doppel("backup", "--state", "state", "copy").err, "exists already");
 }
+
+TEST(a_redis_that_closes_idle_connections_causes_no_restart)
+{
+    struct process process = live_start(JACCARD, "--redis", own_redis_start(NULL).url);
+    live_first_pair(&process);
+    doppel_ok("deactivate", live_name());
+    doppel_ok("match", "--name", live_name(), "name=ana"); /* nothing is under way after this */
+    redis_cli("CLIENT", "KILL", "TYPE", "normal");
+    ck_assert_uint_eq(count_lines(doppel_ok("match", "--name", live_name(), "name=ana").out), 2);
+    doppel_ok("activate", live_name());
+    process_write(&process, "3,ana paz\n");
+    assert_lacks(expect_success(process_finish(&process)).err, "restarting");
+}
+
+TEST(an_idle_topology_notices_that_its_redis_has_gone)
+{
+    struct own_redis redis = own_redis_start(NULL);
+    struct process process = live_start(JACCARD, "--redis", redis.url, "--set", "redis_patience=0");
+    live_first_pair(&process);
+    doppel_ok("deactivate", live_name());
+    own_redis_kill(&redis);
+    process_await_end(process.pid);
+    ck_assert_int_eq(process_finish(&process).status, 1);
+}

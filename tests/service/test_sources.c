@@ -122,3 +122,54 @@ TEST(events_go_to_a_redis_stream_if_asked)
     assert_contains(redis_cli("XRANGE", "jaccard:events", "-", "+"),
                     "\nevent\n{\"event\":\"pair\",\"id_a\":\"1\",\"id_b\":\"2\",\"score\":1.0}\n");
 }
+
+TEST_EACH(a_followed_file_that_changes_while_the_spout_is_held_loses_no_row, 2)
+{
+    write_text("log.csv", "");
+    struct process process = live_start(FOLLOW);
+    process_await_message(&process, "no header yet");
+    append_text("log.csv", "id,name\n1,ana\n2,ana\n");
+    process_read_line(&process);
+    doppel_ok("deactivate", live_name());
+    doppel_ok("match", "--name", live_name(), "name=x"); /* the spout has heard */
+    if (_i) {
+        append_text("log.csv", "3,rui\n");
+        ck_assert(!rename("log.csv", "log.1"));
+        kill(process_await_child(process.pid, "doppel: spout"), SIGKILL);
+    }
+    write_text("log.csv", _i ? "id,name\n4,eva\n5,rui\n" : "id,name\n3,rui\n4,eva\n5,rui\n");
+    doppel_ok("activate", live_name());
+    await_event(&process, "\"id_a\":\"3\",\"id_b\":\"5\"");
+    assert_contains(stop(&process).err, "records    5\n");
+}
+
+TEST_EACH(a_stray_quote_on_a_live_pipe_costs_one_row, 2)
+{
+    struct process process = live_start("-", "--topology", "jaccard");
+    live_first_pair(&process);
+    process_write(&process, "3,ana paz\n4,\"rui\n5,eva\n6,eva\n");
+    await_event(&process, _i ? "\"id_b\":\"6\"" : "\"id_b\":\"3\"");
+    doppel_ok("kill", live_name());
+    expect_success(process_finish(&process));
+    assert_contains(ids_of_pairs("out/pairs.csv"), "5,6\n");
+    ck_assert_uint_eq(count_lines(read_text("out/rejects.csv")), 2);
+}
+
+TEST(entries_that_were_committed_but_not_acknowledged_are_not_read_again)
+{
+    const char *url = own_redis_start(NULL).url;
+    redis_cli("XADD", "people", "1-9", "id", "1", "name", "ana");
+    redis_cli("XADD", "people", "1-10", "surprise", "x", "id", "7");
+    redis_cli("XADD", "people", "1-11", "id", "2", "name", "ana");
+    struct process process = start_stream(url, "id, name");
+    process_read_line(&process);
+    stop(&process);
+    /* As if the acknowledgements had never been sent. */
+    redis_cli("XCLAIM", "people", "doppel", "doppel", "0", "1-9", "1-10", "1-11", "FORCE");
+    redis_cli("XADD", "people", "1-12", "id", "3", "name", "ana");
+    process = start_stream(url, "id, name");
+    await_event(&process, "\"id_b\":\"3\"");
+    doppel_ok("forget", "7", "--state", "state");
+    assert_contains(stop(&process).err, "(of 4 rows: 0 repeated, 1 rejected)");
+    ck_assert_int_eq(*redis_cli("XPENDING", "people", "doppel"), '0');
+}
