@@ -48,7 +48,8 @@ TEST(the_readmes_commands_run_and_print_what_it_shows)
             printed = test_format("%s%s", outcome.out, outcome.err);
             commands++;
         } else if (in_transcript && strcmp(line, "...")) {
-            assert_contains(printed, line);
+            const char *cut = strstr(line, " ...");
+            assert_contains(printed, cut ? test_format("%.*s", (int)(cut - line), line) : line);
         }
     }
     ck_assert_uint_ge(commands, 3);
