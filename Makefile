@@ -4,6 +4,7 @@
 # make sanitize   the tests again, under AddressSanitizer and UndefinedBehaviorSanitizer
 # make samples    write the samples in datasets/ again (SAMPLES=folder puts them elsewhere)
 # make bench      time doppel beside its peers (make bench-docs writes the results into docs/benchmarks.md)
+# make reproduce  rerun the experiments of Belinski's thesis, for docs/thesis.md
 # make fuzz       run each fuzz target for a while (see tests/fuzz/fuzz.mk)
 # make install    into PREFIX, /usr/local by default; also uninstall and deb (see packaging/install.mk)
 # make lint       clang-format, clang-tidy, mypy and flake8 (make format rewrites the files)
@@ -32,7 +33,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 # Goals that install packages build in a second make, which sees the new libraries.
 SUBMAKE := $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all run samples test test-programs sanitize bench bench-docs bench-cpf lint tidy format clean
+.PHONY: all run samples test test-programs sanitize bench bench-docs bench-cpf reproduce lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/doppel
@@ -50,6 +51,11 @@ $(BUILD)/bench-cpf: $(BUILD)/bench/cpf.o $(filter $(BUILD)/common/% $(BUILD)/dat
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS) -lbloom
 
 $(BUILD)/bench-plot: $(BUILD)/bench/plot.o $(filter $(BUILD)/common/% %/report/plot.o %/report/markup.o,$(OBJECTS))
+	@echo "  LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS)
+
+$(BUILD)/reproduce: $(BUILD)/bench/reproduce.o $(filter $(BUILD)/common/%,$(OBJECTS)) \
+                    $(addprefix $(BUILD)/report/,markup.o plot.o summary.o)
 	@echo "  LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS)
 
@@ -103,6 +109,11 @@ bench-cpf:
 	@scripts/install-packages build bench
 	@+$(SUBMAKE) $(BUILD)/bench-cpf
 	$(BUILD)/bench-cpf $(CPFS) $(BUILD)/bench.cpf
+
+reproduce:
+	@scripts/install-packages build
+	@+$(SUBMAKE) all $(BUILD)/reproduce
+	$(BUILD)/reproduce $(BUILD)/doppel $(BUILD)/thesis
 
 lint:
 	@scripts/install-packages build test bench lint

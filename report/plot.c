@@ -79,8 +79,8 @@ static struct grouped number_text(double value)
 {
     struct grouped text = text_grouped((uint64_t)llround(value));
     if (value < 100)
-        snprintf(text.text, sizeof text.text, value < 0.05 ? "%.2g" : "%g",
-                 value < 0.05 ? value : round(value * 10) / 10);
+        snprintf(text.text, sizeof text.text, value < 1 ? "%.2g" : "%g",
+                 value < 1 ? value : round(value * 10) / 10);
     return text;
 }
 
