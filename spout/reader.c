@@ -225,8 +225,10 @@ static void fit_to_header(struct row *row, const struct input *input)
                                       : "");
         return;
     }
-    while (row->starts.count < width)
-        array_push(&row->starts, (uint32_t)row->cells.size - 1); /* the last cell's NUL */
+    while (row->starts.count < width) {
+        array_push(&row->starts, (uint32_t)row->cells.size);
+        buffer_append_byte(&row->cells, '\0');
+    }
     if (form->blank_columns.count)
         leave_out_blank_columns(row, &form->blank_columns);
     if (repeats_header(row, &input->columns))

@@ -233,5 +233,9 @@ enum sniff_result sniff_csv(struct sample sample, const struct reading *reading,
     else
         take_header(&header, sample, reading, form, columns);
     row_free(&header.row);
+    if (result == SNIFF_FOUND && !columns->count)
+        return error_set(error, STATUS_USAGE,
+                         "%s:%" PRIu64 ": the header has no names; give its line with --header-line",
+                         sample.name, header.line);
     return result;
 }

@@ -17,7 +17,7 @@ fuzz:
 	@$(foreach target,$(FUZZ),$(call fuzz_one,$(target)) &&) true
 
 fuzz_one = mkdir -p $(FUZZ_BUILD)/corpus/$1 && printf '  FUZZ $1: ' && \
-    { $(FUZZ_BUILD)/fuzz-$1 -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 -close_fd_mask=2 \
+    { $(FUZZ_BUILD)/fuzz-$1 -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -len_control=10 -timeout=20 -close_fd_mask=2 \
           -dict=tests/fuzz/words.dict -artifact_prefix=$(FUZZ_BUILD)/$1- $(FUZZ_BUILD)/corpus/$1 \
           $(FUZZ_SEEDS_$1) 2>$(FUZZ_BUILD)/$1.log && tail -n 1 $(FUZZ_BUILD)/$1.log || \
       { tail -n 60 $(FUZZ_BUILD)/$1.log; false; }; }

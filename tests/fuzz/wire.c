@@ -30,10 +30,10 @@ static void read_blocks(const struct buffer *blocks)
 static void read_pairs(const struct buffer *pairs)
 {
     struct buffer matches = {0}, sorted = {0};
+    buffer_append(&sorted, pairs->bytes, pairs->size);
     for (const struct pair *pair = NULL; (pair = pair_next(pairs, pair));)
         pair_verify(pair, (struct ratio){1, 2}, &matches);
     matches_sort(&matches);
-    buffer_append(&sorted, pairs->bytes, pairs->size);
     pairs_sort(&sorted);
     assert(sorted.size == pairs->size);
     buffer_free(&matches);

@@ -59,7 +59,7 @@ static const char *const tables[][3] = {
     {"1,ana\n2,rui\n", "column_1|column_2\n1|ana\n2|rui\n", "no_header=true"},
     {"Title\n1;ana\n", "id|name\n1|ana\n", "columns=id,name header_line=2"},
     {"1990,1991\n5,6\n", "1990|1991\n5|6\n", "header_line=1"},
-    {"id,name,city\n1,ana\n", "id|name|city\n1|ana|\n", "pad_rows=true"},
+    {"id,name,city\n1,ana\n2,rui \n", "id|name|city\n1|ana|\n2|rui|\n", "pad_rows=true"},
     {"id,name\n", "id|name\n"},
     {"id,name\n1,ana,x,y\n", "id|name\n!2: it has 4 cells, and the header has 2\n"},
     {"id,name\n1,ana\n\ufeffid,name\n2,rui\n", "id|name\n1|ana\n!3: it repeats the header\n2|rui\n"},
@@ -77,6 +77,7 @@ static const struct {
     const char *message, *options;
 } refusals[] = {
     {BYTES(""), .message = "!in is empty"},
+    {BYTES("\n\xa0"), .message = "!in:2: the header has no names"},
     {BYTES(",,\n,,\n"), .message = "!in has no header row"},
     {BYTES("1,ana,1990-01-02\n2,rui,1985-03-04\n"),
      .message = "!in:1: this reads like a record, not a header; add --no-header"},
