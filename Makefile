@@ -11,7 +11,7 @@
 
 VERSION := 0.1.0
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 
 LIBRARIES := libzmq hiredis yaml-0.1 libutf8proc libxxhash jansson libmurmurhash zlib libmicrohttpd
 FOLDERS := common redis spout bolts runtime report datasets cli

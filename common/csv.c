@@ -52,8 +52,41 @@ void csv_append_score(struct buffer *out, double score)
     }
 }
 
+/* Most rows need no quotes, and are then copied by a loop that the compiler turns into vector code. */
+void csv_append_packed_row(struct buffer *out, const char *packed, size_t size)
+{
+    char *restrict room = buffer_reserve(out, size);
+    unsigned char needs_quotes = 0;
+    for (size_t i = 0; i < size; i++) {
+        char byte = packed[i];
+        needs_quotes |= (unsigned char)((byte == ',') | (byte == '"') | (byte == '\n') | (byte == '\r'));
+        room[i] = (char)(byte ? byte : ',');
+    }
+    if (!needs_quotes) {
+        out->size += size - 1;
+        return;
+    }
+    for (const char *cell = packed; cell < packed + size; cell += strlen(cell) + 1) {
+        buffer_append(out, ",", cell > packed);
+        csv_append_cell(out, cell, strlen(cell));
+    }
+}
+
+static size_t unpack_unquoted_row(char *restrict cells, const char *row, size_t length)
+{
+    uint32_t commas = 0;
+    for (size_t i = 0; i < length; i++) {
+        commas += row[i] == ',';
+        cells[i] = (char)(row[i] == ',' ? '\0' : row[i]);
+    }
+    cells[length] = '\0';
+    return commas + 1;
+}
+
 size_t csv_unpack_row(struct buffer *out, const char *row, size_t length)
 {
+    if (!length || !memchr(row, '"', length))
+        return unpack_unquoted_row(buffer_extend(out, length + 1), row, length);
     char *room = buffer_reserve(out, length + 1);
     size_t count = 1;
     bool quoted = false;

@@ -15,5 +15,8 @@ void csv_append_inert_cell(struct buffer *out, const char *text);
 /* A score from 0 to 1, to six decimals and without trailing zeros: "0.4", "1". */
 void csv_append_score(struct buffer *out, double score);
 
+/* Appends a row of the cells in `packed`, each of which has a NUL after it. */
+void csv_append_packed_row(struct buffer *out, const char *packed, size_t size);
+
 /* Appends the cells of one row that csv_append_cell wrote, each with a NUL after it. Returns how many. */
 size_t csv_unpack_row(struct buffer *out, const char *row, size_t length);

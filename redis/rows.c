@@ -5,15 +5,10 @@
 #include "common/csv.h"
 #include "common/numbers.h"
 
-void rows_write_record(struct write write, const struct record *record, size_t field_count,
-                       struct buffer *scratch)
+void rows_write_record(struct write write, const char *packed, size_t size, struct buffer *scratch)
 {
     scratch->size = 0;
-    csv_append_cell(scratch, record->id, strlen(record->id));
-    for (size_t field = 0; field < field_count; field++) {
-        buffer_append_byte(scratch, ',');
-        csv_append_cell(scratch, record->fields[field], strlen(record->fields[field]));
-    }
+    csv_append_packed_row(scratch, packed, size);
     write_add(write, scratch->bytes, scratch->size);
 }
 

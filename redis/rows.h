@@ -6,9 +6,8 @@
 #include "redis/state.h"
 #include "redis/writes.h"
 
-/* The record's id and then its fields. `write` is an RPUSH to KEY_RECORDS; `scratch` is any buffer. */
-void rows_write_record(struct write write, const struct record *record, size_t field_count,
-                       struct buffer *scratch);
+/* `packed` is one record, as in PART_RECORDS. `write` is an RPUSH to KEY_RECORDS; `scratch` is any buffer. */
+void rows_write_record(struct write write, const char *packed, size_t size, struct buffer *scratch);
 /* Leaves an empty row, so that the later records keep their numbers. */
 void rows_write_deletion(struct buffer *writes, uint32_t record);
 /* `key` is KEY_PAIRS, or another list of its form. */

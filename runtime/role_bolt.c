@@ -1,6 +1,7 @@
 /* A bolt's process: receive a piece, execute, send. */
 #include "common/clock.h"
 #include "common/pair.h"
+#include "common/record.h"
 #include "runtime/roles.h"
 
 struct host {
@@ -8,6 +9,7 @@ struct host {
     struct batch input;
     const struct child *child;
     const struct bolt_type *type;
+    struct bolt_context *context;
     struct bolt bolt;
     struct tracer tracer;
     bool verifies;
@@ -40,6 +42,14 @@ static int ship(struct batch *output, struct error *error)
     return result;
 }
 
+/* Where a score decides, the join's threshold only saves work. A look-up that gives a name and a birth date
+ * would fall under it, so it has none. */
+static struct ratio threshold_for(const struct topology *topology, const struct batch *batch)
+{
+    bool has_none = batch_has(batch, BATCH_QUERY) && topology_find(topology, "score");
+    return has_none ? (struct ratio){1, 2 * RECORD_MOST_TERMS} : topology->config.threshold;
+}
+
 static int execute_piece(struct host *host, struct error *error)
 {
     const struct batch *input = &host->input;
@@ -48,6 +58,7 @@ static int execute_piece(struct host *host, struct error *error)
     host->child->meter->tuples_in += board_count_tuples(input, host->type->takes);
     host->child->meter->batches += ends_batch;
     host->output.header = input->header;
+    host->context->threshold = threshold_for(host->child->run->topology, input);
     if (host->type->execute(&host->bolt, input, &host->output, error))
         return -1;
     if (ends_batch && batch_has(input, BATCH_QUIET | BATCH_END) && host->type->flush &&
@@ -84,6 +95,7 @@ int role_bolt(const struct child *child, struct error *error)
                    .piece_bytes = transport_piece_bytes(config->queue_bytes)},
         .child = child,
         .type = node->type,
+        .context = &context,
         .tracer.trace = run->board->trace,
         .bolt = {&context, node->settings, child->meter->counters, NULL},
         /* With no suffix bolt after it, the last to hold the candidates must verify them. */

@@ -176,8 +176,9 @@ static bool take_deletion(struct intake *intake)
 static void accept_record(struct intake *intake, struct id_holder *holder, struct draft draft)
 {
     *holder = (struct id_holder){(uint32_t)intake->state->records++, draft.content};
-    rows_write_record(intake->store_row, &intake->record, intake->state->schema.names.count,
-                      &intake->scratch);
+    const struct buffer *records = &intake->batch->parts[PART_RECORDS];
+    rows_write_record(intake->store_row, records->bytes + draft.records_start,
+                      records->size - draft.records_start, &intake->scratch);
     intake->batch->header.record_count++;
 }
 
@@ -185,6 +186,7 @@ bool intake_row(struct intake *intake, const struct reader *reader, const char *
 {
 
     read_id(intake, reader, id_prefix);
+    dictionary_prefetch(&intake->ids.ids, hash_bytes(intake->id.bytes, intake->id.size));
     const char *fault = row_fault(reader);
     if (fault)
         return reject(intake, reader, fault);

@@ -97,6 +97,7 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
 {
     struct pairs *pairs = bolt->state;
     bool is_query = batch_has(input, BATCH_QUERY);
+    pairs->shortlist.takes_any = is_query;
     delete_records(pairs, input);
     for (const struct blocked_record *blocked = NULL;
          (blocked = blocked_next(&input->parts[PART_BLOCKS], blocked));) {

@@ -74,7 +74,7 @@ static void rank_members(struct shortlist *shortlist, uint32_t record, const uin
     const struct term_sets *sets = shortlist->sets;
     uint32_t own_size = term_sets_size(sets, record);
     float mean = (float)weigh_terms(shortlist, record) / (float)own_size;
-    float plenty = SINGLINGS_OUT * (float)rarity_of(2, record + 1);
+    float plenty = shortlist->takes_any ? 0 : SINGLINGS_OUT * (float)rarity_of(2, record + 1);
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(term_sets_ids(sets, members[i]));
         __builtin_prefetch(term_sets_ids(sets, members[i]) + own_size - 1);

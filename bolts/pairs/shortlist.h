@@ -12,6 +12,7 @@ struct shortlist {
     const struct term_sets *sets;
     const struct frequencies *frequencies;
     size_t most;
+    bool takes_any; /* fill the list, however little is shared: for a look-up, which may give few columns */
     ARRAY(struct weighed_term) terms; /* the record's, as a hash table */
     u64_array seen;                   /* a bit for each record; all clear between calls */
     u64_array ranked;

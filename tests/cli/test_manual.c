@@ -10,8 +10,9 @@
 static void assert_documented(const char *manual, const struct option *options)
 {
     for (const struct option *option = options; option && option->name; option++)
-        ck_assert_msg(strstr(manual, test_format("`%s`", option->name)), "no page in docs/ has `%s`",
-                      option->name);
+        ck_assert_msg(strstr(manual, test_format("`%s`", option->name)) ||
+                          strstr(manual, test_format("`%s: ", option->name)),
+                      "no page in docs/ has `%s`", option->name);
 }
 
 TEST(every_setting_is_in_the_manual)

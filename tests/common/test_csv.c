@@ -12,10 +12,10 @@ TEST(any_cells_come_back_from_their_row)
             char text[6] = {0};
             for (uint32_t i = random_below(&random, sizeof text); i--;)
                 text[i] = "a,\" \n\r"[random_below(&random, 6)];
-            buffer_append(&row, ",", cell > 0);
-            csv_append_cell(&row, text, strlen(text));
+
             buffer_append(&written, text, strlen(text) + 1);
         }
+        csv_append_packed_row(&row, written.bytes, written.size);
         ck_assert_uint_eq(csv_unpack_row(&read, row.bytes, row.size), count);
         ck_assert(read.size == written.size && !memcmp(read.bytes, written.bytes, read.size));
         buffer_free(&row);
