@@ -138,7 +138,7 @@ TEST_EACH(a_kill_within_a_commit_changes_no_result, COUNT_OF(victims) * POINT_CO
     expect_success(process_finish(&clean));
 
     struct relay relay = {.victim = victims[_i / POINT_COUNT],
-                          .point = _i % POINT_COUNT,
+                          .point = (enum point)(_i % POINT_COUNT),
                           .held_link = -1,
                           .commits_to_let_through =
                               1 + random_below(&(struct random){(uint64_t)_i}, COMMITS - 4)};
