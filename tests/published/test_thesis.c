@@ -86,7 +86,7 @@ TEST(figure_3_5_a_new_record_raises_its_terms_and_its_new_term_goes_last)
 
     uint32_t record[] = {felipe, martins, twenty, phone}, rarest_first[] = {phone, martins, felipe, twenty};
     frequency_table_sort(&table, record, 4);
-    ck_assert_mem_eq(record, rarest_first, sizeof record);
+    ck_assert(!memcmp(record, rarest_first, sizeof record));
     frequency_table_free(&table);
 }
 
@@ -128,8 +128,9 @@ TEST_EACH(figures_3_6_and_3_7_the_blocks_of_a_new_record_are_emitted_and_paired,
     append_figure_records(&batch);
     assert_ok(pass_through(first_bolts[_i], &batch));
     const struct blocked_record *blocked = NULL;
-    while ((blocked = blocked_next(&batch.parts[PART_RIJOIN_BLOCKS], blocked))->record != 1138)
+    while ((blocked = blocked_next(&batch.parts[PART_RIJOIN_BLOCKS], blocked)) && blocked->record != 1138)
         continue;
+    ck_assert_ptr_nonnull(blocked);
     ck_assert_uint_eq(blocked->member_count, COUNT_OF(blocks));
     ck_assert_mem_eq(blocked_members(blocked), blocks, sizeof blocks);
 
