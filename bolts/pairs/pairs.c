@@ -24,6 +24,7 @@ struct pairs {
     struct term_sets sets;
     struct shortlist shortlist;
     u32_array partners;
+    struct footprint footprint;
     u64_array later_keys;
     double written_at;
 };
@@ -33,6 +34,23 @@ static void take_keys(struct bolt *bolt, uint32_t record, term_key *keys)
     struct pairs *pairs = bolt->state;
     bool reordered = term_sets_keys(&pairs->sets, &pairs->frequencies, record, keys);
     bolt->counters[reordered ? COUNTER_REORDERINGS : COUNTER_REORDERINGS_AVOIDED]++;
+}
+
+/* Returns how many members are left. */
+static size_t sift_by_footprint(struct pairs *pairs, const struct blocked_record *blocked,
+                                struct ratio threshold, uint32_t *members, size_t count)
+{
+    size_t kept = 0;
+    footprint_mark(&pairs->footprint, blocked->words, blocked->term_count, true);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t size = term_sets_size(&pairs->sets, members[i]);
+        uint32_t overlap =
+            footprint_overlap(&pairs->footprint, term_sets_ids(&pairs->sets, members[i]), size);
+        if (ratio_at_least(overlap, blocked->term_count + size - overlap, threshold))
+            members[kept++] = members[i];
+    }
+    footprint_mark(&pairs->footprint, blocked->words, blocked->term_count, false);
+    return kept;
 }
 
 /* Leaves in `partners` the distinct members that may match, ascending. */
@@ -50,10 +68,16 @@ static void find_partners(struct bolt *bolt, const struct blocked_record *blocke
     else
         memcpy(partners, blocked_members(blocked), count * sizeof *partners);
     bolt->counters[COUNTER_DROPPED_BY_SIGNATURE] += blocked->member_count - count;
+    count = term_sets_gather(&pairs->sets, partners, count);
+    if (settings->signature && count) {
+        size_t kept = sift_by_footprint(pairs, blocked, bolt->context->threshold, partners, count);
+        bolt->counters[COUNTER_DROPPED_BY_SIGNATURE] += count - kept;
+        count = kept;
+    }
     if (settings->candidates)
         count = shortlist_cut(&pairs->shortlist, blocked->record, partners, count);
     sort_u32(partners, count);
-    pairs->partners.count = unique_u32(partners, count);
+    pairs->partners.count = count;
 }
 
 static int emit_pairs(struct bolt *bolt, struct pair_side later, struct batch *output, struct error *error)

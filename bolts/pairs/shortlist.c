@@ -11,7 +11,6 @@
 void shortlist_free(struct shortlist *shortlist)
 {
     array_free(&shortlist->terms);
-    array_free(&shortlist->seen);
     array_free(&shortlist->ranked);
 }
 
@@ -51,34 +50,12 @@ static uint32_t weigh_terms(struct shortlist *shortlist, uint32_t record)
     return total;
 }
 
-/* Returns how many are left, and starts fetching where their terms are. */
-static size_t drop_repeats(struct shortlist *shortlist, uint32_t record, uint32_t *members, size_t count)
-{
-    while (shortlist->seen.count <= record / 64)
-        array_push(&shortlist->seen, 0);
-    uint64_t *seen = shortlist->seen.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t member = members[kept] = members[i];
-        term_sets_prefetch(shortlist->sets, member);
-        kept += !(seen[member / 64] >> member % 64 & 1);
-        seen[member / 64] |= (uint64_t)1 << member % 64;
-    }
-    for (size_t i = 0; i < kept; i++)
-        seen[members[i] / 64] = 0;
-    return kept;
-}
-
 static void rank_members(struct shortlist *shortlist, uint32_t record, const uint32_t *members, size_t count)
 {
     const struct term_sets *sets = shortlist->sets;
     uint32_t own_size = term_sets_size(sets, record);
     float mean = (float)weigh_terms(shortlist, record) / (float)own_size;
     float plenty = shortlist->takes_any ? 0 : SINGLINGS_OUT * (float)rarity_of(2, record + 1);
-    for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(term_sets_ids(sets, members[i]));
-        __builtin_prefetch(term_sets_ids(sets, members[i]) + own_size - 1);
-    }
     shortlist->ranked.count = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t size = term_sets_size(sets, members[i]), shared = 0;
@@ -94,7 +71,7 @@ size_t shortlist_cut(struct shortlist *shortlist, uint32_t record, uint32_t *mem
 {
     if (!count)
         return 0;
-    rank_members(shortlist, record, members, drop_repeats(shortlist, record, members, count));
+    rank_members(shortlist, record, members, count);
     u64_array *ranked = &shortlist->ranked;
     size_t chosen = min_size(ranked->count, shortlist->most);
     if (chosen < ranked->count)

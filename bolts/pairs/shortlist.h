@@ -14,11 +14,10 @@ struct shortlist {
     size_t most;
     bool takes_any; /* fill the list, however little is shared: for a look-up, which may give few columns */
     ARRAY(struct weighed_term) terms; /* the record's, as a hash table */
-    u64_array seen;                   /* a bit for each record; all clear between calls */
     u64_array ranked;
 };
 
 void shortlist_free(struct shortlist *shortlist);
 
-/* Moves the chosen members to the front, once each, and returns how many they are. */
+/* Moves the chosen ones of distinct members to the front, and returns how many they are. */
 size_t shortlist_cut(struct shortlist *shortlist, uint32_t record, uint32_t *members, size_t count);

@@ -52,3 +52,18 @@ size_t signatures_sift(const struct signature *signatures, const struct signatur
 {
     return sift(signatures, own, threshold, members, count, kept);
 }
+
+/* Ids are handed out in order, so their low bits are as good as a hash. */
+void footprint_mark(struct footprint *footprint, const uint32_t *term_ids, uint32_t count, bool on)
+{
+    for (uint32_t i = 0; i < count; i++)
+        footprint->marks[term_ids[i] % sizeof footprint->marks] = on;
+}
+
+uint32_t footprint_overlap(const struct footprint *footprint, const uint32_t *term_ids, uint32_t count)
+{
+    uint32_t overlap = 0;
+    for (uint32_t i = 0; i < count; i++)
+        overlap += footprint->marks[term_ids[i] % sizeof footprint->marks];
+    return overlap;
+}

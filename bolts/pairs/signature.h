@@ -5,6 +5,7 @@
  * 16 of the 256 bits hold the record's size, so that testing a record costs one cache line. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,3 +25,15 @@ static inline uint32_t signature_size(const struct signature *signature)
 /* Copies to `kept` the members whose signatures allow a match with `own`, and returns how many. */
 size_t signatures_sift(const struct signature *signatures, const struct signature *own,
                        struct ratio threshold, const uint32_t *members, size_t count, uint32_t *kept);
+
+/* Long records fill a signature, and a low threshold asks little of it. The members that it lets through then
+ * meet a second bound: how many of their terms fall on the new record's in a much wider table. */
+struct footprint {
+    uint8_t marks[1 << 13];
+};
+
+/* Sets or clears the marks of a record's terms. */
+void footprint_mark(struct footprint *footprint, const uint32_t *term_ids, uint32_t count, bool on);
+
+/* At least as many as the terms shared with the marked record. */
+uint32_t footprint_overlap(const struct footprint *footprint, const uint32_t *term_ids, uint32_t count);

@@ -5,6 +5,7 @@ void term_sets_free(struct term_sets *sets)
     array_free(&sets->sets);
     array_free(&sets->signatures);
     array_free(&sets->ids);
+    array_free(&sets->seen);
 }
 
 void term_sets_add(struct term_sets *sets, const uint32_t *ids, uint32_t count)
@@ -24,6 +25,27 @@ void term_sets_erase(struct term_sets *sets, uint32_t record)
 {
     memset(term_sets_ids(sets, record), 0, term_sets_size(sets, record) * sizeof(uint32_t));
     sets->signatures.items[record] = signature_of(NULL, 0);
+}
+
+size_t term_sets_gather(struct term_sets *sets, uint32_t *members, size_t count)
+{
+    while (sets->seen.count <= sets->sets.count / 64)
+        array_push(&sets->seen, 0);
+    uint64_t *seen = sets->seen.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t member = members[kept] = members[i];
+        __builtin_prefetch(&sets->sets.items[member]);
+        __builtin_prefetch(&sets->signatures.items[member]);
+        kept += !(seen[member / 64] >> member % 64 & 1);
+        seen[member / 64] |= (uint64_t)1 << member % 64;
+    }
+    for (size_t i = 0; i < kept; i++) {
+        seen[members[i] / 64] = 0;
+        __builtin_prefetch(term_sets_ids(sets, members[i]));
+        __builtin_prefetch(term_sets_ids(sets, members[i]) + term_sets_size(sets, members[i]));
+    }
+    return kept;
 }
 
 bool term_sets_keys(struct term_sets *sets, const struct frequencies *frequencies, uint32_t record,

@@ -14,6 +14,7 @@ struct term_sets {
     ARRAY(struct term_set) sets; /* by record number, like the signatures */
     ARRAY(struct signature) signatures;
     u32_array ids;
+    u64_array seen; /* a bit for each record; all clear between calls */
 };
 
 void term_sets_free(struct term_sets *sets);
@@ -24,6 +25,10 @@ void term_sets_add(struct term_sets *sets, const uint32_t *ids, uint32_t count);
 void term_sets_drop_last(struct term_sets *sets);
 /* Leaves the record without terms, so that it pairs with nothing. */
 void term_sets_erase(struct term_sets *sets, uint32_t record);
+
+/* Drops the repeats among `members`, starts fetching the terms of the others, and returns how many those are.
+ */
+size_t term_sets_gather(struct term_sets *sets, uint32_t *members, size_t count);
 
 /* Fills `keys` with the record's terms, ascending. True if that took a reordering. */
 bool term_sets_keys(struct term_sets *sets, const struct frequencies *frequencies, uint32_t record,
@@ -37,11 +42,4 @@ static inline uint32_t term_sets_size(const struct term_sets *sets, uint32_t rec
 static inline uint32_t *term_sets_ids(const struct term_sets *sets, uint32_t record)
 {
     return sets->ids.items + sets->sets.items[record].start;
-}
-
-/* Starts the cache misses that the two functions above would wait for. */
-static inline void term_sets_prefetch(const struct term_sets *sets, uint32_t record)
-{
-    __builtin_prefetch(&sets->sets.items[record]);
-    __builtin_prefetch(&sets->signatures.items[record]);
 }
