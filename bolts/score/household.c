@@ -5,6 +5,7 @@
 #define FEWEST_PAIRS 10
 #define NEARLY_ALL 0.8
 #define FEW 0.4
+#define TWINS 0.05 /* of the pairs of relatives, at most */
 
 static bool holds_birth_dates(const struct roster *roster, uint32_t column)
 {
@@ -20,7 +21,8 @@ static bool holds_birth_dates(const struct roster *roster, uint32_t column)
     return count && years[count * 3 / 4] - years[count / 4] >= BIRTHS_SPAN_YEARS;
 }
 
-/* Of the pairs that look alike; [1] for those whose birth dates differ. */
+/* Of the pairs that look alike; [0] for those with equal birth dates, [1] for those with different ones.
+ * Dates an edit or two apart count in neither, since many relatives' are so by chance. */
 struct contrast {
     uint32_t pairs[2], differing[2];
 };
@@ -32,9 +34,9 @@ static void contrast_columns(struct contrast *contrasts, const struct model *mod
     for (size_t pair = 0; pair < candidates->count; pair++) {
         const struct agreement *agreements = sample_pair(candidates, pair, model);
         model_weigh(model, prior, agreements, &weighing);
-        if (weighing.sum < 0 || agreements[births].level == LEVEL_MISSING)
-            continue;
         bool births_differ = agreements[births].level == LEVEL_DIFFERENT;
+        if (weighing.sum < 0 || (!births_differ && agreements[births].level != LEVEL_EQUAL))
+            continue;
         for (uint32_t column = 0; column < model->column_count; column++)
             if (agreements[column].level != LEVEL_MISSING) {
                 contrasts[column].pairs[births_differ]++;
@@ -43,10 +45,11 @@ static void contrast_columns(struct contrast *contrasts, const struct model *mod
     }
 }
 
+/* It differs when the birth date does, and otherwise seldom, or no more often than twins explain. */
 static bool is_personal(struct contrast contrast)
 {
     return contrast.pairs[1] >= FEWEST_PAIRS && contrast.differing[1] >= NEARLY_ALL * contrast.pairs[1] &&
-           contrast.differing[0] <= FEW * contrast.pairs[0];
+           contrast.differing[0] <= FEW * contrast.pairs[0] + TWINS * contrast.pairs[1];
 }
 
 void households_find(struct model *model, const struct roster *roster, const struct sample *candidates)
