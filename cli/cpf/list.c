@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "common/file.h"
@@ -162,12 +163,19 @@ int list_walk_file(const char *path, const struct list_settings *settings, const
     return result;
 }
 
+/* So that a mistyped "list.csv" is a missing file, and not one invalid CPF. */
+static bool has_list_extension(const char *operand)
+{
+    const char *dot = strrchr(operand, '.');
+    return dot && (!strcasecmp(dot, ".csv") || !strcasecmp(dot, ".tsv") || !strcasecmp(dot, ".txt"));
+}
+
 static int walk_operand(const char *operand, const struct list_settings *settings,
                         const struct list_visitor *visitor, struct error *error)
 {
     uint32_t base;
     bool is_cpf = cpf_parse(operand, strlen(operand), &base) == CPF_VALID;
-    if (!strcmp(operand, "-") || (!is_cpf && !access(operand, F_OK)))
+    if (!strcmp(operand, "-") || has_list_extension(operand) || (!is_cpf && !access(operand, F_OK)))
         return list_walk_file(operand, settings, visitor, error);
     struct dose dose;
     return list_fixed_dose(settings->dose, &dose, error) ? -1 : visit(visitor, operand, dose.name, error);

@@ -51,6 +51,12 @@ TEST(an_exact_set_answers_however_the_cpf_is_typed)
                      ",absent\n'=1+1,invalid\nNA,invalid\n");
 }
 
+TEST(a_missing_list_is_an_error_and_not_an_invalid_cpf)
+{
+    build(FIRST, "set", "--exact");
+    expect_refusal(doppel_with_input("", "cpf", "check", "set", "mistyped.csv"), "cannot read mistyped.csv");
+}
+
 TEST(a_filter_misses_nobody_and_errs_at_the_rate_asked_for)
 {
     build(series(1, 20000), "filter", "--error-rate", "0.02");
