@@ -1,9 +1,7 @@
 #include "bolts/cluster/vetoes.h"
 
+#include "bolts/score/cell.h"
 #include "common/cpf.h"
-#include "common/hash.h"
-#include "common/numbers.h"
-#include "common/terms.h"
 
 #define VALUES_TO_TELL 256
 
@@ -44,31 +42,38 @@ static void set_cluster_value(struct veto_column *column, uint32_t root, uint64_
     column->values.items[root].cluster = value;
 }
 
-/* Blind to case, accents, punctuation and spaces. */
+/* Equal for the values that the score bolt finds equal, such as two spellings of a date. */
 static uint64_t hash_text(struct buffer *terms, const char *text)
 {
-    size_t length = terms->size = 0;
-    terms_append(terms, text, strlen(text));
-    for (size_t i = 0; i < terms->size; i++)
-        if (terms->bytes[i] != ' ')
-            terms->bytes[length++] = terms->bytes[i];
-    return length ? hash_bytes(terms->bytes, length) | 1 : 0;
+    terms->size = 0;
+    uint32_t length = cell_append(terms, text);
+    return length ? cell_hash((struct cell){terms->bytes, length}) | 1 : 0;
 }
 
-/* One phone number in a hundred passes for a CPF, so a column holds CPFs only if most of its values do. */
+/* One phone number in a hundred passes for a CPF, so a column holds CPFs only if most of its numbers do. */
+static bool can_forbid(const struct veto_column *column)
+{
+    return column->named || column->valid * 2 > column->filled;
+}
+
+/* A valid CPF is kept even while its column is in doubt. Fillers, such as "unknown" or 000.000.000-00, tell
+ * nothing about the column. */
 static uint64_t read_value(struct vetoes *vetoes, struct veto_column *column, const struct record *record)
 {
     const char *text = record->fields[column->field];
     bool has_told = column->filled == VALUES_TO_TELL;
-    if ((has_told && column->valid * 2 <= column->filled) || schema_is_missing(vetoes->schema, text))
+    if ((has_told && !can_forbid(column)) || schema_is_missing(vetoes->schema, text))
         return 0;
     if (column->named)
         return hash_text(&vetoes->terms, text);
     uint32_t base;
-    bool valid = cpf_parse(text, strlen(text), &base) == CPF_VALID;
-    column->filled += !has_told;
-    column->valid += !has_told && valid;
-    return valid && column->valid * 2 > column->filled ? (uint64_t)base + 1 : 0;
+    enum cpf_reading reading =
+        strpbrk(text, "123456789") ? cpf_parse(text, strlen(text), &base) : CPF_MISSING;
+    if (!has_told && reading != CPF_MISSING && reading != CPF_EQUAL_DIGITS) {
+        column->filled++;
+        column->valid += reading == CPF_VALID;
+    }
+    return reading == CPF_VALID ? (uint64_t)base + 1 : 0;
 }
 
 void vetoes_add(struct vetoes *vetoes, const struct record *record, uint32_t root)
@@ -93,7 +98,7 @@ bool vetoes_admit(struct vetoes *vetoes, const struct record *record, uint32_t r
 {
     for (size_t i = 0; i < vetoes->columns.count; i++) {
         struct veto_column copy = vetoes->columns.items[i]; /* so that its counts stay as they are */
-        if (differ(read_value(vetoes, &copy, record), values_of(&copy, root).cluster))
+        if (differ(read_value(vetoes, &copy, record), values_of(&copy, root).cluster) && can_forbid(&copy))
             return false;
     }
     return true;
@@ -103,7 +108,8 @@ bool vetoes_forbid(const struct vetoes *vetoes, uint32_t a, uint32_t b)
 {
     for (size_t i = 0; i < vetoes->columns.count; i++)
         if (differ(values_of(&vetoes->columns.items[i], a).cluster,
-                   values_of(&vetoes->columns.items[i], b).cluster))
+                   values_of(&vetoes->columns.items[i], b).cluster) &&
+            can_forbid(&vetoes->columns.items[i]))
             return true;
     return false;
 }

@@ -69,10 +69,21 @@ static bool read_date(struct cell rest, struct date *date)
     return date_is_valid(*date);
 }
 
+/* Databases write a date as its midnight: 1980-03-25 00:00:00, or 1980-03-25T00:00:00.000Z. Returns the
+ * length without that. Any other time is part of the value. */
+static size_t length_before_midnight(const char *field)
+{
+    const char *colon = strchr(field, ':');
+    bool has_midnight = colon && colon - field > DATE_LENGTH && is_digit(colon[-4]) &&
+                        (!strncmp(colon - 3, " 00:00", 6) || !strncmp(colon - 3, "T00:00", 6)) &&
+                        !colon[strspn(colon, "0:.Z+")];
+    return has_midnight ? (size_t)(colon - field) - 3 : strlen(field);
+}
+
 uint32_t cell_append(struct buffer *out, const char *field)
 {
     size_t start = out->size;
-    terms_append(out, field, strlen(field));
+    terms_append(out, field, length_before_midnight(field));
     char *text = out->bytes + start;
     uint32_t length = (uint32_t)min_size(out->size - start, CELL_MOST_BYTES);
     length -= length && text[length - 1] == ' ';

@@ -112,6 +112,22 @@ TEST(two_valid_cpfs_stay_apart_even_through_a_chain)
     rig_close(&rig);
 }
 
+TEST(fillers_and_a_mistyped_first_value_do_not_hide_a_column_of_cpfs)
+{
+    open_with(
+        (const char *[]){"111.444.777-36", "000.000.000-00", "999.999.999-99", "unknown", cpfs[0], cpfs[2]},
+        6);
+    ck_assert_str_eq(link("ef"), "");
+    rig_close(&rig);
+}
+
+TEST(phones_that_pass_for_cpfs_forbid_nothing)
+{
+    open_with((const char *[]){cpfs[3], "52998224725", "11987654321", "11987654322", "11987654323"}, 5);
+    ck_assert_str_eq(link("ab"), MERGE("a", "b"));
+    rig_close(&rig);
+}
+
 TEST(a_deleted_records_cpf_forbids_nothing)
 {
     open_with(cpfs, 3);

@@ -97,6 +97,29 @@ TEST(relatives_at_one_address_are_told_apart)
     ck_assert_double_ge(cluster_figure("recall"), 0.95);
 }
 
+TEST(families_with_no_duplicates_stay_apart)
+{
+    people_generate("people.csv", 900);
+    people_rewrite("people.csv",
+                   "NR == 1 { print \"given,born,surname,street,suburb,phone\" }"
+                   "$1 ~ /org/ && $2 ~ /[a-z]/ && $10 ~ /[0-9]/ {"
+                   "    if (people++ % 3 == 0) home = $3 \",\" $5 \",\" $7 \",\" $12;"
+                   "    print $2, $10, home }",
+                   "families.csv");
+    doppel_ok("run", "families.csv");
+    ck_assert_double_le(cluster_figure("largest"), 2);
+}
+
+TEST(two_spellings_of_a_date_do_not_keep_records_apart)
+{
+    ck_assert_str_eq(deduplicate("name,born,street\n"
+                                 "Tom Smith,2001-09-19,12 Oak St\n"
+                                 "Tom Smith,19/09/2001,12 Oak St\n"
+                                 "Tom Smith,1970-01-05,12 Oak St\n",
+                                 "--set", "apart_if_different=born"),
+                     "1 1 3 ");
+}
+
 TEST(columns_that_repeat_each_other_count_once)
 {
     people_generate("people.csv", 3000);
