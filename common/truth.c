@@ -28,7 +28,7 @@ static uint32_t *entry_of_label(struct truth *truth, const char *label, size_t l
         number = 10 * number + (uint32_t)(label[i] - '0');
     }
     if (is_small_number && !truth->by_number)
-        truth->by_number = memory_zeroed(SMALL_NUMBERS, sizeof *truth->by_number);
+        truth->by_number = region_zeroed(SMALL_NUMBERS * sizeof *truth->by_number);
     if (is_small_number)
         return &truth->by_number[number];
     number = dictionary_add(&truth->labels, label, length);
@@ -66,7 +66,7 @@ void truth_add(struct truth *truth, const struct schema *schema, const struct re
 
 void truth_free(struct truth *truth)
 {
-    free(truth->by_number);
+    region_free(truth->by_number, truth->by_number ? SMALL_NUMBERS * sizeof *truth->by_number : 0);
     dictionary_free(&truth->labels);
     array_free(&truth->by_label);
     array_free(&truth->sizes);

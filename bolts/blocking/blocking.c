@@ -59,7 +59,8 @@ static void plan_record(struct blocking *blocking, const struct batch *input, ui
                                plan);
     size_t reads = plan->steps.count;
     if (is_exact && count && !batch_has(input, BATCH_QUERY))
-        exact_index_plan_entry(&blocking->index, blocking->terms.items + first, count, plan);
+        exact_index_plan_entry(&blocking->index, &blocking->lexicon, blocking->terms.items + first, count,
+                               plan);
     *extent = (struct extent){blocking->terms.count, blocking->new_text.size, plan->members.count, reads,
                               plan->steps.count};
 }

@@ -26,8 +26,10 @@ void exact_index_init(struct exact_index *index, struct ratio threshold)
         if (colours >= jaccard_overlap_needed(threshold, least, least))
             colours = 0;
         bool has_term_blocks = !colours || colours >= jaccard_smallest_partner(threshold, least);
-        array_push(&index->classes,
-                   {.most_terms = most, .colours = colours, .has_term_blocks = has_term_blocks});
+        array_push(&index->classes, {.most_terms = most,
+                                     .bit = 1U << index->classes.count % 32,
+                                     .colours = colours,
+                                     .has_term_blocks = has_term_blocks});
         tag_table_reserve(&index->classes.items[index->classes.count - 1].blocks.keys, 1);
     }
 }
@@ -65,20 +67,22 @@ static inline uint32_t pair_with_colour(struct exact_index *index, struct size_c
 
 /* Takes terms, rarest first, until `to_cover` of them cannot be shared unnoticed. The first term of a colour
  * covers nothing; if it stays alone it is in effect ignored, and its head is not read. */
-static void probe_class(struct exact_index *index, struct size_class *class, const struct record_term *terms,
-                        uint32_t count, uint32_t overlap, struct plan *plan)
+static void probe_class(struct exact_index *index, const struct lexicon *lexicon, struct size_class *class,
+                        const struct record_term *terms, uint32_t count, uint32_t overlap, struct plan *plan)
 {
     bool by_pairs = class->colours && class->colours < overlap;
     bool *head_wanted = index->head_wanted.items;
     if (by_pairs)
         begin_colouring(index, class, count);
     for (uint32_t at = 0, to_cover = count - overlap + 1; to_cover; at++) {
-        if (terms[at].count > TERM_HEAD && by_pairs) {
+        bool is_in_blocks =
+            terms[at].count > TERM_HEAD && lexicon->terms.items[terms[at].id].classes & class->bit;
+        if (is_in_blocks && by_pairs) {
             uint32_t other = pair_with_colour(index, class, terms, at, plan);
             if (other == NO_TERM)
                 continue;
             head_wanted[other] = true;
-        } else if (terms[at].count > TERM_HEAD) {
+        } else if (is_in_blocks) {
             array_push(&plan->steps, {&class->blocks, terms[at].hash});
         }
         head_wanted[at] = true;
@@ -99,15 +103,15 @@ void exact_index_plan_probe(struct exact_index *index, const struct lexicon *lex
             break;
         uint32_t overlap =
             jaccard_overlap_needed(index->threshold, count, max_u32(class->smallest, shortest));
-        probe_class(index, class, terms, count, overlap, plan);
+        probe_class(index, lexicon, class, terms, count, overlap, plan);
     }
     for (uint32_t at = 0; at < count; at++)
         if (index->head_wanted.items[at])
             plan_read_head(plan, lexicon, &terms[at]);
 }
 
-void exact_index_plan_entry(struct exact_index *index, const struct record_term *terms, uint32_t count,
-                            struct plan *plan)
+void exact_index_plan_entry(struct exact_index *index, struct lexicon *lexicon,
+                            const struct record_term *terms, uint32_t count, struct plan *plan)
 {
     struct size_class *class = index->classes.items;
     while (class->most_terms < count)
@@ -119,6 +123,7 @@ void exact_index_plan_entry(struct exact_index *index, const struct record_term 
     for (uint32_t at = 0; at < count; at++) {
         if (terms[at].count < TERM_HEAD)
             continue;
+        lexicon->terms.items[terms[at].id].classes |= class->bit;
         if (class->colours)
             pair_with_colour(index, class, terms, at, plan);
         if (class->has_term_blocks)

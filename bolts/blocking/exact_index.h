@@ -11,7 +11,8 @@
  * that is read overlooks one term, as each ignored term does, and the two together must stay within α - 1.
  *
  * α grows with the partner's size, so records are indexed apart by size class, and each class is probed
- * only as deeply as its smallest possible partner demands. */
+ * only as deeply as its smallest possible partner demands. A term that the class has only in
+ * its head needs no block there at all. */
 #pragma once
 
 #include "bolts/blocking/plan.h"
@@ -19,6 +20,7 @@
 
 struct size_class {
     uint32_t most_terms;
+    uint32_t bit; /* in a term's `classes`; the classes of the longest records share theirs with others */
     uint32_t smallest, largest; /* of the records in it; 0 while it is empty */
     uint32_t colours;           /* 0 if it has no pair blocks */
     bool has_term_blocks;       /* for probes whose α is too small for its colours */
@@ -39,5 +41,5 @@ void exact_index_free(struct exact_index *index);
 /* `terms` are a record's `count` terms, rarest first; `count` is at least 1. */
 void exact_index_plan_probe(struct exact_index *index, const struct lexicon *lexicon,
                             const struct record_term *terms, uint32_t count, struct plan *plan);
-void exact_index_plan_entry(struct exact_index *index, const struct record_term *terms, uint32_t count,
-                            struct plan *plan);
+void exact_index_plan_entry(struct exact_index *index, struct lexicon *lexicon,
+                            const struct record_term *terms, uint32_t count, struct plan *plan);

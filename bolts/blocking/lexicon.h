@@ -13,6 +13,7 @@ struct term {
     uint32_t count; /* deleted records included: a term once past its head stays past it */
     uint32_t head[TERM_HEAD];
     uint32_t last_reading; /* tells a repeat within one record */
+    uint32_t classes;      /* the exact index's: a bit for each size class that has it past its head */
 };
 
 /* One distinct term of a record, as it stood just before the record came. */

@@ -159,6 +159,7 @@ static void replace_row(struct stream *stream, size_t old, size_t end)
 {
     bool held = stream->rows[old].person && first_like(stream, old, end) == old;
     stream->rows[old].replaced = true;
+    buffer_format(&stream->events, "{\"event\":\"delete\",\"id\":\"%u\"}\n", stream->rows[old].id);
     size_t heir = first_like(stream, old, end);
     if (held && heir < end)
         expect_event(stream, heir, heir);
