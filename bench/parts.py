@@ -24,6 +24,7 @@ Run = Callable[[Path], Sides]
 
 # set_sim_join rounds in doubles, and would lose some pairs that are exactly at the threshold.
 THRESHOLD_SLACK = Fraction(1, 10**9)
+FASTEST_VARIANT = {"words": ["ppjoin", "--mpjoin", "--pljoin"], "qgrams": ["adaptjoin"]}
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def run_for_pairs(command: Command, folder: Path) -> Figures:
 def join_peer(setup: Setup, case: Case, terms: str) -> Run:
     def set_sim_join(program: str, term_sets: Path, folder: Path) -> Sides:
         threshold, pairs = float(Fraction(case.setting) - THRESHOLD_SLACK), folder / "peer.txt"
-        figures = measure.run([program, "--algorithm", "ppjoin", "--mpjoin", "--pljoin", "--whitespace",
+        figures = measure.run([program, "--algorithm", *FASTEST_VARIANT[terms], "--whitespace",
                                "--threshold", str(threshold), "--input", term_sets, "--result", pairs])
         yield "set_sim_join", figures | {"pairs": count_lines(pairs)}
 

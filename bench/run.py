@@ -3,6 +3,7 @@
 import argparse
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -30,15 +31,18 @@ class Plan:
     sizes: tuple[int, ...]
     # By setting, the most records that the peer is given: with more, one run takes many minutes.
     peer_limits: dict[str, int] = field(default_factory=dict)
+    # The same for doppel, unless sizes are asked for.
+    own_limits: dict[str, int] = field(default_factory=dict)
 
 
 PLANS = {
     "join": Plan(parts.join, THRESHOLDS, (100 * K, 300 * K, M, 3 * M, 10 * M),
                  {"0.3": M, "0.5": 3 * M, "0.8": 10 * M}),
-    "qgrams": Plan(parts.join, THRESHOLDS, (30 * K, 100 * K), {"0.3": 100 * K, "0.5": 100 * K, "0.8": M}),
+    "qgrams": Plan(parts.join, THRESHOLDS, (10 * K, 30 * K, 100 * K, 300 * K),
+                   {"0.3": 30 * K, "0.5": 100 * K, "0.8": 300 * K}, own_limits={"0.3": 30 * K}),
     "dedup": Plan(parts.dedup, ("dedup",), (100 * K, 300 * K, M, 3 * M), {"dedup": M}),
     "resume": Plan(parts.resume, TOPOLOGIES, (M,)),
-    "stall": Plan(parts.stall, ("jaccard",), (100 * K, M)),
+    "stall": Plan(parts.stall, ("jaccard",), (300 * K, M)),
     "small": Plan(parts.small, TOPOLOGIES, (K,)),
 }
 
@@ -86,6 +90,8 @@ def cases(arguments: argparse.Namespace) -> Iterator[tuple[Case, bool]]:
         settings = plan.settings == THRESHOLDS and arguments.thresholds or plan.settings
         for records in arguments.sizes or plan.sizes:
             for setting in settings:
+                if not arguments.sizes and records > plan.own_limits.get(setting, records):
+                    continue
                 limit = plan.peer_limits.get(setting, min(plan.peer_limits.values(), default=0))
                 with_peer = arguments.peers == "all" or arguments.peers == "planned" and records <= limit
                 yield Case(part, setting, records), with_peer
@@ -124,6 +130,7 @@ def benchmark(arguments: argparse.Namespace) -> list[Result]:
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no program or folder is left behind
     try:
         measured = benchmark(parse_arguments())
     except (Failure, OSError, subprocess.CalledProcessError) as failure:

@@ -14,13 +14,14 @@ from splink import DuckDBAPI, Linker, SettingsCreator, block_on
 # Each is narrow, and a duplicate must be changed in many columns to escape them all.
 BLOCKS = [
     ("soc_sec_id",), ("phone_number",),
-    ("given_name", "surname"), ("date_of_birth", "postcode"), ("date_of_birth", "surname"),
-    ("date_of_birth", "given_name"), ("date_of_birth", "suburb"), ("date_of_birth", "street_number"),
-    ("date_of_birth", "address_1"), ("surname", "postcode"), ("given_name", "postcode"),
-    ("address_1", "postcode"), ("street_number", "postcode"), ("address_1", "suburb"),
-    ("surname", "address_1"), ("surname", "suburb"), ("address_2", "postcode"), ("address_1", "address_2"),
-    ("given_name", "suburb"), ("given_name", "address_1"), ("street_number", "suburb"),
-    ("street_number", "address_1"), ("street_number", "surname"),
+    *(("date_of_birth", other) for other in ("given_name", "surname", "street_number", "suburb", "postcode")),
+    *(("address_1", other) for other in ("given_name", "surname", "address_2", "suburb", "postcode")),
+    ("address_2", "postcode"),
+    # These pairs of columns are too common by themselves.
+    ("given_name", "surname", "left(suburb, 1)"), ("surname", "postcode", "left(given_name, 1)"),
+    ("given_name", "postcode", "left(surname, 1)"), ("surname", "suburb", "left(address_1, 1)"),
+    ("given_name", "suburb", "left(address_1, 1)"), ("street_number", "postcode", "left(surname, 1)"),
+    ("street_number", "suburb", "left(given_name, 1)"), ("street_number", "address_1", "left(surname, 1)"),
     # The ends of a value outlive most typing errors.
     ("left(soc_sec_id, 4)", "left(surname, 3)"), ("right(soc_sec_id, 4)", "left(suburb, 3)"),
     ("right(phone_number, 4)", "left(address_1, 3)"), ("left(phone_number, 7)", "left(given_name, 3)"),
@@ -31,7 +32,7 @@ SURE_BLOCKS = [("soc_sec_id", "date_of_birth"), ("phone_number",), ("given_name"
 SURE_RECALL = 0.7
 # EM cannot learn about the column that it blocks on, so it takes two rounds.
 TRAINING_BLOCKS = ["soc_sec_id", "phone_number"]
-RANDOM_PAIRS = 2e6
+RANDOM_PAIRS = 1e6
 THRESHOLD = 0.5
 
 
