@@ -99,7 +99,7 @@ bench:
 	@python3 -B bench/run.py --doppel $(DOPPEL) --data $(BUILD)/bench-data --results $(RESULTS) \
 	    $(call flag,parts,PARTS) $(call flag,sizes,SIZES) $(call flag,thresholds,THRESHOLDS) \
 	    $(call flag,runs,RUNS) $(call flag,peers,PEERS) $(call flag,watch-seconds,WATCH_SECONDS) \
-	    $(call flag,set-sim-join,SET_SIM_JOIN) $(call flag,splink-python,SPLINK_PYTHON)
+	    $(call flag,set-sim-join,SET_SIM_JOIN) $(call flag,variant,VARIANT) $(call flag,splink-python,SPLINK_PYTHON)
 
 bench-docs: $(BUILD)/bench-plot
 	python3 -B bench/publish.py $(RESULTS) docs/benchmarks.md $<

@@ -24,7 +24,8 @@ Run = Callable[[Path], Sides]
 
 # set_sim_join rounds in doubles, and would lose some pairs that are exactly at the threshold.
 THRESHOLD_SLACK = Fraction(1, 10**9)
-FASTEST_VARIANT = {"words": ["ppjoin", "--mpjoin", "--pljoin"], "qgrams": ["adaptjoin"]}
+VARIANT_FLAGS = {"ppjoin": ["--mpjoin", "--pljoin"], "adaptjoin": []}
+USUAL_VARIANT = {"words": "ppjoin", "qgrams": "adaptjoin"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Setup:
     doppel: Path
     data: Data
     set_sim_join: str | None
+    variant: str | None
     splink_python: str | None
     watch_seconds: float
 
@@ -50,10 +52,11 @@ def run_for_pairs(command: Command, folder: Path) -> Figures:
 
 def join_peer(setup: Setup, case: Case, terms: str) -> Run:
     def set_sim_join(program: str, term_sets: Path, folder: Path) -> Sides:
+        variant = setup.variant or USUAL_VARIANT[terms]
         threshold, pairs = float(Fraction(case.setting) - THRESHOLD_SLACK), folder / "peer.txt"
-        figures = measure.run([program, "--algorithm", *FASTEST_VARIANT[terms], "--whitespace",
+        figures = measure.run([program, "--algorithm", variant, *VARIANT_FLAGS[variant], "--whitespace",
                                "--threshold", str(threshold), "--input", term_sets, "--result", pairs])
-        yield "set_sim_join", figures | {"pairs": count_lines(pairs)}
+        yield f"set_sim_join {variant}", figures | {"pairs": count_lines(pairs)}
 
     def baseline(table: Path, folder: Path) -> Sides:
         yield "doppel join", run_for_pairs([setup.doppel, "join", table, "--algorithm", "ppjoin",

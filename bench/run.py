@@ -79,6 +79,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--peers", choices=("planned", "all", "none"), default="planned")
     parser.add_argument("--watch-seconds", type=float, default=6, help="how long a stall or a rest lasts")
     parser.add_argument("--set-sim-join", type=program)
+    parser.add_argument("--variant", choices=parts.VARIANT_FLAGS, help="set_sim_join's algorithm")
     parser.add_argument("--splink-python", type=program)
     return parser.parse_args()
 
@@ -113,7 +114,7 @@ def describe_commit() -> str:
 
 def benchmark(arguments: argparse.Namespace) -> list[Result]:
     setup = parts.Setup(arguments.doppel, Data(arguments.doppel, arguments.data), arguments.set_sim_join,
-                        arguments.splink_python, arguments.watch_seconds)
+                        arguments.variant, arguments.splink_python, arguments.watch_seconds)
     circumstances = datetime.now(timezone.utc).isoformat(), describe_machine(), describe_commit()
     measured = []
     for case, with_peer in cases(arguments):

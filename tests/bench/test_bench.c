@@ -57,8 +57,8 @@ TEST(peer_that_finds_other_pairs_fails_the_benchmark)
     ck_assert_int_eq(chmod("peer", 0700), 0);
     struct outcome outcome = bench("--parts", "join", "--set-sim-join", "./peer");
     ck_assert_int_eq(outcome.status, 1);
-    assert_contains(outcome.err, "but set_sim_join found 1\n");
-    assert_contains(publish().err, "but set_sim_join found 1\n");
+    assert_contains(outcome.err, "but set_sim_join ppjoin found 1\n");
+    assert_contains(publish().err, "but set_sim_join ppjoin found 1\n");
 }
 
 TEST(page_shows_medians_of_the_latest_runs_and_marks_a_peers_win)
