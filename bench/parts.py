@@ -24,7 +24,7 @@ Run = Callable[[Path], Sides]
 
 # set_sim_join rounds in doubles, and would lose some pairs that are exactly at the threshold.
 THRESHOLD_SLACK = Fraction(1, 10**9)
-VARIANT_FLAGS = {"ppjoin": ["--mpjoin", "--pljoin"], "adaptjoin": []}
+VARIANT_FLAGS: dict[str, list[str]] = {"ppjoin": ["--mpjoin", "--pljoin"], "adaptjoin": []}
 USUAL_VARIANT = {"words": "ppjoin", "qgrams": "adaptjoin"}
 
 
