@@ -14,6 +14,7 @@ enum {
     TOP = 66,
     BOTTOM = 274,
     MOST_DOTTED_SLOTS = 20,
+    TITLE_LETTERS = 48, /* that fit at full size */
 };
 
 /* Okabe and Ito's colours, which the colour-blind can tell apart; the dashes do that on paper. */
@@ -167,7 +168,10 @@ void plot_draw(FILE *out, const struct plot *plot)
             WIDTH, HEIGHT, WIDTH);
     markup_text(out, plot->title);
     fputs("</title>\n<rect width='100%' height='100%' fill='#fff'/>\n", out);
-    draw_text(out, LEFT, 18, " font-size='14' font-weight='600' text-anchor='start'", plot->title);
+    char style[80];
+    snprintf(style, sizeof style, " font-size='%.3g' font-weight='600' text-anchor='start'",
+             14 * fmin(1, TITLE_LETTERS / (double)strlen(plot->title)));
+    draw_text(out, LEFT, 18, style, plot->title);
     struct axis axis = fit_axis(plot);
     draw_axes(out, plot, axis);
     for (size_t series = 0; series < count_series(plot); series++)

@@ -111,7 +111,8 @@ int results_write(struct results *results, json_t *run, double started_at, struc
     for (const struct section *const *section = sections; !result && *section; section++)
         if (applies(*section, state))
             result = (*section)->write(results, error);
-    json_t *examples = results->no_examples ? NULL : json_object();
+    json_t *examples =
+        results->no_examples || !json_object_get(results->report, "pairs") ? NULL : json_object();
     if (!result && examples)
         result = examples_fetch(&results->examples, &results->truth, &results->oldest, results->store,
                                 &state->schema, examples, error);

@@ -135,10 +135,14 @@ void page_write(FILE *out, const json_t *report, const json_t *examples)
             page_style);
     write_header(out, report);
     write_answer(out, report);
+    bool has_pairs = json_object_get(report, "pairs");
+    if (!has_pairs) /* the CPFs are then the answer */
+        write_cpf(out, json_object_get(report, "cpf"));
     page_write_plots(out, report);
     page_write_topology(out, report);
     page_write_weights(out, json_object_get(report, "model"));
-    write_cpf(out, json_object_get(report, "cpf"));
+    if (has_pairs)
+        write_cpf(out, json_object_get(report, "cpf"));
     page_write_examples(out, examples);
     fprintf(
         out, "<footer>%s The same figures are in report.json.</footer>\n</body></html>\n",

@@ -118,17 +118,17 @@ static void write_row(FILE *out, const struct box *box, bool has_losses)
 
 static void write_table(FILE *out, const struct picture *picture, const json_t *run)
 {
-    bool has_losses = is_traced(&picture->boxes[0]);
+    bool makes_pairs = picture->columns > 2, has_losses = makes_pairs && is_traced(&picture->boxes[0]);
     fprintf(out,
             "<table><thead><tr><th>Node</th><th>In</th><th>Dropped</th><th>Out</th>%s<th>Busy</th><td></td></"
             "tr></thead>\n",
             has_losses ? "<th>True pairs lost</th>" : "");
     for (size_t i = 0; i < picture->count; i++)
         write_row(out, &picture->boxes[i], has_losses);
-    fprintf(out,
-            "</table>\n<p class='note'>For run %s alone. Records go in to blocking, and the members of their "
-            "blocks come out; after that, pairs.",
-            GROUPED_IN(run, "number"));
+    fprintf(out, "</table>\n<p class='note'>For run %s alone.", GROUPED_IN(run, "number"));
+    if (makes_pairs)
+        fputs(" Records go in to blocking, and the members of their blocks come out; after that, pairs.",
+              out);
     if (has_losses)
         fprintf(out,
                 " The run's records brought %s true pairs. One that a bolt lost can still end in one "

@@ -81,6 +81,15 @@ TEST_EACH(a_page_of_no_records_has_no_broken_figure, 4)
     assert_lacks(page, "nan");
 }
 
+TEST(a_topology_without_pairs_puts_its_cpfs_first)
+{
+    doppel_ok("run", source_path("datasets/vaccinations.csv"), "--topology", "vaccination");
+    const char *page = read_text("out/report.html");
+    assert_contains(section_of(page, "cpf"), "Repeated doses");
+    ck_assert(strstr(page, "id='cpf'") < strstr(page, "id='topology'"));
+    assert_lacks(page, "true pairs");
+}
+
 /* The plot is 208 high, from 274 up; a bar of half the axis has half of that. */
 TEST(a_bar_is_as_tall_as_its_value)
 {
