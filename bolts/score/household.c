@@ -2,7 +2,12 @@
 
 #define MOST_DATES 1024
 #define BIRTHS_SPAN_YEARS 15 /* between the quartiles; the dates of visits and orders lie closer together */
+/* A few dates have no telling span, and count as births if they are old. */
+#define FEW_DATES 40
+#define OLD_BEFORE_YEAR 2010
+/* Relatives must make this many of the pairs that look alike, or in a small file this share of them. */
 #define FEWEST_PAIRS 10
+#define LEAST_SHARE 0.1
 #define NEARLY_ALL 0.8
 #define FEW 0.4
 #define TWINS 0.05 /* of the pairs of relatives, at most */
@@ -18,7 +23,8 @@ static bool holds_birth_dates(const struct roster *roster, uint32_t column)
             years[count++] = cell_year(cell);
     }
     sort_u32(years, count);
-    return count && years[count * 3 / 4] - years[count / 4] >= BIRTHS_SPAN_YEARS;
+    return count && (years[count * 3 / 4] - years[count / 4] >= BIRTHS_SPAN_YEARS ||
+                     (count < FEW_DATES && years[count / 2] < OLD_BEFORE_YEAR));
 }
 
 /* Of the pairs that look alike; [0] for those with equal birth dates, [1] for those with different ones.
@@ -40,7 +46,8 @@ static void contrast_columns(struct contrast *contrasts, const struct model *mod
         for (uint32_t column = 0; column < model->column_count; column++)
             if (agreements[column].level != LEVEL_MISSING) {
                 contrasts[column].pairs[births_differ]++;
-                contrasts[column].differing[births_differ] += agreements[column].level >= LEVEL_SOME_WORDS;
+                contrasts[column].differing[births_differ] += agreements[column].level >= LEVEL_SOME_WORDS ||
+                                                              agreements[column].level == LEVEL_MOST_WORDS;
             }
     }
 }
@@ -48,7 +55,9 @@ static void contrast_columns(struct contrast *contrasts, const struct model *mod
 /* It differs when the birth date does, and otherwise seldom, or no more often than twins explain. */
 static bool is_personal(struct contrast contrast)
 {
-    return contrast.pairs[1] >= FEWEST_PAIRS && contrast.differing[1] >= NEARLY_ALL * contrast.pairs[1] &&
+    bool are_enough =
+        contrast.pairs[1] >= FEWEST_PAIRS || contrast.pairs[1] > LEAST_SHARE * contrast.pairs[0];
+    return are_enough && contrast.differing[1] >= NEARLY_ALL * contrast.pairs[1] &&
            contrast.differing[0] <= FEW * contrast.pairs[0] + TWINS * contrast.pairs[1];
 }
 

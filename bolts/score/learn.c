@@ -16,7 +16,7 @@
 
 /* Common sense, and how many pairs it is worth. */
 static const by_level usual_m = {0.72, 0.08, 0.03, 0.04, 0.02, 0.02, 0.01, 0.02, 0.06};
-static const by_level usual_u = {0.005, 0.002, 0.005, 0.003, 0.002, 0.004, 0.001, 0.02, 0.958};
+static const by_level usual_u = {0.005, 0.002, 0.005, 0.003, 0.006, 0.004, 0.001, 0.02, 0.954};
 #define M_STRENGTH 40
 #define U_STRENGTH 300
 #define USUAL_PARTNERS 0.5

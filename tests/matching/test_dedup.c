@@ -212,3 +212,22 @@ TEST(linking_pairs_records_only_across_inputs)
     doppel_ok("run", "a.csv", "b.csv", "--link", "--prefix-ids");
     ck_assert_str_eq(cluster_ids(), "a.csv:1 a.csv:2 a.csv:3 b.csv:1 a.csv:1 ");
 }
+
+static const char *const small_families[] = {
+    "id,first,last,dob,address,city,phone\n"
+    "1,John,Smith,1980-03-25,12 Oak Street,Leeds,0113 496 0123\n"
+    "2,Mary,Smith,1982-11-02,12 Oak Street,Leeds,0113 496 0123\n"
+    "3,Jon,Smith,25/03/1980,12 Oak St,Leeds,01134960123\n"
+    "4,Priya,Nair,1975-06-14,4 Mill Lane,York,01904 555 888\n",
+    "id,nome,nascimento,cidade\n"
+    "1,Maria da Silva,1980-03-25,Recife\n"
+    "2,José da Silva,1955-01-12,Recife\n"
+    "3,Maria da Sylva,1980-03-25,Recife\n"
+    "4,Carlos Pereira,1991-07-30,Natal\n",
+};
+
+TEST_EACH(four_rows_tell_a_relative_from_a_duplicate, COUNT_OF(small_families))
+{
+    expect_success(doppel_with_input(small_families[_i], "run", "-"));
+    ck_assert_str_eq(read_text("out/clusters.csv"), "id,cluster_id,run\n1,1,1\n2,2,1\n3,1,1\n4,4,1\n");
+}
