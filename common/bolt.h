@@ -39,6 +39,7 @@ struct bolt_type {
     unsigned also_takes; /* PART_BITs of PART_RECORDS or PART_DELETIONS, which come straight from the spout */
     bool commits;        /* it emits PART_WRITES or PART_EVENTS */
     bool stateless;      /* so several instances may share the work; each ships one piece for each it takes */
+    bool sets_the_pace;  /* it has the most work, so the other processes give way to it on a busy processor */
     const struct option *options;
     size_t settings_size;
     const char *counters[BOLT_MOST_COUNTERS]; /* names for the summary and the report */

@@ -1,12 +1,24 @@
 #include "common/dictionary.h"
 
+/* Most strings are a few bytes, for which this beats a call to memcmp. */
+static inline bool differ(const char *a, const char *b, size_t length)
+{
+    if (length > 2 * sizeof(uint64_t))
+        return memcmp(a, b, length) != 0;
+    if (length >= sizeof(uint64_t))
+        return (memcmp(a, b, 8) != 0) | (memcmp(a + length - 8, b + length - 8, 8) != 0);
+    if (length >= sizeof(uint32_t))
+        return (memcmp(a, b, 4) != 0) | (memcmp(a + length - 4, b + length - 4, 4) != 0);
+    return length && ((a[0] ^ b[0]) | (a[length / 2] ^ b[length / 2]) | (a[length - 1] ^ b[length - 1]));
+}
+
 static inline struct tag_slot *locate(const struct dictionary *dictionary, const char *text, size_t length,
                                       uint32_t tag)
 {
     const struct tag_table *table = &dictionary->table;
     struct tag_slot *slot = tag_table_seek(table, tag_table_home(table, tag), tag);
     while (slot->value && (text_pool_length(&dictionary->entries, slot->value - 1) != length ||
-                           memcmp(text_pool_get(&dictionary->entries, slot->value - 1), text, length)))
+                           differ(text_pool_get(&dictionary->entries, slot->value - 1), text, length)))
         slot = tag_table_seek(table, tag_table_after(table, slot), tag);
     return slot;
 }

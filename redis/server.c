@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,8 +19,9 @@
 static _Noreturn void become_server(const struct redis_server *server, const char *folder, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setsid(); /* out of reach of Ctrl-C, since the topology needs it to drain */
+    setpgid(0, 0); /* out of reach of Ctrl-C, since the topology needs it to drain */
     umask(077);
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10); /* as the topology's lighter processes */
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);

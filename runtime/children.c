@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 #include "runtime/title.h"
 
 #define ORPHAN_SIGNAL SIGUSR1
+#define GIVING_WAY 10 /* steps of niceness */
 
 static const struct scratch *orphan_scratch;
 
@@ -47,11 +49,22 @@ static void keep_freed_memory(void)
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
 }
 
+/* With more processes than cores, equal shares would keep the busiest one waiting, and the rest with it. */
+static void give_way(const struct topology *topology, size_t own_node)
+{
+    bool has_pace_setter = false;
+    for (size_t i = 0; i < topology->node_count; i++)
+        has_pace_setter |= topology->nodes[i].type->sets_the_pace;
+    if (has_pace_setter && (own_node == COMMITTER_NODE || !topology->nodes[own_node].type->sets_the_pace))
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + GIVING_WAY);
+}
+
 static _Noreturn void be_child(const struct run *run, size_t instance, int release)
 {
     const struct instance *self = &run->wiring.instances.items[instance];
     title_set(self->name, run->topology->name);
     log_set_component(self->name);
+    give_way(run->topology, self->node);
     keep_freed_memory();
     struct child child = {run, instance, &run->board->meters[instance], NULL};
     struct error *error = &child.meter->failure;

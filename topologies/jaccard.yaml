@@ -25,6 +25,7 @@ bolts:
   - id: pairs # counts term frequencies and forms pairs, each record's terms rarest first
     type: pairs
     signature: true # a quick test before a pair is sent; false is slower and gives the same pairs
+    least_frequency: 2 # Redis gets the count of each term that this many records have; 1 is all
 
   # The filters keep no state and never drop a true pair. Remove any of them, or give one
   # `parallelism: 2`, and the pairs stay the same.

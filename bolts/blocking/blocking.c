@@ -220,6 +220,7 @@ const struct bolt_type blocking_bolt = {
     .summary = "indexes each record's terms and finds the earlier records that share some",
     .takes = PART_TERMS,
     .emits = PART_BLOCKS,
+    .sets_the_pace = true,
     .options = options,
     .settings_size = sizeof(struct settings),
     .counters = {[COUNTER_TERMS] = "distinct_terms",

@@ -11,10 +11,11 @@
 
 /* More colours mean fewer blocks to join, but leave less of α for ignoring frequent terms. A high
  * threshold has α to spare. */
-static uint32_t colours_for(struct ratio threshold, uint32_t size)
+static uint32_t colours_for(struct ratio threshold, uint32_t least, uint32_t most)
 {
-    double t = ratio_value(threshold);
-    return (uint32_t)fmax(ceil((double)size / MOST_TERMS_PER_COLOUR), round(size * t * t * 0.75));
+    double t = ratio_value(threshold), size = (least + most) / 2.0;
+    double affordable = fmin(round(size * t * t), jaccard_smallest_partner(threshold, least) - 1);
+    return (uint32_t)fmax(ceil(size / MOST_TERMS_PER_COLOUR), affordable);
 }
 
 void exact_index_init(struct exact_index *index, struct ratio threshold)
@@ -22,7 +23,7 @@ void exact_index_init(struct exact_index *index, struct ratio threshold)
     *index = (struct exact_index){.threshold = threshold};
     for (uint32_t least = 1, most; least <= RECORD_MOST_TERMS; least = most + 1) {
         most = least + least / 3;
-        uint32_t colours = colours_for(threshold, (least + most) / 2);
+        uint32_t colours = colours_for(threshold, least, most);
         if (colours >= jaccard_overlap_needed(threshold, least, least))
             colours = 0;
         bool has_term_blocks = !colours || colours >= jaccard_smallest_partner(threshold, least);

@@ -32,9 +32,9 @@ void frequencies_count(struct frequencies *frequencies, const uint32_t *ids, uin
         }
         struct frequency *term = &frequencies->terms.items[ids[i]];
         set_count(frequencies, term, term->count + 1);
-        if (term->count == 1) {
+        if (term->count == frequencies->least_stored) {
             array_push(&frequencies->urgent, ids[i]);
-        } else if (!term->risen) {
+        } else if (term->count > frequencies->least_stored && !term->risen) {
             term->risen = true;
             array_push(&frequencies->risen, ids[i]);
         }
@@ -58,18 +58,18 @@ void frequencies_discount(struct frequencies *frequencies, const uint32_t *ids, 
     }
 }
 
-/* One command for the terms that records still have (HSET), or for those that none has (HDEL). */
+/* One command for the terms that are frequent enough to store (HSET), or for the others (HDEL). */
 static void write_command(const struct frequencies *frequencies, enum write_verb verb, const uint32_t *ids,
                           size_t count, struct buffer *writes)
 {
     struct write write = write_begin(writes, verb, KEY_FREQUENCIES);
     for (size_t i = 0; i < count; i++) {
         uint32_t frequency = frequencies->terms.items[ids[i]].count;
-        if ((frequency > 0) != (verb == WRITE_HSET))
+        if ((frequency >= frequencies->least_stored) != (verb == WRITE_HSET))
             continue;
         write_add(write, text_pool_get(&frequencies->text, ids[i]),
                   text_pool_length(&frequencies->text, ids[i]));
-        if (frequency)
+        if (verb == WRITE_HSET)
             write_add_number(write, frequency);
     }
 }

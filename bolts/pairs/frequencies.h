@@ -3,9 +3,9 @@
  * A term's rank is its frequency class, floor(log2(count)), with ties settled by id. A term thus changes
  * rank only when its count doubles, where a place in a sorted table would change all the time.
  *
- * Writing every increment would cost Redis more than the whole join. So a term is written when it appears
- * and when a deletion lowers its count, and counts that rose are written together, later. A replay marks
- * them all as risen, which repairs whatever a crash cut off. */
+ * Writing every increment would cost Redis more than the whole join. So a term is written when its count
+ * reaches `least_stored` and when a deletion lowers it, and counts that rose further are written together,
+ * later. A replay marks them all as risen, which repairs whatever a crash cut off. */
 #pragma once
 
 #include <stdbool.h>
@@ -24,7 +24,8 @@ struct frequency {
 struct frequencies {
     ARRAY(struct frequency) terms;
     struct text_pool text;
-    uint32_t moment; /* goes up with each record counted or discounted */
+    uint32_t least_stored; /* a term that fewer records have is not in Redis */
+    uint32_t moment;       /* goes up with each record counted or discounted */
     u32_array urgent, risen;
 };
 

@@ -16,6 +16,7 @@ enum {
 
 struct settings {
     bool signature;
+    uint64_t least_frequency;
     uint64_t candidates;
 };
 
@@ -151,6 +152,7 @@ static int open_pairs(struct bolt *bolt, struct error *error)
     pairs->shortlist = (struct shortlist){&pairs->sets, &pairs->frequencies,
                                           .most = ((const struct settings *)bolt->settings)->candidates};
     pairs->written_at = clock_seconds();
+    pairs->frequencies.least_stored = (uint32_t)((const struct settings *)bolt->settings)->least_frequency;
     return 0;
 }
 
@@ -170,6 +172,9 @@ static const struct option options[] = {
      .help = "drop hopeless pairs by a 256-bit signature before they are sent; the results are the same"},
     {"candidates", OPTION_INTEGER, offsetof(struct settings, candidates), "0", .most = 10000,
      .help = "the most pairs for one record, chosen by the rarity of the terms shared; 0 keeps them all",
+     .binding = true},
+    {"least_frequency", OPTION_INTEGER, offsetof(struct settings, least_frequency), "2", 1, 1e9,
+     .help = "Redis has the counts of the terms that this many records have; 1, for all, is slower",
      .binding = true},
     {0},
 };

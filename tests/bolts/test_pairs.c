@@ -94,23 +94,26 @@ TEST_EACH(the_signature_drops_a_hopeless_member_unless_it_is_off, 2)
     ck_assert_uint_eq(count_lines(pairs_in(feed("ana rui \n"))) > 0, !_i);
 }
 
-TEST(new_terms_are_written_at_once_and_risen_counts_together)
+TEST(a_term_is_written_with_its_second_record_and_later_counts_together)
 {
     open_both("true");
-    assert_contains(writes_in(feed("ana \n")), "HSET ana 1");
+    ck_assert_str_eq(writes_in(feed("ana \n")), "");
+    ck_assert_str_eq(writes_in(feed("ana \n")), "HSET ana 2\n");
     feed("ana \nana \n");
     const char *on_time = writes_in(&pairs.output); /* where a slow machine has made the write fall due */
-    ck_assert_str_eq(test_format("%s%s", on_time, writes_in(rig_flush(&pairs))), "HSET ana 3\n");
+    ck_assert_str_eq(test_format("%s%s", on_time, writes_in(rig_flush(&pairs))), "HSET ana 4\n");
     ck_assert_str_eq(writes_in(rig_flush(&pairs)), "");
 }
 
 TEST(a_deleted_record_pairs_with_nothing_and_its_terms_are_discounted)
 {
     open_both("false");
-    feed("ana \nana secret \n");
+    feed("ana \nana secret \nana other words \nsecret and more words \n");
     rig_flush(&pairs);
-    ck_assert_str_eq(writes_in(feed_deleting("", &(uint32_t){1})), "HSET ana 1\nHDEL secret\n");
-    ck_assert_str_eq(pairs_in(feed("ana secret \n")), "0,2 [0] [1 0]\n");
+    ck_assert_str_eq(writes_in(feed_deleting("", &(uint32_t){1})), "HSET ana 2\nHDEL secret\n");
+    const char *later = pairs_in(feed("ana secret \n"));
+    assert_contains(later, "0,4 ");
+    assert_lacks(later, "1,4 ");
 }
 
 TEST_EACH(a_signature_never_drops_a_true_pair, 30)

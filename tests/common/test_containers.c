@@ -62,3 +62,16 @@ TEST_EACH(sorting_and_dropping_repeats_agrees_with_a_tally, 12)
             ck_assert(kept < count && numbers[kept++] == number);
     ck_assert_uint_eq(kept, count);
 }
+
+TEST(strings_with_one_hash_are_told_apart_by_any_byte)
+{
+    for (size_t length = 1; length < 20; length++) {
+        struct dictionary dictionary = {0};
+        for (size_t changed = 0; changed <= length; changed++) {
+            char text[20] = {0};
+            text[changed] = 'x';
+            ck_assert_uint_eq(dictionary_add_hashed(&dictionary, text, length, 0), changed);
+        }
+        dictionary_free(&dictionary);
+    }
+}

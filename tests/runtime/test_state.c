@@ -12,7 +12,8 @@ TEST(redis_holds_the_records_and_frequencies_as_documented)
 {
     struct own_redis redis = own_redis_start(NULL);
     write_text("monday.csv", MONDAY);
-    doppel_ok("run", "monday.csv", JACCARD, "--redis", redis.url, "--name", "people");
+    doppel_ok("run", "monday.csv", JACCARD, "--redis", redis.url, "--name", "people", "--set",
+              "least_frequency=1");
     ck_assert_str_eq(redis_cli("LRANGE", "people:records", "0", "-1"),
                      "1,Ana Paz,\"Natal, RN\"\n2,ana paz,natal\n");
     ck_assert_str_eq(redis_cli("HMGET", "people:frequencies", "ana", "natal", "rn"), "2\n2\n1\n");
@@ -20,6 +21,9 @@ TEST(redis_holds_the_records_and_frequencies_as_documented)
     ck_assert_str_eq(redis_cli("LRANGE", "people:pairs", "0", "-1"), "0,1,0.75\n");
     ck_assert_str_eq(redis_cli("HMGET", "people:meta", "format", "records"), "1\n2\n");
     ck_assert_uint_eq(count_lines(redis_cli("KEYS", "people:*")), count_lines(redis_cli("KEYS", "*")));
+
+    doppel_ok("run", "monday.csv", JACCARD, "--redis", redis.url);
+    ck_assert_str_eq(redis_cli("HMGET", "jaccard:frequencies", "ana", "natal", "rn"), "2\n2\n\n");
 }
 
 TEST(a_redis_on_tcp_takes_a_password_and_a_database)
