@@ -4,6 +4,7 @@
 
 FUZZ ?= $(basename $(notdir $(FUZZ_SOURCES)))
 FUZZ_SECONDS ?= 60
+FUZZ_LIMIT ?= -max_total_time=$(FUZZ_SECONDS)
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_SEEDS_topology := topologies
 FUZZ_SEEDS_cpf_file := tests/cpf
@@ -17,7 +18,7 @@ fuzz:
 	@$(foreach target,$(FUZZ),$(call fuzz_one,$(target)) &&) true
 
 fuzz_one = mkdir -p $(FUZZ_BUILD)/corpus/$1 && printf '  FUZZ $1: ' && \
-    { $(FUZZ_BUILD)/fuzz-$1 -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -len_control=10 -timeout=20 -close_fd_mask=2 \
+    { $(FUZZ_BUILD)/fuzz-$1 $(FUZZ_LIMIT) -max_len=4096 -len_control=10 -timeout=20 -close_fd_mask=2 \
           -dict=tests/fuzz/words.dict -artifact_prefix=$(FUZZ_BUILD)/$1- $(FUZZ_BUILD)/corpus/$1 \
           $(FUZZ_SEEDS_$1) 2>$(FUZZ_BUILD)/$1.log && tail -n 1 $(FUZZ_BUILD)/$1.log || \
       { tail -n 60 $(FUZZ_BUILD)/$1.log; false; }; }
