@@ -47,6 +47,7 @@ static _Noreturn void become_server(const struct redis_server *server, const cha
            "--auto-aof-rewrite-min-size", "512mb",
            "--rdbcompression", "no",
            "--disable-thp", "no",
+           "--hz", "4",
            "--loglevel", "warning",
            (char *)NULL);
     // clang-format on
