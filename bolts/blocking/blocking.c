@@ -18,7 +18,7 @@ enum {
 };
 
 struct settings {
-    uint64_t block_cap;
+    uint64_t block_cap, class_records;
     bool across_inputs;
 };
 
@@ -186,7 +186,8 @@ static int open_blocking(struct bolt *bolt, struct error *error)
 {
     (void)error;
     struct blocking *blocking = bolt->state = memory_zeroed(1, sizeof *blocking);
-    exact_index_init(&blocking->index, bolt->context->threshold);
+    exact_index_init(&blocking->index, bolt->context->threshold,
+                     ((const struct settings *)bolt->settings)->class_records);
     blocking->bounded.cap = (uint32_t)((const struct settings *)bolt->settings)->block_cap;
     tag_table_reserve(&blocking->bounded.blocks, 1);
     return 0;
@@ -210,6 +211,8 @@ static const struct option options[] = {
     {"block_cap", OPTION_INTEGER, offsetof(struct settings, block_cap), "0", .most = 1024,
      .help = "the most members of a block, for a search of bounded cost; 0 finds every pair",
      .binding = true},
+    {"class_records", OPTION_INTEGER, offsetof(struct settings, class_records), "1000000", 1, 1e9,
+     .help = "records of like size after which the exact index spends more memory on smaller blocks"},
     {"across_inputs", OPTION_BOOL, offsetof(struct settings, across_inputs), "false",
      .help = "pair a record only with those of other inputs", .binding = true},
     {0},

@@ -8,6 +8,7 @@
 
 /* More terms than this to a colour would make a record join too many pair blocks. */
 #define MOST_TERMS_PER_COLOUR 12
+#define SUCCESSOR_GROWTH 16
 
 /* More colours mean fewer blocks to join, but leave less of α for ignoring frequent terms. A high
  * threshold has α to spare. */
@@ -18,27 +19,52 @@ static uint32_t colours_for(struct ratio threshold, uint32_t least, uint32_t mos
     return (uint32_t)fmax(ceil(size / MOST_TERMS_PER_COLOUR), affordable);
 }
 
-void exact_index_init(struct exact_index *index, struct ratio threshold)
+static struct size_class *add_class(struct exact_index *index, uint32_t least, uint32_t most,
+                                    uint32_t colours, uint64_t most_records)
+{
+    struct size_class *class = memory_zeroed(1, sizeof *class);
+    *class = (struct size_class){
+        least,
+        most,
+        .most_records = most_records,
+        .bit = 1U << index->classes.count % 32,
+        .colours = colours,
+        .has_term_blocks = !colours || colours >= jaccard_smallest_partner(index->threshold, least)};
+    tag_table_reserve(&class->blocks.keys, 1);
+    array_push(&index->classes, class);
+    return class;
+}
+
+void exact_index_init(struct exact_index *index, struct ratio threshold, uint64_t class_records)
 {
     *index = (struct exact_index){.threshold = threshold};
     for (uint32_t least = 1, most; least <= RECORD_MOST_TERMS; least = most + 1) {
         most = least + least / 3;
         uint32_t colours = colours_for(threshold, least, most);
-        if (colours >= jaccard_overlap_needed(threshold, least, least))
-            colours = 0;
-        bool has_term_blocks = !colours || colours >= jaccard_smallest_partner(threshold, least);
-        array_push(&index->classes, {.most_terms = most,
-                                     .bit = 1U << index->classes.count % 32,
-                                     .colours = colours,
-                                     .has_term_blocks = has_term_blocks});
-        tag_table_reserve(&index->classes.items[index->classes.count - 1].blocks.keys, 1);
+        add_class(index, least, most, colours < jaccard_overlap_needed(threshold, least, least) ? colours : 0,
+                  class_records);
     }
+}
+
+static struct size_class *class_with_room(struct exact_index *index, uint32_t count)
+{
+    size_t last = index->classes.count - 1;
+    while (count < index->classes.items[last]->least_terms || count > index->classes.items[last]->most_terms)
+        last--;
+    struct size_class *class = index->classes.items[last];
+    uint32_t fewer = class->colours * 3 / 4;
+    if (class->records < class->most_records || fewer * MOST_TERMS_PER_COLOUR < class->most_terms)
+        return class;
+    return add_class(index, class->least_terms, class->most_terms, fewer,
+                     class->most_records * SUCCESSOR_GROWTH);
 }
 
 void exact_index_free(struct exact_index *index)
 {
-    for (size_t i = 0; i < index->classes.count; i++)
-        block_table_free(&index->classes.items[i].blocks);
+    for (size_t i = 0; i < index->classes.count; i++) {
+        block_table_free(&index->classes.items[i]->blocks);
+        free(index->classes.items[i]);
+    }
     array_free(&index->classes);
     array_free(&index->last_of_colour);
     array_free(&index->earlier_of_colour);
@@ -97,11 +123,9 @@ void exact_index_plan_probe(struct exact_index *index, const struct lexicon *lex
     memset(array_reserve(&index->head_wanted, count), 0, count * sizeof(bool));
     uint32_t shortest = jaccard_smallest_partner(index->threshold, count);
     for (size_t i = 0; i < index->classes.count; i++) {
-        struct size_class *class = &index->classes.items[i];
-        if (class->largest < shortest)
+        struct size_class *class = index->classes.items[i];
+        if (class->largest < shortest || !ratio_at_least(count, class->smallest, index->threshold))
             continue;
-        if (!ratio_at_least(count, class->smallest, index->threshold))
-            break;
         uint32_t overlap =
             jaccard_overlap_needed(index->threshold, count, max_u32(class->smallest, shortest));
         probe_class(index, lexicon, class, terms, count, overlap, plan);
@@ -114,9 +138,8 @@ void exact_index_plan_probe(struct exact_index *index, const struct lexicon *lex
 void exact_index_plan_entry(struct exact_index *index, struct lexicon *lexicon,
                             const struct record_term *terms, uint32_t count, struct plan *plan)
 {
-    struct size_class *class = index->classes.items;
-    while (class->most_terms < count)
-        class ++;
+    struct size_class *class = class_with_room(index, count);
+    class->records++;
     class->smallest = class->smallest ? min_u32(class->smallest, count) : count;
     class->largest = max_u32(class->largest, count);
 

@@ -18,9 +18,12 @@
 #include "bolts/blocking/plan.h"
 #include "common/ratio.h"
 
+/* Many colours make a record cheap to add and its blocks large, which suits a small class. So a class that is
+ * full takes no more records, and is succeeded by a larger one with fewer colours. */
 struct size_class {
-    uint32_t most_terms;
-    uint32_t bit; /* in a term's `classes`; the classes of the longest records share theirs with others */
+    uint32_t least_terms, most_terms;
+    uint64_t records, most_records;
+    uint32_t bit;               /* in a term's `classes`; past the 32nd, classes share them */
     uint32_t smallest, largest; /* of the records in it; 0 while it is empty */
     uint32_t colours;           /* 0 if it has no pair blocks */
     bool has_term_blocks;       /* for probes whose α is too small for its colours */
@@ -29,13 +32,14 @@ struct size_class {
 
 struct exact_index {
     struct ratio threshold;
-    ARRAY(struct size_class) classes;
+    ARRAY(struct size_class *) classes; /* a successor comes later */
     /* Scratch: chains of one record's terms by colour, and whose heads it must read. */
     u32_array last_of_colour, earlier_of_colour;
     ARRAY(bool) head_wanted;
 };
 
-void exact_index_init(struct exact_index *index, struct ratio threshold);
+/* `class_records` is how many records the first class of each size takes. */
+void exact_index_init(struct exact_index *index, struct ratio threshold, uint64_t class_records);
 void exact_index_free(struct exact_index *index);
 
 /* `terms` are a record's `count` terms, rarest first; `count` is at least 1. */

@@ -30,7 +30,7 @@ TEST_EACH(every_true_partner_is_among_the_members, 20)
             corpus_append_words(corpus, record, &lines);
         struct batch input = terms_batch(0, test_keep_text(&lines));
         struct rig rig;
-        rig_open(&rig, &blocking_bolt, corpus->threshold, NULL, NULL);
+        rig_open(&rig, &blocking_bolt, corpus->threshold, "class_records", round % 2 ? "5" : "1000000");
         const struct batch *output = rig_execute(&rig, &input);
         uint32_t later = 0;
         for (const struct blocked_record *blocked = NULL;
