@@ -9,6 +9,7 @@
 /* Once the spout has spent this long waiting since its last full batch, the bolts flush what they hold. */
 #define QUIET_SECONDS 0.5
 #define COMMIT_POLL_MILLISECONDS 5
+#define COMMIT_NEAR_SECONDS 1.0
 
 struct feeder {
     const struct child *child;
@@ -16,7 +17,7 @@ struct feeder {
     struct batch batch;
     struct tracer tracer;
     bool is_flushed;
-    double waited_seconds;
+    double waited_seconds, sent_at;
     uint64_t questions_sent;
 };
 
@@ -35,6 +36,7 @@ static int send_batch(struct feeder *feeder, struct error *error)
     if (feeder->is_flushed || batch->header.record_count == feeder->child->run->topology->config.batch_size)
         feeder->waited_seconds = 0;
     int result = transport_send(feeder->child->transport, batch, error);
+    feeder->sent_at = clock_seconds();
     batch_clear(batch);
     batch->header = (struct batch_header){.number = batch->header.number + 1};
     return result;
@@ -51,7 +53,9 @@ static int wait_for_news(struct feeder *feeder, bool awaits_commit, struct error
                                {board->paused ? -1 : spout_descriptor(feeder->spout), POLLIN, 0}};
     double began = clock_seconds(),
            patience = QUIET_SECONDS - (feeder->is_flushed ? 0 : feeder->waited_seconds);
-    poll(awaited, COUNT_OF(awaited), awaits_commit ? COMMIT_POLL_MILLISECONDS : 1 + (int)(1000 * patience));
+    /* A commit that is long in coming, as behind a stalled reader of events, is looked for less often. */
+    bool is_commit_near = awaits_commit && began - feeder->sent_at < COMMIT_NEAR_SECONDS;
+    poll(awaited, COUNT_OF(awaited), is_commit_near ? COMMIT_POLL_MILLISECONDS : 1 + (int)(1000 * patience));
     board_hush(board->spout_bell);
     /* A pause must not end a warm-up early, or it would change the results. */
     if (!feeder->is_flushed && !board->paused)
