@@ -37,6 +37,31 @@ void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 DEFINE_SORT(32)
 DEFINE_SORT(64)
 
+/* Hoare's selection, with a partition that has no branch to mispredict. */
+void select_least_u64(uint64_t *numbers, size_t count, size_t wanted)
+{
+    while (wanted && wanted < count) {
+        uint64_t pivot = numbers[wanted];
+        size_t less = 0;
+        numbers[wanted] = numbers[count - 1];
+        for (size_t i = 0; i + 1 < count; i++) {
+            uint64_t number = numbers[i];
+            numbers[i] = numbers[less];
+            numbers[less] = number;
+            less += number < pivot;
+        }
+        numbers[count - 1] = numbers[less];
+        numbers[less] = pivot;
+        if (less >= wanted) {
+            count = less;
+        } else {
+            numbers += less + 1;
+            count -= less + 1;
+            wanted -= less + 1;
+        }
+    }
+}
+
 size_t unique_u32(uint32_t *numbers, size_t count)
 {
     size_t kept = 0;

@@ -61,5 +61,8 @@ void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 void sort_u32(uint32_t *numbers, size_t count);
 void sort_u64(uint64_t *numbers, size_t count);
 
+/* Moves the `wanted` least of distinct numbers to the front, in any order. */
+void select_least_u64(uint64_t *numbers, size_t count, size_t wanted);
+
 /* Drops the repeats from sorted numbers and returns how many are left. */
 size_t unique_u32(uint32_t *numbers, size_t count);

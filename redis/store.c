@@ -6,7 +6,7 @@
 #include "common/text.h"
 #include "redis/connection.h"
 
-#define PAGE_ITEMS 2048
+#define PAGE_ITEMS 8192 /* Redis walks the list to find each page */
 #define CURSOR_SIZE 32
 
 static int visit_elements(const redisReply *reply, size_t first, store_visitor *visit, void *context,

@@ -8,6 +8,7 @@
 
 #define MOST_RECORDS (1u << 26)
 #define HAS_ELDER 1u
+#define PREFETCH_LEAD 96
 
 struct trace {
     _Atomic bool has_truth, is_spoilt, has_new_records;
@@ -78,9 +79,13 @@ static inline uint64_t meet(struct tracer *tracer, uint32_t later, const uint32_
         return 0;
     uint64_t settled = later == tracer->later ? 0 : settle_partners(tracer);
     tracer->later = later;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && i < PREFETCH_LEAD; i++)
+        __builtin_prefetch(&marks[earlier[i]]);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&marks[earlier[min_size(i + PREFETCH_LEAD, count - 1)]]);
         if ((marks[earlier[i]] | HAS_ELDER) == marks[later] && earlier[i] != later)
             array_push(&tracer->partners, earlier[i]);
+    }
     return settled;
 }
 

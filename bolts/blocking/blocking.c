@@ -7,8 +7,8 @@
 #include "common/blocks.h"
 
 #define RUN_RECORDS 32
-#define SLOT_LEAD 32 /* steps */
-#define LIST_LEAD 12
+#define SLOT_LEAD 96 /* steps */
+#define LIST_LEAD 40
 
 enum {
     COUNTER_TERMS,

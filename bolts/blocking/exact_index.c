@@ -67,53 +67,81 @@ void exact_index_free(struct exact_index *index)
     }
     array_free(&index->classes);
     array_free(&index->last_of_colour);
-    array_free(&index->earlier_of_colour);
+    array_free(&index->links);
+    array_free(&index->offers);
     array_free(&index->head_wanted);
 }
 
 static void begin_colouring(struct exact_index *index, const struct size_class *class, uint32_t count)
 {
     memset(array_reserve(&index->last_of_colour, class->colours), 0xff, class->colours * sizeof(uint32_t));
-    (void)array_reserve(&index->earlier_of_colour, count);
+    (void)array_reserve(&index->links, count);
 }
 
-/* Adds a step for the block of term `at` with each term of its colour so far. Returns the last of those. */
-static inline uint32_t pair_with_colour(struct exact_index *index, struct size_class *class,
-                                        const struct record_term *terms, uint32_t at, struct plan *plan)
+/* Chains term `at` to the terms of its colour so far. */
+static inline struct colour_link link_colour(struct exact_index *index, const struct size_class *class,
+                                             const struct record_term *terms, uint32_t at)
 {
-    uint32_t *earlier = index->earlier_of_colour.items;
+    struct colour_link *links = index->links.items;
     uint32_t *last = &index->last_of_colour.items[scale_u32(terms[at].hash * 0x9e3779b1U, class->colours)];
-    earlier[at] = *last;
+    links[at] = (struct colour_link){*last, at, 0};
+    if (*last != NO_TERM)
+        links[at] = (struct colour_link){*last, links[*last].first,
+                                         links[*last].earlier_count + (float)terms[*last].count};
     *last = at;
+    return links[at];
+}
+
+/* Adds a step for the block of term `at` with each earlier term of its colour. */
+static inline void plan_pair_blocks(const struct exact_index *index, struct size_class *class,
+                                    const struct record_term *terms, uint32_t at, struct plan *plan)
+{
+    const struct colour_link *links = index->links.items;
     struct step *first = array_reserve(&plan->steps, at), *step = first;
-    for (uint32_t other = earlier[at]; other != NO_TERM; other = earlier[other])
+    for (uint32_t other = links[at].earlier; other != NO_TERM; other = links[other].earlier)
         *step++ = (struct step){&class->blocks, pair_block_key(terms[at].hash, terms[other].hash)};
     plan->steps.count += (size_t)(step - first);
-    return earlier[at];
 }
 
-/* Takes terms, rarest first, until `to_cover` of them cannot be shared unnoticed. The first term of a colour
- * covers nothing; if it stays alone it is in effect ignored, and its head is not read. */
+/* Sorts as its price does: the bits of positive floats are in their order. */
+static inline uint64_t offer_of(float price, uint32_t at)
+{
+    uint32_t bits;
+    memcpy(&bits, &price, sizeof bits);
+    return (uint64_t)bits << 32 | at;
+}
+
+/* Reads the blocks of the cheapest terms, until so many are covered that a partner must share one. If terms
+ * are independent, the size of a pair block goes with the product of their counts. The first term of a
+ * colour covers nothing; if it stays alone it is in effect ignored, and its head is not read. */
 static void probe_class(struct exact_index *index, const struct lexicon *lexicon, struct size_class *class,
                         const struct record_term *terms, uint32_t count, uint32_t overlap, struct plan *plan)
 {
     bool by_pairs = class->colours && class->colours < overlap;
     bool *head_wanted = index->head_wanted.items;
-    if (by_pairs)
-        begin_colouring(index, class, count);
-    for (uint32_t at = 0, to_cover = count - overlap + 1; to_cover; at++) {
-        bool is_in_blocks =
-            terms[at].count > TERM_HEAD && lexicon->terms.items[terms[at].id].classes & class->bit;
-        if (is_in_blocks && by_pairs) {
-            uint32_t other = pair_with_colour(index, class, terms, at, plan);
-            if (other == NO_TERM)
-                continue;
-            head_wanted[other] = true;
-        } else if (is_in_blocks) {
+    uint64_t *offers = array_reserve(&index->offers, count);
+    uint32_t offer_count = 0, to_cover = count - overlap + 1;
+    begin_colouring(index, class, count);
+    for (uint32_t at = 0; at < count && to_cover; at++) {
+        if (terms[at].count <= TERM_HEAD || !(lexicon->terms.items[terms[at].id].classes & class->bit)) {
+            head_wanted[at] = true;
+            to_cover--;
+            continue;
+        }
+        float partners = by_pairs ? link_colour(index, class, terms, at).earlier_count : 1;
+        offers[offer_count] = offer_of(partners * (float)terms[at].count, at);
+        offer_count += partners > 0;
+    }
+    select_least_u64(offers, offer_count, to_cover);
+    for (uint32_t i = 0; i < to_cover; i++) {
+        uint32_t at = (uint32_t)offers[i];
+        head_wanted[at] = true;
+        if (by_pairs) {
+            head_wanted[index->links.items[at].first] = true;
+            plan_pair_blocks(index, class, terms, at, plan);
+        } else {
             array_push(&plan->steps, {&class->blocks, terms[at].hash});
         }
-        head_wanted[at] = true;
-        to_cover--;
     }
 }
 
@@ -148,8 +176,10 @@ void exact_index_plan_entry(struct exact_index *index, struct lexicon *lexicon,
         if (terms[at].count < TERM_HEAD)
             continue;
         lexicon->terms.items[terms[at].id].classes |= class->bit;
-        if (class->colours)
-            pair_with_colour(index, class, terms, at, plan);
+        if (class->colours) {
+            link_colour(index, class, terms, at);
+            plan_pair_blocks(index, class, terms, at, plan);
+        }
         if (class->has_term_blocks)
             array_push(&plan->steps, {&class->blocks, terms[at].hash});
     }

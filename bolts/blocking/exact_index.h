@@ -30,11 +30,20 @@ struct size_class {
     struct block_table blocks;
 };
 
+/* A term's place in the chain of one record's terms of its colour. */
+struct colour_link {
+    uint32_t earlier, first;
+    float earlier_count; /* the sum of the counts of all the earlier ones */
+};
+
 struct exact_index {
     struct ratio threshold;
     ARRAY(struct size_class *) classes; /* a successor comes later */
-    /* Scratch: chains of one record's terms by colour, and whose heads it must read. */
-    u32_array last_of_colour, earlier_of_colour;
+    /* Scratch: chains of one record's terms by colour, what each would cost to read, and whose heads it must.
+     */
+    u32_array last_of_colour;
+    ARRAY(struct colour_link) links;
+    u64_array offers;
     ARRAY(bool) head_wanted;
 };
 

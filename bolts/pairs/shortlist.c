@@ -74,8 +74,7 @@ size_t shortlist_cut(struct shortlist *shortlist, uint32_t record, uint32_t *mem
     rank_members(shortlist, record, members, count);
     u64_array *ranked = &shortlist->ranked;
     size_t chosen = min_size(ranked->count, shortlist->most);
-    if (chosen < ranked->count)
-        sort_u64(ranked->items, ranked->count); /* among equals, the newest win */
+    select_least_u64(ranked->items, ranked->count, ranked->count - chosen); /* among equals, the newest win */
     for (size_t i = 0; i < chosen; i++)
         members[i] = (uint32_t)ranked->items[ranked->count - 1 - i];
     return chosen;

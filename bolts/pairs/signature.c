@@ -3,7 +3,7 @@
 #include "common/numbers.h"
 
 #define TERM_BITS 240
-#define PREFETCH_LEAD 24
+#define PREFETCH_LEAD 96
 
 /* The loader picks the version with the popcnt instruction where the processor has it. */
 #if defined(__x86_64__) && !defined(__POPCNT__)

@@ -63,6 +63,26 @@ TEST_EACH(sorting_and_dropping_repeats_agrees_with_a_tally, 12)
     ck_assert_uint_eq(kept, count);
 }
 
+TEST_EACH(selection_puts_the_least_numbers_first_and_loses_none, 20)
+{
+    struct random random = {(uint64_t)_i};
+    uint32_t count = 2 * (uint32_t)_i;
+    for (uint32_t wanted = 0; wanted <= count; wanted++) {
+        uint64_t numbers[40] = {0}, seen = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t other = random_below(&random, i + 1);
+            numbers[i] = numbers[other];
+            numbers[other] = i;
+        }
+        select_least_u64(numbers, count, wanted);
+        for (uint32_t i = 0; i < count; i++) {
+            ck_assert((numbers[i] < wanted) == (i < wanted));
+            seen |= (uint64_t)1 << numbers[i];
+        }
+        ck_assert_uint_eq(seen, ((uint64_t)1 << count) - 1);
+    }
+}
+
 TEST(strings_with_one_hash_are_told_apart_by_any_byte)
 {
     for (size_t length = 1; length < 20; length++) {
