@@ -3,10 +3,15 @@
 #include <math.h>
 
 #define STEPS_PER_BIT 16
-/* A partner shares this much of the two records' rarity, or else as much as would single out one record
- * from all of them this many times over. The second finds a short record inside a long one. */
-#define LEAST_SHARE 0.31F
+/* A likely partner shares this much of the two records' rarity, or else as much as would single out one
+ * record from all of them this many times over. The second finds a short record inside a long one. */
+#define LEAST_SHARE 0.35F
 #define SINGLINGS_OUT 2.25F
+#define IS_LIKELY ((uint64_t)1 << 63)
+/* Typing errors can leave a duplicate below that bar, so the best of the others are tried too: more of them
+ * for a record with a likely partner, since an entity that has two records often has further ones. */
+#define OUTSIDERS 1
+#define OUTSIDERS_BESIDE_LIKELY 4
 
 void shortlist_free(struct shortlist *shortlist)
 {
@@ -50,30 +55,38 @@ static uint32_t weigh_terms(struct shortlist *shortlist, uint32_t record)
     return total;
 }
 
-static void rank_members(struct shortlist *shortlist, uint32_t record, const uint32_t *members, size_t count)
+/* Returns how many are likely. */
+static size_t rank_members(struct shortlist *shortlist, uint32_t record, const uint32_t *members,
+                           size_t count)
 {
     const struct term_sets *sets = shortlist->sets;
     uint32_t own_size = term_sets_size(sets, record);
     float mean = (float)weigh_terms(shortlist, record) / (float)own_size;
     float plenty = shortlist->takes_any ? 0 : SINGLINGS_OUT * (float)rarity_of(2, record + 1);
+    size_t likely = 0;
     shortlist->ranked.count = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t size = term_sets_size(sets, members[i]), shared = 0;
         const uint32_t *ids = term_sets_ids(sets, members[i]);
         for (uint32_t j = 0; j < size; j++)
             shared += slot_of(shortlist, ids[j])->rarity;
-        if (shared && (float)shared >= fminf(plenty, LEAST_SHARE * mean * (float)(own_size + size) / 2))
-            array_push(&shortlist->ranked, (uint64_t)shared << 32 | members[i]);
+        if (!shared)
+            continue;
+        bool is_likely = (float)shared >= fminf(plenty, LEAST_SHARE * mean * (float)(own_size + size) / 2);
+        array_push(&shortlist->ranked, (is_likely ? IS_LIKELY : 0) | (uint64_t)shared << 32 | members[i]);
+        likely += is_likely;
     }
+    return likely;
 }
 
 size_t shortlist_cut(struct shortlist *shortlist, uint32_t record, uint32_t *members, size_t count)
 {
     if (!count)
         return 0;
-    rank_members(shortlist, record, members, count);
+    size_t likely = rank_members(shortlist, record, members, count);
     u64_array *ranked = &shortlist->ranked;
-    size_t chosen = min_size(ranked->count, shortlist->most);
+    size_t wanted = likely ? likely + OUTSIDERS_BESIDE_LIKELY : OUTSIDERS;
+    size_t chosen = min_size(ranked->count, min_size(wanted, shortlist->most));
     select_least_u64(ranked->items, ranked->count, ranked->count - chosen); /* among equals, the newest win */
     for (size_t i = 0; i < chosen; i++)
         members[i] = (uint32_t)ranked->items[ranked->count - 1 - i];
