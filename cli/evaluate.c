@@ -1,16 +1,18 @@
 #include "cli/commands.h"
 #include "cli/labelled.h"
 #include "cli/verdicts.h"
+#include "common/log.h"
 #include "report/summary.h"
 
 struct settings {
-    struct column_flags columns;
+    struct topology_flags input;
     struct verdict_form form;
     char *true_pairs;
     bool json;
 };
 
 struct evaluation {
+    struct spout_settings input; /* how to read the truth, be it records or true pairs */
     struct labelled records;
     struct dictionary ids;
     struct verdicts claimed, true_pairs;
@@ -23,8 +25,13 @@ static int judge_by_records(struct evaluation *evaluation, const struct settings
     const struct text_list paths = {operands->items + 1, operands->count - 1, 0};
     const struct labelled *records = &evaluation->records;
     const struct verdicts *claimed = &evaluation->claimed;
-    if (labelled_read(&evaluation->records, &paths, &settings->columns, NULL, NULL, error))
+    if (labelled_read(&evaluation->records, &paths, &evaluation->input, NULL, NULL, error))
         return -1;
+    if (truth_stray_id(&records->truth))
+        return error_set(error, STATUS_USAGE,
+                         "the records have no truth, as the id \"%s\" is not Febrl's like the others; remove "
+                         "that row, or name a column with --truth",
+                         truth_stray_id(&records->truth));
     if (!records->truth.source)
         return error_set(
             error, STATUS_USAGE,
@@ -69,11 +76,22 @@ static struct tally tally_clusters(const u32_array *clusters, const u64_array *t
     return tally;
 }
 
+/* Ids that are spelt differently in the two files, such as 1.0 and 1, would otherwise just score 0. */
+static void warn_of_strangers(const struct evaluation *evaluation, const char *path, const char *true_path)
+{
+    uint32_t stranger = evaluation->claimed.stranger;
+    if (stranger != DICTIONARY_ABSENT && evaluation->true_pairs.pairs.count)
+        log_warning("%s has a column with no id that is in %s; check that both spell ids alike, as one has "
+                    "\"%s\" and the other \"%s\"",
+                    path, true_path, text_pool_get(&evaluation->ids.entries, stranger),
+                    text_pool_get(&evaluation->ids.entries, 0));
+}
+
 static int judge_by_pairs(struct evaluation *evaluation, const struct settings *settings, const char *path,
                           struct error *error)
 {
     const struct verdicts *claimed = &evaluation->claimed, *truth = &evaluation->true_pairs;
-    const struct verdict_form form = {.no_header = settings->form.no_header};
+    const struct verdict_form form = {.true_pairs = &evaluation->input.reading};
     if (verdicts_read(&evaluation->true_pairs, settings->true_pairs, &form, &evaluation->ids, true, error))
         return -1;
     if (truth->has_clusters)
@@ -82,6 +100,7 @@ static int judge_by_pairs(struct evaluation *evaluation, const struct settings *
                          settings->true_pairs);
     if (verdicts_read(&evaluation->claimed, path, &settings->form, &evaluation->ids, true, error))
         return -1;
+    warn_of_strangers(evaluation, path, settings->true_pairs);
     evaluation->records.truth = (struct truth){.source = "true_pairs", .true_pairs = truth->pairs.count};
     evaluation->tally = claimed->has_clusters ? tally_clusters(&claimed->clusters, &truth->pairs)
                                               : tally_pairs(&claimed->pairs, &truth->pairs);
@@ -110,10 +129,13 @@ static int run(void *flags, const struct text_list *operands, struct error *erro
                          "give one truth: the files of records after %s, or --true-pairs FILE",
                          operands->items[0]);
     struct evaluation evaluation = {0};
-    int result = settings->true_pairs ? judge_by_pairs(&evaluation, settings, operands->items[0], error)
+    int result = labelled_settings(&settings->input, &evaluation.input, error);
+    if (!result)
+        result = settings->true_pairs ? judge_by_pairs(&evaluation, settings, operands->items[0], error)
                                       : judge_by_records(&evaluation, settings, operands, error);
     if (!result)
         print_quality(&evaluation, settings->json);
+    options_free(file_spout.options, &evaluation.input);
     labelled_free(&evaluation.records);
     dictionary_free(&evaluation.ids);
     verdicts_free(&evaluation.claimed);
@@ -122,16 +144,16 @@ static int run(void *flags, const struct text_list *operands, struct error *erro
 }
 
 static const struct option options[] = {
-    COLUMN_FLAGS,
     {"true_pairs", OPTION_TEXT, offsetof(struct settings, true_pairs), .value_name = "FILE",
      .help = "in place of the records: a file of all the true pairs"},
     {"pairs", OPTION_LIST, offsetof(struct settings, form.pair_columns), .value_name = "COL,COL",
      .help = "RESULT holds pairs, with their ids in these columns"},
     {"clusters", OPTION_LIST, offsetof(struct settings, form.cluster_columns), .value_name = "COL,COL",
      .help = "RESULT holds clusters: the id's column, then the cluster's"},
-    {"no_header", OPTION_BOOL, offsetof(struct settings, form.no_header),
-     .help = "RESULT and the true pairs have no header; their columns are column_1 and so on"},
     {"json", OPTION_BOOL, offsetof(struct settings, json), .help = "print the figures as JSON"},
+    COLUMN_FLAGS,
+    PREFIX_IDS_FLAG,
+    READING_FLAGS,
     {0},
 };
 
@@ -143,7 +165,9 @@ const struct command evaluate_command = {
                    "Clusters count as\n"
                    "all the pairs within them. A RESULT whose header is not a known one is taken as pairs, "
                    "by its first\n"
-                   "two columns.",
+                   "two columns. Those of a RESULT with no header are column_1, column_2 and so on. The "
+                   "flags from --id on\n"
+                   "say how to read the truth's files, not RESULT.",
     .examples = "doppel evaluate out/clusters.csv datasets/sample.csv\n"
                 "doppel evaluate theirs.csv people.csv --truth person --clusters key,group\n"
                 "doppel evaluate out/pairs.csv --true-pairs reviewed.csv --json",

@@ -11,6 +11,8 @@
         "the column that says which records are one entity, for precision and recall; Febrl's ids need none"), \
     SETTING_FLAG("ignore", "spout.ignore", "COL,...", "columns that are no evidence")
 
+#define PREFIX_IDS_FLAG SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide")
+
 #define READING_FLAGS \
     SETTING_FLAG("format", "spout.format", "csv|jsonl", "CSV or JSON Lines (default: by the first row)"), \
     SETTING_FLAG("encoding", "spout.encoding", "NAME", \

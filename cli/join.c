@@ -11,7 +11,7 @@ enum algorithm {
 };
 
 struct settings {
-    struct column_flags columns;
+    struct topology_flags input;
     enum algorithm algorithm;
     struct ratio threshold;
     char *out;
@@ -43,6 +43,7 @@ static int write_pairs(const struct settings *settings, const struct labelled *r
     json_t *quality = truth_quality(&records->truth, tally);
     summary_line(stderr, "pairs", "%s", text_grouped(count).text);
     summary_print_quality(stderr, quality);
+    summary_print_stray_id(stderr, &records->truth);
     json_decref(quality);
     return table_close(&table, 0, error);
 }
@@ -65,13 +66,16 @@ static int run(void *flags, const struct text_list *operands, struct error *erro
 {
     const struct settings *settings = flags;
     double started_at = clock_seconds();
+    struct spout_settings input = {0};
     struct labelled records = {0};
     struct collection collection = {0};
-    bool failed = results_prepare_folder(settings->out, operands, error) ||
-                  labelled_read(&records, operands, &settings->columns, collect, &collection, error) ||
+    bool failed = labelled_settings(&settings->input, &input, error) ||
+                  results_prepare_folder(settings->out, operands, error) ||
+                  labelled_read(&records, operands, &input, collect, &collection, error) ||
                   join_records(settings, &records, &collection, error);
     collection_free(&collection);
     labelled_free(&records);
+    options_free(file_spout.options, &input);
     if (failed)
         return -1;
     char folder[400];
@@ -87,8 +91,8 @@ static const struct option options[] = {
     {"threshold", OPTION_RATIO, offsetof(struct settings, threshold), "0.5", .value_name = "T",
      .help = "the least Jaccard similarity of a pair"},
     COLUMN_FLAGS,
-    {"ignore", OPTION_LIST, offsetof(struct settings, columns.ignore), .value_name = "COL,...",
-     .help = "columns that are no evidence"},
+    PREFIX_IDS_FLAG,
+    READING_FLAGS,
     {"out", OPTION_TEXT, offsetof(struct settings, out), "out", .value_name = "DIR",
      .help = "the folder for pairs.csv"},
     {"raw_csv", OPTION_BOOL, offsetof(struct settings, raw_csv),

@@ -15,27 +15,34 @@ static void take_batch(void *context, const struct batch *batch)
     for (struct record_cursor at = batch_records(batch, records->schema.names.count);
          record_next(&at, record);) {
         text_pool_add(&records->ids, record->id, strlen(record->id));
-        truth_add(&records->truth, &records->schema, record);
+        truth_add(&records->truth, &records->schema, record, batch->header.input);
     }
     if (labelling->visit)
         labelling->visit(labelling->context, batch);
 }
 
-int labelled_read(struct labelled *records, const struct text_list *paths, const struct column_flags *flags,
-                  batch_visitor *visit, void *context, struct error *error)
+int labelled_settings(const struct topology_flags *flags, struct spout_settings *settings,
+                      struct error *error)
 {
-    struct spout_settings defaults = {0};
-    options_preset(file_spout.options, &defaults);
-    struct spout_settings settings = defaults;
-    settings.id = flags->id;
-    settings.truth = flags->truth;
-    settings.ignore = flags->ignore;
-    settings.prefix_ids = flags->prefix_ids;
+    options_preset(file_spout.options, settings);
+    for (size_t i = 0; i < flags->sets.count; i++) {
+        const char *set = flags->sets.items[i] + strlen("spout."), *equals = strchr(set, '=');
+        char *key = memory_copy_text(set, (size_t)(equals - set));
+        const struct option *option = options_find(file_spout.options, key);
+        free(key);
+        if (option_parse(option, settings, equals + 1, error))
+            return error_wrap(error, "%s", option->name);
+    }
+    return 0;
+}
+
+int labelled_read(struct labelled *records, const struct text_list *paths,
+                  const struct spout_settings *settings, batch_visitor *visit, void *context,
+                  struct error *error)
+{
     struct labelling labelling = {.records = records, .visit = visit, .context = context};
-    int result = whole_each_batch(paths, &settings, visit ? PART_BIT(PART_TERMS) : 0, &records->schema,
-                                  take_batch, &labelling, error);
-    options_free(file_spout.options, &defaults);
-    return result;
+    return whole_each_batch(paths, settings, visit ? PART_BIT(PART_TERMS) : 0, &records->schema, take_batch,
+                            &labelling, error);
 }
 
 void labelled_free(struct labelled *records)

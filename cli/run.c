@@ -41,7 +41,7 @@ static const struct option options[] = {
     SETTING_FLAG("person", "cpf.person", "COL", "or a column of other ids of people, taken as typed"),
     SETTING_FLAG("dose", "cpf.dose", "COL",
                  "the column of doses: a person may then appear once for each dose"),
-    SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide"),
+    PREFIX_IDS_FLAG,
     SWITCH_FLAG("link", "blocking.across_inputs", "match records only with those of other inputs"),
     SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train, with no warm-up"),
     SWITCH_FLAG("strict", "spout.strict", "stop at the first bad row; without this it goes to rejects.csv"),

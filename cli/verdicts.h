@@ -4,12 +4,13 @@
 #include "common/dictionary.h"
 #include "common/error.h"
 #include "common/text.h"
+#include "spout/settings.h"
 
-/* How to read it. With neither list, its header decides. */
+/* How to read it. With neither list, its first row decides. */
 struct verdict_form {
     struct text_list pair_columns;    /* the two ids' */
     struct text_list cluster_columns; /* the id's and the cluster's */
-    bool no_header;
+    const struct reading *true_pairs; /* the flags for the file of true pairs; NULL for a result */
 };
 
 /* Zeroed, it is empty. */
@@ -18,6 +19,8 @@ struct verdicts {
     u64_array pairs; /* as pair_key gives them: ascending, each once, and none of a record with itself */
     u32_array
         clusters; /* for each id known at the end, a record of its cluster: itself, if the file gave none */
+    uint32_t
+        stranger; /* the first id of a column that has none that was known before; or DICTIONARY_ABSENT */
 };
 
 /* `ids` numbers the records. An id that it lacks is added if `adds_ids`, and is otherwise an error. Free the

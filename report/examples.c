@@ -52,6 +52,8 @@ static struct chosen find_misses(const struct examples *examples, const struct t
             array_push(&firsts, record);
         } else if (entity < firsts.count) {
             uint32_t first = firsts.items[entity];
+            if (!truth_counts_pair(truth, first, record))
+                continue;
             if (clusters->count ? clusters->items[first] != clusters->items[record]
                                 : !is_listed(&examples->correct, &next, first, record))
                 misses.pairs[misses.count++] = (struct match){first, record, NAN};

@@ -64,7 +64,8 @@ static int load_record(void *context, const struct record *record, struct error 
     (void)error;
     struct results *results = context;
     text_pool_add(&results->ids, record->id, strlen(record->id));
-    truth_add(&results->truth, &results->state->schema, record);
+    truth_add(&results->truth, &results->state->schema, record,
+              state_origin_of(results->state, record->number)->input);
     return 0;
 }
 
@@ -106,6 +107,7 @@ int results_write(struct results *results, json_t *run, double started_at, struc
 {
     const struct state *state = results->state;
     results->report = json_pack("{si ss}", "format", REPORT_FORMAT, "doppel", DOPPEL_VERSION);
+    results->truth.across_inputs = truth_is_across_inputs(state->topology);
     int result =
         rows_each_record(results->store, &state->schema, 0, state->records, load_record, results, error);
     for (const struct section *const *section = sections; !result && *section; section++)
@@ -142,6 +144,8 @@ void results_summarise(const struct results *results, FILE *out)
         for (size_t i = 0; !results->no_csv && i < COUNT_OF((*section)->files) && (*section)->files[i]; i++)
             buffer_format(&files, "%s, ", (*section)->files[i]);
     }
+    if (json_object_get(results->report, "pairs"))
+        summary_print_stray_id(out, &results->truth);
     char folder[400];
     if (json_is_object(run))
         summary_line(out, "time", "%.2f s", real_in(run, "seconds"));

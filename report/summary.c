@@ -42,6 +42,22 @@ const char *summary_truth_name(const json_t *quality)
     return strcmp(source, "column") ? "Febrl's ids" : "the truth column";
 }
 
+const char *summary_true_pairs_name(const json_t *quality)
+{
+    return json_is_true(json_object_get(quality, "across_inputs")) ? "true pairs across inputs"
+                                                                   : "true pairs";
+}
+
+void summary_print_stray_id(FILE *out, const struct truth *truth)
+{
+    char id[80];
+    if (truth_stray_id(truth))
+        summary_line(
+            out, "truth",
+            "none, as the id \"%s\" is not Febrl's like the others; remove that row, or give --truth",
+            text_printable(truth_stray_id(truth), id, sizeof id));
+}
+
 void summary_print_quality(FILE *out, const json_t *quality)
 {
     static const char *const figures[][2] = {
@@ -56,8 +72,8 @@ void summary_print_quality(FILE *out, const json_t *quality)
         else
             buffer_format(&line, "%s n/a", figures[i][1]);
     }
-    summary_line(out, "", "%s (%s true pairs, by %s)", buffer_text(&line), GROUPED_IN(quality, "true_pairs"),
-                 summary_truth_name(quality));
+    summary_line(out, "", "%s (%s %s, by %s)", buffer_text(&line), GROUPED_IN(quality, "true_pairs"),
+                 summary_true_pairs_name(quality), summary_truth_name(quality));
     buffer_free(&line);
 }
 

@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "common/truth.h"
 
 /* 0 and "" where the object has no such member. */
 uint64_t count_in(const json_t *object, const char *key);
@@ -23,6 +24,12 @@ void summary_line(FILE *out, const char *label, const char *format, ...) PRINTF_
 
 /* Where the truth behind a quality came from: "the truth column". */
 const char *summary_truth_name(const json_t *quality);
+
+/* "true pairs", or "true pairs across inputs". */
+const char *summary_true_pairs_name(const json_t *quality);
+
+/* A line for the id that cost Febrl's their truth, if there is one. */
+void summary_print_stray_id(FILE *out, const struct truth *truth);
 
 /* A line for what truth_quality returned, unless that was null. */
 void summary_print_quality(FILE *out, const json_t *quality);

@@ -134,6 +134,7 @@ int role_spout(const struct child *child, struct error *error)
                             store ? spout_open(&plan, store, error) : NULL,
                             .batch.header.number = run->state.batch + 1,
                             .tracer.trace = run->board->trace,
+                            .tracer.truth.across_inputs = truth_is_across_inputs(run->state.topology),
                             .is_flushed = true,
                             .questions_sent = run->board->mailbox.answered};
     int result = feeder.spout ? feed(&feeder, error) : -1;

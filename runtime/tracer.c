@@ -43,7 +43,7 @@ uint64_t tracer_note_records(struct tracer *tracer, const struct schema *schema,
         return 0;
     bool starts_again = !truth->entities.count && trace->has_new_records;
     bool skips_records = batch->header.record_count && batch->header.first_record != truth->entities.count;
-    if (starts_again || skips_records || truth->has_other_ids || batch->parts[PART_DELETIONS].size ||
+    if (starts_again || skips_records || truth->other_id || batch->parts[PART_DELETIONS].size ||
         truth->entities.count + batch->header.record_count > MOST_RECORDS) {
         trace->is_spoilt = true;
         return 0;
@@ -52,7 +52,7 @@ uint64_t tracer_note_records(struct tracer *tracer, const struct schema *schema,
     struct record record;
     for (struct record_cursor at = batch_records(batch, schema->names.count); record_next(&at, &record);) {
         uint64_t so_far = truth->true_pairs;
-        truth_add(truth, schema, &record);
+        truth_add(truth, schema, &record, batch->header.input);
         trace->marks[record.number] =
             2 * (truth->entities.items[record.number] + 1) | (truth->true_pairs > so_far);
     }

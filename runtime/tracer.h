@@ -18,7 +18,7 @@ void trace_free(struct trace *trace);
 /* False without a truth, and where a restart or a deletion has spoilt the counts. */
 bool trace_is_sound(const struct trace *trace);
 
-/* One process's part. Set `trace`, and leave the rest zeroed. */
+/* One process's part. Set `trace` and the spout's `truth.across_inputs`, and leave the rest zeroed. */
 struct tracer {
     struct trace *trace;
     struct truth truth; /* the spout's */

@@ -73,7 +73,7 @@ static void write_example(FILE *out, const json_t *columns, const json_t *exampl
     fputs("</dl></article>\n", out);
 }
 
-void page_write_examples(FILE *out, const json_t *examples)
+bool page_write_examples(FILE *out, const json_t *examples)
 {
     static const struct {
         const char *key, *title;
@@ -82,6 +82,7 @@ void page_write_examples(FILE *out, const json_t *examples)
         {"misses", "Misses: true pairs that were not found"},
         {"least_certain", "The least certain pairs"},
     };
+    bool has_any = false;
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
         const json_t *list = json_object_get(examples, kinds[kind].key);
         if (!json_array_size(list))
@@ -90,5 +91,7 @@ void page_write_examples(FILE *out, const json_t *examples)
         for (size_t i = 0; i < json_array_size(list); i++)
             write_example(out, json_object_get(examples, "columns"), json_array_get(list, i));
         fputs("</section>\n", out);
+        has_any = true;
     }
+    return has_any;
 }

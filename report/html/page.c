@@ -58,11 +58,14 @@ static void write_quality(FILE *out, const json_t *quality, bool of_clusters)
     write_tile(out, "F1", page_percent(json_object_get(quality, "f1")).text);
     uint64_t correct = count_in(quality, "correct_pairs");
     fprintf(out,
-            "</dl>\n<p class='note'>%s <b>%s</b> of the <b>%s</b> true pairs, by %s, and <b>%s</b> false. "
-            "Recall counts every true pair, those lost in blocking too.</p>\n",
+            "</dl>\n<p class='note'>%s <b>%s</b> of the <b>%s</b> %s, by %s, and <b>%s</b> false. "
+            "Recall counts them all, those lost in blocking too.%s</p>\n",
             of_clusters ? "The clusters hold" : "The pairs include", text_grouped(correct).text,
-            GROUPED_IN(quality, "true_pairs"), summary_truth_name(quality),
-            text_grouped(count_in(quality, "claimed_pairs") - correct).text);
+            GROUPED_IN(quality, "true_pairs"), summary_true_pairs_name(quality), summary_truth_name(quality),
+            text_grouped(count_in(quality, "claimed_pairs") - correct).text,
+            json_is_true(json_object_get(quality, "across_inputs"))
+                ? " Pairs within one input are left out of every count."
+                : "");
 }
 
 static void write_answer(FILE *out, const json_t *report)
@@ -143,10 +146,10 @@ void page_write(FILE *out, const json_t *report, const json_t *examples)
     page_write_weights(out, json_object_get(report, "model"));
     if (has_pairs)
         write_cpf(out, json_object_get(report, "cpf"));
-    page_write_examples(out, examples);
+    bool shows_records = page_write_examples(out, examples);
     fprintf(
         out, "<footer>%s The same figures are in report.json.</footer>\n</body></html>\n",
-        examples
+        shows_records
             ? "The examples are real records: to share this page, make it with <code>--no-examples</code>."
             : "This page shows nothing from any record.");
 }

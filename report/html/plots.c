@@ -13,7 +13,13 @@ static void write_figure(FILE *out, const struct plot *plot, const char *caption
     fprintf(out, "<figcaption>%s</figcaption></figure>\n", caption);
 }
 
-static void write_curve(FILE *out, const json_t *pairs)
+/* The published algorithms' --threshold is G, which is no score. */
+static bool is_cut_by_score(const json_t *pairs)
+{
+    return real_in(pairs, "threshold") > 0;
+}
+
+static void write_curve(FILE *out, const json_t *pairs, bool has_clusters)
 {
     static const char *const keys[] = {"precision", "recall", "f1"};
     const json_t *points = json_object_get(pairs, "curve"), *best = json_object_get(pairs, "best");
@@ -22,12 +28,13 @@ static void write_curve(FILE *out, const json_t *pairs)
     char mark[80];
     snprintf(mark, sizeof mark, "best: F1 %s at %g", page_percent(json_object_get(best, "f1")).text,
              real_in(best, "threshold"));
-    struct plot plot = {"Precision and recall by threshold",
+    struct plot plot = {is_cut_by_score(pairs) ? "Precision and recall by threshold"
+                                               : "Precision and recall by score",
                         "least score of a pair",
                         .scale = SCALE_PERCENT,
                         .slots = json_array_size(points),
                         .series = {{.name = "precision"}, {.name = "recall"}, {.name = "F1"}},
-                        .mark = mark};
+                        .mark = is_cut_by_score(pairs) ? mark : NULL};
     long label_every = plot.slots > 30 ? 10 : plot.slots > 10 ? 5 : 1;
     for (size_t slot = 0; slot < plot.slots; slot++) {
         const json_t *point = json_array_get(points, slot);
@@ -38,9 +45,13 @@ static void write_curve(FILE *out, const json_t *pairs)
         if (json_equal(point, best))
             plot.marked_slot = slot;
     }
-    write_figure(out, &plot,
-                 "Of the rows of pairs.csv, without the pairs that clusters add. A run with a lower "
-                 "<code>--threshold</code> shows more to the left.");
+    char caption[240];
+    snprintf(caption, sizeof caption, "Of the rows of pairs.csv%s. %s",
+             has_clusters ? ", without the pairs that clusters add" : "",
+             is_cut_by_score(pairs)
+                 ? "A run with a lower <code>--threshold</code> shows more to the left."
+                 : "This topology does not decide by score: the axis is not its <code>--threshold</code>.");
+    write_figure(out, &plot, caption);
 }
 
 static void take_counts(struct plot *plot, const json_t *counts)
@@ -60,7 +71,9 @@ static void write_scores(FILE *out, const json_t *pairs, bool has_model)
     take_counts(&plot, json_object_get(pairs, "histogram"));
     for (size_t edge = 0; edge <= plot.slots; edge += 2)
         plot_label(&plot, edge, "%g", (double)edge / (double)plot.slots);
-    write_figure(out, &plot, "Many pairs just above the threshold suggest more just under it.");
+    write_figure(out, &plot,
+                 is_cut_by_score(pairs) ? "Many pairs just above the threshold suggest more just under it."
+                                        : "Of the rows of pairs.csv.");
 }
 
 static void write_match_weights(FILE *out, const json_t *histogram)
@@ -105,7 +118,7 @@ void page_write_plots(FILE *out, const json_t *report)
 {
     const json_t *pairs = json_object_get(report, "pairs"), *model = json_object_get(report, "model");
     fputs("<section id='plots'>\n", out);
-    write_curve(out, pairs);
+    write_curve(out, pairs, json_object_get(report, "clusters"));
     write_sizes(out, json_object_get(report, "clusters"));
     write_scores(out, pairs, model);
     write_match_weights(out, json_object_get(model, "histogram"));

@@ -116,7 +116,7 @@ static void write_row(FILE *out, const struct box *box, bool has_losses)
     fputs("</td></tr>\n", out);
 }
 
-static void write_table(FILE *out, const struct picture *picture, const json_t *run)
+static void write_table(FILE *out, const struct picture *picture, const json_t *run, bool has_clusters)
 {
     bool makes_pairs = picture->columns > 2, has_losses = makes_pairs && is_traced(&picture->boxes[0]);
     fprintf(out,
@@ -130,10 +130,10 @@ static void write_table(FILE *out, const struct picture *picture, const json_t *
         fputs(" Records go in to blocking, and the members of their blocks come out; after that, pairs.",
               out);
     if (has_losses)
-        fprintf(out,
-                " The run's records brought %s true pairs. One that a bolt lost can still end in one "
-                "cluster, through a third record.",
+        fprintf(out, " The run's records brought %s true pairs.",
                 GROUPED_IN(picture->boxes[0].figures, "true_pairs_out"));
+    if (has_losses && has_clusters)
+        fputs(" One that a bolt lost can still end in one cluster, through a third record.", out);
     fputs("</p>\n", out);
 }
 
@@ -152,7 +152,7 @@ void page_write_topology(FILE *out, const json_t *report)
         draw_box(out, &picture.boxes[i]);
     fputs("</svg>\n", out);
     if (json_is_object(run))
-        write_table(out, &picture, run);
+        write_table(out, &picture, run, json_object_get(report, "clusters"));
     else
         fputs("<p class='note'>The nodes' figures are stored when a run ends, and the latest has not.</p>\n",
               out);

@@ -17,6 +17,16 @@ static const struct {
     {"id,cluster_id\na,a\nb,a\nc,c\nd,a\ne,e\n", NULL, NULL, "3 claimed, 1 correct"},
     {"Cluster ID,confidence,Id\n0,1,a\n0,1,b\n0,1,c\n,,d\n,,e\n", NULL, NULL, "3 claimed, 3 correct"},
     {"group,key\n7,d\n7,e\n", "--clusters", "key,group", "1 claimed, 1 correct"},
+    {"id,cluster_id\na,1\nb,1\nc,NA\nd,NA\ne,-1\n=f,-1\n", NULL, NULL, "1 claimed, 1 correct"},
+    {",one,other\n1,a,b\n2,d,e\n", NULL, NULL, "2 claimed, 2 correct"},
+    {"Unnamed: 0,one,other\n1,a,b\n", NULL, NULL, "1 claimed, 1 correct"},
+    {",,score\na,b,1\n", NULL, NULL, "1 claimed, 1 correct"},
+    {",cluster\na,1\nb,1\n", "--clusters", "column_1,cluster", "1 claimed, 1 correct"},
+    {"a,b\nd,e\n", NULL, NULL, "2 claimed, 2 correct"},
+    {"a,1\nb,1\n", "--clusters", "column_1,column_2", "1 claimed, 1 correct"},
+    {"id_a,id_b\na,b\nid_a,id_b\nd,e\n", NULL, NULL, "2 claimed, 2 correct"},
+    {"{\"id_a\":\"a\",\"id_b\":\"b\"}\n", NULL, NULL, "1 claimed, 1 correct"},
+    {"source_dataset_l,id_l,source_dataset_r,id_r\nx,a,y,b\n", NULL, NULL, "1 claimed, 1 correct"},
     {"id_a,id_b\n", NULL, NULL, "0 claimed, 0 correct"},
 };
 
@@ -44,6 +54,86 @@ TEST(files_without_headers_lose_no_row)
         expect_success(doppel_with_input("a,b\n", "evaluate", "-", "--true-pairs", "true.csv", "--no-header"))
             .out,
         "precision 1.0000, recall 0.5000, F1 0.6667");
+}
+
+static const struct {
+    const char *result, *truth, *flag;
+} headers[] = {
+    {"id_a,id_b\n1,2\n3,4\n", "1,2\n3,4\n", NULL},
+    {"id_a,id_b\n1,2\n3,4\n", "1,2\n3,4\n", "--no-header"},
+    {"1,2\n3,4\n", "id_a,id_b\n1,2\n3,4\n", NULL},
+    {"1,2\n3,4\n", "id_a,id_b\n1,2\n3,4\n", "--no-header"},
+    {"1,2\n3,4\n", "rec1_id,rec2_id\n1,2\n3,4\n", NULL},
+    {"key1,key2\n1,2\n3,4\n", "left,right\n1,2\n3,4\n", NULL},
+    {"1,2\n3,4\n", "2019,2020\n1,2\n3,4\n", "--header-line=1"},
+    {"1,2\n3,4\n", "1;2\n3;4\n", "--columns=x,y"},
+    {"id_a,id_b\nrec-1-org,rec-1-dup-0\nrec-2-org,rec-2-dup-0\n",
+     "rec-1-org,rec-1-dup-0\nrec-2-org,rec-2-dup-0\n", NULL},
+};
+
+TEST_EACH(each_file_has_a_header_or_not_by_its_own_first_row, COUNT_OF(headers))
+{
+    write_text("result.csv", headers[_i].result);
+    write_text("true.csv", headers[_i].truth);
+    assert_contains(doppel_ok("evaluate", "result.csv", "--true-pairs", "true.csv", headers[_i].flag).out,
+                    "precision 1.0000, recall 1.0000, F1 1.0000 (2 true pairs");
+}
+
+static const struct {
+    const char *result, *truth, *warning;
+} doubts[] = {
+    {"id,group\n1,7\n2,7\n", "1,2\n", "--clusters id,group"},
+    {"id_a,id_b\n1,2\n", "id,person\n1,2\n", "with --truth person"},
+    {"id_a,id_b\n1,2\n3,3\n", "1,2\n", "result.csv: rows that pair an id with itself are left out (1)"},
+    {"id_a,id_b\n1,2\n", "1,2\n3,3\n", "true.csv: rows that pair an id with itself"},
+    {"id_a,id_b\n1.0,2.0\n", "1,2\n", "one has \"1.0\" and the other \"1\""},
+    {"id_a,id_b\n1,2.0\n", "1,2\n", "one has \"2.0\""},
+    {"id_a,id_b\nc,d\n", "a,b\nc,d\n", "if it is a pair, add --no-header"},
+};
+
+TEST_EACH(a_figure_that_may_be_wrong_comes_with_a_warning, COUNT_OF(doubts))
+{
+    write_text("result.csv", doubts[_i].result);
+    write_text("true.csv", doubts[_i].truth);
+    assert_contains(doppel_ok("evaluate", "result.csv", "--true-pairs", "true.csv").err, doubts[_i].warning);
+}
+
+TEST(splinks_ids_are_those_of_their_source_datasets)
+{
+    write_text("links.csv",
+               "source_dataset_l,unique_id_l,source_dataset_r,unique_id_r\na,1,b,2\na,2,b,1\na,3,b,3\n");
+    write_text("a.csv", "id,person,name\n1,x,n\n2,y,n\n3,z,n\n");
+    write_text("b.csv", "id,person,name\n1,y,n\n2,x,n\n3,w,n\n");
+    write_text("true.csv", "a:1,b:2\na:2,b:1\n");
+    assert_contains(
+        doppel_ok("evaluate", "links.csv", "a.csv", "b.csv", "--prefix-ids", "--truth", "person").out,
+        "3 claimed, 2 correct");
+    assert_contains(doppel_ok("evaluate", "links.csv", "--true-pairs", "true.csv").out,
+                    "3 claimed, 2 correct");
+    write_text("true.csv", "1,2\n2,1\n");
+    struct outcome outcome = doppel("evaluate", "links.csv", "--true-pairs", "true.csv");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "links.csv:3: two source datasets have the id \"2\"");
+}
+
+TEST(join_and_evaluate_read_records_with_the_flags_of_run)
+{
+    write_text("in.csv", "title\n1!x!Jo\xc6o\n2!x!Jo\xc6o\n");
+#define READING                                                                                              \
+    "--encoding=cp850", "--separator=!", "--header-line=2", "--columns=id,person,name", "--truth=person"
+    doppel_ok("join", "in.csv", READING);
+    assert_contains(doppel_ok("evaluate", "out/pairs.csv", "in.csv", READING).out, "1 claimed, 1 correct");
+    assert_contains(doppel("join", "in.csv", "--quoting", "odd").err, "quoting: \"odd\" is not a choice");
+}
+
+TEST_EACH(the_id_that_costs_febrls_their_truth_is_named, 2)
+{
+    write_text("in.csv", _i ? "id,text\nTotal,2\nrec-1-org,ana\nrec-1-dup-0,ana\n"
+                            : "id,text\nrec-1-org,ana\nrec-1-dup-0,ana\nTotal,2\n");
+    const char *message = "the id \"Total\" is not Febrl's";
+    assert_contains(doppel_ok("run", "in.csv", "--topology", "jaccard").err, message);
+    assert_contains(doppel_ok("join", "in.csv").err, message);
+    assert_contains(doppel("evaluate", "out/pairs.csv", "in.csv").err, message);
 }
 
 TEST_EACH(a_runs_own_files_score_as_its_report_says, 2)

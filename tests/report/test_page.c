@@ -31,6 +31,7 @@ TEST(with_a_truth_the_examples_are_false_matches_and_misses)
     assert_contains(section_of(page, "misses"),
                     "<dd><mark>C</mark>aio Reis</dd><dd><mark>K</mark>aio Reis</dd>");
     assert_lacks(page, "Ana");
+    assert_contains(page, "The examples are real records");
 }
 
 TEST(without_one_they_are_the_least_certain_pairs_first)
@@ -88,6 +89,22 @@ TEST(a_topology_without_pairs_puts_its_cpfs_first)
     assert_contains(section_of(page, "cpf"), "Repeated doses");
     ck_assert(strstr(page, "id='cpf'") < strstr(page, "id='topology'"));
     assert_lacks(page, "true pairs");
+}
+
+TEST_EACH(a_caption_is_shown_only_where_it_applies, 3)
+{
+    const char *topology = WORDS("dedup", "jaccard", "rijoin-plus")[_i];
+    write_text("in.csv", "id,name,phone\nrec-1-org,Ana Paz,32214567\nrec-1-dup-0,Ana "
+                         "Paz,32214567\nrec-2-org,Rui Luz,38749953\n");
+    doppel_ok("run", "in.csv", "--topology", topology);
+    const char *page = read_text("out/report.html");
+    bool has_clusters = _i == 0, cuts_by_score = _i < 2;
+    ck_assert_int_eq(!!strstr(page, "that clusters add"), has_clusters);
+    ck_assert_int_eq(!!strstr(page, "in one cluster"), has_clusters);
+    ck_assert_int_eq(!!strstr(page, "best: F1"), cuts_by_score);
+    ck_assert_int_eq(!!strstr(page, "more to the left"), cuts_by_score);
+    ck_assert_int_eq(!!strstr(page, "just above the threshold"), cuts_by_score);
+    ck_assert_int_eq(!!strstr(page, "real records"), !!strstr(page, "<article>"));
 }
 
 /* The plot is 208 high, from 274 up; a bar of half the axis has half of that. */

@@ -59,3 +59,18 @@ TEST(there_is_no_count_without_a_truth_or_after_a_deletion)
     doppel_ok("run", "in.csv", TRUTH, "--topology", "jaccard", "--set", "on_repeated_id=update");
     ck_assert_str_eq(true_pairs_by_node(), "- - - - - - ");
 }
+
+/* Across the files, x has four pairs and y one; z has none. */
+TEST_EACH(linking_counts_only_the_pairs_across_inputs, 2)
+{
+    write_text("a.csv", HEADER "x1,x,a b c d\nx2,x,a b c d\nz1,z,i j\nz2,z,i j\ny1,y,e f\n");
+    write_text("b.csv", HEADER "x3,x,a b c d\nx4,x,a b c d\ny2,y,g h\n");
+    assert_contains(
+        doppel_ok("run", "a.csv", "b.csv", "--link", TRUTH, "--topology", _i ? "dedup" : "jaccard").err,
+        "precision 1.0000, recall 0.8000, F1 0.8889 (5 true pairs across inputs");
+    ck_assert_double_eq(report_number("out", "run.nodes.0.true_pairs_out"), 5);
+    ck_assert_double_eq(
+        report_number("out", _i ? "clusters.quality.claimed_pairs" : "pairs.quality.claimed_pairs"), 4);
+    assert_contains(read_text("out/report.html"), "<h3>y1 ");
+    assert_lacks(read_text("out/report.html"), "<h3>z1 ");
+}
