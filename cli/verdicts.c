@@ -183,7 +183,8 @@ static int take_row(void *parse, const struct reader *reader, struct error *erro
 static bool reads_like_a_name(const char *cell)
 {
     size_t stem = strcspn(cell, DIGITS);
-    return !cell[stem] || (stem >= 2 && cell[stem] <= '2' && !cell[stem + 1]);
+    return !cell[stem] ||
+           (stem >= 2 && !strchr(":-", cell[stem - 1]) && cell[stem] <= '2' && !cell[stem + 1]);
 }
 
 static bool is_number(const char *cell)
