@@ -33,7 +33,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 # Goals that install packages build in a second make, which sees the new libraries.
 SUBMAKE := $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all run samples test test-programs sanitize bench bench-docs bench-cpf reproduce lint tidy format clean
+.PHONY: all libraries run samples test test-programs sanitize bench bench-docs bench-cpf reproduce lint tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/doppel
@@ -59,7 +59,11 @@ $(BUILD)/reproduce: $(BUILD)/bench/reproduce.o $(filter $(BUILD)/common/%,$(OBJE
 	@echo "  LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS)
 
-$(BUILD)/%.o: %.c
+libraries:
+	@pkg-config --exists --print-errors --short-errors $(LIBRARIES) || \
+	    { echo "The build needs libraries that are missing; on Debian: scripts/install-packages build" >&2; exit 1; }
+
+$(BUILD)/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<

@@ -4,6 +4,7 @@
 
 #include "common/clock.h"
 #include "common/file.h"
+#include "common/log.h"
 #include "redis/rows.h"
 #include "report/html/page.h"
 #include "report/summary.h"
@@ -108,6 +109,8 @@ int results_write(struct results *results, json_t *run, double started_at, struc
     const struct state *state = results->state;
     results->report = json_pack("{si ss}", "format", REPORT_FORMAT, "doppel", DOPPEL_VERSION);
     results->truth.across_inputs = truth_is_across_inputs(state->topology);
+    if (run && results->truth.across_inputs && state->inputs == 1)
+        log_warning("--link compares records of different inputs, and there has been only one input");
     int result =
         rows_each_record(results->store, &state->schema, 0, state->records, load_record, results, error);
     for (const struct section *const *section = sections; !result && *section; section++)

@@ -136,3 +136,19 @@ TEST_EACH(a_signature_never_drops_a_true_pair, 30)
         ck_assert_uint_eq(kept_partners, partners);
     }
 }
+
+static size_t candidates_of(const char *line)
+{
+    return count_lines(pairs_in(feed(line)));
+}
+
+/* Records 0 to 7 each share one term, of eight, with the records that follow. */
+TEST(a_shortlist_has_one_unlikely_candidate_or_four_beside_a_likely_one)
+{
+    rig_open(&blocking, &blocking_bolt, (struct ratio){1, 10}, "block_cap", "16");
+    rig_open(&pairs, &pairs_bolt, (struct ratio){1, 100}, "candidates", "24");
+    for (int i = 0; i < 8; i++)
+        feed(test_format("s%d a%d b%d c%d d%d e%d f%d g%d \n", i, i, i, i, i, i, i, i));
+    ck_assert_uint_eq(candidates_of("s0 s1 s2 s3 s4 s5 s6 s7 \n"), 1);
+    ck_assert_uint_eq(candidates_of("s0 s1 s2 s3 s4 s5 s6 s7 \n"), 1 + 4);
+}

@@ -209,8 +209,9 @@ TEST(linking_pairs_records_only_across_inputs)
 {
     write_text("a.csv", "id,name,phone\n1,Ana Paz,32214567\n2,Rui Luz,38749953\n3,Rui Luz,38749953\n");
     write_text("b.csv", "id,name,phone\n1,Eva Gil,31900021\n2,Ana Paz,32214567\n");
-    doppel_ok("run", "a.csv", "b.csv", "--link", "--prefix-ids");
+    assert_lacks(doppel_ok("run", "a.csv", "b.csv", "--link", "--prefix-ids").err, "only one input");
     ck_assert_str_eq(cluster_ids(), "a.csv:1 a.csv:2 a.csv:3 b.csv:1 a.csv:1 ");
+    assert_contains(doppel_ok("run", "a.csv", "--link").err, "only one input");
 }
 
 static const char *const small_families[] = {

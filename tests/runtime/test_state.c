@@ -162,3 +162,18 @@ TEST(a_last_row_that_was_read_half_written_is_not_split)
     doppel_ok("run", "in.csv", JACCARD, "--state", "state", "--set", "on_repeated_id=update");
     ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n");
 }
+
+/* state-1.redis is what a run of format 1 left. It is never written again: users have such states. */
+TEST(a_state_of_format_1_opens_whole_and_takes_more_records)
+{
+    struct own_redis redis = own_redis_start(NULL);
+    const char *commands = read_text(source_path("tests/runtime/state-1.redis"));
+    assert_lacks(expect_success(process_run(commands, WORDS("redis-cli", "-s", "redis.sock"))).out, "ERR");
+    write_text("tuesday.csv", "id,name,born,city,cpf\n7,Rui Lima,02/11/1975,Recife,11144477735\n");
+    doppel_ok("run", "tuesday.csv", "--redis", redis.url);
+    ck_assert_str_eq(read_text("out/clusters.csv"), "id,cluster_id,run\n1,1,1\n2,2,1\n3,1,1\n4,4,1\n7,2,2\n");
+    assert_contains(read_text("out/pairs.csv"), "1,3,0.9999");
+    assert_contains(read_text("out/cpf.csv"), "7,11144477735,duplicate,2");
+    assert_contains(read_text("out/rejects.csv"), "5,too,many,cells");
+    ck_assert_str_eq(redis_cli("HMGET", "dedup:frequencies", "ana", "rui"), "2\n2\n");
+}
