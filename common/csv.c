@@ -1,5 +1,6 @@
 #include "common/csv.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -26,11 +27,21 @@ void csv_append_cell(struct buffer *out, const char *text, size_t length)
     out->size = (size_t)(room - out->bytes);
 }
 
+/* As "1.5E-3". The digit before the E sets it apart from a reference to the cell E3. */
+static bool is_scientific(const char *text)
+{
+    const char *mark = text + strspn(text, "0123456789.,");
+    if (mark == text || !isdigit((unsigned char)mark[-1]) || (*mark != 'e' && *mark != 'E'))
+        return false;
+    const char *exponent = mark + 1 + (mark[1] == '+' || mark[1] == '-');
+    return *exponent && !exponent[strspn(exponent, "0123456789")];
+}
+
 static bool is_formula(const char *text)
 {
     const char *start = text + strspn(text, " \t\r\n");
     if (*start == '+' || *start == '-')
-        return start[1 + strspn(start + 1, "0123456789 .,-()")] != '\0';
+        return start[1 + strspn(start + 1, "0123456789 .,-()")] != '\0' && !is_scientific(start + 1);
     return *start == '=' || *start == '@';
 }
 
