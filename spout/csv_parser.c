@@ -69,21 +69,40 @@ static void read_quoted(struct scan *scan, struct row *row)
         scan->line_end = find_line_end(scan->at, scan->end);
 }
 
+/* Text follows what seemed the closing quote, so the cell was quoted by hand and its inner quotes are text.
+ * Either outer quotes wrap it, as in "Cy "The Man" Young" and "5" disk", or none do, as in "Big" Joe. */
+static void mend_hand_quoting(const char *opening, const char *tail, const char *stop, struct row *row)
+{
+    const char *inner = tail - 1;
+    bool opens_a_word = inner - 1 == opening || inner[-1] == ' ' || inner[-1] == '(';
+    bool is_wrapped =
+        stop[-1] == *opening && (opens_a_word || !memchr(tail, *opening, (size_t)(stop - 1 - tail)));
+    row->is_untidy = true;
+    if (is_wrapped) {
+        buffer_append(&row->cells, inner, (size_t)(stop - 1 - inner));
+    } else {
+        row->cells.size = row->starts.items[row->starts.count - 1];
+        buffer_append(&row->cells, opening, (size_t)(stop - opening));
+    }
+}
+
 static void read_cell(struct scan *scan, struct row *row)
 {
     array_push(&row->starts, (uint32_t)row->cells.size);
     while (scan->at != scan->line_end && is_blank(*scan->at, scan->separator))
         scan->at++;
-    bool quoted = scan->at != scan->line_end && *scan->at == scan->quote;
-    if (quoted)
+    const char *opening = scan->at != scan->line_end && *scan->at == scan->quote ? scan->at : NULL;
+    if (opening)
         read_quoted(scan, row);
 
     const char *start = scan->at, *stop = memchr(start, scan->separator, (size_t)(scan->line_end - start));
     scan->at = stop = stop ? stop : scan->line_end;
     while (stop > start && is_blank(stop[-1], scan->separator))
         stop--;
-    row->is_untidy |= quoted && stop > start;
-    buffer_append(&row->cells, start, (size_t)(stop - start));
+    if (opening && stop > start)
+        mend_hand_quoting(opening, start, stop, row);
+    else
+        buffer_append(&row->cells, start, (size_t)(stop - start));
     buffer_append_byte(&row->cells, '\0');
 }
 

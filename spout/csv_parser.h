@@ -1,5 +1,6 @@
 /* CSV as people write it: RFC 4180, with any line end, and with blanks around cells ignored, which covers
- * Febrl's space after each comma. A quote inside a cell that does not start with one is just a character. */
+ * Febrl's space after each comma. A quote inside a cell that does not start with one is just a character,
+ * and so is one that more of the cell follows. */
 #pragma once
 
 #include "spout/row.h"
