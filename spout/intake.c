@@ -184,7 +184,6 @@ static void accept_record(struct intake *intake, struct id_holder *holder, struc
 
 bool intake_row(struct intake *intake, const struct reader *reader, const char *id_prefix)
 {
-
     read_id(intake, reader, id_prefix);
     dictionary_prefetch(&intake->ids.ids, hash_bytes(intake->id.bytes, intake->id.size));
     const char *fault = row_fault(reader);
@@ -216,4 +215,13 @@ bool intake_row(struct intake *intake, const struct reader *reader, const char *
     }
     discard(intake, draft);
     return !intake->refusal;
+}
+
+int intake_check_refusal(const struct intake *intake, const struct reader *reader, struct error *error)
+{
+    if (!intake->refusal)
+        return 0;
+    return error_set(error, STATUS_USAGE,
+                     "%s:%llu: %s; mend the row, or run without --strict to set it aside",
+                     reader->input->name, (unsigned long long)reader->position.line, intake->refusal);
 }

@@ -31,6 +31,9 @@ void intake_end(struct intake *intake);
  * record of this very batch, and so must wait for the next; or if it sets `refusal`. */
 bool intake_row(struct intake *intake, const struct reader *reader, const char *id_prefix);
 
+/* Fails if the reader's row has set `refusal`. */
+int intake_check_refusal(const struct intake *intake, const struct reader *reader, struct error *error);
+
 /* Takes a record that is stored already. */
 void intake_replay(struct intake *intake, const struct record *record);
 

@@ -140,10 +140,8 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
            intake_row(&spout->intake, reader, spout->plan->prefix_ids ? spout->bookmark.label : NULL))
         reader_advance(reader);
 
-    if (spout->intake.refusal)
-        return error_set(
-            error, STATUS_USAGE, "%s:%llu: %s; mend the row, or run without --strict to set it aside",
-            reader->input->name, (unsigned long long)reader->position.line, spout->intake.refusal);
+    if (intake_check_refusal(&spout->intake, reader, error))
+        return -1;
     *filled = result != READ_FAILED && reader->position.offset > start.offset;
     if (!*filled)
         return result;

@@ -54,10 +54,11 @@ static void hand_over(struct gathering *gathering)
 
 static int take_row(void *context, const struct reader *reader, struct error *error)
 {
-    (void)error;
     struct gathering *gathering = context;
     uint64_t settled = gathering->state.records + gathering->state.repeated;
     intake_row(&gathering->intake, reader, gathering->prefixes_ids ? reader->input->name : NULL);
+    if (intake_check_refusal(&gathering->intake, reader, error))
+        return -1;
     if (gathering->state.records + gathering->state.repeated == settled && !gathering->rejected++)
         gathering->first_rejected_line = reader->position.line;
     if (gathering->batch.header.record_count == BATCH_RECORDS)

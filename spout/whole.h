@@ -10,7 +10,8 @@ typedef int row_visitor(void *context, const struct reader *reader, struct error
 int whole_each_row(struct input *input, row_visitor *visit, void *context, struct error *error);
 
 /* Fills in a zeroed schema, and visits the records that a topology would get from these files, a batch at a
- * time: PART_RECORDS, and PART_TERMS if `parts` has its bit. Rejected rows are left out, with a warning. */
+ * time: PART_RECORDS, and PART_TERMS if `parts` has its bit. Rejected rows are left out, with a warning;
+ * under `strict` the first is a failure. */
 typedef void batch_visitor(void *context, const struct batch *batch);
 int whole_each_batch(const struct text_list *paths, const struct spout_settings *settings, unsigned parts,
                      struct schema *schema, batch_visitor *visit, void *context, struct error *error);
