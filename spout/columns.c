@@ -1,20 +1,7 @@
 #include "spout/columns.h"
 
 #include "common/numbers.h"
-#include "common/terms.h"
-
-/* A name's letters and digits, folded: "Rec ID" and "rec_id" are both "recid". */
-static const char *bare_name(const char *name, struct buffer *bare)
-{
-    bare->size = 0;
-    terms_append(bare, name, strlen(name));
-    size_t kept = 0;
-    for (size_t i = 0; i < bare->size; i++)
-        if (bare->bytes[i] != ' ')
-            bare->bytes[kept++] = bare->bytes[i];
-    bare->size = kept;
-    return buffer_text(bare);
-}
+#include "spout/names.h"
 
 /* As schema_find, or failing that the one column whose name differs only in accents and punctuation. */
 static uint32_t find_column(const struct text_list *names, const char *name)
@@ -24,9 +11,9 @@ static uint32_t find_column(const struct text_list *names, const char *name)
     if (found != SCHEMA_NONE)
         return found;
     struct buffer wanted = {0}, other = {0};
-    bare_name(name, &wanted);
+    names_bare(name, &wanted);
     for (uint32_t column = 0; wanted.size && column < names->count; column++)
-        if (!strcmp(bare_name(names->items[column], &other), wanted.bytes) && !likes++)
+        if (!strcmp(names_bare(names->items[column], &other), wanted.bytes) && !likes++)
             found = column;
     buffer_free(&wanted);
     buffer_free(&other);

@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "spout/csv_parser.h"
+#include "spout/names.h"
 #include "spout/settings.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -17,6 +18,8 @@ struct form {
     bool has_chosen_keys; /* other JSON keys are passed over */
 
     struct csv_dialect dialect;
+    bool quoting_is_given;
+    struct names names;      /* as the header or --columns has them */
     u32_array blank_columns; /* ascending: they have no name and, so far, no content, and are left out */
     size_t renamed_columns;  /* whose names were missing or repeated */
     uint64_t header_line;    /* or 0 for none */

@@ -1,9 +1,11 @@
 /* The first rows are split in each dialect. In each, a row can be the header if the rows below it have its
  * shape and those above it do not; among those, the one that reads most like names is taken. The dialect
- * that gives the best table wins. */
+ * that gives the best table wins. Where a title and a header, or a header and a record, cannot be told
+ * apart, the other row is reported as a rival. */
 #include "spout/header.h"
 
 #include "common/numbers.h"
+#include "common/record.h"
 #include "common/terms.h"
 
 #define SEPARATORS "\t;|,"
@@ -12,7 +14,7 @@
 #define MOST_CELLS_WEIGHED 64
 #define LONGEST_NAME 64
 /* The evidence of a name that no record would hold, which outweighs any other cells. */
-#define CERTAIN (2 * MOST_CELLS_WEIGHED)
+#define CERTAIN (2 * HEADER_SIGN * MOST_CELLS_WEIGHED)
 
 struct table {
     struct row rows[MOST_ROWS]; /* none is blank */
@@ -64,77 +66,144 @@ static bool is_value(const char *cell)
     return !cell[strspn(cell, "0123456789 +-.,:/()%$")] && strpbrk(cell, "0123456789");
 }
 
-/* CERTAIN for a cell that is one of the usual column names, 1 if it has such a word, and otherwise 0. */
-static int usual_name_evidence(const char *cell)
+/* What a cell says of its row. */
+enum sign {
+    SIGN_NONE,
+    SIGN_USUAL_NAME,
+    SIGN_USUAL_WORD, /* as in "Full name", but also in "Date Palm Ltd" */
+    SIGN_OVER_DIGITS,
+    SIGN_VALUE,
+    SIGN_LIKE_BELOW, /* it recurs below, or is a value in the form of most of those below */
+    SIGN_COUNT,
+};
+
+static enum sign sign_of_wording(const char *cell)
 {
     static const char *const usual[] = {
-        " id ",       " name ",    " surname ",    " firstname ", " lastname ",  " address ",
-        " email ",    " phone ",   " date ",       " dob ",       " zip ",       " postcode ",
-        " title ",    " text ",    " nome ",       " sobrenome ", " cpf ",       " endereco ",
-        " telefone ", " sexo ",    " nascimento ", " nombre ",    " apellido ",  " nom ",
-        " prenom ",   " vorname ", " rec id ",     " record id ", " unique id ",
+        " id ",
+        " name ",
+        " surname ",
+        " firstname ",
+        " lastname ",
+        " address ",
+        " email ",
+        " phone ",
+        " date ",
+        " dob ",
+        " zip ",
+        " postcode ",
+        " title ",
+        " text ",
+        " nome ",
+        " sobrenome ",
+        " cpf ",
+        " endereco ",
+        " telefone ",
+        " sexo ",
+        " nombre ",
+        " apellido ",
+        " nom ",
+        " prenom ",
+        " vorname ",
+        " rec id ",
+        " record id ",
+        " unique id ",
+        " data nascimento ",
+        " data de nascimento ",
+        " dt nascimento ",
     };
     struct buffer words = {0};
     buffer_append_byte(&words, ' ');
     if (strnlen(cell, LONGEST_NAME) < LONGEST_NAME && !strpbrk(cell, ":@"))
         terms_append(&words, cell, strlen(cell));
-    int evidence = 0;
-    for (size_t i = 0; i < COUNT_OF(usual) && evidence < CERTAIN; i++)
+    /* By itself this is as often a surname as a date of birth. */
+    enum sign sign = strcmp(buffer_text(&words), " nascimento ") ? SIGN_NONE : SIGN_USUAL_WORD;
+    for (size_t i = 0; i < COUNT_OF(usual) && sign != SIGN_USUAL_NAME; i++)
         if (strstr(buffer_text(&words), usual[i]))
-            evidence = strlen(usual[i]) == words.size ? CERTAIN : 1;
+            sign = strlen(usual[i]) == words.size ? SIGN_USUAL_NAME : SIGN_USUAL_WORD;
     buffer_free(&words);
-    return evidence;
+    return sign;
 }
 
-static int cell_evidence(const struct table *table, size_t header, size_t column)
+static bool has_form_of(const char *value, const char *other)
 {
-    const struct row *names = &table->rows[header];
-    const char *cell = row_cell(names, column);
-    if (is_value(cell))
-        return -1;
-    int usual = usual_name_evidence(cell);
-    if (usual || !*cell)
-        return usual;
-    size_t filled = 0, with_digits = 0;
-    for (const struct row *row = names + 1; row < table->rows + table->count; row++) {
-        bool is_header_again = row->length == names->length && !memcmp(row->text, names->text, row->length);
-        if (is_header_again || column >= row->starts.count || !*row_cell(row, column))
-            continue;
-        if (!strcmp(row_cell(row, column), cell))
-            return -1;
-        filled++;
-        with_digits += strpbrk(row_cell(row, column), "0123456789@") != NULL;
-    }
-    return with_digits > filled * 3 / 4 && !strpbrk(cell, "0123456789");
+    return strchr(value, '@') ? strchr(other, '@') != NULL
+                              : strlen(value) == strlen(other) && is_value(other);
 }
 
 /* A row as the header. */
 struct candidate {
     size_t row, fitting, untidy;
+    bool comes_again[MOST_ROWS]; /* which of the rows below repeat it */
+    int usual_names;             /* that are believed */
+    bool has_values;
     int evidence;
     int rank; /* 0 for a row that reads like a record */
 };
+
+static enum sign sign_of_cell(const struct table *table, const struct candidate *candidate, size_t column)
+{
+    const char *cell = row_cell(&table->rows[candidate->row], column);
+    enum sign sign = is_value(cell) ? SIGN_VALUE : sign_of_wording(cell);
+    if (!*cell || (sign == SIGN_USUAL_NAME && !column))
+        return sign;
+    size_t filled = 0, with_digits = 0, alike = 0;
+    for (size_t row = candidate->row + 1; row < table->count; row++) {
+        const char *below = column < table->rows[row].starts.count ? row_cell(&table->rows[row], column) : "";
+        if (candidate->comes_again[row] || !*below)
+            continue;
+        if (sign != SIGN_VALUE && !strcmp(below, cell))
+            return SIGN_LIKE_BELOW;
+        filled++;
+        with_digits += strpbrk(below, "0123456789@") != NULL;
+        alike += sign == SIGN_VALUE && has_form_of(cell, below);
+    }
+    if (alike > filled / 2)
+        return SIGN_LIKE_BELOW;
+    bool is_over_digits = with_digits > filled * 3 / 4 && !strpbrk(cell, "0123456789@");
+    return is_over_digits && sign != SIGN_USUAL_NAME ? SIGN_OVER_DIGITS : sign;
+}
+
+static void weigh_cells(const struct table *table, struct candidate *candidate)
+{
+    const struct row *header = &table->rows[candidate->row];
+    int signs[SIGN_COUNT] = {0};
+    for (size_t column = 0; column < min_size(header->starts.count, MOST_CELLS_WEIGHED); column++)
+        signs[sign_of_cell(table, candidate, column)]++;
+    /* Amid cells like those below, a lone usual name is a value too, as Idaho's "ID" is. But one that opens
+     * the row may well have years for neighbours. */
+    bool is_stray = signs[SIGN_USUAL_NAME] == 1 && signs[SIGN_LIKE_BELOW] &&
+                    sign_of_wording(row_cell(header, 0)) != SIGN_USUAL_NAME;
+    int values = signs[SIGN_VALUE] + signs[SIGN_LIKE_BELOW];
+    candidate->usual_names = is_stray ? 0 : signs[SIGN_USUAL_NAME];
+    candidate->has_values = values > 0;
+    candidate->evidence = CERTAIN * candidate->usual_names + is_stray + signs[SIGN_USUAL_WORD] +
+                          HEADER_SIGN * (signs[SIGN_OVER_DIGITS] - values);
+}
 
 static struct candidate weigh(const struct table *table, size_t row)
 {
     const struct row *header = &table->rows[row];
     struct candidate candidate = {.row = row, .untidy = header->is_untidy};
+    struct names names = {0};
+    for (size_t column = 0; column < min_size(header->starts.count, RECORD_MOST_FIELDS); column++)
+        names_add(&names, row_cell(header, column));
     size_t most_filled = 0;
     for (const struct row *below = header + 1; below < table->rows + table->count; below++) {
+        candidate.comes_again[below - table->rows] = names_match(&names, below) != NAMES_DIFFER;
         candidate.fitting += has_shape_of(below, header);
         candidate.untidy += below->is_untidy;
         most_filled = max_size(most_filled, has_shape_of(below, header) ? filled_cells(below) : 0);
     }
-    for (size_t column = 0; column < min_size(header->starts.count, MOST_CELLS_WEIGHED); column++)
-        candidate.evidence += cell_evidence(table, row, column);
+    weigh_cells(table, &candidate);
     bool is_sparse = filled_cells(header) <= max_size(1, most_filled / 2);
     candidate.rank = candidate.evidence < 0 ? 0 : 1 + 2 * (candidate.evidence > 0) + !is_sparse;
     return candidate;
 }
 
-static bool blank_line_follows(const struct table *table, size_t row)
+static uint64_t blank_lines_above(const struct table *table, size_t row)
 {
-    return table->lines[row + 1] > table->lines[row] + table->rows[row].line_count;
+    return table->lines[row] - table->lines[row - 1] - table->rows[row - 1].line_count;
 }
 
 static bool has_only_titles_above(const struct table *table, size_t row)
@@ -143,37 +212,96 @@ static bool has_only_titles_above(const struct table *table, size_t row)
     for (size_t above = 0; above < row; above++) {
         const struct row *title = &table->rows[above];
         if (has_shape_of(title, header) && filled_cells(title) >= filled_cells(header) &&
-            *title->text != '#' && !blank_line_follows(table, row - 1))
+            *title->text != '#' && !blank_lines_above(table, row))
             return false;
     }
     return true;
 }
 
-static bool heads_a_table(const struct table *table, struct candidate candidate)
+/* Whether a row below the best so far is worth weighing against it. */
+static bool is_eligible(const struct table *table, size_t row, const struct candidate *best)
 {
-    if (candidate.evidence > CERTAIN / 2 && !candidate.row)
+    return row <= MOST_TITLES && !best->comes_again[row] && !table->rows[row].problem &&
+           filled_cells(&table->rows[row]) >= 2 && has_only_titles_above(table, row);
+}
+
+static bool most_rows_fit(const struct table *table, const struct candidate *candidate)
+{
+    return 2 * candidate->fitting >= table->count - candidate->row - 1;
+}
+
+static bool heads_a_table(const struct table *table, const struct candidate *candidate)
+{
+    return most_rows_fit(table, candidate) &&
+           (candidate->evidence > 0 || candidate->fitting >= candidate->row);
+}
+
+static bool is_better(const struct table *table, const struct candidate *next, const struct candidate *best)
+{
+    /* "Title,Client list" has a usual name, but the table is too wide for it. */
+    if (!most_rows_fit(table, best) && next->evidence >= HEADER_SIGN &&
+        row_filled_width(&table->rows[next->row]) > table->rows[best->row].starts.count)
         return true;
-    bool most_fit = 2 * candidate.fitting >= table->count - candidate.row - 1;
-    return most_fit && (candidate.evidence > 0 || candidate.fitting >= candidate.row);
+    return next->rank != best->rank ? next->rank > best->rank : next->rank && next->evidence > best->evidence;
 }
 
 static struct candidate choose_row(const struct table *table, bool is_first_row)
 {
     struct candidate best = weigh(table, 0);
-    bool is_found = heads_a_table(table, best);
-    for (size_t row = 1; !is_first_row && row < min_size(table->count, MOST_TITLES + 1); row++) {
-        if (table->rows[row].problem || filled_cells(&table->rows[row]) < 2 ||
-            !has_only_titles_above(table, row))
+    bool is_found = best.usual_names || heads_a_table(table, &best);
+    for (size_t row = 1; !is_first_row && row < table->count; row++) {
+        if (!is_eligible(table, row, &best))
             continue;
         struct candidate next = weigh(table, row);
-        bool is_better =
-            next.rank != best.rank ? next.rank > best.rank : next.rank && next.evidence > best.evidence;
-        if (heads_a_table(table, next) && (!is_found || is_better)) {
+        if (heads_a_table(table, &next) && (!is_found || is_better(table, &next, &best))) {
             best = next;
             is_found = true;
         }
     }
     return best;
+}
+
+/* By how many usual names one row is the likelier header. */
+static int lead_over(const struct candidate *candidate, const struct candidate *other)
+{
+    return (candidate->usual_names - candidate->has_values) - (other->usual_names - other->has_values);
+}
+
+/* Titles that have the table's shape may be its true header and first records. To pass over one takes a lead
+ * of one name, and to pass over more a lead of two. Returns the first one's line, or 0. */
+static uint64_t find_rival_above(const struct table *table, const struct candidate *chosen)
+{
+    const struct row *header = &table->rows[chosen->row];
+    size_t least_filled = chosen->usual_names ? filled_cells(header) : filled_cells(header) / 2 + 1;
+    size_t first = 0, count = 0;
+    for (size_t row = 0; row < chosen->row; row++) {
+        const struct row *title = &table->rows[row];
+        if (has_shape_of(title, header) && filled_cells(title) >= least_filled && *title->text != '#' &&
+            !count++)
+            first = row;
+    }
+    if (!count)
+        return 0;
+    struct candidate rival = weigh(table, first);
+    return lead_over(chosen, &rival) < (count > 1 ? 2 : 1) ? table->lines[first] : 0;
+}
+
+/* The chosen row may be a title such as "Name,Client list", if a later one starts a table of its own. Returns
+ * that one's line, or 0. */
+static uint64_t find_rival_below(const struct table *table, const struct candidate *chosen)
+{
+    const struct row *header = &table->rows[chosen->row];
+    for (size_t row = chosen->row + 1; row + 1 < table->count; row++) {
+        if (!is_eligible(table, row, chosen))
+            continue;
+        struct candidate rival = weigh(table, row);
+        bool is_apart = blank_lines_above(table, row) > blank_lines_above(table, row + 1);
+        bool is_fuller = filled_cells(&table->rows[row]) > filled_cells(header);
+        bool stands_out = rival.evidence >= HEADER_SIGN ? is_apart || is_fuller : is_apart && is_fuller;
+        if (stands_out && !rival.has_values && heads_a_table(table, &rival) && lead_over(chosen, &rival) < 2)
+            return table->lines[row];
+    }
+    return 0;
 }
 
 /* What makes one dialect's table better than another's, the weightiest first. */
@@ -210,6 +338,12 @@ static bool is_worth_trying(struct sample sample, enum quoting quoting)
     return quoting == QUOTING_DOUBLE;
 }
 
+static uint64_t find_rival(const struct table *table, const struct candidate *chosen)
+{
+    uint64_t line = find_rival_above(table, chosen);
+    return line ? line : find_rival_below(table, chosen);
+}
+
 static void adopt(struct table *table, struct candidate candidate, struct csv_dialect dialect,
                   struct header *header)
 {
@@ -219,8 +353,9 @@ static void adopt(struct table *table, struct candidate candidate, struct csv_di
         .dialect = dialect,
         .row = table->rows[row],
         .line = table->lines[row],
+        .rival_line = find_rival(table, &candidate),
         .has_titles = row > 0,
-        .titles_are_odd = row && !blank_line_follows(table, row - 1) && *table->rows[row - 1].text != '#' &&
+        .titles_are_odd = row && !blank_lines_above(table, row) && *table->rows[row - 1].text != '#' &&
                           table->rows[row - 1].starts.count < table->rows[row].starts.count,
         .evidence = candidate.evidence,
         .rows_below = table->count - row - 1,

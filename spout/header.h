@@ -3,10 +3,14 @@
 
 #include "spout/sniff.h"
 
+/* The evidence of one sound sign of a header. Less is a mere hint. */
+#define HEADER_SIGN 2
+
 struct header {
     struct csv_dialect dialect; /* with no widths yet */
     struct row row;             /* with no text if the sample has no row yet */
     uint64_t line;
+    uint64_t rival_line; /* of another row that could as well be the header, or 0 */
     bool has_titles;     /* there are rows above it */
     bool titles_are_odd; /* nothing sets them apart from the table: no blank line, no padding */
     int evidence;        /* above 0 if it reads like names, and below 0 if it reads like a record */

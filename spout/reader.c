@@ -8,6 +8,7 @@
 #include "common/log.h"
 #include "common/numbers.h"
 #include "spout/json_parser.h"
+#include "spout/sniff.h"
 #include "spout/western.h"
 
 #define READ_BYTES ((size_t)256 << 10)
@@ -200,22 +201,63 @@ static void leave_out_blank_columns(struct row *row, const u32_array *blanks)
     row->starts.count = kept;
 }
 
-/* As where files have been joined with cat. */
-static bool repeats_header(const struct row *row, const struct text_list *columns)
+static void reject_repeated_header(struct reader *reader)
 {
-    for (size_t column = 0; column < columns->count; column++) {
-        const char *cell = row_cell(row, column), *name = columns->items[column];
-        if (*cell == *BYTE_ORDER_MARK && !strncmp(cell, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-            cell += strlen(BYTE_ORDER_MARK);
-        if (*cell != *name || strcmp(cell, name))
-            return false;
+    enum names_match match = names_match(&reader->input->form.names, &reader->row);
+    if (match == NAMES_DIFFER)
+        return;
+    row_set_problem(&reader->row, "it repeats the header%s",
+                    match == NAMES_REORDERED ? " in another order" : "");
+    if (match == NAMES_REORDERED && !reader->warned_of_order) {
+        log_warning("%s:%" PRIu64 ": the header comes again in another order, so the rows below may be read "
+                    "into the wrong columns; give each part as an input of its own",
+                    reader->input->name, reader->position.line);
+        reader->warned_of_order = true;
     }
-    return true;
 }
 
-static void fit_to_header(struct row *row, const struct input *input)
+static bool has_width(const struct row *line, struct csv_dialect dialect, struct row *scratch)
 {
-    const struct form *form = &input->form;
+    csv_parse_row(line->text, line->size, true, dialect, scratch);
+    return !scratch->problem && (row_is_blank(scratch) || csv_row_fits(scratch, dialect));
+}
+
+/* Whether each of a row's lines would make a row, with its quotes read as usual or as text. */
+static bool is_made_of_rows(const struct row *row, struct csv_dialect dialect)
+{
+    /* Any line has the shape of a single column, so there it takes a quote with nothing after it. */
+    if (dialect.most_cells == 1 && !is_line_end(row->text[1]))
+        return false;
+    if (!dialect.least_cells)
+        dialect.least_cells = dialect.most_cells;
+    struct csv_dialect plain = dialect;
+    plain.quoting = QUOTING_NONE;
+    struct sample lines = {.text = row->text, .size = row->length, .is_all = true};
+    struct row line = {0}, scratch = {0};
+    bool all_fit = true;
+    while (all_fit && sample_next_line(&lines, &line))
+        all_fit = has_width(&line, plain, &scratch) || has_width(&line, dialect, &scratch);
+    row_free(&scratch);
+    return all_fit;
+}
+
+/* Two lone quotes, such as ditto marks, make one legal cell of the rows between them. */
+static void warn_of_swallowed_rows(struct reader *reader)
+{
+    const struct form *form = &reader->input->form;
+    if (reader->warned_of_quotes || form->quoting_is_given || !is_made_of_rows(&reader->row, form->dialect))
+        return;
+    log_warning("%s:%" PRIu64 ": quotes make one row of %" PRIu32 " lines that each look like a row; if they "
+                "are rows, add --quoting none, and if not, --quoting %s",
+                reader->input->name, reader->position.line, reader->row.line_count,
+                quoting_choices[1 + form->dialect.quoting]);
+    reader->warned_of_quotes = true;
+}
+
+static void fit_to_header(struct reader *reader)
+{
+    struct row *row = &reader->row;
+    const struct form *form = &reader->input->form;
     size_t count = row->starts.count, width = form->dialect.most_cells;
     if (!csv_row_fits(row, form->dialect)) {
         row_set_problem(row, "it has %zu cell%s, and the header has %zu%s", count, count == 1 ? "" : "s",
@@ -229,10 +271,11 @@ static void fit_to_header(struct row *row, const struct input *input)
         array_push(&row->starts, (uint32_t)row->cells.size);
         buffer_append_byte(&row->cells, '\0');
     }
+    if (row->line_count > 1)
+        warn_of_swallowed_rows(reader);
+    reject_repeated_header(reader);
     if (form->blank_columns.count)
         leave_out_blank_columns(row, &form->blank_columns);
-    if (repeats_header(row, &input->columns))
-        row_set_problem(row, "it repeats the header");
 }
 
 /* Makes a parsed row what reader_peek promises. False if it is blank. */
@@ -242,7 +285,7 @@ static bool finish_row(struct reader *reader)
     if (row_is_blank(&reader->row))
         return false;
     if (!reader->row.problem && !reader->input->form.is_json)
-        fit_to_header(&reader->row, reader->input);
+        fit_to_header(reader);
     return true;
 }
 

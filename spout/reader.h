@@ -33,6 +33,7 @@ struct reader {
     struct decoder *decoder; /* of a file that needs one; offsets and the digest are then those of its text */
     struct dictionary keys;  /* of JSON Lines */
     struct buffer converted; /* the row's text, if it was Windows-1252 */
+    bool warned_of_quotes, warned_of_order;
 };
 
 /* At the first byte, with the header yet to come. */

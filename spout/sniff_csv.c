@@ -103,6 +103,7 @@ static void name_columns(const struct row *header, struct sample rows, struct fo
     struct buffer name = {0};
     for (uint32_t column = 0; column < header->starts.count; column++, name.size = 0) {
         append_tidy_name(&name, row_cell(header, column), is_western);
+        names_add(&form->names, buffer_text(&name));
         if (!name.size && !used)
             used = find_used_columns(rows, form->dialect);
         if (name.size || used[column])
@@ -120,6 +121,8 @@ static void name_columns_without_header(const struct text_list *names, struct fo
     struct buffer name = {0};
     for (size_t column = 0; column < form->dialect.most_cells; column++, name.size = 0) {
         append_tidy_name(&name, names->count ? names->items[column] : "", false);
+        if (names->count)
+            names_add(&form->names, buffer_text(&name));
         add_column(&name, form, columns);
     }
     buffer_free(&name);
@@ -159,6 +162,11 @@ static int check_header(const struct header *header, const struct reading *readi
                          "this reads like a record, not a header; add --no-header or --columns NAME,..., or "
                          "--header-line %" PRIu64 " if it is the header",
                          header->line);
+    if (header->rival_line)
+        return error_set(error, STATUS_USAGE,
+                         "either this or line %" PRIu64
+                         " could be the header; give its line with --header-line",
+                         header->rival_line);
     if (!header->evidence && header->titles_are_odd)
         return error_set(error, STATUS_USAGE,
                          "this may be the header, under a title, or a row with too many cells; give the "
@@ -185,13 +193,14 @@ static void take_header(const struct header *header, struct sample sample, const
     rows.size -= (size_t)(row->text - sample.text);
     rows.line = header->line;
     form->dialect = header->dialect;
+    form->quoting_is_given = reading->quoting_choice != 0;
     form->dialect.least_cells = form->dialect.most_cells =
         reading->columns.count ? reading->columns.count : row->starts.count;
     if (has_header(reading)) {
         form->dialect.least_cells = row_filled_width(row);
         form->header_line = header->line;
         form->has_titles = header->has_titles;
-        form->header_is_doubtful = !header->evidence && !reading->header_line;
+        form->header_is_doubtful = header->evidence < HEADER_SIGN && !reading->header_line;
         sample_pass(&rows, row);
         name_columns(row, rows, form, columns);
     } else {

@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "common/file.h"
+#include "spout/whole.h"
 #include "tests/spout/transcript.h"
 #include "tests/support/corpus.h"
 #include "tests/support/process.h"
@@ -45,6 +46,33 @@ TEST(nothing_is_said_of_a_plain_file_unless_its_header_could_be_a_record)
     write_text("in.csv", "ana paz,natal\nrui luz,recife\n");
     assert_contains(doppel_ok(RUN, "in.csv").err,
                     "in.csv: line 1 is taken for the header; if it is a record, add --no-header");
+}
+
+TEST_EACH(a_usual_word_within_a_record_does_not_hide_the_doubt, 3)
+{
+    static const char *const names[] = {"Eva do Nascimento", "Nascimento", "Date Palm Ltd"};
+    write_text("in.csv", test_format("%s,natal\nrui luz,recife\n", names[_i]));
+    assert_contains(doppel_ok(RUN, "in.csv").err, "in.csv: line 1 is taken for the header");
+}
+
+TEST(ditto_marks_that_swallow_rows_get_a_warning_until_the_quoting_is_given)
+{
+    write_text("in.csv", "id,name,city\n1,ana,rio\n2,bob,\"\n3,cy,lima\n4,di,\"\n5,ed,oslo\n");
+    assert_contains(doppel_ok(RUN, "in.csv").err,
+                    "in.csv:3: quotes make one row of 3 lines that each look like "
+                    "a row; if they are rows, add --quoting none");
+    assert_lacks(doppel_ok(RUN, "in.csv", "--quoting", "double").err, "--quoting");
+    doppel_ok(RUN, "in.csv", "--quoting", "none");
+    assert_contains(reported("rows"), "\"accepted\":5");
+    write_text("in.csv", "id,name,address\n1,ana,\"1 Oak St\nRio, RJ\"\n");
+    assert_lacks(doppel_ok(RUN, "in.csv").err, "--quoting");
+}
+
+TEST(a_header_that_comes_again_in_another_order_gets_a_warning)
+{
+    write_text("in.csv", "id,first,last\n1,ana,paz\nid,last,first\n2,ray,bob\n");
+    assert_contains(doppel_ok(RUN, "in.csv").err, "in.csv:3: the header comes again in another order");
+    ck_assert_int_eq(doppel(RUN, "in.csv", "--strict").status, 2);
 }
 
 TEST(windows_1252_that_shows_late_on_a_pipe_is_read_and_said)
@@ -95,6 +123,26 @@ TEST_EACH(strict_stops_at_the_first_bad_row, 2)
     ck_assert_int_eq(outcome.status, 2);
     assert_contains(outcome.err, _i ? "in.csv:4: it has 3 cells" : "in.csv:4: an earlier row has its id");
     ck_assert(access("out/pairs.csv", F_OK));
+}
+
+static void pass_over(void *context, const struct batch *batch)
+{
+    (void)context;
+    (void)batch;
+}
+
+TEST(strict_also_stops_a_reading_with_no_topology)
+{
+    write_text("in.csv", TWINS "3,rui,luz\n");
+    struct text_list paths = {0};
+    text_list_add(&paths, "in.csv");
+    struct schema schema = {0};
+    struct error error = {0};
+    ck_assert(whole_each_batch(&paths, &(struct spout_settings){.strict = true}, 0, &schema, pass_over, NULL,
+                               &error));
+    assert_contains(error.message, "in.csv:4: it has 3 cells");
+    schema_free(&schema);
+    text_list_free(&paths);
 }
 
 TEST(qgrams_meet_across_a_typo_and_qualified_terms_stay_in_their_column)
