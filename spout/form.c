@@ -51,6 +51,10 @@ void form_announce(const struct form *form, const char *name)
     if (form->header_is_doubtful)
         log_info("%s: line %" PRIu64 " is taken for the header; if it is a record, add --no-header", name,
                  form->header_line);
+    if (form->header_may_be_title)
+        log_info("%s: line %" PRIu64
+                 " stands apart from the table; if it is a title, give the header's line with --header-line",
+                 name, form->header_line);
 }
 
 json_t *form_to_json(const struct form *form, const char *name)

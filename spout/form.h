@@ -25,6 +25,7 @@ struct form {
     uint64_t header_line;    /* or 0 for none */
     bool has_titles;         /* text above the table */
     bool header_is_doubtful; /* nothing shows that it is not a record */
+    bool header_may_be_title;
     uint64_t header_bytes, header_lines; /* all that comes before the first data row */
 };
 

@@ -211,8 +211,9 @@ static bool has_only_titles_above(const struct table *table, size_t row)
     const struct row *header = &table->rows[row];
     for (size_t above = 0; above < row; above++) {
         const struct row *title = &table->rows[above];
-        if (has_shape_of(title, header) && filled_cells(title) >= filled_cells(header) &&
-            *title->text != '#' && !blank_lines_above(table, row))
+        if (has_shape_of(title, header) && title->starts.count <= header->starts.count &&
+            filled_cells(title) >= filled_cells(header) && *title->text != '#' &&
+            !blank_lines_above(table, row))
             return false;
     }
     return true;
@@ -286,22 +287,47 @@ static uint64_t find_rival_above(const struct table *table, const struct candida
     return lead_over(chosen, &rival) < (count > 1 ? 2 : 1) ? table->lines[first] : 0;
 }
 
-/* The chosen row may be a title such as "Name,Client list", if a later one starts a table of its own. Returns
- * that one's line, or 0. */
+/* By more blank lines than follow it. There is a row below it. */
+static bool is_set_apart(const struct table *table, size_t row)
+{
+    return blank_lines_above(table, row) > blank_lines_above(table, row + 1);
+}
+
+static bool starts_its_own_table(const struct table *table, const struct candidate *rival,
+                                 const struct candidate *chosen)
+{
+    const struct row *row = &table->rows[rival->row], *header = &table->rows[chosen->row];
+    bool is_apart = is_set_apart(table, rival->row);
+    bool has_other_shape =
+        filled_cells(row) > filled_cells(header) || row->starts.count != header->starts.count;
+    if (rival->has_values || !heads_a_table(table, rival))
+        return false;
+    if (lead_over(chosen, rival) >= 2)
+        return rival->evidence >= HEADER_SIGN && is_apart && !most_rows_fit(table, chosen);
+    if (rival->evidence >= HEADER_SIGN)
+        return is_apart || has_other_shape;
+    return is_apart && filled_cells(row) > filled_cells(header);
+}
+
+/* The chosen row may be a title such as "Name,Client list". Returns the line of a later header, or 0. */
 static uint64_t find_rival_below(const struct table *table, const struct candidate *chosen)
 {
-    const struct row *header = &table->rows[chosen->row];
     for (size_t row = chosen->row + 1; row + 1 < table->count; row++) {
         if (!is_eligible(table, row, chosen))
             continue;
         struct candidate rival = weigh(table, row);
-        bool is_apart = blank_lines_above(table, row) > blank_lines_above(table, row + 1);
-        bool is_fuller = filled_cells(&table->rows[row]) > filled_cells(header);
-        bool stands_out = rival.evidence >= HEADER_SIGN ? is_apart || is_fuller : is_apart && is_fuller;
-        if (stands_out && !rival.has_values && heads_a_table(table, &rival) && lead_over(chosen, &rival) < 2)
+        if (starts_its_own_table(table, &rival, chosen))
             return table->lines[row];
     }
     return 0;
+}
+
+/* Over a table of nothing but words, a blank line is all that tells of a title. */
+static bool may_be_title(const struct table *table, const struct candidate *chosen)
+{
+    size_t next = chosen->row + 1;
+    return chosen->usual_names < 2 && next + 1 < table->count && is_set_apart(table, next) &&
+           !weigh(table, next).has_values;
 }
 
 /* What makes one dialect's table better than another's, the weightiest first. */
@@ -354,6 +380,7 @@ static void adopt(struct table *table, struct candidate candidate, struct csv_di
         .row = table->rows[row],
         .line = table->lines[row],
         .rival_line = find_rival(table, &candidate),
+        .may_be_title = may_be_title(table, &candidate),
         .has_titles = row > 0,
         .titles_are_odd = row && !blank_lines_above(table, row) && *table->rows[row - 1].text != '#' &&
                           table->rows[row - 1].starts.count < table->rows[row].starts.count,

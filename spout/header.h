@@ -11,6 +11,7 @@ struct header {
     struct row row;             /* with no text if the sample has no row yet */
     uint64_t line;
     uint64_t rival_line; /* of another row that could as well be the header, or 0 */
+    bool may_be_title;   /* it stands apart from a row that could be names, though nothing says so */
     bool has_titles;     /* there are rows above it */
     bool titles_are_odd; /* nothing sets them apart from the table: no blank line, no padding */
     int evidence;        /* above 0 if it reads like names, and below 0 if it reads like a record */

@@ -201,6 +201,7 @@ static void take_header(const struct header *header, struct sample sample, const
         form->header_line = header->line;
         form->has_titles = header->has_titles;
         form->header_is_doubtful = header->evidence < HEADER_SIGN && !reading->header_line;
+        form->header_may_be_title = header->may_be_title && !reading->header_line;
         sample_pass(&rows, row);
         name_columns(row, rows, form, columns);
     } else {

@@ -55,6 +55,13 @@ TEST_EACH(a_usual_word_within_a_record_does_not_hide_the_doubt, 3)
     assert_contains(doppel_ok(RUN, "in.csv").err, "in.csv: line 1 is taken for the header");
 }
 
+TEST(a_header_set_apart_from_a_table_of_words_gets_a_note)
+{
+    write_text("in.csv", "Name,Client list\n\nwho,town\nana,rio\n");
+    assert_contains(doppel_ok(RUN, "in.csv").err, "in.csv: line 1 stands apart from the table");
+    assert_lacks(doppel_ok(RUN, "in.csv", "--header-line", "1").err, "in.csv:");
+}
+
 TEST(ditto_marks_that_swallow_rows_get_a_warning_until_the_quoting_is_given)
 {
     write_text("in.csv", "id,name,city\n1,ana,rio\n2,bob,\"\n3,cy,lima\n4,di,\"\n5,ed,oslo\n");
