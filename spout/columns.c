@@ -75,15 +75,11 @@ static int choose_evidence(const struct input *input, const struct spout_setting
             !text_list_has(&ignored, schema->names.items[field]))
             array_push(&schema->evidence, field);
     text_list_free(&ignored);
-    if (!schema->evidence.count)
-        return error_set(error, STATUS_USAGE,
-                         "%s has no column to compare once the id, the truth and --ignore are set aside",
-                         input->name);
     return 0;
 }
 
-int columns_make_schema(const struct input *input, const struct spout_settings *settings,
-                        struct schema *schema, struct error *error)
+int columns_assign_roles(const struct input *input, const struct spout_settings *settings,
+                         struct schema *schema, struct error *error)
 {
     if (columns_find_id(input, settings->id, &schema->id_position, error))
         return -1;
@@ -102,6 +98,18 @@ int columns_make_schema(const struct input *input, const struct spout_settings *
     if (settings->truth && schema_require(schema, input->columns.items[truth], &schema->truth, error))
         return error_wrap(error, "%s: --truth", input->name);
     return choose_evidence(input, settings, schema, error);
+}
+
+int columns_make_schema(const struct input *input, const struct spout_settings *settings,
+                        struct schema *schema, struct error *error)
+{
+    if (columns_assign_roles(input, settings, schema, error))
+        return -1;
+    if (!schema->evidence.count)
+        return error_set(error, STATUS_USAGE,
+                         "%s has no column to compare once the id, the truth and --ignore are set aside",
+                         input->name);
+    return 0;
 }
 
 static int bind_column(const struct input *input, const char *name, bool *bound, const char *owner,

@@ -9,6 +9,9 @@
 int columns_find_id(const struct input *input, const char *chosen, uint32_t *column, struct error *error);
 
 /* Fills in a zeroed schema. */
+int columns_assign_roles(const struct input *input, const struct spout_settings *settings,
+                         struct schema *schema, struct error *error);
+/* The same, for records that are to be compared: it fails if no column is evidence. */
 int columns_make_schema(const struct input *input, const struct spout_settings *settings,
                         struct schema *schema, struct error *error);
 

@@ -70,8 +70,11 @@ static int gather_input(struct gathering *gathering, struct input *input, const 
                         struct schema *schema, struct error *error)
 {
     const struct spout_settings *settings = gathering->intake.settings;
-    if ((!schema->names.count && columns_make_schema(input, settings, schema, error)) ||
-        columns_bind(input, schema, paths->items[0], error))
+    bool compares = gathering->intake.parts & PART_BIT(PART_TERMS);
+    if (!schema->names.count && !schema->id_name &&
+        (compares ? columns_make_schema : columns_assign_roles)(input, settings, schema, error))
+        return -1;
+    if (columns_bind(input, schema, paths->items[0], error))
         return -1;
     form_announce(&input->form, input->name);
     gathering->state.schema = *schema;

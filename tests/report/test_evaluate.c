@@ -168,3 +168,17 @@ TEST_EACH(what_cannot_be_scored_is_refused_with_its_place, COUNT_OF(refusals))
     assert_contains(outcome.err, refusals[_i].message);
     ck_assert_str_eq(outcome.out, "");
 }
+
+static const char *const bare_truths[][3] = {
+    {"id,person\nrec-1-org,x\nrec-1-dup-0,x\nrec-2-org,y\n", "--truth", "person"},
+    {"rec_id\nrec-1-org\nrec-1-dup-0\nrec-2-org\n", NULL, NULL},
+};
+
+TEST_EACH(the_records_need_no_column_but_the_truth, COUNT_OF(bare_truths))
+{
+    write_text("people.csv", bare_truths[_i][0]);
+    write_text("result.csv", "id_a,id_b\nrec-1-org,rec-1-dup-0\nrec-1-org,rec-2-org\n");
+    assert_contains(
+        doppel_ok("evaluate", "result.csv", "people.csv", bare_truths[_i][1], bare_truths[_i][2]).out,
+        "precision 0.5000, recall 1.0000");
+}
