@@ -13,8 +13,9 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O3 -g
 
-LIBRARIES := libzmq hiredis yaml-0.1 libutf8proc libxxhash jansson libmurmurhash zlib libmicrohttpd
-FOLDERS := common redis spout bolts runtime report datasets cli
+LIBRARIES := libzmq hiredis yaml-0.1 libutf8proc libxxhash jansson libmurmurhash zlib libmicrohttpd yajl \
+             icu-i18n
+FOLDERS := common formats matching cpf redis spout bolts report runtime server datasets cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/fuzz/*'))
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
@@ -46,7 +47,7 @@ $(BUILD)/run-tests: $(TEST_OBJECTS) $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
 	@echo "  LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS) $(shell pkg-config --libs check)
 
-$(BUILD)/bench-cpf: $(BUILD)/bench/cpf.o $(filter $(BUILD)/common/% $(BUILD)/datasets/%,$(OBJECTS))
+$(BUILD)/bench-cpf: $(BUILD)/bench/cpf.o $(filter $(BUILD)/common/% $(BUILD)/cpf/% $(BUILD)/datasets/%,$(OBJECTS))
 	@echo "  LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS) -lbloom
 
@@ -70,7 +71,7 @@ $(BUILD)/%.o: %.c | libraries
 
 # The shipped topologies and the report's style are part of the binary.
 $(BUILD)/report/html/page.o: report/html/style.css
-$(BUILD)/runtime/shipped.o: $(wildcard topology.yaml topologies/*.yaml)
+$(BUILD)/runtime/topology/shipped.o: $(wildcard topology.yaml topologies/*.yaml)
 
 run:
 	@scripts/install-packages build
@@ -139,5 +140,5 @@ format:
 clean:
 	rm -rf $(BUILD)
 
-include packaging/install.mk tests/fuzz/fuzz.mk
+include matching/words.mk packaging/install.mk tests/fuzz/fuzz.mk
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(FUZZ_OBJECTS:.o=.d) $(BENCH_OBJECTS:.o=.d)

@@ -10,10 +10,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "common/cpf/set_file.h"
-#include "common/log.h"
-#include "common/numbers.h"
-#include "common/text.h"
+#include "common/base/log.h"
+#include "common/base/numbers.h"
+#include "common/text/text.h"
+#include "cpf/set_file.h"
 #include "datasets/permutation.h"
 
 #define RUN (1u << 22)

@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/file.h"
-#include "common/log.h"
-#include "common/numbers.h"
+#include "common/base/file.h"
+#include "common/base/log.h"
+#include "common/base/numbers.h"
 #include "report/plot.h"
 #include "report/summary.h"
 

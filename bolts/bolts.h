@@ -1,4 +1,4 @@
-/* Every type of bolt. A topology can use those that runtime/catalogue.c lists. */
+/* Every type of bolt. A topology can use those that runtime/topology/catalogue.c lists. */
 #pragma once
 
 #include "common/bolt.h"

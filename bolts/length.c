@@ -1,6 +1,6 @@
 /* Length filter: records whose sizes differ too much cannot reach the threshold. */
 #include "bolts/bolts.h"
-#include "common/filters.h"
+#include "common/tuples/filters.h"
 
 static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
 {

@@ -1,6 +1,6 @@
 /* Prefix and position filter: a match shares one of its rarest terms, and early enough. */
 #include "bolts/bolts.h"
-#include "common/filters.h"
+#include "common/tuples/filters.h"
 
 static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
 {

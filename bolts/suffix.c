@@ -1,6 +1,6 @@
 /* Suffix filter: bounds the difference between the records cheaply, then verifies the pairs that are left. */
 #include "bolts/bolts.h"
-#include "common/filters.h"
+#include "common/tuples/filters.h"
 
 enum {
     COUNTER_VERIFIED

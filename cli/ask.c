@@ -3,9 +3,9 @@
 #include <poll.h>
 
 #include "report/summary.h"
-#include "runtime/questions.h"
-#include "runtime/status.h"
-#include "runtime/supervisor.h"
+#include "runtime/control/questions.h"
+#include "runtime/control/status.h"
+#include "runtime/supervisor/supervisor.h"
 
 static bool fits(const json_t *status, const char *name, const char *home)
 {

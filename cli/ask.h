@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/stored.h"
-#include "runtime/run.h"
-#include "runtime/running.h"
+#include "runtime/control/running.h"
+#include "runtime/supervisor/run.h"
 
 /* Leaves in `found` the running topologies that fit the flags. `name` may also be a supervisor's process id.
  */

@@ -1,7 +1,7 @@
 /* A backup is a state folder whose append-only file is one snapshot, so restoring it is using it. */
 #include "cli/commands.h"
 #include "cli/stored.h"
-#include "common/log.h"
+#include "common/base/log.h"
 
 static int backup(void *untyped, const struct text_list *operands, struct error *error)
 {

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/topology_flags.h"
-#include "runtime/shipped.h"
+#include "runtime/topology/shipped.h"
 
 struct settings {
     struct topology_flags flags;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "cli/manual.h"
-#include "common/array.h"
-#include "common/numbers.h"
+#include "common/base/numbers.h"
+#include "common/containers/array.h"
 
 #define HELP_COLUMN 26
 #define HELP_WIDTH 100

@@ -3,9 +3,9 @@
 
 #include <stdio.h>
 
-#include "common/error.h"
-#include "common/option.h"
-#include "common/text.h"
+#include "common/base/error.h"
+#include "common/base/option.h"
+#include "common/text/text.h"
 
 struct command {
     const char *name;        /* NULL for the program itself */

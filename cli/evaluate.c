@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/labelled.h"
-#include "cli/verdicts.h"
-#include "common/log.h"
+#include "common/base/log.h"
+#include "report/evaluate/verdicts.h"
 #include "report/summary.h"
 
 struct settings {

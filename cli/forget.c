@@ -1,6 +1,6 @@
 #include "cli/ask.h"
 #include "cli/commands.h"
-#include "common/log.h"
+#include "common/base/log.h"
 
 static int forget(void *flags, const struct text_list *operands, struct error *error)
 {

@@ -3,8 +3,8 @@
 
 #include "cli/commands.h"
 #include "cli/input_flags.h"
-#include "common/file.h"
-#include "runtime/shipped.h"
+#include "common/base/file.h"
+#include "runtime/topology/shipped.h"
 #include "spout/columns.h"
 #include "spout/whole.h"
 

@@ -1,7 +1,7 @@
 #include "bolts/published/ppjoin.h"
 #include "cli/commands.h"
 #include "cli/labelled.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "report/summary.h"
 #include "report/table.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/input_flags.h"
-#include "common/truth.h"
+#include "common/tuples/truth.h"
 #include "spout/whole.h"
 
 /* Fills in zeroed settings from the flags of input_flags.h. Release them with options_free and the file

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "common/log.h"
+#include "common/base/log.h"
 
 // clang-format off
 static const struct command *const subcommands[] = {

@@ -1,7 +1,7 @@
 #include "cli/ask.h"
 #include "cli/commands.h"
-#include "common/event.h"
-#include "common/log.h"
+#include "common/base/log.h"
+#include "common/tuples/event.h"
 
 struct settings {
     struct stored_flags stored;

@@ -3,7 +3,7 @@
 
 #include "cli/ask.h"
 #include "cli/commands.h"
-#include "common/log.h"
+#include "common/base/log.h"
 #include "report/summary.h"
 
 #define ROW "%-12s %14s %14s %11s %10s %9s %9s %9s\n"

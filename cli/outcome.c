@@ -1,11 +1,11 @@
 #include "cli/outcome.h"
 
-#include "common/log.h"
+#include "common/base/log.h"
 #include "redis/writer.h"
 #include "redis/writes.h"
 #include "report/results.h"
 #include "report/summary.h"
-#include "runtime/supervisor.h"
+#include "runtime/supervisor/supervisor.h"
 #include "spout/settings.h"
 
 /* For `doppel report`. */

@@ -1,9 +1,9 @@
-#include "bolts/score/model_file.h"
 #include "cli/commands.h"
 #include "cli/outcome.h"
 #include "cli/stored.h"
 #include "cli/topology_flags.h"
-#include "common/file.h"
+#include "common/base/file.h"
+#include "matching/model_file.h"
 
 struct settings {
     struct topology_flags flags;

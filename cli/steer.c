@@ -5,7 +5,7 @@
 
 #include "cli/ask.h"
 #include "cli/commands.h"
-#include "common/log.h"
+#include "common/base/log.h"
 #include "report/summary.h"
 
 static void await_end(pid_t pid)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "redis/state.h"
-#include "runtime/backend.h"
-#include "runtime/topology.h"
+#include "runtime/supervisor/backend.h"
+#include "runtime/topology/topology.h"
 
 struct stored_flags {
     char *state, *redis, *name;

@@ -1,7 +1,7 @@
 #include "cli/subject.h"
 
-#include "bolts/score/model_file.h"
-#include "runtime/supervisor.h"
+#include "matching/model_file.h"
+#include "runtime/supervisor/supervisor.h"
 #include "spout/settings.h"
 
 static int visit_stored(const struct stored_flags *flags, subject_user *use, const void *context,

@@ -2,9 +2,9 @@
  * input files. The second lives in a private Redis and leaves nothing behind. */
 #pragma once
 
-#include "bolts/score/model.h"
 #include "cli/stored.h"
 #include "cli/topology_flags.h"
+#include "matching/model.h"
 
 /* A command's settings struct begins with this. */
 struct subject_flags {

@@ -1,6 +1,6 @@
 #include "cli/topology_flags.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 /* That of the last bolt that has its own, or else the join's. */
 static char *deciding_threshold(const struct topology *topology)

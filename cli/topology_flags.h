@@ -1,7 +1,7 @@
 /* Choosing a topology and overriding its settings from the command line. */
 #pragma once
 
-#include "runtime/topology.h"
+#include "runtime/topology/topology.h"
 
 /* A command's settings struct begins with this, so that the macros' offsets hold. */
 struct topology_flags {

@@ -1,8 +1,8 @@
-#include "bolts/score/model_file.h"
 #include "cli/commands.h"
 #include "cli/subject.h"
-#include "common/file.h"
-#include "common/log.h"
+#include "common/base/file.h"
+#include "common/base/log.h"
+#include "matching/model_file.h"
 
 struct settings {
     struct subject_flags subject;

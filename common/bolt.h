@@ -5,10 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/batch.h"
-#include "common/option.h"
-#include "common/ratio.h"
-#include "common/schema.h"
+#include "common/base/option.h"
+#include "common/base/ratio.h"
+#include "common/tuples/batch.h"
+#include "common/tuples/schema.h"
 
 #define BOLT_MOST_COUNTERS 12
 

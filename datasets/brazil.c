@@ -1,7 +1,7 @@
 /* Brazilian vaccination records. A person's duplicates are their later records: mostly the next dose, which
  * is legitimate, and at times the same dose entered again. The dose is spelt in several ways but never
  * mistyped, so the person and the dose together are the truth about repeats. */
-#include "common/terms.h"
+#include "common/text/terms.h"
 #include "datasets/profile.h"
 
 /* Days from 1 January 1900. */

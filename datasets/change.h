@@ -3,8 +3,8 @@
 
 #include <stdbool.h>
 
-#include "common/buffer.h"
-#include "common/random.h"
+#include "common/base/random.h"
+#include "common/containers/buffer.h"
 
 enum change {
     CHANGE_INSERT,     /* a neighbouring key is hit as well */

@@ -1,6 +1,6 @@
 #include "datasets/generator.h"
 
-#include "common/file.h"
+#include "common/base/file.h"
 #include "datasets/corrupt.h"
 
 #define WRITE_SIZE (1 << 16)

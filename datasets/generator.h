@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "common/option.h"
+#include "common/base/option.h"
 
 #define GENERATOR_MOST_DUPLICATES 100 /* of one record */
 

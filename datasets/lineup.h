@@ -1,7 +1,7 @@
 /* Who stands on each line of the output, worked out from the line's number alone. */
 #pragma once
 
-#include "common/random.h"
+#include "common/base/random.h"
 #include "datasets/generator.h"
 #include "datasets/permutation.h"
 

@@ -5,7 +5,7 @@
  * (cycle walking: Black and Rogaway, "Ciphers with Arbitrary Finite Domains"). Not for secrets. */
 #pragma once
 
-#include "common/numbers.h"
+#include "common/base/numbers.h"
 
 #define PERMUTATION_ROUNDS 4
 

@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "common/cpf.h"
+#include "cpf/number.h"
 
 #define DAYS_FROM_1900_TO_1970 25567
 #define SECONDS_IN_DAY 86400

@@ -1,8 +1,8 @@
 #include "datasets/vocabulary.h"
 
-#include "common/dictionary.h"
-#include "common/file.h"
-#include "common/text.h"
+#include "common/base/file.h"
+#include "common/containers/dictionary.h"
+#include "common/text/text.h"
 
 #define LETTERS 128
 #define RANK_SCALE (UINT64_C(1) << 48)

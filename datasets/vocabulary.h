@@ -3,8 +3,8 @@
 
 #include <stdbool.h>
 
-#include "common/random.h"
-#include "common/text_pool.h"
+#include "common/base/random.h"
+#include "common/containers/text_pool.h"
 
 struct vocabulary {
     struct text_pool values;

@@ -1,7 +1,7 @@
 /* Where a Redis server is, and how to get in. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 struct redis_address {
     char socket_path[108]; /* empty for TCP */

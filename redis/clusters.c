@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "common/text.h"
+#include "common/text/text.h"
 #include "redis/writes.h"
 
 void clusters_write(struct buffer *writes, uint32_t record, uint32_t older)

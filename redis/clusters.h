@@ -2,7 +2,7 @@
  * record, which gives it its id, has no field. A merger thus costs one write, whatever the sizes. */
 #pragma once
 
-#include "common/array.h"
+#include "common/containers/array.h"
 #include "redis/store.h"
 
 /* `older` is the record itself to make it the oldest of its cluster. */

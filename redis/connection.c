@@ -6,8 +6,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "common/array.h"
-#include "common/numbers.h"
+#include "common/base/numbers.h"
+#include "common/containers/array.h"
 #include "redis/store.h"
 
 static const struct timeval CONNECT_TIMEOUT = {.tv_sec = 5};

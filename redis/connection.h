@@ -3,7 +3,7 @@
 
 #include <hiredis/hiredis.h>
 
-#include "common/buffer.h"
+#include "common/containers/buffer.h"
 #include "redis/address.h"
 #include "redis/keys.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "common/numbers.h"
+#include "common/base/numbers.h"
 #include "redis/writes.h"
 
 enum figure {

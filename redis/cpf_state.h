@@ -1,11 +1,11 @@
 /* What the cpf bolt stores, and how the bolt, the result files and the commands read it back.
  *
- * KEY_CPF is the exact set: each key (see common/cpf/key.h) to the number of the record that holds it. A
+ * KEY_CPF is the exact set: each key (see cpf/key.h) to the number of the record that holds it. A
  * record's verdict is not stored, since it follows from that. KEY_CPF_FIGURES has the members of struct
  * cpf_figures. */
 #pragma once
 
-#include "common/cpf/key.h"
+#include "cpf/key.h"
 #include "redis/store.h"
 
 struct cpf_figures {

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "common/csv.h"
-#include "common/numbers.h"
+#include "common/base/numbers.h"
+#include "common/text/csv.h"
 
 void rows_write_record(struct write write, const char *packed, size_t size, struct buffer *scratch)
 {

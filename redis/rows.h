@@ -1,8 +1,8 @@
 /* Records, pairs and rejects as they are stored: a CSV row each, in a list. */
 #pragma once
 
-#include "common/pair.h"
-#include "common/record.h"
+#include "common/tuples/pair.h"
+#include "common/tuples/record.h"
 #include "redis/state.h"
 #include "redis/writes.h"
 

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "common/csv.h"
-#include "common/numbers.h"
-#include "common/record.h"
+#include "common/base/numbers.h"
+#include "common/text/csv.h"
+#include "common/tuples/record.h"
 #include "redis/writes.h"
 
 static int refuse_damaged(const char *what, struct error *error)

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "common/schema.h"
+#include "common/tuples/schema.h"
 #include "redis/store.h"
 
 /* The records from `first_record` up to the next origin's. */

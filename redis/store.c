@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "common/numbers.h"
-#include "common/text.h"
+#include "common/base/numbers.h"
+#include "common/text/text.h"
 #include "redis/connection.h"
 
 #define PAGE_ITEMS 8192 /* Redis walks the list to find each page */

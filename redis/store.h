@@ -4,9 +4,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/buffer.h"
-#include "common/error.h"
-#include "common/text.h"
+#include "common/base/error.h"
+#include "common/containers/buffer.h"
+#include "common/text/text.h"
 #include "redis/address.h"
 #include "redis/keys.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "common/array.h"
+#include "common/containers/array.h"
 #include "redis/connection.h"
 
 #define ENTRIES_PER_REQUEST 2048

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/buffer.h"
+#include "common/containers/buffer.h"
 #include "redis/keys.h"
 
 enum write_verb {

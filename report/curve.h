@@ -1,8 +1,8 @@
 /* The pairs by score: their histogram, and what precision and recall would be at each higher threshold. */
 #pragma once
 
-#include "common/pair.h"
-#include "common/truth.h"
+#include "common/tuples/pair.h"
+#include "common/tuples/truth.h"
 
 #define CURVE_STEPS 100
 

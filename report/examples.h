@@ -2,8 +2,8 @@
  * are fetched. They are personal data, and stay out of report.json. */
 #pragma once
 
-#include "common/pair.h"
-#include "common/truth.h"
+#include "common/tuples/pair.h"
+#include "common/tuples/truth.h"
 #include "redis/state.h"
 
 #define EXAMPLES_OF_A_KIND 5

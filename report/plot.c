@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "common/text/text.h"
 #include "report/markup.h"
 
 enum {

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "common/clock.h"
-#include "common/file.h"
-#include "common/log.h"
+#include "common/base/clock.h"
+#include "common/base/file.h"
+#include "common/base/log.h"
 #include "redis/rows.h"
 #include "report/html/page.h"
 #include "report/summary.h"

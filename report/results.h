@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "common/text_pool.h"
-#include "common/truth.h"
+#include "common/containers/text_pool.h"
+#include "common/tuples/truth.h"
 #include "redis/state.h"
 #include "report/examples.h"
 

@@ -1,6 +1,6 @@
 /* What became of the input's rows, and rejects.csv. */
 #include "redis/rows.h"
-#include "common/log.h"
+#include "common/base/log.h"
 #include "report/sections.h"
 #include "report/summary.h"
 #include "report/table.h"

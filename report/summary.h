@@ -4,9 +4,9 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "common/error.h"
-#include "common/text.h"
-#include "common/truth.h"
+#include "common/base/error.h"
+#include "common/text/text.h"
+#include "common/tuples/truth.h"
 
 /* 0 and "" where the object has no such member. */
 uint64_t count_in(const json_t *object, const char *key);

@@ -1,6 +1,6 @@
 #include "report/table.h"
 
-#include "common/csv.h"
+#include "common/text/csv.h"
 
 #define PENDING_BYTES (1 << 16)
 

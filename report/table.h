@@ -2,7 +2,7 @@
  * nowhere. */
 #pragma once
 
-#include "common/file.h"
+#include "common/base/file.h"
 #include "report/results.h"
 
 struct table {

@@ -1,6 +1,6 @@
 #include "spout/cell_terms.h"
 
-#include "common/terms.h"
+#include "common/text/terms.h"
 
 struct sink {
     struct buffer *out;

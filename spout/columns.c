@@ -1,7 +1,7 @@
 #include "spout/columns.h"
 
-#include "common/numbers.h"
-#include "spout/names.h"
+#include "common/base/numbers.h"
+#include "formats/names.h"
 
 /* As schema_find, or failing that the one column whose name differs only in accents and punctuation. */
 static uint32_t find_column(const struct text_list *names, const char *name)

@@ -1,7 +1,7 @@
 /* From an input's header and the spout's options to a schema, and back. */
 #pragma once
 
-#include "common/schema.h"
+#include "common/tuples/schema.h"
 #include "spout/input.h"
 #include "spout/settings.h"
 

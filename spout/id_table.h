@@ -1,7 +1,7 @@
 /* Which record holds each id, and with what content. A zeroed table is empty. */
 #pragma once
 
-#include "common/dictionary.h"
+#include "common/containers/dictionary.h"
 
 #define ID_VACANT UINT32_MAX
 

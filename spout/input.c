@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
+#include "formats/sniff.h"
 #include "spout/columns.h"
-#include "spout/sniff.h"
 
 #define PIPE_BYTES (1 << 20)
 /* While a pipe's form is sought, a writer that is in mid-flow gets this long to add to the sample. */

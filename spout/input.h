@@ -2,12 +2,12 @@
  * wrong file is refused at once; the spout inherits the result. */
 #pragma once
 
-#include "common/error.h"
-#include "common/text.h"
-#include "spout/decoder.h"
-#include "spout/form.h"
-#include "spout/spool.h"
-#include "spout/stream_feed.h"
+#include "common/base/error.h"
+#include "common/text/text.h"
+#include "formats/decoder.h"
+#include "formats/dialect.h"
+#include "spout/sources/spool.h"
+#include "spout/sources/stream_feed.h"
 
 struct input {
     char *name; /* for people: as typed, or "stdin" */

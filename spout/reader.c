@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "common/clock.h"
-#include "common/log.h"
-#include "common/numbers.h"
-#include "spout/json_parser.h"
-#include "spout/sniff.h"
-#include "spout/western.h"
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "common/base/numbers.h"
+#include "formats/json_parser.h"
+#include "formats/sniff.h"
+#include "formats/western.h"
 
 #define READ_BYTES ((size_t)256 << 10)
 /* On a live input, a quote that stays open this long past its line is taken for a stray one. */

@@ -1,8 +1,8 @@
 /* Reads an input's rows in order and keeps track of where it is. It never blocks. */
 #pragma once
 
-#include "common/dictionary.h"
-#include "common/hash.h"
+#include "common/containers/dictionary.h"
+#include "common/containers/hash.h"
 #include "redis/stream.h"
 #include "spout/input.h"
 

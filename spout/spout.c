@@ -1,10 +1,10 @@
 #include "spout/spout.h"
 
-#include "common/log.h"
-#include "spout/bookmark.h"
+#include "common/base/log.h"
+#include "spout/checkpoint.h"
 #include "spout/columns.h"
-#include "spout/follow.h"
 #include "spout/intake.h"
+#include "spout/sources/follow.h"
 
 /* How far into a spool a batch went. */
 struct claim {

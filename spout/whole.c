@@ -2,7 +2,7 @@
 
 #include <poll.h>
 
-#include "common/log.h"
+#include "common/base/log.h"
 #include "spout/columns.h"
 #include "spout/intake.h"
 

@@ -1,7 +1,7 @@
 /* Reading an input to its end in one process, for the commands that run no topology. */
 #pragma once
 
-#include "common/batch.h"
+#include "common/tuples/batch.h"
 #include "spout/reader.h"
 #include "spout/settings.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/log.h"
+#include "common/base/log.h"
 
 /* `words` is a power of two. Returns a slot's value for the list. */
 static uint32_t take_list(struct block_table *table, uint32_t words)

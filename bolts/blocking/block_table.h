@@ -5,8 +5,8 @@
  * block is a list in an arena, [count, members...], that doubles as it fills. A zeroed table is empty. */
 #pragma once
 
-#include "common/array.h"
-#include "common/tag_table.h"
+#include "common/containers/array.h"
+#include "common/containers/tag_table.h"
 
 #define BLOCK_IS_LIST 0x80000000u
 #define BLOCK_LEAST_WORDS 4

@@ -4,7 +4,7 @@
 #include "bolts/blocking/bounded.h"
 #include "bolts/blocking/exact_index.h"
 #include "bolts/bolts.h"
-#include "common/blocks.h"
+#include "common/tuples/blocks.h"
 
 #define RUN_RECORDS 32
 #define SLOT_LEAD 96 /* steps */

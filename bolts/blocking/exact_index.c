@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/record.h"
+#include "common/tuples/record.h"
 
 #define NO_TERM UINT32_MAX
 

@@ -16,7 +16,7 @@
 #pragma once
 
 #include "bolts/blocking/plan.h"
-#include "common/ratio.h"
+#include "common/base/ratio.h"
 
 /* Many colours make a record cheap to add and its blocks large, which suits a small class. So a class that is
  * full takes no more records, and is succeeded by a larger one with fewer colours. */

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "common/dictionary.h"
+#include "common/containers/dictionary.h"
 
 /* A term's first records are its head. Most terms never get past it, and so never enter a block table. */
 #define TERM_HEAD 3

@@ -1,6 +1,6 @@
 #include "bolts/cluster/forest.h"
 
-#include "common/numbers.h"
+#include "common/base/numbers.h"
 
 void forest_free(struct forest *forest)
 {

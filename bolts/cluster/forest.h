@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "common/array.h"
+#include "common/containers/array.h"
 
 struct node {
     uint32_t parent;

@@ -1,7 +1,7 @@
 #include "bolts/cluster/vetoes.h"
 
-#include "bolts/score/cell.h"
-#include "common/cpf.h"
+#include "cpf/number.h"
+#include "matching/cell.h"
 
 #define VALUES_TO_TELL 256
 

@@ -2,9 +2,9 @@
  * CPFs, where only valid ones count. A cluster carries its members' value, so no chain gets round a veto. */
 #pragma once
 
-#include "common/array.h"
-#include "common/record.h"
-#include "common/schema.h"
+#include "common/containers/array.h"
+#include "common/tuples/record.h"
+#include "common/tuples/schema.h"
 
 /* Hashes, with 0 for no value. */
 struct veto_values {

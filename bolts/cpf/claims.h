@@ -2,8 +2,8 @@
  * and when it is deleted the key passes to the next. Zeroed, it is empty. */
 #pragma once
 
-#include "common/array.h"
-#include "common/record.h"
+#include "common/containers/array.h"
+#include "common/tuples/record.h"
 
 struct claim {
     uint32_t previous, next; /* NO_RECORD for a record that claims nothing */

@@ -8,7 +8,7 @@
 #include "bolts/cpf/recent.h"
 #include "bolts/cpf/screen.h"
 #include "bolts/cpf/settings.h"
-#include "common/event.h"
+#include "common/tuples/event.h"
 #include "redis/cpf_state.h"
 #include "redis/rows.h"
 

@@ -5,8 +5,8 @@
  * in flight. A zeroed `recent` is empty. */
 #pragma once
 
-#include "common/dictionary.h"
-#include "common/record.h"
+#include "common/containers/dictionary.h"
+#include "common/tuples/record.h"
 
 struct generation {
     uint64_t last_batch;

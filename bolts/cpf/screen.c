@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/numbers.h"
+#include "common/base/numbers.h"
 
 static size_t bytes_of(struct bloom_shape shape)
 {

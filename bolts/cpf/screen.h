@@ -5,8 +5,8 @@
  * about twice the first filter's. */
 #pragma once
 
-#include "common/array.h"
-#include "common/cpf/bloom.h"
+#include "common/containers/array.h"
+#include "cpf/bloom.h"
 
 struct screen_filter {
     struct bloom_shape shape;

@@ -1,6 +1,6 @@
 #include "bolts/cpf/settings.h"
 
-#include "common/cpf/bloom.h"
+#include "cpf/bloom.h"
 
 #define AT(member) offsetof(struct cpf_settings, member)
 

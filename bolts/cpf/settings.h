@@ -1,8 +1,8 @@
 /* The cpf bolt's options, and the columns that they come to. */
 #pragma once
 
-#include "common/cpf/key.h"
-#include "common/option.h"
+#include "common/base/option.h"
+#include "cpf/key.h"
 
 struct cpf_settings {
     char *column, *person, *dose;

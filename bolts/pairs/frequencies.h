@@ -10,10 +10,10 @@
 
 #include <stdbool.h>
 
-#include "common/batch.h"
-#include "common/numbers.h"
-#include "common/pair.h"
-#include "common/text_pool.h"
+#include "common/base/numbers.h"
+#include "common/containers/text_pool.h"
+#include "common/tuples/batch.h"
+#include "common/tuples/pair.h"
 
 struct frequency {
     uint32_t count;

@@ -2,8 +2,8 @@
  * each pair on with both records' terms, rarest first. */
 #include "bolts/bolts.h"
 #include "bolts/pairs/shortlist.h"
-#include "common/blocks.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
+#include "common/tuples/blocks.h"
 
 /* How long a risen count may wait to be written while records keep coming. */
 #define WRITE_EVERY_SECONDS 3

@@ -1,6 +1,6 @@
 #include "bolts/pairs/signature.h"
 
-#include "common/numbers.h"
+#include "common/base/numbers.h"
 
 #define TERM_BITS 240
 #define PREFETCH_LEAD 96

@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/ratio.h"
+#include "common/base/ratio.h"
 
 struct signature {
     uint64_t words[4]; /* the size is in the top of the last */

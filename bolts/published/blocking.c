@@ -2,8 +2,8 @@
  * blocks whole, one after the other, each ending with the record itself (Belinski's Figure 3.6).
  * RIJOIN's also counts the terms' frequencies. */
 #include "bolts/bolts.h"
-#include "common/blocks.h"
-#include "common/dictionary.h"
+#include "common/containers/dictionary.h"
+#include "common/tuples/blocks.h"
 #include "redis/writes.h"
 
 struct index {

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "common/array.h"
+#include "common/containers/array.h"
 
 struct frequency_table {
     u32_array counts, positions; /* by term id; positions count from 1 */

@@ -5,9 +5,9 @@
  * Under RIJOIN+ a record's order depends on its whole history, so a replay repeats the sorting. */
 #include "bolts/bolts.h"
 #include "bolts/published/frequency_table.h"
-#include "common/blocks.h"
-#include "common/rijoin_pair.h"
-#include "common/text_pool.h"
+#include "common/containers/text_pool.h"
+#include "common/tuples/blocks.h"
+#include "common/tuples/rijoin_pair.h"
 #include "redis/writes.h"
 
 enum {

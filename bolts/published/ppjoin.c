@@ -5,8 +5,8 @@
  * fails, it fails for every later term too. So verification carries on from the last term counted. */
 #include "bolts/published/ppjoin.h"
 
-#include "common/filters.h"
-#include "common/record.h"
+#include "common/tuples/filters.h"
+#include "common/tuples/record.h"
 
 #define FETCH_LEAD 16
 

@@ -2,8 +2,8 @@
  * Similarity Joins for Near Duplicate Detection". Exact, in one thread, with every record in memory. */
 #pragma once
 
-#include "common/dictionary.h"
-#include "common/pair.h"
+#include "common/containers/dictionary.h"
+#include "common/tuples/pair.h"
 
 /* The records to join, numbered from 0. Zeroed, it is empty. */
 struct collection {

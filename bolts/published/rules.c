@@ -1,6 +1,6 @@
 #include "bolts/published/rules.h"
 
-#include "common/numbers.h"
+#include "common/base/numbers.h"
 
 /* Terms common to the first `later_count` of one record and the first `earlier_count` of the other. It goes
  * term by term, as the thesis does: a merge would need both records in today's order. */

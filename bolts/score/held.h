@@ -2,7 +2,7 @@
  * KEY_CANDIDATES too. */
 #pragma once
 
-#include "common/pair.h"
+#include "common/tuples/pair.h"
 #include "redis/store.h"
 
 struct held {

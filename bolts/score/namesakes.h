@@ -2,7 +2,7 @@
  * them together, so each value's holders are kept here in a chain, in order of arrival. */
 #pragma once
 
-#include "bolts/score/roster.h"
+#include "matching/roster.h"
 
 #define NAMESAKE_NONE UINT32_MAX
 

@@ -1,7 +1,7 @@
 /* Score: turns candidate pairs into matches, each with the probability that it is one entity. */
 #include "bolts/bolts.h"
 #include "bolts/score/scorer.h"
-#include "common/pair.h"
+#include "common/tuples/pair.h"
 
 #define PREFETCH_LEAD 4 /* pairs */
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "bolts/score/model_file.h"
-#include "common/pair.h"
+#include "common/tuples/pair.h"
+#include "matching/model_file.h"
 #include "redis/writes.h"
 
 static int read_scale(const char *text, int *scale, struct error *error)

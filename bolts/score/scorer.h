@@ -7,9 +7,9 @@
 #pragma once
 
 #include "bolts/score/held.h"
-#include "bolts/score/learn.h"
 #include "bolts/score/namesakes.h"
 #include "common/bolt.h"
+#include "matching/learn.h"
 
 struct score_settings {
     double threshold;

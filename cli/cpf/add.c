@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include "cli/cpf/commands.h"
-#include "cli/cpf/day.h"
 #include "cli/cpf/files.h"
 #include "cli/cpf/gather.h"
 #include "cli/cpf/journal.h"
-#include "common/file.h"
+#include "common/base/file.h"
+#include "cpf/day.h"
 
 struct settings {
     struct list_settings list;

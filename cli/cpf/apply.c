@@ -2,10 +2,10 @@
 #include <unistd.h>
 
 #include "cli/cpf/commands.h"
-#include "cli/cpf/day.h"
 #include "cli/cpf/files.h"
-#include "common/log.h"
-#include "common/numbers.h"
+#include "common/base/log.h"
+#include "common/base/numbers.h"
+#include "cpf/day.h"
 
 static int apply_delta(struct cpf_set *set, const char *path, const struct cpf_file *delta,
                        struct error *error)

@@ -1,9 +1,9 @@
 #include "cli/cpf/commands.h"
 #include "cli/cpf/files.h"
 #include "cli/cpf/list.h"
-#include "common/csv.h"
-#include "common/log.h"
-#include "common/text_pool.h"
+#include "common/base/log.h"
+#include "common/containers/text_pool.h"
+#include "common/text/csv.h"
 
 /* Past this many questions, unpacking the whole file once costs less than reading blocks for each. */
 #define MOST_QUESTIONS_FROM_DISK 2000

@@ -2,7 +2,7 @@
 #include "cli/cpf/commands.h"
 #include "cli/cpf/list.h"
 #include "cli/stored.h"
-#include "common/csv.h"
+#include "common/text/csv.h"
 #include "redis/cpf_state.h"
 #include "redis/rows.h"
 

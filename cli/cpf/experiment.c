@@ -3,10 +3,10 @@
 
 #include "cli/cpf/commands.h"
 #include "cli/cpf/histogram.h"
-#include "cli/cpf/rates.h"
-#include "common/file.h"
-#include "common/log.h"
-#include "common/numbers.h"
+#include "common/base/file.h"
+#include "common/base/log.h"
+#include "common/base/numbers.h"
+#include "cpf/experiment/rates.h"
 
 #define BOTH_HASHES 2
 

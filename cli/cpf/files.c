@@ -5,10 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/cpf/day.h"
-#include "common/buffer.h"
-#include "common/log.h"
-#include "common/text.h"
+#include "common/base/log.h"
+#include "common/containers/buffer.h"
+#include "common/text/text.h"
+#include "cpf/day.h"
 
 int open_whole_file(struct cpf_file *file, const char *path, struct error *error)
 {

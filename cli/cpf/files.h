@@ -1,7 +1,7 @@
 /* What the commands that open and write CPF files have in common. */
 #pragma once
 
-#include "common/cpf/set_file.h"
+#include "cpf/set_file.h"
 
 /* As cpf_file_open, but a delta is refused: whoever is missing from it is not absent. */
 int open_whole_file(struct cpf_file *file, const char *path, struct error *error);

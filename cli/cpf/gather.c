@@ -1,7 +1,7 @@
 #include "cli/cpf/gather.h"
 
-#include "common/log.h"
-#include "common/numbers.h"
+#include "common/base/log.h"
+#include "common/base/numbers.h"
 
 #define MOST_WARNINGS 5
 

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "cli/cpf/gamma.h"
+#include "cpf/experiment/gamma.h"
 
 /* Draws rates from 0 to 1 as an SVG histogram, beside what the fitted distribution expects: the paper's
  * Figures 1 and 2 in one. */

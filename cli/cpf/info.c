@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
 #include "cli/cpf/commands.h"
-#include "cli/cpf/day.h"
-#include "common/cpf/set_file.h"
+#include "cpf/day.h"
+#include "cpf/set_file.h"
 
 static void print_layer(const struct cpf_set *set, const struct cpf_layer *layer)
 {

@@ -3,11 +3,11 @@
 #include "cli/cpf/commands.h"
 #include "cli/cpf/list.h"
 #include "cli/stored.h"
-#include "common/csv.h"
-#include "common/file.h"
-#include "common/log.h"
+#include "common/base/file.h"
+#include "common/base/log.h"
+#include "common/text/csv.h"
+#include "formats/csv_parser.h"
 #include "redis/cpf_state.h"
-#include "spout/csv_parser.h"
 
 #define MOST_JOURNAL_BYTES ((size_t)1 << 30)
 

@@ -5,9 +5,9 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "common/file.h"
-#include "common/schema.h"
-#include "spout/header.h"
+#include "common/base/file.h"
+#include "common/tuples/schema.h"
+#include "formats/header.h"
 
 #define READ_BYTES ((size_t)1 << 16)
 

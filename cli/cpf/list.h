@@ -2,9 +2,9 @@
  * a header. */
 #pragma once
 
-#include "common/buffer.h"
-#include "common/cpf/set.h"
-#include "common/option.h"
+#include "common/base/option.h"
+#include "common/containers/buffer.h"
+#include "cpf/set.h"
 
 struct list_settings {
     char *cpf, *dose;

@@ -1,7 +1,7 @@
 #include "cli/cpf/commands.h"
-#include "cli/cpf/day.h"
 #include "cli/cpf/files.h"
-#include "common/numbers.h"
+#include "common/base/numbers.h"
+#include "cpf/day.h"
 
 struct settings {
     char *out, *date;

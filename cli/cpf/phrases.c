@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/numbers.h"
+#include "common/base/numbers.h"
 
 static const struct phrases english = {
     .date = day_iso,

@@ -1,8 +1,8 @@
 /* What the post's screen says, in each language. */
 #pragma once
 
-#include "cli/cpf/day.h"
-#include "common/cpf.h"
+#include "cpf/day.h"
+#include "cpf/number.h"
 
 /* A phrase that ends in a space has a value after it. */
 struct phrases {

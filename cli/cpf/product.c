@@ -1,9 +1,9 @@
 #include "cli/cpf/product.h"
 
-#include "cli/cpf/day.h"
 #include "cli/cpf/files.h"
-#include "common/cpf/bits.h"
-#include "common/text.h"
+#include "common/text/text.h"
+#include "cpf/bits.h"
+#include "cpf/day.h"
 
 #define PAPER_BITS_PER_ITEM 10
 #define LEAST_DEFAULT_CAPACITY 1000

@@ -1,8 +1,8 @@
 /* The file that `build` and `export` make from an exact set: its name, kind, size and date. */
 #pragma once
 
-#include "common/cpf/set.h"
-#include "common/option.h"
+#include "common/base/option.h"
+#include "cpf/set.h"
 
 struct product {
     char *out, *date;

@@ -1,5 +1,5 @@
 /* Pairs of records, one above the other, with their differences marked. */
-#include "common/numbers.h"
+#include "common/base/numbers.h"
 #include "report/html/parts.h"
 
 #define MOST_CELL_BYTES 300

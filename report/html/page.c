@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/embed.h"
+#include "common/base/embed.h"
 #include "report/html/parts.h"
 
 #define MOST_INPUTS_NAMED 3

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "common/numbers.h"
+#include "common/base/numbers.h"
 #include "report/html/parts.h"
 #include "report/plot.h"
 

@@ -1,5 +1,5 @@
 /* The topology as a picture, and its nodes' figures as a table. */
-#include "common/numbers.h"
+#include "common/base/numbers.h"
 #include "report/html/parts.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "bolts/blocking/block_table.h"
 #include "bolts/bolts.h"
-#include "common/blocks.h"
+#include "common/tuples/blocks.h"
 #include "tests/support/corpus.h"
 #include "tests/support/rig.h"
 #include "tests/support/test.h"

@@ -1,6 +1,6 @@
 /* Every pair of sets over a small alphabet, through each filter bolt on its own. */
 #include "bolts/bolts.h"
-#include "common/filters.h"
+#include "common/tuples/filters.h"
 #include "tests/support/rig.h"
 #include "tests/support/test.h"
 

@@ -1,6 +1,6 @@
 #include "bolts/bolts.h"
 #include "bolts/pairs/signature.h"
-#include "common/pair.h"
+#include "common/tuples/pair.h"
 #include "redis/writes.h"
 #include "tests/support/corpus.h"
 #include "tests/support/rig.h"

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "redis/keys.h"
-#include "runtime/catalogue.h"
-#include "runtime/config.h"
+#include "runtime/topology/catalogue.h"
+#include "runtime/topology/config.h"
 #include "tests/support/process.h"
 #include "tests/support/test.h"
 

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
-#include "common/dictionary.h"
-#include "common/random.h"
+#include "common/base/random.h"
+#include "common/containers/dictionary.h"
 #include "tests/support/test.h"
 
 /* With 300,000 strings, some are all but sure to share their 32-bit tags. */

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
-#include "common/cpf.h"
-#include "common/random.h"
+#include "common/base/random.h"
+#include "cpf/number.h"
 #include "tests/support/test.h"
 
 static const struct {

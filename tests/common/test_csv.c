@@ -1,5 +1,5 @@
-#include "common/csv.h"
-#include "common/random.h"
+#include "common/base/random.h"
+#include "common/text/csv.h"
 #include "tests/support/test.h"
 
 TEST(any_cells_come_back_from_their_row)

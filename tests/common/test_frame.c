@@ -1,7 +1,7 @@
-#include "common/blocks.h"
-#include "common/frame.h"
-#include "common/pair.h"
-#include "common/record.h"
+#include "common/tuples/blocks.h"
+#include "common/tuples/frame.h"
+#include "common/tuples/pair.h"
+#include "common/tuples/record.h"
 #include "tests/support/test.h"
 
 static void assert_whole_only_uncut(enum part part, const void *bytes, size_t size)

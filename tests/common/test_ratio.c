@@ -1,4 +1,4 @@
-#include "common/ratio.h"
+#include "common/base/ratio.h"
 #include "tests/support/test.h"
 
 static const char *const spellings[][2] = {

@@ -1,5 +1,5 @@
-#include "common/random.h"
-#include "common/terms.h"
+#include "common/base/random.h"
+#include "common/text/terms.h"
 #include "tests/support/test.h"
 
 static const char *terms_of(const char *text)

@@ -1,4 +1,4 @@
-#include "common/text.h"
+#include "common/text/text.h"
 #include "tests/support/test.h"
 
 TEST(text_cannot_drive_a_terminal)

@@ -1,9 +1,9 @@
 #include <math.h>
 
-#include "cli/cpf/gamma.h"
-#include "cli/cpf/rates.h"
-#include "common/cpf/bits.h"
-#include "common/random.h"
+#include "common/base/random.h"
+#include "cpf/bits.h"
+#include "cpf/experiment/gamma.h"
+#include "cpf/experiment/rates.h"
 #include "tests/support/process.h"
 #include "tests/support/test.h"
 

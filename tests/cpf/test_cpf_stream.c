@@ -3,7 +3,7 @@
 
 #include "bolts/bolts.h"
 #include "bolts/cpf/settings.h"
-#include "common/random.h"
+#include "common/base/random.h"
 #include "tests/support/own_redis.h"
 #include "tests/support/test.h"
 

@@ -1,4 +1,4 @@
-#include "common/cpf/dose.h"
+#include "cpf/dose.h"
 #include "tests/support/test.h"
 
 static const char *const spellings[][2] = {

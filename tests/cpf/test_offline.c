@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "common/cpf.h"
+#include "cpf/number.h"
 #include "tests/support/process.h"
 #include "tests/support/test.h"
 

@@ -1,11 +1,11 @@
 #include <sys/stat.h>
 
-#include "common/cpf/bits.h"
-#include "common/cpf/block.h"
-#include "common/cpf/set_file.h"
-#include "common/file.h"
-#include "common/hash.h"
-#include "common/random.h"
+#include "common/base/file.h"
+#include "common/base/random.h"
+#include "common/containers/hash.h"
+#include "cpf/bits.h"
+#include "cpf/block.h"
+#include "cpf/set_file.h"
 #include "tests/support/test.h"
 
 static const uint32_t one_in[] = {1, 2, 3, 4, 5, 9, 100, 5000, BLOCK_BITS * 8};

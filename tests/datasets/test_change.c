@@ -1,4 +1,4 @@
-#include "common/text.h"
+#include "common/text/text.h"
 #include "datasets/change.h"
 #include "tests/support/test.h"
 

@@ -1,6 +1,6 @@
-#include "common/cpf.h"
-#include "common/dictionary.h"
-#include "common/terms.h"
+#include "common/containers/dictionary.h"
+#include "common/text/terms.h"
+#include "cpf/number.h"
 #include "datasets/generator.h"
 #include "tests/support/test.h"
 

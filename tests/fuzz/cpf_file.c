@@ -1,8 +1,8 @@
 /* CPF files and their blocks. The index gets its checksum mended, or no change to it would be looked at. */
-#include "common/cpf/block.h"
-#include "common/cpf/format.h"
-#include "common/cpf/set_file.h"
-#include "common/hash.h"
+#include "common/containers/hash.h"
+#include "cpf/block.h"
+#include "cpf/format.h"
+#include "cpf/set_file.h"
 #include "tests/fuzz/fuzz.h"
 
 #define MOST_BITS_LOADED ((uint64_t)1 << 20)

@@ -1,5 +1,5 @@
 /* The CSV parser: a row that it gives from a part of the text is the row that it gives from all of it. */
-#include "spout/csv_parser.h"
+#include "formats/csv_parser.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_same(const struct row *early, const struct row *row)

@@ -2,7 +2,7 @@
  * strings are the same. */
 #include <jansson.h>
 
-#include "spout/json_parser.h"
+#include "formats/json_parser.h"
 #include "tests/fuzz/fuzz.h"
 
 static void compare(const struct row *row, const struct dictionary *columns)

@@ -1,5 +1,5 @@
 /* Topology loading: any text is refused, or gives a topology that a state can store and load again. */
-#include "runtime/topology.h"
+#include "runtime/topology/topology.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

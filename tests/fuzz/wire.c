@@ -1,8 +1,8 @@
 /* The wire format: a frame that passes frame_is_whole can be read to its end, and no further. */
-#include "common/blocks.h"
-#include "common/frame.h"
-#include "common/pair.h"
-#include "common/record.h"
+#include "common/tuples/blocks.h"
+#include "common/tuples/frame.h"
+#include "common/tuples/pair.h"
+#include "common/tuples/record.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_records(const struct batch *batch, size_t field_count)

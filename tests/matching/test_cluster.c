@@ -1,6 +1,6 @@
 /* The cluster bolt, fed with links by hand. */
 #include "bolts/bolts.h"
-#include "common/pair.h"
+#include "common/tuples/pair.h"
 #include "tests/support/rig.h"
 #include "tests/support/test.h"
 

@@ -1,7 +1,7 @@
 /* Levels of agreement between two values. */
-#include "bolts/score/compare.h"
-#include "bolts/score/spelling.h"
-#include "common/random.h"
+#include "common/base/random.h"
+#include "matching/compare.h"
+#include "matching/spelling.h"
 #include "tests/support/test.h"
 
 /* The levels of two rows of two columns, as "equal missing". */

@@ -1,5 +1,5 @@
 /* The default topology, as its user meets it. */
-#include "common/random.h"
+#include "common/base/random.h"
 #include "tests/matching/people.h"
 
 #define FOUR_ROWS                                                                                            \

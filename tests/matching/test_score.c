@@ -1,6 +1,6 @@
 /* The score bolt on its own. */
 #include "bolts/bolts.h"
-#include "common/pair.h"
+#include "common/tuples/pair.h"
 #include "redis/store.h"
 #include "tests/support/own_redis.h"
 #include "tests/support/rig.h"

@@ -1,5 +1,5 @@
 #include "bolts/published/ppjoin.h"
-#include "common/random.h"
+#include "common/base/random.h"
 #include "tests/support/process.h"
 #include "tests/support/test.h"
 

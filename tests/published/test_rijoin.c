@@ -1,6 +1,6 @@
 /* The published algorithms as running topologies. */
 #include "redis/store.h"
-#include "runtime/backend.h"
+#include "runtime/supervisor/backend.h"
 #include "tests/support/process.h"
 #include "tests/support/report.h"
 #include "tests/support/test.h"

@@ -2,7 +2,7 @@
 #include "bolts/bolts.h"
 #include "bolts/published/frequency_table.h"
 #include "bolts/published/rules.h"
-#include "common/blocks.h"
+#include "common/tuples/blocks.h"
 #include "tests/support/test.h"
 
 #define TENTHS(count) ((struct ratio){count, 10})

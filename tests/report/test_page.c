@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/text.h"
+#include "common/text/text.h"
 #include "report/plot.h"
 #include "tests/support/process.h"
 #include "tests/support/test.h"

@@ -6,8 +6,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "common/file.h"
-#include "common/random.h"
+#include "common/base/file.h"
+#include "common/base/random.h"
 #include "tests/support/own_redis.h"
 #include "tests/support/test.h"
 

@@ -1,7 +1,7 @@
 /* CSV as people save it, from a file and from a pipe. */
-#include "common/csv.h"
-#include "common/random.h"
-#include "spout/row.h"
+#include "common/base/random.h"
+#include "common/text/csv.h"
+#include "formats/row.h"
 #include "tests/spout/transcript.h"
 
 #define PEOPLE "id|name|city\n1|ana paz|natal\n2|rui luz|recife\n"

@@ -1,7 +1,7 @@
 /* Encodings and gzip. */
 #include <unistd.h>
 
-#include "spout/decoder.h"
+#include "formats/decoder.h"
 #include "tests/spout/transcript.h"
 
 #define TABLE "id;município\r\n1;São Luís d’Água\r\n2;Conceição\r\n3;JOSÉ – Nº 5\r\n"

@@ -4,7 +4,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "common/file.h"
+#include "common/base/file.h"
 #include "spout/whole.h"
 #include "tests/spout/transcript.h"
 #include "tests/support/corpus.h"

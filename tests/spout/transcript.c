@@ -3,7 +3,7 @@
 #include <iconv.h>
 #include <unistd.h>
 
-#include "common/file.h"
+#include "common/base/file.h"
 #include "spout/reader.h"
 #include "tests/support/process.h"
 

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-#include "common/random.h"
-#include "common/ratio.h"
+#include "common/base/random.h"
+#include "common/base/ratio.h"
 
 #define CORPUS_MOST_RECORDS 400
 #define CORPUS_MOST_WORDS 8192

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/array.h"
-#include "common/file.h"
+#include "common/base/file.h"
+#include "common/containers/array.h"
 
 /* Only a hung test comes near it, even under the sanitizers on a busy machine. */
 #define TIMEOUT_SECONDS 240

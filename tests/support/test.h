@@ -7,9 +7,9 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "common/buffer.h"
-#include "common/error.h"
-#include "common/numbers.h"
+#include "common/base/error.h"
+#include "common/base/numbers.h"
+#include "common/containers/buffer.h"
 
 void test_register(const char *file, const TTest *test, int rounds);
 

@@ -1,0 +1,88 @@
+#include "common/base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "common/base/log.h"
+
+#define HUGE_PAGE ((size_t)2 << 20)
+
+static void *checked(void *memory, size_t size)
+{
+    if (memory && memory != MAP_FAILED)
+        return memory;
+    log_error("out of memory: could not get %zu more bytes", size);
+    _exit(STATUS_FAILED);
+}
+
+void *memory_zeroed(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size ? size : 1), count * size);
+}
+
+char *memory_copy_text(const char *text, size_t length)
+{
+    return memcpy(memory_zeroed(length + 1, 1), text, length);
+}
+
+char *memory_format(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return checked(length < 0 ? NULL : text, strlen(format));
+}
+
+void *memory_shared(size_t size)
+{
+    return checked(mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0), size);
+}
+
+static size_t whole_pages(size_t size)
+{
+    return (size + HUGE_PAGE - 1) & ~(HUGE_PAGE - 1);
+}
+
+void *region_zeroed(size_t size)
+{
+    if (size < HUGE_PAGE)
+        return memory_zeroed(size, 1);
+    void *region = mmap(NULL, whole_pages(size), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    madvise(checked(region, size), whole_pages(size), MADV_HUGEPAGE);
+    return region;
+}
+
+void *region_grow(void *region, size_t size, size_t new_size)
+{
+    if (new_size < HUGE_PAGE)
+        return checked(realloc(region, new_size), new_size);
+    if (size >= HUGE_PAGE)
+        return checked(mremap(region, whole_pages(size), whole_pages(new_size), MREMAP_MAYMOVE), new_size);
+    void *grown = region_zeroed(new_size);
+    if (size)
+        memcpy(grown, region, size);
+    free(region);
+    return grown;
+}
+
+void *region_grow_zeroed(void *region, size_t size, size_t new_size)
+{
+    char *grown = region_grow(region, size, new_size);
+    if (new_size < HUGE_PAGE) /* fresh pages are zero already */
+        memset(grown + size, 0, new_size - size);
+    return grown;
+}
+
+void region_free(void *region, size_t size)
+{
+    if (size < HUGE_PAGE)
+        free(region);
+    else
+        munmap(region, whole_pages(size));
+}

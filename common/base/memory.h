@@ -1,0 +1,26 @@
+/* Allocation that does not fail: a process that runs out of memory says so and exits with status 1.
+ * Nothing is lost by that, since only committed work counts. */
+#pragma once
+
+#include <stddef.h>
+
+#include "common/base/error.h"
+
+#define NEVER_NULL __attribute__((returns_nonnull))
+
+/* Release the results of these with free(). */
+void *memory_zeroed(size_t count, size_t size) NEVER_NULL;
+char *memory_copy_text(const char *text, size_t length) NEVER_NULL;
+char *memory_format(const char *format, ...) PRINTF_LIKE(1) NEVER_NULL;
+
+/* Zeroed memory that child processes share. Release it with munmap(). */
+void *memory_shared(size_t size) NEVER_NULL;
+
+/* Regions hold tables that grow large and are read at random. From 2 MB on they sit on huge pages and
+ * grow without a copy. The caller remembers the size; a region of size 0 is NULL. */
+void *region_zeroed(size_t size) NEVER_NULL;
+/* The added bytes are undefined. */
+void *region_grow(void *region, size_t size, size_t new_size) NEVER_NULL;
+/* They are zero, provided that the region has only ever been made and grown by the zeroing functions. */
+void *region_grow_zeroed(void *region, size_t size, size_t new_size) NEVER_NULL;
+void region_free(void *region, size_t size);

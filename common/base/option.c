@@ -1,0 +1,187 @@
+#include "common/base/option.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "common/base/ratio.h"
+
+static bool holds_list(const struct option *option)
+{
+    return option->type == OPTION_LIST || option->type == OPTION_MAP || option->type == OPTION_REPEATED;
+}
+
+struct text_list *option_list(const struct option *option, void *settings)
+{
+    return (void *)((char *)settings + option->offset);
+}
+
+void options_preset(const struct option *table, void *settings)
+{
+    for (const struct option *option = table; option && option->name; option++) {
+        struct error error;
+        if (option->preset && option_parse(option, settings, option->preset, &error))
+            abort(); /* the table is wrong: a default is outside its own range */
+    }
+}
+
+void options_free(const struct option *table, void *settings)
+{
+    for (const struct option *option = table; option && option->name; option++) {
+        if (holds_list(option) || option->sets)
+            text_list_free(option_list(option, settings));
+        else if (option->type == OPTION_TEXT)
+            free(*(char **)((char *)settings + option->offset));
+    }
+}
+
+const struct option *options_find(const struct option *table, const char *name)
+{
+    for (const struct option *option = table; option && option->name; option++) {
+        size_t i = 0;
+        while (name[i] && option->name[i] == (name[i] == '-' ? '_' : name[i]))
+            i++;
+        if (!name[i] && !option->name[i])
+            return option;
+    }
+    return NULL;
+}
+
+void options_add_names(const struct option *table, struct text_list *names)
+{
+    for (const struct option *option = table; option && option->name; option++)
+        text_list_add(names, option->name);
+}
+
+static int parse_bool(bool *value, const char *text, struct error *error)
+{
+    *value = !strcasecmp(text, "true") || !strcasecmp(text, "yes") || !strcasecmp(text, "on");
+    if (*value || !strcasecmp(text, "false") || !strcasecmp(text, "no") || !strcasecmp(text, "off"))
+        return 0;
+    return error_set(error, STATUS_USAGE, "\"%s\" is neither true nor false; write one of those", text);
+}
+
+static int parse_integer(const struct option *option, uint64_t *value, const char *text, struct error *error)
+{
+    if (text_to_u64(text, value) && (double)*value >= option->least && (double)*value <= option->most)
+        return 0;
+    return error_set(error, STATUS_USAGE, "\"%s\" is out of range; give a whole number from %.0f to %.0f",
+                     text, option->least, option->most);
+}
+
+static int parse_real(const struct option *option, double *value, const char *text, struct error *error)
+{
+    char *end;
+    *value = strtod(text, &end);
+    if (end > text && !*end && *value >= option->least && *value <= option->most)
+        return 0;
+    return error_set(error, STATUS_USAGE, "\"%s\" is out of range; give a number from %g to %g", text,
+                     option->least, option->most);
+}
+
+static int parse_ratio(struct ratio *value, const char *text, struct error *error)
+{
+    if (ratio_parse(text, value))
+        return 0;
+    return error_set(error, STATUS_USAGE,
+                     "\"%s\" is out of range; give a number above 0 and at most 1, with up to 12 decimals, "
+                     "such as 0.8 or 2/3",
+                     text);
+}
+
+static int parse_choice(const struct option *option, int *value, const char *text, struct error *error)
+{
+    int count = 0;
+    for (; option->choices[count]; count++) {
+        if (!strcasecmp(option->choices[count], text)) {
+            *value = count;
+            return 0;
+        }
+    }
+    return error_set(error, STATUS_USAGE, "\"%s\" is not a choice; %s", text,
+                     text_suggest(text, option->choices, (size_t)count).text);
+}
+
+static void add_trimmed(struct text_list *list, const char *start, const char *end)
+{
+    while (start < end && *start == ' ')
+        start++;
+    while (end > start && end[-1] == ' ')
+        end--;
+    char *item = memory_copy_text(start, (size_t)(end - start));
+    text_list_add(list, item);
+    free(item);
+}
+
+static int parse_list(const struct option *option, struct text_list *list, const char *text,
+                      struct error *error)
+{
+    text_list_free(list);
+    while (*text) {
+        const char *end = strchrnul(text, ',');
+        if (option->type == OPTION_MAP) {
+            const char *equals = memchr(text, '=', (size_t)(end - text));
+            if (!equals)
+                return error_set(error, STATUS_USAGE, "\"%s\" has no value; write NAME=VALUE", text);
+            add_trimmed(list, text, equals);
+            text = equals + 1;
+        }
+        add_trimmed(list, text, end);
+        text = *end ? end + 1 : end;
+    }
+    return 0;
+}
+
+int option_parse(const struct option *option, void *settings, const char *text, struct error *error)
+{
+    void *value = (char *)settings + option->offset;
+    switch (option->type) {
+    case OPTION_BOOL:
+        return parse_bool(value, text, error);
+    case OPTION_INTEGER:
+        return parse_integer(option, value, text, error);
+    case OPTION_REAL:
+        return parse_real(option, value, text, error);
+    case OPTION_RATIO:
+        return parse_ratio(value, text, error);
+    case OPTION_CHOICE:
+        return parse_choice(option, value, text, error);
+    case OPTION_LIST:
+    case OPTION_MAP:
+        return parse_list(option, value, text, error);
+    case OPTION_REPEATED:
+        text_list_add(value, text);
+        break;
+    case OPTION_TEXT:
+        free(*(char **)value);
+        *(char **)value = memory_copy_text(text, strlen(text));
+        break;
+    }
+    return 0;
+}
+
+void option_format(const struct option *option, const void *settings, struct buffer *out)
+{
+    const void *value = (const char *)settings + option->offset;
+    if (holds_list(option)) {
+        const struct text_list *list = value;
+        for (size_t i = 0; i < list->count; i++)
+            buffer_format(out, "%s%s",
+                          !i                                    ? ""
+                          : option->type == OPTION_MAP && i % 2 ? "="
+                                                                : ",",
+                          list->items[i]);
+    } else if (option->type == OPTION_BOOL) {
+        buffer_append_text(out, *(const bool *)value ? "true" : "false");
+    } else if (option->type == OPTION_INTEGER) {
+        buffer_append_number(out, *(const uint64_t *)value);
+    } else if (option->type == OPTION_REAL) {
+        buffer_format(out, "%.15g", *(const double *)value);
+    } else if (option->type == OPTION_RATIO) {
+        ratio_format(*(const struct ratio *)value, out);
+    } else if (option->type == OPTION_CHOICE) {
+        buffer_append_text(out, option->choices[*(const int *)value]);
+    } else if (*(char *const *)value) {
+        buffer_append_text(out, *(char *const *)value);
+    }
+}

@@ -1,0 +1,56 @@
+/* Options. One table gives each option's name, type, range, default and help; YAML keys, flags,
+ * `--set` and `--help` all read it. Values land in a settings struct, at each option's offset. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "common/base/error.h"
+#include "common/containers/buffer.h"
+#include "common/text/text.h"
+
+enum option_type {
+    OPTION_BOOL,     /* bool */
+    OPTION_INTEGER,  /* uint64_t, from `least` to `most` */
+    OPTION_REAL,     /* double, from `least` to `most` */
+    OPTION_RATIO,    /* struct ratio */
+    OPTION_CHOICE,   /* int or an enum: the place in `choices` */
+    OPTION_TEXT,     /* char *, NULL when not given */
+    OPTION_LIST,     /* struct text_list; as text, "a,b" */
+    OPTION_MAP,      /* struct text_list of keys and values in turn; as text, "a=1,b=2" */
+    OPTION_REPEATED, /* struct text_list, with an item for each use of the flag */
+};
+
+/* A table ends with a zeroed entry. NULL is a table with no options. */
+struct option {       /* NOLINT(clang-analyzer-optin.performance.Padding): ordered for the reader */
+    const char *name; /* with underscores; as a flag it is spelt with dashes */
+    enum option_type type;
+    size_t offset;
+    const char *preset; /* the default, as a user would type it; NULL leaves the value zeroed */
+    double least, most;
+    const char *const *choices; /* ends with NULL */
+    const char *value_name;     /* for --help: "FILE" */
+    const char *help;
+    /* For a flag that stands for `--set KEY=VALUE`: the KEY. Its offset is then that of --set's list. */
+    const char *sets;
+    bool binding;   /* it shapes the results, so a stored state keeps the value that it began with */
+    bool is_local;  /* it concerns one command alone, like a path, and is not stored with the topology */
+    bool is_secret; /* it may hold a password, and is neither stored nor shown */
+};
+
+/* Sets every default in zeroed `settings`. Release them with options_free. */
+void options_preset(const struct option *table, void *settings);
+void options_free(const struct option *table, void *settings);
+
+/* Takes dashes for underscores. NULL if there is no such option. */
+const struct option *options_find(const struct option *table, const char *name);
+void options_add_names(const struct option *table, struct text_list *names);
+
+/* Replaces the value. The error says what the option takes, and leaves naming it to the caller. */
+int option_parse(const struct option *option, void *settings, const char *text, struct error *error);
+
+/* The list behind an OPTION_LIST, OPTION_MAP or OPTION_REPEATED. */
+struct text_list *option_list(const struct option *option, void *settings);
+
+/* Appends the value as a user would type it. */
+void option_format(const struct option *option, const void *settings, struct buffer *out);

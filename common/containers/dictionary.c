@@ -1,0 +1,48 @@
+#include "common/containers/dictionary.h"
+
+/* Most strings are a few bytes, for which this beats a call to memcmp. */
+static inline bool differ(const char *a, const char *b, size_t length)
+{
+    if (length > 2 * sizeof(uint64_t))
+        return memcmp(a, b, length) != 0;
+    if (length >= sizeof(uint64_t))
+        return (memcmp(a, b, 8) != 0) | (memcmp(a + length - 8, b + length - 8, 8) != 0);
+    if (length >= sizeof(uint32_t))
+        return (memcmp(a, b, 4) != 0) | (memcmp(a + length - 4, b + length - 4, 4) != 0);
+    return length && ((a[0] ^ b[0]) | (a[length / 2] ^ b[length / 2]) | (a[length - 1] ^ b[length - 1]));
+}
+
+static inline struct tag_slot *locate(const struct dictionary *dictionary, const char *text, size_t length,
+                                      uint32_t tag)
+{
+    const struct tag_table *table = &dictionary->table;
+    struct tag_slot *slot = tag_table_seek(table, tag_table_home(table, tag), tag);
+    while (slot->value && (text_pool_length(&dictionary->entries, slot->value - 1) != length ||
+                           differ(text_pool_get(&dictionary->entries, slot->value - 1), text, length)))
+        slot = tag_table_seek(table, tag_table_after(table, slot), tag);
+    return slot;
+}
+
+uint32_t dictionary_add_hashed(struct dictionary *dictionary, const char *text, size_t length, uint64_t hash)
+{
+    uint32_t tag = (uint32_t)(hash >> 32);
+    tag_table_reserve(&dictionary->table, 1);
+    struct tag_slot *slot = locate(dictionary, text, length, tag);
+    if (!slot->value)
+        tag_table_fill(&dictionary->table, slot, tag, text_pool_add(&dictionary->entries, text, length) + 1);
+    return slot->value - 1;
+}
+
+uint32_t dictionary_find(const struct dictionary *dictionary, const char *text, size_t length)
+{
+    if (!dictionary->table.slots)
+        return DICTIONARY_ABSENT;
+    uint32_t value = locate(dictionary, text, length, (uint32_t)(hash_bytes(text, length) >> 32))->value;
+    return value ? value - 1 : DICTIONARY_ABSENT;
+}
+
+void dictionary_free(struct dictionary *dictionary)
+{
+    tag_table_free(&dictionary->table);
+    text_pool_free(&dictionary->entries);
+}

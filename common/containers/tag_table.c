@@ -1,0 +1,61 @@
+#include "common/containers/tag_table.h"
+
+#include <unistd.h>
+
+#include "common/base/log.h"
+#include "common/base/memory.h"
+#include "common/containers/array.h"
+
+static void place(struct tag_table *table, struct tag_slot entry)
+{
+    struct tag_slot *slot = tag_table_home(table, entry.tag);
+    while (slot->value)
+        slot = tag_table_after(table, slot);
+    *slot = entry;
+}
+
+/* In a larger table every home lies further on, so from the back the entries can move within the one array.
+ * The few near its ends that would meet entries not yet moved wait until those have. */
+static void spread(struct tag_table *table, uint32_t old_capacity)
+{
+    ARRAY(struct tag_slot) waiting = {0};
+    struct tag_slot *end = table->slots + table->capacity;
+    for (struct tag_slot *old = table->slots + old_capacity; old != table->slots;) {
+        struct tag_slot entry = *--old;
+        if (!entry.value)
+            continue;
+        *old = (struct tag_slot){0};
+        struct tag_slot *slot = tag_table_home(table, entry.tag);
+        while (slot >= old && slot < end && slot->value)
+            slot++;
+        if (slot >= old && slot < end)
+            *slot = entry;
+        else
+            array_push(&waiting, entry);
+    }
+    for (size_t i = 0; i < waiting.count; i++)
+        place(table, waiting.items[i]);
+    array_free(&waiting);
+}
+
+void tag_table_grow(struct tag_table *table, size_t more)
+{
+    size_t capacity = max_size(table->capacity, 64);
+    while ((table->count + more) * 4 >= capacity * 3)
+        capacity *= 2;
+    if (capacity > UINT32_MAX) {
+        log_error("an index has outgrown its %u keys; split the input", table->count);
+        _exit(STATUS_FAILED);
+    }
+    uint32_t old_capacity = table->capacity;
+    table->slots = region_grow_zeroed(table->slots, old_capacity * sizeof *table->slots,
+                                      capacity * sizeof *table->slots);
+    table->capacity = (uint32_t)capacity;
+    spread(table, old_capacity);
+}
+
+void tag_table_free(struct tag_table *table)
+{
+    region_free(table->slots, (size_t)table->capacity * sizeof *table->slots);
+    *table = (struct tag_table){0};
+}

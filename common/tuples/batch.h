@@ -1,0 +1,73 @@
+/* A batch: the unit of work, of transport and of commit.
+ *
+ * The spout numbers the batches. Every bolt sees every number, in order, even when it has nothing to do.
+ * A batch's content is in parts, one for each kind of tuple. A few records can give very many pairs, so a
+ * bolt may ship its output in several pieces of bounded size; the next bolt executes once for each piece.
+ * The spout's own parts come whole, with the first piece. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "common/base/error.h"
+#include "common/containers/buffer.h"
+
+enum part {
+    PART_RECORDS,       /* the new records: see record.h */
+    PART_DELETIONS,     /* uint32_t numbers of earlier batches' records, which go before the new ones come */
+    PART_TERMS,         /* each new record's terms as terms_append() writes them, then a newline */
+    PART_BLOCKS,        /* each new record's term ids and the members of its blocks: see blocks.h */
+    PART_PAIRS,         /* candidate pairs, with their terms: see pair.h */
+    PART_RIJOIN_BLOCKS, /* for the published algorithms: whole blocks, laid out as PART_BLOCKS */
+    PART_RIJOIN_PAIRS,  /* and their candidates: see rijoin_pair.h */
+    PART_MATCHES,       /* struct match: see pair.h */
+    PART_WRITES,        /* for the committer to apply: see redis/writes.h */
+    PART_EVENTS,        /* for the committer to print after the commit: see event.h */
+    PART_COUNT,
+};
+
+#define PART_BIT(part) (1u << (part))
+
+enum batch_flag {
+    BATCH_MORE = 1, /* more pieces of this batch follow */
+    BATCH_REPLAY =
+        2, /* stored records, sent again at start-up: rebuild memory, and emit no results or writes */
+    BATCH_QUIET = 4,  /* a live source has had nothing to say for a while */
+    BATCH_END = 8,    /* the last batch of the run */
+    BATCH_QUERY = 16, /* one record to look up: emit its matches, and remember and write nothing */
+    BATCH_ASKED = 32, /* someone waits to hear that it has gone through */
+};
+
+struct batch_header {
+    uint64_t number;
+    uint64_t committed; /* this batch and all before it are known to be in Redis */
+    uint32_t first_record, record_count;
+    uint32_t input; /* which of the state's inputs the records came from, from 0 */
+    uint32_t flags;
+};
+
+struct batch {
+    struct batch_header header;
+    struct buffer parts[PART_COUNT];
+    /* Set by the runtime on a bolt's output: sends the parts on as a piece and empties them. */
+    int (*ship)(struct batch *batch, struct error *error);
+    size_t piece_bytes;
+};
+
+/* Empties the parts and keeps their memory. */
+void batch_clear(struct batch *batch);
+void batch_free(struct batch *batch);
+size_t batch_bytes(const struct batch *batch);
+
+/* A bolt whose output can be far larger than its input calls this between tuples. It may block, which is
+ * the backpressure, and it may empty every part. */
+int batch_ship_if_full(struct batch *output, struct error *error);
+
+static inline bool batch_has(const struct batch *batch, unsigned flags)
+{
+    return batch->header.flags & flags;
+}
+
+/* The items of a part that is a plain array. */
+#define BATCH_ITEMS(batch, part, type) ((const type *)(const void *)(batch)->parts[part].bytes)
+#define BATCH_COUNT(batch, part, type) ((batch)->parts[part].size / sizeof(type))

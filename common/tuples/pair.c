@@ -1,0 +1,72 @@
+#include "common/tuples/pair.h"
+
+#include "common/containers/array.h"
+
+struct pair *pair_append(struct buffer *pairs, struct pair_side earlier, struct pair_side later)
+{
+    struct pair header = {earlier, later};
+    return memcpy(buffer_extend(pairs, pair_bytes(&header)), &header, sizeof header);
+}
+
+void batch_keep_pairs(const struct batch *input, struct batch *output, pair_test *test,
+                      struct ratio threshold)
+{
+    for (const struct pair *pair = NULL; (pair = pair_next(&input->parts[PART_PAIRS], pair));)
+        if (test(pair, threshold))
+            buffer_append(&output->parts[PART_PAIRS], pair, pair_bytes(pair));
+}
+
+void pair_verify(const struct pair *pair, struct ratio threshold, struct buffer *matches)
+{
+    const term_key *x = pair->keys, *y = pair_later_keys(pair);
+    uint32_t x_count = pair->earlier.term_count, y_count = pair->later.term_count, overlap = 0;
+    for (uint32_t i = 0, j = 0; i < x_count && j < y_count;) {
+        term_key a = x[i], b = y[j];
+        overlap += a == b;
+        i += a <= b;
+        j += b <= a;
+    }
+    uint32_t either = x_count + y_count - overlap;
+    if (!overlap || !ratio_at_least(overlap, either, threshold))
+        return;
+    struct match match = {pair->earlier.record, pair->later.record, (double)overlap / either};
+    buffer_append(matches, &match, sizeof match);
+}
+
+static int compare_places(uint32_t a_later, uint32_t a_earlier, uint32_t b_later, uint32_t b_earlier)
+{
+    uint64_t a = pair_key(a_earlier, a_later), b = pair_key(b_earlier, b_later);
+    return (a > b) - (a < b);
+}
+
+static int compare_pairs(const void *a, const void *b)
+{
+    const struct pair *x = *(const struct pair *const *)a, *y = *(const struct pair *const *)b;
+    return compare_places(x->later.record, x->earlier.record, y->later.record, y->earlier.record);
+}
+
+static int compare_matches(const void *a, const void *b)
+{
+    const struct match *x = a, *y = b;
+    return compare_places(x->later, x->earlier, y->later, y->earlier);
+}
+
+void pairs_sort(struct buffer *pairs)
+{
+    ARRAY(const struct pair *) order = {0};
+    for (const struct pair *pair = NULL; (pair = pair_next(pairs, pair));)
+        array_push(&order, pair);
+    array_sort(&order, compare_pairs);
+    struct buffer sorted = {0};
+    for (size_t i = 0; i < order.count; i++)
+        buffer_append(&sorted, order.items[i], pair_bytes(order.items[i]));
+    array_free(&order);
+    buffer_free(pairs);
+    *pairs = sorted;
+}
+
+void matches_sort(struct buffer *matches)
+{
+    if (matches->size)
+        qsort(matches->bytes, matches->size / sizeof(struct match), sizeof(struct match), compare_matches);
+}

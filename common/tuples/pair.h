@@ -1,0 +1,74 @@
+/* Pairs of records on the wire: candidates on their way through the filters (PART_PAIRS), and matches
+ * (PART_MATCHES). Both are in order of the later record, then the earlier. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "common/base/ratio.h"
+#include "common/containers/array.h"
+#include "common/tuples/batch.h"
+
+/* A term as the filters see it: its rank above its id, so that ascending keys are rarest first. Both sides
+ * of a pair are keyed at one moment, which lets a filter merge them with no state of its own. */
+typedef uint64_t term_key;
+
+struct pair_side {
+    uint32_t record, term_count;
+};
+
+struct pair {
+    struct pair_side earlier, later;
+    term_key keys[]; /* the earlier record's, ascending, then the later one's */
+};
+
+/* The score of a match that a rule forces, and the most that evidence can give. */
+#define MATCH_CERTAIN 1.0
+#define MATCH_NEARLY_CERTAIN 0.9999
+
+struct match {
+    uint32_t earlier, later;
+    double score;
+};
+
+typedef ARRAY(struct match) match_array;
+
+/* Two records as one number, which sorts in the order of the wire. */
+static inline uint64_t pair_key(uint32_t earlier, uint32_t later)
+{
+    return (uint64_t)later << 32 | earlier;
+}
+
+static inline const term_key *pair_later_keys(const struct pair *pair)
+{
+    return pair->keys + pair->earlier.term_count;
+}
+
+static inline size_t pair_bytes(const struct pair *pair)
+{
+    return sizeof *pair + (pair->earlier.term_count + pair->later.term_count) * sizeof(term_key);
+}
+
+/* The pair after `pair` in a part, the first if that is NULL, or NULL at the end. */
+static inline const struct pair *pair_next(const struct buffer *pairs, const struct pair *pair)
+{
+    size_t offset = pair ? (size_t)((const char *)pair - pairs->bytes) + pair_bytes(pair) : 0;
+    return offset < pairs->size ? (const void *)(pairs->bytes + offset) : NULL;
+}
+
+/* Adds a pair whose keys the caller then fills in. */
+struct pair *pair_append(struct buffer *pairs, struct pair_side earlier, struct pair_side later);
+
+typedef bool pair_test(const struct pair *pair, struct ratio threshold);
+
+/* Copies the pairs that pass `test`. */
+void batch_keep_pairs(const struct batch *input, struct batch *output, pair_test *test,
+                      struct ratio threshold);
+
+/* Counts the pair's shared terms, and adds it to `matches` if its Jaccard similarity reaches the threshold.
+ */
+void pair_verify(const struct pair *pair, struct ratio threshold, struct buffer *matches);
+
+/* Restores the order of a part that was put together from several bolt instances' shares. */
+void pairs_sort(struct buffer *pairs);
+void matches_sort(struct buffer *matches);

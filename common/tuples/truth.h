@@ -1,0 +1,57 @@
+/* Which records are really one entity, and how a result measures up to that. */
+#pragma once
+
+#include <jansson.h>
+
+#include "common/containers/dictionary.h"
+#include "common/tuples/record.h"
+#include "common/tuples/schema.h"
+
+#define NO_ENTITY UINT32_MAX
+
+/* The truth is the schema's truth column, or else Febrl's ids if every id is one: rec-7-org and rec-7-dup-0
+ * are one person. A record with an empty truth cell is left out of every count. Zeroed, it is empty. */
+struct truth {
+    const char *source; /* "column" or "febrl_ids"; NULL if there is no truth */
+    char *other_id;     /* the first that is not Febrl's */
+    bool has_febrl_ids;
+    /* Each label's entity plus one. Small numbers, the usual labels, index an array and need no hashing. */
+    uint32_t *by_number;
+    struct dictionary labels;
+    u32_array by_label;
+    u32_array sizes;     /* of each entity */
+    u32_array entities;  /* by record number, from 0; or NO_ENTITY */
+    uint64_t true_pairs; /* all of them, whether or not blocking ever met them */
+
+    /* Set before the first record, it leaves the pairs within one input out of every count. */
+    bool across_inputs;
+    u32_array inputs;        /* by record number */
+    struct dictionary parts; /* an entity's records in one input */
+    u32_array part_sizes;
+};
+
+/* Add every record in order, deleted ones too. */
+void truth_add(struct truth *truth, const struct schema *schema, const struct record *record, uint32_t input);
+void truth_free(struct truth *truth);
+
+/* Whether a topology, in the shape of the YAML, matches records only across inputs. */
+bool truth_is_across_inputs(const json_t *topology);
+
+/* The first id that is not Febrl's, where others are and it costs them their truth; or NULL. */
+const char *truth_stray_id(const struct truth *truth);
+
+/* Whether the counts take in this pair, true or not. */
+bool truth_counts_pair(const struct truth *truth, uint32_t a, uint32_t b);
+
+/* Pairs that a result claims, among records whose entities are known. */
+struct tally {
+    uint64_t claimed, correct;
+};
+
+void truth_tally_pair(const struct truth *truth, uint32_t a, uint32_t b, struct tally *tally);
+/* Every pair that shares a cluster. `clusters` has a number for each record's, below the count of records. */
+struct tally truth_tally_clusters(const struct truth *truth, const uint32_t *clusters);
+
+/* Precision, recall, F1 and the counts behind them; JSON null without a truth. A figure with nothing to
+ * divide by is null. */
+json_t *truth_quality(const struct truth *truth, struct tally tally);

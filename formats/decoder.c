@@ -1,0 +1,261 @@
+#include "formats/decoder.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "common/base/numbers.h"
+#include "common/containers/buffer.h"
+
+#define STEP_BYTES ((size_t)256 << 10)
+#define GZIP_MAGIC "\x1f\x8b"
+#define GZIP_WINDOW_BITS (16 + MAX_WBITS)
+#define TELLTALE_BYTES 4 /* enough to tell the encodings apart */
+
+/* Bytes on their way from one stage to the next. */
+struct queue {
+    struct buffer buffer;
+    size_t taken;
+    bool has_ended; /* no more will be added */
+};
+
+struct decoder {
+    int descriptor;
+    bool is_file, is_hungry;
+    off_t offset;
+    const char *name, *encoding;
+    struct queue packed, encoded, text;
+
+    bool knows_packing, is_gzip;
+    z_stream inflater;
+    bool knows_encoding;
+    iconv_t converter;
+};
+
+static size_t queue_size(const struct queue *queue)
+{
+    return queue->buffer.size - queue->taken;
+}
+
+static char *queue_front(struct queue *queue)
+{
+    return buffer_text(&queue->buffer) + queue->taken;
+}
+
+static char *queue_room(struct queue *queue, size_t size)
+{
+    char *front = queue_front(queue);
+    queue->buffer.size = queue_size(queue);
+    queue->taken = 0;
+    memmove(queue->buffer.bytes, front, queue->buffer.size);
+    return buffer_reserve(&queue->buffer, size);
+}
+
+static void queue_pass_on(struct queue *from, struct queue *to)
+{
+    size_t size = queue_size(from);
+    memcpy(queue_room(to, size), queue_front(from), size);
+    to->buffer.size += size;
+    from->taken += size;
+    to->has_ended = from->has_ended;
+}
+
+static bool is_known(const char *encoding)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    return (intptr_t)converter != -1 && !iconv_close(converter);
+}
+
+struct decoder *decoder_new(int descriptor, bool is_file, const char *name, const char *encoding)
+{
+    struct decoder *decoder = memory_zeroed(1, sizeof *decoder);
+    *decoder = (struct decoder){descriptor, is_file, .is_hungry = true, .name = name, .encoding = encoding};
+    return decoder;
+}
+
+void decoder_free(struct decoder *decoder)
+{
+    if (!decoder)
+        return;
+    if (decoder->is_gzip)
+        inflateEnd(&decoder->inflater);
+    if (decoder->converter)
+        iconv_close(decoder->converter);
+    buffer_free(&decoder->packed.buffer);
+    buffer_free(&decoder->encoded.buffer);
+    buffer_free(&decoder->text.buffer);
+    free(decoder);
+}
+
+bool decoder_is_hungry(const struct decoder *decoder)
+{
+    return decoder->is_hungry && !queue_size(&decoder->text);
+}
+
+int decoder_feed(struct decoder *decoder, size_t most, struct error *error)
+{
+    size_t size = min_size(most, STEP_BYTES);
+    char *room = queue_room(&decoder->packed, size);
+    ssize_t got = decoder->is_file ? pread(decoder->descriptor, room, size, decoder->offset)
+                                   : read(decoder->descriptor, room, size);
+    if (got < 0 && errno != EAGAIN && errno != EINTR)
+        return error_system(error, STATUS_FAILED, "cannot read %s", decoder->name);
+    if (got < 0)
+        return 0;
+    decoder->offset += got;
+    decoder->packed.buffer.size += (size_t)got;
+    decoder->packed.has_ended = !got;
+    decoder->is_hungry = false;
+    return 0;
+}
+
+/* A gzip file is any number of members, and perhaps zeros that a tape or an archive has added. */
+static int inflate_some(struct decoder *decoder, struct error *error)
+{
+    struct queue *from = &decoder->packed, *to = &decoder->encoded;
+    z_stream *stream = &decoder->inflater;
+    while (!stream->total_in && queue_size(from) && !*queue_front(from))
+        from->taken++;
+    stream->next_in = (Bytef *)queue_front(from);
+    stream->avail_in = (uInt)queue_size(from);
+    stream->next_out = (Bytef *)queue_room(to, STEP_BYTES);
+    stream->avail_out = STEP_BYTES;
+    int result = inflate(stream, Z_SYNC_FLUSH);
+    from->taken = from->buffer.size - stream->avail_in;
+    to->buffer.size += STEP_BYTES - stream->avail_out;
+
+    bool is_stuck = result == Z_BUF_ERROR;
+    if (result == Z_STREAM_END)
+        inflateReset(stream);
+    else if (result != Z_OK && !is_stuck)
+        return error_set(error, STATUS_USAGE, "%s is a damaged gzip file (%s); copy or pack it again",
+                         decoder->name, stream->msg ? stream->msg : zError(result));
+    else if (is_stuck && from->has_ended && stream->total_in)
+        return error_set(error, STATUS_USAGE, "%s is a gzip file that is cut short; copy or pack it again",
+                         decoder->name);
+    to->has_ended = is_stuck && from->has_ended;
+    decoder->is_hungry = is_stuck && !from->has_ended;
+    return 0;
+}
+
+static int unpack(struct decoder *decoder, struct error *error)
+{
+    struct queue *from = &decoder->packed;
+    if (!decoder->knows_packing && (queue_size(from) >= strlen(GZIP_MAGIC) || from->has_ended)) {
+        decoder->knows_packing = true;
+        decoder->is_gzip = !strncmp(queue_front(from), GZIP_MAGIC, strlen(GZIP_MAGIC));
+        if (decoder->is_gzip && inflateInit2(&decoder->inflater, GZIP_WINDOW_BITS) != Z_OK)
+            return error_set(error, STATUS_FAILED, "out of memory for unpacking %s", decoder->name);
+    }
+    if (decoder->is_gzip)
+        return inflate_some(decoder, error);
+    if (decoder->knows_packing)
+        queue_pass_on(from, &decoder->encoded);
+    decoder->is_hungry = !from->has_ended;
+    return 0;
+}
+
+/* By a byte-order mark, or by the zeros that go with each ASCII character. */
+static const char *wide_encoding(const char *start, size_t size)
+{
+    if (size >= 4 && (!memcmp(start, "\xff\xfe\0\0", 4) || (start[0] && !memcmp(start + 1, "\0\0\0", 3))))
+        return "UTF-32LE";
+    if (size >= 4 && (!memcmp(start, "\0\0\xfe\xff", 4) || (start[3] && !memcmp(start, "\0\0\0", 3))))
+        return "UTF-32BE";
+    if (!strncmp(start, "\xff\xfe", 2) || (size >= 4 && start[0] && !start[1] && start[2] && !start[3]))
+        return "UTF-16LE";
+    if (!strncmp(start, "\xfe\xff", 2) || (size >= 4 && !start[0] && start[1] && !start[2] && start[3]))
+        return "UTF-16BE";
+    return NULL;
+}
+
+/* The bytes to pass over after a fault, so as to stay in step. */
+static size_t unit_bytes(const char *encoding)
+{
+    return strcasestr(encoding, "-32") ? 4 : strcasestr(encoding, "-16") ? 2 : 1;
+}
+
+static void convert(struct decoder *decoder)
+{
+    struct queue *from = &decoder->encoded, *to = &decoder->text;
+    size_t left = queue_size(from), room_size = 4 * left + 16;
+    char *in = queue_front(from), *out = queue_room(to, room_size);
+    while (left && iconv(decoder->converter, &in, &left, &out, &room_size) == (size_t)-1) {
+        if (errno == E2BIG || !room_size) {
+            to->buffer.size = (size_t)(out - to->buffer.bytes);
+            out = queue_room(to, room_size = STEP_BYTES);
+            continue;
+        }
+        if (errno == EINVAL && !from->has_ended)
+            break; /* the rest of the character is yet to come */
+        size_t skipped = min_size(left, unit_bytes(decoder->encoding));
+        in += skipped;
+        left -= skipped;
+        *out++ = '\xff';
+        room_size--;
+    }
+    if (from->has_ended) /* some converters hold a letter back, in case an accent follows */
+        iconv(decoder->converter, NULL, NULL, &out, &room_size);
+    from->taken = from->buffer.size - left;
+    to->buffer.size = (size_t)(out - to->buffer.bytes);
+    to->has_ended = from->has_ended;
+}
+
+static int transcode(struct decoder *decoder, struct error *error)
+{
+    struct queue *from = &decoder->encoded;
+    if (!decoder->knows_encoding && (queue_size(from) >= TELLTALE_BYTES || from->has_ended)) {
+        decoder->knows_encoding = true;
+        if (!decoder->encoding)
+            decoder->encoding = wide_encoding(queue_front(from), queue_size(from));
+        if (decoder->encoding && !is_known(decoder->encoding))
+            return error_set(error, STATUS_USAGE,
+                             "%s: there is no encoding called \"%s\" here; iconv --list shows them all",
+                             decoder->name, decoder->encoding);
+        if (decoder->encoding && strcasecmp(decoder->encoding, "UTF-8"))
+            decoder->converter = iconv_open("UTF-8", decoder->encoding);
+    }
+    if (decoder->converter)
+        convert(decoder);
+    else if (decoder->knows_encoding)
+        queue_pass_on(from, &decoder->text);
+    return 0;
+}
+
+ssize_t decoder_take(struct decoder *decoder, char *room, size_t size, struct error *error)
+{
+    struct queue *text = &decoder->text;
+    while (!queue_size(text) && !text->has_ended && !decoder->is_hungry)
+        if (unpack(decoder, error) || transcode(decoder, error))
+            return -1;
+    size = min_size(size, queue_size(text));
+    memcpy(room, queue_front(text), size);
+    text->taken += size;
+    return (ssize_t)size;
+}
+
+bool decoder_has_ended(const struct decoder *decoder)
+{
+    return decoder->text.has_ended && !queue_size(&decoder->text);
+}
+
+ssize_t decoder_read(struct decoder *decoder, char *room, size_t size, struct error *error)
+{
+    ssize_t got;
+    while (!(got = decoder_take(decoder, room, size, error)) && !decoder_has_ended(decoder))
+        if (decoder_feed(decoder, STEP_BYTES, error))
+            return -1;
+    return got;
+}
+
+bool decoder_is_gzip(const struct decoder *decoder)
+{
+    return decoder->is_gzip;
+}
+
+const char *decoder_encoding(const struct decoder *decoder)
+{
+    return decoder->encoding;
+}

@@ -1,0 +1,430 @@
+/* The first rows are split in each dialect. In each, a row can be the header if the rows below it have its
+ * shape and those above it do not; among those, the one that reads most like names is taken. The dialect
+ * that gives the best table wins. Where a title and a header, or a header and a record, cannot be told
+ * apart, the other row is reported as a rival. */
+#include "formats/header.h"
+
+#include "common/base/numbers.h"
+#include "common/text/terms.h"
+#include "common/tuples/record.h"
+
+#define SEPARATORS "\t;|,"
+#define MOST_ROWS 128
+#define MOST_TITLES 40
+#define MOST_CELLS_WEIGHED 64
+#define LONGEST_NAME 64
+/* The evidence of a name that no record would hold, which outweighs any other cells. */
+#define CERTAIN (2 * HEADER_SIGN * MOST_CELLS_WEIGHED)
+
+struct table {
+    struct row rows[MOST_ROWS]; /* none is blank */
+    uint64_t lines[MOST_ROWS];
+    size_t count;
+};
+
+/* In whichever dialect. */
+static bool is_blank(const struct row *row)
+{
+    size_t at = 0;
+    while (at < row->length && row->text[at] && strchr(SEPARATORS " ", row->text[at]))
+        at++;
+    return at == row->length || row_is_blank(row);
+}
+
+static void split(struct sample sample, struct csv_dialect dialect, struct table *table)
+{
+    for (table->count = 0; table->count < MOST_ROWS && sample.size;) {
+        struct row *row = &table->rows[table->count];
+        if (!csv_parse_row(sample.text, sample.size, sample.is_all, dialect, row))
+            break;
+        table->lines[table->count] = sample.line;
+        table->count += !is_blank(row);
+        sample_pass(&sample, row);
+    }
+}
+
+static size_t filled_cells(const struct row *row)
+{
+    size_t count = 0;
+    for (size_t column = 0; column < row->starts.count; column++)
+        count += *row_cell(row, column) != '\0';
+    return count;
+}
+
+static bool has_shape_of(const struct row *row, const struct row *header)
+{
+    return !row->problem && csv_row_fits(row, (struct csv_dialect){.least_cells = row_filled_width(header),
+                                                                   .most_cells = header->starts.count});
+}
+
+/* A number, date, phone number or e-mail address. */
+static bool is_value(const char *cell)
+{
+    const char *at_sign = strchr(cell, '@');
+    if (at_sign && at_sign > cell && strchr(at_sign, '.'))
+        return true;
+    return !cell[strspn(cell, "0123456789 +-.,:/()%$")] && strpbrk(cell, "0123456789");
+}
+
+/* What a cell says of its row. */
+enum sign {
+    SIGN_NONE,
+    SIGN_USUAL_NAME,
+    SIGN_USUAL_WORD, /* as in "Full name", but also in "Date Palm Ltd" */
+    SIGN_OVER_DIGITS,
+    SIGN_VALUE,
+    SIGN_LIKE_BELOW, /* it recurs below, or is a value in the form of most of those below */
+    SIGN_COUNT,
+};
+
+static enum sign sign_of_wording(const char *cell)
+{
+    static const char *const usual[] = {
+        " id ",
+        " name ",
+        " surname ",
+        " firstname ",
+        " lastname ",
+        " address ",
+        " email ",
+        " phone ",
+        " date ",
+        " dob ",
+        " zip ",
+        " postcode ",
+        " title ",
+        " text ",
+        " nome ",
+        " sobrenome ",
+        " cpf ",
+        " endereco ",
+        " telefone ",
+        " sexo ",
+        " nombre ",
+        " apellido ",
+        " nom ",
+        " prenom ",
+        " vorname ",
+        " rec id ",
+        " record id ",
+        " unique id ",
+        " data nascimento ",
+        " data de nascimento ",
+        " dt nascimento ",
+    };
+    struct buffer words = {0};
+    buffer_append_byte(&words, ' ');
+    if (strnlen(cell, LONGEST_NAME) < LONGEST_NAME && !strpbrk(cell, ":@"))
+        terms_append(&words, cell, strlen(cell));
+    /* By itself this is as often a surname as a date of birth. */
+    enum sign sign = strcmp(buffer_text(&words), " nascimento ") ? SIGN_NONE : SIGN_USUAL_WORD;
+    for (size_t i = 0; i < COUNT_OF(usual) && sign != SIGN_USUAL_NAME; i++)
+        if (strstr(buffer_text(&words), usual[i]))
+            sign = strlen(usual[i]) == words.size ? SIGN_USUAL_NAME : SIGN_USUAL_WORD;
+    buffer_free(&words);
+    return sign;
+}
+
+static bool has_form_of(const char *value, const char *other)
+{
+    return strchr(value, '@') ? strchr(other, '@') != NULL
+                              : strlen(value) == strlen(other) && is_value(other);
+}
+
+/* A row as the header. */
+struct candidate {
+    size_t row, fitting, untidy;
+    bool comes_again[MOST_ROWS]; /* which of the rows below repeat it */
+    int usual_names;             /* that are believed */
+    bool has_values;
+    int evidence;
+    int rank; /* 0 for a row that reads like a record */
+};
+
+static enum sign sign_of_cell(const struct table *table, const struct candidate *candidate, size_t column)
+{
+    const char *cell = row_cell(&table->rows[candidate->row], column);
+    enum sign sign = is_value(cell) ? SIGN_VALUE : sign_of_wording(cell);
+    if (!*cell || (sign == SIGN_USUAL_NAME && !column))
+        return sign;
+    size_t filled = 0, with_digits = 0, alike = 0;
+    for (size_t row = candidate->row + 1; row < table->count; row++) {
+        const char *below = column < table->rows[row].starts.count ? row_cell(&table->rows[row], column) : "";
+        if (candidate->comes_again[row] || !*below)
+            continue;
+        if (sign != SIGN_VALUE && !strcmp(below, cell))
+            return SIGN_LIKE_BELOW;
+        filled++;
+        with_digits += strpbrk(below, "0123456789@") != NULL;
+        alike += sign == SIGN_VALUE && has_form_of(cell, below);
+    }
+    if (alike > filled / 2)
+        return SIGN_LIKE_BELOW;
+    bool is_over_digits = with_digits > filled * 3 / 4 && !strpbrk(cell, "0123456789@");
+    return is_over_digits && sign != SIGN_USUAL_NAME ? SIGN_OVER_DIGITS : sign;
+}
+
+static void weigh_cells(const struct table *table, struct candidate *candidate)
+{
+    const struct row *header = &table->rows[candidate->row];
+    int signs[SIGN_COUNT] = {0};
+    for (size_t column = 0; column < min_size(header->starts.count, MOST_CELLS_WEIGHED); column++)
+        signs[sign_of_cell(table, candidate, column)]++;
+    /* Amid cells like those below, a lone usual name is a value too, as Idaho's "ID" is. But one that opens
+     * the row may well have years for neighbours. */
+    bool is_stray = signs[SIGN_USUAL_NAME] == 1 && signs[SIGN_LIKE_BELOW] &&
+                    sign_of_wording(row_cell(header, 0)) != SIGN_USUAL_NAME;
+    int values = signs[SIGN_VALUE] + signs[SIGN_LIKE_BELOW];
+    candidate->usual_names = is_stray ? 0 : signs[SIGN_USUAL_NAME];
+    candidate->has_values = values > 0;
+    candidate->evidence = CERTAIN * candidate->usual_names + is_stray + signs[SIGN_USUAL_WORD] +
+                          HEADER_SIGN * (signs[SIGN_OVER_DIGITS] - values);
+}
+
+static struct candidate weigh(const struct table *table, size_t row)
+{
+    const struct row *header = &table->rows[row];
+    struct candidate candidate = {.row = row, .untidy = header->is_untidy};
+    struct names names = {0};
+    for (size_t column = 0; column < min_size(header->starts.count, RECORD_MOST_FIELDS); column++)
+        names_add(&names, row_cell(header, column));
+    size_t most_filled = 0;
+    for (const struct row *below = header + 1; below < table->rows + table->count; below++) {
+        candidate.comes_again[below - table->rows] = names_match(&names, below) != NAMES_DIFFER;
+        candidate.fitting += has_shape_of(below, header);
+        candidate.untidy += below->is_untidy;
+        most_filled = max_size(most_filled, has_shape_of(below, header) ? filled_cells(below) : 0);
+    }
+    weigh_cells(table, &candidate);
+    bool is_sparse = filled_cells(header) <= max_size(1, most_filled / 2);
+    candidate.rank = candidate.evidence < 0 ? 0 : 1 + 2 * (candidate.evidence > 0) + !is_sparse;
+    return candidate;
+}
+
+static uint64_t blank_lines_above(const struct table *table, size_t row)
+{
+    return table->lines[row] - table->lines[row - 1] - table->rows[row - 1].line_count;
+}
+
+static bool has_only_titles_above(const struct table *table, size_t row)
+{
+    const struct row *header = &table->rows[row];
+    for (size_t above = 0; above < row; above++) {
+        const struct row *title = &table->rows[above];
+        if (has_shape_of(title, header) && title->starts.count <= header->starts.count &&
+            filled_cells(title) >= filled_cells(header) && *title->text != '#' &&
+            !blank_lines_above(table, row))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a row below the best so far is worth weighing against it. */
+static bool is_eligible(const struct table *table, size_t row, const struct candidate *best)
+{
+    return row <= MOST_TITLES && !best->comes_again[row] && !table->rows[row].problem &&
+           filled_cells(&table->rows[row]) >= 2 && has_only_titles_above(table, row);
+}
+
+static bool most_rows_fit(const struct table *table, const struct candidate *candidate)
+{
+    return 2 * candidate->fitting >= table->count - candidate->row - 1;
+}
+
+static bool heads_a_table(const struct table *table, const struct candidate *candidate)
+{
+    return most_rows_fit(table, candidate) &&
+           (candidate->evidence > 0 || candidate->fitting >= candidate->row);
+}
+
+static bool is_better(const struct table *table, const struct candidate *next, const struct candidate *best)
+{
+    /* "Title,Client list" has a usual name, but the table is too wide for it. */
+    if (!most_rows_fit(table, best) && next->evidence >= HEADER_SIGN &&
+        row_filled_width(&table->rows[next->row]) > table->rows[best->row].starts.count)
+        return true;
+    return next->rank != best->rank ? next->rank > best->rank : next->rank && next->evidence > best->evidence;
+}
+
+static struct candidate choose_row(const struct table *table, bool is_first_row)
+{
+    struct candidate best = weigh(table, 0);
+    bool is_found = best.usual_names || heads_a_table(table, &best);
+    for (size_t row = 1; !is_first_row && row < table->count; row++) {
+        if (!is_eligible(table, row, &best))
+            continue;
+        struct candidate next = weigh(table, row);
+        if (heads_a_table(table, &next) && (!is_found || is_better(table, &next, &best))) {
+            best = next;
+            is_found = true;
+        }
+    }
+    return best;
+}
+
+/* By how many usual names one row is the likelier header. */
+static int lead_over(const struct candidate *candidate, const struct candidate *other)
+{
+    return (candidate->usual_names - candidate->has_values) - (other->usual_names - other->has_values);
+}
+
+/* Titles that have the table's shape may be its true header and first records. To pass over one takes a lead
+ * of one name, and to pass over more a lead of two. Returns the first one's line, or 0. */
+static uint64_t find_rival_above(const struct table *table, const struct candidate *chosen)
+{
+    const struct row *header = &table->rows[chosen->row];
+    size_t least_filled = chosen->usual_names ? filled_cells(header) : filled_cells(header) / 2 + 1;
+    size_t first = 0, count = 0;
+    for (size_t row = 0; row < chosen->row; row++) {
+        const struct row *title = &table->rows[row];
+        if (has_shape_of(title, header) && filled_cells(title) >= least_filled && *title->text != '#' &&
+            !count++)
+            first = row;
+    }
+    if (!count)
+        return 0;
+    struct candidate rival = weigh(table, first);
+    return lead_over(chosen, &rival) < (count > 1 ? 2 : 1) ? table->lines[first] : 0;
+}
+
+/* By more blank lines than follow it. There is a row below it. */
+static bool is_set_apart(const struct table *table, size_t row)
+{
+    return blank_lines_above(table, row) > blank_lines_above(table, row + 1);
+}
+
+static bool starts_its_own_table(const struct table *table, const struct candidate *rival,
+                                 const struct candidate *chosen)
+{
+    const struct row *row = &table->rows[rival->row], *header = &table->rows[chosen->row];
+    bool is_apart = is_set_apart(table, rival->row);
+    bool has_other_shape =
+        filled_cells(row) > filled_cells(header) || row->starts.count != header->starts.count;
+    if (rival->has_values || !heads_a_table(table, rival))
+        return false;
+    if (lead_over(chosen, rival) >= 2)
+        return rival->evidence >= HEADER_SIGN && is_apart && !most_rows_fit(table, chosen);
+    if (rival->evidence >= HEADER_SIGN)
+        return is_apart || has_other_shape;
+    return is_apart && filled_cells(row) > filled_cells(header);
+}
+
+/* The chosen row may be a title such as "Name,Client list". Returns the line of a later header, or 0. */
+static uint64_t find_rival_below(const struct table *table, const struct candidate *chosen)
+{
+    for (size_t row = chosen->row + 1; row + 1 < table->count; row++) {
+        if (!is_eligible(table, row, chosen))
+            continue;
+        struct candidate rival = weigh(table, row);
+        if (starts_its_own_table(table, &rival, chosen))
+            return table->lines[row];
+    }
+    return 0;
+}
+
+/* Over a table of nothing but words, a blank line is all that tells of a title. */
+static bool may_be_title(const struct table *table, const struct candidate *chosen)
+{
+    size_t next = chosen->row + 1;
+    return chosen->usual_names < 2 && next + 1 < table->count && is_set_apart(table, next) &&
+           !weigh(table, next).has_values;
+}
+
+/* What makes one dialect's table better than another's, the weightiest first. */
+struct merit {
+    long of[6];
+};
+
+static struct merit merit_of(const struct table *table, struct candidate candidate, enum quoting quoting)
+{
+    const struct row *header = &table->rows[candidate.row];
+    size_t below = table->count - candidate.row - 1;
+    if (header->starts.count < 2)
+        return (struct merit){0};
+    return (struct merit){{1, candidate.evidence > 0, 2 * (long)candidate.fitting - (long)below,
+                           -(long)candidate.untidy, (long)header->starts.count,
+                           quoting == QUOTING_SINGLE && *header->text == '\''}};
+}
+
+static bool is_greater(struct merit a, struct merit b)
+{
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(a.of) && a.of[i] == b.of[i])
+        i++;
+    return a.of[i] > b.of[i];
+}
+
+/* Reading quotes in a rare way would hide a stray one, so each needs a sign of its own. */
+static bool is_worth_trying(struct sample sample, enum quoting quoting)
+{
+    if (quoting == QUOTING_SINGLE)
+        return memchr(sample.text, '\'', sample.size) && !memchr(sample.text, '"', sample.size);
+    if (quoting == QUOTING_BACKSLASH)
+        return memmem(sample.text, sample.size, "\\\"", 2);
+    return quoting == QUOTING_DOUBLE;
+}
+
+static uint64_t find_rival(const struct table *table, const struct candidate *chosen)
+{
+    uint64_t line = find_rival_above(table, chosen);
+    return line ? line : find_rival_below(table, chosen);
+}
+
+static void adopt(struct table *table, struct candidate candidate, struct csv_dialect dialect,
+                  struct header *header)
+{
+    size_t row = candidate.row;
+    struct row spare = header->row;
+    *header = (struct header){
+        .dialect = dialect,
+        .row = table->rows[row],
+        .line = table->lines[row],
+        .rival_line = find_rival(table, &candidate),
+        .may_be_title = may_be_title(table, &candidate),
+        .has_titles = row > 0,
+        .titles_are_odd = row && !blank_lines_above(table, row) && *table->rows[row - 1].text != '#' &&
+                          table->rows[row - 1].starts.count < table->rows[row].starts.count,
+        .evidence = candidate.evidence,
+        .rows_below = table->count - row - 1,
+        .rows_that_fit = candidate.fitting,
+    };
+    table->rows[row] = spare;
+}
+
+void header_find(struct sample sample, char separator, enum quoting quoting, bool is_first_row,
+                 struct header *header)
+{
+    const char given[] = {separator, '\0'};
+    struct table *table = memory_zeroed(1, sizeof *table);
+    struct merit best = {{-1}};
+    *header = (struct header){.dialect.separator = ','};
+    for (enum quoting tried = 0; tried < QUOTING_COUNT; tried++) {
+        if (quoting == QUOTING_COUNT ? !is_worth_trying(sample, tried) : tried != quoting)
+            continue;
+        /* Commas are the likeliest to be mere text, so they lose a tie; but they win where nothing splits. */
+        for (const char *at = separator ? given : SEPARATORS; *at; at++) {
+            struct csv_dialect dialect = {.separator = *at, .quoting = tried};
+            split(sample, dialect, table);
+            if (!table->count)
+                continue;
+            struct candidate candidate = choose_row(table, is_first_row);
+            struct merit merit = merit_of(table, candidate, tried);
+            if (is_greater(merit, best) || (!best.of[0] && *at == ',' && tried == header->dialect.quoting)) {
+                best = merit;
+                adopt(table, candidate, dialect, header);
+            }
+        }
+    }
+    for (size_t row = 0; row < MOST_ROWS; row++)
+        row_free(&table->rows[row]);
+    free(table);
+}
+
+char header_guess_separator(const char *text, size_t size, bool is_all)
+{
+    struct header header;
+    header_find((struct sample){.text = text, .size = size, .is_all = is_all}, 0, QUOTING_DOUBLE, true,
+                &header);
+    row_free(&header.row);
+    return header.dialect.separator;
+}

@@ -1,0 +1,27 @@
+/* Finds the dialect and the header of a CSV table. */
+#pragma once
+
+#include "formats/sniff.h"
+
+/* The evidence of one sound sign of a header. Less is a mere hint. */
+#define HEADER_SIGN 2
+
+struct header {
+    struct csv_dialect dialect; /* with no widths yet */
+    struct row row;             /* with no text if the sample has no row yet */
+    uint64_t line;
+    uint64_t rival_line; /* of another row that could as well be the header, or 0 */
+    bool may_be_title;   /* it stands apart from a row that could be names, though nothing says so */
+    bool has_titles;     /* there are rows above it */
+    bool titles_are_odd; /* nothing sets them apart from the table: no blank line, no padding */
+    int evidence;        /* above 0 if it reads like names, and below 0 if it reads like a record */
+    size_t rows_below, rows_that_fit;
+};
+
+/* `separator` is 0, and `quoting` QUOTING_COUNT, to try them all. With `is_first_row` only the dialect is
+ * sought. Release the result with row_free. */
+void header_find(struct sample sample, char separator, enum quoting quoting, bool is_first_row,
+                 struct header *header);
+
+/* The separator of a table that starts with its header; a comma until a whole row has come. */
+char header_guess_separator(const char *text, size_t size, bool is_all);

@@ -1,0 +1,56 @@
+/* One row of an input, as a parser leaves it. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/containers/array.h"
+#include "common/containers/buffer.h"
+
+#define ROW_MOST_BYTES ((size_t)4 << 20)
+
+struct row {
+    const char *text; /* as it stands in the input, without its line end */
+    size_t length;
+    size_t size;         /* with the line end */
+    uint32_t line_count; /* more than 1 where a quoted cell holds line ends */
+    bool is_untidy;      /* text follows a closing quote, which hints at another dialect */
+    const char *problem; /* why it cannot be read, or NULL */
+    struct buffer cells; /* each with a NUL after it */
+    u32_array starts;    /* of each cell in `cells` */
+    char wording[320];   /* room for a problem */
+};
+
+/* The first CR or LF, or `end`. */
+const char *find_line_end(const char *at, const char *end);
+
+/* Starts a row of one line, with no cells and no problem. */
+void row_begin(struct row *row, const char *text);
+/* Sets its length and size. False if the text stops at `end` where a longer row, or a longer line end, may
+ * yet come, which `is_all` rules out. */
+bool row_end(struct row *row, const char *line_end, const char *end, bool is_all);
+
+/* Only the first problem counts. */
+void row_set_problem(struct row *row, const char *format, ...) PRINTF_LIKE(2);
+/* Gives it a problem, in place of any other, if it holds a NUL byte or is not UTF-8. False for the latter. */
+bool row_check_text(struct row *row);
+void row_free(struct row *row);
+
+static inline const char *row_cell(const struct row *row, size_t column)
+{
+    return row->cells.bytes + row->starts.items[column];
+}
+
+/* How many cells there are up to the last that is not empty. */
+static inline size_t row_filled_width(const struct row *row)
+{
+    size_t width = row->starts.count;
+    while (width && !*row_cell(row, width - 1))
+        width--;
+    return width;
+}
+
+/* DOS programs end a file with a Ctrl-Z, which is no more of a row than an empty line is. */
+static inline bool row_is_blank(const struct row *row)
+{
+    return (!row->problem && !row_filled_width(row)) || (row->length == 1 && *row->text == '\x1a');
+}

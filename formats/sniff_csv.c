@@ -1,0 +1,251 @@
+#include "formats/sniff_csv.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "common/base/numbers.h"
+#include "common/tuples/record.h"
+#include "formats/header.h"
+#include "formats/western.h"
+
+static int parse_separator(const char *text, char *separator, struct error *error)
+{
+    static const char *const names[][2] = {{"tab", "\t"},  {"\\t", "\t"},      {"space", " "}, {"none", "\n"},
+                                           {"comma", ","}, {"semicolon", ";"}, {"bar", "|"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (!strcasecmp(text, names[i][0])) {
+            *separator = *names[i][1];
+            return 0;
+        }
+    }
+    *separator = *text;
+    if (strlen(text) == 1 && isascii(*text) && !strchr("\"\r\n", *text))
+        return 0;
+    return error_set(
+        error, STATUS_USAGE,
+        "--separator: \"%s\" cannot separate cells; give one ASCII character, or tab, space or none", text);
+}
+
+/* Excel's own hint: a first line such as "sep=;". */
+static void take_separator_line(struct sample *sample, char *separator)
+{
+    struct sample rest = *sample;
+    struct row line = {0};
+    if (!sample_next_line(&rest, &line) || line.length != strlen("sep=;") ||
+        strncasecmp(line.text, "sep=", 4) || !isascii(line.text[4]))
+        return;
+    if (!*separator)
+        *separator = line.text[4];
+    *sample = rest;
+}
+
+static bool is_padding(const char *at, size_t *size)
+{
+    static const char *const paddings[] = {" ",        "\t",           "\r",           "\n",
+                                           "\xc2\xa0", "\xe2\x80\x8b", BYTE_ORDER_MARK};
+    for (size_t i = 0; i < COUNT_OF(paddings); i++)
+        if (!strncmp(at, paddings[i], *size = strlen(paddings[i])))
+            return true;
+    return false;
+}
+
+/* In UTF-8, and with each run of blanks, seen or unseen, as one space within it and none around it. */
+static void append_tidy_name(struct buffer *name, const char *cell, bool is_western)
+{
+    struct buffer converted = {0};
+    if (is_western) {
+        western_append(&converted, cell, strlen(cell));
+        cell = buffer_text(&converted);
+    }
+    bool needs_space = false;
+    for (size_t size; *cell; cell += size) {
+        if (is_padding(cell, &size)) {
+            needs_space = name->size > 0;
+            continue;
+        }
+        buffer_append(name, " ", needs_space);
+        buffer_append(name, cell, size = 1);
+        needs_space = false;
+    }
+    buffer_free(&converted);
+}
+
+/* A column with no name, or with an earlier one's, is called by its place: "column_3", "name_3". */
+static void add_column(struct buffer *name, struct form *form, struct text_list *columns)
+{
+    bool is_taken = !name->size || text_list_has(columns, buffer_text(name));
+    form->renamed_columns += is_taken;
+    if (!name->size)
+        buffer_append_text(name, "column");
+    for (; is_taken; is_taken = text_list_has(columns, buffer_text(name)))
+        buffer_format(name, "_%zu", columns->count + 1);
+    text_list_add(columns, buffer_text(name));
+}
+
+/* Which columns have content in any of the rows that fit. The caller frees the result. */
+static bool *find_used_columns(struct sample rows, struct csv_dialect dialect)
+{
+    bool *used = memory_zeroed(dialect.most_cells, sizeof *used);
+    struct row row = {0};
+    for (; rows.size && csv_parse_row(rows.text, rows.size, rows.is_all, dialect, &row);
+         sample_pass(&rows, &row))
+        if (!row.problem && csv_row_fits(&row, dialect))
+            for (size_t column = 0; column < min_size(row.starts.count, dialect.most_cells); column++)
+                used[column] |= *row_cell(&row, column) != '\0';
+    row_free(&row);
+    return used;
+}
+
+static void name_columns(const struct row *header, struct sample rows, struct form *form,
+                         struct text_list *columns)
+{
+    bool is_western = !text_is_utf8(header->text, header->length), *used = NULL;
+    struct buffer name = {0};
+    for (uint32_t column = 0; column < header->starts.count; column++, name.size = 0) {
+        append_tidy_name(&name, row_cell(header, column), is_western);
+        names_add(&form->names, buffer_text(&name));
+        if (!name.size && !used)
+            used = find_used_columns(rows, form->dialect);
+        if (name.size || used[column])
+            add_column(&name, form, columns);
+        else
+            array_push(&form->blank_columns, column);
+    }
+    buffer_free(&name);
+    free(used);
+}
+
+static void name_columns_without_header(const struct text_list *names, struct form *form,
+                                        struct text_list *columns)
+{
+    struct buffer name = {0};
+    for (size_t column = 0; column < form->dialect.most_cells; column++, name.size = 0) {
+        append_tidy_name(&name, names->count ? names->items[column] : "", false);
+        if (names->count)
+            names_add(&form->names, buffer_text(&name));
+        add_column(&name, form, columns);
+    }
+    buffer_free(&name);
+}
+
+static bool has_header(const struct reading *reading)
+{
+    return !reading->no_header && !reading->columns.count;
+}
+
+static int check_header(const struct header *header, const struct reading *reading, const struct form *form,
+                        struct error *error)
+{
+    const struct row *row = &header->row;
+    if (row->length > ROW_MOST_BYTES)
+        return error_set(error, STATUS_USAGE, "the line is longer than the limit of %zu MB",
+                         ROW_MOST_BYTES >> 20);
+    if (row->starts.count > RECORD_MOST_FIELDS)
+        return error_set(error, STATUS_USAGE, "there are %zu columns, and the limit is %d", row->starts.count,
+                         RECORD_MOST_FIELDS);
+    if (!has_header(reading))
+        return 0;
+    if (row->problem)
+        return error_set(error, STATUS_USAGE, "cannot read the header: %s", row->problem);
+    if (!text_is_utf8(row->text, row->length) &&
+        !(form->takes_western && western_is_likely(row->text, row->length)))
+        return error_set(error, STATUS_USAGE, "the header is not %s text; name its encoding with --encoding",
+                         form->encoding ? form->encoding : "UTF-8");
+    if (reading->header_line)
+        return 0;
+    if (header->evidence < 0 && header->has_titles)
+        return error_set(error, STATUS_USAGE,
+                         "the table seems to start here, with a record, and no line above has as many cells; "
+                         "name every column in the header, or give --header-line N with --columns NAME,...");
+    if (header->evidence < 0)
+        return error_set(error, STATUS_USAGE,
+                         "this reads like a record, not a header; add --no-header or --columns NAME,..., or "
+                         "--header-line %" PRIu64 " if it is the header",
+                         header->line);
+    if (header->rival_line)
+        return error_set(error, STATUS_USAGE,
+                         "either this or line %" PRIu64
+                         " could be the header; give its line with --header-line",
+                         header->rival_line);
+    if (!header->evidence && header->titles_are_odd)
+        return error_set(error, STATUS_USAGE,
+                         "this may be the header, under a title, or a row with too many cells; give the "
+                         "header's line with --header-line");
+    return 0;
+}
+
+/* On a live pipe the header may be all that comes for a long while, so a clear one is enough. */
+static bool is_enough(const struct header *header, const struct reading *reading)
+{
+    const struct row *row = &header->row;
+    bool is_clear = reading->header_line || (header->evidence > 0 && row->starts.count > 1);
+    for (size_t column = 0; column < row->starts.count; column++)
+        is_clear &= *row_cell(row, column) != '\0';
+    return is_clear || !has_header(reading) || header->rows_that_fit || header->rows_below > 2;
+}
+
+static void take_header(const struct header *header, struct sample sample, const struct reading *reading,
+                        struct form *form, struct text_list *columns)
+{
+    const struct row *row = &header->row;
+    struct sample rows = sample;
+    rows.text = row->text;
+    rows.size -= (size_t)(row->text - sample.text);
+    rows.line = header->line;
+    form->dialect = header->dialect;
+    form->quoting_is_given = reading->quoting_choice != 0;
+    form->dialect.least_cells = form->dialect.most_cells =
+        reading->columns.count ? reading->columns.count : row->starts.count;
+    if (has_header(reading)) {
+        form->dialect.least_cells = row_filled_width(row);
+        form->header_line = header->line;
+        form->has_titles = header->has_titles;
+        form->header_is_doubtful = header->evidence < HEADER_SIGN && !reading->header_line;
+        form->header_may_be_title = header->may_be_title && !reading->header_line;
+        sample_pass(&rows, row);
+        name_columns(row, rows, form, columns);
+    } else {
+        name_columns_without_header(&reading->columns, form, columns);
+    }
+    if (reading->pad_rows)
+        form->dialect.least_cells = 0;
+    form->header_bytes = (uint64_t)(rows.text - sample.text);
+    form->header_lines = rows.line - 1;
+}
+
+enum sniff_result sniff_csv(struct sample sample, const struct reading *reading, struct form *form,
+                            struct text_list *columns, struct error *error)
+{
+    char separator = 0;
+    if (reading->separator && parse_separator(reading->separator, &separator, error))
+        return SNIFF_REFUSED;
+    struct sample table = sample;
+    take_separator_line(&table, &separator);
+    for (struct row line = {0}; table.line < reading->header_line;)
+        if (!sample_next_line(&table, &line))
+            return sample.is_final
+                       ? error_set(error, STATUS_USAGE, "%s has no line %" PRIu64 " for --header-line",
+                                   sample.name, reading->header_line)
+                       : SNIFF_TOO_EARLY;
+
+    struct header header;
+    header_find(table, separator,
+                reading->quoting_choice ? (enum quoting)(reading->quoting_choice - 1) : QUOTING_COUNT,
+                reading->header_line || !has_header(reading), &header);
+    enum sniff_result result = SNIFF_FOUND;
+    if (!sample.is_final && (!header.row.text || !is_enough(&header, reading)))
+        result = SNIFF_TOO_EARLY;
+    else if (!header.row.text)
+        result = error_set(error, STATUS_USAGE, "%s has no header row with the columns' names%s", sample.name,
+                           sample.is_all ? "" : " in its first 4 MB");
+    else if (check_header(&header, reading, form, error))
+        result = error_wrap(error, "%s:%" PRIu64, sample.name, header.line);
+    else
+        take_header(&header, sample, reading, form, columns);
+    row_free(&header.row);
+    if (result == SNIFF_FOUND && !columns->count)
+        return error_set(error, STATUS_USAGE,
+                         "%s:%" PRIu64 ": the header has no names; give its line with --header-line",
+                         sample.name, header.line);
+    return result;
+}

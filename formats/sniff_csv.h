@@ -1,0 +1,7 @@
+#pragma once
+
+#include "formats/sniff.h"
+
+/* As sniff, for text that is known to be CSV. `form->header_bytes` counts from the start of this sample. */
+enum sniff_result sniff_csv(struct sample sample, const struct reading *reading, struct form *form,
+                            struct text_list *columns, struct error *error);

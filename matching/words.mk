@@ -1,0 +1,2 @@
+# The word lists are part of the binary.
+$(BUILD)/matching/words.o: $(wildcard matching/words/*.txt)

@@ -1,0 +1,329 @@
+#include "report/evaluate/verdicts.h"
+
+#include <strings.h>
+
+#include "common/base/log.h"
+#include "common/tuples/pair.h"
+#include "report/evaluate/verdict_columns.h"
+#include "spout/whole.h"
+
+#define UNPLACED UINT32_MAX
+#define DIGITS "0123456789"
+
+struct parse {
+    struct verdicts *verdicts;
+    const struct verdict_form *form;
+    const struct input *input;
+    struct dictionary *ids;
+    bool adds_ids;
+    uint32_t known_before; /* how many ids there were */
+
+    /* CSV is read as if it had no header. Its first row waits until the others show what an id looks like. */
+    struct text_list names;
+    uint64_t first_line; /* of that row; 0 if the names are from no row */
+    struct verdict_columns columns;
+
+    struct dictionary labels;
+    u32_array founders; /* by label: the first record that had it */
+    struct dictionary sources;
+    u32_array source_of;   /* by record that was found by its bare id: its source plus one */
+    uint32_t strangers[2]; /* each column's first id, until it has a known one */
+    uint64_t rows, self_pairs, unlabelled;
+};
+
+/* doppel's own files have an apostrophe before an id that a spreadsheet would run as a formula. */
+static uint32_t find_id(const struct parse *parse, const char *id)
+{
+    uint32_t record = dictionary_find(parse->ids, id, strlen(id));
+    return record == DICTIONARY_ABSENT && *id == '\'' ? dictionary_find(parse->ids, id + 1, strlen(id + 1))
+                                                      : record;
+}
+
+static int find_record(struct parse *parse, const char *id, uint32_t *record, struct error *error)
+{
+    *record = find_id(parse, id);
+    if (*record == DICTIONARY_ABSENT && parse->adds_ids && *id)
+        *record = dictionary_add(parse->ids, id, strlen(id));
+    if (*record != DICTIONARY_ABSENT)
+        return 0;
+    return error_set(error, STATUS_USAGE,
+                     "no record has the id \"%s\"; check --id and --prefix-ids, and the columns that --pairs "
+                     "or --clusters would name",
+                     id);
+}
+
+static int claim_bare_id(struct parse *parse, uint32_t record, const char *source, struct error *error)
+{
+    while (parse->source_of.count <= record)
+        array_push(&parse->source_of, 0);
+    uint32_t number = 1 + dictionary_add(&parse->sources, source, strlen(source));
+    if (!parse->source_of.items[record])
+        parse->source_of.items[record] = number;
+    if (parse->source_of.items[record] == number)
+        return 0;
+    return error_set(
+        error, STATUS_USAGE,
+        "two source datasets have the id \"%s\", and the truth does not tell them apart; write its "
+        "ids as SOURCE:id, or give the records as SOURCE.csv with --prefix-ids",
+        text_pool_get(&parse->ids->entries, record));
+}
+
+/* Splink's ids are unique only within a source dataset. A bare id will do while only one source has it. */
+static int find_in_source(struct parse *parse, const char *source, const char *id, uint32_t *record,
+                          struct error *error)
+{
+    char *by_source = memory_format("%s:%s", source, id), *by_file = memory_format("%s.csv:%s", source, id);
+    int result = 0;
+    if ((*record = find_id(parse, by_source)) == DICTIONARY_ABSENT &&
+        (*record = find_id(parse, by_file)) == DICTIONARY_ABSENT)
+        result = (*record = find_id(parse, id)) == DICTIONARY_ABSENT
+                     ? find_record(parse, by_source, record, error)
+                     : claim_bare_id(parse, *record, source, error);
+    free(by_source);
+    free(by_file);
+    return result;
+}
+
+static void make_room(struct parse *parse)
+{
+    while (parse->verdicts->clusters.count < dictionary_count(parse->ids))
+        array_push(&parse->verdicts->clusters, UNPLACED);
+}
+
+/* What R, pandas, SQL and scikit-learn write for a record in no cluster; unless it is the id of a cluster's
+ * first record, as in doppel's own files. */
+static bool means_no_cluster(const struct parse *parse, const char *label)
+{
+    static const char *const labels[] = {"NA", "N/A", "<NA>", "NULL", "NaN", "None", "\\N", "-1", "-1.0"};
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        if (!strcasecmp(label, labels[i]))
+            return find_id(parse, label) == DICTIONARY_ABSENT;
+    return !*label;
+}
+
+static int place_record(struct parse *parse, uint32_t record, const char *label, struct error *error)
+{
+    if (means_no_cluster(parse, label)) {
+        parse->unlabelled++;
+        return 0;
+    }
+    uint32_t number = dictionary_add(&parse->labels, label, strlen(label));
+    if (number == parse->founders.count)
+        array_push(&parse->founders, record);
+    make_room(parse);
+    uint32_t *cluster = &parse->verdicts->clusters.items[record];
+    if (*cluster != UNPLACED && *cluster != number)
+        return error_set(error, STATUS_USAGE,
+                         "an earlier row puts this record in another cluster; if the file holds pairs, say "
+                         "so with --pairs");
+    *cluster = number; /* settle() turns it into a record */
+    return 0;
+}
+
+/* `sources` has NULL for an id without one. */
+static int take_cells(struct parse *parse, const char *const cells[2], const char *const sources[2],
+                      struct error *error)
+{
+    uint32_t records[2] = {0};
+    for (size_t i = 0; i < (parse->columns.has_clusters ? 1 : 2); i++) {
+        if (sources[i] && *cells[i] ? find_in_source(parse, sources[i], cells[i], &records[i], error)
+                                    : find_record(parse, cells[i], &records[i], error))
+            return -1;
+        if (records[i] < parse->known_before)
+            parse->strangers[i] = DICTIONARY_ABSENT;
+        else if (!parse->rows)
+            parse->strangers[i] = records[i];
+    }
+    parse->rows++;
+    if (parse->columns.has_clusters)
+        return place_record(parse, records[0], cells[1], error);
+    if (records[0] == records[1])
+        parse->self_pairs++;
+    else
+        array_push(&parse->verdicts->pairs,
+                   pair_key(min_u32(records[0], records[1]), max_u32(records[0], records[1])));
+    return 0;
+}
+
+static int choose_columns(struct parse *parse, struct error *error)
+{
+    return verdict_columns_choose(&parse->columns, &parse->names, &parse->input->columns, parse->form, error);
+}
+
+static int take_names_or_cells(struct parse *parse, const struct reader *reader, struct error *error)
+{
+    const struct row *row = &reader->row;
+    if (row->problem)
+        return error_set(error, STATUS_USAGE, "%s; mend the row", row->problem);
+    if (!parse->names.count) {
+        for (size_t column = 0; column < parse->input->columns.count; column++)
+            text_list_add(&parse->names, row_cell(row, column));
+        parse->first_line = reader->position.line;
+        return choose_columns(parse, error);
+    }
+    const char *cells[2], *sources[2];
+    bool repeats_first_row = parse->first_line; /* as a header does in files that were joined */
+    for (size_t i = 0; i < 2; i++) {
+        cells[i] = row_cell(row, parse->columns.cells[i]);
+        sources[i] =
+            parse->columns.sources[i] == SCHEMA_NONE ? NULL : row_cell(row, parse->columns.sources[i]);
+        repeats_first_row &= !strcmp(cells[i], parse->names.items[parse->columns.cells[i]]);
+    }
+    return repeats_first_row ? 0 : take_cells(parse, cells, sources, error);
+}
+
+static int take_row(void *parse, const struct reader *reader, struct error *error)
+{
+    return take_names_or_cells(parse, reader, error)
+               ? error_wrap(error, "%s:%llu", reader->input->name, (unsigned long long)reader->position.line)
+               : 0;
+}
+
+/* It has no digit, or only a last one that numbers it, as in key1. */
+static bool reads_like_a_name(const char *cell)
+{
+    size_t stem = strcspn(cell, DIGITS);
+    return !cell[stem] ||
+           (stem >= 2 && !strchr(":-", cell[stem - 1]) && cell[stem] <= '2' && !cell[stem + 1]);
+}
+
+static bool is_number(const char *cell)
+{
+    return !cell[strspn(cell, DIGITS ".-")];
+}
+
+static bool all_are_numbers(const struct dictionary *ids)
+{
+    for (uint32_t record = 0; record < dictionary_count(ids); record++)
+        if (!is_number(text_pool_get(&ids->entries, record)))
+            return false;
+    return dictionary_count(ids);
+}
+
+static bool first_row_is_header(const struct parse *parse, const char *const cells[2])
+{
+    const struct verdict_form *form = parse->form;
+    const struct text_list *named =
+        form->cluster_columns.count ? &form->cluster_columns : &form->pair_columns;
+    if (!*parse->names.items[0]) /* above a row index */
+        return true;
+    if (named->count)
+        return !text_list_has(&parse->input->columns, named->items[0]) ||
+               !text_list_has(&parse->input->columns, named->items[1]);
+    if (!parse->columns.are_guessed || parse->columns.cells[0])
+        return true;
+    if (form->true_pairs && (form->true_pairs->no_header || form->true_pairs->header_line))
+        return !form->true_pairs->no_header;
+    if (!is_number(cells[0]) && !is_number(cells[1]) && all_are_numbers(parse->ids))
+        return true;
+    for (size_t i = 0; i < 2; i++)
+        if (!reads_like_a_name(cells[i]) || find_id(parse, cells[i]) != DICTIONARY_ABSENT)
+            return false;
+    bool ids_read_alike = strpbrk(cells[0], DIGITS) || !dictionary_count(parse->ids) ||
+                          reads_like_a_name(text_pool_get(&parse->ids->entries, 0));
+    if (parse->adds_ids && ids_read_alike)
+        log_warning("%s: line %llu is taken for the header; if it is a pair, add %s", parse->input->name,
+                    (unsigned long long)parse->first_line,
+                    form->true_pairs ? "--no-header" : "--pairs column_1,column_2");
+    return true;
+}
+
+static void announce(const struct parse *parse, bool has_header)
+{
+    const char *file = parse->input->name, *names[2];
+    for (size_t i = 0; i < 2; i++) {
+        uint32_t column = parse->columns.cells[i];
+        names[i] = has_header && *parse->names.items[column] ? parse->names.items[column]
+                                                             : parse->input->columns.items[column];
+    }
+    form_announce(&parse->input->form, file);
+    log_info("%s: %s, from the columns %s and %s%s", file, parse->columns.has_clusters ? "clusters" : "pairs",
+             names[0], names[1], has_header ? "" : ", with no header");
+    if (parse->columns.are_guessed && !parse->form->true_pairs)
+        log_warning("%s: the columns are a guess; confirm it with --pairs %s,%s, or give --clusters %s,%s if "
+                    "the second names clusters",
+                    file, names[0], names[1], names[0], names[1]);
+    else if (parse->columns.are_guessed && verdict_columns_is_id(names[0]))
+        log_warning("%s: if %s names entities, give this file as the records, with --truth %s", file,
+                    names[1], names[1]);
+    if (parse->self_pairs)
+        log_warning(
+            "%s: rows that pair an id with itself are left out (%s); if the ids are of two tables, write "
+            "them as TABLE:id",
+            file, text_grouped(parse->self_pairs).text);
+    if (parse->unlabelled)
+        log_info("%s: rows with no cluster, or one such as NA or -1, count as alone (%s)", file,
+                 text_grouped(parse->unlabelled).text);
+}
+
+static int take_rows(struct parse *parse, struct input *input, const struct reading *reading,
+                     struct error *error)
+{
+    for (size_t i = 0; (input->form.is_json || reading->columns.count) && i < input->columns.count; i++)
+        text_list_add(&parse->names, input->columns.items[i]);
+    if (parse->names.count && choose_columns(parse, error))
+        return error_wrap(error, "%s", input->name);
+    if (whole_each_row(input, take_row, parse, error))
+        return -1;
+    if (!parse->names.count)
+        return 0;
+    const char *cells[] = {parse->names.items[parse->columns.cells[0]],
+                           parse->names.items[parse->columns.cells[1]]};
+    bool has_header = !parse->first_line || first_row_is_header(parse, cells);
+    if (!has_header && take_cells(parse, cells, (const char *[2]){0}, error))
+        return error_wrap(error, "%s:%llu", input->name, (unsigned long long)parse->first_line);
+    announce(parse, has_header);
+    return 0;
+}
+
+static void settle(struct parse *parse)
+{
+    parse->verdicts->has_clusters = parse->columns.has_clusters;
+    parse->verdicts->stranger = min_u32(parse->strangers[0], parse->strangers[1]);
+    u64_array *pairs = &parse->verdicts->pairs;
+    sort_u64(pairs->items, pairs->count);
+    size_t kept = 0;
+    for (size_t i = 0; i < pairs->count; i++)
+        if (!kept || pairs->items[i] != pairs->items[kept - 1])
+            pairs->items[kept++] = pairs->items[i];
+    pairs->count = kept;
+    make_room(parse);
+    uint32_t *clusters = parse->verdicts->clusters.items;
+    for (uint32_t record = 0; record < parse->verdicts->clusters.count; record++)
+        clusters[record] =
+            clusters[record] < parse->founders.count ? parse->founders.items[clusters[record]] : record;
+}
+
+int verdicts_read(struct verdicts *verdicts, const char *path, const struct verdict_form *form,
+                  struct dictionary *ids, bool adds_ids, struct error *error)
+{
+    struct input input;
+    struct parse parse = {verdicts,
+                          form,
+                          &input,
+                          ids,
+                          adds_ids,
+                          dictionary_count(ids),
+                          .strangers = {DICTIONARY_ABSENT, DICTIONARY_ABSENT}};
+    struct reading reading = form->true_pairs ? *form->true_pairs : (struct reading){0};
+    reading.no_header = true;
+    bool failed = input_open(&input, path, &reading, error);
+    if (failed && !form->true_pairs && strstr(error->message, " --"))
+        error_prepend(error,
+                      "convert the result to CSV in UTF-8, as the reading flags are for the truth alone");
+    failed = failed || take_rows(&parse, &input, &reading, error);
+    input_close(&input);
+    settle(&parse);
+    dictionary_free(&parse.labels);
+    array_free(&parse.founders);
+    text_list_free(&parse.names);
+    dictionary_free(&parse.sources);
+    array_free(&parse.source_of);
+    return failed ? -1 : 0;
+}
+
+void verdicts_free(struct verdicts *verdicts)
+{
+    array_free(&verdicts->pairs);
+    array_free(&verdicts->clusters);
+}

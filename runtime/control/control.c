@@ -1,0 +1,142 @@
+#include "runtime/control/control.h"
+
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "common/base/log.h"
+#include "runtime/control/questions.h"
+#include "runtime/control/status.h"
+
+#define MOST_LINE_BYTES ((size_t)256 << 20)
+
+/* A client that stalls must not hold the supervisor up for long. */
+static const struct timeval CLIENT_PATIENCE = {.tv_sec = 1};
+
+int control_send(int socket, const json_t *message)
+{
+    char *text = json_dumps(message, JSON_COMPACT), *line = memory_format("%s\n", text ? text : "");
+    size_t size = strlen(line), sent = 0;
+    for (ssize_t step; sent < size && (step = send(socket, line + sent, size - sent, MSG_NOSIGNAL)) > 0;)
+        sent += (size_t)step;
+    free(text);
+    free(line);
+    return sent == size ? 0 : -1;
+}
+
+json_t *control_receive(int socket)
+{
+    enum {
+        STEP = 1 << 16
+    };
+    struct buffer line = {0};
+    ssize_t got;
+    while (line.size < MOST_LINE_BYTES && (got = read(socket, buffer_reserve(&line, STEP), STEP)) > 0)
+        if (line.bytes[(line.size += (size_t)got) - 1] == '\n')
+            break;
+    json_t *message = json_loads(buffer_text(&line), 0, NULL);
+    buffer_free(&line);
+    return message;
+}
+
+int control_open(struct control *control, const struct scratch *scratch, struct error *error)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s/" CONTROL_SOCKET, scratch->path);
+    *control = (struct control){.listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)};
+    if (control->listener < 0 || bind(control->listener, (struct sockaddr *)&address, sizeof address) ||
+        listen(control->listener, SOMAXCONN))
+        return error_system(error, STATUS_FAILED, "cannot listen on %s", address.sun_path);
+    return 0;
+}
+
+/* Takes over `message`. The children have copies of the socket, so closing it alone would tell nothing. */
+static void reply_and_hang_up(int socket, json_t *message)
+{
+    control_send(socket, message);
+    json_decref(message);
+    shutdown(socket, SHUT_RDWR);
+    close(socket);
+}
+
+static json_t *refusal(const struct error *error)
+{
+    char message[sizeof error->message];
+    return json_pack("{ss si}", "error", text_printable(error->message, message, sizeof message), "status",
+                     (int)error->status);
+}
+
+static void dismiss_first_asker(struct control *control, json_t *reply)
+{
+    reply_and_hang_up(control->askers.items[0].socket, reply);
+    json_decref(control->askers.items[0].request);
+    memmove(control->askers.items, control->askers.items + 1,
+            --control->askers.count * sizeof *control->askers.items);
+    control->is_posted = false;
+}
+
+void control_close(struct control *control, const struct error *failure)
+{
+    for (size_t i = 0; i < control->killers.count; i++)
+        reply_and_hang_up(control->killers.items[i], failure ? refusal(failure) : json_object());
+    array_free(&control->killers);
+    while (control->askers.count)
+        dismiss_first_asker(
+            control, refusal(&(struct error){STATUS_FAILED,
+                                             "the topology stopped before it could answer; ask again"}));
+    array_free(&control->askers);
+    if (control->listener >= 0) {
+        shutdown(control->listener, SHUT_RDWR);
+        close(control->listener);
+    }
+    control->listener = -1;
+}
+
+static void set_paused(struct run *run, bool paused)
+{
+    if (run->board->paused != paused)
+        log_info(paused ? "deactivated: the spout reads nothing until `doppel activate`" : "activated");
+    run->board->paused = paused;
+    board_ring(run->board->spout_bell);
+}
+
+void control_accept(struct control *control, struct run *run)
+{
+    for (int client; (client = accept4(control->listener, NULL, NULL, SOCK_CLOEXEC)) >= 0;) {
+        setsockopt(client, SOL_SOCKET, SO_RCVTIMEO, &CLIENT_PATIENCE, sizeof CLIENT_PATIENCE);
+        setsockopt(client, SOL_SOCKET, SO_SNDTIMEO, &CLIENT_PATIENCE, sizeof CLIENT_PATIENCE);
+        json_t *request = control_receive(client);
+        const char *verb = json_string_value(json_object_get(request, "verb"));
+        verb = verb ? verb : "status";
+        if (!strcmp(verb, "match") || !strcmp(verb, "forget")) {
+            array_push(&control->askers, {client, request});
+            continue;
+        }
+        if (!strcmp(verb, "activate") || !strcmp(verb, "deactivate"))
+            set_paused(run, !strcmp(verb, "deactivate"));
+        if (strcmp(verb, "kill"))
+            reply_and_hang_up(client, status_to_json(run));
+        else
+            array_push(&control->killers, client);
+        json_decref(request);
+    }
+}
+
+int control_answer(struct control *control, struct run *run, struct error *error)
+{
+    while (control->askers.count && !run->is_recovering) {
+        struct error mistake;
+        if (!control->is_posted && question_post(run, control->askers.items[0].request, &mistake)) {
+            dismiss_first_asker(control, refusal(&mistake));
+            continue;
+        }
+        control->is_posted = true;
+        json_t *reply;
+        if (question_collect(run, &reply, error))
+            return -1;
+        if (!reply)
+            break;
+        dismiss_first_asker(control, reply);
+    }
+    return 0;
+}

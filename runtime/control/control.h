@@ -1,0 +1,34 @@
+/* The supervisor's control socket, in its scratch folder and so for its owner alone. A client sends one line
+ * of JSON and gets one back: the reply, or {"error": MESSAGE, "status": N}. The verbs are status, activate,
+ * deactivate and kill, and those of questions.h. */
+#pragma once
+
+#include "runtime/supervisor/run.h"
+
+#define CONTROL_SOCKET "control"
+
+struct control {
+    int listener;
+    /* Questions wait here for the mailbox. The first is in it once `is_posted`. */
+    ARRAY(struct asker {
+        int socket;
+        json_t *request;
+    }) askers;
+    bool is_posted;
+    ARRAY(int) killers; /* the sockets of those who wait to hear how the run ended */
+};
+
+/* Close it even after a failure. */
+int control_open(struct control *control, const struct scratch *scratch, struct error *error);
+/* `failure` is what ended the run, or NULL. */
+void control_close(struct control *control, const struct error *failure);
+
+/* Takes the requests that are waiting on `listener`. While there are `killers`, the run should drain. */
+void control_accept(struct control *control, struct run *run);
+
+/* Moves the questions along. Call it whenever the supervisor wakes. */
+int control_answer(struct control *control, struct run *run, struct error *error);
+
+/* One line of JSON, for either end. Receiving gives NULL if the other end says nothing that makes sense. */
+int control_send(int socket, const json_t *message);
+json_t *control_receive(int socket);

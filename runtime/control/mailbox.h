@@ -1,0 +1,28 @@
+/* A question for the running topology, one at a time, on the board. The supervisor posts it, the spout sends
+ * it down the graph as a batch, and the committer answers when that batch reaches it. After a restart the
+ * spout finds the question still open, and sends it again. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "common/tuples/pair.h"
+
+#define MAILBOX_BYTES (1 << 20)
+#define MAILBOX_MOST_IDS 10000
+#define MAILBOX_MOST_MATCHES 1000
+
+enum question {
+    QUESTION_MATCH,  /* one record, as in PART_RECORDS */
+    QUESTION_FORGET, /* ids, each with a NUL after it */
+};
+
+struct mailbox {
+    _Atomic uint64_t asked, answered; /* counts; a question is open while they differ */
+    enum question question;
+    size_t size;
+    char text[MAILBOX_BYTES];
+
+    bool found[MAILBOX_MOST_IDS]; /* for each id to forget */
+    size_t match_count;
+    struct match matches[MAILBOX_MOST_MATCHES]; /* the best, best first */
+};

@@ -1,0 +1,171 @@
+#include "runtime/control/metrics.h"
+
+#include <microhttpd.h>
+#include <netdb.h>
+#include <unistd.h>
+
+#include "common/base/numbers.h"
+#include "runtime/control/status.h"
+
+#define MOST_CONNECTIONS 32
+#define IDLE_SECONDS 10
+
+struct metrics {
+    const struct run *run;
+    struct MHD_Daemon *daemon;
+};
+
+struct series {
+    const char *member; /* of the status */
+    const char *name, *type, *help;
+};
+
+static const struct series topology_series[] = {
+    {"records", "records_total", "counter", "Records committed since the command started."},
+    {"pairs", "pairs_total", "counter", "Pairs committed since the command started."},
+    {"committed_batch", "committed_batch", "gauge", "The number of the last committed batch."},
+    {"restarts", "restarts_total", "counter", "Restarts of the topology."},
+    {"uptime_seconds", "uptime_seconds", "gauge", "Seconds since the command started."},
+};
+
+static const struct series process_series[] = {
+    {"tuples_in", "tuples_in_total", "counter", "Tuples that the process has taken."},
+    {"tuples_out", "tuples_out_total", "counter", "Tuples that the process has emitted."},
+    {"batches", "batches_total", "counter", "Batches that the process has handled."},
+    {"busy_seconds", "busy_seconds_total", "counter", "Seconds that the process has spent working."},
+    {"restarts", "deaths_total", "counter", "Times that the process has died."},
+    {"memory_bytes", "memory_bytes", "gauge", "The process's resident memory."},
+};
+
+static void append_heading(struct buffer *page, const struct series *series)
+{
+    buffer_format(page, "# HELP doppel_%s %s\n# TYPE doppel_%s %s\n", series->name, series->help,
+                  series->name, series->type);
+}
+
+/* Names need no escaping: the topology's rules admit no quote or backslash in one. */
+static void append_metrics(struct buffer *page, const struct run *run)
+{
+    const char *name = run->topology->name;
+    json_t *status = status_to_json(run), *processes = json_object_get(status, "processes");
+    append_heading(page, &(struct series){.name = "active", "gauge", "1 while the spout is reading."});
+    buffer_format(page, "doppel_active{topology=\"%s\"} %d\n", name, !strcmp(status_word(run), "active"));
+    for (const struct series *series = topology_series; series < topology_series + COUNT_OF(topology_series);
+         series++) {
+        append_heading(page, series);
+        buffer_format(page, "doppel_%s{topology=\"%s\"} %.15g\n", series->name, name,
+                      json_number_value(json_object_get(status, series->member)));
+    }
+    for (const struct series *series = process_series; series < process_series + COUNT_OF(process_series);
+         series++) {
+        append_heading(page, series);
+        for (size_t i = 0; i < json_array_size(processes); i++) {
+            const json_t *process = json_array_get(processes, i);
+            buffer_format(page, "doppel_%s{topology=\"%s\",process=\"%s\"} %.15g\n", series->name, name,
+                          json_string_value(json_object_get(process, "name")),
+                          json_number_value(json_object_get(process, series->member)));
+        }
+    }
+    json_decref(status);
+}
+
+static unsigned make_page(const struct run *run, const char *method, const char *path, struct buffer *page)
+{
+    if (strcmp(method, "GET") && strcmp(method, "HEAD"))
+        return MHD_HTTP_METHOD_NOT_ALLOWED;
+    if (!strcmp(path, "/metrics")) {
+        append_metrics(page, run);
+        return MHD_HTTP_OK;
+    }
+    if (!strcmp(path, "/healthz")) {
+        buffer_format(page, "%s\n", status_word(run));
+        return run->is_recovering ? MHD_HTTP_SERVICE_UNAVAILABLE : MHD_HTTP_OK;
+    }
+    buffer_append_text(page, "there are /metrics and /healthz\n");
+    return MHD_HTTP_NOT_FOUND;
+}
+
+/* NOLINTBEGIN(readability-non-const-parameter): the library fixes this signature */
+static enum MHD_Result respond(void *context, struct MHD_Connection *connection, const char *path,
+                               const char *method, const char *version, const char *upload,
+                               size_t *upload_size, void **request)
+{
+    (void)version, (void)upload, (void)upload_size, (void)request;
+    struct buffer page = {0};
+    unsigned code = make_page(((const struct metrics *)context)->run, method, path, &page);
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(page.size, page.bytes, MHD_RESPMEM_MUST_COPY);
+    buffer_free(&page);
+    if (!response)
+        return MHD_NO;
+    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE,
+                            "text/plain; version=0.0.4; charset=utf-8");
+    enum MHD_Result result = MHD_queue_response(connection, code, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+/* NOLINTEND(readability-non-const-parameter) */
+
+static int listen_on(const char *address, struct error *error)
+{
+    const char *colon = strrchr(address, ':'), *port = colon ? colon + 1 : address;
+    char host[256] = "127.0.0.1";
+    int brackets = *address == '[';
+    if (colon && colon - address > 2 * brackets)
+        snprintf(host, sizeof host, "%.*s", (int)(colon - address) - 2 * brackets, address + brackets);
+    uint64_t number;
+    struct addrinfo *found;
+    if (!text_to_u64(port, &number) || !number || number > UINT16_MAX ||
+        getaddrinfo(host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found))
+        return error_set(error, STATUS_USAGE,
+                         "metrics: \"%s\" is no address of this machine; give PORT or HOST:PORT", address);
+    int listener = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+    if (bind(listener, found->ai_addr, found->ai_addrlen) || listen(listener, MOST_CONNECTIONS)) {
+        error_format_errno(error, STATUS_USAGE, "metrics: cannot listen on %s:%s", host, port);
+        close(listener);
+        listener = -1;
+    }
+    freeaddrinfo(found);
+    return listener;
+}
+
+struct metrics *metrics_open(const char *address, const struct run *run, struct error *error)
+{
+    int listener = listen_on(address, error);
+    if (listener < 0)
+        return NULL;
+    struct metrics *metrics = memory_zeroed(1, sizeof *metrics);
+    metrics->run = run;
+    metrics->daemon =
+        MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, respond, metrics, MHD_OPTION_LISTEN_SOCKET, listener,
+                         MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+                         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+    if (metrics->daemon)
+        return metrics;
+    error_format(error, STATUS_FAILED, "metrics: cannot start the HTTP server");
+    free(metrics);
+    return NULL;
+}
+
+void metrics_close(struct metrics *metrics)
+{
+    if (metrics)
+        MHD_stop_daemon(metrics->daemon);
+    free(metrics);
+}
+
+int metrics_descriptor(const struct metrics *metrics)
+{
+    return metrics ? MHD_get_daemon_info(metrics->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd : -1;
+}
+
+void metrics_serve(struct metrics *metrics)
+{
+    /* A timeout of 0 means that work is left which its descriptor will not announce. */
+    MHD_UNSIGNED_LONG_LONG timeout = 0;
+    for (int rounds = 0; metrics && !timeout && rounds < MOST_CONNECTIONS; rounds++)
+        if (MHD_run(metrics->daemon) != MHD_YES || MHD_get_timeout(metrics->daemon, &timeout) != MHD_YES)
+            break;
+}

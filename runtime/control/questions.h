@@ -1,0 +1,16 @@
+/* `doppel match` and `doppel forget` inside the supervisor: from a request to the mailbox, and from the
+ * mailbox to a reply.
+ *
+ *   {"verb":"match","record":{COLUMN:VALUE}}   gives   {"matches":[{"id","score","cluster_id","record"}]}
+ *   {"verb":"forget","ids":[ID]}               gives   {"unknown":[ID]}
+ */
+#pragma once
+
+#include "runtime/supervisor/run.h"
+
+/* The mailbox must be free. A usage error is the asker's, and does the run no harm. */
+int question_post(struct run *run, const json_t *request, struct error *error);
+
+/* Leaves `*reply` NULL until the answer is ready. An erasure is ready when the private Redis's disk is rid
+ * of it too. */
+int question_collect(struct run *run, json_t **reply, struct error *error);

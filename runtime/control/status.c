@@ -1,0 +1,72 @@
+#include "runtime/control/status.h"
+
+#include <unistd.h>
+
+#include "common/base/clock.h"
+#include "common/base/file.h"
+
+const char *status_word(const struct run *run)
+{
+    if (run->is_recovering)
+        return "recovering";
+    if (run->board->stopping)
+        return "draining";
+    if (run->board->replayed < state_built_records(&run->state))
+        return "restoring";
+    return run->board->paused ? "inactive" : "active";
+}
+
+char *status_home(const char *folder, const struct redis_address *address)
+{
+    if (folder || !address)
+        return folder && (folder = realpath(folder, NULL)) ? (char *)folder : memory_format("%s", "");
+    char *socket = *address->socket_path ? realpath(address->socket_path, NULL) : NULL;
+    char *home = memory_format("%s, database %d", socket ? socket : address->shown, address->database);
+    free(socket);
+    return home;
+}
+
+static json_int_t resident_bytes(pid_t pid)
+{
+    char *path = memory_format("/proc/%d/statm", pid), *resident = NULL;
+    struct buffer statm = {0};
+    if (!file_read(path, 256, &statm, &(struct error){0}))
+        resident = strchr(buffer_text(&statm), ' ');
+    json_int_t bytes = resident ? strtoll(resident, NULL, 10) * sysconf(_SC_PAGESIZE) : 0;
+    buffer_free(&statm);
+    free(path);
+    return bytes;
+}
+
+static json_t *process_to_json(const char *name, const struct meter *meter)
+{
+    return json_pack("{ss si sI sI sI sf sI sI}", "name", name, "pid", meter->pid, "tuples_in",
+                     (json_int_t)meter->tuples_in, "tuples_out", (json_int_t)meter->tuples_out, "batches",
+                     (json_int_t)meter->batches, "busy_seconds", meter->busy_seconds, "restarts",
+                     (json_int_t)meter->deaths, "memory_bytes", resident_bytes(meter->pid));
+}
+
+json_t *status_to_json(const struct run *run)
+{
+    const struct config *config = &run->topology->config;
+    json_t *processes = json_array();
+    for (size_t i = 0; i < run->wiring.instances.count; i++)
+        json_array_append_new(processes,
+                              process_to_json(run->wiring.instances.items[i].name, &run->board->meters[i]));
+    if (run->backend.is_private)
+        json_array_append_new(processes,
+                              process_to_json("redis", &(struct meter){.pid = run->backend.server.pid,
+                                                                       .deaths = run->backend.deaths}));
+
+    char *home = status_home(run->backend.folder, config->redis ? &run->backend.address : NULL);
+    struct buffer shown = {0};
+    text_append_repaired(&shown, home, strlen(home));
+    json_t *status = json_pack(
+        "{ss si ss ss sf sI sI sI sI so}", "name", run->topology->name, "pid", getpid(), "status",
+        status_word(run), "state", buffer_text(&shown), "uptime_seconds", clock_seconds() - run->started_at,
+        "records", (json_int_t)run->board->records, "pairs", (json_int_t)run->board->pairs, "committed_batch",
+        (json_int_t)run->board->committed, "restarts", (json_int_t)run->restarts, "processes", processes);
+    buffer_free(&shown);
+    free(home);
+    return status;
+}

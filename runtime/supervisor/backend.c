@@ -1,0 +1,118 @@
+#include "runtime/supervisor/backend.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/base/file.h"
+#include "redis/persistence.h"
+
+/* The processes of a run that has just been killed need a moment to let go. */
+#define LOCK_TRIES 20
+#define LOCK_PAUSE_MICROSECONDS 25000
+
+static bool take_lock(const struct backend *backend, int tries)
+{
+    while (flock(backend->lock, LOCK_EX | LOCK_NB)) {
+        if (!--tries)
+            return false;
+        usleep(LOCK_PAUSE_MICROSECONDS);
+    }
+    return true;
+}
+
+static bool borrow_server(struct backend *backend)
+{
+    char *socket = backend->address.socket_path;
+    if (pread(backend->lock, socket, sizeof backend->address.socket_path - 1, 0) <= 0)
+        return false;
+    snprintf(backend->address.shown, sizeof backend->address.shown, "%s", socket);
+    backend->is_private = false;
+    return true;
+}
+
+static int open_folder(struct backend *backend, const char *folder, enum backend_use use, struct error *error)
+{
+    if (use == BACKEND_WRITE && folder_create(folder, 0700, error))
+        return -1;
+    char *lock_path = memory_format("%s/lock", folder);
+    backend->lock = open(lock_path, O_RDWR | O_CLOEXEC | (use == BACKEND_WRITE ? O_CREAT : 0), 0600);
+    free(lock_path);
+    if (backend->lock < 0 && errno == ENOENT)
+        return error_set(error, STATUS_USAGE, "%s holds no state; `doppel run --state %s` makes one", folder,
+                         folder);
+    if (backend->lock < 0 || !(backend->folder = realpath(folder, NULL)))
+        return error_system(error, STATUS_USAGE, "cannot use the state in %s", folder);
+
+    if (use == BACKEND_READ && !take_lock(backend, 1) && borrow_server(backend))
+        return 0;
+    if (!take_lock(backend, LOCK_TRIES))
+        return error_set(error, STATUS_USAGE,
+                         "another doppel is using the state in %s; wait for it, or stop it", folder);
+    if (ftruncate(backend->lock, 0) ||
+        dprintf(backend->lock, "%s/" REDIS_SERVER_SOCKET, backend->scratch.path) < 0)
+        return error_system(error, STATUS_FAILED, "cannot write to the state in %s", folder);
+    return 0;
+}
+
+int backend_open(struct backend *backend, const char *folder, const char *url, enum backend_use use,
+                 struct error *error)
+{
+    *backend = (struct backend){.lock = -1, .is_private = !url};
+    if (folder && url)
+        return error_set(
+            error, STATUS_USAGE,
+            "a state lives either in a folder or in your own Redis; give --state or --redis, not both");
+    if ((url && redis_address_parse(&backend->address, url, error)) ||
+        scratch_create(&backend->scratch, error))
+        return -1;
+    return folder ? open_folder(backend, folder, use, error) : 0;
+}
+
+struct store *backend_connect(struct backend *backend, const char *name, struct error *error)
+{
+    if (backend->is_private && !backend->server.pid) {
+        if (redis_server_start(&backend->server, backend->scratch.path, backend->folder, error))
+            return NULL;
+        backend->address = backend->server.address;
+    }
+    return store_open(&backend->address, name, error);
+}
+
+int backend_check(struct backend *backend, struct error *error)
+{
+    int result = redis_server_check(&backend->server, error);
+    backend->deaths += result != 0;
+    return result;
+}
+
+int backend_copy(const struct backend *backend, struct store *store, const char *copy, struct error *error)
+{
+    rmdir(copy); /* an empty folder will do */
+    if (mkdir(copy, 0700))
+        return errno == EEXIST ? error_set(error, STATUS_USAGE, "%s exists already; name a new folder", copy)
+                               : error_system(error, STATUS_USAGE, "cannot make the folder %s", copy);
+    if (persistence_snapshot(store, backend->folder, copy, error)) {
+        rmdir(copy);
+        return -1;
+    }
+    /* Last, so that a copy that was cut short is not taken for a state. */
+    struct new_file lock;
+    char *lock_path = memory_format("%s/lock", copy);
+    int result = new_file_open(&lock, lock_path, 0600, error) ? -1 : new_file_commit(&lock, error);
+    free(lock_path);
+    return result;
+}
+
+void backend_close(struct backend *backend)
+{
+    redis_server_stop(&backend->server);
+    if (backend->lock >= 0)
+        close(backend->lock);
+    scratch_remove(&backend->scratch);
+    free(backend->folder);
+    *backend = BACKEND_CLOSED;
+}

@@ -1,0 +1,39 @@
+/* The Redis behind a command: the user's own, or a private one that keeps its data in a state folder or
+ * keeps nothing. The folder's lock file admits one private Redis at a time, and names its socket, so that
+ * a command that only reads can use the one of a running topology. */
+#pragma once
+
+#include "redis/server.h"
+#include "redis/store.h"
+#include "runtime/supervisor/scratch.h"
+
+struct backend {
+    struct scratch scratch;
+    char *folder; /* the state folder, or NULL */
+    int lock;
+    bool is_private; /* this command starts and stops the server */
+    struct redis_server server;
+    struct redis_address address;
+    uint64_t deaths; /* of the private server */
+};
+
+#define BACKEND_CLOSED ((struct backend){.lock = -1})
+
+enum backend_use {
+    BACKEND_READ,
+    BACKEND_WRITE
+};
+
+/* At most one of `folder` and `url` is given. Close the backend even after a failure. */
+int backend_open(struct backend *backend, const char *folder, const char *url, enum backend_use use,
+                 struct error *error);
+void backend_close(struct backend *backend);
+
+/* Starts the private Redis if it is not running, and connects. */
+struct store *backend_connect(struct backend *backend, const char *name, struct error *error);
+
+/* Fails if the private Redis has ended: with STATUS_RETRY if backend_connect can bring it back whole. */
+int backend_check(struct backend *backend, struct error *error);
+
+/* Makes `copy`, a new state folder with all that `store` holds at this moment. */
+int backend_copy(const struct backend *backend, struct store *store, const char *copy, struct error *error);

@@ -1,0 +1,112 @@
+#include "runtime/supervisor/board.h"
+
+#include <sys/eventfd.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "common/tuples/blocks.h"
+#include "common/tuples/rijoin_pair.h"
+#include "runtime/topology/graph.h"
+
+struct board *board_new(const struct wiring *wiring)
+{
+    size_t size = sizeof(struct board) + wiring->instances.count * sizeof(struct meter);
+    struct board *board = memory_shared(size);
+    board->size = size;
+    board->trace = trace_new();
+    board->spout_bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    board->supervisor_bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    return board;
+}
+
+void board_free(struct board *board)
+{
+    if (!board)
+        return;
+    trace_free(board->trace);
+    close(board->spout_bell);
+    close(board->supervisor_bell);
+    munmap(board, board->size);
+}
+
+void board_ring(int bell)
+{
+    eventfd_write(bell, 1);
+}
+
+void board_hush(int bell)
+{
+    eventfd_read(bell, &(eventfd_t){0});
+}
+
+uint64_t board_count_tuples(const struct batch *piece, enum part part)
+{
+    uint64_t count = 0;
+    if (batch_has(piece, BATCH_REPLAY))
+        return 0;
+    switch (part) {
+    case PART_RECORDS:
+    case PART_TERMS:
+        return piece->header.record_count;
+    case PART_BLOCKS:
+    case PART_RIJOIN_BLOCKS:
+        for (const struct blocked_record *blocked = NULL;
+             (blocked = blocked_next(&piece->parts[part], blocked));)
+            count += blocked->member_count;
+        return count;
+    case PART_PAIRS:
+        for (const struct pair *pair = NULL; (pair = pair_next(&piece->parts[part], pair));)
+            count++;
+        return count;
+    case PART_RIJOIN_PAIRS:
+        for (const struct rijoin_pair *pair = NULL; (pair = rijoin_pair_next(&piece->parts[part], pair));)
+            count++;
+        return count;
+    case PART_MATCHES:
+        return BATCH_COUNT(piece, part, struct match);
+    default:
+        return 0;
+    }
+}
+
+static struct meter sum_of_node(const struct board *board, const struct wiring *wiring, size_t node)
+{
+    struct meter sum = {0};
+    for (size_t i = 0; i < wiring->instances.count; i++) {
+        const struct meter *meter = &board->meters[i];
+        if (wiring->instances.items[i].node != node)
+            continue;
+        sum.tuples_in += meter->tuples_in;
+        sum.tuples_out += meter->tuples_out;
+        sum.true_pairs_out += meter->true_pairs_out;
+        sum.busy_seconds += meter->busy_seconds;
+        for (size_t counter = 0; counter < BOLT_MOST_COUNTERS; counter++)
+            sum.counters[counter] += meter->counters[counter];
+    }
+    return sum;
+}
+
+json_t *board_nodes_to_json(const struct board *board, const struct wiring *wiring,
+                            const struct topology *topology)
+{
+    json_t *nodes = json_array();
+    for (size_t i = 0; i < topology->node_count; i++) {
+        const struct node *node = &topology->nodes[i];
+        struct meter sum = sum_of_node(board, wiring, i);
+        json_t *counters = json_object();
+        for (size_t counter = 0; counter < BOLT_MOST_COUNTERS && node->type->counters[counter]; counter++)
+            json_object_set_new(counters, node->type->counters[counter],
+                                json_integer((json_int_t)sum.counters[counter]));
+        json_array_append_new(nodes,
+                              json_pack("{ss ss si ss? sI sI ss sf so}", "id", node->id, "type",
+                                        node->type->name, "parallelism", (int)node->parallelism, "from",
+                                        i ? topology->nodes[node->upstream].id : NULL, "tuples_in",
+                                        (json_int_t)sum.tuples_in, "tuples_out", (json_int_t)sum.tuples_out,
+                                        "emits", graph_tuple_name(node->type->emits), "busy_seconds",
+                                        sum.busy_seconds, "counters", counters));
+        if (trace_is_sound(board->trace) && node->type->emits != PART_COUNT)
+            json_object_set_new(json_array_get(nodes, i), "true_pairs_out",
+                                json_integer((json_int_t)sum.true_pairs_out));
+    }
+    return nodes;
+}

@@ -1,0 +1,51 @@
+/* The board: memory that all of a run's processes share. Each writes its own figures there, and the
+ * supervisor reads them for the progress line and the report. It outlasts a restart of the topology. */
+#pragma once
+
+#include <stdatomic.h>
+#include <sys/types.h>
+
+#include "runtime/control/mailbox.h"
+#include "runtime/topology/wiring.h"
+#include "runtime/worker/tracer.h"
+
+/* One process's. Replayed batches are not counted, but work done again after a restart is. */
+struct meter {
+    pid_t pid;
+    uint64_t deaths;
+    uint64_t tuples_in, tuples_out, batches;
+    uint64_t true_pairs_out; /* see tracer.h */
+    double busy_seconds;
+    uint64_t counters[BOLT_MOST_COUNTERS];
+    struct error failure; /* why it gave up, for the supervisor to tell */
+};
+
+struct board {
+    size_t size;
+    struct trace *trace;
+    _Atomic bool stopping;                  /* set by the supervisor: read no more, and drain */
+    _Atomic bool paused;                    /* the same, but only until it is cleared */
+    _Atomic uint64_t committed;             /* the last batch known to be in Redis */
+    _Atomic uint64_t stored;                /* the last batch that this command wrote to Redis */
+    _Atomic uint64_t replayed;              /* stored records restored so far */
+    _Atomic uint64_t records, pairs;        /* committed by this run */
+    _Atomic uint64_t input_bytes;           /* read so far */
+    uint64_t printing_batch, printed_bytes; /* how far the committer has come with a batch's events */
+    int spout_bell, supervisor_bell;        /* each is readable when the board has news for that process */
+    struct mailbox mailbox;
+    struct meter meters[]; /* one for each instance */
+};
+
+struct board *board_new(const struct wiring *wiring);
+void board_free(struct board *board);
+
+void board_ring(int bell);
+/* Call it before looking at the board, so that no news is missed. */
+void board_hush(int bell);
+
+/* How many tuples a piece holds in that part. */
+uint64_t board_count_tuples(const struct batch *piece, enum part part);
+
+/* For the report: each node's figures, summed over its instances. */
+json_t *board_nodes_to_json(const struct board *board, const struct wiring *wiring,
+                            const struct topology *topology);

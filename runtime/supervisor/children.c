@@ -1,0 +1,157 @@
+#include "runtime/supervisor/children.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <malloc.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/base/log.h"
+#include "runtime/worker/roles.h"
+#include "runtime/worker/title.h"
+
+#define ORPHAN_SIGNAL SIGUSR1
+#define GIVING_WAY 10 /* steps of niceness */
+
+static const struct scratch *orphan_scratch;
+
+/* The supervisor was killed outright, so the tidying falls to its children. */
+static void leave_as_orphan(int signal_number)
+{
+    (void)signal_number;
+    scratch_remove(orphan_scratch); /* NOLINT(bugprone-signal-handler,cert-sig30-c): it is signal-safe */
+    _exit(STATUS_FAILED);
+}
+
+static void follow_supervisor(const struct run *run, pid_t supervisor)
+{
+    /* Ctrl-C reaches the whole process group, and only the supervisor may act on it. */
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
+    orphan_scratch = &run->backend.scratch;
+    signal(ORPHAN_SIGNAL, leave_as_orphan);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    prctl(PR_SET_PDEATHSIG, ORPHAN_SIGNAL);
+    if (getppid() != supervisor)
+        leave_as_orphan(ORPHAN_SIGNAL);
+}
+
+/* ZeroMQ allocates every message. Kept on the heap, they cost no fresh pages. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
+/* With more processes than cores, equal shares would keep the busiest one waiting, and the rest with it. */
+static void give_way(const struct topology *topology, size_t own_node)
+{
+    bool has_pace_setter = false;
+    for (size_t i = 0; i < topology->node_count; i++)
+        has_pace_setter |= topology->nodes[i].type->sets_the_pace;
+    if (has_pace_setter && (own_node == COMMITTER_NODE || !topology->nodes[own_node].type->sets_the_pace))
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + GIVING_WAY);
+}
+
+static _Noreturn void be_child(const struct run *run, size_t instance, int release)
+{
+    const struct instance *self = &run->wiring.instances.items[instance];
+    title_set(self->name, run->topology->name);
+    log_set_component(self->name);
+    give_way(run->topology, self->node);
+    keep_freed_memory();
+    struct child child = {run, instance, &run->board->meters[instance], NULL};
+    struct error *error = &child.meter->failure;
+    child.transport = transport_open(&run->wiring, instance, run->backend.scratch.path, error);
+    bool is_committer = self->node == COMMITTER_NODE;
+    if (!child.transport || (is_committer ? role_committer
+                             : self->node ? role_bolt
+                                          : role_spout)(&child, error))
+        _exit((int)error->status);
+
+    /* Closing a socket can lose what its peer has not read, so each waits until the committer is done. */
+    for (char byte; !is_committer && read(release, &byte, 1) < 0 && errno == EINTR;)
+        ;
+    transport_close(child.transport);
+    exit(STATUS_DONE);
+}
+
+int children_start(struct children *children, const struct run *run, struct error *error)
+{
+    *children = (struct children){.run = run, .release = -1};
+    int release[2];
+    if (pipe2(release, O_CLOEXEC))
+        return error_system(error, STATUS_FAILED, "cannot make a pipe");
+    children->release = release[1];
+    scratch_remove_files(&run->backend.scratch, "wire");
+    fflush(NULL);
+    pid_t supervisor = getpid(), pid = 0;
+    for (size_t i = 0; i < run->wiring.instances.count && pid >= 0; i++) {
+        run->board->meters[i].failure = (struct error){0};
+        if ((pid = fork()) > 0) {
+            array_push(&children->pids, run->board->meters[i].pid = pid);
+        } else if (!pid) {
+            follow_supervisor(run, supervisor);
+            close(release[1]);
+            be_child(run, i, release[0]);
+        }
+    }
+    int result = pid < 0 ? error_system(error, STATUS_FAILED, "cannot start a process") : 0;
+    close(release[0]);
+    return result;
+}
+
+static int explain_end(const struct run *run, size_t instance, int status, struct error *error)
+{
+    const char *name = run->wiring.instances.items[instance].name;
+    run->board->meters[instance].deaths += WIFSIGNALED(status);
+    if (WIFSIGNALED(status))
+        return error_set(error, STATUS_RETRY, "the %s process died (%s)", name, strsignal(WTERMSIG(status)));
+    *error = run->board->meters[instance].failure;
+    return error->status ? -1
+                         : error_set(error, STATUS_FAILED, "the %s process failed with status %d", name,
+                                     WEXITSTATUS(status));
+}
+
+static void release_children(struct children *children)
+{
+    if (children->release >= 0)
+        close(children->release);
+    children->release = -1;
+}
+
+int children_check(struct children *children, bool *done, struct error *error)
+{
+    *done = true;
+    for (size_t i = 0; i < children->pids.count; i++) {
+        pid_t *pid = &children->pids.items[i];
+        int status;
+        if (*pid && waitpid(*pid, &status, WNOHANG) > 0) {
+            *pid = 0;
+            bool work_is_over = children->release < 0;
+            if (status && !(work_is_over && WIFSIGNALED(status)))
+                return explain_end(children->run, i, status, error);
+            release_children(children);
+        }
+        *done &= !*pid;
+    }
+    return 0;
+}
+
+void children_stop(struct children *children)
+{
+    for (size_t i = 0; i < children->pids.count; i++)
+        if (children->pids.items[i])
+            kill(children->pids.items[i], SIGKILL);
+    for (size_t i = 0; i < children->pids.count; i++)
+        if (children->pids.items[i])
+            waitpid(children->pids.items[i], NULL, 0);
+    release_children(children);
+    array_free(&children->pids);
+}

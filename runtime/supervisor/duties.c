@@ -1,0 +1,123 @@
+#include "runtime/supervisor/duties.h"
+
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "common/base/numbers.h"
+#include "redis/persistence.h"
+#include "redis/writer.h"
+
+#define SYNC_SECONDS 1.0
+/* For what rings no bell: room in a full spool, or the end of a compaction. */
+#define SOON_MILLISECONDS 10
+/* `timeout` and some terminals deliver one request to stop as two signals. */
+#define ECHO_SECONDS 0.25
+
+int duties_open(struct duties *duties, struct run *run, struct error *error)
+{
+    const char *metrics = run->topology->config.metrics;
+    *duties = (struct duties){run, .control.listener = -1, .synced_at = clock_seconds()};
+    if (metrics && !(duties->metrics = metrics_open(metrics, run, error)))
+        return -1;
+    bool has_own_question = run->purpose == RUN_ERASE || run->purpose == RUN_LOOK_UP;
+    return has_own_question ? 0 : control_open(&duties->control, &run->backend.scratch, error);
+}
+
+void duties_close(struct duties *duties, const struct error *failure)
+{
+    control_close(&duties->control, failure);
+    metrics_close(duties->metrics);
+    array_free(&duties->awaited);
+}
+
+static void begin_draining(struct duties *duties)
+{
+    struct run *run = duties->run;
+    if (run->board->stopping)
+        return;
+    log_info("finishing the records under way; Ctrl-C stops at once");
+    duties->asked_to_stop_at = clock_seconds();
+    run->board->stopping = true;
+    board_ring(run->board->spout_bell);
+    for (size_t i = 0; i < run->inputs.count; i++)
+        if (run->inputs.items[i].spool)
+            spool_close(run->inputs.items[i].spool, SPOOL_CUT);
+}
+
+static int hear_signals(struct duties *duties, struct error *error)
+{
+    for (struct signalfd_siginfo signal;
+         read(duties->run->signals, &signal, sizeof signal) == sizeof signal;) {
+        if (signal.ssi_signo == SIGCHLD)
+            continue;
+        if (duties->run->board->stopping && signal.ssi_signo == SIGINT &&
+            clock_seconds() - duties->asked_to_stop_at > ECHO_SECONDS)
+            return error_set(error, STATUS_FAILED, "stopped at once, without writing results");
+        begin_draining(duties);
+    }
+    return 0;
+}
+
+int duties_sync(struct duties *duties, struct error *error)
+{
+    struct run *run = duties->run;
+    const struct input *input = run_stream_input(run);
+    uint64_t committed_bytes = input ? spool_released(input->spool) : 0, batch = run->board->stored;
+    if (run->backend.folder && batch > duties->synced_batch &&
+        persistence_sync(run->store, run->backend.folder, error))
+        return -1;
+    duties->synced_at = clock_seconds();
+    duties->synced_batch = batch;
+    if (input)
+        stream_feed_acknowledge(input->stream, committed_bytes);
+    return 0;
+}
+
+/* Polls each input's descriptor, in order, and last that of the writer's claim. */
+static void await(struct duties *duties, int milliseconds)
+{
+    const struct run *run = duties->run;
+    bool soon = duties->control.is_posted && run->is_compacting;
+    duties->awaited.count = 0;
+    for (size_t i = 0; i < run->inputs.count; i++) {
+        const struct input *input = &run->inputs.items[i];
+        int descriptor = run->board->paused ? -1 : input_pump_descriptor(input);
+        array_push(&duties->awaited, {.fd = descriptor, .events = POLLIN});
+        soon |=
+            descriptor < 0 && !run->board->paused && input->spool && spool_end(input->spool) == SPOOL_OPEN;
+    }
+    const int others[] = {run->signals, run->board->supervisor_bell, duties->control.listener,
+                          metrics_descriptor(duties->metrics),
+                          run->is_recovering ? -1 : writer_claim_descriptor(run->claim)};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        array_push(&duties->awaited, {.fd = others[i], .events = POLLIN});
+    poll(duties->awaited.items, duties->awaited.count,
+         soon && milliseconds > SOON_MILLISECONDS ? SOON_MILLISECONDS : milliseconds);
+    board_hush(run->board->supervisor_bell);
+}
+
+int duties_attend(struct duties *duties, int milliseconds, struct error *error)
+{
+    struct run *run = duties->run;
+    await(duties, milliseconds);
+    if (duties->awaited.items[duties->awaited.count - 1].revents)
+        return error_set(error, STATUS_RETRY, "lost the connection to Redis at %s",
+                         run->backend.address.shown);
+    for (size_t i = 0; i < run->inputs.count; i++)
+        if ((duties->awaited.items[i].revents ||
+             (!run->board->paused && input_has_backlog(&run->inputs.items[i]))) &&
+            input_pump(&run->inputs.items[i], error))
+            return -1;
+    control_accept(&duties->control, run);
+    if (duties->control.killers.count)
+        begin_draining(duties);
+    metrics_serve(duties->metrics);
+    if (hear_signals(duties, error) || control_answer(&duties->control, run, error))
+        return -1;
+    return run->is_recovering || clock_seconds() - duties->synced_at < SYNC_SECONDS
+               ? 0
+               : duties_sync(duties, error);
+}

@@ -1,0 +1,17 @@
+/* How a run is doing: one line that rewrites itself on a terminal, and a plain line now and then elsewhere.
+ */
+#pragma once
+
+#include "runtime/supervisor/run.h"
+
+struct progress {
+    bool on_terminal, is_showing;
+    double shown_at;
+    uint64_t records, input_bytes; /* at that time */
+    double rate, byte_rate;        /* smoothed */
+};
+
+void progress_start(struct progress *progress, const struct run *run);
+/* Call it often; it shows something when that is due. */
+void progress_update(struct progress *progress, const struct run *run);
+void progress_end(struct progress *progress);

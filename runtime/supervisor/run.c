@@ -1,0 +1,204 @@
+#include "runtime/supervisor/run.h"
+
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "redis/writer.h"
+#include "redis/writes.h"
+#include "runtime/supervisor/admission.h"
+#include "spout/checkpoint.h"
+#include "spout/settings.h"
+#include "spout/sources/follow.h"
+
+static bool is_open_already(const struct run *run, const char *path)
+{
+    char *key = strcmp(path, "-") ? realpath(path, NULL) : memory_format("stdin");
+    bool found = false;
+    for (size_t i = 0; key && i < run->inputs.count; i++)
+        found |= !strcmp(run->inputs.items[i].key, key);
+    free(key);
+    return found;
+}
+
+static int open_inputs(struct run *run, struct error *error)
+{
+    const struct spout_settings *settings = run->topology->nodes[0].settings;
+    const struct config *config = &run->topology->config;
+    const struct text_list *paths = &settings->inputs;
+    if (settings->follow && paths->count)
+        follow_await_header(paths->items[paths->count - 1]);
+    for (size_t i = 0; i < paths->count; i++) {
+        if (is_open_already(run, paths->items[i]))
+            log_warning("%s is named twice, and is read once", paths->items[i]);
+        else if (input_open(array_extend(&run->inputs, 1), paths->items[i], &settings->reading, error))
+            return -1;
+    }
+    if (settings->follow && run->inputs.count &&
+        follow_begin(&run->inputs.items[run->inputs.count - 1], error))
+        return -1;
+    for (size_t i = 0; i < run->inputs.count; i++)
+        form_announce(&run->inputs.items[i].form, run->inputs.items[i].name);
+    if (run->topology->nodes[0].type == &stream_spout &&
+        input_open_stream(array_extend(&run->inputs, 1), settings, config->redis, config->redis_patience,
+                          error))
+        return -1;
+    return admission_check_inputs(run, error);
+}
+
+struct input *run_stream_input(const struct run *run)
+{
+    struct input *last = run->inputs.count ? &run->inputs.items[run->inputs.count - 1] : NULL;
+    return last && last->stream ? last : NULL;
+}
+
+static void take_signals(struct run *run)
+{
+    sigset_t heard;
+    sigemptyset(&heard);
+    sigaddset(&heard, SIGCHLD);
+    sigaddset(&heard, SIGINT);
+    sigaddset(&heard, SIGTERM);
+    struct sigaction hangup;
+    if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN) /* as under nohup */
+        sigaddset(&heard, SIGHUP);
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &heard, NULL);
+    run->signals = signalfd(-1, &heard, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+static void disconnect(struct run *run)
+{
+    store_close(run->claim);
+    store_close(run->store);
+    run->claim = run->store = NULL;
+}
+
+static int reload_state(struct run *run, struct error *error)
+{
+    state_free(&run->state);
+    return state_load(run->store, &run->state, error);
+}
+
+static int claim_state(struct run *run, struct error *error)
+{
+    disconnect(run);
+    if (!(run->store = backend_connect(&run->backend, run->topology->name, error)) ||
+        !(run->claim = writer_claim(run->store, error)))
+        return -1;
+    return reload_state(run, error);
+}
+
+/* The state is loaded again within the epoch, when no earlier writer can change it any more. */
+static int begin_epoch(struct run *run, struct error *error)
+{
+    return writer_begin_epoch(run->store, &run->epoch, error) ? -1 : reload_state(run, error);
+}
+
+int run_reconnect(struct run *run, struct error *error)
+{
+    if (claim_state(run, error))
+        return -1;
+    if (!run->state.format || run->state.batch < run->board->stored)
+        return error_set(error, STATUS_FAILED,
+                         "Redis at %s came back without all that was committed to it; turn on its "
+                         "append-only file, and feed the inputs again",
+                         run->backend.address.shown);
+    return begin_epoch(run, error);
+}
+
+static int commit_writes(struct run *run, const struct buffer *writes, struct error *error)
+{
+    return writes->size && writer_commit(run->store, run->epoch, writes, error) ? -1
+                                                                                : reload_state(run, error);
+}
+
+static int enter_state(struct run *run, struct error *error)
+{
+    if (claim_state(run, error) || (!run->state.format && writer_require_vacant(run->store, error)) ||
+        begin_epoch(run, error))
+        return -1;
+    run->first_epoch = run->epoch;
+    run->records_at_start = run->state.records;
+    struct input *stream = run_stream_input(run);
+    if (stream && bookmark_resume_stream(stream, run->store, error))
+        return -1;
+    struct buffer writes = {0};
+    int result = admission_enter(run, &writes, error) ? -1 : commit_writes(run, &writes, error);
+    buffer_free(&writes);
+    return result;
+}
+
+/* The user's Redis must be there at the start. A private one that is killed just then is started again. */
+static int open_state(struct run *run, struct error *error)
+{
+    for (; enter_state(run, error); run->restarts++) {
+        if (error->status != STATUS_RETRY || !run->backend.is_private ||
+            run->restarts == run->topology->config.restarts)
+            return -1;
+        redis_server_stop(&run->backend.server);
+    }
+    return 0;
+}
+
+int run_open(struct run *run, enum run_purpose purpose, const struct topology *topology,
+             struct backend *backend, struct error *error)
+{
+    const struct config *config = &topology->config;
+    *run = (struct run){purpose, topology, .backend = backend ? *backend : BACKEND_CLOSED, .signals = -1,
+                        .started_at = clock_seconds()};
+    if (backend)
+        *backend = BACKEND_CLOSED;
+    log_configure(config->log_format, config->log_level);
+    wiring_plan(&run->wiring, topology);
+    run->board = board_new(&run->wiring);
+    if (purpose == RUN_FEED && open_inputs(run, error))
+        return -1;
+    take_signals(run);
+    if (!backend && backend_open(&run->backend, config->state, config->redis, BACKEND_WRITE, error))
+        return -1;
+    return open_state(run, error);
+}
+
+int run_conclude(struct run *run, struct error *error)
+{
+    /* A run that was cut short stays open, so that the same command carries on with it. */
+    struct buffer writes = {0};
+    if (run->purpose == RUN_FEED && !run->board->stopping)
+        write_number_field(&writes, KEY_META, "finished_run", run->state.run);
+    if (run->purpose != RUN_LOOK_UP)
+        write_begin(&writes, WRITE_DEL, KEY_OUTBOX);
+    int result = commit_writes(run, &writes, error);
+    buffer_free(&writes);
+    return result;
+}
+
+json_t *run_figures(const struct run *run)
+{
+    json_t *inputs = json_array(), *forms = json_array();
+    for (size_t i = 0; i < run->inputs.count; i++) {
+        json_array_append_new(inputs, json_string(run->inputs.items[i].name));
+        json_array_append_new(forms, input_to_json(&run->inputs.items[i]));
+    }
+    return json_pack("{sI so so sb sI sI sI so}", "number", (json_int_t)run->state.run, "inputs", inputs,
+                     "forms", forms, "interrupted", (int)run->board->stopping, "records_added",
+                     (json_int_t)(run->state.records - run->records_at_start), "pairs_added",
+                     (json_int_t)run->board->pairs, "restarts", (json_int_t)run->restarts, "nodes",
+                     board_nodes_to_json(run->board, &run->wiring, run->topology));
+}
+
+void run_close(struct run *run)
+{
+    disconnect(run);
+    backend_close(&run->backend);
+    state_free(&run->state);
+    for (size_t i = 0; i < run->inputs.count; i++)
+        input_close(&run->inputs.items[i]);
+    array_free(&run->inputs);
+    board_free(run->board);
+    wiring_free(&run->wiring);
+    if (run->signals >= 0)
+        close(run->signals);
+}

@@ -1,0 +1,50 @@
+/* One command's use of a topology: its inputs and its state, from opening them to the last commit. */
+#pragma once
+
+#include "redis/state.h"
+#include "runtime/supervisor/backend.h"
+#include "runtime/supervisor/board.h"
+#include "spout/input.h"
+
+enum run_purpose {
+    RUN_FEED,    /* add the inputs to the state */
+    RUN_REBUILD, /* drop all that was derived from the stored records, and derive it again */
+    RUN_ERASE,   /* answer a question that changes the state, and end */
+    RUN_LOOK_UP, /* answer one that does not; nothing is written */
+};
+
+struct run {
+    enum run_purpose purpose;
+    const struct topology *topology;
+    ARRAY(struct input) inputs;
+    struct wiring wiring;
+    struct board *board;
+    struct backend backend;
+    struct store *store, *claim;
+    struct state state; /* as it was when the topology last started; once that has ended, as it is */
+    uint64_t first_epoch, epoch;
+    uint64_t records_at_start, restarts;
+    bool is_recovering;
+    bool is_compacting; /* the private Redis, for the erasure in the mailbox */
+    double started_at;
+    int signals; /* a signalfd: from run_open on, signals are only heard there */
+};
+
+/* Opens the inputs and the state, and refuses whatever does not fit. `backend` is one that is open already,
+ * which the run takes over, or NULL for the one that the topology names. Close the run even after a failure.
+ */
+int run_open(struct run *run, enum run_purpose purpose, const struct topology *topology,
+             struct backend *backend, struct error *error);
+void run_close(struct run *run);
+
+/* Connects afresh as the state's writer, begins an epoch and loads the state. */
+int run_reconnect(struct run *run, struct error *error);
+
+/* After the last batch: marks the run as finished, unless it was cut short, and loads the state. */
+int run_conclude(struct run *run, struct error *error);
+
+/* The input that is a Redis Stream, or NULL. */
+struct input *run_stream_input(const struct run *run);
+
+/* What the report says about the run itself. */
+json_t *run_figures(const struct run *run);

@@ -1,0 +1,119 @@
+#include "runtime/supervisor/supervisor.h"
+
+#include <math.h>
+
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "runtime/supervisor/children.h"
+#include "runtime/supervisor/duties.h"
+#include "runtime/supervisor/progress.h"
+
+#define TICK_MILLISECONDS 200
+#define FIRST_PAUSE_SECONDS 0.05
+#define LONGEST_PAUSE_SECONDS 5.0
+/* A topology that has run this long without a fault has recovered, even if no input came to prove it. */
+#define SETTLED_SECONDS 600
+
+struct supervisor {
+    struct run *run;
+    struct duties duties;
+    bool is_drained;
+    uint64_t failures;       /* in a row, with no record committed between them */
+    uint64_t records_before; /* the board's count at the last failure */
+    double failed_at;
+};
+
+static int run_topology(struct supervisor *supervisor, struct error *error)
+{
+    struct run *run = supervisor->run;
+    run->board->committed = run->state.batch;
+    run->board->replayed = 0;
+    struct progress progress;
+    progress_start(&progress, run);
+    struct children children;
+    int result = children_start(&children, run, error);
+    for (bool done = false; !result && !done; progress_update(&progress, run))
+        if (duties_attend(&supervisor->duties, TICK_MILLISECONDS, error) ||
+            backend_check(&run->backend, error) || children_check(&children, &done, error))
+            result = -1;
+    children_stop(&children);
+    progress_end(&progress);
+    return result;
+}
+
+static int attempt(struct supervisor *supervisor, run_finisher *finish, void *context, struct error *error)
+{
+    struct run *run = supervisor->run;
+    if (!supervisor->is_drained && run_topology(supervisor, error))
+        return -1;
+    supervisor->is_drained = true;
+    if (duties_sync(&supervisor->duties, error) || run_conclude(run, error))
+        return -1;
+    return finish(run, context, error);
+}
+
+static int pause_for(struct supervisor *supervisor, uint64_t tries, struct error *error)
+{
+    double until = clock_seconds() + fmin(FIRST_PAUSE_SECONDS * pow(2, (double)tries), LONGEST_PAUSE_SECONDS);
+    for (double left; (left = until - clock_seconds()) > 0;)
+        if (duties_attend(&supervisor->duties, 1 + (int)(left * 1000), error))
+            return -1;
+    return 0;
+}
+
+static int give_up(struct error *error, const char *why)
+{
+    error->status = STATUS_FAILED;
+    return error_wrap(error, "%s", why);
+}
+
+static int reconnect(struct supervisor *supervisor, struct error *error)
+{
+    struct run *run = supervisor->run;
+    double deadline = clock_seconds() + run->topology->config.redis_patience;
+    for (uint64_t tries = 0;; tries++) {
+        if (pause_for(supervisor, supervisor->failures - 1 + tries, error) ||
+            (backend_check(&run->backend, error) && error->status != STATUS_RETRY))
+            return -1;
+        if (!run_reconnect(run, error))
+            return 0;
+        if (error->status != STATUS_RETRY)
+            return give_up(error, "cannot restart");
+        if (clock_seconds() > deadline || (run->board->stopping && !run->backend.is_private))
+            return give_up(error, "gave up waiting for Redis; the same command resumes from the last commit");
+        if (!tries)
+            log_warning("%s; waiting up to %g s for it", error->message,
+                        run->topology->config.redis_patience);
+    }
+}
+
+/* `error` is what ended the attempt. Returns 0 if another may start. */
+static int recover(struct supervisor *supervisor, struct error *error)
+{
+    struct run *run = supervisor->run;
+    if (error->status != STATUS_RETRY)
+        return -1;
+    bool had_recovered = run->board->records > supervisor->records_before ||
+                         clock_seconds() - supervisor->failed_at > SETTLED_SECONDS;
+    supervisor->failures = had_recovered ? 1 : supervisor->failures + 1;
+    supervisor->records_before = run->board->records;
+    supervisor->failed_at = clock_seconds();
+    if (supervisor->failures > run->topology->config.restarts)
+        return give_up(error, "gave up restarting");
+    log_warning("%s; restarting from the last commit", error->message);
+    run->restarts++;
+    run->is_recovering = true;
+    int result = reconnect(supervisor, error);
+    run->is_recovering = run->is_compacting = false;
+    return result;
+}
+
+int supervise(struct run *run, run_finisher *finish, void *context, struct error *error)
+{
+    struct supervisor supervisor = {.run = run};
+    int result = duties_open(&supervisor.duties, run, error);
+    while (!result && attempt(&supervisor, finish, context, error))
+        result = recover(&supervisor, error);
+    duties_close(&supervisor.duties, result ? error : NULL);
+    return result;
+}

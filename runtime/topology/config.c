@@ -1,0 +1,37 @@
+#include "runtime/topology/config.h"
+
+#define AT(member) offsetof(struct config, member)
+
+const struct option config_options[] = {
+    {"threshold", OPTION_RATIO, AT(threshold), "0.5", .help = "the least Jaccard similarity of a pair",
+     .binding = true},
+    {"out", OPTION_TEXT, AT(out), "out", .help = "the folder for the result files", .is_local = true},
+    {"raw_csv", OPTION_BOOL, AT(raw_csv), "false",
+     .help = "write cells as they are, even those that a spreadsheet would run as formulas",
+     .is_local = true},
+    {"no_examples", OPTION_BOOL, AT(no_examples), "false",
+     .help = "show no record in report.html, so that it can be shared", .is_local = true},
+    {"events", OPTION_BOOL, AT(events), "false",
+     .help = "print each result as a line of JSON when it commits", .is_local = true},
+    {"event_stream", OPTION_INTEGER, AT(event_stream), "0", 0, 1e12,
+     .help =
+         "also add the events to the Redis Stream NAME:events, which keeps about this many; 0 for no stream"},
+    {"state", OPTION_TEXT, AT(state),
+     .help = "a folder in which a private Redis keeps the state from run to run", .is_local = true},
+    {"redis", OPTION_TEXT, AT(redis), .help = "the URL of your own Redis, which then keeps the state",
+     .is_secret = true},
+    {"batch_size", OPTION_INTEGER, AT(batch_size), "2048", 1, 1 << 20, .help = "the most rows in a batch"},
+    {"queue_bytes", OPTION_INTEGER, AT(queue_bytes), "8388608", 1024, 1 << 30,
+     .help = "how much may wait between two processes before the sender blocks"},
+    {"restarts", OPTION_INTEGER, AT(restarts), "5", 0, 1000,
+     .help = "how many restarts in a row, with nothing committed between them, before the run gives up"},
+    {"redis_patience", OPTION_REAL, AT(redis_patience), "60", 0, 86400,
+     .help = "seconds to wait for your own Redis to come back"},
+    {"metrics", OPTION_TEXT, AT(metrics),
+     .help = "serve /metrics and /healthz on this PORT of loopback, or on HOST:PORT", .is_local = true},
+    {"log_format", OPTION_CHOICE, AT(log_format), "plain", .choices = log_format_names,
+     .help = "text and json add the time, the level and the component", .is_local = true},
+    {"log_level", OPTION_CHOICE, AT(log_level), "info", .choices = log_level_names,
+     .help = "the least level to log", .is_local = true},
+    {0},
+};

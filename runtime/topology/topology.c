@@ -1,0 +1,137 @@
+/* Finding a topology, and changing its settings. */
+#include "runtime/topology/topology.h"
+
+#include <unistd.h>
+
+#include "common/base/file.h"
+#include "runtime/topology/catalogue.h"
+#include "runtime/topology/graph.h"
+#include "runtime/topology/shipped.h"
+
+#define MOST_FILE_BYTES (1 << 20)
+
+int topology_load(struct topology *topology, const char *name_or_path, struct error *error)
+{
+    *topology = (struct topology){0};
+    const char *names[16];
+    size_t count = 0;
+    for (const struct shipped_topology *shipped = shipped_topologies; shipped->name; shipped++) {
+        if (!name_or_path || !strcmp(shipped->name, name_or_path))
+            return topology_parse(topology, shipped->name, shipped->text, strlen(shipped->text), error);
+        names[count++] = shipped->name;
+    }
+    if (!name_or_path || (!strpbrk(name_or_path, "./") && access(name_or_path, F_OK)))
+        return error_set(error, STATUS_USAGE, "\"%s\" is neither a file nor a shipped topology; %s",
+                         name_or_path ? name_or_path : "",
+                         text_suggest(name_or_path ? name_or_path : "", names, count).text);
+    struct buffer text = {0};
+    int result = file_read(name_or_path, MOST_FILE_BYTES, &text, error);
+    if (!result)
+        result = topology_parse(topology, name_or_path, buffer_text(&text), text.size, error);
+    buffer_free(&text);
+    return result;
+}
+
+void topology_free(struct topology *topology)
+{
+    for (size_t i = 0; i < topology->node_count; i++) {
+        struct node *node = &topology->nodes[i];
+        options_free(node->type->options, node->settings);
+        free(node->settings);
+        free(node->id);
+    }
+    options_free(config_options, &topology->config);
+    free(topology->source);
+    free(topology->name);
+    *topology = (struct topology){0};
+}
+
+const struct node *topology_find(const struct topology *topology, const char *type_name)
+{
+    for (size_t i = 0; i < topology->node_count; i++)
+        if (!strcmp(topology->nodes[i].type->name, type_name))
+            return &topology->nodes[i];
+    return NULL;
+}
+
+static bool is_named(const char *name, const char *prefix, size_t length)
+{
+    return strlen(name) == length && !strncmp(name, prefix, length);
+}
+
+/* By id, or else by type; the spout also answers to "spout". */
+static struct node *find_owner(struct topology *topology, const char *prefix, size_t length)
+{
+    for (size_t i = 0; i < topology->node_count; i++)
+        if (is_named(topology->nodes[i].id, prefix, length))
+            return &topology->nodes[i];
+    for (size_t i = 0; i < topology->node_count; i++)
+        if (is_named(i ? topology->nodes[i].type->name : "spout", prefix, length))
+            return &topology->nodes[i];
+    return NULL;
+}
+
+static struct node *find_only_owner(struct topology *topology, const char *option)
+{
+    struct node *owner = NULL;
+    for (size_t i = 0; i < topology->node_count; i++) {
+        if (!options_find(topology->nodes[i].type->options, option))
+            continue;
+        if (owner)
+            return NULL;
+        owner = &topology->nodes[i];
+    }
+    return owner;
+}
+
+static int refuse_key(const struct topology *topology, const char *key, struct error *error)
+{
+    for (const struct bolt_type *const *type = bolt_types; *type; type++)
+        if (is_named((*type)->name, key, strcspn(key, ".")) && !topology_find(topology, (*type)->name))
+            return error_set(
+                error, STATUS_USAGE,
+                "topology \"%s\" has no %s bolt; choose another with --topology, or add one to a copy of it",
+                topology->name, (*type)->name);
+    struct text_list keys = {0};
+    options_add_names(config_options, &keys);
+    for (size_t i = 0; i < topology->node_count; i++) {
+        const struct node *node = &topology->nodes[i];
+        if (node->type->stateless)
+            array_push(&keys, memory_format("%s.parallelism", node->id));
+        for (const struct option *option = node->type->options; option && option->name; option++)
+            array_push(&keys, memory_format("%s.%s", node->id, option->name));
+    }
+    error_format(error, STATUS_USAGE, "topology \"%s\" has no setting \"%s\"; %s", topology->name, key,
+                 text_suggest(key, (const char *const *)keys.items, keys.count).text);
+    text_list_free(&keys);
+    return -1;
+}
+
+int topology_set(struct topology *topology, const char *key, const char *value, struct error *error)
+{
+    if (!strcmp(key, "name")) {
+        free(topology->name);
+        topology->name = memory_format("%s", value);
+        return graph_check_name(value, error);
+    }
+    const char *dot = strrchr(key, '.'), *name = dot ? dot + 1 : key;
+    const struct option *option = options_find(config_options, name);
+    if (option && (!dot || is_named("config", key, (size_t)(dot - key))))
+        return option_parse(option, &topology->config, value, error);
+
+    struct node *node =
+        dot ? find_owner(topology, key, (size_t)(dot - key)) : find_only_owner(topology, name);
+    if (node && !strcmp(name, "parallelism"))
+        return graph_set_parallelism(node, value, error);
+    option = node ? options_find(node->type->options, name) : NULL;
+    return option ? option_parse(option, node->settings, value, error) : refuse_key(topology, key, error);
+}
+
+int topology_from_json(struct topology *topology, const json_t *json, struct error *error)
+{
+    char *text = json_dumps(json, JSON_INDENT(1));
+    int result =
+        topology_parse(topology, "the stored topology", text ? text : "", text ? strlen(text) : 0, error);
+    free(text);
+    return result;
+}

@@ -1,0 +1,37 @@
+/* A topology as processes and the wires between them.
+ *
+ * A wire carries only the parts that its receiver takes. The spout's own parts go straight to the bolts
+ * that want them, and writes go straight to the committer, so no process copies what it does not read. */
+#pragma once
+
+#include "runtime/topology/topology.h"
+
+#define COMMITTER_NODE NO_NODE
+
+struct instance {
+    size_t node; /* or COMMITTER_NODE */
+    char name[80];
+};
+
+struct wire {
+    size_t from, to; /* instances */
+    unsigned parts;  /* PART_BITs */
+    enum wire_role {
+        WIRE_STREAM, /* one share of a stream of the topology */
+        WIRE_SIDE,   /* the spout's parts, to a bolt further down */
+        WIRE_COMMIT,
+    } role;
+    uint32_t share, share_count;
+    enum grouping grouping;
+};
+
+struct wiring {
+    ARRAY(struct instance) instances; /* the spout first and the committer last */
+    ARRAY(struct wire) wires;
+};
+
+void wiring_plan(struct wiring *wiring, const struct topology *topology);
+void wiring_free(struct wiring *wiring);
+
+/* The parts that any receiver takes from this instance. */
+unsigned wiring_parts_from(const struct wiring *wiring, size_t instance);

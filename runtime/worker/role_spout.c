@@ -1,0 +1,146 @@
+/* The spout's process: numbers the batches and sends them, and says when the source is quiet or has ended. */
+#include <poll.h>
+
+#include "common/base/clock.h"
+#include "common/base/numbers.h"
+#include "runtime/worker/roles.h"
+#include "spout/spout.h"
+
+/* Once the spout has spent this long waiting since its last full batch, the bolts flush what they hold. */
+#define QUIET_SECONDS 0.5
+#define COMMIT_POLL_MILLISECONDS 5
+#define COMMIT_NEAR_SECONDS 1.0
+
+struct feeder {
+    const struct child *child;
+    struct spout *spout;
+    struct batch batch;
+    struct tracer tracer;
+    bool is_flushed;
+    double waited_seconds, sent_at;
+    uint64_t questions_sent;
+};
+
+static int send_batch(struct feeder *feeder, struct error *error)
+{
+    struct batch *batch = &feeder->batch;
+    struct board *board = feeder->child->run->board;
+    feeder->child->meter->tuples_out += board_count_tuples(batch, PART_RECORDS);
+    feeder->child->meter->true_pairs_out +=
+        tracer_note_records(&feeder->tracer, &feeder->child->run->state.schema, batch);
+    feeder->child->meter->batches++;
+    board->input_bytes = spout_progress(feeder->spout);
+    batch->header.committed = board->committed;
+    if (!batch_has(batch, BATCH_QUERY))
+        feeder->is_flushed = batch_has(batch, BATCH_QUIET);
+    if (feeder->is_flushed || batch->header.record_count == feeder->child->run->topology->config.batch_size)
+        feeder->waited_seconds = 0;
+    int result = transport_send(feeder->child->transport, batch, error);
+    feeder->sent_at = clock_seconds();
+    batch_clear(batch);
+    batch->header = (struct batch_header){.number = batch->header.number + 1};
+    return result;
+}
+
+static int wait_for_news(struct feeder *feeder, bool awaits_commit, struct error *error)
+{
+    const struct board *board = feeder->child->run->board;
+    if (!feeder->is_flushed && feeder->waited_seconds >= QUIET_SECONDS) {
+        feeder->batch.header.flags = BATCH_QUIET;
+        return send_batch(feeder, error);
+    }
+    struct pollfd awaited[] = {{board->spout_bell, POLLIN, 0},
+                               {board->paused ? -1 : spout_descriptor(feeder->spout), POLLIN, 0}};
+    double began = clock_seconds(),
+           patience = QUIET_SECONDS - (feeder->is_flushed ? 0 : feeder->waited_seconds);
+    /* A commit that is long in coming, as behind a stalled reader of events, is looked for less often. */
+    bool is_commit_near = awaits_commit && began - feeder->sent_at < COMMIT_NEAR_SECONDS;
+    poll(awaited, COUNT_OF(awaited), is_commit_near ? COMMIT_POLL_MILLISECONDS : 1 + (int)(1000 * patience));
+    board_hush(board->spout_bell);
+    /* A pause must not end a warm-up early, or it would change the results. */
+    if (!feeder->is_flushed && !board->paused)
+        feeder->waited_seconds += clock_seconds() - began;
+    return 0;
+}
+
+static enum spout_result next_batch(struct feeder *feeder, struct error *error)
+{
+    struct board *board = feeder->child->run->board;
+    struct mailbox *mailbox = &board->mailbox;
+    struct batch *batch = &feeder->batch;
+    if (feeder->questions_sent == mailbox->asked || !spout_is_restored(feeder->spout))
+        return spout_next(feeder->spout,
+                          board->stopping ? SPOUT_STOP
+                          : board->paused ? SPOUT_HOLD
+                                          : SPOUT_READ,
+                          batch, error);
+    feeder->questions_sent = mailbox->asked;
+    batch->header.flags = BATCH_ASKED;
+    if (mailbox->question == QUESTION_FORGET)
+        return spout_forget(feeder->spout, mailbox->text, mailbox->size, mailbox->found, batch, error);
+    spout_look_up(feeder->spout, mailbox->text, batch);
+    return SPOUT_BATCH;
+}
+
+static int finish(struct feeder *feeder, struct error *error)
+{
+    feeder->batch.header.flags = BATCH_END;
+    if (send_batch(feeder, error))
+        return -1;
+    while (spout_committed(feeder->spout, feeder->child->run->board->committed))
+        poll(NULL, 0, COMMIT_POLL_MILLISECONDS);
+    return 0;
+}
+
+static int feed(struct feeder *feeder, struct error *error)
+{
+    struct board *board = feeder->child->run->board;
+    struct meter *meter = feeder->child->meter;
+    for (uint64_t rows_before = meter->tuples_in;;) {
+        double began = clock_seconds();
+        enum spout_result result = next_batch(feeder, error);
+        bool awaits_commit = spout_committed(feeder->spout, board->committed);
+        meter->busy_seconds += clock_seconds() - began;
+        meter->tuples_in = rows_before + spout_rows_read(feeder->spout);
+        if (result == SPOUT_END) {
+            return finish(feeder, error);
+        }
+        if (result == SPOUT_FAILED ||
+            (result == SPOUT_WAIT ? wait_for_news(feeder, awaits_commit, error) : send_batch(feeder, error)))
+            return -1;
+    }
+}
+
+int role_spout(const struct child *child, struct error *error)
+{
+    const struct run *run = child->run;
+    const struct config *config = &run->topology->config;
+    const struct spout_settings *settings = run->topology->nodes[0].settings;
+    bool row_numbers_collide =
+        !run->state.schema.id_name && (run->inputs.count > 1 || config_keeps_state(config));
+    const struct spout_plan plan = {
+        .settings = settings,
+        .inputs = run->inputs.items,
+        .input_count = run->inputs.count,
+        .prefix_ids = settings->prefix_ids || row_numbers_collide,
+        .parts = wiring_parts_from(&run->wiring, child->instance),
+        .batch_records = config->batch_size,
+        .batch_bytes = transport_piece_bytes(config->queue_bytes),
+        .first_epoch = run->first_epoch,
+        .epoch = run->epoch,
+    };
+    struct store *store = child_connect(child, error);
+    struct feeder feeder = {child,
+                            store ? spout_open(&plan, store, error) : NULL,
+                            .batch.header.number = run->state.batch + 1,
+                            .tracer.trace = run->board->trace,
+                            .tracer.truth.across_inputs = truth_is_across_inputs(run->state.topology),
+                            .is_flushed = true,
+                            .questions_sent = run->board->mailbox.answered};
+    int result = feeder.spout ? feed(&feeder, error) : -1;
+    spout_close(feeder.spout);
+    tracer_free(&feeder.tracer);
+    batch_free(&feeder.batch);
+    store_close(store);
+    return result;
+}

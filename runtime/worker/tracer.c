@@ -1,0 +1,116 @@
+#include "runtime/worker/tracer.h"
+
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+#include "common/tuples/blocks.h"
+#include "common/tuples/rijoin_pair.h"
+
+#define MOST_RECORDS (1u << 26)
+#define HAS_ELDER 1u
+#define PREFETCH_LEAD 96
+
+struct trace {
+    _Atomic bool has_truth, is_spoilt, has_new_records;
+    /* By record: twice (its entity + 1), with HAS_ELDER if that has an earlier record. Only the pages that
+     * are written take memory. */
+    uint32_t marks[MOST_RECORDS];
+};
+
+struct trace *trace_new(void)
+{
+    void *trace = mmap(NULL, sizeof(struct trace), PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return trace == MAP_FAILED ? NULL : trace;
+}
+
+void trace_free(struct trace *trace)
+{
+    if (trace)
+        munmap(trace, sizeof *trace);
+}
+
+bool trace_is_sound(const struct trace *trace)
+{
+    return trace && trace->has_truth && !trace->is_spoilt;
+}
+
+uint64_t tracer_note_records(struct tracer *tracer, const struct schema *schema, const struct batch *batch)
+{
+    struct trace *trace = tracer->trace;
+    struct truth *truth = &tracer->truth;
+    if (!trace || trace->is_spoilt || batch_has(batch, BATCH_QUERY))
+        return 0;
+    bool starts_again = !truth->entities.count && trace->has_new_records;
+    bool skips_records = batch->header.record_count && batch->header.first_record != truth->entities.count;
+    if (starts_again || skips_records || truth->other_id || batch->parts[PART_DELETIONS].size ||
+        truth->entities.count + batch->header.record_count > MOST_RECORDS) {
+        trace->is_spoilt = true;
+        return 0;
+    }
+    uint64_t before = truth->true_pairs;
+    struct record record;
+    for (struct record_cursor at = batch_records(batch, schema->names.count); record_next(&at, &record);) {
+        uint64_t so_far = truth->true_pairs;
+        truth_add(truth, schema, &record, batch->header.input);
+        trace->marks[record.number] =
+            2 * (truth->entities.items[record.number] + 1) | (truth->true_pairs > so_far);
+    }
+    trace->has_truth = truth->source;
+    if (batch_has(batch, BATCH_REPLAY) || !batch->header.record_count)
+        return 0;
+    trace->has_new_records = true;
+    return truth->true_pairs - before;
+}
+
+static uint64_t settle_partners(struct tracer *tracer)
+{
+    sort_u32(tracer->partners.items, tracer->partners.count);
+    size_t distinct = unique_u32(tracer->partners.items, tracer->partners.count);
+    tracer->partners.count = 0;
+    return distinct;
+}
+
+/* Tuples come in order of their later record. */
+static inline uint64_t meet(struct tracer *tracer, uint32_t later, const uint32_t *earlier, size_t count)
+{
+    const uint32_t *marks = tracer->trace->marks;
+    if (!(marks[later] & HAS_ELDER))
+        return 0;
+    uint64_t settled = later == tracer->later ? 0 : settle_partners(tracer);
+    tracer->later = later;
+    for (size_t i = 0; i < count && i < PREFETCH_LEAD; i++)
+        __builtin_prefetch(&marks[earlier[i]]);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&marks[earlier[min_size(i + PREFETCH_LEAD, count - 1)]]);
+        if ((marks[earlier[i]] | HAS_ELDER) == marks[later] && earlier[i] != later)
+            array_push(&tracer->partners, earlier[i]);
+    }
+    return settled;
+}
+
+uint64_t tracer_count_pairs(struct tracer *tracer, const struct batch *piece, enum part part)
+{
+    if (!trace_is_sound(tracer->trace) || batch_has(piece, BATCH_REPLAY | BATCH_QUERY))
+        return 0;
+    uint64_t count = 0;
+    const struct match *matches = BATCH_ITEMS(piece, PART_MATCHES, struct match);
+    if (part == PART_BLOCKS || part == PART_RIJOIN_BLOCKS)
+        for (const struct blocked_record *blocked = NULL;
+             (blocked = blocked_next(&piece->parts[part], blocked));)
+            count += meet(tracer, blocked->record, blocked_members(blocked), blocked->member_count);
+    for (const struct pair *pair = NULL; part == PART_PAIRS && (pair = pair_next(&piece->parts[part], pair));)
+        count += meet(tracer, pair->later.record, &pair->earlier.record, 1);
+    for (const struct rijoin_pair *pair = NULL;
+         part == PART_RIJOIN_PAIRS && (pair = rijoin_pair_next(&piece->parts[part], pair));)
+        count += meet(tracer, pair->later.record, &pair->earlier.record, 1);
+    for (size_t i = 0; part == PART_MATCHES && i < BATCH_COUNT(piece, part, struct match); i++)
+        count += meet(tracer, matches[i].later, &matches[i].earlier, 1);
+    return batch_has(piece, BATCH_MORE) ? count : count + settle_partners(tracer);
+}
+
+void tracer_free(struct tracer *tracer)
+{
+    truth_free(&tracer->truth);
+    array_free(&tracer->partners);
+}

@@ -1,0 +1,271 @@
+#include "runtime/worker/transport.h"
+
+#include <errno.h>
+#include <zmq.h>
+
+#include "common/base/numbers.h"
+#include "common/tuples/frame.h"
+#include "common/tuples/pair.h"
+
+#define PIECES_PER_WIRE 32
+/* A sender that starts before its receiver has bound tries again this soon. */
+#define RECONNECT_MILLISECONDS 2
+
+struct port {
+    const struct wire *wire;
+    void *socket;
+    struct batch gathered; /* the committer's: this sender's part of the batch so far */
+};
+
+struct transport {
+    void *context;
+    ARRAY(struct port) in, out;
+    ARRAY(zmq_pollitem_t) awaited;
+    bool is_within_batch;
+    struct buffer share;
+};
+
+size_t transport_piece_bytes(uint64_t queue_bytes)
+{
+    return queue_bytes / PIECES_PER_WIRE;
+}
+
+static int fail(const char *action, struct error *error)
+{
+    return error_set(error, STATUS_FAILED, "ZeroMQ cannot %s: %s", action, zmq_strerror(errno));
+}
+
+static int set_option(void *socket, int option, int value)
+{
+    return zmq_setsockopt(socket, option, &value, sizeof value);
+}
+
+static int open_port(struct transport *transport, const struct wire *wire, bool sends, const char *endpoint,
+                     struct error *error)
+{
+    void *socket = zmq_socket(transport->context, sends ? ZMQ_PUSH : ZMQ_PULL);
+    if (!socket)
+        return fail("make a socket", error);
+    array_push(sends ? &transport->out : &transport->in, {.wire = wire, .socket = socket});
+    if (set_option(socket, ZMQ_LINGER, 0) ||
+        set_option(socket, sends ? ZMQ_SNDHWM : ZMQ_RCVHWM, PIECES_PER_WIRE / 2) ||
+        set_option(socket, ZMQ_RECONNECT_IVL, RECONNECT_MILLISECONDS) ||
+        (sends ? zmq_connect : zmq_bind)(socket, endpoint))
+        return fail("set up a socket", error);
+    return 0;
+}
+
+struct transport *transport_open(const struct wiring *wiring, size_t instance, const char *folder,
+                                 struct error *error)
+{
+    struct transport *transport = memory_zeroed(1, sizeof *transport);
+    transport->context = zmq_ctx_new();
+    int result = transport->context ? 0 : fail("start", error);
+    for (size_t i = 0; !result && i < wiring->wires.count; i++) {
+        const struct wire *wire = &wiring->wires.items[i];
+        char endpoint[160];
+        snprintf(endpoint, sizeof endpoint, "ipc://%s/wire%zu", folder, i);
+        if (wire->from == instance || wire->to == instance)
+            result = open_port(transport, wire, wire->from == instance, endpoint, error);
+    }
+    if (!result)
+        return transport;
+    transport_close(transport);
+    return NULL;
+}
+
+void transport_close(struct transport *transport)
+{
+    if (!transport)
+        return;
+    for (size_t i = 0; i < transport->in.count; i++) {
+        zmq_close(transport->in.items[i].socket);
+        batch_free(&transport->in.items[i].gathered);
+    }
+    for (size_t i = 0; i < transport->out.count; i++)
+        zmq_close(transport->out.items[i].socket);
+    if (transport->context)
+        zmq_ctx_term(transport->context);
+    array_free(&transport->in);
+    array_free(&transport->out);
+    array_free(&transport->awaited);
+    buffer_free(&transport->share);
+    free(transport);
+}
+
+static const struct buffer *share_of(struct transport *transport, const struct wire *wire,
+                                     const struct batch *piece)
+{
+    transport->share.size = 0;
+    uint64_t turn = piece->header.number;
+    for (const struct pair *pair = NULL; (pair = pair_next(&piece->parts[PART_PAIRS], pair)); turn++) {
+        uint64_t later = wire->grouping & GROUPING_BY_LATER ? pair->later.record : 0;
+        uint64_t earlier = wire->grouping & GROUPING_BY_EARLIER ? pair->earlier.record : 0;
+        uint64_t choice = wire->grouping == GROUPING_SHUFFLE ? turn : mix_u64(later << 32 | earlier);
+        if (choice % wire->share_count == wire->share)
+            buffer_append(&transport->share, pair, pair_bytes(pair));
+    }
+    return &transport->share;
+}
+
+static int send_frame(void *socket, const void *bytes, size_t size, bool more, struct error *error)
+{
+    while (zmq_send(socket, size ? bytes : "", size, more ? ZMQ_SNDMORE : 0) < 0)
+        if (errno != EINTR)
+            return fail("send", error);
+    return 0;
+}
+
+static bool carries(const struct wire *wire, enum part part)
+{
+    return wire->parts & PART_BIT(part);
+}
+
+static bool is_worth_sending(const struct wire *wire, const struct batch *piece)
+{
+    bool worth = wire->role != WIRE_COMMIT || !batch_has(piece, BATCH_MORE);
+    for (enum part part = 0; part < PART_COUNT; part++)
+        worth |= carries(wire, part) && piece->parts[part].size;
+    return worth;
+}
+
+static int send_on(struct transport *transport, const struct port *port, const struct batch *piece,
+                   struct error *error)
+{
+    const struct wire *wire = port->wire;
+    if (send_frame(port->socket, &piece->header, sizeof piece->header, true, error))
+        return -1;
+    for (enum part part = 0; part < PART_COUNT; part++) {
+        if (!carries(wire, part))
+            continue;
+        const struct buffer *frame = part == PART_PAIRS && wire->share_count > 1
+                                         ? share_of(transport, wire, piece)
+                                         : &piece->parts[part];
+        if (send_frame(port->socket, frame->bytes, frame->size, wire->parts >> part > 1, error))
+            return -1;
+    }
+    return 0;
+}
+
+int transport_send(struct transport *transport, const struct batch *piece, struct error *error)
+{
+    for (size_t i = 0; i < transport->out.count; i++) {
+        const struct port *port = &transport->out.items[i];
+        if (is_worth_sending(port->wire, piece) && send_on(transport, port, piece, error))
+            return -1;
+    }
+    return 0;
+}
+
+static int receive_frame(void *socket, struct buffer *out, struct error *error)
+{
+    zmq_msg_t frame;
+    zmq_msg_init(&frame);
+    int result = 0;
+    while (!result && zmq_msg_recv(&frame, socket, 0) < 0)
+        result = errno == EINTR ? 0 : fail("receive", error);
+    buffer_append(out, zmq_msg_data(&frame), zmq_msg_size(&frame));
+    zmq_msg_close(&frame);
+    return result;
+}
+
+/* Adds one message's parts to `batch`, and gives it the message's header. */
+static int receive_on(const struct port *port, struct batch *batch, struct error *error)
+{
+    int size;
+    while ((size = zmq_recv(port->socket, &batch->header, sizeof batch->header, 0)) < 0)
+        if (errno != EINTR)
+            return fail("receive", error);
+    if (size != sizeof batch->header)
+        return error_set(error, STATUS_FAILED, "a message on a wire does not start with a batch header");
+    for (enum part part = 0; part < PART_COUNT; part++) {
+        struct buffer *frames = &batch->parts[part];
+        size_t start = frames->size;
+        if (carries(port->wire, part) && receive_frame(port->socket, frames, error))
+            return -1;
+        if (frames->size > start && !frame_is_whole(part, frames->bytes + start, frames->size - start))
+            return error_set(error, STATUS_FAILED, "a message on a wire is cut short or damaged");
+    }
+    return 0;
+}
+
+static int check_in_step(uint64_t expected, uint64_t found, struct error *error)
+{
+    if (expected == found)
+        return 0;
+    return error_set(error, STATUS_FAILED, "batch %llu came on one wire and batch %llu on another",
+                     (unsigned long long)expected, (unsigned long long)found);
+}
+
+int transport_receive_piece(struct transport *transport, struct batch *piece, struct error *error)
+{
+    batch_clear(piece);
+    size_t received = 0, shares = 0;
+    for (size_t i = 0; i < transport->in.count; i++) {
+        const struct port *port = &transport->in.items[i];
+        if (port->wire->role == WIRE_SIDE && transport->is_within_batch)
+            continue;
+        uint64_t number = piece->header.number;
+        if (receive_on(port, piece, error) ||
+            (received++ && check_in_step(number, piece->header.number, error)))
+            return -1;
+        shares += port->wire->role == WIRE_STREAM;
+    }
+    transport->is_within_batch = batch_has(piece, BATCH_MORE);
+    if (shares > 1) {
+        pairs_sort(&piece->parts[PART_PAIRS]);
+        matches_sort(&piece->parts[PART_MATCHES]);
+    }
+    return 0;
+}
+
+/* It must take from whichever sender is ready: one may be blocked until another's pieces have gone. */
+static int gather(struct transport *transport, struct error *error)
+{
+    transport->awaited.count = 0;
+    for (size_t i = 0; i < transport->in.count; i++) {
+        batch_clear(&transport->in.items[i].gathered);
+        array_push(&transport->awaited, {.socket = transport->in.items[i].socket, .events = ZMQ_POLLIN});
+    }
+    zmq_pollitem_t *awaited = transport->awaited.items;
+    for (size_t left = transport->in.count; left;) {
+        if (zmq_poll(awaited, (int)transport->in.count, -1) < 0) {
+            if (errno == EINTR)
+                continue;
+            return fail("wait", error);
+        }
+        for (size_t i = 0; i < transport->in.count; i++) {
+            struct port *port = &transport->in.items[i];
+            if (!(awaited[i].revents & ZMQ_POLLIN))
+                continue;
+            if (receive_on(port, &port->gathered, error))
+                return -1;
+            if (!batch_has(&port->gathered, BATCH_MORE)) {
+                awaited[i].events = 0;
+                left--;
+            }
+        }
+    }
+    return 0;
+}
+
+int transport_receive_batch(struct transport *transport, struct batch *batch, struct error *error)
+{
+    if (gather(transport, error))
+        return -1;
+    batch_clear(batch);
+    size_t shares = 0;
+    for (size_t i = 0; i < transport->in.count; i++) {
+        const struct batch *gathered = &transport->in.items[i].gathered;
+        if (!i)
+            batch->header = gathered->header;
+        if (check_in_step(batch->header.number, gathered->header.number, error))
+            return -1;
+        for (enum part part = 0; part < PART_COUNT; part++)
+            buffer_append(&batch->parts[part], gathered->parts[part].bytes, gathered->parts[part].size);
+        shares += gathered->parts[PART_MATCHES].size > 0;
+    }
+    if (shares > 1)
+        matches_sort(&batch->parts[PART_MATCHES]);
+    return 0;
+}

@@ -1,0 +1,30 @@
+/* One process's ends of its wires: a ZeroMQ PUSH/PULL pair on a Unix socket for each.
+ *
+ * A message is one piece of a batch: a header frame, then a frame for each part that the wire carries.
+ * ZeroMQ's high-water mark counts messages, and a piece has a bounded size, so together they bound the bytes
+ * that wait on a wire; past that the sender blocks. Each wire has its own socket, so a receiver that waits
+ * for one sender never has to buffer another. */
+#pragma once
+
+#include "runtime/topology/wiring.h"
+
+struct transport;
+
+/* The size at which a bolt ships a piece, so that a wire holds about `queue_bytes`. */
+size_t transport_piece_bytes(uint64_t queue_bytes);
+
+/* Call it after the fork. The sockets are made in `folder`. */
+struct transport *transport_open(const struct wiring *wiring, size_t instance, const char *folder,
+                                 struct error *error);
+/* Drops whatever is still on its way. */
+void transport_close(struct transport *transport);
+
+/* Sends each receiver its parts of the piece, or its share of the pairs. */
+int transport_send(struct transport *transport, const struct batch *piece, struct error *error);
+
+/* For a bolt: waits for the next piece from each instance upstream and merges them, in order. The first
+ * piece of a batch also gets the spout's parts. */
+int transport_receive_piece(struct transport *transport, struct batch *piece, struct error *error);
+
+/* For the committer: waits for every piece of the next batch from every sender, and merges them. */
+int transport_receive_batch(struct transport *transport, struct batch *batch, struct error *error);
