@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 #include "cli/labelled.h"
 #include "common/base/clock.h"
+#include "report/csv_file.h"
 #include "report/summary.h"
-#include "report/table.h"
 
 enum algorithm {
     ALGORITHM_PPJOIN,
@@ -26,18 +26,18 @@ static void collect(void *collection, const struct batch *batch)
 static int write_pairs(const struct settings *settings, const struct labelled *records,
                        const struct buffer *found, struct error *error)
 {
-    struct table table;
-    if (table_open(&table, &(struct results){.folder = settings->out, .raw_csv = settings->raw_csv},
-                   "pairs.csv", "id_a,id_b,score", error))
+    struct csv_file table;
+    if (csv_file_open(&table, &(struct results){.folder = settings->out, .raw_csv = settings->raw_csv},
+                      "pairs.csv", "id_a,id_b,score", error))
         return -1;
     const struct match *matches = (const void *)found->bytes;
     size_t count = found->size / sizeof *matches;
     struct tally tally = {0};
     for (size_t i = 0; i < count; i++) {
-        table_text(&table, text_pool_get(&records->ids, matches[i].earlier));
-        table_text(&table, text_pool_get(&records->ids, matches[i].later));
-        table_score(&table, matches[i].score);
-        table_end_row(&table);
+        csv_file_text(&table, text_pool_get(&records->ids, matches[i].earlier));
+        csv_file_text(&table, text_pool_get(&records->ids, matches[i].later));
+        csv_file_score(&table, matches[i].score);
+        csv_file_end_row(&table);
         truth_tally_pair(&records->truth, matches[i].earlier, matches[i].later, &tally);
     }
     json_t *quality = truth_quality(&records->truth, tally);
@@ -45,7 +45,7 @@ static int write_pairs(const struct settings *settings, const struct labelled *r
     summary_print_quality(stderr, quality);
     summary_print_stray_id(stderr, &records->truth);
     json_decref(quality);
-    return table_close(&table, 0, error);
+    return csv_file_close(&table, 0, error);
 }
 
 static int join_records(const struct settings *settings, const struct labelled *records,

@@ -1,24 +1,24 @@
 /* clusters.csv and deduplicated.csv, and precision and recall over the pairs that share a cluster. */
 #include "redis/clusters.h"
+#include "report/csv_file.h"
 #include "report/merged.h"
 #include "report/sections.h"
 #include "report/summary.h"
-#include "report/table.h"
 
 static int write_members(const struct results *results, const u32_array *oldest, struct error *error)
 {
-    struct table table;
-    if (table_open(&table, results, "clusters.csv", "id,cluster_id,run", error))
+    struct csv_file table;
+    if (csv_file_open(&table, results, "clusters.csv", "id,cluster_id,run", error))
         return -1;
     for (uint32_t record = 0; record < oldest->count; record++) {
         if (!*results_id(results, record))
             continue;
-        table_text(&table, results_id(results, record));
-        table_text(&table, results_id(results, oldest->items[record]));
-        table_number(&table, state_origin_of(results->state, record)->run);
-        table_end_row(&table);
+        csv_file_text(&table, results_id(results, record));
+        csv_file_text(&table, results_id(results, oldest->items[record]));
+        csv_file_number(&table, state_origin_of(results->state, record)->run);
+        csv_file_end_row(&table);
     }
-    return table_close(&table, 0, error);
+    return csv_file_close(&table, 0, error);
 }
 
 /* For each size that occurs, how many clusters have it. */

@@ -2,13 +2,13 @@
  * set. */
 #include "redis/cpf_state.h"
 #include "redis/rows.h"
+#include "report/csv_file.h"
 #include "report/sections.h"
 #include "report/summary.h"
-#include "report/table.h"
 
 struct verdicts {
     const struct results *results;
-    struct table table;
+    struct csv_file table;
     struct cpf_key_reader reader;
     struct dictionary keys;
     u32_array holders; /* of each key */
@@ -54,9 +54,9 @@ static int write_verdict(void *context, const struct record *record, struct erro
                            reader->reason,
                            reader->dose.name};
     for (size_t i = 0; i < COUNT_OF(cells); i++)
-        table_text(&verdicts->table, cells[i]);
-    table_number(&verdicts->table, state_origin_of(verdicts->results->state, record->number)->run);
-    table_end_row(&verdicts->table);
+        csv_file_text(&verdicts->table, cells[i]);
+    csv_file_number(&verdicts->table, state_origin_of(verdicts->results->state, record->number)->run);
+    csv_file_end_row(&verdicts->table);
     return 0;
 }
 
@@ -93,7 +93,7 @@ static int write_verdicts(struct results *results, struct error *error)
     struct cpf_figures figures;
     struct verdicts verdicts = {.results = results, .reader.schema = schema};
     if (cpf_figures_read(results->store, schema, &figures, error) ||
-        table_open(&verdicts.table, results, "cpf.csv", "id,cpf,status,first_id,reason,dose,run", error))
+        csv_file_open(&verdicts.table, results, "cpf.csv", "id,cpf,status,first_id,reason,dose,run", error))
         return -1;
     bool checked = figures.columns.person != SCHEMA_NONE;
     verdicts.reader.columns = figures.columns;
@@ -106,7 +106,7 @@ static int write_verdicts(struct results *results, struct error *error)
     cpf_key_reader_free(&verdicts.reader);
     dictionary_free(&verdicts.keys);
     array_free(&verdicts.holders);
-    return table_close(&verdicts.table, failed ? -1 : 0, error);
+    return csv_file_close(&verdicts.table, failed ? -1 : 0, error);
 }
 
 static void summarise(const json_t *report, FILE *out)

@@ -1,7 +1,7 @@
 #include "report/merged.h"
 
 #include "redis/rows.h"
-#include "report/table.h"
+#include "report/csv_file.h"
 
 struct vote {
     const char *value;
@@ -18,7 +18,7 @@ struct waiting {
 struct merging {
     const struct results *results;
     const uint32_t *oldest, *sizes;
-    struct table table;
+    struct csv_file table;
     struct buffer fields;
     ARRAY(struct waiting) waiting;
     uint32_t *newest; /* by cluster, as `previous` */
@@ -32,11 +32,11 @@ static void write_row(struct merging *merging, const char *id, const char *const
     size_t id_position = schema->id_position == SCHEMA_NONE ? 0 : schema->id_position;
     for (size_t field = 0; field <= schema->names.count; field++) {
         if (field == id_position && schema->id_name)
-            table_text(&merging->table, id);
+            csv_file_text(&merging->table, id);
         if (field < schema->names.count)
-            table_text(&merging->table, fields[field]);
+            csv_file_text(&merging->table, fields[field]);
     }
-    table_end_row(&merging->table);
+    csv_file_end_row(&merging->table);
 }
 
 static int compare_votes(const void *a, const void *b)
@@ -114,7 +114,7 @@ int merged_write(const struct results *results, const uint32_t *oldest, const ui
 {
     const struct state *state = results->state;
     struct merging merging = {.results = results, .oldest = oldest, .sizes = sizes};
-    if (table_open(&merging.table, results, "deduplicated.csv", NULL, error))
+    if (csv_file_open(&merging.table, results, "deduplicated.csv", NULL, error))
         return -1;
     write_row(&merging, state->schema.id_name, (const char *const *)state->schema.names.items);
     merging.newest = memory_zeroed(state->records + 1, sizeof *merging.newest);
@@ -125,5 +125,5 @@ int merged_write(const struct results *results, const uint32_t *oldest, const ui
     array_free(&merging.waiting);
     array_free(&merging.cursors);
     array_free(&merging.votes);
-    return table_close(&merging.table, result, error);
+    return csv_file_close(&merging.table, result, error);
 }

@@ -1,13 +1,13 @@
 /* pairs.csv, and its precision and recall. */
 #include "redis/rows.h"
+#include "report/csv_file.h"
 #include "report/curve.h"
 #include "report/sections.h"
 #include "report/summary.h"
-#include "report/table.h"
 
 struct pairs {
     struct results *results;
-    struct table table;
+    struct csv_file table;
     struct curve curve;
 };
 
@@ -19,11 +19,11 @@ static int write_pair(void *context, const struct match *match, struct error *er
                *later = results_id(pairs->results, match->later);
     if (!*earlier || !*later)
         return 0; /* deleted */
-    table_text(&pairs->table, earlier);
-    table_text(&pairs->table, later);
-    table_score(&pairs->table, match->score);
-    table_number(&pairs->table, state_origin_of(pairs->results->state, match->later)->run);
-    table_end_row(&pairs->table);
+    csv_file_text(&pairs->table, earlier);
+    csv_file_text(&pairs->table, later);
+    csv_file_score(&pairs->table, match->score);
+    csv_file_number(&pairs->table, state_origin_of(pairs->results->state, match->later)->run);
+    csv_file_end_row(&pairs->table);
     curve_add(&pairs->curve, &pairs->results->truth, match);
     examples_consider(&pairs->results->examples, &pairs->results->truth, match);
     return 0;
@@ -49,13 +49,13 @@ static double least_score(const json_t *topology)
 static int write_pairs(struct results *results, struct error *error)
 {
     struct pairs pairs = {.results = results};
-    if (table_open(&pairs.table, results, "pairs.csv", "id_a,id_b,score,run", error))
+    if (csv_file_open(&pairs.table, results, "pairs.csv", "id_a,id_b,score,run", error))
         return -1;
     int result =
         rows_each_match(results->store, KEY_PAIRS, results->state->records, write_pair, &pairs, error);
     json_object_set_new(results->report, "pairs",
                         curve_describe(&pairs.curve, &results->truth, least_score(results->state->topology)));
-    return table_close(&pairs.table, result, error);
+    return csv_file_close(&pairs.table, result, error);
 }
 
 static void summarise(const json_t *report, FILE *out)

@@ -1,12 +1,12 @@
 /* What became of the input's rows, and rejects.csv. */
 #include "redis/rows.h"
 #include "common/base/log.h"
+#include "report/csv_file.h"
 #include "report/sections.h"
 #include "report/summary.h"
-#include "report/table.h"
 
 struct rejects {
-    struct table table;
+    struct csv_file table;
     uint64_t count;
     char *first;
 };
@@ -18,21 +18,21 @@ static int write_reject(void *context, const struct reject *reject, struct error
     if (!rejects->count++)
         rejects->first =
             memory_format("%s:%llu: %s", reject->file, (unsigned long long)reject->line, reject->reason);
-    table_number(&rejects->table, reject->line);
-    table_text(&rejects->table, reject->reason);
-    table_text(&rejects->table, reject->row);
-    table_text(&rejects->table, reject->file);
-    table_end_row(&rejects->table);
+    csv_file_number(&rejects->table, reject->line);
+    csv_file_text(&rejects->table, reject->reason);
+    csv_file_text(&rejects->table, reject->row);
+    csv_file_text(&rejects->table, reject->file);
+    csv_file_end_row(&rejects->table);
     return 0;
 }
 
 static int write_rows(struct results *results, struct error *error)
 {
     struct rejects rejects = {0};
-    if (table_open(&rejects.table, results, "rejects.csv", "line,reason,row,file", error))
+    if (csv_file_open(&rejects.table, results, "rejects.csv", "line,reason,row,file", error))
         return -1;
-    int result =
-        table_close(&rejects.table, rows_each_reject(results->store, write_reject, &rejects, error), error);
+    int result = csv_file_close(&rejects.table,
+                                rows_each_reject(results->store, write_reject, &rejects, error), error);
     if (rejects.count && !results->no_csv)
         log_warning("%s rejected, and kept in %s/rejects.csv%s %s",
                     rejects.count > 1 ? "some rows were" : "a row was", results->folder,

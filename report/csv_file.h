@@ -5,21 +5,21 @@
 #include "common/base/file.h"
 #include "report/results.h"
 
-struct table {
+struct csv_file {
     struct new_file file;
     struct buffer pending;
     bool raw, is_within_row;
 };
 
 /* Opens `name` in the results' folder. `header` is its first line, or NULL for the caller to write that. */
-int table_open(struct table *table, const struct results *results, const char *name, const char *header,
-               struct error *error);
+int csv_file_open(struct csv_file *table, const struct results *results, const char *name, const char *header,
+                  struct error *error);
 
 /* Keeps the file if `result` is 0, and otherwise the old one. Returns `result`, or -1 if writing failed. */
-int table_close(struct table *table, int result, struct error *error);
+int csv_file_close(struct csv_file *table, int result, struct error *error);
 
 /* Users' text, which stays text in a spreadsheet unless the results are raw. */
-void table_text(struct table *table, const char *text);
-void table_number(struct table *table, uint64_t number);
-void table_score(struct table *table, double score);
-void table_end_row(struct table *table);
+void csv_file_text(struct csv_file *table, const char *text);
+void csv_file_number(struct csv_file *table, uint64_t number);
+void csv_file_score(struct csv_file *table, double score);
+void csv_file_end_row(struct csv_file *table);

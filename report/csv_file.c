@@ -1,13 +1,13 @@
-#include "report/table.h"
+#include "report/csv_file.h"
 
 #include "common/text/csv.h"
 
 #define PENDING_BYTES (1 << 16)
 
-int table_open(struct table *table, const struct results *results, const char *name, const char *header,
-               struct error *error)
+int csv_file_open(struct csv_file *table, const struct results *results, const char *name, const char *header,
+                  struct error *error)
 {
-    *table = (struct table){.raw = results->raw_csv};
+    *table = (struct csv_file){.raw = results->raw_csv};
     if (results->no_csv)
         return 0;
     char *path = memory_format("%s/%s", results->folder, name);
@@ -18,14 +18,14 @@ int table_open(struct table *table, const struct results *results, const char *n
     return result;
 }
 
-static void write_pending(struct table *table)
+static void write_pending(struct csv_file *table)
 {
     if (table->pending.size && table->file.stream)
         fwrite(table->pending.bytes, 1, table->pending.size, table->file.stream);
     table->pending.size = 0;
 }
 
-int table_close(struct table *table, int result, struct error *error)
+int csv_file_close(struct csv_file *table, int result, struct error *error)
 {
     write_pending(table);
     buffer_free(&table->pending);
@@ -35,7 +35,7 @@ int table_close(struct table *table, int result, struct error *error)
     return result;
 }
 
-static struct buffer *begin_cell(struct table *table)
+static struct buffer *begin_cell(struct csv_file *table)
 {
     if (table->is_within_row)
         buffer_append_byte(&table->pending, ',');
@@ -43,7 +43,7 @@ static struct buffer *begin_cell(struct table *table)
     return &table->pending;
 }
 
-void table_text(struct table *table, const char *text)
+void csv_file_text(struct csv_file *table, const char *text)
 {
     if (table->raw)
         csv_append_cell(begin_cell(table), text, strlen(text));
@@ -51,17 +51,17 @@ void table_text(struct table *table, const char *text)
         csv_append_inert_cell(begin_cell(table), text);
 }
 
-void table_number(struct table *table, uint64_t number)
+void csv_file_number(struct csv_file *table, uint64_t number)
 {
     buffer_append_number(begin_cell(table), number);
 }
 
-void table_score(struct table *table, double score)
+void csv_file_score(struct csv_file *table, double score)
 {
     csv_append_score(begin_cell(table), score);
 }
 
-void table_end_row(struct table *table)
+void csv_file_end_row(struct csv_file *table)
 {
     buffer_append_byte(&table->pending, '\n');
     table->is_within_row = false;
