@@ -20,10 +20,3 @@ struct command {
     /* In place of `run`, for a group such as `doppel cpf`. Ends with NULL. */
     const struct command *const *subcommands;
 };
-
-/* Parses the words after the command's name, and runs it or prints its help. `path` is what was typed to
- * reach it: "doppel run". */
-int command_dispatch(const struct command *command, const char *path, char **words, struct error *error);
-
-/* Appends an option's entry in the help: "--out DIR", and what that does. */
-void command_describe_option(const struct option *option, struct buffer *term, struct buffer *text);

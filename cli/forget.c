@@ -1,6 +1,7 @@
-#include "cli/ask.h"
 #include "cli/commands.h"
+#include "cli/stored.h"
 #include "common/base/log.h"
+#include "runtime/control/ask.h"
 
 static int forget(void *flags, const struct text_list *operands, struct error *error)
 {

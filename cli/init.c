@@ -1,185 +1,15 @@
-/* A shipped topology, with its spout rewritten for one file. */
 #include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/input_flags.h"
 #include "common/base/file.h"
 #include "runtime/topology/shipped.h"
-#include "spout/columns.h"
-#include "spout/whole.h"
-
-#define SURVEYED_ROWS 2000
-#define FEWEST_ROWS_FOR_ADVICE 20
-#define NAME_WIDTH 24
+#include "runtime/topology/starter.h"
 
 struct settings {
     struct topology_flags flags;
     char *out;
 };
-
-/* What the first rows hold. The values themselves stay out of the topology, which people will share. */
-struct survey {
-    const struct input *input;
-    const struct schema *schema;
-    size_t rows;
-    struct column_survey {
-        size_t filled;
-        struct dictionary values;
-    } * columns;
-};
-
-static int survey_row(void *context, const struct reader *reader, struct error *error)
-{
-    (void)error;
-    struct survey *survey = context;
-    if (reader->row.problem)
-        return 0;
-    for (size_t column = 0; column < survey->input->columns.count; column++) {
-        const char *cell = row_cell(&reader->row, column);
-        if (schema_is_missing(survey->schema, cell))
-            continue;
-        survey->columns[column].filled++;
-        dictionary_add(&survey->columns[column].values, cell, strlen(cell));
-    }
-    return ++survey->rows == SURVEYED_ROWS; /* which ends the walk */
-}
-
-/* As a YAML string that stays on its line, so that it is safe in a comment too. */
-static void append_quoted(struct buffer *out, const char *text)
-{
-    buffer_append_byte(out, '"');
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        if (*at == '"' || *at == '\\')
-            buffer_format(out, "\\%c", *at);
-        else if (*at < ' ' || *at == 0x7f)
-            buffer_format(out, "\\x%02x", *at);
-        else if (*at == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
-            buffer_format(out, "\\x%02x", *++at);
-        else if (*at == 0xe2 && at[1] == 0x80 && (at[2] == 0xa8 || at[2] == 0xa9)) /* line ends, to YAML */
-            buffer_append_text(out, (at += 2)[0] == 0xa8 ? "\\L" : "\\P");
-        else
-            buffer_append_byte(out, (char)*at);
-    }
-    buffer_append_byte(out, '"');
-}
-
-static const char *advice_on(const struct survey *survey, size_t column)
-{
-    const struct column_survey *found = &survey->columns[column];
-    if (survey->rows < FEWEST_ROWS_FOR_ADVICE ||
-        strcmp(columns_role(survey->schema, survey->input->columns.items[column]), "evidence"))
-        return "";
-    if (dictionary_count(&found->values) <= 1)
-        return "; it tells no rows apart, so `ignore` may suit it";
-    bool may_be_id = dictionary_count(&found->values) == survey->rows && !survey->schema->id_name;
-    return may_be_id ? "; if it only numbers the rows, make it the id_column" : "";
-}
-
-static void append_columns(struct buffer *out, const struct survey *survey)
-{
-    buffer_format(out, "    # %-*s filled  distinct  (in the first %s rows)\n", NAME_WIDTH, "column",
-                  text_grouped(survey->rows).text);
-    for (size_t column = 0; column < survey->input->columns.count; column++) {
-        const char *name = survey->input->columns.items[column];
-        const struct column_survey *found = &survey->columns[column];
-        buffer_append_text(out, "    # ");
-        size_t start = out->size;
-        append_quoted(out, name);
-        int padding = NAME_WIDTH - (int)min_size(NAME_WIDTH, out->size - start);
-        buffer_format(out, "%*s %6zu  %8u  %s%s\n", padding, "", found->filled,
-                      dictionary_count(&found->values), columns_role(survey->schema, name),
-                      advice_on(survey, column));
-    }
-}
-
-static void append_value(struct buffer *out, const struct option *option, void *settings,
-                         const char *as_typed)
-{
-    if (option->type == OPTION_TEXT) {
-        append_quoted(out, as_typed);
-    } else if (option->type == OPTION_LIST) {
-        const struct text_list *list = option_list(option, settings);
-        buffer_append_byte(out, '[');
-        for (size_t i = 0; i < list->count; i++) {
-            buffer_append_text(out, i ? ", " : "");
-            append_quoted(out, list->items[i]);
-        }
-        buffer_append_byte(out, ']');
-    } else {
-        buffer_append_text(out, as_typed);
-    }
-}
-
-/* Every option, with its help; those at their defaults as comments. */
-static void append_options(struct buffer *out, const struct node *spout)
-{
-    struct buffer typed = {0};
-    for (const struct option *option = spout->type->options; option->name; option++, typed.size = 0) {
-        option_format(option, spout->settings, &typed);
-        bool is_default = !strcmp(buffer_text(&typed), option->preset ? option->preset : "");
-        buffer_format(out, "    %s%s: ", is_default ? "# " : "", option->name);
-        append_value(out, option, spout->settings, buffer_text(&typed));
-        buffer_format(out, "  # %s", option->help);
-        for (size_t i = 0; option->choices && option->choices[i]; i++)
-            buffer_format(out, "%s%s", i ? ", " : ": ", option->choices[i]);
-        buffer_append_byte(out, '\n');
-    }
-    buffer_free(&typed);
-}
-
-static void compose(struct buffer *out, const char *shipped, const struct node *spout,
-                    const struct survey *survey)
-{
-    const char *body = strstr(shipped, "\nname:"), *spouts = strstr(body, "\nspouts:"),
-               *bolts = strstr(spouts, "\nbolts:");
-    buffer_append_text(out, "# A topology for ");
-    append_quoted(out, survey->input->name);
-    buffer_append_text(out, ". Run it with `doppel run --topology FILE`.\n"
-                            "# After a change, `doppel check FILE` validates it and shows every setting.\n");
-    buffer_append(out, body, (size_t)(spouts - body));
-    buffer_format(out, "\nspouts:\n  - id: %s\n    type: %s\n\n", spout->id, spout->type->name);
-    append_columns(out, survey);
-    buffer_append_byte(out, '\n');
-    append_options(out, spout);
-    buffer_append_text(out, bolts);
-}
-
-static int describe_input(const char *shipped, const struct node *spout, struct input *input,
-                          struct buffer *out, struct error *error)
-{
-    struct spout_settings *settings = spout->settings;
-    struct schema schema = {0};
-    struct survey survey = {input, &schema,
-                            .columns = memory_zeroed(input->columns.count, sizeof *survey.columns)};
-    int result = columns_make_schema(input, settings, &schema, error) ||
-                         whole_each_row(input, survey_row, &survey, error) < 0
-                     ? -1
-                     : 0;
-    if (!result && !settings->id && schema.id_name)
-        settings->id = memory_format("%s", schema.id_name);
-    if (!result)
-        compose(out, shipped, spout, &survey);
-    for (size_t column = 0; column < input->columns.count; column++)
-        dictionary_free(&survey.columns[column].values);
-    free(survey.columns);
-    schema_free(&schema);
-    return result;
-}
-
-static int describe_file(const char *shipped, const struct node *spout, const char *path, struct buffer *out,
-                         struct error *error)
-{
-    struct spout_settings *settings = spout->settings;
-    struct input input;
-    int result = input_open(&input, path, &settings->reading, error);
-    if (!result) {
-        form_announce(&input.form, input.name);
-        text_list_add(&settings->inputs, strcmp(path, "-") ? input.name : path);
-        result = describe_input(shipped, spout, &input, out, error);
-    }
-    input_close(&input);
-    return result;
-}
 
 static int deliver(const char *path, struct buffer *text, struct error *error)
 {
@@ -200,19 +30,15 @@ static int deliver(const char *path, struct buffer *text, struct error *error)
 static int init(void *untyped, const struct text_list *operands, struct error *error)
 {
     const struct settings *settings = untyped;
-    const char *shipped = shipped_text(settings->flags.topology, error);
-    if (!shipped)
-        return -1;
-    struct topology topology;
+    struct topology topology = {0};
     struct buffer text = {0};
-    int result = topology_flags_load(&settings->flags, &topology, error) ||
-                         describe_file(shipped, &topology.nodes[0], operands->items[0], &text, error) ||
-                         deliver(settings->out, &text, error)
-                     ? -1
-                     : 0;
+    bool failed = !shipped_text(settings->flags.topology, error) ||
+                  topology_flags_load(&settings->flags, &topology, error) ||
+                  starter_compose(&topology, operands->items[0], &text, error) ||
+                  deliver(settings->out, &text, error);
     buffer_free(&text);
     topology_free(&topology);
-    return result;
+    return failed ? -1 : 0;
 }
 
 static const struct option options[] = {

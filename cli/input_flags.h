@@ -3,6 +3,14 @@
 
 #include "cli/topology_flags.h"
 
+/* For a command that runs no topology. It reads its inputs as the spout of `jaccard` would under these flags,
+ * so the settings to use are that node's. Free the topology even after a failure. */
+static inline int input_flags_load(const struct topology_flags *flags, struct topology *topology,
+                                   struct error *error)
+{
+    return topology_load(topology, "jaccard", error) ? -1 : topology_flags_apply(flags, topology, error);
+}
+
 // clang-format off
 #define COLUMN_FLAGS \
     SETTING_FLAG("id", "spout.id_column", "COL", \

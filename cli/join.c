@@ -1,9 +1,10 @@
 #include "bolts/published/ppjoin.h"
 #include "cli/commands.h"
-#include "cli/labelled.h"
+#include "cli/input_flags.h"
 #include "common/base/clock.h"
-#include "report/csv_file.h"
+#include "report/results.h"
 #include "report/summary.h"
+#include "spout/labelled.h"
 
 enum algorithm {
     ALGORITHM_PPJOIN,
@@ -23,41 +24,16 @@ static void collect(void *collection, const struct batch *batch)
     collection_add(collection, batch->parts[PART_TERMS].bytes, batch->header.record_count);
 }
 
-static int write_pairs(const struct settings *settings, const struct labelled *records,
-                       const struct buffer *found, struct error *error)
-{
-    struct csv_file table;
-    if (csv_file_open(&table, &(struct results){.folder = settings->out, .raw_csv = settings->raw_csv},
-                      "pairs.csv", "id_a,id_b,score", error))
-        return -1;
-    const struct match *matches = (const void *)found->bytes;
-    size_t count = found->size / sizeof *matches;
-    struct tally tally = {0};
-    for (size_t i = 0; i < count; i++) {
-        csv_file_text(&table, text_pool_get(&records->ids, matches[i].earlier));
-        csv_file_text(&table, text_pool_get(&records->ids, matches[i].later));
-        csv_file_score(&table, matches[i].score);
-        csv_file_end_row(&table);
-        truth_tally_pair(&records->truth, matches[i].earlier, matches[i].later, &tally);
-    }
-    json_t *quality = truth_quality(&records->truth, tally);
-    summary_line(stderr, "pairs", "%s", text_grouped(count).text);
-    summary_print_quality(stderr, quality);
-    summary_print_stray_id(stderr, &records->truth);
-    json_decref(quality);
-    return csv_file_close(&table, 0, error);
-}
-
-static int join_records(const struct settings *settings, const struct labelled *records,
-                        struct collection *collection, struct error *error)
+static int join_records(const struct settings *settings, struct collection *collection,
+                        struct results *results, struct error *error)
 {
     struct buffer matches = {0};
     struct ppjoin_counts counts =
         ppjoin(collection, settings->threshold, settings->algorithm == ALGORITHM_PPJOIN_PLUS, &matches);
-    summary_line(stderr, "records", "%s", text_grouped(text_pool_count(&records->ids)).text);
+    summary_line(stderr, "records", "%s", text_grouped(text_pool_count(&results->ids)).text);
     summary_line(stderr, "candidates", "%s, of which %s were verified", text_grouped(counts.candidates).text,
                  text_grouped(counts.verified).text);
-    int result = write_pairs(settings, records, &matches, error);
+    int result = results_write_matches(results, &matches, stderr, error);
     buffer_free(&matches);
     return result;
 }
@@ -66,16 +42,17 @@ static int run(void *flags, const struct text_list *operands, struct error *erro
 {
     const struct settings *settings = flags;
     double started_at = clock_seconds();
-    struct spout_settings input = {0};
-    struct labelled records = {0};
+    struct topology topology;
+    struct results results = {.folder = settings->out, .raw_csv = settings->raw_csv};
     struct collection collection = {0};
-    bool failed = labelled_settings(&settings->input, &input, error) ||
+    bool failed = input_flags_load(&settings->input, &topology, error) ||
                   results_prepare_folder(settings->out, operands, error) ||
-                  labelled_read(&records, operands, &input, collect, &collection, error) ||
-                  join_records(settings, &records, &collection, error);
+                  labelled_read(operands, topology.nodes[0].settings, &results.ids, &results.truth, collect,
+                                &collection, error) ||
+                  join_records(settings, &collection, &results, error);
     collection_free(&collection);
-    labelled_free(&records);
-    options_free(file_spout.options, &input);
+    results_free(&results);
+    topology_free(&topology);
     if (failed)
         return -1;
     char folder[400];

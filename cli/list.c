@@ -1,7 +1,7 @@
-#include "cli/ask.h"
 #include "cli/commands.h"
 #include "common/tuples/event.h"
 #include "report/summary.h"
+#include "runtime/control/running.h"
 
 #define ROW "%-16s %8s  %-10s %9s %13s %13s  %s\n"
 

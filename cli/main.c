@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/dispatch.h"
 #include "common/base/log.h"
 
 // clang-format off
@@ -35,8 +36,8 @@ static const struct command doppel = {
     .subcommands = subcommands,
 };
 
-/* Or a socket would take a closed one's number, and get its output. Opened the wrong way round, they still
- * fail when used. */
+/* Reopens closed standard streams on /dev/null, so that no socket is given descriptor 0, 1 or 2. Input is
+ * opened for writing and output for reading, so that using one still fails. */
 static void occupy_closed_standard_streams(void)
 {
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)

@@ -1,7 +1,13 @@
-/* The man page. It comes from the same tables as --help, so the two cannot differ. */
+/* The text of --help and of the man page. Both come from the commands' tables, so they cannot differ. */
 #pragma once
 
 #include "cli/command.h"
 
-/* Prints it as roff, for the program `name` whose commands are in `group`. */
+/* `path` is what is typed to reach the command: "doppel run". */
+void manual_print_help(const struct command *command, const char *path);
+
+/* Prints the man page as roff, for the program `name` whose commands are in `group`. */
 void manual_print(const struct command *group, const char *name);
+
+/* "--raw-csv" for the option raw_csv. For the caller to free. */
+char *manual_flag_of(const struct option *option);

@@ -1,7 +1,8 @@
-#include "cli/ask.h"
 #include "cli/commands.h"
+#include "cli/stored.h"
 #include "common/base/log.h"
 #include "common/tuples/event.h"
+#include "runtime/control/ask.h"
 
 struct settings {
     struct stored_flags stored;

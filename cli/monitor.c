@@ -1,10 +1,11 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "cli/ask.h"
 #include "cli/commands.h"
+#include "cli/stored.h"
 #include "common/base/log.h"
 #include "report/summary.h"
+#include "runtime/control/ask.h"
 
 #define ROW "%-12s %14s %14s %11s %10s %9s %9s %9s\n"
 

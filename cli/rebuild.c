@@ -1,46 +1,12 @@
 #include "cli/commands.h"
-#include "cli/outcome.h"
 #include "cli/stored.h"
 #include "cli/topology_flags.h"
-#include "common/base/file.h"
-#include "matching/model_file.h"
+#include "runtime/supervisor/outcome.h"
 
 struct settings {
     struct topology_flags flags;
     struct stored_flags stored;
 };
-
-/* A model that was given with --model is one of the state's settings, where a learnt one is a result. */
-static int keep_given_model(const struct stored *stored, struct topology *topology, struct error *error)
-{
-    struct buffer text = {0};
-    int result = store_hash_get(stored->store, KEY_MODEL, MODEL_FIELD, &text, error);
-    json_t *model = json_loads(buffer_text(&text), 0, NULL);
-    char *path = memory_format("%s/given-model.json", stored->backend.scratch.path);
-    struct new_file file;
-    if (json_is_true(json_object_get(model, "fixed")) &&
-        !(result = new_file_open(&file, path, 0600, error))) {
-        fputs(text.bytes, file.stream);
-        result = new_file_commit(&file, error) ? -1 : topology_set(topology, "score.model", path, error);
-    }
-    free(path);
-    json_decref(model);
-    buffer_free(&text);
-    return result;
-}
-
-static int choose_topology(const struct settings *settings, const struct stored *stored,
-                           struct topology *topology, struct error *error)
-{
-    const char *other = settings->flags.topology;
-    if (other ? topology_load(topology, other, error)
-              : topology_from_json(topology, stored->state.topology, error) ||
-                    keep_given_model(stored, topology, error))
-        return -1;
-    return topology_flags_apply(&settings->flags, topology, error)
-               ? -1
-               : stored_lend_home(stored, &settings->stored, topology, error);
-}
 
 static int rebuild(void *untyped, const struct text_list *operands, struct error *error)
 {
@@ -48,14 +14,16 @@ static int rebuild(void *untyped, const struct text_list *operands, struct error
     const struct settings *settings = untyped;
     struct stored stored;
     struct topology topology = {0};
-    int result = stored_open_unbuilt(&stored, &settings->stored, error)
-                     ? -1
-                     : choose_topology(settings, &stored, &topology, error);
-    if (!result)
-        result = outcome_produce(RUN_REBUILD, &topology, &stored.backend, error);
+    const char *other = settings->flags.topology;
+    bool failed =
+        stored_open_unbuilt(&stored, &settings->stored, error) ||
+        (other ? topology_load(&topology, other, error) : stored_load_topology(&stored, &topology, error)) ||
+        topology_flags_apply(&settings->flags, &topology, error) ||
+        stored_lend_home(&stored, &settings->stored, &topology, error) ||
+        outcome_produce(RUN_REBUILD, &topology, &stored.backend, error);
     topology_free(&topology);
     stored_close(&stored);
-    return result;
+    return failed ? -1 : 0;
 }
 
 static const struct option options[] = {

@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/input_flags.h"
-#include "cli/outcome.h"
+#include "runtime/supervisor/outcome.h"
 #include "spout/settings.h"
 
 static int choose_inputs(const struct node *spout, const struct text_list *operands, struct error *error)

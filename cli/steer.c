@@ -1,21 +1,9 @@
 /* activate, deactivate and kill: one word each to a running topology. */
-#include <poll.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include "cli/ask.h"
 #include "cli/commands.h"
+#include "cli/stored.h"
 #include "common/base/log.h"
 #include "report/summary.h"
-
-static void await_end(pid_t pid)
-{
-    int process = (int)syscall(SYS_pidfd_open, pid, 0);
-    if (process < 0)
-        return;
-    poll(&(struct pollfd){.fd = process, .events = POLLIN}, 1, -1);
-    close(process);
-}
+#include "runtime/control/ask.h"
 
 static int steer(const char *verb, const struct stored_flags *given, const struct text_list *operands,
                  struct error *error)
@@ -28,7 +16,7 @@ static int steer(const char *verb, const struct stored_flags *given, const struc
         ask_find_one(&flags, &found, error) ? NULL : running_ask(&found.items[0], request, error);
     bool ends = !strcmp(verb, "kill");
     if (status && ends)
-        await_end((pid_t)count_in(found.items[0].status, "pid"));
+        ask_await_end(&found.items[0]);
     if (status)
         log_info("%s %s%s", text_in(found.items[0].status, "name"), ends ? "has ended" : "is ",
                  ends ? "" : text_in(status, "status"));

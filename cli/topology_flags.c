@@ -2,7 +2,7 @@
 
 #include "common/base/memory.h"
 
-/* That of the last bolt that has its own, or else the join's. */
+/* The key that --threshold sets: the threshold of the last bolt that has one, or else that of the join. */
 static char *deciding_threshold(const struct topology *topology)
 {
     for (size_t i = topology->node_count; i--;)

@@ -11,28 +11,19 @@ struct topology_flags {
 
 #define SETS_OFFSET offsetof(struct topology_flags, sets)
 
-/* Entries of an option table: a flag that stands for --set KEY=VALUE, or for --set KEY=true. */
-#define SETTING_FLAG(flag, key, value, text)                                                                 \
-    {                                                                                                        \
-        flag, OPTION_TEXT, SETS_OFFSET, .value_name = (value), .help = (text), .sets = (key)                 \
-    }
-#define SWITCH_FLAG(flag, key, text)                                                                         \
-    {                                                                                                        \
-        flag, OPTION_BOOL, SETS_OFFSET, .help = (text), .sets = (key)                                        \
-    }
-
-#define TOPOLOGY_FLAG                                                                                        \
-    {                                                                                                        \
-        "topology", OPTION_TEXT, offsetof(struct topology_flags, topology),                                  \
-            .value_name = "NAME|FILE",                                                                       \
-            .help = "a shipped topology (doppel check --list shows them) or a YAML file"                     \
-    }
-#define SET_FLAG                                                                                             \
-    {                                                                                                        \
-        "set", OPTION_REPEATED, SETS_OFFSET, .value_name = "KEY=VALUE",                                      \
-                                             .help = "override any setting that doppel check shows, such "   \
-                                                     "as batch_size=512 or prefix.parallelism=2"             \
-    }
+/* Entries of an option table. A SETTING_FLAG stands for --set KEY=VALUE, and a SWITCH_FLAG for --set
+ * KEY=true. */
+// clang-format off
+#define SETTING_FLAG(flag, key, value, text) \
+    {flag, OPTION_TEXT, SETS_OFFSET, .value_name = (value), .help = (text), .sets = (key)}
+#define SWITCH_FLAG(flag, key, text) {flag, OPTION_BOOL, SETS_OFFSET, .help = (text), .sets = (key)}
+#define TOPOLOGY_FLAG \
+    {"topology", OPTION_TEXT, offsetof(struct topology_flags, topology), .value_name = "NAME|FILE", \
+     .help = "a shipped topology (doppel check --list shows them) or a YAML file"}
+#define SET_FLAG \
+    {"set", OPTION_REPEATED, SETS_OFFSET, .value_name = "KEY=VALUE", \
+     .help = "override any setting that doppel check shows, such as batch_size=512 or prefix.parallelism=2"}
+// clang-format on
 
 /* --threshold sets this key, which stands for whichever threshold decides the topology's pairs. */
 #define DECIDING_THRESHOLD "--threshold"

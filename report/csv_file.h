@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/base/file.h"
-#include "report/results.h"
+#include "report/sections.h"
 
 struct csv_file {
     struct new_file file;

@@ -3,7 +3,7 @@
  * no vote. The id is the cluster's, and a row is written when its cluster's newest record has been read. */
 #pragma once
 
-#include "report/results.h"
+#include "report/sections.h"
 
 /* `oldest` has each record's cluster, as its oldest record; `sizes` has each cluster's size at that record.
  */

@@ -6,12 +6,16 @@
 #include "common/base/file.h"
 #include "common/base/log.h"
 #include "redis/rows.h"
+#include "report/csv_file.h"
 #include "report/html/page.h"
 #include "report/summary.h"
 
 #define REPORT_FORMAT 1
 #define REPORT_FILE "report.json"
 #define PAGE_FILE "report.html"
+
+static const struct section *const sections[] = {&rows_section,  &pairs_section, &clusters_section,
+                                                 &model_section, &cpf_section,   NULL};
 
 static bool is_same_file(const char *folder, const char *name, const char *input)
 {
@@ -155,6 +159,30 @@ void results_summarise(const struct results *results, FILE *out)
     summary_line(out, "results", "%s: %s" REPORT_FILE ", " PAGE_FILE,
                  text_printable(results->folder, folder, sizeof folder), buffer_text(&files));
     buffer_free(&files);
+}
+
+int results_write_matches(const struct results *results, const struct buffer *matches, FILE *out,
+                          struct error *error)
+{
+    struct csv_file table;
+    if (csv_file_open(&table, results, "pairs.csv", "id_a,id_b,score", error))
+        return -1;
+    const struct match *match = (const void *)matches->bytes;
+    size_t count = matches->size / sizeof *match;
+    struct tally tally = {0};
+    for (size_t i = 0; i < count; i++, match++) {
+        csv_file_text(&table, results_id(results, match->earlier));
+        csv_file_text(&table, results_id(results, match->later));
+        csv_file_score(&table, match->score);
+        csv_file_end_row(&table);
+        truth_tally_pair(&results->truth, match->earlier, match->later, &tally);
+    }
+    json_t *quality = truth_quality(&results->truth, tally);
+    summary_line(out, "pairs", "%s", text_grouped(count).text);
+    summary_print_quality(out, quality);
+    summary_print_stray_id(out, &results->truth);
+    json_decref(quality);
+    return csv_file_close(&table, 0, error);
 }
 
 void results_free(struct results *results)

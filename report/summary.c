@@ -24,6 +24,16 @@ const char *text_in(const json_t *object, const char *key)
     return text ? text : "";
 }
 
+struct grouped summary_percent(const json_t *share)
+{
+    struct grouped text = {"n/a"};
+    double value = json_number_value(share);
+    if (json_is_number(share))
+        snprintf(text.text, sizeof text.text, "%g%%",
+                 value < 1 ? fmin(round(value * 1e4) / 100, 99.99) : 100);
+    return text;
+}
+
 void summary_line(FILE *out, const char *label, const char *format, ...)
 {
     fprintf(out, "%-10s ", label);

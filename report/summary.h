@@ -19,6 +19,9 @@ double figure_in(const json_t *object, const char *key);
 /* The count with its thousands marked; it lives to the end of the expression. */
 #define GROUPED_IN(object, key) (text_grouped(count_in(object, key)).text)
 
+/* A share as "99.87%", which is "100%" only if it is exactly 1; or "n/a" for a JSON null. */
+struct grouped summary_percent(const json_t *share);
+
 /* `label` in a column of its own, then the text. */
 void summary_line(FILE *out, const char *label, const char *format, ...) PRINTF_LIKE(3);
 

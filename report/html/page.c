@@ -1,29 +1,11 @@
 #include "report/html/page.h"
 
-#include <math.h>
-
 #include "common/base/embed.h"
 #include "report/html/parts.h"
 
 #define MOST_INPUTS_NAMED 3
 
 EMBED(page_style, "report/html/style.css");
-
-struct grouped page_percent(const json_t *share)
-{
-    struct grouped text = {"n/a"};
-    double value = json_number_value(share);
-    if (json_is_number(share))
-        snprintf(text.text, sizeof text.text, "%g%%",
-                 value < 1 ? fmin(round(value * 1e4) / 100, 99.99) : 100);
-    return text;
-}
-
-void page_write_words(FILE *out, const char *name)
-{
-    for (; *name; name++)
-        markup_bytes(out, *name == '_' ? " " : name, 1);
-}
 
 static void write_tile(FILE *out, const char *label, const char *figure)
 {
@@ -53,9 +35,9 @@ static void write_header(FILE *out, const json_t *report)
 static void write_quality(FILE *out, const json_t *quality, bool of_clusters)
 {
     fputs("<dl class='tiles quality'>\n", out);
-    write_tile(out, "Precision", page_percent(json_object_get(quality, "precision")).text);
-    write_tile(out, "Recall", page_percent(json_object_get(quality, "recall")).text);
-    write_tile(out, "F1", page_percent(json_object_get(quality, "f1")).text);
+    write_tile(out, "Precision", summary_percent(json_object_get(quality, "precision")).text);
+    write_tile(out, "Recall", summary_percent(json_object_get(quality, "recall")).text);
+    write_tile(out, "F1", summary_percent(json_object_get(quality, "f1")).text);
     uint64_t correct = count_in(quality, "correct_pairs");
     fprintf(out,
             "</dl>\n<p class='note'>%s <b>%s</b> of the <b>%s</b> %s, by %s, and <b>%s</b> false. "

@@ -26,7 +26,7 @@ static void write_curve(FILE *out, const json_t *pairs, bool has_clusters)
     if (!json_is_object(best))
         return;
     char mark[80];
-    snprintf(mark, sizeof mark, "best: F1 %s at %g", page_percent(json_object_get(best, "f1")).text,
+    snprintf(mark, sizeof mark, "best: F1 %s at %g", summary_percent(json_object_get(best, "f1")).text,
              real_in(best, "threshold"));
     struct plot plot = {is_cut_by_score(pairs) ? "Precision and recall by threshold"
                                                : "Precision and recall by score",

@@ -93,7 +93,8 @@ static void write_counters(FILE *out, const json_t *figures)
     json_object_foreach(json_object_get(figures, "counters"), name, count)
     {
         fprintf(out, "%s%s&nbsp;", separator, text_grouped((uint64_t)json_integer_value(count)).text);
-        page_write_words(out, name);
+        for (const char *at = name; *at; at++)
+            markup_bytes(out, *at == '_' ? " " : at, 1);
         separator = ", ";
     }
 }

@@ -1,4 +1,6 @@
-#include "cli/stored.h"
+#include "runtime/supervisor/stored.h"
+
+#include "common/base/file.h"
 
 static int choose_name(struct stored *stored, const char *wanted, struct error *error)
 {
@@ -47,6 +49,32 @@ int stored_open(struct stored *stored, const struct stored_flags *flags, struct 
             "the state \"%s\" is part-way through a rebuild; let that end, or run `doppel rebuild` again",
             stored->name);
     return 0;
+}
+
+/* A model that was given with --model is one of the state's settings, where a learnt one is a result. */
+static int keep_given_model(const struct stored *stored, struct topology *topology, struct error *error)
+{
+    struct buffer text = {0};
+    int result = store_hash_get(stored->store, KEY_MODEL, MODEL_FIELD, &text, error);
+    json_t *model = json_loads(buffer_text(&text), 0, NULL);
+    char *path = memory_format("%s/given-model.json", stored->backend.scratch.path);
+    struct new_file file;
+    if (json_is_true(json_object_get(model, "fixed")) &&
+        !(result = new_file_open(&file, path, 0600, error))) {
+        fputs(text.bytes, file.stream);
+        result = new_file_commit(&file, error) ? -1 : topology_set(topology, "model", path, error);
+    }
+    free(path);
+    json_decref(model);
+    buffer_free(&text);
+    return result;
+}
+
+int stored_load_topology(const struct stored *stored, struct topology *topology, struct error *error)
+{
+    return topology_from_json(topology, stored->state.topology, error)
+               ? -1
+               : keep_given_model(stored, topology, error);
 }
 
 int stored_lend_home(const struct stored *stored, const struct stored_flags *flags, struct topology *topology,

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/dispatch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,91 +7,13 @@
 #include "common/base/numbers.h"
 #include "common/containers/array.h"
 
-#define HELP_COLUMN 26
-#define HELP_WIDTH 100
-
-static char *flag_of(const struct option *option)
-{
-    char *flag = memory_format("--%s", option->name);
-    for (char *at = flag; (at = strchr(at, '_'));)
-        *at = '-';
-    return flag;
-}
-
-/* Prints `term` and, in a column beside it, `text` wrapped to the help's width. */
-static void print_entry(const char *term, const char *text)
-{
-    int column = printf("  %s ", term);
-    for (bool first = true; *text; first = false) {
-        int length = (int)strcspn(text, " ");
-        if (first ? column >= HELP_COLUMN : column + 1 + length > HELP_WIDTH) {
-            putchar('\n');
-            column = 0;
-        }
-        column += printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, text);
-        text += length + (text[length] == ' ');
-    }
-    putchar('\n');
-}
-
-void command_describe_option(const struct option *option, struct buffer *term, struct buffer *text)
-{
-    char *flag = flag_of(option);
-    buffer_append_text(term, flag);
-    free(flag);
-    if (option->value_name)
-        buffer_format(term, " %s", option->value_name);
-    buffer_append_text(text, option->help);
-    for (size_t i = 0; option->choices && option->choices[i]; i++)
-        buffer_format(text, "%s%s", i ? ", " : ": ", option->choices[i]);
-    if (option->preset && option->type != OPTION_BOOL)
-        buffer_format(text, " (default: %s)", option->preset);
-}
-
-static void print_option(const struct option *option)
-{
-    struct buffer term = {0}, text = {0};
-    command_describe_option(option, &term, &text);
-    print_entry(buffer_text(&term), buffer_text(&text));
-    buffer_free(&term);
-    buffer_free(&text);
-}
-
-static void print_help(const struct command *command, const char *path)
-{
-    const char *operands = command->subcommands ? "COMMAND" : command->operands;
-    printf("%s: %s\n\nUsage: %s%s%s [OPTION...]\n", path, command->summary, path, operands ? " " : "",
-           operands ? operands : "");
-    if (command->description)
-        printf("\n%s\n", command->description);
-    if (command->subcommands)
-        puts("\nCommands:");
-    for (size_t i = 0; command->subcommands && command->subcommands[i]; i++)
-        print_entry(command->subcommands[i]->name, command->subcommands[i]->summary);
-    puts("\nOptions:");
-    for (const struct option *option = command->options; option && option->name; option++)
-        print_option(option);
-    print_entry("--help",
-                command->subcommands ? "show this help; each command has its own" : "show this help");
-    print_entry("--version", "show the version");
-    if (!command->name)
-        print_entry("--manual", "print the man page, with every command's help");
-    if (command->examples)
-        puts("\nExamples:");
-    for (const char *line = command->examples; line && *line;) {
-        int length = (int)strcspn(line, "\n");
-        printf("  %.*s\n", length, line);
-        line += length + (line[length] == '\n');
-    }
-}
-
 /* True if `word` asked for the help or the version, which is then printed. */
 static bool answer_standard_flag(const struct command *command, const char *path, const char *word)
 {
     if (!strcmp(word, "--version"))
         puts("doppel " DOPPEL_VERSION);
     else if (!strcmp(word, "--help") || !strcmp(word, "-h"))
-        print_help(command, path);
+        manual_print_help(command, path);
     else if (!command->name && !strcmp(word, "--manual"))
         manual_print(command, path);
     else
@@ -103,7 +25,7 @@ static int refuse_flag(const struct command *command, const char *path, const ch
 {
     struct text_list flags = {0};
     for (const struct option *option = command->options; option && option->name; option++)
-        array_push(&flags, flag_of(option));
+        array_push(&flags, manual_flag_of(option));
     text_list_add(&flags, "--help");
     error_format(error, STATUS_USAGE, "%s has no option %s; %s", path, flag,
                  text_suggest(flag, (const char *const *)flags.items, flags.count).text);
@@ -158,7 +80,7 @@ static int parse_and_run(const struct command *command, const char *path, char *
 static int dispatch_group(const struct command *group, const char *path, char **words, struct error *error)
 {
     if (!*words) {
-        print_help(group, path);
+        manual_print_help(group, path);
         return error_set(error, STATUS_USAGE, "name a command");
     }
     if (answer_standard_flag(group, path, strcmp(*words, "help") ? *words : "--help"))

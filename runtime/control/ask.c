@@ -1,6 +1,8 @@
-#include "cli/ask.h"
+#include "runtime/control/ask.h"
 
 #include <poll.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "report/summary.h"
 #include "runtime/control/questions.h"
@@ -15,7 +17,7 @@ static bool fits(const json_t *status, const char *name, const char *home)
             (text_to_u64(name, &pid) && pid == count_in(status, "pid")));
 }
 
-int ask_find(const struct stored_flags *flags, running_list *found, struct error *error)
+static int ask_find(const struct stored_flags *flags, running_list *found, struct error *error)
 {
     struct redis_address address;
     if (flags->redis && redis_address_parse(&address, flags->redis, error))
@@ -52,6 +54,15 @@ static int require_one(const struct stored_flags *flags, const running_list *fou
 int ask_find_one(const struct stored_flags *flags, running_list *found, struct error *error)
 {
     return ask_find(flags, found, error) ? -1 : require_one(flags, found, error);
+}
+
+void ask_await_end(const struct running *running)
+{
+    int process = (int)syscall(SYS_pidfd_open, (pid_t)count_in(running->status, "pid"), 0);
+    if (process < 0)
+        return;
+    poll(&(struct pollfd){.fd = process, .events = POLLIN}, 1, -1);
+    close(process);
 }
 
 static int collect_reply(struct run *run, void *untyped, struct error *error)

@@ -1,4 +1,4 @@
-#include "cli/outcome.h"
+#include "runtime/supervisor/outcome.h"
 
 #include "common/base/log.h"
 #include "redis/writer.h"
