@@ -7,7 +7,7 @@
 # make reproduce  rerun the experiments of Belinski's thesis, for docs/thesis.md
 # make fuzz       run each fuzz target for a while (see tests/fuzz/fuzz.mk)
 # make install    into PREFIX, /usr/local by default; also uninstall and deb (see packaging/install.mk)
-# make lint       clang-format, clang-tidy, mypy and flake8 (make format rewrites the files)
+# make lint       clang-format, clang-tidy, mypy, flake8 and the folder rules (make format rewrites the files)
 
 VERSION := 0.1.0
 BUILD ?= build
@@ -34,7 +34,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 # Goals that install packages build in a second make, which sees the new libraries.
 SUBMAKE := $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all libraries run samples test test-programs sanitize bench bench-docs bench-cpf reproduce lint tidy format clean
+.PHONY: all libraries run samples test test-programs sanitize bench bench-docs bench-cpf reproduce lint includes tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/doppel
@@ -123,9 +123,12 @@ reproduce:
 lint:
 	@scripts/install-packages build test bench lint
 	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(HEADERS)
-	@flake8 --config bench/setup.cfg bench
-	@mypy --strict --config-file bench/setup.cfg --cache-dir $(BUILD)/mypy --no-error-summary bench/*.py
-	@+$(SUBMAKE) tidy
+	@flake8 --config bench/setup.cfg bench scripts
+	@mypy --strict --config-file bench/setup.cfg --cache-dir $(BUILD)/mypy --no-error-summary bench/*.py scripts/*.py
+	@+$(SUBMAKE) includes tidy
+
+includes:
+	@python3 -B scripts/check_includes.py $(SOURCES) $(filter-out tests/%,$(HEADERS))
 
 tidy: $(OBJECTS:.o=.tidy) $(TEST_OBJECTS:.o=.tidy) $(FUZZ_OBJECTS:.o=.tidy) $(BENCH_OBJECTS:.o=.tidy)
 

@@ -12,9 +12,9 @@
 
 #include "common/base/log.h"
 #include "common/base/numbers.h"
+#include "common/base/permutation.h"
 #include "common/text/text.h"
 #include "cpf/set_file.h"
-#include "datasets/permutation.h"
 
 #define RUN (1u << 22)
 #define BITS_PER_ITEM 10

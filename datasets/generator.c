@@ -87,7 +87,7 @@ static void append_id(struct buffer *out, struct identity identity)
         buffer_append_number(out, identity.copy - 1);
 }
 
-void generator_append_header(const struct generator *generator, struct buffer *out)
+static void append_header(const struct generator *generator, struct buffer *out)
 {
     buffer_append_text(out, "rec_id");
     for (size_t i = 0; i < generator->profile.column_count; i++)
@@ -119,7 +119,7 @@ static int write_stream(struct generator *generator, FILE *stream, const char *n
     uint32_t count = generator->lineup.lines.size;
     struct buffer lines = {0};
     int result = 0;
-    generator_append_header(generator, &lines);
+    append_header(generator, &lines);
     for (uint32_t next = 0; next < count && !result; lines.size = 0) {
         do
             generator_append_record(generator, next++, &lines);

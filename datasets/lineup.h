@@ -1,9 +1,9 @@
 /* Who stands on each line of the output, worked out from the line's number alone. */
 #pragma once
 
+#include "common/base/permutation.h"
 #include "common/base/random.h"
-#include "datasets/generator.h"
-#include "datasets/permutation.h"
+#include "datasets/settings.h"
 
 struct identity {
     uint32_t person;

@@ -5,8 +5,8 @@
 #include <xxhash.h>
 
 #include "common/base/memory.h"
+#include "common/base/permutation.h"
 #include "cpf/number.h"
-#include "datasets/permutation.h"
 
 static struct bloom_hash hash_with(enum experiment_hash hash, uint32_t base)
 {

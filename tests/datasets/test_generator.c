@@ -22,7 +22,8 @@ static const char *cells[PEOPLE][MOST_RECORDS][MOST_CELLS];
 
 static struct generator_settings small_settings(enum profile_name profile)
 {
-    struct generator_settings settings = generator_defaults();
+    struct generator_settings settings = {0};
+    options_preset(generator_options, &settings);
     settings.originals = settings.duplicates = PEOPLE;
     settings.profile = profile;
     settings.out = "people.csv";
@@ -218,7 +219,8 @@ static size_t count_terms(struct generator *generator, uint32_t records, struct 
 /* The expected figures were counted in 100,000 records from Febrl 0.4.2, with the same options. */
 TEST(terms_are_as_many_and_as_varied_as_febrls)
 {
-    struct generator_settings settings = generator_defaults();
+    struct generator_settings settings = {0};
+    options_preset(generator_options, &settings);
     settings.originals = 90000;
     settings.duplicates = 10000;
     struct generator *generator = generator_new(&settings, &test_error);

@@ -1,4 +1,4 @@
-#include "datasets/generator.h"
+#include "datasets/settings.h"
 
 /* Every person has a CPF of their own, and there are just under 10^9 of those. */
 #define MOST_RECORDS 9e8
@@ -30,10 +30,3 @@ const struct option generator_options[] = {
     {SETTING(out), .type = OPTION_TEXT, .value_name = "FILE", .help = "write here, not to standard output"},
     {0},
 };
-
-struct generator_settings generator_defaults(void)
-{
-    struct generator_settings settings = {0};
-    options_preset(generator_options, &settings);
-    return settings;
-}
