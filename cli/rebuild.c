@@ -34,6 +34,7 @@ static const struct option options[] = {
     SETTING_FLAG("ignore", "spout.ignore", "COL,...", "columns that are no evidence"),
     SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train"),
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),
+    VERBOSE_FLAG,
     SET_FLAG,
     {0},
 };

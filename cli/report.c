@@ -5,7 +5,7 @@
 struct settings {
     struct stored_flags stored;
     char *out;
-    bool no_examples, csv, raw_csv;
+    bool no_examples, csv, raw_csv, verbose;
 };
 
 static int write_results(const struct settings *settings, const struct stored *stored, struct error *error)
@@ -18,7 +18,7 @@ static int write_results(const struct settings *settings, const struct stored *s
                               .no_examples = settings->no_examples};
     int result = results_write(&results, NULL, 0, error);
     if (!result)
-        results_summarise(&results, stderr);
+        results_summarise(&results, settings->verbose, stderr);
     results_free(&results);
     return result;
 }
@@ -44,6 +44,8 @@ static const struct option options[] = {
      .help = "write the CSV result files too, as a run does"},
     {"raw_csv", OPTION_BOOL, offsetof(struct settings, raw_csv),
      .help = "the same, with cells as they are, even those that a spreadsheet would run as formulas"},
+    {"verbose", OPTION_BOOL, offsetof(struct settings, verbose),
+     .help = "end the summary with each node's tuples and counters"},
     {0},
 };
 

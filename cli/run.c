@@ -56,6 +56,7 @@ static const struct option options[] = {
     SWITCH_FLAG("raw_csv", "raw_csv",
                 "write cells as they are, even those that a spreadsheet would run as formulas"),
     SWITCH_FLAG("no_examples", "no_examples", "show no record in report.html, so that it can be shared"),
+    VERBOSE_FLAG,
     SWITCH_FLAG("events", "events", "print each result on standard output as a line of JSON when it commits"),
     SWITCH_FLAG(
         "reread", "spout.reread",

@@ -137,11 +137,9 @@ int results_write(struct results *results, json_t *run, double started_at, struc
     return result;
 }
 
-void results_summarise(const struct results *results, FILE *out)
+void results_summarise(const struct results *results, bool verbose, FILE *out)
 {
     const json_t *run = json_object_get(results->report, "run");
-    if (json_is_object(run))
-        summary_print_run(run, out);
     struct buffer files = {0};
     for (const struct section *const *section = sections; *section; section++) {
         if (!applies(*section, results->state))
@@ -153,12 +151,18 @@ void results_summarise(const struct results *results, FILE *out)
     }
     if (json_object_get(results->report, "pairs"))
         summary_print_stray_id(out, &results->truth);
+    if (json_is_true(json_object_get(run, "interrupted")))
+        summary_line(out, "stopped", "on request; the results cover what had been read");
+    if (count_in(run, "restarts"))
+        summary_line(out, "restarts", "%s", GROUPED_IN(run, "restarts"));
     char folder[400];
     if (json_is_object(run))
         summary_line(out, "time", "%.2f s", real_in(run, "seconds"));
     summary_line(out, "results", "%s: %s" REPORT_FILE ", " PAGE_FILE,
                  text_printable(results->folder, folder, sizeof folder), buffer_text(&files));
     buffer_free(&files);
+    if (verbose && json_is_object(run))
+        summary_print_run(run, out);
 }
 
 int results_write_matches(const struct results *results, const struct buffer *matches, FILE *out,

@@ -11,7 +11,8 @@ int results_prepare_folder(const char *folder, const struct text_list *inputs, s
  * With NULL, the report has those that the state's latest run stored, if it has ended.
  * Free the results even after a failure. */
 int results_write(struct results *results, json_t *run, double started_at, struct error *error);
-void results_summarise(const struct results *results, FILE *out);
+/* Prints the answer and where the files are; with `verbose`, then the table of the run's nodes. */
+void results_summarise(const struct results *results, bool verbose, FILE *out);
 
 /* For a join made without a state: writes pairs.csv from an array of struct match, and its lines of the
  * summary to `out`. The caller has filled in `ids` and `truth`. */

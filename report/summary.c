@@ -115,7 +115,7 @@ static void print_counters(json_t *counters, FILE *out)
 void summary_print_run(const json_t *run, FILE *out)
 {
     const json_t *nodes = json_object_get(run, "nodes");
-    fprintf(out, NODE_ROW "\n", "", "tuples in", "tuples out");
+    fprintf(out, "\n" NODE_ROW "\n", "", "tuples in", "tuples out");
     for (size_t i = 0; i < json_array_size(nodes); i++) {
         const json_t *node = json_array_get(nodes, i);
         fprintf(out, NODE_ROW, text_in(node, "id"), GROUPED_IN(node, "tuples_in"),
@@ -123,9 +123,4 @@ void summary_print_run(const json_t *run, FILE *out)
         print_counters(json_object_get(node, "counters"), out);
         fputc('\n', out);
     }
-    fputc('\n', out);
-    if (json_is_true(json_object_get(run, "interrupted")))
-        summary_line(out, "stopped", "on request; the results cover what had been read");
-    if (count_in(run, "restarts"))
-        summary_line(out, "restarts", "%s", GROUPED_IN(run, "restarts"));
 }

@@ -33,7 +33,7 @@ static int write_results(struct run *run, void *context, struct error *error)
     if (!result && config_keeps_state(config))
         result = store_figures(run, json_object_get(results.report, "run"), error);
     if (!result && config_logs_for_people(config))
-        results_summarise(&results, stderr);
+        results_summarise(&results, config->verbose, stderr);
     else if (!result)
         log_info("done: the state has %s records; the results are in %s",
                  GROUPED_IN(results.report, "records"), config->out);

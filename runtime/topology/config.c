@@ -11,6 +11,8 @@ const struct option config_options[] = {
      .is_local = true},
     {"no_examples", OPTION_BOOL, AT(no_examples), "false",
      .help = "show no record in report.html, so that it can be shared", .is_local = true},
+    {"verbose", OPTION_BOOL, AT(verbose), "false",
+     .help = "end the summary with each node's tuples and counters", .is_local = true},
     {"events", OPTION_BOOL, AT(events), "false",
      .help = "print each result as a line of JSON when it commits", .is_local = true},
     {"event_stream", OPTION_INTEGER, AT(event_stream), "0", 0, 1e12,

@@ -8,7 +8,7 @@
 struct config {
     struct ratio threshold;
     char *out;
-    bool raw_csv, no_examples;
+    bool raw_csv, no_examples, verbose;
     bool events;
     uint64_t event_stream;
     char *state, *redis;

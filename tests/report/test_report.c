@@ -183,3 +183,16 @@ TEST(the_manual_names_every_member_of_the_report)
     expect_documented(read_text(source_path("docs/report.md")), report);
     json_decref(report);
 }
+
+TEST(the_summary_leads_with_the_answer_and_only_verbose_adds_the_nodes)
+{
+    write_text("in.csv", people);
+    const char *plain = doppel_ok("run", "in.csv", "--state", "state").err;
+    ck_assert_ptr_eq(strstr(plain, "records    8\n"), plain);
+    assert_lacks(plain, "tuples in");
+    assert_lacks(doppel_ok("report", "--state", "state").err, "tuples in");
+    const char *const commands[] = {"report", "rebuild"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        assert_contains(strstr(doppel_ok(commands[i], "--state", "state", "--verbose").err, "\nresults "),
+                        "tuples in");
+}

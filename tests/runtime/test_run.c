@@ -11,7 +11,7 @@
 static struct outcome run_on(const char *csv, const char *threshold)
 {
     write_text("in.csv", csv);
-    return doppel_ok("run", "in.csv", JACCARD, "--threshold", threshold);
+    return doppel_ok("run", "in.csv", JACCARD, "--threshold", threshold, "--verbose");
 }
 
 static const char *const cases[][3] = {
