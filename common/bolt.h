@@ -1,5 +1,5 @@
-/* What a bolt is: a descriptor and a few functions over batches. It sees no socket and applies no write,
- * so a test can run it in one process. */
+/* What a bolt is: a descriptor and a few functions over batches. It sees no wire and applies no write,
+ * so a test can run it in one process. One that has `restore` gets a Redis connection, to read from. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +7,7 @@
 
 #include "common/base/option.h"
 #include "common/base/ratio.h"
-#include "common/tuples/batch.h"
+#include "common/tuples/frame.h"
 #include "common/tuples/schema.h"
 
 #define BOLT_MOST_COUNTERS 12
@@ -30,6 +30,13 @@ struct bolt {
     void *state;          /* the bolt's own */
 };
 
+/* What the rest of the program needs to know about a type of bolt, so that it need not go by name. */
+enum bolt_trait {
+    BOLT_SCORES = 1, /* its score decides the matches, and the join's threshold only limits the candidates */
+    BOLT_CLUSTERS = 2,     /* it keeps the clusters in Redis */
+    BOLT_HAS_PRIORITY = 4, /* the other processes run nicer, and give way to it on a busy processor */
+};
+
 /* Only `execute` is required. */
 struct bolt_type {
     const char *name;
@@ -39,7 +46,8 @@ struct bolt_type {
     unsigned also_takes; /* PART_BITs of PART_RECORDS or PART_DELETIONS, which come straight from the spout */
     bool commits;        /* it emits PART_WRITES or PART_EVENTS */
     bool stateless;      /* so several instances may share the work; each ships one piece for each it takes */
-    bool sets_the_pace;  /* it has the most work, so the other processes give way to it on a busy processor */
+    unsigned traits;     /* of enum bolt_trait */
+    const struct tuple_type *own_input, *own_output; /* where `takes` or `emits` is PART_OWN */
     const struct option *options;
     size_t settings_size;
     const char *counters[BOLT_MOST_COUNTERS]; /* names for the summary and the report */
@@ -56,3 +64,13 @@ struct bolt_type {
     /* Called even if `open` failed. */
     void (*close)(struct bolt *bolt);
 };
+
+static inline const struct tuple_type *bolt_input(const struct bolt_type *type)
+{
+    return type->own_input ? type->own_input : &part_tuples[type->takes];
+}
+
+static inline const struct tuple_type *bolt_output(const struct bolt_type *type)
+{
+    return type->own_output ? type->own_output : &part_tuples[type->emits];
+}

@@ -30,7 +30,7 @@ struct extent {
 struct blocking {
     struct lexicon lexicon;
     struct exact_index index;
-    struct bounded_index bounded; /* in its place, if that has a cap */
+    struct bounded_index bounded; /* used in place of `index` if block_cap is set */
     u32_array inputs;             /* of each record, if only records of different inputs may meet */
     /* The run under way. Record i's share lies between extents i and i + 1. */
     struct plan plan;
@@ -173,8 +173,12 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
                 return -1;
             emit_record(blocking, first + i, &extents[i], output);
             join_blocks(&blocking->plan, first + i, &extents[i + 1]);
-            bolt->counters[COUNTER_BLOCKS_READ] += extents[i + 1].reads - extents[i].joins;
-            bolt->counters[COUNTER_BLOCKS_JOINED] += extents[i + 1].joins - extents[i + 1].reads;
+            /* The bounded search joins each block as it reads it. */
+            size_t reads = extents[i + 1].reads - extents[i].joins;
+            bool joins_as_read = blocking->bounded.cap && !batch_has(input, BATCH_QUERY);
+            bolt->counters[COUNTER_BLOCKS_READ] += reads;
+            bolt->counters[COUNTER_BLOCKS_JOINED] +=
+                joins_as_read ? reads : extents[i + 1].joins - extents[i + 1].reads;
         }
     }
     bolt->counters[COUNTER_TERMS] = blocking->lexicon.terms.count;
@@ -223,7 +227,7 @@ const struct bolt_type blocking_bolt = {
     .summary = "indexes each record's terms and finds the earlier records that share some",
     .takes = PART_TERMS,
     .emits = PART_BLOCKS,
-    .sets_the_pace = true,
+    .traits = BOLT_HAS_PRIORITY, /* in the exact join it has the most work */
     .options = options,
     .settings_size = sizeof(struct settings),
     .counters = {[COUNTER_TERMS] = "distinct_terms",

@@ -302,6 +302,7 @@ const struct bolt_type cluster_bolt = {
     .emits = PART_MATCHES,
     .also_takes = PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS),
     .commits = true,
+    .traits = BOLT_CLUSTERS,
     .options = options,
     .settings_size = sizeof(struct settings),
     .counters = {[MERGES] = "merges", [DOUBTS] = "doubts", [SPLITS] = "splits"},

@@ -2,6 +2,7 @@
  * blocks whole, one after the other, each ending with the record itself (Belinski's Figure 3.6).
  * RIJOIN's also counts the terms' frequencies. */
 #include "bolts/bolts.h"
+#include "bolts/published/tuples.h"
 #include "common/containers/dictionary.h"
 #include "common/tuples/blocks.h"
 #include "redis/writes.h"
@@ -75,7 +76,7 @@ static int index_records(struct index *index, const struct batch *input, bool co
         if (batch_ship_if_full(output, error))
             return -1;
         line = add_record(index, input->header.first_record + i, line);
-        emit_blocks(index, input->header.first_record + i, &output->parts[PART_RIJOIN_BLOCKS]);
+        emit_blocks(index, input->header.first_record + i, &output->parts[PART_OWN]);
         if (counts && !batch_has(input, BATCH_REPLAY))
             write_frequencies(index, &output->parts[PART_WRITES]);
     }
@@ -116,7 +117,8 @@ const struct bolt_type rijoin_blocking_bolt = {
     .name = "rijoin_blocking",
     .summary = "counts term frequencies, and emits the whole block of each of a record's terms",
     .takes = PART_TERMS,
-    .emits = PART_RIJOIN_BLOCKS,
+    .emits = PART_OWN,
+    .own_output = &rijoin_blocks,
     .also_takes = PART_BIT(PART_DELETIONS),
     .commits = true,
     .open = open_index,
@@ -128,7 +130,8 @@ const struct bolt_type rijoin_plus_blocking_bolt = {
     .name = "rijoin_plus_blocking",
     .summary = "emits the whole block of each of a record's terms",
     .takes = PART_TERMS,
-    .emits = PART_RIJOIN_BLOCKS,
+    .emits = PART_OWN,
+    .own_output = &rijoin_blocks,
     .also_takes = PART_BIT(PART_DELETIONS),
     .open = open_index,
     .execute = index_only,

@@ -16,10 +16,9 @@ struct accepted {
 static void keep_pairs(const struct batch *input, struct batch *output,
                        bool (*passes)(const struct rijoin_pair *, struct ratio), struct ratio limit)
 {
-    for (const struct rijoin_pair *pair = NULL;
-         (pair = rijoin_pair_next(&input->parts[PART_RIJOIN_PAIRS], pair));)
+    for (const struct rijoin_pair *pair = NULL; (pair = rijoin_pair_next(&input->parts[PART_OWN], pair));)
         if (passes(pair, limit))
-            buffer_append(&output->parts[PART_RIJOIN_PAIRS], pair, rijoin_pair_bytes(pair));
+            buffer_append(&output->parts[PART_OWN], pair, rijoin_pair_bytes(pair));
 }
 
 static int filter_by_length(struct bolt *bolt, const struct batch *input, struct batch *output,
@@ -53,8 +52,7 @@ static int accept_pairs(struct bolt *bolt, const struct batch *input, struct bat
                         bool (*passes)(const struct rijoin_pair *, const struct bolt *))
 {
     struct accepted *accepted = bolt->state;
-    for (const struct rijoin_pair *pair = NULL;
-         (pair = rijoin_pair_next(&input->parts[PART_RIJOIN_PAIRS], pair));) {
+    for (const struct rijoin_pair *pair = NULL; (pair = rijoin_pair_next(&input->parts[PART_OWN], pair));) {
         if (!passes(pair, bolt))
             continue;
         if (pair->later.record != accepted->later)
@@ -110,15 +108,18 @@ static void close_accepted(struct bolt *bolt)
 const struct bolt_type rijoin_length_bolt = {
     .name = "rijoin_length",
     .summary = "drops pairs whose sizes differ by more than n(1 - G)",
-    .takes = PART_RIJOIN_PAIRS,
-    .emits = PART_RIJOIN_PAIRS,
+    .takes = PART_OWN,
+    .own_input = &rijoin_pairs,
+    .emits = PART_OWN,
+    .own_output = &rijoin_pairs,
     .execute = filter_by_length,
 };
 
 const struct bolt_type rijoin_prefix_bolt = {
     .name = "rijoin_prefix",
     .summary = "accepts pairs whose prefixes have more than the share G in common",
-    .takes = PART_RIJOIN_PAIRS,
+    .takes = PART_OWN,
+    .own_input = &rijoin_pairs,
     .emits = PART_MATCHES,
     .open = open_accepted,
     .execute = accept_by_prefix,
@@ -128,8 +129,10 @@ const struct bolt_type rijoin_prefix_bolt = {
 const struct bolt_type rijoin_plus_prefix_bolt = {
     .name = "rijoin_plus_prefix",
     .summary = "keeps pairs whose prefixes meet and whose records share nG terms",
-    .takes = PART_RIJOIN_PAIRS,
-    .emits = PART_RIJOIN_PAIRS,
+    .takes = PART_OWN,
+    .own_input = &rijoin_pairs,
+    .emits = PART_OWN,
+    .own_output = &rijoin_pairs,
     .execute = filter_by_prefix,
 };
 
@@ -142,7 +145,8 @@ static const struct option suffix_options[] = {
 const struct bolt_type rijoin_plus_suffix_bolt = {
     .name = "rijoin_plus_suffix",
     .summary = "accepts pairs whose suffixes share a pivot term",
-    .takes = PART_RIJOIN_PAIRS,
+    .takes = PART_OWN,
+    .own_input = &rijoin_pairs,
     .emits = PART_MATCHES,
     .options = suffix_options,
     .settings_size = sizeof(struct suffix_settings),

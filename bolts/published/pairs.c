@@ -5,9 +5,10 @@
  * Under RIJOIN+ a record's order depends on its whole history, so a replay repeats the sorting. */
 #include "bolts/bolts.h"
 #include "bolts/published/frequency_table.h"
+#include "bolts/published/tuples.h"
 #include "common/containers/text_pool.h"
 #include "common/tuples/blocks.h"
-#include "common/tuples/rijoin_pair.h"
+#include "common/tuples/record.h"
 #include "redis/writes.h"
 
 enum {
@@ -86,8 +87,7 @@ static int pair_block(struct bolt *bolt, struct block block, bool sorts, struct 
             return -1;
         struct rijoin_pair header = {side_of(pairing, block.members[block.size - 1]),
                                      side_of(pairing, block.members[i])};
-        struct rijoin_pair *pair =
-            buffer_extend(&output->parts[PART_RIJOIN_PAIRS], rijoin_pair_bytes(&header));
+        struct rijoin_pair *pair = buffer_extend(&output->parts[PART_OWN], rijoin_pair_bytes(&header));
         *pair = header;
         copy_positions(pairing, pair->later, pair->terms);
         copy_positions(pairing, pair->earlier, pair->terms + pair->later.term_count);
@@ -101,7 +101,7 @@ static int sort_always(struct bolt *bolt, const struct batch *input, struct batc
 {
     struct pairing *pairing = bolt->state;
     for (const struct blocked_record *blocked = NULL;
-         (blocked = blocked_next(&input->parts[PART_RIJOIN_BLOCKS], blocked));) {
+         (blocked = blocked_next(&input->parts[PART_OWN], blocked));) {
         store_record(pairing, blocked);
         for (uint32_t i = 0; i < blocked->term_count; i++)
             frequency_table_raise(&pairing->table, blocked->words[i]);
@@ -142,7 +142,7 @@ static int sort_when_moved(struct bolt *bolt, const struct batch *input, struct 
                            struct error *error)
 {
     for (const struct blocked_record *blocked = NULL;
-         (blocked = blocked_next(&input->parts[PART_RIJOIN_BLOCKS], blocked));) {
+         (blocked = blocked_next(&input->parts[PART_OWN], blocked));) {
         store_record(bolt->state, blocked);
         if (count_and_pair(bolt, blocked, output, error))
             return -1;
@@ -174,11 +174,25 @@ static void close_pairing(struct bolt *bolt)
         [COUNTER_BLOCKS_SORTED] = "blocks_sorted", [COUNTER_BLOCKS_NOT_SORTED] = "blocks_not_sorted"         \
     }
 
+static size_t read_pair(const void *bytes, size_t size, struct tuple *tuple)
+{
+    const struct rijoin_pair *pair = bytes;
+    if (size < sizeof *pair || (pair->later.term_count | pair->earlier.term_count) > RECORD_MOST_TERMS)
+        return 0;
+    *tuple = (struct tuple){pair->later.record, 1, &pair->earlier.record};
+    return rijoin_pair_bytes(pair);
+}
+
+const struct tuple_type rijoin_blocks = {"members of whole blocks", frame_read_block};
+const struct tuple_type rijoin_pairs = {"pairs within blocks", read_pair};
+
 const struct bolt_type rijoin_pairs_bolt = {
     .name = "rijoin_pairs",
     .summary = "sorts the terms of every record in a block, and pairs the newest with the others",
-    .takes = PART_RIJOIN_BLOCKS,
-    .emits = PART_RIJOIN_PAIRS,
+    .takes = PART_OWN,
+    .own_input = &rijoin_blocks,
+    .emits = PART_OWN,
+    .own_output = &rijoin_pairs,
     .counters = COUNTER_NAMES,
     .open = open_pairing,
     .execute = sort_always,
@@ -189,8 +203,10 @@ const struct bolt_type rijoin_plus_pairs_bolt = {
     .name = "rijoin_plus_pairs",
     .summary =
         "counts a block's term, sorts its records if the term moved, and pairs the newest with the others",
-    .takes = PART_RIJOIN_BLOCKS,
-    .emits = PART_RIJOIN_PAIRS,
+    .takes = PART_OWN,
+    .own_input = &rijoin_blocks,
+    .emits = PART_OWN,
+    .own_output = &rijoin_pairs,
     .commits = true,
     .counters = COUNTER_NAMES,
     .open = open_pairing,

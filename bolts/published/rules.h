@@ -4,7 +4,7 @@
  * can be read in several ways, docs/thesis.md says which this is. */
 #pragma once
 
-#include "common/tuples/rijoin_pair.h"
+#include "bolts/published/tuples.h"
 
 /* Equation 4.1: the sizes differ by at most n(1 - G), n being the larger. */
 bool rijoin_sizes_pass(const struct rijoin_pair *pair, struct ratio limit);

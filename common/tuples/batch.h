@@ -12,26 +12,25 @@
 #include "common/base/error.h"
 #include "common/containers/buffer.h"
 
+/* Each has an entry in part_tuples: see frame.c. */
 enum part {
-    PART_RECORDS,       /* the new records: see record.h */
-    PART_DELETIONS,     /* uint32_t numbers of earlier batches' records, which go before the new ones come */
-    PART_TERMS,         /* each new record's terms as terms_append() writes them, then a newline */
-    PART_BLOCKS,        /* each new record's term ids and the members of its blocks: see blocks.h */
-    PART_PAIRS,         /* candidate pairs, with their terms: see pair.h */
-    PART_RIJOIN_BLOCKS, /* for the published algorithms: whole blocks, laid out as PART_BLOCKS */
-    PART_RIJOIN_PAIRS,  /* and their candidates: see rijoin_pair.h */
-    PART_MATCHES,       /* struct match: see pair.h */
-    PART_WRITES,        /* for the committer to apply: see redis/writes.h */
-    PART_EVENTS,        /* for the committer to print after the commit: see event.h */
+    PART_RECORDS,   /* the new records: see record.h */
+    PART_DELETIONS, /* uint32_t numbers of earlier batches' records, which go before the new ones come */
+    PART_TERMS,     /* each new record's terms as terms_append() writes them, then a newline */
+    PART_BLOCKS,    /* each new record's term ids and the members of its blocks: see blocks.h */
+    PART_PAIRS,     /* candidate pairs, with their terms: see pair.h */
+    PART_OWN,       /* tuples that a family of bolts defines for itself: see bolt.h */
+    PART_MATCHES,   /* struct match: see pair.h */
+    PART_WRITES,    /* for the committer to apply: see redis/writes.h */
+    PART_EVENTS,    /* for the sinks: see event.h */
     PART_COUNT,
 };
 
 #define PART_BIT(part) (1u << (part))
 
 enum batch_flag {
-    BATCH_MORE = 1, /* more pieces of this batch follow */
-    BATCH_REPLAY =
-        2, /* stored records, sent again at start-up: rebuild memory, and emit no results or writes */
+    BATCH_MORE = 1,   /* more pieces of this batch follow */
+    BATCH_REPLAY = 2, /* stored records at start-up: rebuild memory, and emit no results or writes */
     BATCH_QUIET = 4,  /* a live source has had nothing to say for a while */
     BATCH_END = 8,    /* the last batch of the run */
     BATCH_QUERY = 16, /* one record to look up: emit its matches, and remember and write nothing */

@@ -4,47 +4,70 @@
 #include "common/tuples/pair.h"
 #include "common/tuples/record.h"
 
-static bool pairs_are_whole(const char *bytes, size_t size)
+static size_t read_records(const void *bytes, size_t size, struct tuple *tuple)
 {
-    size_t at = 0;
-    for (const struct pair *pair; at + sizeof *pair <= size; at += pair_bytes(pair)) {
-        pair = (const void *)(bytes + at);
-        if (pair->earlier.term_count > RECORD_MOST_TERMS || pair->later.term_count > RECORD_MOST_TERMS)
-            return false;
-    }
-    return at == size;
+    (void)tuple;
+    return ((const char *)bytes)[size - 1] == '\0' ? size : 0;
 }
 
-static bool blocks_are_whole(const char *bytes, size_t size)
+static size_t read_lines(const void *bytes, size_t size, struct tuple *tuple)
 {
-    size_t at = 0;
-    for (const struct blocked_record *blocked; at + sizeof *blocked <= size;) {
-        blocked = (const void *)(bytes + at);
-        size_t words = (size_t)blocked->term_count + blocked->text_words + blocked->member_count;
-        at += sizeof *blocked + words * sizeof *blocked->words;
-        if (at <= size && blocked->text_words && ((const char *)blocked_members(blocked))[-1])
-            return false;
-    }
-    return at == size;
+    (void)tuple;
+    return ((const char *)bytes)[size - 1] == '\n' ? size : 0;
 }
 
-bool frame_is_whole(enum part part, const char *bytes, size_t size)
+static size_t read_number(const void *bytes, size_t size, struct tuple *tuple)
 {
-    switch (part) {
-    case PART_RECORDS:
-        return bytes[size - 1] == '\0';
-    case PART_TERMS:
-    case PART_EVENTS:
-        return bytes[size - 1] == '\n';
-    case PART_DELETIONS:
-        return size % sizeof(uint32_t) == 0;
-    case PART_MATCHES:
-        return size % sizeof(struct match) == 0;
-    case PART_BLOCKS:
-        return blocks_are_whole(bytes, size);
-    case PART_PAIRS:
-        return pairs_are_whole(bytes, size);
-    default:
-        return true; /* the form of the writes is private to redis/ */
-    }
+    (void)bytes, (void)size, (void)tuple;
+    return sizeof(uint32_t);
+}
+
+size_t frame_read_block(const void *bytes, size_t size, struct tuple *tuple)
+{
+    const struct blocked_record *blocked = bytes;
+    if (size < sizeof *blocked)
+        return 0;
+    size_t words = (size_t)blocked->term_count + blocked->text_words + blocked->member_count;
+    size_t whole = sizeof *blocked + words * sizeof *blocked->words;
+    if (whole > size || (blocked->text_words && ((const char *)blocked_members(blocked))[-1]))
+        return 0;
+    *tuple = (struct tuple){blocked->record, blocked->member_count, blocked_members(blocked)};
+    return whole;
+}
+
+static size_t read_pair(const void *bytes, size_t size, struct tuple *tuple)
+{
+    const struct pair *pair = bytes;
+    if (size < sizeof *pair || (pair->earlier.term_count | pair->later.term_count) > RECORD_MOST_TERMS)
+        return 0;
+    *tuple = (struct tuple){pair->later.record, 1, &pair->earlier.record};
+    return pair_bytes(pair);
+}
+
+static size_t read_match(const void *bytes, size_t size, struct tuple *tuple)
+{
+    const struct match *match = bytes;
+    if (size >= sizeof *match)
+        *tuple = (struct tuple){match->later, 1, &match->earlier};
+    return sizeof *match;
+}
+
+const struct tuple_type part_tuples[PART_COUNT + 1] = {
+    [PART_RECORDS] = {"records", read_records},
+    [PART_DELETIONS] = {"deletions", read_number},
+    [PART_TERMS] = {"records", read_lines},
+    [PART_BLOCKS] = {"block members", frame_read_block},
+    [PART_PAIRS] = {"candidate pairs", read_pair},
+    [PART_MATCHES] = {"pairs", read_match},
+    [PART_WRITES] = {"writes", NULL},
+    [PART_EVENTS] = {"events", read_lines},
+    [PART_COUNT] = {"nothing", NULL},
+};
+
+bool frame_is_whole(const struct tuple_type *type, const char *bytes, size_t size)
+{
+    size_t at = 0;
+    for (size_t step = 1; type->read && step && at < size; at += step)
+        step = type->read(bytes + at, size - at, &(struct tuple){0});
+    return !type->read || at == size;
 }

@@ -1,8 +1,27 @@
-/* The readers of a batch's parts trust the sizes that they find there, which makes them fast. So each frame
- * is checked once, as it comes off a wire. */
+/* How the runtime checks, counts and traces the tuples of a part without knowing their layout.
+ *
+ * Bolts trust the sizes that they find in a part, which makes them fast. So each frame is checked once, as it
+ * comes off a wire. */
 #pragma once
 
 #include "common/tuples/batch.h"
 
-/* Whether the bytes are a whole number of the part's items. `size` is not 0. */
-bool frame_is_whole(enum part part, const char *bytes, size_t size);
+/* The pairs of records that one tuple stands for: `later` with each of `earlier`. */
+struct tuple {
+    uint32_t later, count;
+    const uint32_t *earlier;
+};
+
+struct tuple_type {
+    const char *name; /* for people, in the plural */
+    /* Returns the size of the tuple that starts at `bytes`; 0, or more than `size`, if it is damaged or cut
+     * short. Fills in `tuple` if it pairs records. NULL for a part whose layout is private. */
+    size_t (*read)(const void *bytes, size_t size, struct tuple *tuple);
+};
+
+extern const struct tuple_type part_tuples[PART_COUNT + 1];
+
+/* The `read` of PART_BLOCKS. */
+size_t frame_read_block(const void *bytes, size_t size, struct tuple *tuple);
+
+bool frame_is_whole(const struct tuple_type *type, const char *bytes, size_t size);

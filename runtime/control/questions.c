@@ -98,7 +98,7 @@ static int describe_match(struct run *run, uint32_t record, json_t *match, struc
     if (rows_each_record(run->store, schema, record, 1, describe_record, &(struct description){schema, match},
                          error))
         return -1;
-    if (!topology_find(run->topology, "cluster"))
+    if (!topology_has(run->topology, BOLT_CLUSTERS))
         return 0;
     if (clusters_find_oldest(run->store, &record, error))
         return -1;

@@ -6,70 +6,72 @@
     "the settings contradict the stored state (keep its own, change them with `doppel rebuild`, or use "     \
     "another --name)"
 
-static const struct spout_settings *spout_settings(const struct run *run)
+static const struct spout_settings *spout_settings(const struct applicant *applicant)
 {
-    return run->topology->nodes[0].settings;
+    return applicant->topology->nodes[0].settings;
 }
 
-static int bind_inputs(struct run *run, const struct schema *schema, const char *owner, struct error *error)
+static int bind_inputs(const struct applicant *applicant, const struct schema *schema, const char *owner,
+                       struct error *error)
 {
-    for (size_t i = 0; i < run->inputs.count; i++)
-        if (columns_bind(&run->inputs.items[i], schema, owner, error))
+    for (size_t i = 0; i < applicant->input_count; i++)
+        if (columns_bind(&applicant->inputs[i], schema, owner, error))
             return -1;
     return 0;
 }
 
-int admission_check_inputs(struct run *run, struct error *error)
+int admission_check_inputs(const struct applicant *applicant, struct error *error)
 {
-    if (!run->inputs.count)
+    if (!applicant->input_count)
         return 0;
     struct schema schema = {0};
-    int result = columns_make_schema(&run->inputs.items[0], spout_settings(run), &schema, error);
+    int result = columns_make_schema(&applicant->inputs[0], spout_settings(applicant), &schema, error);
     if (!result)
-        result = bind_inputs(run, &schema, run->inputs.items[0].name, error);
+        result = bind_inputs(applicant, &schema, applicant->inputs[0].name, error);
     schema_free(&schema);
     return result;
 }
 
-static int check_topology(const struct run *run, struct error *error)
+static int check_topology(const struct applicant *applicant, struct error *error)
 {
     struct topology stored;
-    int result = topology_from_json(&stored, run->state.topology, error);
-    if (!result && topology_check_same_results(run->topology, &stored, error))
+    int result = topology_from_json(&stored, applicant->state->topology, error);
+    if (!result && topology_check_same_results(applicant->topology, &stored, error))
         result = error_wrap(error, CONTRADICTION);
     topology_free(&stored);
     return result;
 }
 
-static int check_roles(const struct run *run, struct error *error)
+static int check_roles(const struct applicant *applicant, struct error *error)
 {
     struct schema wanted = {0};
-    int result = columns_make_schema(&run->inputs.items[0], spout_settings(run), &wanted, error);
-    if (!result && columns_check_roles(&wanted, &run->state.schema, error))
+    int result = columns_make_schema(&applicant->inputs[0], spout_settings(applicant), &wanted, error);
+    if (!result && columns_check_roles(&wanted, &applicant->state->schema, error))
         result = error_wrap(error, CONTRADICTION);
     schema_free(&wanted);
     return result;
 }
 
 /* A state without records takes whatever settings come. */
-static int admit_inputs(struct run *run, struct error *error)
+static int admit_inputs(const struct applicant *applicant, struct error *error)
 {
-    struct state *state = &run->state;
+    struct state *state = applicant->state;
     state->run += state->run == state->finished_run;
     if (state->records)
-        return bind_inputs(run, &state->schema, "the stored state", error) || check_topology(run, error)
+        return bind_inputs(applicant, &state->schema, "the stored state", error) ||
+                       check_topology(applicant, error)
                    ? -1
-                   : check_roles(run, error);
+                   : check_roles(applicant, error);
     schema_free(&state->schema);
-    if (columns_make_schema(&run->inputs.items[0], spout_settings(run), &state->schema, error))
+    if (columns_make_schema(&applicant->inputs[0], spout_settings(applicant), &state->schema, error))
         return -1;
-    return bind_inputs(run, &state->schema, run->inputs.items[0].name, error);
+    return bind_inputs(applicant, &state->schema, applicant->inputs[0].name, error);
 }
 
 /* The stored records keep their ids, but the other columns may take new roles. */
-static int admit_rebuild(struct run *run, struct error *error)
+static int admit_rebuild(const struct applicant *applicant, struct error *error)
 {
-    struct schema *stored = &run->state.schema, wanted = {0};
+    struct schema *stored = &applicant->state->schema, wanted = {0};
     struct input header = {.name = (char *)"the stored state"};
     for (size_t field = 0; field <= stored->names.count; field++) {
         if (field == stored->id_position)
@@ -77,7 +79,7 @@ static int admit_rebuild(struct run *run, struct error *error)
         if (field < stored->names.count)
             text_list_add(&header.columns, stored->names.items[field]);
     }
-    struct spout_settings settings = *spout_settings(run);
+    struct spout_settings settings = *spout_settings(applicant);
     settings.id = settings.id ? settings.id : stored->id_name;
     int result = columns_make_schema(&header, &settings, &wanted, error);
     if (!result && wanted.id_position != stored->id_position)
@@ -104,28 +106,26 @@ static int try_bolt(const struct node *node, const struct bolt_context *context,
 
 /* A rebuild begins by dropping the results, so a mistake in a bolt's options must show before that. Each bolt
  * is opened on a state that is empty, since no topology can have its name. */
-static int try_bolts(const struct run *run, struct error *error)
+static int try_bolts(const struct applicant *applicant, struct error *error)
 {
-    struct bolt_context context = {&run->state.schema, run->topology->config.threshold,
-                                   .store = store_open(&run->backend.address, "(trial)", error)};
+    struct bolt_context context = {&applicant->state->schema, applicant->topology->config.threshold,
+                                   .store = store_open(applicant->address, "(trial)", error)};
     int result = context.store ? 0 : -1;
-    for (size_t i = 1; !result && i < run->topology->node_count; i++)
-        result = try_bolt(&run->topology->nodes[i], &context, error);
+    for (size_t i = 1; !result && i < applicant->topology->node_count; i++)
+        result = try_bolt(&applicant->topology->nodes[i], &context, error);
     store_close(context.store);
     return result;
 }
 
-int admission_enter(struct run *run, struct buffer *writes, struct error *error)
+int admission_enter(const struct applicant *applicant, struct buffer *writes, struct error *error)
 {
-    if (run->purpose != RUN_FEED && run->purpose != RUN_REBUILD)
-        return 0;
-    if (run->purpose == RUN_FEED ? admit_inputs(run, error)
-                                 : admit_rebuild(run, error) || try_bolts(run, error))
+    if (!applicant->rebuilds ? admit_inputs(applicant, error)
+                             : admit_rebuild(applicant, error) || try_bolts(applicant, error))
         return -1;
-    json_decref(run->state.topology);
-    run->state.topology = topology_to_json(run->topology);
-    state_write_beginning(&run->state, writes);
-    if (run->purpose == RUN_REBUILD || !run->state.records)
-        state_write_unbuilding(&run->state, writes);
+    json_decref(applicant->state->topology);
+    applicant->state->topology = topology_to_json(applicant->topology);
+    state_write_beginning(applicant->state, writes);
+    if (applicant->rebuilds || !applicant->state->records)
+        state_write_unbuilding(applicant->state, writes);
     return 0;
 }

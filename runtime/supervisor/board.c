@@ -4,10 +4,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "common/tuples/blocks.h"
-#include "common/tuples/rijoin_pair.h"
-#include "runtime/topology/graph.h"
-
 struct board *board_new(const struct wiring *wiring)
 {
     size_t size = sizeof(struct board) + wiring->instances.count * sizeof(struct meter);
@@ -37,36 +33,6 @@ void board_ring(int bell)
 void board_hush(int bell)
 {
     eventfd_read(bell, &(eventfd_t){0});
-}
-
-uint64_t board_count_tuples(const struct batch *piece, enum part part)
-{
-    uint64_t count = 0;
-    if (batch_has(piece, BATCH_REPLAY))
-        return 0;
-    switch (part) {
-    case PART_RECORDS:
-    case PART_TERMS:
-        return piece->header.record_count;
-    case PART_BLOCKS:
-    case PART_RIJOIN_BLOCKS:
-        for (const struct blocked_record *blocked = NULL;
-             (blocked = blocked_next(&piece->parts[part], blocked));)
-            count += blocked->member_count;
-        return count;
-    case PART_PAIRS:
-        for (const struct pair *pair = NULL; (pair = pair_next(&piece->parts[part], pair));)
-            count++;
-        return count;
-    case PART_RIJOIN_PAIRS:
-        for (const struct rijoin_pair *pair = NULL; (pair = rijoin_pair_next(&piece->parts[part], pair));)
-            count++;
-        return count;
-    case PART_MATCHES:
-        return BATCH_COUNT(piece, part, struct match);
-    default:
-        return 0;
-    }
 }
 
 static struct meter sum_of_node(const struct board *board, const struct wiring *wiring, size_t node)
@@ -102,7 +68,7 @@ json_t *board_nodes_to_json(const struct board *board, const struct wiring *wiri
                                         node->type->name, "parallelism", (int)node->parallelism, "from",
                                         i ? topology->nodes[node->upstream].id : NULL, "tuples_in",
                                         (json_int_t)sum.tuples_in, "tuples_out", (json_int_t)sum.tuples_out,
-                                        "emits", graph_tuple_name(node->type->emits), "busy_seconds",
+                                        "emits", bolt_output(node->type)->name, "busy_seconds",
                                         sum.busy_seconds, "counters", counters));
         if (trace_is_sound(board->trace) && node->type->emits != PART_COUNT)
             json_object_set_new(json_array_get(nodes, i), "true_pairs_out",

@@ -43,9 +43,6 @@ void board_ring(int bell);
 /* Call it before looking at the board, so that no news is missed. */
 void board_hush(int bell);
 
-/* How many tuples a piece holds in that part. */
-uint64_t board_count_tuples(const struct batch *piece, enum part part);
-
 /* For the report: each node's figures, summed over its instances. */
 json_t *board_nodes_to_json(const struct board *board, const struct wiring *wiring,
                             const struct topology *topology);

@@ -52,10 +52,8 @@ static void keep_freed_memory(void)
 /* With more processes than cores, equal shares would keep the busiest one waiting, and the rest with it. */
 static void give_way(const struct topology *topology, size_t own_node)
 {
-    bool has_pace_setter = false;
-    for (size_t i = 0; i < topology->node_count; i++)
-        has_pace_setter |= topology->nodes[i].type->sets_the_pace;
-    if (has_pace_setter && (own_node == COMMITTER_NODE || !topology->nodes[own_node].type->sets_the_pace))
+    if (topology_has(topology, BOLT_HAS_PRIORITY) &&
+        (own_node == COMMITTER_NODE || !(topology->nodes[own_node].type->traits & BOLT_HAS_PRIORITY)))
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + GIVING_WAY);
 }
 

@@ -23,6 +23,10 @@ static bool is_open_already(const struct run *run, const char *path)
     return found;
 }
 
+#define APPLICANT(run)                                                                                       \
+    (&(struct applicant){(run)->topology, (run)->inputs.items, (run)->inputs.count,                          \
+                         (run)->purpose == RUN_REBUILD, &(run)->state, &(run)->backend.address})
+
 static int open_inputs(struct run *run, struct error *error)
 {
     const struct spout_settings *settings = run->topology->nodes[0].settings;
@@ -45,7 +49,7 @@ static int open_inputs(struct run *run, struct error *error)
         input_open_stream(array_extend(&run->inputs, 1), settings, config->redis, config->redis_patience,
                           error))
         return -1;
-    return admission_check_inputs(run, error);
+    return admission_check_inputs(APPLICANT(run), error);
 }
 
 struct input *run_stream_input(const struct run *run)
@@ -122,11 +126,13 @@ static int enter_state(struct run *run, struct error *error)
         return -1;
     run->first_epoch = run->epoch;
     run->records_at_start = run->state.records;
+    if (run->purpose != RUN_FEED && run->purpose != RUN_REBUILD)
+        return 0;
     struct input *stream = run_stream_input(run);
     if (stream && bookmark_resume_stream(stream, run->store, error))
         return -1;
     struct buffer writes = {0};
-    int result = admission_enter(run, &writes, error) ? -1 : commit_writes(run, &writes, error);
+    int result = admission_enter(APPLICANT(run), &writes, error) ? -1 : commit_writes(run, &writes, error);
     buffer_free(&writes);
     return result;
 }

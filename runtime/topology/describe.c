@@ -1,5 +1,4 @@
-/* A topology told back: as a drawing, as JSON, and as its differences from another. */
-#include "runtime/topology/graph.h"
+#include "runtime/topology/describe.h"
 
 static const char *const grouping_names[] = {
     [GROUPING_SHUFFLE] = "shuffle",
@@ -44,7 +43,7 @@ void topology_print(const struct topology *topology, FILE *out)
     for (size_t i = 1; i < topology->node_count; i++) {
         const struct node *node = &topology->nodes[i];
         fprintf(out, "    %s -> %s: %s", topology->nodes[node->upstream].id, node->id,
-                graph_tuple_name(node->type->takes));
+                bolt_input(node->type)->name);
         if (node->parallelism > 1)
             fprintf(out, ", %s over %u processes", grouping_names[node->grouping], node->parallelism);
         fputc('\n', out);

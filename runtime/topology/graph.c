@@ -5,29 +5,32 @@
 
 #define LONGEST_NAME 60
 
-const char *graph_tuple_name(enum part part)
+const struct node *topology_find(const struct topology *topology, const char *type_name)
 {
-    static const char *const names[PART_COUNT + 1] = {
-        [PART_RECORDS] = "records",
-        [PART_TERMS] = "records",
-        [PART_BLOCKS] = "block members",
-        [PART_PAIRS] = "candidate pairs",
-        [PART_MATCHES] = "pairs",
-        [PART_RIJOIN_BLOCKS] = "members of whole blocks",
-        [PART_RIJOIN_PAIRS] = "pairs within blocks",
-        [PART_COUNT] = "nothing",
-    };
-    return names[part] ? names[part] : "tuples of its own";
+    for (size_t i = 0; i < topology->node_count; i++)
+        if (!strcmp(topology->nodes[i].type->name, type_name))
+            return &topology->nodes[i];
+    return NULL;
 }
 
-int graph_check_name(const char *name, struct error *error)
+bool topology_has(const struct topology *topology, enum bolt_trait trait)
 {
-    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
-    if (length && length <= LONGEST_NAME && !name[length])
+    unsigned traits = 0;
+    for (size_t i = 0; i < topology->node_count; i++)
+        traits |= topology->nodes[i].type->traits;
+    return traits & trait;
+}
+
+int graph_set_name(char **name, const char *text, struct error *error)
+{
+    free(*name);
+    *name = memory_format("%s", text);
+    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
+    if (length && length <= LONGEST_NAME && !text[length])
         return 0;
     return error_set(error, STATUS_USAGE,
                      "\"%s\" cannot be a name; use 1 to %d letters, digits, dots, dashes and underscores",
-                     name, LONGEST_NAME);
+                     text, LONGEST_NAME);
 }
 
 int graph_set_parallelism(struct node *node, const char *text, struct error *error)
@@ -49,14 +52,14 @@ int graph_set_parallelism(struct node *node, const char *text, struct error *err
 /* Candidate pairs that leave the filters are verified on their way out, so they can stand for matches. */
 static bool can_feed(const struct bolt_type *from, const struct bolt_type *to)
 {
-    return from->emits == to->takes || (from->emits == PART_TERMS && to->takes == PART_RECORDS) ||
+    return bolt_output(from) == bolt_input(to) || (from->emits == PART_TERMS && to->takes == PART_RECORDS) ||
            (from->emits == PART_PAIRS && to->takes == PART_MATCHES);
 }
 
 static const char *type_that_feeds(const struct bolt_type *to)
 {
     for (size_t i = 0; bolt_types[i]; i++)
-        if (bolt_types[i]->emits == to->takes && bolt_types[i]->takes != to->takes)
+        if (bolt_output(bolt_types[i]) == bolt_input(to) && bolt_input(bolt_types[i]) != bolt_input(to))
             return bolt_types[i]->name;
     return "the spout";
 }
@@ -71,7 +74,7 @@ static int check_stream(const struct topology *topology, const struct node *node
     if (!can_feed(from->type, node->type))
         return error_at(error, topology->source, node->stream_line,
                         "\"%s\" emits %s, but \"%s\" takes %s; feed it from %s", from->id,
-                        graph_tuple_name(from->type->emits), node->id, graph_tuple_name(node->type->takes),
+                        bolt_output(from->type)->name, node->id, bolt_input(node->type)->name,
                         type_that_feeds(node->type));
     return 0;
 }
@@ -115,7 +118,7 @@ static int check_role(const struct topology *topology, size_t index, struct erro
         !has_downstream(topology, index))
         return error_at(error, topology->source, node->line,
                         "\"%s\" emits %s, but no stream takes them; add the bolt that follows it", node->id,
-                        graph_tuple_name(node->type->emits));
+                        bolt_output(node->type)->name);
     return 0;
 }
 

@@ -1,9 +1,7 @@
-/* From YAML, shaped like Storm's Flux, to a topology. */
-#include <strings.h>
+#include "runtime/topology/parse.h"
 
 #include "common/base/numbers.h"
 #include "runtime/topology/catalogue.h"
-#include "runtime/topology/graph.h"
 #include "runtime/topology/yaml_tree.h"
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -131,8 +129,6 @@ static int read_node(const struct loader *loader, const struct yaml_item *map, c
     const struct bolt_type *type = type_name ? find_type(loader, type_name, what, types) : NULL;
     if (!type)
         return -1;
-    if (graph_check_name(id->text, loader->error))
-        return blame(loader, id, "id");
     size_t earlier = find_node(topology, id->text);
     if (earlier != NO_NODE)
         return refuse(loader, id, "id \"%s\" is taken on line %zu; give each node its own", id->text,
@@ -141,12 +137,9 @@ static int read_node(const struct loader *loader, const struct yaml_item *map, c
         return refuse(loader, map, "a topology has at most %d nodes; remove some", TOPOLOGY_MOST_NODES);
 
     struct node *node = &topology->nodes[topology->node_count++];
-    *node = (struct node){memory_format("%s", id->text),
-                          type,
-                          memory_zeroed(1, type->settings_size),
-                          1,
-                          NO_NODE,
-                          .line = map->line};
+    *node = (struct node){NULL, type, memory_zeroed(1, type->settings_size), 1, NO_NODE, .line = map->line};
+    if (graph_set_name(&node->id, id->text, loader->error))
+        return blame(loader, id, "id");
     options_preset(type->options, node->settings);
     char description[128];
     snprintf(description, sizeof description, "%s \"%s\"", what, node->id);
@@ -273,7 +266,7 @@ static int read_topology(const struct loader *loader, const struct yaml_item *ro
                            *config = yaml_item_get(root, "config");
     if (!name)
         return -1;
-    if (topology_set(topology, "name", name->text, loader->error))
+    if (graph_set_name(&topology->name, name->text, loader->error))
         return blame(loader, name, "name");
     if (!is_blank(config) && (check_keys(loader, config, "config", NULL, config_options) ||
                               read_options(loader, config, config_options, &topology->config)))

@@ -1,11 +1,9 @@
-/* Finding a topology, and changing its settings. */
 #include "runtime/topology/topology.h"
 
 #include <unistd.h>
 
 #include "common/base/file.h"
 #include "runtime/topology/catalogue.h"
-#include "runtime/topology/graph.h"
 #include "runtime/topology/shipped.h"
 
 #define MOST_FILE_BYTES (1 << 20)
@@ -44,14 +42,6 @@ void topology_free(struct topology *topology)
     free(topology->source);
     free(topology->name);
     *topology = (struct topology){0};
-}
-
-const struct node *topology_find(const struct topology *topology, const char *type_name)
-{
-    for (size_t i = 0; i < topology->node_count; i++)
-        if (!strcmp(topology->nodes[i].type->name, type_name))
-            return &topology->nodes[i];
-    return NULL;
 }
 
 static bool is_named(const char *name, const char *prefix, size_t length)
@@ -109,11 +99,8 @@ static int refuse_key(const struct topology *topology, const char *key, struct e
 
 int topology_set(struct topology *topology, const char *key, const char *value, struct error *error)
 {
-    if (!strcmp(key, "name")) {
-        free(topology->name);
-        topology->name = memory_format("%s", value);
-        return graph_check_name(value, error);
-    }
+    if (!strcmp(key, "name"))
+        return graph_set_name(&topology->name, value, error);
     const char *dot = strrchr(key, '.'), *name = dot ? dot + 1 : key;
     const struct option *option = options_find(config_options, name);
     if (option && (!dot || is_named("config", key, (size_t)(dot - key))))

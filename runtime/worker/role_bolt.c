@@ -23,9 +23,11 @@ static int send_output(struct host *host, struct error *error)
     for (const struct pair *pair = NULL;
          host->verifies && (pair = pair_next(&output->parts[PART_PAIRS], pair));)
         pair_verify(pair, host->bolt.context->threshold, &output->parts[PART_MATCHES]);
-    meter->tuples_out += board_count_tuples(output, host->type->emits);
+    meter->tuples_out += tracer_count_tuples(output, host->type->emits, bolt_output(host->type));
     meter->true_pairs_out +=
-        tracer_count_pairs(&host->tracer, output, host->verifies ? PART_MATCHES : host->type->emits);
+        host->verifies
+            ? tracer_count_pairs(&host->tracer, output, PART_MATCHES, &part_tuples[PART_MATCHES])
+            : tracer_count_pairs(&host->tracer, output, host->type->emits, bolt_output(host->type));
     meter->busy_seconds += clock_seconds() - host->busy_since;
     int result = transport_send(host->child->transport, output, error);
     batch_clear(output);
@@ -46,7 +48,7 @@ static int ship(struct batch *output, struct error *error)
  * would fall under it, so it has none. */
 static struct ratio threshold_for(const struct topology *topology, const struct batch *batch)
 {
-    bool has_none = batch_has(batch, BATCH_QUERY) && topology_find(topology, "score");
+    bool has_none = batch_has(batch, BATCH_QUERY) && topology_has(topology, BOLT_SCORES);
     return has_none ? (struct ratio){1, 2 * RECORD_MOST_TERMS} : topology->config.threshold;
 }
 
@@ -55,7 +57,7 @@ static int execute_piece(struct host *host, struct error *error)
     const struct batch *input = &host->input;
     bool ends_batch = !batch_has(input, BATCH_MORE);
     host->busy_since = clock_seconds();
-    host->child->meter->tuples_in += board_count_tuples(input, host->type->takes);
+    host->child->meter->tuples_in += tracer_count_tuples(input, host->type->takes, bolt_input(host->type));
     host->child->meter->batches += ends_batch;
     host->output.header = input->header;
     host->context->threshold = threshold_for(host->child->run->topology, input);
@@ -74,7 +76,7 @@ static int host_bolt(struct host *host, struct error *error)
         (type->restore && type->restore(&host->bolt, error)))
         return -1;
     do {
-        if (transport_receive_piece(host->child->transport, &host->input, error) ||
+        if (transport_receive_piece(host->child->transport, type->own_input, &host->input, error) ||
             execute_piece(host, error))
             return -1;
     } while (!batch_has(&host->input, BATCH_END) || batch_has(&host->input, BATCH_MORE));

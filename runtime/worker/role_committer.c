@@ -189,7 +189,7 @@ static int commit_all(struct committer *committer, const struct child *child, st
         committer->run->board->committed = batch->header.number;
         if (batch_has(batch, BATCH_ASKED))
             answer(committer->run->board, batch);
-        child->meter->tuples_in += board_count_tuples(batch, PART_MATCHES);
+        child->meter->tuples_in += BATCH_COUNT(batch, PART_MATCHES, struct match);
         child->meter->batches++;
         child->meter->busy_seconds += clock_seconds() - began;
     } while (!batch_has(batch, BATCH_END));

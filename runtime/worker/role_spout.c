@@ -25,7 +25,7 @@ static int send_batch(struct feeder *feeder, struct error *error)
 {
     struct batch *batch = &feeder->batch;
     struct board *board = feeder->child->run->board;
-    feeder->child->meter->tuples_out += board_count_tuples(batch, PART_RECORDS);
+    feeder->child->meter->tuples_out += batch_has(batch, BATCH_REPLAY) ? 0 : batch->header.record_count;
     feeder->child->meter->true_pairs_out +=
         tracer_note_records(&feeder->tracer, &feeder->child->run->state.schema, batch);
     feeder->child->meter->batches++;

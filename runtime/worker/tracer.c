@@ -3,8 +3,7 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 
-#include "common/tuples/blocks.h"
-#include "common/tuples/rijoin_pair.h"
+#include "common/base/numbers.h"
 
 #define MOST_RECORDS (1u << 26)
 #define HAS_ELDER 1u
@@ -89,24 +88,31 @@ static inline uint64_t meet(struct tracer *tracer, uint32_t later, const uint32_
     return settled;
 }
 
-uint64_t tracer_count_pairs(struct tracer *tracer, const struct batch *piece, enum part part)
+uint64_t tracer_count_pairs(struct tracer *tracer, const struct batch *piece, enum part part,
+                            const struct tuple_type *type)
 {
-    if (!trace_is_sound(tracer->trace) || batch_has(piece, BATCH_REPLAY | BATCH_QUERY))
+    if (!trace_is_sound(tracer->trace) || batch_has(piece, BATCH_REPLAY | BATCH_QUERY) || !type->read)
         return 0;
     uint64_t count = 0;
-    const struct match *matches = BATCH_ITEMS(piece, PART_MATCHES, struct match);
-    if (part == PART_BLOCKS || part == PART_RIJOIN_BLOCKS)
-        for (const struct blocked_record *blocked = NULL;
-             (blocked = blocked_next(&piece->parts[part], blocked));)
-            count += meet(tracer, blocked->record, blocked_members(blocked), blocked->member_count);
-    for (const struct pair *pair = NULL; part == PART_PAIRS && (pair = pair_next(&piece->parts[part], pair));)
-        count += meet(tracer, pair->later.record, &pair->earlier.record, 1);
-    for (const struct rijoin_pair *pair = NULL;
-         part == PART_RIJOIN_PAIRS && (pair = rijoin_pair_next(&piece->parts[part], pair));)
-        count += meet(tracer, pair->later.record, &pair->earlier.record, 1);
-    for (size_t i = 0; part == PART_MATCHES && i < BATCH_COUNT(piece, part, struct match); i++)
-        count += meet(tracer, matches[i].later, &matches[i].earlier, 1);
+    for (size_t at = 0, size = piece->parts[part].size; at < size;) {
+        struct tuple tuple = {0};
+        at += type->read(piece->parts[part].bytes + at, size - at, &tuple);
+        count += tuple.count ? meet(tracer, tuple.later, tuple.earlier, tuple.count) : 0;
+    }
     return batch_has(piece, BATCH_MORE) ? count : count + settle_partners(tracer);
+}
+
+uint64_t tracer_count_tuples(const struct batch *piece, enum part part, const struct tuple_type *type)
+{
+    if (batch_has(piece, BATCH_REPLAY) || !type->read)
+        return 0;
+    uint64_t count = part == PART_RECORDS || part == PART_TERMS ? piece->header.record_count : 0;
+    for (size_t at = 0, size = piece->parts[part].size; at < size;) {
+        struct tuple tuple = {0};
+        at += type->read(piece->parts[part].bytes + at, size - at, &tuple);
+        count += tuple.count;
+    }
+    return count;
 }
 
 void tracer_free(struct tracer *tracer)

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "common/tuples/frame.h"
 #include "common/tuples/truth.h"
 
 /* The shared part. */
@@ -30,6 +31,10 @@ struct tracer {
 uint64_t tracer_note_records(struct tracer *tracer, const struct schema *schema, const struct batch *batch);
 
 /* For a bolt, with every piece of its output. The results add up to the distinct true pairs in `part`. */
-uint64_t tracer_count_pairs(struct tracer *tracer, const struct batch *piece, enum part part);
+uint64_t tracer_count_pairs(struct tracer *tracer, const struct batch *piece, enum part part,
+                            const struct tuple_type *type);
+
+/* How many records, or pairs of records, a piece holds in `part`. Those of a replay do not count. */
+uint64_t tracer_count_tuples(const struct batch *piece, enum part part, const struct tuple_type *type);
 
 void tracer_free(struct tracer *tracer);

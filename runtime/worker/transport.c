@@ -170,7 +170,8 @@ static int receive_frame(void *socket, struct buffer *out, struct error *error)
 }
 
 /* Adds one message's parts to `batch`, and gives it the message's header. */
-static int receive_on(const struct port *port, struct batch *batch, struct error *error)
+static int receive_on(const struct port *port, const struct tuple_type *own, struct batch *batch,
+                      struct error *error)
 {
     int size;
     while ((size = zmq_recv(port->socket, &batch->header, sizeof batch->header, 0)) < 0)
@@ -183,7 +184,8 @@ static int receive_on(const struct port *port, struct batch *batch, struct error
         size_t start = frames->size;
         if (carries(port->wire, part) && receive_frame(port->socket, frames, error))
             return -1;
-        if (frames->size > start && !frame_is_whole(part, frames->bytes + start, frames->size - start))
+        if (frames->size > start && !frame_is_whole(part == PART_OWN && own ? own : &part_tuples[part],
+                                                    frames->bytes + start, frames->size - start))
             return error_set(error, STATUS_FAILED, "a message on a wire is cut short or damaged");
     }
     return 0;
@@ -197,7 +199,8 @@ static int check_in_step(uint64_t expected, uint64_t found, struct error *error)
                      (unsigned long long)expected, (unsigned long long)found);
 }
 
-int transport_receive_piece(struct transport *transport, struct batch *piece, struct error *error)
+int transport_receive_piece(struct transport *transport, const struct tuple_type *own, struct batch *piece,
+                            struct error *error)
 {
     batch_clear(piece);
     size_t received = 0, shares = 0;
@@ -206,7 +209,7 @@ int transport_receive_piece(struct transport *transport, struct batch *piece, st
         if (port->wire->role == WIRE_SIDE && transport->is_within_batch)
             continue;
         uint64_t number = piece->header.number;
-        if (receive_on(port, piece, error) ||
+        if (receive_on(port, own, piece, error) ||
             (received++ && check_in_step(number, piece->header.number, error)))
             return -1;
         shares += port->wire->role == WIRE_STREAM;
@@ -238,7 +241,7 @@ static int gather(struct transport *transport, struct error *error)
             struct port *port = &transport->in.items[i];
             if (!(awaited[i].revents & ZMQ_POLLIN))
                 continue;
-            if (receive_on(port, &port->gathered, error))
+            if (receive_on(port, NULL, &port->gathered, error))
                 return -1;
             if (!batch_has(&port->gathered, BATCH_MORE)) {
                 awaited[i].events = 0;

@@ -23,8 +23,9 @@ void transport_close(struct transport *transport);
 int transport_send(struct transport *transport, const struct batch *piece, struct error *error);
 
 /* For a bolt: waits for the next piece from each instance upstream and merges them, in order. The first
- * piece of a batch also gets the spout's parts. */
-int transport_receive_piece(struct transport *transport, struct batch *piece, struct error *error);
+ * piece of a batch also gets the spout's parts. `own` is the type of its PART_OWN, if it takes that. */
+int transport_receive_piece(struct transport *transport, const struct tuple_type *own, struct batch *piece,
+                            struct error *error);
 
 /* For the committer: waits for every piece of the next batch from every sender, and merges them. */
 int transport_receive_batch(struct transport *transport, struct batch *batch, struct error *error);

@@ -7,7 +7,7 @@
 static void assert_whole_only_uncut(enum part part, const void *bytes, size_t size)
 {
     for (size_t cut = 1; cut <= size; cut++)
-        ck_assert_int_eq(frame_is_whole(part, bytes, cut), cut == size);
+        ck_assert_int_eq(frame_is_whole(&part_tuples[part], bytes, cut), cut == size);
 }
 
 TEST(a_frame_that_is_cut_is_not_whole)
@@ -23,7 +23,7 @@ TEST(a_frame_that_is_cut_is_not_whole)
 TEST(term_counts_cannot_wrap_around)
 {
     const struct pair pair = {{0, UINT32_MAX}, {1, 1}};
-    ck_assert(!frame_is_whole(PART_PAIRS, (const char *)&pair, sizeof pair));
+    ck_assert(!frame_is_whole(&part_tuples[PART_PAIRS], (const char *)&pair, sizeof pair));
 }
 
 TEST(a_record_is_not_read_past_its_frame)

@@ -44,11 +44,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     /* libFuzzer's copy is aligned and has no slack, so a read past its end is caught. */
     struct buffer frame = {(char *)data, size, size};
-    if (size && frame_is_whole(PART_RECORDS, frame.bytes, size))
+    if (size && frame_is_whole(&part_tuples[PART_RECORDS], frame.bytes, size))
         read_records(&(struct batch){.parts[PART_RECORDS] = frame}, size % 5);
-    if (size && frame_is_whole(PART_BLOCKS, frame.bytes, size))
+    if (size && frame_is_whole(&part_tuples[PART_BLOCKS], frame.bytes, size))
         read_blocks(&frame);
-    if (size && frame_is_whole(PART_PAIRS, frame.bytes, size))
+    if (size && frame_is_whole(&part_tuples[PART_PAIRS], frame.bytes, size))
         read_pairs(&frame);
     return 0;
 }

@@ -128,7 +128,7 @@ TEST_EACH(figures_3_6_and_3_7_the_blocks_of_a_new_record_are_emitted_and_paired,
     append_figure_records(&batch);
     assert_ok(pass_through(first_bolts[_i], &batch));
     const struct blocked_record *blocked = NULL;
-    while ((blocked = blocked_next(&batch.parts[PART_RIJOIN_BLOCKS], blocked)) && blocked->record != 1138)
+    while ((blocked = blocked_next(&batch.parts[PART_OWN], blocked)) && blocked->record != 1138)
         continue;
     ck_assert_ptr_nonnull(blocked);
     ck_assert_uint_eq(blocked->member_count, COUNT_OF(blocks));
@@ -136,8 +136,7 @@ TEST_EACH(figures_3_6_and_3_7_the_blocks_of_a_new_record_are_emitted_and_paired,
 
     assert_ok(pass_through(second_bolts[_i], &batch));
     struct buffer partners = {0};
-    for (const struct rijoin_pair *pair = NULL;
-         (pair = rijoin_pair_next(&batch.parts[PART_RIJOIN_PAIRS], pair));)
+    for (const struct rijoin_pair *pair = NULL; (pair = rijoin_pair_next(&batch.parts[PART_OWN], pair));)
         if (pair->later.record == 1138)
             buffer_format(&partners, "%u ", pair->earlier.record);
     ck_assert_str_eq(buffer_text(&partners), "90 130 200 303 401 820 2 4 10 30 ");

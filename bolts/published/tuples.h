@@ -1,8 +1,13 @@
-/* The candidate pairs of the published algorithms (PART_RIJOIN_PAIRS), in order of the later record. A pair
- * comes once for each term that its records share. */
+/* The tuples that the published algorithms' bolts send each other in PART_OWN. */
 #pragma once
 
+#include "common/tuples/frame.h"
 #include "common/tuples/pair.h"
+
+/* Whole blocks, laid out as in blocks.h. */
+extern const struct tuple_type rijoin_blocks;
+/* Candidates, in order of the later record. A pair comes once for each term that its records share. */
+extern const struct tuple_type rijoin_pairs;
 
 /* A term travels as its position in the frequency table at that moment, so a higher number is a rarer term.
  * Each record's are in the order of its last sorting, which under RIJOIN+ may be out of date. */
