@@ -47,7 +47,7 @@ $(BUILD)/run-tests: $(TEST_OBJECTS) $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
 	@echo "  LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS) $(shell pkg-config --libs check)
 
-$(BUILD)/bench-cpf: $(BUILD)/bench/cpf.o $(filter $(BUILD)/common/% $(BUILD)/cpf/% $(BUILD)/datasets/%,$(OBJECTS))
+$(BUILD)/bench-cpf: $(BUILD)/bench/cpf.o $(filter $(BUILD)/common/% $(BUILD)/formats/% $(BUILD)/cpf/%,$(OBJECTS))
 	@echo "  LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_FLAGS) -lbloom
 

@@ -18,7 +18,7 @@ extern const struct command monitor_command;
 extern const struct command deactivate_command;
 extern const struct command activate_command;
 extern const struct command kill_command;
-extern const struct command cpf_command;
+extern const struct command cpf_command, cpf_experiment_command;
 extern const struct command generate_command;
 extern const struct command join_command;
 extern const struct command report_command;

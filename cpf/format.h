@@ -3,12 +3,13 @@
  *   start    "DOPPLCPF", the format
  *   blocks   those that have a bit set, layer by layer: see block.h
  *   index    the fields of enum index_field
- *            for each layer, in order of dose: the dose, padded to 64 bytes with zeros; its number of set
- * bits the editions for each block: its address, where it starts in the file, its checksum end      where the
- * index starts, the index's checksum
+ *            for each layer, in order of dose: the dose, padded to 64 bytes with zeros; its count of set bits
+ *            the editions
+ *            for each block: its address, where it starts in the file, its checksum
+ *   end      where the index starts, the index's checksum
  *
- * Opening a file reads the index alone, and each question reads only the blocks that it needs. Since the
- * index vouches for every block, and for the absence of those left out, no damage can pass for "absent". */
+ * Opening a file reads the index alone, and each question reads only the blocks that it needs. The index
+ * lists every block with its checksum, so a block that is damaged or lost is an error, never an "absent". */
 #pragma once
 
 #include <stdint.h>

@@ -1,6 +1,7 @@
 #include "cpf/experiment/rates.h"
 
 #include <endian.h>
+#include <math.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -39,12 +40,16 @@ struct experiment_table experiment_run(struct experiment experiment)
     for (uint32_t i = 0; i < 2 * experiment.stored; i++)
         keys[i] = hash_with(experiment.hash, permutation_apply(random_cpfs, i));
     struct experiment_table table;
+    double squares = 0;
     for (uint32_t cell = 0; cell < EXPERIMENT_CELLS; cell++) {
         uint32_t hashes = cell / EXPERIMENT_BITS + 1, bits_per_item = cell % EXPERIMENT_BITS + 1;
         struct bloom_shape shape = bloom_shape_of_size(experiment.population, bits_per_item, hashes);
         table.measured[cell] = measure(shape, keys, experiment.stored);
         table.theory[cell] = bloom_rate_for_keys(shape, experiment.stored);
+        double rate = table.theory[cell];
+        squares += pow(table.measured[cell] - rate, 2) / (rate * (1 - rate) / experiment.stored);
     }
+    table.distance = sqrt(squares / EXPERIMENT_CELLS);
     free(keys);
     return table;
 }

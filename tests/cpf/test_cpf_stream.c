@@ -299,3 +299,17 @@ TEST(a_dose_goes_from_the_centre_to_a_post_and_back)
             "4 new, 2 duplicate");
     assert_contains(read_text("out/cpf.csv"), "-1,11144477735,duplicate,b,,2,2\n");
 }
+
+TEST(a_journals_day_goes_in_the_date_column)
+{
+    write_text("in.csv", "id,cpf,date,seen\na," FIRST ",,\n");
+    write_text("journal", "id,cpf,dose,date\nx-1," SECOND ",,2021-07-15\n");
+    doppel_ok("run", "in.csv", "--state", "state");
+    ck_assert_str_eq(doppel_ok("cpf", "journal", "journal", "--state", "state").out,
+                     "id,cpf,date,seen\nx-1," SECOND ",2021-07-15,\n");
+    ck_assert_str_eq(doppel_ok("cpf", "journal", "journal", "--state", "state", "--date-column", "seen").out,
+                     "id,cpf,date,seen\nx-1," SECOND ",,2021-07-15\n");
+    struct outcome mistyped = doppel("cpf", "journal", "journal", "--state", "state", "--date-column", "sen");
+    ck_assert_int_eq(mistyped.status, 2);
+    assert_contains(mistyped.err, "did you mean \"seen\"");
+}

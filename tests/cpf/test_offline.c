@@ -206,6 +206,7 @@ TEST(the_post_speaks_portuguese_and_warns_of_a_stale_file)
     assert_contains(screen, FIRST "  TALVEZ JÁ VACINADO");
     assert_contains(screen, SECOND "  NÃO CONSTA");
     assert_contains(screen, "CPF INVÁLIDO: faltam dígitos.");
+    assert_lacks(doppel_ok("cpf", "post", "filter", "--stale-after", "100000").out, "desatualizado");
 }
 
 /* These files were written by the first release. Later ones must read them, and write the same bytes for as

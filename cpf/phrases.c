@@ -1,4 +1,4 @@
-#include "cli/cpf/phrases.h"
+#include "cpf/phrases.h"
 
 #include <stdlib.h>
 #include <string.h>

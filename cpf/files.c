@@ -1,4 +1,4 @@
-#include "cli/cpf/files.h"
+#include "cpf/files.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -10,7 +10,7 @@
 #include "common/text/text.h"
 #include "cpf/day.h"
 
-int open_whole_file(struct cpf_file *file, const char *path, struct error *error)
+int cpf_file_open_for(struct cpf_file *file, const char *path, const char *dose, struct error *error)
 {
     if (cpf_file_open(file, path, error))
         return -1;
@@ -18,24 +18,18 @@ int open_whole_file(struct cpf_file *file, const char *path, struct error *error
         return error_set(error, STATUS_USAGE,
                          "%s is a delta, not a whole CPF file; `doppel cpf apply FILE %s` adds it to one",
                          path, path);
-    return 0;
-}
-
-int load_whole_file(const char *path, struct cpf_set *set, struct error *error)
-{
-    struct cpf_file file;
-    int result = open_whole_file(&file, path, error) ? -1 : cpf_file_load(&file, set, error);
-    cpf_file_close(&file);
-    return result;
-}
-
-int require_doses_if_asked(const struct cpf_file *file, const char *dose, struct error *error)
-{
     if (dose && !file->about.by_dose)
         return error_set(error, STATUS_USAGE,
-                         "%s does not tell doses apart; leave out --dose, or build it with --dose",
-                         file->path);
+                         "%s does not tell doses apart; leave out --dose, or build it with --dose", path);
     return 0;
+}
+
+int cpf_load_whole_file(const char *path, struct cpf_set *set, struct error *error)
+{
+    struct cpf_file file;
+    int result = cpf_file_open_for(&file, path, NULL, error) ? -1 : cpf_file_load(&file, set, error);
+    cpf_file_close(&file);
+    return result;
 }
 
 static void append_shape(struct buffer *out, const struct cpf_set *set)
@@ -49,8 +43,8 @@ static void append_shape(struct buffer *out, const struct cpf_set *set)
         buffer_append_text(out, " for each dose");
 }
 
-int require_same_shape(const struct cpf_set *a, const char *a_path, const struct cpf_set *b,
-                       const char *b_path, struct error *error)
+int cpf_require_same_shape(const struct cpf_set *a, const char *a_path, const struct cpf_set *b,
+                           const char *b_path, struct error *error)
 {
     if (a->shape.bits == b->shape.bits && a->shape.hashes == b->shape.hashes && a->by_dose == b->by_dose)
         return 0;
@@ -64,7 +58,7 @@ int require_same_shape(const struct cpf_set *a, const char *a_path, const struct
     return -1;
 }
 
-int require_output(const char *path, bool is_delta, struct error *error)
+int cpf_require_output(const char *path, bool is_delta, struct error *error)
 {
     if (!path || !*path)
         return error_set(error, STATUS_USAGE, "name the file to write with --out FILE");
@@ -81,7 +75,7 @@ int require_output(const char *path, bool is_delta, struct error *error)
                      is_delta ? "delta" : "CPF file");
 }
 
-int lock_file(const char *path, struct error *error)
+int cpf_lock_file(const char *path, struct error *error)
 {
     for (;;) {
         int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -93,7 +87,7 @@ int lock_file(const char *path, struct error *error)
             close(descriptor);
             return -1;
         }
-        /* Whoever held the lock has probably put another file under the name. */
+        /* A change replaces the file, so the one that was locked may no longer be the one at `path`. */
         if (locked.st_ino == named.st_ino && locked.st_dev == named.st_dev)
             return descriptor;
         close(descriptor);
@@ -114,7 +108,7 @@ static void warn_if_overfull(const struct cpf_set *set, const struct cpf_layer *
         100 * bloom_rate_for_keys(set->shape, (double)capacity));
 }
 
-int save_and_tell(struct cpf_set *set, const char *path, struct error *error)
+int cpf_save_and_announce(struct cpf_set *set, const char *path, struct error *error)
 {
     if (cpf_set_save(set, path, error))
         return -1;

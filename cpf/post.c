@@ -1,44 +1,23 @@
-/* The screen of the clerk who walks the queue at a vaccination post. */
+#include "cpf/post.h"
+
 #include <unistd.h>
 
-#include "cli/cpf/commands.h"
-#include "cli/cpf/files.h"
-#include "cli/cpf/list.h"
-#include "cli/cpf/phrases.h"
+#include "cpf/files.h"
+#include "cpf/list.h"
+#include "cpf/phrases.h"
 
 #define GREEN "\033[1;32m"
 #define YELLOW "\033[1;33m"
 #define RED "\033[1;31m"
 #define PLAIN "\033[0m"
 
-struct settings {
-    char *dose;
-    uint64_t stale_after;
-};
-
-static const struct option options[] = {
-    {.name = "dose",
-     .type = OPTION_TEXT,
-     .offset = offsetof(struct settings, dose),
-     .value_name = "DOSE",
-     .help = "the dose that this queue is for (default: show each dose that a person has had)"},
-    {.name = "stale_after",
-     .type = OPTION_INTEGER,
-     .offset = offsetof(struct settings, stale_after),
-     .preset = "2",
-     .most = 100000,
-     .value_name = "DAYS",
-     .help = "warn when the file is older than this"},
-    {0},
-};
-
 struct post {
     const char *path;
-    const struct settings *settings;
+    const struct post_settings *settings;
     const struct phrases *say;
     struct dose dose;
     bool coloured;
-    uint32_t shown_day, shown_today; /* the file's date and the clock's, when the former was last shown */
+    uint32_t shown_day, shown_today; /* the file's date as last shown, and the day on which that was */
 };
 
 static const char *colour(const struct post *post, const char *code)
@@ -54,7 +33,7 @@ static void show_date(struct post *post, uint32_t day)
     post->shown_day = day;
     post->shown_today = today;
     printf("%s%s.\n", post->say->data_of, post->say->date(day).text);
-    /* The centre's day may have begun before the post's. */
+    /* One day ahead is normal: the centre may be in another time zone. */
     if (day > today + 1)
         printf("%s%s%s\n", colour(post, YELLOW), post->say->clock_behind, colour(post, PLAIN));
     else if (today > day + post->settings->stale_after)
@@ -64,7 +43,7 @@ static void show_date(struct post *post, uint32_t day)
 
 static int open_file(struct post *post, struct cpf_file *file, struct error *error)
 {
-    if (open_whole_file(file, post->path, error) || require_doses_if_asked(file, post->settings->dose, error))
+    if (cpf_file_open_for(file, post->path, post->settings->dose, error))
         return -1;
     show_date(post, file->about.day);
     return 0;
@@ -136,10 +115,10 @@ static int answer(struct post *post, const char *line, size_t length, struct err
     return result;
 }
 
-static int run(void *given, const struct text_list *operands, struct error *error)
+int post_serve(const char *path, const struct post_settings *settings, struct error *error)
 {
-    struct post post = {.path = operands->items[0],
-                        .settings = given,
+    struct post post = {.path = path,
+                        .settings = settings,
                         .say = phrases_for_locale(),
                         .coloured = isatty(STDOUT_FILENO) && !getenv("NO_COLOR")};
     int result = list_fixed_dose(post.settings->dose, &post.dose, error) ? -1 : greet(&post, error);
@@ -158,16 +137,3 @@ static int run(void *given, const struct text_list *operands, struct error *erro
     free(line);
     return result;
 }
-
-const struct command cpf_post_command = {
-    .name = "post",
-    .summary = "answer each CPF as it is typed, at a vaccination post",
-    .operands = "FILE",
-    .description = "Speaks Portuguese or English, by the locale. An update of the file takes effect at once.",
-    .examples = "LANG=pt_BR.UTF-8 doppel cpf post today.cpf --dose 2",
-    .least_operands = 1,
-    .most_operands = 1,
-    .options = options,
-    .settings_size = sizeof(struct settings),
-    .run = run,
-};

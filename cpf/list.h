@@ -1,25 +1,20 @@
-/* The CPFs that a command is given: as operands, or in a file that has one on each line or is a table with
- * a header. */
+/* The CPFs that a command is given: as operands, or in a list. A list is a file with a CPF on each line, or a
+ * table with a column of them. */
 #pragma once
 
-#include "common/base/option.h"
+#include <stdio.h>
+
 #include "common/containers/buffer.h"
+#include "common/text/text.h"
 #include "cpf/set.h"
 
+/* Each is NULL if not given. */
 struct list_settings {
-    char *cpf, *dose;
+    char *cpf;  /* the column of CPFs, if it is not named cpf */
+    char *dose; /* the column of doses, or else the dose of every entry */
 };
 
-/* For a table of options whose settings have a `struct list_settings list`. */
-// clang-format off
-#define LIST_OPTIONS(settings) \
-    {.name = "cpf", .type = OPTION_TEXT, .offset = offsetof(settings, list.cpf), .value_name = "COL", \
-     .help = "the column of CPFs in a list with a header (default: the one named cpf)"}, \
-    {.name = "dose", .type = OPTION_TEXT, .offset = offsetof(settings, list.dose), .value_name = "DOSE|COL", \
-     .help = "the dose, such as 2 or booster, or the list's column of doses"}
-// clang-format on
-
-/* Good until the next one is read. */
+/* Its texts live until the visitor returns. */
 struct list_entry {
     const char *text; /* as typed */
     enum cpf_reading reading;
@@ -27,7 +22,7 @@ struct list_entry {
     const char *dose; /* empty if there is none */
 };
 
-/* Nonzero stops the walk. */
+/* A function that returns nonzero stops the walk. */
 struct list_visitor {
     int (*entry)(void *context, const struct list_entry *entry, struct error *error);
     /* Optional. Called before waiting for more input, and at the end. */
@@ -41,11 +36,11 @@ int list_walk_file(const char *path, const struct list_settings *settings, const
                    struct error *error);
 
 /* Each operand is a CPF, "-" for a list on standard input, or the path of a list. */
-int list_walk_operands(char *const *operands, size_t count, const struct list_settings *settings,
+int list_walk_operands(const struct text_list *operands, const struct list_settings *settings,
                        const struct list_visitor *visitor, struct error *error);
 
 /* Reads a --dose that is not a column. */
 int list_fixed_dose(const char *text, struct dose *dose, struct error *error);
 
-/* Writes the text to standard output at once, and empties it. */
-int list_print_answers(struct buffer *answers, struct error *error);
+/* Writes the text out at once, since someone may be waiting for it, and empties the buffer. */
+int list_print_answers(struct buffer *answers, FILE *out, struct error *error);

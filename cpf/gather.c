@@ -1,4 +1,4 @@
-#include "cli/cpf/gather.h"
+#include "cpf/gather.h"
 
 #include "common/base/log.h"
 #include "common/base/numbers.h"

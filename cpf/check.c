@@ -1,27 +1,18 @@
-#include "cli/cpf/commands.h"
-#include "cli/cpf/files.h"
-#include "cli/cpf/list.h"
+#include "cpf/check.h"
+
 #include "common/base/log.h"
 #include "common/containers/text_pool.h"
 #include "common/text/csv.h"
+#include "cpf/files.h"
 
 /* Past this many questions, unpacking the whole file once costs less than reading blocks for each. */
 #define MOST_QUESTIONS_FROM_DISK 2000
-
-struct settings {
-    struct list_settings list;
-};
-
-static const struct option options[] = {
-    LIST_OPTIONS(struct settings),
-    {0},
-};
 
 /* Questions wait until the input pauses, and are then answered together. */
 struct question {
     bool valid, found;
     uint32_t base;
-    uint64_t layers; /* a bit for each that it is about */
+    uint64_t layers; /* a bit for each layer to look in */
 };
 
 struct check {
@@ -34,6 +25,7 @@ struct check {
     u32_array bases;
     ARRAY(bool) found;
     struct buffer out;
+    FILE *stream;
 };
 
 static uint64_t layers_of(struct check *check, const char *dose)
@@ -111,19 +103,17 @@ static int answer_questions(void *context, struct error *error)
         append_answer(check, i);
     check->questions.count = 0;
     text_pool_clear(&check->typed);
-    return list_print_answers(&check->out, error);
+    return list_print_answers(&check->out, check->stream, error);
 }
 
-static int run(void *given, const struct text_list *operands, struct error *error)
+int cpf_check(const char *path, const struct text_list *operands, const struct list_settings *settings,
+              FILE *out, struct error *error)
 {
-    const struct settings *settings = given;
-    struct check check = {0};
+    struct check check = {.stream = out};
     buffer_append_text(&check.out, "cpf,status\n");
-    bool failed = open_whole_file(&check.file, operands->items[0], error) ||
-                  require_doses_if_asked(&check.file, settings->list.dose, error);
+    bool failed = cpf_file_open_for(&check.file, path, settings->dose, error);
     struct list_visitor visitor = {take_question, answer_questions, &check, check.file.about.by_dose};
-    failed = failed ||
-             list_walk_operands(operands->items + 1, operands->count - 1, &settings->list, &visitor, error);
+    failed = failed || list_walk_operands(operands, settings, &visitor, error);
     cpf_file_close(&check.file);
     cpf_set_free(&check.unpacked);
     text_pool_free(&check.typed);
@@ -133,19 +123,3 @@ static int run(void *given, const struct text_list *operands, struct error *erro
     buffer_free(&check.out);
     return failed ? -1 : 0;
 }
-
-const struct command cpf_check_command = {
-    .name = "check",
-    .summary = "say whether CPFs are in a file",
-    .operands = "FILE CPF|LIST|-...",
-    .description =
-        "Prints \"cpf,status\", then a line for each CPF: absent, maybe (from a Bloom filter), present\n"
-        "(from an exact set) or invalid. With no dose, any dose counts.",
-    .examples = "doppel cpf check today.cpf 111.444.777-35\n"
-                "doppel cpf check today.cpf - --dose 2 < queue.txt",
-    .least_operands = 2,
-    .most_operands = SIZE_MAX,
-    .options = options,
-    .settings_size = sizeof(struct settings),
-    .run = run,
-};

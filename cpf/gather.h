@@ -1,7 +1,7 @@
 /* Gathers the CPFs of a list into an exact set, and accounts for those that cannot go in. */
 #pragma once
 
-#include "cli/cpf/list.h"
+#include "cpf/list.h"
 
 /* Starts zeroed, apart from `set`. */
 struct gathering {

@@ -1,21 +1,8 @@
-/* The paper's second queue: asks the central state about a CPF that a post's file could not clear. */
-#include "cli/cpf/commands.h"
-#include "cli/cpf/list.h"
-#include "cli/stored.h"
+#include "bolts/cpf/registry.h"
+
 #include "common/text/csv.h"
-#include "redis/cpf_state.h"
+#include "cpf/gather.h"
 #include "redis/rows.h"
-
-struct settings {
-    struct stored_flags stored;
-    struct list_settings list;
-};
-
-static const struct option options[] = {
-    STORED_FLAGS(offsetof(struct settings, stored)),
-    LIST_OPTIONS(struct settings),
-    {0},
-};
 
 struct confirmation {
     struct store *store;
@@ -23,9 +10,11 @@ struct confirmation {
     struct cpf_columns columns;
     const char *typed;
     struct buffer key, out, shown;
+    FILE *stream;
 };
 
-/* The output is read on a terminal as often as in a spreadsheet, and must drive neither. */
+/* The output is read on a terminal as often as in a spreadsheet, so control characters are escaped and
+ * formulas are made inert. */
 static void append_cell(struct confirmation *confirmation, const char *text, char after)
 {
     size_t room = 4 * strlen(text) + 16;
@@ -90,50 +79,62 @@ static int confirm_entry(void *context, const struct list_entry *entry, struct e
 
 static int print_answers(void *context, struct error *error)
 {
-    return list_print_answers(&((struct confirmation *)context)->out, error);
+    struct confirmation *confirmation = context;
+    return list_print_answers(&confirmation->out, confirmation->stream, error);
 }
 
-static int confirm_all(struct stored *stored, const struct settings *settings,
-                       const struct text_list *operands, struct error *error)
+int registry_confirm(struct store *store, const struct schema *schema, const struct text_list *operands,
+                     const struct list_settings *settings, FILE *out, struct error *error)
 {
     struct cpf_figures figures;
-    if (cpf_figures_require(stored->store, &stored->state.schema, &figures, error))
+    if (cpf_figures_require(store, schema, &figures, error))
         return -1;
     bool by_dose = figures.columns.dose != SCHEMA_NONE;
-    if (settings->list.dose && !by_dose)
+    if (settings->dose && !by_dose)
         return error_set(error, STATUS_USAGE, "that state does not tell doses apart; leave out --dose");
     struct confirmation confirmation = {
-        .store = stored->store, .schema = &stored->state.schema, .columns = figures.columns};
+        .store = store, .schema = schema, .columns = figures.columns, .stream = out};
     struct list_visitor visitor = {confirm_entry, print_answers, &confirmation, by_dose};
     append_header(&confirmation);
-    int result = list_walk_operands(operands->items, operands->count, &settings->list, &visitor, error);
+    int result = list_walk_operands(operands, settings, &visitor, error);
     buffer_free(&confirmation.key);
     buffer_free(&confirmation.out);
     buffer_free(&confirmation.shown);
     return result;
 }
 
-static int run(void *given, const struct text_list *operands, struct error *error)
+struct exporting {
+    struct cpf_key_reader reader;
+    struct gathering gathering;
+};
+
+static int export_key(void *context, const char *key, uint32_t holder, struct error *error)
 {
-    const struct settings *settings = given;
-    struct stored stored;
-    int result =
-        stored_open(&stored, &settings->stored, error) ? -1 : confirm_all(&stored, settings, operands, error);
-    stored_close(&stored);
-    return result;
+    (void)holder;
+    struct exporting *exporting = context;
+    cpf_key_read_back(&exporting->reader, key);
+    struct list_entry entry = {.text = exporting->reader.person.bytes, .dose = exporting->reader.dose.name};
+    entry.reading = cpf_parse(entry.text, exporting->reader.person.size, &entry.base);
+    return gather_entry(&exporting->gathering, &entry, error);
 }
 
-const struct command cpf_confirm_command = {
-    .name = "confirm",
-    .summary = "settle a \"maybe\" against the central state, and show the earlier record",
-    .operands = "CPF|LIST|-...",
-    .description =
-        "Prints CSV: each CPF, then present, absent or invalid, then the record that holds it. It\n"
-        "changes nothing, and the topology may be running.",
-    .examples = "doppel cpf confirm 111.444.777-35 --dose 2 --state registry",
-    .least_operands = 1,
-    .most_operands = SIZE_MAX,
-    .options = options,
-    .settings_size = sizeof(struct settings),
-    .run = run,
-};
+int registry_export(struct store *store, const struct schema *schema, const struct cpf_recipe *recipe,
+                    struct error *error)
+{
+    struct cpf_figures figures;
+    if (cpf_figures_require(store, schema, &figures, error))
+        return -1;
+    if (figures.columns.opaque)
+        return error_set(error, STATUS_USAGE,
+                         "that state knows people by \"%s\", not by CPF; a CPF file holds only CPFs",
+                         schema->names.items[figures.columns.person]);
+    struct exporting exporting = {
+        .reader.columns = figures.columns,
+        .gathering.set = {.shape = CPF_SHAPE_EXACT, .by_dose = figures.columns.dose != SCHEMA_NONE}};
+    bool failed = cpf_holders_each(store, export_key, &exporting, error) ||
+                  gather_finish(&exporting.gathering, error) ||
+                  cpf_build_from_set(recipe, &exporting.gathering.set, error);
+    cpf_key_reader_free(&exporting.reader);
+    cpf_set_free(&exporting.gathering.set);
+    return failed ? -1 : 0;
+}

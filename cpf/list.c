@@ -1,4 +1,4 @@
-#include "cli/cpf/list.h"
+#include "cpf/list.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -163,7 +163,8 @@ int list_walk_file(const char *path, const struct list_settings *settings, const
     return result;
 }
 
-/* So that a mistyped "list.csv" is a missing file, and not one invalid CPF. */
+/* Such an operand is always a path, so that a mistyped "list.csv" is reported as a missing file, not as an
+ * invalid CPF. */
 static bool has_list_extension(const char *operand)
 {
     const char *dot = strrchr(operand, '.');
@@ -181,19 +182,19 @@ static int walk_operand(const char *operand, const struct list_settings *setting
     return list_fixed_dose(settings->dose, &dose, error) ? -1 : visit(visitor, operand, dose.name, error);
 }
 
-int list_walk_operands(char *const *operands, size_t count, const struct list_settings *settings,
+int list_walk_operands(const struct text_list *operands, const struct list_settings *settings,
                        const struct list_visitor *visitor, struct error *error)
 {
-    for (size_t i = 0; i < count; i++)
-        if (walk_operand(operands[i], settings, visitor, error))
+    for (size_t i = 0; i < operands->count; i++)
+        if (walk_operand(operands->items[i], settings, visitor, error))
             return -1;
     return pause_visitor(visitor, error);
 }
 
-int list_print_answers(struct buffer *answers, struct error *error)
+int list_print_answers(struct buffer *answers, FILE *out, struct error *error)
 {
-    if (file_write_all(STDOUT_FILENO, answers->bytes, answers->size))
-        return error_system(error, STATUS_FAILED, "cannot write to standard output");
+    if (fputs(buffer_text(answers), out) < 0 || fflush(out))
+        return error_system(error, STATUS_FAILED, "cannot write the answers");
     answers->size = 0;
     return 0;
 }

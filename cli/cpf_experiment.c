@@ -1,14 +1,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/cpf/commands.h"
-#include "cli/cpf/histogram.h"
+#include "cli/commands.h"
 #include "common/base/file.h"
 #include "common/base/log.h"
 #include "common/base/numbers.h"
+#include "cpf/experiment/gamma.h"
 #include "cpf/experiment/rates.h"
+#include "report/plot.h"
 
 #define BOTH_HASHES 2
+#define BINS 10
 
 struct settings {
     uint64_t population, seed;
@@ -22,33 +24,13 @@ static const char *const hash_titles[] = {
     [EXPERIMENT_MURMUR3] = "MurmurHash3", [EXPERIMENT_XXHASH] = "xxHash"};
 
 static const struct option options[] = {
-    {.name = "population",
-     .type = OPTION_INTEGER,
-     .offset = offsetof(struct settings, population),
-     .preset = "400000",
-     .least = 1000,
-     .most = 5e7,
-     .value_name = "N",
-     .help = "the CPFs that each filter is sized for"},
-    {.name = "hash",
-     .type = OPTION_CHOICE,
-     .offset = offsetof(struct settings, hash),
-     .preset = "murmur3",
-     .choices = hash_choices,
-     .value_name = "NAME",
-     .help = "the hash function to measure"},
-    {.name = "seed",
-     .type = OPTION_INTEGER,
-     .offset = offsetof(struct settings, seed),
-     .preset = "1",
-     .most = 1e15,
-     .value_name = "N",
+    {"population", OPTION_INTEGER, offsetof(struct settings, population), "400000", 1000, 5e7,
+     .value_name = "N", .help = "the CPFs that each filter is sized for"},
+    {"hash", OPTION_CHOICE, offsetof(struct settings, hash), "murmur3", .choices = hash_choices,
+     .value_name = "NAME", .help = "the hash function to measure"},
+    {"seed", OPTION_INTEGER, offsetof(struct settings, seed), "1", 0, 1e15, .value_name = "N",
      .help = "chooses the random CPFs"},
-    {.name = "out",
-     .type = OPTION_TEXT,
-     .offset = offsetof(struct settings, out),
-     .preset = "experiment",
-     .value_name = "DIR",
+    {"out", OPTION_TEXT, offsetof(struct settings, out), "experiment", .value_name = "DIR",
      .help = "the folder for rates.csv and the histograms"},
     {0},
 };
@@ -80,17 +62,6 @@ static void print_table(const struct experiment_table *table)
     }
 }
 
-/* The root mean square of the cells' distances from theory, each in its binomial standard errors. */
-static double distance_from_theory(const struct experiment_table *table, uint32_t lookups)
-{
-    double sum = 0;
-    for (size_t cell = 0; cell < EXPERIMENT_CELLS; cell++) {
-        double rate = table->theory[cell];
-        sum += pow(table->measured[cell] - rate, 2) / (rate * (1 - rate) / lookups);
-    }
-    return sqrt(sum / EXPERIMENT_CELLS);
-}
-
 static void print_fit(const double *rates, struct gamma fitted)
 {
     struct gamma_test test = gamma_test_fit(fitted, rates, EXPERIMENT_CELLS);
@@ -106,6 +77,28 @@ static void print_fit(const double *rates, struct gamma fitted)
     printf("\n%.3f against %.3f (%u degrees of freedom, 5%%), p = %.3f: the fit is %s\n\n", test.chi_square,
            test.critical_value, test.degrees_of_freedom, test.p_value,
            test.chi_square > test.critical_value ? "rejected" : "not rejected");
+}
+
+/* The measured rates beside what the fitted distribution expects: the paper's Figures 1 and 2 in one. */
+static void draw_histogram(FILE *out, const char *title, const double *rates, struct gamma fitted)
+{
+    char fit[80];
+    snprintf(fit, sizeof fit, "gamma, shape %.4f and scale %.4f", fitted.shape, fitted.scale);
+    struct plot plot = {title,
+                        "false-positive rate",
+                        "filters",
+                        PLOT_HISTOGRAM,
+                        .slots = BINS,
+                        .series = {{.name = "measured"}, {.name = fit}},
+                        .shows_values = true};
+    for (size_t i = 0; i < EXPERIMENT_CELLS; i++)
+        plot.series[0].values[(int)fmin(rates[i] * BINS, BINS - 1)]++;
+    for (int bin = 0; bin < BINS; bin++)
+        plot.series[1].values[bin] = (double)EXPERIMENT_CELLS * (gamma_below(fitted, (bin + 1.0) / BINS) -
+                                                                 gamma_below(fitted, (double)bin / BINS));
+    for (int edge = 0; edge <= BINS; edge++)
+        plot_label(&plot, edge, "%.1f", (double)edge / BINS);
+    plot_draw(out, &plot);
 }
 
 /* Takes over `path`. */
@@ -130,7 +123,7 @@ static int run_one(const struct settings *settings, enum experiment_hash hash, c
     print_table(&table);
     printf("\nDistance from theory: %.2f standard errors (root mean square; an ideal hash gives a little "
            "over 1)\n",
-           distance_from_theory(&table, stored));
+           table.distance);
     print_fit(table.measured, fitted);
     for (size_t cell = 0; cell < EXPERIMENT_CELLS; cell++)
         fprintf(csv, "%s,%s,%zu,%zu,%.7f,%.7f\n", hash_choices[hash], fill->name, cell / EXPERIMENT_BITS + 1,
@@ -140,7 +133,7 @@ static int run_one(const struct settings *settings, enum experiment_hash hash, c
     if (open_result(&svg, memory_format("%s/%s-%s.svg", settings->out, hash_choices[hash], fill->name),
                     error))
         return -1;
-    histogram_draw(svg.stream, title, table.measured, EXPERIMENT_CELLS, fitted);
+    draw_histogram(svg.stream, title, table.measured, fitted);
     return new_file_commit(&svg, error);
 }
 
