@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/stored.h"
 #include "report/results.h"
+#include "runtime/topology/catalogue.h"
 
 struct settings {
     struct stored_flags stored;
@@ -12,6 +13,7 @@ static int write_results(const struct settings *settings, const struct stored *s
 {
     struct results results = {.store = stored->store,
                               .state = &stored->state,
+                              .bolt_types = bolt_types,
                               .folder = settings->out,
                               .raw_csv = settings->raw_csv,
                               .no_csv = !settings->csv && !settings->raw_csv,

@@ -2,11 +2,13 @@
  * so a test can run it in one process. One that has `restore` gets a Redis connection, to read from. */
 #pragma once
 
+#include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "common/base/option.h"
 #include "common/base/ratio.h"
+#include "common/containers/text_pool.h"
 #include "common/tuples/frame.h"
 #include "common/tuples/schema.h"
 
@@ -33,8 +35,20 @@ struct bolt {
 /* What the rest of the program needs to know about a type of bolt, so that it need not go by name. */
 enum bolt_trait {
     BOLT_SCORES = 1, /* its score decides the matches, and the join's threshold only limits the candidates */
-    BOLT_CLUSTERS = 2,     /* it keeps the clusters in Redis */
-    BOLT_HAS_PRIORITY = 4, /* the other processes run nicer, and give way to it on a busy processor */
+    BOLT_CLUSTERS = 2,          /* it keeps the clusters in Redis */
+    BOLT_HAS_PRIORITY = 4,      /* the other processes run nicer, and give way to it on a busy processor */
+    BOLT_FORMS_PAIRS = 8,       /* so the topology has pairs to report */
+    BOLT_ALLOWS_ANY_SCORE = 16, /* its pairs may score less than the join's threshold */
+    BOLT_GIVES_VERDICTS = 32,   /* on each record, which its `list_verdicts` works out again for the report */
+};
+
+/* A stored state, and where the rows of its verdicts go. */
+struct verdict_request {
+    struct store *store;
+    const struct schema *schema;
+    const struct text_pool *ids; /* of every record, by its number */
+    void (*add_row)(void *context, uint32_t record, const char *const *cells, size_t count);
+    void *context;
 };
 
 /* Only `execute` is required. */
@@ -63,6 +77,8 @@ struct bolt_type {
     int (*flush)(struct bolt *bolt, struct batch *output, struct error *error);
     /* Called even if `open` failed. */
     void (*close)(struct bolt *bolt);
+    /* Needs no open bolt. Returns the verdicts' figures for report.json, or NULL after an error. */
+    json_t *(*list_verdicts)(const struct verdict_request *request, struct error *error);
 };
 
 static inline const struct tuple_type *bolt_input(const struct bolt_type *type)

@@ -70,7 +70,7 @@ static void summarise(const json_t *report, FILE *out)
     summary_print_quality(out, json_object_get(clusters, "quality"));
 }
 
-const struct section clusters_section = {.bolt = "cluster",
+const struct section clusters_section = {.trait = BOLT_CLUSTERS,
                                          .files = {"clusters.csv", "deduplicated.csv"},
                                          .write = write_clusters,
                                          .summarise = summarise};

@@ -11,4 +11,4 @@ static int copy_model(struct results *results, struct error *error)
     return result;
 }
 
-const struct section model_section = {.bolt = "score", .write = copy_model};
+const struct section model_section = {.trait = BOLT_SCORES, .write = copy_model};

@@ -29,17 +29,17 @@ static int write_pair(void *context, const struct match *match, struct error *er
     return 0;
 }
 
-/* The threshold of the last bolt that has its own, or else the join's. RIJOIN's G puts no floor under scores.
- */
-static double least_score(const json_t *topology)
+/* The least score that a pair can have: the threshold of the last bolt that has one, or else the join's. */
+static double least_score(const struct results *results)
 {
+    const json_t *topology = results->state->topology;
     const json_t *bolts = json_object_get(topology, "bolts");
     const char *text = text_in(json_object_get(topology, "config"), "threshold");
     for (size_t i = 0; i < json_array_size(bolts); i++) {
         const json_t *bolt = json_array_get(bolts, i);
         if (*text_in(bolt, "threshold"))
             text = text_in(bolt, "threshold");
-        else if (strstr(text_in(bolt, "type"), "rijoin"))
+        else if (results_type_with(results, bolt, BOLT_ALLOWS_ANY_SCORE))
             text = "0";
     }
     struct ratio ratio;
@@ -54,7 +54,7 @@ static int write_pairs(struct results *results, struct error *error)
     int result =
         rows_each_match(results->store, KEY_PAIRS, results->state->records, write_pair, &pairs, error);
     json_object_set_new(results->report, "pairs",
-                        curve_describe(&pairs.curve, &results->truth, least_score(results->state->topology)));
+                        curve_describe(&pairs.curve, &results->truth, least_score(results)));
     return csv_file_close(&pairs.table, result, error);
 }
 
@@ -66,4 +66,4 @@ static void summarise(const json_t *report, FILE *out)
 }
 
 const struct section pairs_section = {
-    .bolt = "pairs", .files = {"pairs.csv"}, .write = write_pairs, .summarise = summarise};
+    .trait = BOLT_FORMS_PAIRS, .files = {"pairs.csv"}, .write = write_pairs, .summarise = summarise};

@@ -48,20 +48,9 @@ int results_prepare_folder(const char *folder, const struct text_list *inputs, s
                : 0;
 }
 
-/* A rijoin_pairs bolt is a kind of pairs bolt. */
-static bool is_kind_of(const char *type, const char *kind)
+static bool applies(const struct section *section, const struct results *results)
 {
-    const char *last_word = strrchr(type, '_');
-    return !strcmp(last_word ? last_word + 1 : type, kind);
-}
-
-static bool applies(const struct section *section, const struct state *state)
-{
-    const json_t *bolts = json_object_get(state->topology, "bolts");
-    for (size_t i = 0; section->bolt && i < json_array_size(bolts); i++)
-        if (is_kind_of(text_in(json_array_get(bolts, i), "type"), section->bolt))
-            return true;
-    return !section->bolt;
+    return !section->trait || results_find_bolt(results, section->trait);
 }
 
 static int load_record(void *context, const struct record *record, struct error *error)
@@ -118,7 +107,7 @@ int results_write(struct results *results, json_t *run, double started_at, struc
     int result =
         rows_each_record(results->store, &state->schema, 0, state->records, load_record, results, error);
     for (const struct section *const *section = sections; !result && *section; section++)
-        if (applies(*section, state))
+        if (applies(*section, results))
             result = (*section)->write(results, error);
     json_t *examples =
         results->no_examples || !json_object_get(results->report, "pairs") ? NULL : json_object();
@@ -142,7 +131,7 @@ void results_summarise(const struct results *results, bool verbose, FILE *out)
     const json_t *run = json_object_get(results->report, "run");
     struct buffer files = {0};
     for (const struct section *const *section = sections; *section; section++) {
-        if (!applies(*section, results->state))
+        if (!applies(*section, results))
             continue;
         if ((*section)->summarise)
             (*section)->summarise(results->report, out);

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "common/containers/text_pool.h"
+#include "common/bolt.h"
 #include "common/tuples/truth.h"
 #include "redis/state.h"
 #include "report/examples.h"
@@ -12,6 +12,7 @@ struct results {
     /* Set by the caller. */
     struct store *store;
     const struct state *state;
+    const struct bolt_type *const *bolt_types; /* all that a topology may name, with NULL at the end */
     const char *folder;
     bool raw_csv;
     bool no_csv;      /* only report.json and report.html */
@@ -28,7 +29,7 @@ struct results {
 };
 
 struct section {
-    const char *bolt;     /* it applies where the topology has a bolt of this type; NULL for always */
+    unsigned trait;       /* it applies if a bolt of the topology has this bolt_trait; 0 for always */
     const char *files[4]; /* that it writes */
     int (*write)(struct results *results, struct error *error);
     /* Its lines of the summary, from what `write` put in the report; or NULL. */
@@ -37,6 +38,11 @@ struct section {
 
 /* Each is defined in the file of its name. */
 extern const struct section rows_section, pairs_section, clusters_section, model_section, cpf_section;
+
+/* The type of `bolt`, an entry of the stored topology, if it has the trait; otherwise NULL. */
+const struct bolt_type *results_type_with(const struct results *results, const json_t *bolt, unsigned trait);
+/* The type of the stored topology's first bolt with the trait, or NULL. */
+const struct bolt_type *results_find_bolt(const struct results *results, unsigned trait);
 
 static inline const char *results_id(const struct results *results, uint32_t record)
 {

@@ -1,15 +1,16 @@
 /* The cpf bolt: has an earlier record claimed this person, or this person's dose?
  *
- * Leão and Lanzillotti's two queues. A Bloom filter passes most new keys at once. Each "maybe" is then put to
- * the exact set in Redis, corrected by what is not committed yet, so a verdict is never wrong. A replay takes
- * the same path to rebuild the filter and the claims, and writes nothing. */
+ * Leão and Lanzillotti's two queues. A Bloom filter passes most new keys at once. Each "maybe" is then looked
+ * up in the exact set in Redis and in the bolt's own changes that are not committed yet, so a verdict is
+ * never wrong. A replay takes the same path to rebuild the filter and the claims, and writes nothing. */
 #include "bolts/bolts.h"
 #include "bolts/cpf/claims.h"
 #include "bolts/cpf/recent.h"
+#include "bolts/cpf/registry.h"
 #include "bolts/cpf/screen.h"
 #include "bolts/cpf/settings.h"
+#include "bolts/cpf/state.h"
 #include "common/tuples/event.h"
-#include "redis/cpf_state.h"
 #include "redis/rows.h"
 
 enum counter {
@@ -259,6 +260,7 @@ const struct bolt_type cpf_bolt = {
     .emits = PART_COUNT,
     .also_takes = PART_BIT(PART_DELETIONS),
     .commits = true,
+    .traits = BOLT_GIVES_VERDICTS,
     .options = cpf_options,
     .settings_size = sizeof(struct cpf_settings),
     .counters = {[BLOOM_HITS] = "bloom_hits", [FALSE_POSITIVES] = "false_positives"},
@@ -266,4 +268,5 @@ const struct bolt_type cpf_bolt = {
     .restore = restore,
     .execute = execute,
     .close = close_cpf,
+    .list_verdicts = registry_list_verdicts,
 };

@@ -1,5 +1,6 @@
 #include "bolts/cpf/registry.h"
 
+#include "common/base/numbers.h"
 #include "common/text/csv.h"
 #include "cpf/gather.h"
 #include "redis/rows.h"
@@ -137,4 +138,100 @@ int registry_export(struct store *store, const struct schema *schema, const stru
     cpf_key_reader_free(&exporting.reader);
     cpf_set_free(&exporting.gathering.set);
     return failed ? -1 : 0;
+}
+
+struct verdicts {
+    const struct verdict_request *request;
+    struct cpf_key_reader reader;
+    struct dictionary keys;
+    u32_array holders; /* of each key */
+    json_int_t counts[CPF_STATUS_COUNT];
+    json_t *reasons; /* how many records have each */
+};
+
+static int load_holder(void *context, const char *key, uint32_t holder, struct error *error)
+{
+    (void)error;
+    struct verdicts *verdicts = context;
+    if (dictionary_add(&verdicts->keys, key, strlen(key)) == verdicts->holders.count)
+        array_push(&verdicts->holders, holder);
+    return 0;
+}
+
+/* A key lacks a holder, or has a later one, only if a running topology is deleting this record. */
+static uint32_t holder_of_key(const struct verdicts *verdicts, uint32_t record)
+{
+    uint32_t number = dictionary_find(&verdicts->keys, verdicts->reader.key.bytes, verdicts->reader.key.size);
+    return number == DICTIONARY_ABSENT ? record : min_u32(verdicts->holders.items[number], record);
+}
+
+static int write_verdict(void *context, const struct record *record, struct error *error)
+{
+    (void)error;
+    struct verdicts *verdicts = context;
+    const struct cpf_key_reader *reader = &verdicts->reader;
+    if (!*record->id)
+        return 0; /* deleted */
+    enum cpf_status status = cpf_key_read(&verdicts->reader, record);
+    uint32_t holder = status == CPF_STATUS_NEW ? holder_of_key(verdicts, record->number) : record->number;
+    status = holder == record->number ? status : CPF_STATUS_DUPLICATE;
+    verdicts->counts[status]++;
+    if (*reader->reason)
+        json_object_set_new(
+            verdicts->reasons, reader->reason,
+            json_integer(json_integer_value(json_object_get(verdicts->reasons, reader->reason)) + 1));
+
+    const char *cells[] = {record->id,
+                           reader->person.bytes,
+                           cpf_status_name(status),
+                           holder == record->number ? "" : text_pool_get(verdicts->request->ids, holder),
+                           reader->reason,
+                           reader->dose.name};
+    verdicts->request->add_row(verdicts->request->context, record->number, cells, COUNT_OF(cells));
+    return 0;
+}
+
+static json_t *describe_filter(const struct cpf_figures *figures)
+{
+    uint64_t hits = figures->confirmed_repeats + figures->false_positives;
+    double new_keys = (double)max_size(figures->surely_new + figures->false_positives, 1);
+    return json_pack("{sI sI sI sI sf sf sI sI}", "surely_new", (json_int_t)figures->surely_new, "hits",
+                     (json_int_t)hits, "confirmed_repeats", (json_int_t)figures->confirmed_repeats,
+                     "false_positives", (json_int_t)figures->false_positives, "false_positive_rate",
+                     (double)figures->false_positives / new_keys, "predicted_rate",
+                     figures->predicted_false_positives / new_keys, "capacity", (json_int_t)figures->capacity,
+                     "filters", (json_int_t)figures->filters);
+}
+
+static json_t *describe(const struct verdicts *verdicts, const struct cpf_figures *figures)
+{
+    char *const *names = verdicts->reader.schema->names.items;
+    struct cpf_columns columns = figures->columns;
+    json_t *section = json_pack("{ss sb ss?}", "column", names[columns.person], "opaque", columns.opaque,
+                                "dose_column", columns.dose == SCHEMA_NONE ? NULL : names[columns.dose]);
+    for (enum cpf_status status = 0; status < CPF_STATUS_COUNT; status++)
+        json_object_set_new(section, cpf_status_name(status), json_integer(verdicts->counts[status]));
+    json_object_set(section, "reasons", verdicts->reasons);
+    json_object_set_new(section, "bloom", describe_filter(figures));
+    return section;
+}
+
+json_t *registry_list_verdicts(const struct verdict_request *request, struct error *error)
+{
+    struct cpf_figures figures;
+    if (cpf_figures_read(request->store, request->schema, &figures, error))
+        return NULL;
+    if (figures.columns.person == SCHEMA_NONE)
+        return json_null();
+    struct verdicts verdicts = {request, .reader = {.schema = request->schema, .columns = figures.columns},
+                                .reasons = json_object()};
+    bool failed = cpf_holders_each(request->store, load_holder, &verdicts, error) ||
+                  rows_each_record(request->store, request->schema, 0, text_pool_count(request->ids),
+                                   write_verdict, &verdicts, error);
+    json_t *described = failed ? NULL : describe(&verdicts, &figures);
+    json_decref(verdicts.reasons);
+    cpf_key_reader_free(&verdicts.reader);
+    dictionary_free(&verdicts.keys);
+    array_free(&verdicts.holders);
+    return described;
 }

@@ -186,6 +186,7 @@ const struct bolt_type pairs_bolt = {
     .emits = PART_PAIRS,
     .also_takes = PART_BIT(PART_DELETIONS),
     .commits = true,
+    .traits = BOLT_FORMS_PAIRS,
     .options = options,
     .settings_size = sizeof(struct settings),
     .counters = {[COUNTER_REORDERINGS] = "reorderings",

@@ -6,6 +6,7 @@
 #include "report/results.h"
 #include "report/summary.h"
 #include "runtime/supervisor/supervisor.h"
+#include "runtime/topology/catalogue.h"
 #include "spout/settings.h"
 
 /* For `doppel report`. */
@@ -26,6 +27,7 @@ static int write_results(struct run *run, void *context, struct error *error)
     const struct config *config = &run->topology->config;
     struct results results = {.store = run->store,
                               .state = &run->state,
+                              .bolt_types = bolt_types,
                               .folder = config->out,
                               .raw_csv = config->raw_csv,
                               .no_examples = config->no_examples};

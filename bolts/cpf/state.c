@@ -1,4 +1,4 @@
-#include "redis/cpf_state.h"
+#include "bolts/cpf/state.h"
 
 #include <stdio.h>
 
