@@ -7,22 +7,54 @@
 #include "tests/support/process.h"
 #include "tests/support/test.h"
 
-static void assert_documented(const char *manual, const struct option *options)
+/* The text from `start` in `text` up to the next `end`. */
+static const char *excerpt(const char *text, const char *start, const char *end)
 {
-    for (const struct option *option = options; option && option->name; option++)
-        ck_assert_msg(strstr(manual, test_format("`%s`", option->name)) ||
-                          strstr(manual, test_format("`%s: ", option->name)),
-                      "no page in docs/ has `%s`", option->name);
+    const char *first = strstr(text, start);
+    ck_assert_msg(first, "docs/topology.md lacks %s", start);
+    const char *last = strstr(first, end);
+    return last ? test_format("%.*s", (int)(last - first), first) : first;
 }
 
-TEST(every_setting_is_in_the_manual)
+static const char *with_linked_pages(const char *text)
 {
-    const char *manual = process_output(WORDS("sh", "-c", "cat \"$0\"/*.md", source_path("docs")));
-    assert_documented(manual, config_options);
-    for (size_t i = 0; spout_types[i]; i++)
-        assert_documented(manual, spout_types[i]->options);
-    for (size_t i = 0; bolt_types[i]; i++)
-        assert_documented(manual, bolt_types[i]->options);
+    const char *all = text;
+    for (const char *link = text; (link = strstr(link, "](")); link += 2) {
+        const char *page = test_format("docs/%.*s", (int)strcspn(link + 2, "#)"), link + 2);
+        if (strstr(page, ".md"))
+            all = test_format("%s\n%s", all, read_text(source_path(page)));
+    }
+    return all;
+}
+
+static void assert_documented(const char *text, const char *owner, const struct option *options)
+{
+    for (const struct option *option = options; option && option->name; option++)
+        ck_assert_msg(strstr(text, test_format("`%s`", option->name)) ||
+                          strstr(text, test_format("`%s: ", option->name)),
+                      "`%s` is not where docs/topology.md sends a reader for the options of %s", option->name,
+                      owner);
+}
+
+TEST(every_setting_is_where_its_reader_would_look)
+{
+    const char *page = read_text(source_path("docs/topology.md"));
+    assert_documented(excerpt(page, "## config", "\n## "), "config", config_options);
+    for (const struct bolt_type *const *type = spout_types; *type; type++)
+        assert_documented(with_linked_pages(excerpt(page, "## The spout", "\n## ")), (*type)->name,
+                          (*type)->options);
+    char *rows = test_format("%s", excerpt(page, "## Bolts", "\n## "));
+    const char *types = "";
+    for (const char *row; (row = strsep(&rows, "\n"));) {
+        const char *first_cell = *row == '|' ? excerpt(row, "|", " |") : "";
+        types = test_format("%s%s", types, first_cell);
+        for (const struct bolt_type *const *type = bolt_types; *type; type++)
+            if (strstr(first_cell, test_format("`%s`", (*type)->name)))
+                assert_documented(with_linked_pages(row), (*type)->name, (*type)->options);
+    }
+    for (const struct bolt_type *const *type = bolt_types; *type; type++)
+        if ((*type)->options)
+            assert_contains(types, test_format("`%s`", (*type)->name));
 }
 
 TEST(every_redis_key_is_in_the_manual)

@@ -190,6 +190,7 @@ TEST(the_summary_leads_with_the_answer_and_only_verbose_adds_the_nodes)
     const char *plain = doppel_ok("run", "in.csv", "--state", "state").err;
     ck_assert_ptr_eq(strstr(plain, "records    8\n"), plain);
     assert_lacks(plain, "tuples in");
+    ck_assert_double_gt(report_number("out", "run.nodes.1.counters.blocks_joined"), 0);
     assert_lacks(doppel_ok("report", "--state", "state").err, "tuples in");
     const char *const commands[] = {"report", "rebuild"};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
