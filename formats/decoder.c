@@ -1,18 +1,18 @@
 #include "formats/decoder.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "common/base/numbers.h"
-#include "common/containers/buffer.h"
 
 #define STEP_BYTES ((size_t)256 << 10)
 #define GZIP_MAGIC "\x1f\x8b"
 #define GZIP_WINDOW_BITS (16 + MAX_WBITS)
-#define TELLTALE_BYTES 4 /* enough to tell the encodings apart */
 
 /* Bytes on their way from one stage to the next. */
 struct queue {
@@ -32,6 +32,7 @@ struct decoder {
     z_stream inflater;
     bool knows_encoding;
     iconv_t converter;
+    size_t unit_bytes;
 };
 
 static size_t queue_size(const struct queue *queue)
@@ -62,12 +63,6 @@ static void queue_pass_on(struct queue *from, struct queue *to)
     to->has_ended = from->has_ended;
 }
 
-static bool is_known(const char *encoding)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    return (intptr_t)converter != -1 && !iconv_close(converter);
-}
-
 struct decoder *decoder_new(int descriptor, bool is_file, const char *name, const char *encoding)
 {
     struct decoder *decoder = memory_zeroed(1, sizeof *decoder);
@@ -94,8 +89,11 @@ bool decoder_is_hungry(const struct decoder *decoder)
     return decoder->is_hungry && !queue_size(&decoder->text);
 }
 
-int decoder_feed(struct decoder *decoder, size_t most, struct error *error)
+/* Reads from the descriptor once, unless that would wait. */
+static int feed(struct decoder *decoder, size_t most, struct error *error)
 {
+    if (poll(&(struct pollfd){.fd = decoder->descriptor, .events = POLLIN}, 1, 0) <= 0)
+        return 0;
     size_t size = min_size(most, STEP_BYTES);
     char *room = queue_room(&decoder->packed, size);
     ssize_t got = decoder->is_file ? pread(decoder->descriptor, room, size, decoder->offset)
@@ -171,10 +169,20 @@ static const char *wide_encoding(const char *start, size_t size)
     return NULL;
 }
 
-/* The bytes to pass over after a fault, so as to stay in step. */
-static size_t unit_bytes(const char *encoding)
+/* The size of the encoding's code unit: after a bad character, skipping that much keeps the converter in
+ * step. It is measured on a second letter, since a byte-order mark may come with the first. */
+static size_t measure_unit(const char *encoding)
 {
-    return strcasestr(encoding, "-32") ? 4 : strcasestr(encoding, "-16") ? 2 : 1;
+    iconv_t encoder = iconv_open(encoding, "UTF-8");
+    if ((intptr_t)encoder == -1)
+        return 1;
+    char room[32], *out = room;
+    for (int i = 0; i < 2; i++) {
+        out = room;
+        iconv(encoder, &(char *){(char[]){"a"}}, &(size_t){1}, &out, &(size_t){sizeof room});
+    }
+    iconv_close(encoder);
+    return max_size(1, (size_t)(out - room));
 }
 
 static void convert(struct decoder *decoder)
@@ -190,7 +198,7 @@ static void convert(struct decoder *decoder)
         }
         if (errno == EINVAL && !from->has_ended)
             break; /* the rest of the character is yet to come */
-        size_t skipped = min_size(left, unit_bytes(decoder->encoding));
+        size_t skipped = min_size(left, decoder->unit_bytes);
         in += skipped;
         left -= skipped;
         *out++ = '\xff';
@@ -203,20 +211,31 @@ static void convert(struct decoder *decoder)
     to->has_ended = from->has_ended;
 }
 
+static int open_converter(struct decoder *decoder, struct error *error)
+{
+    decoder->knows_encoding = true;
+    if (!decoder->encoding)
+        decoder->encoding = wide_encoding(queue_front(&decoder->encoded), queue_size(&decoder->encoded));
+    if (!decoder->encoding || !strcasecmp(decoder->encoding, "UTF-8"))
+        return 0;
+    iconv_t converter = iconv_open("UTF-8", decoder->encoding);
+    if ((intptr_t)converter == -1)
+        return error_set(error, STATUS_USAGE,
+                         "%s: there is no encoding called \"%s\" here; iconv --list shows them all",
+                         decoder->name, decoder->encoding);
+    decoder->converter = converter;
+    decoder->unit_bytes = measure_unit(decoder->encoding);
+    return 0;
+}
+
 static int transcode(struct decoder *decoder, struct error *error)
 {
     struct queue *from = &decoder->encoded;
-    if (!decoder->knows_encoding && (queue_size(from) >= TELLTALE_BYTES || from->has_ended)) {
-        decoder->knows_encoding = true;
-        if (!decoder->encoding)
-            decoder->encoding = wide_encoding(queue_front(from), queue_size(from));
-        if (decoder->encoding && !is_known(decoder->encoding))
-            return error_set(error, STATUS_USAGE,
-                             "%s: there is no encoding called \"%s\" here; iconv --list shows them all",
-                             decoder->name, decoder->encoding);
-        if (decoder->encoding && strcasecmp(decoder->encoding, "UTF-8"))
-            decoder->converter = iconv_open("UTF-8", decoder->encoding);
-    }
+    /* Four bytes tell the wide encodings apart. A short first line on a pipe must not wait for them. */
+    const char *start = queue_front(from);
+    bool can_tell = queue_size(from) >= 4 || from->has_ended || (strlen(start) >= 2 && isascii(*start));
+    if (!decoder->knows_encoding && can_tell && open_converter(decoder, error))
+        return -1;
     if (decoder->converter)
         convert(decoder);
     else if (decoder->knows_encoding)
@@ -224,11 +243,14 @@ static int transcode(struct decoder *decoder, struct error *error)
     return 0;
 }
 
-ssize_t decoder_take(struct decoder *decoder, char *room, size_t size, struct error *error)
+ssize_t decoder_read(struct decoder *decoder, char *room, size_t size, struct error *error)
 {
     struct queue *text = &decoder->text;
-    while (!queue_size(text) && !text->has_ended && !decoder->is_hungry)
-        if (unpack(decoder, error) || transcode(decoder, error))
+    if (decoder_is_hungry(decoder) && feed(decoder, size, error))
+        return -1;
+    while (!queue_size(text) && !text->has_ended && (decoder->is_file || !decoder->is_hungry))
+        if ((decoder->is_hungry && feed(decoder, size, error)) || unpack(decoder, error) ||
+            transcode(decoder, error))
             return -1;
     size = min_size(size, queue_size(text));
     memcpy(room, queue_front(text), size);
@@ -236,18 +258,17 @@ ssize_t decoder_take(struct decoder *decoder, char *room, size_t size, struct er
     return (ssize_t)size;
 }
 
+void decoder_put_back(struct decoder *decoder, struct buffer *text)
+{
+    buffer_append(text, queue_front(&decoder->text), queue_size(&decoder->text));
+    buffer_free(&decoder->text.buffer);
+    decoder->text.buffer = *text;
+    decoder->text.taken = 0;
+}
+
 bool decoder_has_ended(const struct decoder *decoder)
 {
     return decoder->text.has_ended && !queue_size(&decoder->text);
-}
-
-ssize_t decoder_read(struct decoder *decoder, char *room, size_t size, struct error *error)
-{
-    ssize_t got;
-    while (!(got = decoder_take(decoder, room, size, error)) && !decoder_has_ended(decoder))
-        if (decoder_feed(decoder, STEP_BYTES, error))
-            return -1;
-    return got;
 }
 
 bool decoder_is_gzip(const struct decoder *decoder)

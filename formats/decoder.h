@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "common/base/error.h"
+#include "common/containers/buffer.h"
 
 struct decoder;
 
@@ -16,17 +16,16 @@ struct decoder;
 struct decoder *decoder_new(int descriptor, bool is_file, const char *name, const char *encoding);
 void decoder_free(struct decoder *decoder);
 
-/* Whether it has given all that it can until it is fed. */
+/* Returns how many bytes of text it gave, or -1. It never waits: 0 means that the input has ended, or that
+ * a pipe has no text for now. `size` is not 0. */
+ssize_t decoder_read(struct decoder *decoder, char *room, size_t size, struct error *error);
+/* Takes over `text`, and gives it again before anything else. */
+void decoder_put_back(struct decoder *decoder, struct buffer *text);
+
+/* Whether it can give no more text until the descriptor is readable. */
 bool decoder_is_hungry(const struct decoder *decoder);
-/* Reads from the descriptor once, at most `most` bytes. */
-int decoder_feed(struct decoder *decoder, size_t most, struct error *error);
-/* Returns how many bytes it gave, or -1. With none, it is hungry or has ended. `size` is not 0. */
-ssize_t decoder_take(struct decoder *decoder, char *room, size_t size, struct error *error);
 bool decoder_has_ended(const struct decoder *decoder);
 
-/* For a file: feeds it as needed, and returns 0 only at the end. */
-ssize_t decoder_read(struct decoder *decoder, char *room, size_t size, struct error *error);
-
-/* What it has found, once it has given any text. The encoding is NULL if none was named or told. */
+/* What it has found, once it has given any text. The encoding is NULL if the bytes pass through unnamed. */
 bool decoder_is_gzip(const struct decoder *decoder);
 const char *decoder_encoding(const struct decoder *decoder);

@@ -5,11 +5,9 @@
 
 #include "formats/csv_parser.h"
 #include "formats/names.h"
-#include "spout/settings.h"
+#include "formats/reading.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-struct form {
+struct dialect {
     bool is_gzip;
     const char *encoding; /* that the decoder converts from, or NULL */
     bool takes_western;   /* a row that is not UTF-8 may be Windows-1252 */
@@ -17,7 +15,8 @@ struct form {
     bool is_json;
     bool has_chosen_keys; /* other JSON keys are passed over */
 
-    struct csv_dialect dialect;
+    struct csv_dialect csv;
+    bool is_lenient; /* as in struct reading */
     bool quoting_is_given;
     struct names names;      /* as the header or --columns has them */
     u32_array blank_columns; /* ascending: they have no name and, so far, no content, and are left out */
@@ -29,9 +28,9 @@ struct form {
     uint64_t header_bytes, header_lines; /* all that comes before the first data row */
 };
 
-void form_free(struct form *form);
+void dialect_free(struct dialect *dialect);
 
 /* Says how the input is read, unless it is plain comma-separated UTF-8. */
-void form_announce(const struct form *form, const char *name);
+void dialect_announce(const struct dialect *dialect, const char *name);
 /* For report.json. */
-json_t *form_to_json(const struct form *form, const char *name);
+json_t *dialect_to_json(const struct dialect *dialect, const char *name);

@@ -7,6 +7,7 @@
 #include "common/base/numbers.h"
 #include "common/text/terms.h"
 #include "common/tuples/record.h"
+#include "formats/names.h"
 
 #define SEPARATORS "\t;|,"
 #define MOST_ROWS 128
@@ -16,7 +17,7 @@
 /* The evidence of a name that no record would hold, which outweighs any other cells. */
 #define CERTAIN (2 * HEADER_SIGN * MOST_CELLS_WEIGHED)
 
-struct table {
+struct grid {
     struct row rows[MOST_ROWS]; /* none is blank */
     uint64_t lines[MOST_ROWS];
     size_t count;
@@ -31,14 +32,14 @@ static bool is_blank(const struct row *row)
     return at == row->length || row_is_blank(row);
 }
 
-static void split(struct sample sample, struct csv_dialect dialect, struct table *table)
+static void split(struct sample sample, struct csv_dialect dialect, struct grid *grid)
 {
-    for (table->count = 0; table->count < MOST_ROWS && sample.size;) {
-        struct row *row = &table->rows[table->count];
+    for (grid->count = 0; grid->count < MOST_ROWS && sample.size;) {
+        struct row *row = &grid->rows[grid->count];
         if (!csv_parse_row(sample.text, sample.size, sample.is_all, dialect, row))
             break;
-        table->lines[table->count] = sample.line;
-        table->count += !is_blank(row);
+        grid->lines[grid->count] = sample.line;
+        grid->count += !is_blank(row);
         sample_pass(&sample, row);
     }
 }
@@ -141,15 +142,15 @@ struct candidate {
     int rank; /* 0 for a row that reads like a record */
 };
 
-static enum sign sign_of_cell(const struct table *table, const struct candidate *candidate, size_t column)
+static enum sign sign_of_cell(const struct grid *grid, const struct candidate *candidate, size_t column)
 {
-    const char *cell = row_cell(&table->rows[candidate->row], column);
+    const char *cell = row_cell(&grid->rows[candidate->row], column);
     enum sign sign = is_value(cell) ? SIGN_VALUE : sign_of_wording(cell);
     if (!*cell || (sign == SIGN_USUAL_NAME && !column))
         return sign;
     size_t filled = 0, with_digits = 0, alike = 0;
-    for (size_t row = candidate->row + 1; row < table->count; row++) {
-        const char *below = column < table->rows[row].starts.count ? row_cell(&table->rows[row], column) : "";
+    for (size_t row = candidate->row + 1; row < grid->count; row++) {
+        const char *below = column < grid->rows[row].starts.count ? row_cell(&grid->rows[row], column) : "";
         if (candidate->comes_again[row] || !*below)
             continue;
         if (sign != SIGN_VALUE && !strcmp(below, cell))
@@ -164,12 +165,12 @@ static enum sign sign_of_cell(const struct table *table, const struct candidate 
     return is_over_digits && sign != SIGN_USUAL_NAME ? SIGN_OVER_DIGITS : sign;
 }
 
-static void weigh_cells(const struct table *table, struct candidate *candidate)
+static void weigh_cells(const struct grid *grid, struct candidate *candidate)
 {
-    const struct row *header = &table->rows[candidate->row];
+    const struct row *header = &grid->rows[candidate->row];
     int signs[SIGN_COUNT] = {0};
     for (size_t column = 0; column < min_size(header->starts.count, MOST_CELLS_WEIGHED); column++)
-        signs[sign_of_cell(table, candidate, column)]++;
+        signs[sign_of_cell(grid, candidate, column)]++;
     /* Amid cells like those below, a lone usual name is a value too, as Idaho's "ID" is. But one that opens
      * the row may well have years for neighbours. */
     bool is_stray = signs[SIGN_USUAL_NAME] == 1 && signs[SIGN_LIKE_BELOW] &&
@@ -181,80 +182,80 @@ static void weigh_cells(const struct table *table, struct candidate *candidate)
                           HEADER_SIGN * (signs[SIGN_OVER_DIGITS] - values);
 }
 
-static struct candidate weigh(const struct table *table, size_t row)
+static struct candidate weigh(const struct grid *grid, size_t row)
 {
-    const struct row *header = &table->rows[row];
+    const struct row *header = &grid->rows[row];
     struct candidate candidate = {.row = row, .untidy = header->is_untidy};
     struct names names = {0};
     for (size_t column = 0; column < min_size(header->starts.count, RECORD_MOST_FIELDS); column++)
         names_add(&names, row_cell(header, column));
     size_t most_filled = 0;
-    for (const struct row *below = header + 1; below < table->rows + table->count; below++) {
-        candidate.comes_again[below - table->rows] = names_match(&names, below) != NAMES_DIFFER;
+    for (const struct row *below = header + 1; below < grid->rows + grid->count; below++) {
+        candidate.comes_again[below - grid->rows] = names_match(&names, below) != NAMES_DIFFER;
         candidate.fitting += has_shape_of(below, header);
         candidate.untidy += below->is_untidy;
         most_filled = max_size(most_filled, has_shape_of(below, header) ? filled_cells(below) : 0);
     }
-    weigh_cells(table, &candidate);
+    weigh_cells(grid, &candidate);
     bool is_sparse = filled_cells(header) <= max_size(1, most_filled / 2);
     candidate.rank = candidate.evidence < 0 ? 0 : 1 + 2 * (candidate.evidence > 0) + !is_sparse;
     return candidate;
 }
 
-static uint64_t blank_lines_above(const struct table *table, size_t row)
+static uint64_t blank_lines_above(const struct grid *grid, size_t row)
 {
-    return table->lines[row] - table->lines[row - 1] - table->rows[row - 1].line_count;
+    return grid->lines[row] - grid->lines[row - 1] - grid->rows[row - 1].line_count;
 }
 
-static bool has_only_titles_above(const struct table *table, size_t row)
+static bool has_only_titles_above(const struct grid *grid, size_t row)
 {
-    const struct row *header = &table->rows[row];
+    const struct row *header = &grid->rows[row];
     for (size_t above = 0; above < row; above++) {
-        const struct row *title = &table->rows[above];
+        const struct row *title = &grid->rows[above];
         if (has_shape_of(title, header) && title->starts.count <= header->starts.count &&
             filled_cells(title) >= filled_cells(header) && *title->text != '#' &&
-            !blank_lines_above(table, row))
+            !blank_lines_above(grid, row))
             return false;
     }
     return true;
 }
 
 /* Whether a row below the best so far is worth weighing against it. */
-static bool is_eligible(const struct table *table, size_t row, const struct candidate *best)
+static bool is_eligible(const struct grid *grid, size_t row, const struct candidate *best)
 {
-    return row <= MOST_TITLES && !best->comes_again[row] && !table->rows[row].problem &&
-           filled_cells(&table->rows[row]) >= 2 && has_only_titles_above(table, row);
+    return row <= MOST_TITLES && !best->comes_again[row] && !grid->rows[row].problem &&
+           filled_cells(&grid->rows[row]) >= 2 && has_only_titles_above(grid, row);
 }
 
-static bool most_rows_fit(const struct table *table, const struct candidate *candidate)
+static bool most_rows_fit(const struct grid *grid, const struct candidate *candidate)
 {
-    return 2 * candidate->fitting >= table->count - candidate->row - 1;
+    return 2 * candidate->fitting >= grid->count - candidate->row - 1;
 }
 
-static bool heads_a_table(const struct table *table, const struct candidate *candidate)
+static bool heads_a_table(const struct grid *grid, const struct candidate *candidate)
 {
-    return most_rows_fit(table, candidate) &&
+    return most_rows_fit(grid, candidate) &&
            (candidate->evidence > 0 || candidate->fitting >= candidate->row);
 }
 
-static bool is_better(const struct table *table, const struct candidate *next, const struct candidate *best)
+static bool is_better(const struct grid *grid, const struct candidate *next, const struct candidate *best)
 {
     /* "Title,Client list" has a usual name, but the table is too wide for it. */
-    if (!most_rows_fit(table, best) && next->evidence >= HEADER_SIGN &&
-        row_filled_width(&table->rows[next->row]) > table->rows[best->row].starts.count)
+    if (!most_rows_fit(grid, best) && next->evidence >= HEADER_SIGN &&
+        row_filled_width(&grid->rows[next->row]) > grid->rows[best->row].starts.count)
         return true;
     return next->rank != best->rank ? next->rank > best->rank : next->rank && next->evidence > best->evidence;
 }
 
-static struct candidate choose_row(const struct table *table, bool is_first_row)
+static struct candidate choose_row(const struct grid *grid, bool is_first_row)
 {
-    struct candidate best = weigh(table, 0);
-    bool is_found = best.usual_names || heads_a_table(table, &best);
-    for (size_t row = 1; !is_first_row && row < table->count; row++) {
-        if (!is_eligible(table, row, &best))
+    struct candidate best = weigh(grid, 0);
+    bool is_found = best.usual_names || heads_a_table(grid, &best);
+    for (size_t row = 1; !is_first_row && row < grid->count; row++) {
+        if (!is_eligible(grid, row, &best))
             continue;
-        struct candidate next = weigh(table, row);
-        if (heads_a_table(table, &next) && (!is_found || is_better(table, &next, &best))) {
+        struct candidate next = weigh(grid, row);
+        if (heads_a_table(grid, &next) && (!is_found || is_better(grid, &next, &best))) {
             best = next;
             is_found = true;
         }
@@ -270,64 +271,64 @@ static int lead_over(const struct candidate *candidate, const struct candidate *
 
 /* Titles that have the table's shape may be its true header and first records. To pass over one takes a lead
  * of one name, and to pass over more a lead of two. Returns the first one's line, or 0. */
-static uint64_t find_rival_above(const struct table *table, const struct candidate *chosen)
+static uint64_t find_rival_above(const struct grid *grid, const struct candidate *chosen)
 {
-    const struct row *header = &table->rows[chosen->row];
+    const struct row *header = &grid->rows[chosen->row];
     size_t least_filled = chosen->usual_names ? filled_cells(header) : filled_cells(header) / 2 + 1;
     size_t first = 0, count = 0;
     for (size_t row = 0; row < chosen->row; row++) {
-        const struct row *title = &table->rows[row];
+        const struct row *title = &grid->rows[row];
         if (has_shape_of(title, header) && filled_cells(title) >= least_filled && *title->text != '#' &&
             !count++)
             first = row;
     }
     if (!count)
         return 0;
-    struct candidate rival = weigh(table, first);
-    return lead_over(chosen, &rival) < (count > 1 ? 2 : 1) ? table->lines[first] : 0;
+    struct candidate rival = weigh(grid, first);
+    return lead_over(chosen, &rival) < (count > 1 ? 2 : 1) ? grid->lines[first] : 0;
 }
 
 /* By more blank lines than follow it. There is a row below it. */
-static bool is_set_apart(const struct table *table, size_t row)
+static bool is_set_apart(const struct grid *grid, size_t row)
 {
-    return blank_lines_above(table, row) > blank_lines_above(table, row + 1);
+    return blank_lines_above(grid, row) > blank_lines_above(grid, row + 1);
 }
 
-static bool starts_its_own_table(const struct table *table, const struct candidate *rival,
+static bool starts_its_own_table(const struct grid *grid, const struct candidate *rival,
                                  const struct candidate *chosen)
 {
-    const struct row *row = &table->rows[rival->row], *header = &table->rows[chosen->row];
-    bool is_apart = is_set_apart(table, rival->row);
+    const struct row *row = &grid->rows[rival->row], *header = &grid->rows[chosen->row];
+    bool is_apart = is_set_apart(grid, rival->row);
     bool has_other_shape =
         filled_cells(row) > filled_cells(header) || row->starts.count != header->starts.count;
-    if (rival->has_values || !heads_a_table(table, rival))
+    if (rival->has_values || !heads_a_table(grid, rival))
         return false;
     if (lead_over(chosen, rival) >= 2)
-        return rival->evidence >= HEADER_SIGN && is_apart && !most_rows_fit(table, chosen);
+        return rival->evidence >= HEADER_SIGN && is_apart && !most_rows_fit(grid, chosen);
     if (rival->evidence >= HEADER_SIGN)
         return is_apart || has_other_shape;
     return is_apart && filled_cells(row) > filled_cells(header);
 }
 
 /* The chosen row may be a title such as "Name,Client list". Returns the line of a later header, or 0. */
-static uint64_t find_rival_below(const struct table *table, const struct candidate *chosen)
+static uint64_t find_rival_below(const struct grid *grid, const struct candidate *chosen)
 {
-    for (size_t row = chosen->row + 1; row + 1 < table->count; row++) {
-        if (!is_eligible(table, row, chosen))
+    for (size_t row = chosen->row + 1; row + 1 < grid->count; row++) {
+        if (!is_eligible(grid, row, chosen))
             continue;
-        struct candidate rival = weigh(table, row);
-        if (starts_its_own_table(table, &rival, chosen))
-            return table->lines[row];
+        struct candidate rival = weigh(grid, row);
+        if (starts_its_own_table(grid, &rival, chosen))
+            return grid->lines[row];
     }
     return 0;
 }
 
 /* Over a table of nothing but words, a blank line is all that tells of a title. */
-static bool may_be_title(const struct table *table, const struct candidate *chosen)
+static bool may_be_title(const struct grid *grid, const struct candidate *chosen)
 {
     size_t next = chosen->row + 1;
-    return chosen->usual_names < 2 && next + 1 < table->count && is_set_apart(table, next) &&
-           !weigh(table, next).has_values;
+    return chosen->usual_names < 2 && next + 1 < grid->count && is_set_apart(grid, next) &&
+           !weigh(grid, next).has_values;
 }
 
 /* What makes one dialect's table better than another's, the weightiest first. */
@@ -335,10 +336,10 @@ struct merit {
     long of[6];
 };
 
-static struct merit merit_of(const struct table *table, struct candidate candidate, enum quoting quoting)
+static struct merit merit_of(const struct grid *grid, struct candidate candidate, enum quoting quoting)
 {
-    const struct row *header = &table->rows[candidate.row];
-    size_t below = table->count - candidate.row - 1;
+    const struct row *header = &grid->rows[candidate.row];
+    size_t below = grid->count - candidate.row - 1;
     if (header->starts.count < 2)
         return (struct merit){0};
     return (struct merit){{1, candidate.evidence > 0, 2 * (long)candidate.fitting - (long)below,
@@ -364,38 +365,38 @@ static bool is_worth_trying(struct sample sample, enum quoting quoting)
     return quoting == QUOTING_DOUBLE;
 }
 
-static uint64_t find_rival(const struct table *table, const struct candidate *chosen)
+static uint64_t find_rival(const struct grid *grid, const struct candidate *chosen)
 {
-    uint64_t line = find_rival_above(table, chosen);
-    return line ? line : find_rival_below(table, chosen);
+    uint64_t line = find_rival_above(grid, chosen);
+    return line ? line : find_rival_below(grid, chosen);
 }
 
-static void adopt(struct table *table, struct candidate candidate, struct csv_dialect dialect,
+static void adopt(struct grid *grid, struct candidate candidate, struct csv_dialect dialect,
                   struct header *header)
 {
     size_t row = candidate.row;
     struct row spare = header->row;
     *header = (struct header){
         .dialect = dialect,
-        .row = table->rows[row],
-        .line = table->lines[row],
-        .rival_line = find_rival(table, &candidate),
-        .may_be_title = may_be_title(table, &candidate),
+        .row = grid->rows[row],
+        .line = grid->lines[row],
+        .rival_line = find_rival(grid, &candidate),
+        .may_be_title = may_be_title(grid, &candidate),
         .has_titles = row > 0,
-        .titles_are_odd = row && !blank_lines_above(table, row) && *table->rows[row - 1].text != '#' &&
-                          table->rows[row - 1].starts.count < table->rows[row].starts.count,
+        .titles_are_odd = row && !blank_lines_above(grid, row) && *grid->rows[row - 1].text != '#' &&
+                          grid->rows[row - 1].starts.count < grid->rows[row].starts.count,
         .evidence = candidate.evidence,
-        .rows_below = table->count - row - 1,
+        .rows_below = grid->count - row - 1,
         .rows_that_fit = candidate.fitting,
     };
-    table->rows[row] = spare;
+    grid->rows[row] = spare;
 }
 
 void header_find(struct sample sample, char separator, enum quoting quoting, bool is_first_row,
                  struct header *header)
 {
     const char given[] = {separator, '\0'};
-    struct table *table = memory_zeroed(1, sizeof *table);
+    struct grid *grid = memory_zeroed(1, sizeof *grid);
     struct merit best = {{-1}};
     *header = (struct header){.dialect.separator = ','};
     for (enum quoting tried = 0; tried < QUOTING_COUNT; tried++) {
@@ -404,20 +405,20 @@ void header_find(struct sample sample, char separator, enum quoting quoting, boo
         /* Commas are the likeliest to be mere text, so they lose a tie; but they win where nothing splits. */
         for (const char *at = separator ? given : SEPARATORS; *at; at++) {
             struct csv_dialect dialect = {.separator = *at, .quoting = tried};
-            split(sample, dialect, table);
-            if (!table->count)
+            split(sample, dialect, grid);
+            if (!grid->count)
                 continue;
-            struct candidate candidate = choose_row(table, is_first_row);
-            struct merit merit = merit_of(table, candidate, tried);
+            struct candidate candidate = choose_row(grid, is_first_row);
+            struct merit merit = merit_of(grid, candidate, tried);
             if (is_greater(merit, best) || (!best.of[0] && *at == ',' && tried == header->dialect.quoting)) {
                 best = merit;
-                adopt(table, candidate, dialect, header);
+                adopt(grid, candidate, dialect, header);
             }
         }
     }
     for (size_t row = 0; row < MOST_ROWS; row++)
-        row_free(&table->rows[row]);
-    free(table);
+        row_free(&grid->rows[row]);
+    free(grid);
 }
 
 char header_guess_separator(const char *text, size_t size, bool is_all)

@@ -1,7 +1,8 @@
 /* Finds the dialect and the header of a CSV table. */
 #pragma once
 
-#include "formats/sniff.h"
+#include "formats/csv_parser.h"
+#include "formats/sample.h"
 
 /* The evidence of one sound sign of a header. Less is a mere hint. */
 #define HEADER_SIGN 2

@@ -4,7 +4,6 @@
 
 #include "common/containers/hash.h"
 #include "common/text/terms.h"
-#include "formats/dialect.h"
 
 const char *names_bare(const char *name, struct buffer *bare)
 {

@@ -7,17 +7,19 @@
 #include "common/containers/buffer.h"
 
 #define ROW_MOST_BYTES ((size_t)4 << 20)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct row {
     const char *text; /* as it stands in the input, without its line end */
     size_t length;
-    size_t size;         /* with the line end */
-    uint32_t line_count; /* more than 1 where a quoted cell holds line ends */
-    bool is_untidy;      /* text follows a closing quote, which hints at another dialect */
-    const char *problem; /* why it cannot be read, or NULL */
-    struct buffer cells; /* each with a NUL after it */
-    u32_array starts;    /* of each cell in `cells` */
-    char wording[320];   /* room for a problem */
+    size_t size;           /* with the line end */
+    uint32_t line_count;   /* more than 1 where a quoted cell holds line ends */
+    uint64_t line, number; /* where it starts, and which data row it is; from 1, and set by the reader */
+    bool is_untidy;        /* text follows a closing quote, which hints at another dialect */
+    const char *problem;   /* why it cannot be read, or NULL */
+    struct buffer cells;   /* each with a NUL after it */
+    u32_array starts;      /* of each cell in `cells` */
+    char wording[320];     /* room for a problem */
 };
 
 /* The first CR or LF, or `end`. */

@@ -69,8 +69,9 @@ static bool is_ascii(const char *text, size_t length)
     return all_bits < 0x80;
 }
 
-/* Each line with a byte past ASCII has a vote. Where UTF-8 wins, a line that is not UTF-8 is damaged. */
-static int choose_encoding(struct sample sample, struct form *form, struct error *error)
+/* Each line with a byte past ASCII votes for UTF-8, Windows-1252 or neither. Where UTF-8 wins, a line that is
+ * not UTF-8 counts as damaged. */
+static int choose_encoding(struct sample sample, struct dialect *dialect, struct error *error)
 {
     size_t utf8 = 0, western = 0, other = 0;
     uint64_t first_other = 0;
@@ -85,14 +86,14 @@ static int choose_encoding(struct sample sample, struct form *form, struct error
             first_other = sample.line - 1;
     }
     bool is_another = other > utf8 && (other >= western || other > 1 + western / 8);
-    if (is_another && other > 1 + sample.line / 20)
+    if (is_another && other > 1 + sample.line / 20 && !dialect->is_lenient)
         return error_set(error, STATUS_USAGE,
                          "%s:%" PRIu64 ": the text is not UTF-8, and does not read as Windows-1252; name its "
                          "encoding with --encoding, such as cp850, macintosh or windows-1251, or utf-8 to "
                          "reject such rows",
                          sample.name, first_other);
-    form->takes_western = !is_another && (!utf8 || western > utf8);
-    form->is_western = form->takes_western && western;
+    dialect->takes_western = !is_another && (!utf8 || western > utf8);
+    dialect->is_western = dialect->takes_western && western;
     return 0;
 }
 
@@ -105,13 +106,13 @@ static void find_openers(struct sample sample, char openers[2])
             openers[count++] = sample.text[i];
 }
 
-static void learn_keys(const struct row *line, const struct form *form, struct dictionary *keys,
+static void learn_keys(const struct row *line, const struct dialect *dialect, struct dictionary *keys,
                        struct row *row)
 {
     struct buffer text = {0};
     if (text_is_utf8(line->text, line->length))
         buffer_append(&text, line->text, line->length);
-    else if (form->takes_western && western_is_likely(line->text, line->length))
+    else if (dialect->takes_western && western_is_likely(line->text, line->length))
         western_append(&text, line->text, line->length);
     /* A broken line must not leave columns behind. */
     if (text.size && !memchr(text.bytes, '\0', text.size) &&
@@ -121,14 +122,14 @@ static void learn_keys(const struct row *line, const struct form *form, struct d
 }
 
 /* The columns are the keys of the first rows, in order of appearance. */
-static enum sniff_result sniff_json(struct sample sample, const struct form *form, struct text_list *columns,
-                                    struct error *error)
+static enum sniff_result sniff_json(struct sample sample, const struct dialect *dialect,
+                                    struct text_list *columns, struct error *error)
 {
     struct dictionary keys = {0};
     struct row row = {0};
     struct error first_fault = {0};
     for (struct row line = {0}; sample.line < MOST_JSON_ROWS && sample_next_line(&sample, &line);) {
-        learn_keys(&line, form, &keys, &row);
+        learn_keys(&line, dialect, &keys, &row);
         if (row.problem && !first_fault.status)
             error_format(&first_fault, STATUS_USAGE, "%s:%" PRIu64 ": %s", sample.name, sample.line - 1,
                          row.problem);
@@ -149,17 +150,17 @@ static enum sniff_result sniff_json(struct sample sample, const struct form *for
                      first_fault.message);
 }
 
-static enum sniff_result take_chosen_keys(const struct text_list *keys, struct form *form,
+static enum sniff_result take_chosen_keys(const struct text_list *keys, struct dialect *dialect,
                                           struct text_list *columns)
 {
-    form->has_chosen_keys = true;
+    dialect->has_chosen_keys = true;
     for (size_t i = 0; i < keys->count; i++)
         if (!text_list_has(columns, keys->items[i]))
             text_list_add(columns, keys->items[i]);
     return SNIFF_FOUND;
 }
 
-enum sniff_result sniff(struct sample sample, const struct reading *reading, struct form *form,
+enum sniff_result sniff(struct sample sample, const struct reading *reading, struct dialect *dialect,
                         struct text_list *columns, struct error *error)
 {
     size_t mark_size = starts_with(sample, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
@@ -167,7 +168,9 @@ enum sniff_result sniff(struct sample sample, const struct reading *reading, str
     sample.size -= mark_size;
     char openers[2];
     find_openers(sample, openers);
-    if (!openers[1] && !sample.is_final)
+    bool may_be_json = !openers[0] || openers[0] == '{' || openers[0] == '[';
+    dialect->is_lenient = reading->is_lenient;
+    if (may_be_json && !openers[1] && !sample.is_final)
         return SNIFF_TOO_EARLY;
     if (reading->columns.count > RECORD_MOST_FIELDS)
         return error_set(error, STATUS_USAGE, "--columns has more than the limit of %d names",
@@ -177,17 +180,18 @@ enum sniff_result sniff(struct sample sample, const struct reading *reading, str
                          "%s is a JSON array; pipe it in as JSON Lines: jq -c '.[]' FILE | doppel run -",
                          sample.name);
     if (refuse_other_formats(sample, error) || refuse_binary(sample, reading, error) ||
-        (!mark_size && !form->encoding && choose_encoding(sample, form, error)))
+        (!mark_size && !dialect->encoding && choose_encoding(sample, dialect, error)))
         return SNIFF_REFUSED;
-    if (!openers[0] && sample.is_all)
+    if (!openers[0] && sample.is_all && !reading->is_lenient)
         return error_set(error, STATUS_USAGE, "%s is empty; it needs a header row with the columns' names",
                          sample.name);
 
-    form->is_json = reading->format ? reading->format == FORMAT_JSON_LINES
-                                    : openers[0] == '{' && strchr("\"}'", openers[1]);
-    enum sniff_result result = !form->is_json           ? sniff_csv(sample, reading, form, columns, error)
-                               : reading->columns.count ? take_chosen_keys(&reading->columns, form, columns)
-                                                        : sniff_json(sample, form, columns, error);
-    form->header_bytes += mark_size;
+    dialect->is_json = reading->format ? reading->format == FORMAT_JSON_LINES
+                                       : openers[0] == '{' && strchr("\"}'", openers[1]);
+    enum sniff_result result = !dialect->is_json ? sniff_csv(sample, reading, dialect, columns, error)
+                               : reading->columns.count
+                                   ? take_chosen_keys(&reading->columns, dialect, columns)
+                                   : sniff_json(sample, dialect, columns, error);
+    dialect->header_bytes += mark_size;
     return result;
 }

@@ -71,10 +71,10 @@ static void append_tidy_name(struct buffer *name, const char *cell, bool is_west
 }
 
 /* A column with no name, or with an earlier one's, is called by its place: "column_3", "name_3". */
-static void add_column(struct buffer *name, struct form *form, struct text_list *columns)
+static void add_column(struct buffer *name, struct dialect *dialect, struct text_list *columns)
 {
     bool is_taken = !name->size || text_list_has(columns, buffer_text(name));
-    form->renamed_columns += is_taken;
+    dialect->renamed_columns += is_taken;
     if (!name->size)
         buffer_append_text(name, "column");
     for (; is_taken; is_taken = text_list_has(columns, buffer_text(name)))
@@ -83,47 +83,46 @@ static void add_column(struct buffer *name, struct form *form, struct text_list 
 }
 
 /* Which columns have content in any of the rows that fit. The caller frees the result. */
-static bool *find_used_columns(struct sample rows, struct csv_dialect dialect)
+static bool *find_used_columns(struct sample rows, struct csv_dialect csv)
 {
-    bool *used = memory_zeroed(dialect.most_cells, sizeof *used);
+    bool *used = memory_zeroed(csv.most_cells, sizeof *used);
     struct row row = {0};
-    for (; rows.size && csv_parse_row(rows.text, rows.size, rows.is_all, dialect, &row);
-         sample_pass(&rows, &row))
-        if (!row.problem && csv_row_fits(&row, dialect))
-            for (size_t column = 0; column < min_size(row.starts.count, dialect.most_cells); column++)
+    for (; rows.size && csv_parse_row(rows.text, rows.size, rows.is_all, csv, &row); sample_pass(&rows, &row))
+        if (!row.problem && csv_row_fits(&row, csv))
+            for (size_t column = 0; column < min_size(row.starts.count, csv.most_cells); column++)
                 used[column] |= *row_cell(&row, column) != '\0';
     row_free(&row);
     return used;
 }
 
-static void name_columns(const struct row *header, struct sample rows, struct form *form,
+static void name_columns(const struct row *header, struct sample rows, struct dialect *dialect,
                          struct text_list *columns)
 {
     bool is_western = !text_is_utf8(header->text, header->length), *used = NULL;
     struct buffer name = {0};
     for (uint32_t column = 0; column < header->starts.count; column++, name.size = 0) {
         append_tidy_name(&name, row_cell(header, column), is_western);
-        names_add(&form->names, buffer_text(&name));
+        names_add(&dialect->names, buffer_text(&name));
         if (!name.size && !used)
-            used = find_used_columns(rows, form->dialect);
+            used = find_used_columns(rows, dialect->csv);
         if (name.size || used[column])
-            add_column(&name, form, columns);
+            add_column(&name, dialect, columns);
         else
-            array_push(&form->blank_columns, column);
+            array_push(&dialect->blank_columns, column);
     }
     buffer_free(&name);
     free(used);
 }
 
-static void name_columns_without_header(const struct text_list *names, struct form *form,
+static void name_columns_without_header(const struct text_list *names, struct dialect *dialect,
                                         struct text_list *columns)
 {
     struct buffer name = {0};
-    for (size_t column = 0; column < form->dialect.most_cells; column++, name.size = 0) {
+    for (size_t column = 0; column < dialect->csv.most_cells; column++, name.size = 0) {
         append_tidy_name(&name, names->count ? names->items[column] : "", false);
         if (names->count)
-            names_add(&form->names, buffer_text(&name));
-        add_column(&name, form, columns);
+            names_add(&dialect->names, buffer_text(&name));
+        add_column(&name, dialect, columns);
     }
     buffer_free(&name);
 }
@@ -133,8 +132,8 @@ static bool has_header(const struct reading *reading)
     return !reading->no_header && !reading->columns.count;
 }
 
-static int check_header(const struct header *header, const struct reading *reading, const struct form *form,
-                        struct error *error)
+static int check_header(const struct header *header, const struct reading *reading,
+                        const struct dialect *dialect, struct error *error)
 {
     const struct row *row = &header->row;
     if (row->length > ROW_MOST_BYTES)
@@ -147,10 +146,10 @@ static int check_header(const struct header *header, const struct reading *readi
         return 0;
     if (row->problem)
         return error_set(error, STATUS_USAGE, "cannot read the header: %s", row->problem);
-    if (!text_is_utf8(row->text, row->length) &&
-        !(form->takes_western && western_is_likely(row->text, row->length)))
+    if (!text_is_utf8(row->text, row->length) && !reading->is_lenient &&
+        !(dialect->takes_western && western_is_likely(row->text, row->length)))
         return error_set(error, STATUS_USAGE, "the header is not %s text; name its encoding with --encoding",
-                         form->encoding ? form->encoding : "UTF-8");
+                         dialect->encoding ? dialect->encoding : "UTF-8");
     if (reading->header_line)
         return 0;
     if (header->evidence < 0 && header->has_titles)
@@ -181,39 +180,65 @@ static bool is_enough(const struct header *header, const struct reading *reading
     bool is_clear = reading->header_line || (header->evidence > 0 && row->starts.count > 1);
     for (size_t column = 0; column < row->starts.count; column++)
         is_clear &= *row_cell(row, column) != '\0';
-    return is_clear || !has_header(reading) || header->rows_that_fit || header->rows_below > 2;
+    return is_clear || !has_header(reading) || reading->list_column || header->rows_that_fit ||
+           header->rows_below > 2;
 }
 
 static void take_header(const struct header *header, struct sample sample, const struct reading *reading,
-                        struct form *form, struct text_list *columns)
+                        struct dialect *dialect, struct text_list *columns)
 {
     const struct row *row = &header->row;
     struct sample rows = sample;
     rows.text = row->text;
     rows.size -= (size_t)(row->text - sample.text);
     rows.line = header->line;
-    form->dialect = header->dialect;
-    form->quoting_is_given = reading->quoting_choice != 0;
-    form->dialect.least_cells = form->dialect.most_cells =
+    dialect->csv = header->dialect;
+    dialect->quoting_is_given = reading->quoting_choice != 0;
+    dialect->csv.least_cells = dialect->csv.most_cells =
         reading->columns.count ? reading->columns.count : row->starts.count;
     if (has_header(reading)) {
-        form->dialect.least_cells = row_filled_width(row);
-        form->header_line = header->line;
-        form->has_titles = header->has_titles;
-        form->header_is_doubtful = header->evidence < HEADER_SIGN && !reading->header_line;
-        form->header_may_be_title = header->may_be_title && !reading->header_line;
+        dialect->csv.least_cells = row_filled_width(row);
+        dialect->header_line = header->line;
+        dialect->has_titles = header->has_titles;
+        dialect->header_is_doubtful = header->evidence < HEADER_SIGN && !reading->header_line;
+        dialect->header_may_be_title = header->may_be_title && !reading->header_line;
         sample_pass(&rows, row);
-        name_columns(row, rows, form, columns);
+        name_columns(row, rows, dialect, columns);
     } else {
-        name_columns_without_header(&reading->columns, form, columns);
+        name_columns_without_header(&reading->columns, dialect, columns);
     }
-    if (reading->pad_rows)
-        form->dialect.least_cells = 0;
-    form->header_bytes = (uint64_t)(rows.text - sample.text);
-    form->header_lines = rows.line - 1;
+    if (reading->pad_rows || reading->is_lenient)
+        dialect->csv.least_cells = 0;
+    dialect->header_bytes = (uint64_t)(rows.text - sample.text);
+    dialect->header_lines = rows.line - 1;
 }
 
-enum sniff_result sniff_csv(struct sample sample, const struct reading *reading, struct form *form,
+static bool names_column(const struct header *header, const char *name)
+{
+    for (size_t column = 0; header->row.text && column < header->row.starts.count; column++)
+        if (!strcasecmp(row_cell(&header->row, column), name))
+            return true;
+    return false;
+}
+
+/* The header is the first row, or else one below some titles, that has the list's column. */
+static void sniff_list(struct header *header, struct sample sample, const struct reading *reading,
+                       struct dialect *dialect, struct text_list *columns)
+{
+    if (!names_column(header, reading->list_column)) {
+        row_free(&header->row);
+        header_find(sample, 0, QUOTING_COUNT, false, header);
+    }
+    if (names_column(header, reading->list_column)) {
+        take_header(header, sample, reading, dialect, columns);
+        return;
+    }
+    dialect->csv = (struct csv_dialect){CSV_NO_SEPARATOR, QUOTING_DOUBLE, 1, 1};
+    dialect->quoting_is_given = true;
+    text_list_add(columns, reading->list_column);
+}
+
+enum sniff_result sniff_csv(struct sample sample, const struct reading *reading, struct dialect *dialect,
                             struct text_list *columns, struct error *error)
 {
     char separator = 0;
@@ -231,19 +256,25 @@ enum sniff_result sniff_csv(struct sample sample, const struct reading *reading,
     struct header header;
     header_find(table, separator,
                 reading->quoting_choice ? (enum quoting)(reading->quoting_choice - 1) : QUOTING_COUNT,
-                reading->header_line || !has_header(reading), &header);
+                reading->header_line || !has_header(reading) || reading->list_column, &header);
+    struct reading settled = *reading;
+    settled.no_header |= reading->may_lack_header && !reading->header_line && header.evidence < 0;
     enum sniff_result result = SNIFF_FOUND;
-    if (!sample.is_final && (!header.row.text || !is_enough(&header, reading)))
+    if (!sample.is_final && (!header.row.text || !is_enough(&header, &settled)))
         result = SNIFF_TOO_EARLY;
+    else if (reading->list_column)
+        sniff_list(&header, sample, reading, dialect, columns);
+    else if (!header.row.text && reading->is_lenient)
+        dialect->csv = (struct csv_dialect){.separator = CSV_NO_SEPARATOR};
     else if (!header.row.text)
         result = error_set(error, STATUS_USAGE, "%s has no header row with the columns' names%s", sample.name,
                            sample.is_all ? "" : " in its first 4 MB");
-    else if (check_header(&header, reading, form, error))
+    else if (check_header(&header, &settled, dialect, error))
         result = error_wrap(error, "%s:%" PRIu64, sample.name, header.line);
     else
-        take_header(&header, sample, reading, form, columns);
+        take_header(&header, sample, &settled, dialect, columns);
     row_free(&header.row);
-    if (result == SNIFF_FOUND && !columns->count)
+    if (result == SNIFF_FOUND && !columns->count && !reading->is_lenient)
         return error_set(error, STATUS_USAGE,
                          "%s:%" PRIu64 ": the header has no names; give its line with --header-line",
                          sample.name, header.line);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "formats/sniff.h"
+#include "formats/dialect.h"
+#include "formats/sample.h"
 
 /* As sniff, for text that is known to be CSV. `form->header_bytes` counts from the start of this sample. */
-enum sniff_result sniff_csv(struct sample sample, const struct reading *reading, struct form *form,
+enum sniff_result sniff_csv(struct sample sample, const struct reading *reading, struct dialect *dialect,
                             struct text_list *columns, struct error *error);

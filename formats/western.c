@@ -1,20 +1,30 @@
 #include "formats/western.h"
 
 #include <ctype.h>
+#include <iconv.h>
 #include <utf8proc.h>
 
 /* "ção" has two accents in a row; words in Cyrillic, Greek or Chinese code pages have nothing else. */
 #define LONGEST_RUN 3
 
-/* 0 for the five bytes that stand for nothing. */
+/* Returns how many bytes it wrote. It stops at any of the five bytes that stand for nothing. */
+static size_t convert(const char *text, size_t length, char *room, size_t size)
+{
+    static iconv_t converter;
+    if (!converter)
+        converter = iconv_open("UTF-8", "WINDOWS-1252");
+    char *out = room;
+    iconv(converter, (char **)&text, &length, &out, &size);
+    return (size_t)(out - room);
+}
+
+/* 0 for a byte that stands for nothing. */
 static int32_t code_of(uint8_t byte)
 {
-    static const uint16_t from_0x80[32] = {
-        0x20ac, 0,      0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0,      0x017d, 0,      0,      0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
-        0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0,      0x017e, 0x0178,
-    };
-    return byte >= 0x80 && byte < 0xa0 ? from_0x80[byte - 0x80] : byte;
+    char text[4];
+    int32_t code = 0;
+    utf8proc_iterate((uint8_t *)text, (ptrdiff_t)convert((char *)&byte, 1, text, sizeof text), &code);
+    return code < 0 ? 0 : code;
 }
 
 static bool is_latin_letter(uint8_t byte)
@@ -56,8 +66,5 @@ bool western_is_likely(const char *text, size_t length)
 
 void western_append(struct buffer *out, const char *text, size_t length)
 {
-    uint8_t *room = (uint8_t *)buffer_reserve(out, 3 * length), *at = room;
-    for (size_t i = 0; i < length; i++)
-        at += utf8proc_encode_char(code_of((uint8_t)text[i]), at);
-    out->size += (size_t)(at - room);
+    out->size += convert(text, length, buffer_reserve(out, 3 * length), 3 * length);
 }

@@ -9,5 +9,5 @@
 /* For text that is not UTF-8. False for damaged UTF-8, and for most text in other code pages. */
 bool western_is_likely(const char *text, size_t length);
 
-/* Appends the text as UTF-8. */
+/* Appends, as UTF-8, text that western_is_likely has passed. */
 void western_append(struct buffer *out, const char *text, size_t length);

@@ -13,6 +13,15 @@ struct stored_bookmark {
     const char *label; /* the entry follows it */
 };
 
+static void open_reader(struct reader *reader, const struct input *input)
+{
+    reader_open(reader, &input->table);
+    reader->is_growing = input->followed_path;
+    reader->supply = input->spool ? spool_read : NULL;
+    reader->supply_context = input->spool;
+    reader->has_entries = input->stream;
+}
+
 static int load(struct store *store, const struct input *input, struct stored_bookmark *stored,
                 struct error *error)
 {
@@ -32,11 +41,11 @@ static int load(struct store *store, const struct input *input, struct stored_bo
         readable = text_to_u64(stored->label, numbers[i]);
     return readable ? 0
                     : error_set(error, STATUS_FAILED,
-                                "the state is damaged: its position in %s cannot be read", input->name);
+                                "the state is damaged: its position in %s cannot be read", input->table.name);
 }
 
-void bookmark_write(const struct bookmark *bookmark, struct reader *reader, uint64_t epoch,
-                    struct buffer *writes)
+void bookmark_write(const struct bookmark *bookmark, const struct input *input, struct reader *reader,
+                    uint64_t epoch, struct buffer *writes)
 {
     struct position position = reader_position(reader);
     uint64_t numbers[] = {bookmark->input, position.offset, position.line,
@@ -48,7 +57,7 @@ void bookmark_write(const struct bookmark *bookmark, struct reader *reader, uint
     }
     csv_append_cell(&row, bookmark->label, strlen(bookmark->label));
     buffer_format(&row, ",%s", reader->entry);
-    write_field(writes, KEY_INPUTS, reader->input->key, buffer_text(&row));
+    write_field(writes, KEY_INPUTS, input->key, buffer_text(&row));
     buffer_free(&row);
 }
 
@@ -78,20 +87,21 @@ static int place_reader(struct reader *reader, const struct input *input,
 {
     bool is_from_this_command = stored->epoch >= rules->first_epoch;
     *same = false;
-    reader_open(reader, input);
+    open_reader(reader, input);
     if (stored->exists && (!input->spool || is_from_this_command)) {
         if (reader_resume(reader, stored->position, same, error))
             return -1;
         if (*same && !is_from_this_command && !rules->rereads)
             log_info("%s: the state has its first %s rows already, so they are passed over (--reread tries "
                      "them again)",
-                     input->name, text_grouped(stored->position.rows).text);
+                     input->table.name, text_grouped(stored->position.rows).text);
         if (*same && (is_from_this_command || !rules->rereads))
             return 0;
         if (!*same)
-            log_info("%s has changed since the state read it, so it is read from its start", input->name);
+            log_info("%s has changed since the state read it, so it is read from its start",
+                     input->table.name);
         reader_close(reader);
-        reader_open(reader, input);
+        open_reader(reader, input);
     }
     return reader_skip_header(reader, error);
 }
@@ -109,7 +119,7 @@ int bookmark_open(struct bookmark *bookmark, struct reader *reader, const struct
     if (!result && stored.exists && (same || state->schema.id_name))
         *bookmark = (struct bookmark){(uint32_t)stored.input, memory_format("%s", stored.label)};
     else if (!result)
-        *bookmark = (struct bookmark){(uint32_t)state->inputs++, new_label(state, input->name)};
+        *bookmark = (struct bookmark){(uint32_t)state->inputs++, new_label(state, input->table.name)};
     buffer_free(&stored.cells);
     return result;
 }
@@ -126,7 +136,7 @@ int bookmark_has_moved_on(const struct input *input, struct store *store, const 
     struct stored_bookmark stored = {0};
     struct reader reader;
     bool same = true;
-    reader_open(&reader, input);
+    open_reader(&reader, input);
     int result = load(store, input, &stored, error);
     if (!result && stored.exists && stored.epoch >= rules->first_epoch)
         result = reader_resume(&reader, stored.position, &same, error);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "redis/state.h"
-#include "spout/reader.h"
+#include "spout/input.h"
 
 struct bookmark {
     uint32_t input; /* its number in the state */
@@ -23,8 +23,8 @@ int bookmark_open(struct bookmark *bookmark, struct reader *reader, const struct
                   struct error *error);
 void bookmark_close(struct bookmark *bookmark);
 
-void bookmark_write(const struct bookmark *bookmark, struct reader *reader, uint64_t epoch,
-                    struct buffer *writes);
+void bookmark_write(const struct bookmark *bookmark, const struct input *input, struct reader *reader,
+                    uint64_t epoch, struct buffer *writes);
 
 /* Whether this command has been reading other bytes under the input's name than those that it has open. */
 int bookmark_has_moved_on(const struct input *input, struct store *store, const struct bookmark_rules *rules,

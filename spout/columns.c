@@ -20,24 +20,24 @@ static uint32_t find_column(const struct text_list *names, const char *name)
     return likes == 1 ? found : SCHEMA_NONE;
 }
 
-static int require_column(const struct input *input, const char *name, const char *flag, uint32_t *column,
+static int require_column(const struct table *table, const char *name, const char *flag, uint32_t *column,
                           struct error *error)
 {
-    struct schema header = {.names = input->columns};
-    *column = find_column(&input->columns, name);
+    struct schema header = {.names = table->columns};
+    *column = find_column(&table->columns, name);
     if (*column == SCHEMA_NONE && schema_require(&header, name, column, error))
-        return error_wrap(error, "%s: %s", input->name, flag);
+        return error_wrap(error, "%s: %s", table->name, flag);
     return 0;
 }
 
-int columns_find_id(const struct input *input, const char *chosen, uint32_t *column, struct error *error)
+int columns_find_id(const struct table *table, const char *chosen, uint32_t *column, struct error *error)
 {
     static const char *const usual_names[] = {"id", "rec_id", "record_id", "unique_id"};
     if (chosen)
-        return require_column(input, chosen, "--id", column, error);
+        return require_column(table, chosen, "--id", column, error);
     *column = SCHEMA_NONE;
     for (size_t i = 0; i < COUNT_OF(usual_names) && *column == SCHEMA_NONE; i++)
-        *column = find_column(&input->columns, usual_names[i]);
+        *column = find_column(&table->columns, usual_names[i]);
     return 0;
 }
 
@@ -54,7 +54,7 @@ int columns_find_deletion_field(const struct schema *schema, const struct spout_
                : 0;
 }
 
-static int choose_evidence(const struct input *input, const struct spout_settings *settings,
+static int choose_evidence(const struct table *table, const struct spout_settings *settings,
                            struct schema *schema, struct error *error)
 {
     const struct text_list *ignore = &settings->ignore;
@@ -64,11 +64,11 @@ static int choose_evidence(const struct input *input, const struct spout_setting
     struct text_list ignored = {0};
     for (size_t i = 0; i < ignore->count; i++) {
         uint32_t column;
-        if (require_column(input, ignore->items[i], "--ignore", &column, error)) {
+        if (require_column(table, ignore->items[i], "--ignore", &column, error)) {
             text_list_free(&ignored);
             return -1;
         }
-        text_list_add(&ignored, input->columns.items[column]);
+        text_list_add(&ignored, table->columns.items[column]);
     }
     for (uint32_t field = 0; field < schema->names.count; field++)
         if (field != schema->truth && field != deletion_field &&
@@ -78,49 +78,49 @@ static int choose_evidence(const struct input *input, const struct spout_setting
     return 0;
 }
 
-int columns_assign_roles(const struct input *input, const struct spout_settings *settings,
+int columns_assign_roles(const struct table *table, const struct spout_settings *settings,
                          struct schema *schema, struct error *error)
 {
-    if (columns_find_id(input, settings->id, &schema->id_position, error))
+    if (columns_find_id(table, settings->id, &schema->id_position, error))
         return -1;
-    for (uint32_t column = 0; column < input->columns.count; column++) {
+    for (uint32_t column = 0; column < table->columns.count; column++) {
         if (column == schema->id_position)
-            schema->id_name = memory_format("%s", input->columns.items[column]);
+            schema->id_name = memory_format("%s", table->columns.items[column]);
         else
-            text_list_add(&schema->names, input->columns.items[column]);
+            text_list_add(&schema->names, table->columns.items[column]);
     }
     for (size_t i = 0; i < settings->missing.count; i++)
         text_list_add(&schema->missing, settings->missing.items[i]);
     schema->truth = SCHEMA_NONE;
     uint32_t truth = SCHEMA_NONE;
-    if (settings->truth && require_column(input, settings->truth, "--truth", &truth, error))
+    if (settings->truth && require_column(table, settings->truth, "--truth", &truth, error))
         return -1;
-    if (settings->truth && schema_require(schema, input->columns.items[truth], &schema->truth, error))
-        return error_wrap(error, "%s: --truth", input->name);
-    return choose_evidence(input, settings, schema, error);
+    if (settings->truth && schema_require(schema, table->columns.items[truth], &schema->truth, error))
+        return error_wrap(error, "%s: --truth", table->name);
+    return choose_evidence(table, settings, schema, error);
 }
 
-int columns_make_schema(const struct input *input, const struct spout_settings *settings,
+int columns_make_schema(const struct table *table, const struct spout_settings *settings,
                         struct schema *schema, struct error *error)
 {
-    if (columns_assign_roles(input, settings, schema, error))
+    if (columns_assign_roles(table, settings, schema, error))
         return -1;
     if (!schema->evidence.count)
         return error_set(error, STATUS_USAGE,
                          "%s has no column to compare once the id, the truth and --ignore are set aside",
-                         input->name);
+                         table->name);
     return 0;
 }
 
 static int bind_column(const struct input *input, const char *name, bool *bound, const char *owner,
                        uint32_t *column, struct error *error)
 {
-    *column = find_column(&input->columns, name);
+    *column = find_column(&input->table.columns, name);
     if (*column == SCHEMA_NONE || bound[*column])
         return error_set(
             error, STATUS_USAGE,
             "%s lacks the column \"%s\" that %s has; all inputs need the same columns, in any order",
-            input->name, name, owner);
+            input->table.name, name, owner);
     bound[*column] = true;
     return 0;
 }
@@ -128,10 +128,10 @@ static int bind_column(const struct input *input, const char *name, bool *bound,
 int columns_bind(struct input *input, const struct schema *schema, const char *owner, struct error *error)
 {
     /* JSON leaves out what is empty, so the first rows need not have had every key. */
-    for (size_t field = 0; input->form.is_json && field < schema->names.count; field++)
-        if (find_column(&input->columns, schema->names.items[field]) == SCHEMA_NONE)
-            text_list_add(&input->columns, schema->names.items[field]);
-    bool *bound = memory_zeroed(input->columns.count, sizeof *bound);
+    for (size_t field = 0; input->table.dialect.is_json && field < schema->names.count; field++)
+        if (find_column(&input->table.columns, schema->names.items[field]) == SCHEMA_NONE)
+            text_list_add(&input->table.columns, schema->names.items[field]);
+    bool *bound = memory_zeroed(input->table.columns.count, sizeof *bound);
     input->id_column = SCHEMA_NONE;
     input->field_columns.count = 0;
     int result =
@@ -139,12 +139,12 @@ int columns_bind(struct input *input, const struct schema *schema, const char *o
     for (size_t field = 0; !result && field < schema->names.count; field++)
         result = bind_column(input, schema->names.items[field], bound, owner,
                              array_extend(&input->field_columns, 1), error);
-    for (size_t column = 0; !result && column < input->columns.count; column++)
+    for (size_t column = 0; !result && column < input->table.columns.count; column++)
         if (!bound[column])
             result = error_set(
                 error, STATUS_USAGE,
                 "%s has a column \"%s\" that %s lacks; all inputs need the same columns, in any order",
-                input->name, input->columns.items[column], owner);
+                input->table.name, input->table.columns.items[column], owner);
     free(bound);
     return result;
 }

@@ -6,13 +6,13 @@
 #include "spout/settings.h"
 
 /* The column called `chosen`; or with NULL, one that has a usual name for an id, or SCHEMA_NONE. */
-int columns_find_id(const struct input *input, const char *chosen, uint32_t *column, struct error *error);
+int columns_find_id(const struct table *table, const char *chosen, uint32_t *column, struct error *error);
 
 /* Fills in a zeroed schema. */
-int columns_assign_roles(const struct input *input, const struct spout_settings *settings,
+int columns_assign_roles(const struct table *table, const struct spout_settings *settings,
                          struct schema *schema, struct error *error);
 /* The same, for records that are to be compared: it fails if no column is evidence. */
-int columns_make_schema(const struct input *input, const struct spout_settings *settings,
+int columns_make_schema(const struct table *table, const struct spout_settings *settings,
                         struct schema *schema, struct error *error);
 
 /* Finds the schema's columns in an input, by name and in any order, and notes where they are. `owner` says

@@ -2,26 +2,26 @@
  * wrong file is refused at once; the spout inherits the result. */
 #pragma once
 
-#include "common/base/error.h"
-#include "common/text/text.h"
-#include "formats/decoder.h"
-#include "formats/dialect.h"
+#include "spout/settings.h"
 #include "spout/sources/spool.h"
 #include "spout/sources/stream_feed.h"
 
+#define form_announce dialect_announce
+#define SPOOL_OPEN TEXT_OPEN
+#define SPOOL_CUT TEXT_CUT
+
 struct input {
-    char *name; /* for people: as typed, or "stdin" */
-    char *key;  /* for the state: a file's real path, or a pipe's name */
+    struct table table;
+    /* Copies from `table`, under the names that the supervisor uses. */
+    const char *name;
     int descriptor;
-    struct spool *spool;     /* NULL for a regular file, which can be read again */
-    struct decoder *decoder; /* of a pipe: the spool gets its text, so a spout that restarts needs no state */
-    uint64_t size;           /* of a regular file that needs no decoding; otherwise 0 */
+    struct dialect form;
+
+    char *key;                  /* for the state: a file's real path, or a pipe's name */
+    struct spool *spool;        /* NULL for a regular file, which can be read again */
+    uint64_t size;              /* of a regular file that needs no decoding; otherwise 0 */
     struct stream_feed *stream; /* which fills the spool, if the input is a Redis Stream */
     char *followed_path;        /* of a file that is read as it grows; otherwise NULL */
-
-    struct form form;
-    struct text_list columns;
-    _Atomic bool *turned_western; /* shared with the spout, which may be the first to meet such a row */
 
     /* Filled in by columns.h: the column of the id, or SCHEMA_NONE, and of each of the schema's fields. */
     uint32_t id_column;

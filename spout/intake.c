@@ -89,7 +89,8 @@ void intake_query(struct intake *intake, const char *packed)
     intake->batch->header.record_count++;
 }
 
-static bool reject(struct intake *intake, const struct reader *reader, const char *reason)
+static bool reject(struct intake *intake, const struct input *input, const struct row *row,
+                   const char *reason)
 {
     if (intake->settings->strict) {
         intake->refusal = reason;
@@ -97,47 +98,45 @@ static bool reject(struct intake *intake, const struct reader *reader, const cha
     }
     struct buffer *text = &intake->scratch;
     text->size = 0;
-    text_append_repaired(text, reader->row.text, reader->row.length);
+    text_append_repaired(text, row->text, row->length);
     buffer_append_byte(text, '\0');
     size_t id_start = text->size;
     text_append_repaired(text, intake->id.bytes, intake->id.size);
-    const char *row = buffer_text(text);
-    rows_write_reject(
-        &intake->batch->parts[PART_WRITES],
-        &(struct reject){reader->position.line, reason, row, reader->input->name, row + id_start});
+    const char *original = buffer_text(text);
+    rows_write_reject(&intake->batch->parts[PART_WRITES],
+                      &(struct reject){row->line, reason, original, input->table.name, original + id_start});
     return true;
 }
 
 /* Why the row is not a record, or NULL. */
-static const char *row_fault(const struct reader *reader)
+static const char *row_fault(const struct input *input, const struct row *row)
 {
-    const struct row *row = &reader->row;
-    const struct input *input = reader->input;
     if (row->problem)
         return row->problem;
     return input->id_column != SCHEMA_NONE && !*row_cell(row, input->id_column) ? "its id is empty" : NULL;
 }
 
-static void read_id(struct intake *intake, const struct reader *reader, const char *id_prefix)
+static void read_id(struct intake *intake, const struct input *input, const struct row *row,
+                    const char *id_prefix)
 {
-    uint32_t column = reader->input->id_column;
+    uint32_t column = input->id_column;
     intake->id.size = 0;
     if (id_prefix) {
         buffer_append_text(&intake->id, id_prefix);
         buffer_append_byte(&intake->id, ':');
     }
     if (column == SCHEMA_NONE)
-        buffer_append_number(&intake->id, reader->position.rows + 1);
-    else if (column < reader->row.starts.count)
-        buffer_append_text(&intake->id, row_cell(&reader->row, column));
+        buffer_append_number(&intake->id, row->number);
+    else if (column < row->starts.count)
+        buffer_append_text(&intake->id, row_cell(row, column));
     intake->record.id = buffer_text(&intake->id);
 }
 
-static void read_fields(struct intake *intake, const struct reader *reader)
+static void read_fields(struct intake *intake, const struct input *input, const struct row *row)
 {
-    const u32_array *columns = &reader->input->field_columns;
+    const u32_array *columns = &input->field_columns;
     for (size_t field = 0; field < columns->count; field++)
-        intake->record.fields[field] = row_cell(&reader->row, columns->items[field]);
+        intake->record.fields[field] = row_cell(row, columns->items[field]);
 }
 
 static void delete_holder(struct intake *intake, struct id_holder *holder)
@@ -182,14 +181,15 @@ static void accept_record(struct intake *intake, struct id_holder *holder, struc
     intake->batch->header.record_count++;
 }
 
-bool intake_row(struct intake *intake, const struct reader *reader, const char *id_prefix)
+bool intake_row(struct intake *intake, const struct input *input, const struct row *row,
+                const char *id_prefix)
 {
-    read_id(intake, reader, id_prefix);
+    read_id(intake, input, row, id_prefix);
     dictionary_prefetch(&intake->ids.ids, hash_bytes(intake->id.bytes, intake->id.size));
-    const char *fault = row_fault(reader);
+    const char *fault = row_fault(input, row);
     if (fault)
-        return reject(intake, reader, fault);
-    read_fields(intake, reader);
+        return reject(intake, input, row, fault);
+    read_fields(intake, input, row);
     if (asks_for_deletion(intake))
         return take_deletion(intake);
     struct draft draft = draft_record(intake, &intake->record);
@@ -197,11 +197,11 @@ bool intake_row(struct intake *intake, const struct reader *reader, const char *
     bool is_held = holder->record != ID_VACANT;
 
     if (has_too_many_terms(intake, draft)) {
-        reject(intake, reader, "it has more than the limit of 65,535 terms");
+        reject(intake, input, row, "it has more than the limit of 65,535 terms");
     } else if (is_held && holder->content == draft.content) {
         intake->state->repeated++;
     } else if (is_held && intake->settings->on_repeated_id == REPEATED_ID_REJECT) {
-        reject(intake, reader,
+        reject(intake, input, row,
                "an earlier row has its id and other content (name another id column with --id, keep inputs "
                "apart with --prefix-ids, or replace the record with --set on_repeated_id=update)");
     } else if (is_held && holder->record >= intake->batch->header.first_record) {
@@ -217,11 +217,12 @@ bool intake_row(struct intake *intake, const struct reader *reader, const char *
     return !intake->refusal;
 }
 
-int intake_check_refusal(const struct intake *intake, const struct reader *reader, struct error *error)
+int intake_check_refusal(const struct intake *intake, const struct input *input, const struct row *row,
+                         struct error *error)
 {
     if (!intake->refusal)
         return 0;
     return error_set(error, STATUS_USAGE,
-                     "%s:%llu: %s; mend the row, or run without --strict to set it aside",
-                     reader->input->name, (unsigned long long)reader->position.line, intake->refusal);
+                     "%s:%llu: %s; mend the row, or run without --strict to set it aside", input->table.name,
+                     (unsigned long long)row->line, intake->refusal);
 }

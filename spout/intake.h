@@ -4,7 +4,7 @@
 
 #include "redis/rows.h"
 #include "spout/id_table.h"
-#include "spout/reader.h"
+#include "spout/input.h"
 #include "spout/settings.h"
 
 struct intake {
@@ -18,7 +18,7 @@ struct intake {
     struct write store_row;
     struct buffer id, scratch;
     struct record record;
-    const char *refusal; /* under `strict`, why the reader's row stops the run */
+    const char *refusal; /* under `strict`, why the last row stops the run */
 };
 
 void intake_free(struct intake *intake);
@@ -27,12 +27,14 @@ void intake_free(struct intake *intake);
 void intake_begin(struct intake *intake, struct batch *batch, uint32_t first_record);
 void intake_end(struct intake *intake);
 
-/* Takes the reader's row; `id_prefix` may be NULL. Returns false, having done nothing, if the row replaces a
- * record of this very batch, and so must wait for the next; or if it sets `refusal`. */
-bool intake_row(struct intake *intake, const struct reader *reader, const char *id_prefix);
+/* Takes one of the input's rows. `id_prefix` may be NULL. Returns false, having done nothing, if the row
+ * replaces a record of this very batch, and so must wait for the next; or if it sets `refusal`. */
+bool intake_row(struct intake *intake, const struct input *input, const struct row *row,
+                const char *id_prefix);
 
-/* Fails if the reader's row has set `refusal`. */
-int intake_check_refusal(const struct intake *intake, const struct reader *reader, struct error *error);
+/* Fails if the last row has set `refusal`. */
+int intake_check_refusal(const struct intake *intake, const struct input *input, const struct row *row,
+                         struct error *error);
 
 /* Takes a record that is stored already. */
 void intake_replay(struct intake *intake, const struct record *record);

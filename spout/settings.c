@@ -2,8 +2,6 @@
 
 #define AT(member) offsetof(struct spout_settings, member)
 
-const char *const quoting_choices[] = {"auto", "double", "single", "backslash", "none", NULL};
-
 /* The stream spout's own come first, so that the file spout's table is the rest of the same one. */
 #define STREAM_OPTIONS 4
 

@@ -2,28 +2,11 @@
 #pragma once
 
 #include "common/bolt.h"
+#include "formats/reading.h"
 
 enum repeated_id {
     REPEATED_ID_REJECT,
     REPEATED_ID_UPDATE
-};
-
-/* The words of the reading options. The first of each leaves the choice to the input's first rows. */
-enum format {
-    FORMAT_AUTO,
-    FORMAT_CSV,
-    FORMAT_JSON_LINES
-};
-extern const char *const quoting_choices[]; /* "auto", and then each `enum quoting` */
-
-/* What overrides the guesses about an input's form. Zeroed, it overrides none. */
-struct reading {
-    enum format format;
-    char *encoding, *separator;
-    int quoting_choice;
-    uint64_t header_line;
-    bool no_header, pad_rows;
-    struct text_list columns;
 };
 
 enum term_kind {

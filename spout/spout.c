@@ -112,10 +112,15 @@ static void note_origin(struct spout *spout, struct batch *batch)
     state_write_origin(&origin, &batch->parts[PART_WRITES]);
 }
 
+static struct input *current(const struct spout *spout)
+{
+    return &spout->plan->inputs[spout->current];
+}
+
 static void claim_spool(struct spout *spout, uint64_t batch)
 {
-    if (spout->reader.input->spool)
-        array_push(&spout->claims, {batch, spout->reader.position.offset, spout->reader.input->spool});
+    if (current(spout)->spool)
+        array_push(&spout->claims, {batch, spout->reader.position.offset, current(spout)->spool});
 }
 
 static bool is_full(const struct spout *spout, uint64_t rows, uint64_t bytes)
@@ -137,10 +142,11 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     enum read_result result = READ_ROW;
     while (!is_full(spout, reader->position.rows - start.rows, reader->position.offset - start.offset) &&
            (result = reader_peek(reader, error)) == READ_ROW &&
-           intake_row(&spout->intake, reader, spout->plan->prefix_ids ? spout->bookmark.label : NULL))
+           intake_row(&spout->intake, current(spout), &reader->row,
+                      spout->plan->prefix_ids ? spout->bookmark.label : NULL))
         reader_advance(reader);
 
-    if (intake_check_refusal(&spout->intake, reader, error))
+    if (intake_check_refusal(&spout->intake, current(spout), &reader->row, error))
         return -1;
     *filled = result != READ_FAILED && reader->position.offset > start.offset;
     if (!*filled)
@@ -149,7 +155,7 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     intake_end(&spout->intake);
     if (batch->header.record_count)
         note_origin(spout, batch);
-    bookmark_write(&spout->bookmark, reader, spout->plan->epoch, &batch->parts[PART_WRITES]);
+    bookmark_write(&spout->bookmark, current(spout), reader, spout->plan->epoch, &batch->parts[PART_WRITES]);
     claim_spool(spout, batch->header.number);
     return result;
 }
@@ -181,7 +187,7 @@ static int open_input(struct spout *spout, struct input *input, struct error *er
 static void warn_of_cut_row(const struct reader *reader, const char *cause)
 {
     if (reader->at < reader->window.size)
-        log_warning("%s:%llu: %s before this row had come whole; it was not read", reader->input->name,
+        log_warning("%s:%llu: %s before this row had come whole; it was not read", reader->table->name,
                     (unsigned long long)reader->position.line, cause);
 }
 
@@ -189,7 +195,7 @@ static enum spout_result read_input(struct spout *spout, struct input *input, st
                                     struct error *error)
 {
     for (;; close_input(spout)) {
-        if (!spout->reader.input && open_input(spout, input, error))
+        if (!spout->reader.table && open_input(spout, input, error))
             return SPOUT_FAILED;
         /* Looked at before reading, so that the old file's last rows are not missed. */
         enum follow_news news = input->followed_path ? follower_check(&spout->follower, input) : FOLLOW_SAME;
@@ -254,7 +260,7 @@ enum spout_result spout_next(struct spout *spout, enum spout_order order, struct
 
 int spout_descriptor(const struct spout *spout)
 {
-    const struct input *input = spout->reader.input;
+    const struct input *input = spout->reader.table ? current(spout) : NULL;
     return input && input->spool ? spool_descriptor(input->spool) : spout->follower.watch;
 }
 

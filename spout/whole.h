@@ -2,12 +2,8 @@
 #pragma once
 
 #include "common/tuples/batch.h"
-#include "spout/reader.h"
+#include "common/tuples/schema.h"
 #include "spout/settings.h"
-
-/* Visits each data row of an open input, waiting for a pipe as needed. Nonzero stops the walk. */
-typedef int row_visitor(void *context, const struct reader *reader, struct error *error);
-int whole_each_row(struct input *input, row_visitor *visit, void *context, struct error *error);
 
 /* Fills in a zeroed schema, and visits the records that a topology would get from these files, a batch at a
  * time: PART_RECORDS, and PART_TERMS if `parts` has its bit. Rejected rows are left out, with a warning;

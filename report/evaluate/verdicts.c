@@ -4,8 +4,8 @@
 
 #include "common/base/log.h"
 #include "common/tuples/pair.h"
+#include "formats/table.h"
 #include "report/evaluate/verdict_columns.h"
-#include "spout/whole.h"
 
 #define UNPLACED UINT32_MAX
 #define DIGITS "0123456789"
@@ -13,7 +13,7 @@
 struct parse {
     struct verdicts *verdicts;
     const struct verdict_form *form;
-    const struct input *input;
+    const struct table *input;
     struct dictionary *ids;
     bool adds_ids;
     uint32_t known_before; /* how many ids there were */
@@ -150,15 +150,14 @@ static int choose_columns(struct parse *parse, struct error *error)
     return verdict_columns_choose(&parse->columns, &parse->names, &parse->input->columns, parse->form, error);
 }
 
-static int take_names_or_cells(struct parse *parse, const struct reader *reader, struct error *error)
+static int take_names_or_cells(struct parse *parse, const struct row *row, struct error *error)
 {
-    const struct row *row = &reader->row;
     if (row->problem)
         return error_set(error, STATUS_USAGE, "%s; mend the row", row->problem);
     if (!parse->names.count) {
         for (size_t column = 0; column < parse->input->columns.count; column++)
             text_list_add(&parse->names, row_cell(row, column));
-        parse->first_line = reader->position.line;
+        parse->first_line = row->line;
         return choose_columns(parse, error);
     }
     const char *cells[2], *sources[2];
@@ -172,10 +171,11 @@ static int take_names_or_cells(struct parse *parse, const struct reader *reader,
     return repeats_first_row ? 0 : take_cells(parse, cells, sources, error);
 }
 
-static int take_row(void *parse, const struct reader *reader, struct error *error)
+static int take_row(void *parse, const struct row *row, struct error *error)
 {
-    return take_names_or_cells(parse, reader, error)
-               ? error_wrap(error, "%s:%llu", reader->input->name, (unsigned long long)reader->position.line)
+    return take_names_or_cells(parse, row, error)
+               ? error_wrap(error, "%s:%llu", ((struct parse *)parse)->input->name,
+                            (unsigned long long)row->line)
                : 0;
 }
 
@@ -236,7 +236,7 @@ static void announce(const struct parse *parse, bool has_header)
         names[i] = has_header && *parse->names.items[column] ? parse->names.items[column]
                                                              : parse->input->columns.items[column];
     }
-    form_announce(&parse->input->form, file);
+    dialect_announce(&parse->input->dialect, file);
     log_info("%s: %s, from the columns %s and %s%s", file, parse->columns.has_clusters ? "clusters" : "pairs",
              names[0], names[1], has_header ? "" : ", with no header");
     if (parse->columns.are_guessed && !parse->form->true_pairs)
@@ -256,14 +256,14 @@ static void announce(const struct parse *parse, bool has_header)
                  text_grouped(parse->unlabelled).text);
 }
 
-static int take_rows(struct parse *parse, struct input *input, const struct reading *reading,
+static int take_rows(struct parse *parse, struct table *input, const struct reading *reading,
                      struct error *error)
 {
-    for (size_t i = 0; (input->form.is_json || reading->columns.count) && i < input->columns.count; i++)
+    for (size_t i = 0; (input->dialect.is_json || reading->columns.count) && i < input->columns.count; i++)
         text_list_add(&parse->names, input->columns.items[i]);
     if (parse->names.count && choose_columns(parse, error))
         return error_wrap(error, "%s", input->name);
-    if (whole_each_row(input, take_row, parse, error))
+    if (table_each_row(input, take_row, NULL, parse, error))
         return -1;
     if (!parse->names.count)
         return 0;
@@ -297,7 +297,7 @@ static void settle(struct parse *parse)
 int verdicts_read(struct verdicts *verdicts, const char *path, const struct verdict_form *form,
                   struct dictionary *ids, bool adds_ids, struct error *error)
 {
-    struct input input;
+    struct table input;
     struct parse parse = {verdicts,
                           form,
                           &input,
@@ -307,12 +307,12 @@ int verdicts_read(struct verdicts *verdicts, const char *path, const struct verd
                           .strangers = {DICTIONARY_ABSENT, DICTIONARY_ABSENT}};
     struct reading reading = form->true_pairs ? *form->true_pairs : (struct reading){0};
     reading.no_header = true;
-    bool failed = input_open(&input, path, &reading, error);
+    bool failed = table_open(&input, path, &reading, error);
     if (failed && !form->true_pairs && strstr(error->message, " --"))
         error_prepend(error,
                       "convert the result to CSV in UTF-8, as the reading flags are for the truth alone");
     failed = failed || take_rows(&parse, &input, &reading, error);
-    input_close(&input);
+    table_close(&input);
     settle(&parse);
     dictionary_free(&parse.labels);
     array_free(&parse.founders);

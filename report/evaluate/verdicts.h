@@ -4,7 +4,7 @@
 #include "common/base/error.h"
 #include "common/containers/dictionary.h"
 #include "common/text/text.h"
-#include "spout/settings.h"
+#include "formats/reading.h"
 
 /* How to read it. With neither list, its first row decides. */
 struct verdict_form {

@@ -25,9 +25,9 @@ int admission_check_inputs(const struct applicant *applicant, struct error *erro
     if (!applicant->input_count)
         return 0;
     struct schema schema = {0};
-    int result = columns_make_schema(&applicant->inputs[0], spout_settings(applicant), &schema, error);
+    int result = columns_make_schema(&applicant->inputs[0].table, spout_settings(applicant), &schema, error);
     if (!result)
-        result = bind_inputs(applicant, &schema, applicant->inputs[0].name, error);
+        result = bind_inputs(applicant, &schema, applicant->inputs[0].table.name, error);
     schema_free(&schema);
     return result;
 }
@@ -45,7 +45,7 @@ static int check_topology(const struct applicant *applicant, struct error *error
 static int check_roles(const struct applicant *applicant, struct error *error)
 {
     struct schema wanted = {0};
-    int result = columns_make_schema(&applicant->inputs[0], spout_settings(applicant), &wanted, error);
+    int result = columns_make_schema(&applicant->inputs[0].table, spout_settings(applicant), &wanted, error);
     if (!result && columns_check_roles(&wanted, &applicant->state->schema, error))
         result = error_wrap(error, CONTRADICTION);
     schema_free(&wanted);
@@ -63,16 +63,16 @@ static int admit_inputs(const struct applicant *applicant, struct error *error)
                    ? -1
                    : check_roles(applicant, error);
     schema_free(&state->schema);
-    if (columns_make_schema(&applicant->inputs[0], spout_settings(applicant), &state->schema, error))
+    if (columns_make_schema(&applicant->inputs[0].table, spout_settings(applicant), &state->schema, error))
         return -1;
-    return bind_inputs(applicant, &state->schema, applicant->inputs[0].name, error);
+    return bind_inputs(applicant, &state->schema, applicant->inputs[0].table.name, error);
 }
 
 /* The stored records keep their ids, but the other columns may take new roles. */
 static int admit_rebuild(const struct applicant *applicant, struct error *error)
 {
     struct schema *stored = &applicant->state->schema, wanted = {0};
-    struct input header = {.name = (char *)"the stored state"};
+    struct table header = {.name = (char *)"the stored state"};
     for (size_t field = 0; field <= stored->names.count; field++) {
         if (field == stored->id_position)
             text_list_add(&header.columns, stored->id_name);

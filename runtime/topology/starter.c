@@ -2,7 +2,6 @@
 
 #include "runtime/topology/shipped.h"
 #include "spout/columns.h"
-#include "spout/whole.h"
 
 #define SURVEYED_ROWS 2000
 #define FEWEST_ROWS_FOR_ADVICE 20
@@ -10,7 +9,7 @@
 
 /* What the first rows hold. The values themselves stay out of the topology, which people will share. */
 struct survey {
-    const struct input *input;
+    const struct table *input;
     const struct schema *schema;
     size_t rows;
     struct column_survey {
@@ -19,14 +18,14 @@ struct survey {
     } * columns;
 };
 
-static int survey_row(void *context, const struct reader *reader, struct error *error)
+static int survey_row(void *context, const struct row *row, struct error *error)
 {
     (void)error;
     struct survey *survey = context;
-    if (reader->row.problem)
+    if (row->problem)
         return 0;
     for (size_t column = 0; column < survey->input->columns.count; column++) {
-        const char *cell = row_cell(&reader->row, column);
+        const char *cell = row_cell(row, column);
         if (schema_is_missing(survey->schema, cell))
             continue;
         survey->columns[column].filled++;
@@ -135,7 +134,7 @@ static void compose(struct buffer *out, const char *shipped, const struct node *
     buffer_append_text(out, bolts);
 }
 
-static int describe_input(const char *shipped, const struct node *spout, struct input *input,
+static int describe_input(const char *shipped, const struct node *spout, struct table *input,
                           struct buffer *out, struct error *error)
 {
     struct spout_settings *settings = spout->settings;
@@ -143,7 +142,7 @@ static int describe_input(const char *shipped, const struct node *spout, struct 
     struct survey survey = {input, &schema,
                             .columns = memory_zeroed(input->columns.count, sizeof *survey.columns)};
     int result = columns_make_schema(input, settings, &schema, error) ||
-                         whole_each_row(input, survey_row, &survey, error) < 0
+                         table_each_row(input, survey_row, NULL, &survey, error) < 0
                      ? -1
                      : 0;
     if (!result && !settings->id && schema.id_name)
@@ -164,13 +163,13 @@ int starter_compose(struct topology *topology, const char *path, struct buffer *
         return -1;
     const struct node *spout = &topology->nodes[0];
     struct spout_settings *settings = spout->settings;
-    struct input input;
-    int result = input_open(&input, path, &settings->reading, error);
+    struct table input;
+    int result = table_open(&input, path, &settings->reading, error);
     if (!result) {
-        form_announce(&input.form, input.name);
+        dialect_announce(&input.dialect, input.name);
         text_list_add(&settings->inputs, strcmp(path, "-") ? input.name : path);
         result = describe_input(shipped, spout, &input, out, error);
     }
-    input_close(&input);
+    table_close(&input);
     return result;
 }

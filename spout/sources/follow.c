@@ -13,12 +13,12 @@ int follow_begin(struct input *input, struct error *error)
 {
     if (input->spool)
         return 0;
-    if (input->form.is_gzip || input->form.encoding)
+    if (input->table.dialect.is_gzip || input->table.dialect.encoding)
         return error_set(
             error, STATUS_USAGE,
             "%s needs decoding, so it cannot be followed; pipe it in: tail -c +1 -f FILE | doppel run -",
-            input->name);
-    input->followed_path = memory_format("%s", input->name);
+            input->table.name);
+    input->followed_path = memory_format("%s", input->table.name);
     input->size = 0;
     return 0;
 }
@@ -69,14 +69,14 @@ static void note_tail(struct follower *follower, const struct input *input, uint
 {
     follower->tail_offset = file_size - min_size(file_size, sizeof follower->tail);
     ssize_t got =
-        pread(input->descriptor, follower->tail, sizeof follower->tail, (off_t)follower->tail_offset);
+        pread(input->table.descriptor, follower->tail, sizeof follower->tail, (off_t)follower->tail_offset);
     follower->tail_size = got < 0 ? 0 : (size_t)got;
 }
 
 static bool tail_stands(const struct follower *follower, const struct input *input)
 {
     char now[sizeof follower->tail];
-    return pread(input->descriptor, now, follower->tail_size, (off_t)follower->tail_offset) ==
+    return pread(input->table.descriptor, now, follower->tail_size, (off_t)follower->tail_offset) ==
                (ssize_t)follower->tail_size &&
            !memcmp(now, follower->tail, follower->tail_size);
 }
@@ -87,9 +87,9 @@ void follower_open(struct follower *follower, const struct input *input)
     *follower = (struct follower){.watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK)};
     inotify_add_watch(follower->watch, input->followed_path, IN_MODIFY | IN_MOVE_SELF);
     struct stat status;
-    if (fstat(input->descriptor, &status))
+    if (fstat(input->table.descriptor, &status))
         return;
-    follower->was_cut = (uint64_t)status.st_size < input->form.header_bytes;
+    follower->was_cut = (uint64_t)status.st_size < input->table.dialect.header_bytes;
     note_tail(follower, input, (uint64_t)status.st_size);
 }
 
@@ -105,7 +105,7 @@ enum follow_news follower_check(struct follower *follower, const struct input *i
     for (char events[4096]; read(follower->watch, events, sizeof events) > 0;)
         ;
     struct stat open_file, named_file;
-    if (fstat(input->descriptor, &open_file))
+    if (fstat(input->table.descriptor, &open_file))
         return FOLLOW_SAME;
     follower->was_cut |= !tail_stands(follower, input);
     note_tail(follower, input, (uint64_t)open_file.st_size);

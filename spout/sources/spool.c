@@ -14,7 +14,7 @@
 
 struct spool {
     _Atomic uint64_t written, released;
-    _Atomic enum spool_end end;
+    _Atomic enum text_end end;
     int bell;
     char ring[RING_BYTES];
 };
@@ -47,22 +47,24 @@ void spool_written(struct spool *spool, size_t size)
     eventfd_write(spool->bell, 1);
 }
 
-void spool_close(struct spool *spool, enum spool_end end)
+void spool_close(struct spool *spool, enum text_end end)
 {
-    if (spool->end == SPOOL_OPEN)
+    if (spool->end == TEXT_OPEN)
         spool->end = end;
     eventfd_write(spool->bell, 1);
 }
 
-enum spool_end spool_end(const struct spool *spool)
+enum text_end spool_end(const struct spool *spool)
 {
     return spool->end;
 }
 
-size_t spool_read(struct spool *spool, uint64_t offset, char *bytes, size_t size)
+size_t spool_read(void *context, uint64_t offset, char *bytes, size_t size, enum text_end *end)
 {
+    struct spool *spool = context;
+    *end = spool->end; /* before the bytes, since more may come in between */
     eventfd_t rings;
-    if (spool->end == SPOOL_OPEN && !eventfd_read(spool->bell, &rings) && spool->end != SPOOL_OPEN)
+    if (spool->end == TEXT_OPEN && !eventfd_read(spool->bell, &rings) && spool->end != TEXT_OPEN)
         eventfd_write(spool->bell, 1); /* that was the end's bell, which the caller has not heard */
     size_t at = offset % RING_BYTES;
     size = min_size(min_size(size, RING_BYTES - at), spool->written - offset);

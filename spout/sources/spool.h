@@ -3,15 +3,7 @@
  * crash finds them all. Offsets count from the start of the pipe. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-enum spool_end {
-    SPOOL_OPEN,
-    SPOOL_ENDED, /* the pipe closed */
-    SPOOL_CUT,   /* the run is stopping, perhaps in the middle of a row */
-};
+#include "formats/reader.h"
 
 struct spool;
 
@@ -22,11 +14,12 @@ void spool_free(struct spool *spool);
 char *spool_room(struct spool *spool, size_t *size);
 void spool_written(struct spool *spool, size_t size);
 /* Only the first call counts. */
-void spool_close(struct spool *spool, enum spool_end end);
+void spool_close(struct spool *spool, enum text_end end);
 
-/* The spout's side. Ask for the end before reading: bytes may come between the two. */
-enum spool_end spool_end(const struct spool *spool);
-size_t spool_read(struct spool *spool, uint64_t offset, char *bytes, size_t size);
+enum text_end spool_end(const struct spool *spool);
+
+/* The spout's side. */
+text_supplier spool_read;
 /* Readable once there is more than the last spool_read saw, or the end has come. */
 int spool_descriptor(const struct spool *spool);
 /* Everything before `offset` is committed, and its room may be used again. */

@@ -144,7 +144,7 @@ static void spool_lines(struct stream_feed *feed)
 
 static bool is_open(const struct stream_feed *feed)
 {
-    return spool_end(feed->spool) == SPOOL_OPEN;
+    return spool_end(feed->spool) == TEXT_OPEN;
 }
 
 static bool awaits_answer(const struct stream_feed *feed)

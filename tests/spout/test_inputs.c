@@ -6,7 +6,7 @@
 
 #include "common/base/file.h"
 #include "spout/whole.h"
-#include "tests/spout/transcript.h"
+#include "tests/formats/transcript.h"
 #include "tests/support/corpus.h"
 #include "tests/support/process.h"
 

@@ -1,7 +1,7 @@
 /* Reads an input in this process, and tells what came of it. */
 #pragma once
 
-#include "spout/settings.h"
+#include "formats/reading.h"
 #include "tests/support/test.h"
 
 struct bytes {
@@ -27,6 +27,9 @@ const char *text_repeated(const char *text, size_t times);
 /* A line for the columns and one for each row, with "|" between cells; "!LINE: PROBLEM" for a bad row; and
  * "!ERROR" for a refusal. `options` are the spout's, as "separator=tab no_header=true", or NULL. */
 const char *transcript_of_file(struct bytes bytes, const char *options);
+
+/* The same, for a file that is read as a command other than `run` would. */
+const char *transcript_with(struct bytes bytes, const struct reading *reading);
 
 /* The same, and fails the test unless a pipe gives the same as a file. */
 const char *transcript(struct bytes bytes, const char *options);

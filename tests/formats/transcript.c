@@ -1,10 +1,11 @@
-#include "tests/spout/transcript.h"
+#include "tests/formats/transcript.h"
 
 #include <iconv.h>
 #include <unistd.h>
 
 #include "common/base/file.h"
-#include "spout/reader.h"
+#include "formats/table.h"
+#include "spout/settings.h"
 #include "tests/support/process.h"
 
 struct bytes bytes_encoded(const char *text, const char *encoding)
@@ -46,40 +47,53 @@ static void set_options(struct spout_settings *settings, const char *options)
     }
 }
 
-static int append_rows(const struct input *input, struct buffer *out, struct error *error)
+struct transcription {
+    struct table table;
+    struct buffer out;
+};
+
+static int append_row(void *context, const struct row *row, struct error *error)
 {
-    size_t count = input->columns.count;
-    for (size_t column = 0; column < count; column++)
-        buffer_format(out, "%s%c", input->columns.items[column], column + 1 < count ? '|' : '\n');
-    struct reader reader;
-    reader_open(&reader, input);
-    enum read_result result = reader_skip_header(&reader, error) ? READ_FAILED : READ_ROW;
-    for (; result == READ_ROW && (result = reader_peek(&reader, error)) == READ_ROW;
-         reader_advance(&reader)) {
-        if (reader.row.problem)
-            buffer_format(out, "!%d: %s\n", (int)reader.position.line, reader.row.problem);
-        for (size_t column = 0; !reader.row.problem && column < count; column++)
-            buffer_format(out, "%s%c", row_cell(&reader.row, column), column + 1 < count ? '|' : '\n');
+    (void)error;
+    struct transcription *so_far = context;
+    size_t count = so_far->table.columns.count;
+    if (row->problem)
+        buffer_format(&so_far->out, "!%d: %s\n", (int)row->line, row->problem);
+    for (size_t column = 0; !row->problem && column < count; column++)
+        buffer_format(&so_far->out, "%s%c", row_cell(row, column), column + 1 < count ? '|' : '\n');
+    return 0;
+}
+
+static const char *transcribe_with(const struct reading *reading)
+{
+    struct transcription so_far = {0};
+    struct error error = {0};
+    bool failed = table_open(&so_far.table, "in", reading, &error);
+    const struct text_list *columns = &so_far.table.columns;
+    for (size_t column = 0; !failed && column < columns->count; column++)
+        buffer_format(&so_far.out, "%s%c", columns->items[column], column + 1 < columns->count ? '|' : '\n');
+    if (failed || table_each_row(&so_far.table, append_row, NULL, &so_far, &error)) {
+        ck_assert_int_eq(error.status, STATUS_USAGE);
+        buffer_format(&so_far.out, "!%s", error.message);
     }
-    reader_close(&reader);
-    return result == READ_END ? 0 : -1;
+    table_close(&so_far.table);
+    unlink("in");
+    return test_keep_text(&so_far.out);
 }
 
 static const char *transcribe(const char *options)
 {
     struct spout_settings settings = {0};
     set_options(&settings, options);
-    struct buffer out = {0};
-    struct input input;
-    struct error error = {0};
-    if (input_open(&input, "in", &settings.reading, &error) || append_rows(&input, &out, &error)) {
-        ck_assert_int_eq(error.status, STATUS_USAGE);
-        buffer_format(&out, "!%s", error.message);
-    }
-    input_close(&input);
+    const char *text = transcribe_with(&settings.reading);
     options_free(file_spout.options, &settings);
-    unlink("in");
-    return test_keep_text(&out);
+    return text;
+}
+
+const char *transcript_with(struct bytes bytes, const struct reading *reading)
+{
+    write_bytes("in", bytes.at, bytes.size);
+    return transcribe_with(reading);
 }
 
 const char *transcript_of_file(struct bytes bytes, const char *options)

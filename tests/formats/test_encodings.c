@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "formats/decoder.h"
-#include "tests/spout/transcript.h"
+#include "tests/formats/transcript.h"
 
 #define TABLE "id;município\r\n1;São Luís d’Água\r\n2;Conceição\r\n3;JOSÉ – Nº 5\r\n"
 #define CELLS "id|município\n1|São Luís d’Água\n2|Conceição\n3|JOSÉ – Nº 5\n"
@@ -51,6 +51,16 @@ TEST(damaged_text_is_rejected_and_not_read_as_another_encoding)
                      "id\n!2: it is not UTF-16LE text (name the file's encoding with --encoding)\nx\n");
 }
 
+TEST_EACH(a_bad_character_costs_one_row_under_any_name_of_a_wide_encoding, 4)
+{
+    static const char *const names[] = {"UCS-2", "UTF16LE", "UNICODELITTLE", "UTF32LE"};
+    struct bytes bytes = bytes_encoded("id,name\n1,?\n2,ana\n", names[_i]);
+    memcpy(memchr(bytes.at, '?', bytes.size), (char[]){0, (char)0xdc}, 2); /* half a pair */
+    const char *found = transcript(bytes, test_format("encoding=%s", names[_i]));
+    assert_contains(found, "id|name\n!2: it is not");
+    assert_contains(found, "\n2|ana\n");
+}
+
 TEST(gzip_members_are_joined_and_trailing_zeros_passed_over)
 {
     struct bytes first = bytes_gzipped(bytes_of("id,name\n1,a")), second = bytes_gzipped(bytes_of("na\n"));
@@ -78,9 +88,7 @@ TEST(a_pipe_may_break_between_any_two_bytes)
     struct decoder *decoder = decoder_new(ends[0], false, "in", NULL);
     char decoded[200] = {0};
     for (ssize_t size = 0, got; !decoder_has_ended(decoder); size += got) {
-        if (decoder_is_hungry(decoder))
-            assert_ok(decoder_feed(decoder, 1, &test_error));
-        got = decoder_take(decoder, decoded + size, 1, &test_error);
+        got = decoder_read(decoder, decoded + size, 1, &test_error);
         ck_assert_int_ge(got, 0);
     }
     ck_assert_str_eq(decoded, text);

@@ -1,4 +1,4 @@
-#include "tests/spout/transcript.h"
+#include "tests/formats/transcript.h"
 
 /* The text, its transcript, and perhaps options. */
 static const char *const tables[][3] = {

@@ -1,4 +1,4 @@
-#include "spout/reader.h"
+#include "formats/reader.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -7,22 +7,23 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/numbers.h"
+#include "formats/decoder.h"
 #include "formats/json_parser.h"
-#include "formats/sniff.h"
+#include "formats/sample.h"
 #include "formats/western.h"
 
 #define READ_BYTES ((size_t)256 << 10)
 /* On a live input, a quote that stays open this long past its line is taken for a stray one. */
 #define OPEN_QUOTE_SECONDS 3
 
-void reader_open(struct reader *reader, const struct input *input)
+void reader_open(struct reader *reader, const struct table *table)
 {
-    const struct form *form = &input->form;
-    *reader = (struct reader){.input = input, .position.line = 1, .digest = running_hash_new()};
-    if (!input->spool && (form->is_gzip || form->encoding))
-        reader->decoder = decoder_new(input->descriptor, true, input->name, form->encoding);
-    for (size_t column = 0; form->is_json && column < input->columns.count; column++)
-        dictionary_add(&reader->keys, input->columns.items[column], strlen(input->columns.items[column]));
+    const struct dialect *dialect = &table->dialect;
+    *reader = (struct reader){.table = table, .position.line = 1, .digest = running_hash_new()};
+    if (!table->pipe && table->descriptor >= 0 && (dialect->is_gzip || dialect->encoding))
+        reader->decoder = decoder_new(table->descriptor, true, table->name, dialect->encoding);
+    for (size_t column = 0; dialect->is_json && column < table->columns.count; column++)
+        dictionary_add(&reader->keys, table->columns.items[column], strlen(table->columns.items[column]));
 }
 
 void reader_close(struct reader *reader)
@@ -53,25 +54,25 @@ struct position reader_position(struct reader *reader)
         running_hash_add(reader->digest, reader->window.bytes + reader->digested,
                          reader->at - reader->digested);
     reader->digested = reader->at;
-    reader->position.digest = reader->input->spool ? 0 : running_hash_value(reader->digest);
+    reader->position.digest = reader->supply ? 0 : running_hash_value(reader->digest);
     return reader->position;
 }
 
 static ssize_t fetch(struct reader *reader, uint64_t offset, char *room, struct error *error)
 {
-    const struct input *input = reader->input;
-    if (input->spool)
-        return (ssize_t)spool_read(input->spool, offset, room, READ_BYTES);
-    if (reader->decoder)
-        return decoder_read(reader->decoder, room, READ_BYTES, error);
-    ssize_t got = pread(input->descriptor, room, READ_BYTES, (off_t)offset);
-    return got < 0 ? error_system(error, STATUS_FAILED, "cannot read %s", input->name) : got;
+    const struct table *table = reader->table;
+    if (reader->supply)
+        return (ssize_t)reader->supply(reader->supply_context, offset, room, READ_BYTES, &reader->end);
+    struct decoder *decoder = table->pipe ? table->pipe : reader->decoder;
+    ssize_t got = decoder ? decoder_read(decoder, room, READ_BYTES, error)
+                          : pread(table->descriptor, room, READ_BYTES, (off_t)offset);
+    reader->end = (decoder ? decoder_has_ended(decoder) : !reader->is_growing) ? TEXT_ENDED : TEXT_OPEN;
+    return got < 0 && !decoder ? error_system(error, STATUS_FAILED, "cannot read %s", table->name) : got;
 }
 
 /* Returns how many bytes came, or -1. With none, `reader->end` says whether more ever will. */
 static ssize_t refill(struct reader *reader, struct error *error)
 {
-    const struct input *input = reader->input;
     size_t kept = unread(reader);
     uint64_t offset = reader_position(reader).offset + kept;
     if (reader->at)
@@ -79,21 +80,18 @@ static ssize_t refill(struct reader *reader, struct error *error)
     reader->window.size = kept;
     reader->at = reader->digested = 0;
 
-    char *room = buffer_reserve(&reader->window, READ_BYTES);
-    enum spool_end end = input->spool           ? spool_end(input->spool)
-                         : input->followed_path ? SPOOL_OPEN
-                                                : SPOOL_ENDED;
-    ssize_t got = fetch(reader, offset, room, error);
+    ssize_t got = fetch(reader, offset, buffer_reserve(&reader->window, READ_BYTES), error);
     if (got < 0)
         return -1;
     reader->window.size += (size_t)got;
-    reader->end = got ? SPOOL_OPEN : end;
+    if (got)
+        reader->end = TEXT_OPEN;
     return got;
 }
 
 static int pass_to(struct reader *reader, uint64_t offset, struct error *error)
 {
-    if (reader->input->spool)
+    if (reader->supply)
         reader->position.offset = offset;
     while (reader->position.offset < offset) {
         ssize_t got = refill(reader, error);
@@ -106,8 +104,8 @@ static int pass_to(struct reader *reader, uint64_t offset, struct error *error)
 
 int reader_skip_header(struct reader *reader, struct error *error)
 {
-    reader->position.line += reader->input->form.header_lines;
-    return pass_to(reader, reader->input->form.header_bytes, error);
+    reader->position.line += reader->table->dialect.header_lines;
+    return pass_to(reader, reader->table->dialect.header_bytes, error);
 }
 
 static bool is_line_end(char byte)
@@ -133,7 +131,7 @@ int reader_resume(struct reader *reader, struct position position, bool *same, s
 static void pass_row(struct reader *reader)
 {
     const char *line = reader->window.bytes + reader->at;
-    if (reader->input->stream)
+    if (reader->has_entries)
         snprintf(reader->entry, sizeof reader->entry, "%.*s", (int)strcspn(line, " "), line);
     reader->stalled_at = 0;
     pass_bytes(reader, reader->row.size);
@@ -148,21 +146,21 @@ void reader_advance(struct reader *reader)
 
 static bool parse(struct reader *reader, const char *text, size_t size, bool is_all)
 {
-    const struct form *form = &reader->input->form;
-    if (!form->is_json)
-        return csv_parse_row(text, size, is_all, form->dialect, &reader->row);
+    const struct dialect *dialect = &reader->table->dialect;
+    if (!dialect->is_json)
+        return csv_parse_row(text, size, is_all, dialect->csv, &reader->row);
     return json_parse_row(text, size, is_all, &reader->keys,
-                          form->has_chosen_keys ? UNKNOWN_KEYS_SKIP : UNKNOWN_KEYS_REJECT, &reader->row);
+                          dialect->has_chosen_keys ? UNKNOWN_KEYS_SKIP : UNKNOWN_KEYS_REJECT, &reader->row);
 }
 
 static void parse_again_as_western(struct reader *reader)
 {
     struct row *row = &reader->row;
-    const struct input *input = reader->input;
-    if (!input->form.is_western && !*input->turned_western)
+    const struct table *table = reader->table;
+    if (!table->dialect.is_western && !*table->turned_western)
         log_info("%s:%" PRIu64 ": this row is not UTF-8; it and any like it are read as Windows-1252",
-                 input->name, reader->position.line);
-    *input->turned_western = true;
+                 table->name, reader->position.line);
+    *table->turned_western = true;
     size_t size = row->size;
     reader->converted.size = 0;
     western_append(&reader->converted, row->text, row->length);
@@ -173,15 +171,15 @@ static void parse_again_as_western(struct reader *reader)
 static void check_text(struct reader *reader)
 {
     struct row *row = &reader->row;
-    const struct form *form = &reader->input->form;
+    const struct dialect *dialect = &reader->table->dialect;
     if (row_check_text(row))
         return;
     row->problem = NULL;
-    if (form->takes_western && western_is_likely(row->text, row->length))
+    if (dialect->takes_western && western_is_likely(row->text, row->length))
         parse_again_as_western(reader);
-    else
+    else if (!dialect->is_lenient)
         row_set_problem(row, "it is not %s text (name the file's encoding with --encoding)",
-                        form->encoding ? form->encoding : "UTF-8");
+                        dialect->encoding ? dialect->encoding : "UTF-8");
 }
 
 static void leave_out_blank_columns(struct row *row, const u32_array *blanks)
@@ -203,7 +201,7 @@ static void leave_out_blank_columns(struct row *row, const u32_array *blanks)
 
 static void reject_repeated_header(struct reader *reader)
 {
-    enum names_match match = names_match(&reader->input->form.names, &reader->row);
+    enum names_match match = names_match(&reader->table->dialect.names, &reader->row);
     if (match == NAMES_DIFFER)
         return;
     row_set_problem(&reader->row, "it repeats the header%s",
@@ -211,7 +209,7 @@ static void reject_repeated_header(struct reader *reader)
     if (match == NAMES_REORDERED && !reader->warned_of_order) {
         log_warning("%s:%" PRIu64 ": the header comes again in another order, so the rows below may be read "
                     "into the wrong columns; give each part as an input of its own",
-                    reader->input->name, reader->position.line);
+                    reader->table->name, reader->position.line);
         reader->warned_of_order = true;
     }
 }
@@ -244,22 +242,22 @@ static bool is_made_of_rows(const struct row *row, struct csv_dialect dialect)
 /* Two lone quotes, such as ditto marks, make one legal cell of the rows between them. */
 static void warn_of_swallowed_rows(struct reader *reader)
 {
-    const struct form *form = &reader->input->form;
-    if (reader->warned_of_quotes || form->quoting_is_given || !is_made_of_rows(&reader->row, form->dialect))
+    const struct dialect *dialect = &reader->table->dialect;
+    if (reader->warned_of_quotes || dialect->quoting_is_given || !is_made_of_rows(&reader->row, dialect->csv))
         return;
     log_warning("%s:%" PRIu64 ": quotes make one row of %" PRIu32 " lines that each look like a row; if they "
                 "are rows, add --quoting none, and if not, --quoting %s",
-                reader->input->name, reader->position.line, reader->row.line_count,
-                quoting_choices[1 + form->dialect.quoting]);
+                reader->table->name, reader->position.line, reader->row.line_count,
+                quoting_choices[1 + dialect->csv.quoting]);
     reader->warned_of_quotes = true;
 }
 
 static void fit_to_header(struct reader *reader)
 {
     struct row *row = &reader->row;
-    const struct form *form = &reader->input->form;
-    size_t count = row->starts.count, width = form->dialect.most_cells;
-    if (!csv_row_fits(row, form->dialect)) {
+    const struct dialect *dialect = &reader->table->dialect;
+    size_t count = row->starts.count, width = dialect->csv.most_cells;
+    if (!csv_row_fits(row, dialect->csv) && !dialect->is_lenient) {
         row_set_problem(row, "it has %zu cell%s, and the header has %zu%s", count, count == 1 ? "" : "s",
                         width,
                         count < width ? " (--pad-rows takes the last ones as empty)"
@@ -273,18 +271,21 @@ static void fit_to_header(struct reader *reader)
     }
     if (row->line_count > 1)
         warn_of_swallowed_rows(reader);
-    reject_repeated_header(reader);
-    if (form->blank_columns.count)
-        leave_out_blank_columns(row, &form->blank_columns);
+    if (!dialect->is_lenient)
+        reject_repeated_header(reader);
+    if (dialect->blank_columns.count)
+        leave_out_blank_columns(row, &dialect->blank_columns);
 }
 
 /* Makes a parsed row what reader_peek promises. False if it is blank. */
 static bool finish_row(struct reader *reader)
 {
+    reader->row.line = reader->position.line;
+    reader->row.number = reader->position.rows + 1;
     check_text(reader);
     if (row_is_blank(&reader->row))
         return false;
-    if (!reader->row.problem && !reader->input->form.is_json)
+    if (!reader->row.problem && !reader->table->dialect.is_json)
         fit_to_header(reader);
     return true;
 }
@@ -304,14 +305,14 @@ static bool parse_entry(struct reader *reader, const char *line, size_t size)
 static bool parse_next(struct reader *reader)
 {
     const char *text = reader->window.bytes + reader->at;
-    if (reader->input->stream)
+    if (reader->has_entries)
         return parse_entry(reader, text, unread(reader));
-    if (parse(reader, text, unread(reader), reader->end == SPOOL_ENDED))
+    if (parse(reader, text, unread(reader), reader->end == TEXT_ENDED))
         return true;
     /* Whole lines that make no row are held up by an open quote, which must not swallow them. */
     const char *last_line_end = memrchr(text, '\n', unread(reader));
     bool is_overdue = reader->stalled_at > 0 && clock_seconds() - reader->stalled_at > OPEN_QUOTE_SECONDS;
-    return last_line_end && (reader->end == SPOOL_CUT || is_overdue) &&
+    return last_line_end && (reader->end == TEXT_CUT || is_overdue) &&
            parse(reader, text, (size_t)(last_line_end - text) + 1, true);
 }
 
@@ -329,7 +330,7 @@ enum read_result reader_peek(struct reader *reader, struct error *error)
         if ((parsed ? reader->row.length : unread(reader)) > ROW_MOST_BYTES + 1)
             return error_set(error, STATUS_USAGE,
                              "%s:%llu: the line is longer than the limit of %zu MB; shorten or remove it",
-                             reader->input->name, (unsigned long long)reader->position.line,
+                             reader->table->name, (unsigned long long)reader->position.line,
                              ROW_MOST_BYTES >> 20);
         if (parsed && finish_row(reader))
             return READ_ROW;
@@ -337,12 +338,12 @@ enum read_result reader_peek(struct reader *reader, struct error *error)
             pass_row(reader);
             continue;
         }
-        if (reader->end != SPOOL_OPEN)
+        if (reader->end != TEXT_OPEN)
             return READ_END;
         ssize_t got = refill(reader, error);
         if (got < 0)
             return READ_FAILED;
-        if (!got && reader->end == SPOOL_OPEN) {
+        if (!got && reader->end == TEXT_OPEN) {
             note_waiting(reader);
             return READ_WAIT;
         }

@@ -1,10 +1,11 @@
-/* Reads an input's rows in order and keeps track of where it is. It never blocks. */
+/* Reads a table's rows in order and keeps track of where it is. It never waits. */
 #pragma once
+
+#include <sys/types.h>
 
 #include "common/containers/dictionary.h"
 #include "common/containers/hash.h"
-#include "redis/stream.h"
-#include "spout/input.h"
+#include "formats/table.h"
 
 struct position {
     uint64_t offset; /* of the next row */
@@ -20,15 +21,30 @@ enum read_result {
     READ_END,
 };
 
+enum text_end {
+    TEXT_OPEN, /* more may come */
+    TEXT_ENDED,
+    TEXT_CUT, /* no more will come, though it may have stopped in the middle of a row */
+};
+
+/* Copies up to `size` bytes of text from `offset`, and returns how many. `*end` counts only if none. */
+typedef size_t text_supplier(void *context, uint64_t offset, char *room, size_t size, enum text_end *end);
+
 struct reader {
-    const struct input *input;
+    const struct table *table;
+    /* The caller may set these two kinds before it reads. */
+    bool is_growing;       /* the file's end is only its end for now */
+    text_supplier *supply; /* gives a pipe's text, where someone else reads the pipe */
+    void *supply_context;
+    bool has_entries;
+
     struct position position; /* but for its digest: see reader_position */
     struct row row;
     struct buffer window; /* the input's bytes; the next row starts at `at` */
     size_t at, digested;
-    enum spool_end end;
-    double stalled_at;          /* since when a live input's next row has had an open quote; or 0 */
-    char entry[STREAM_ID_SIZE]; /* of a Redis Stream: the id of the last entry passed */
+    enum text_end end;
+    double stalled_at; /* since when a live input's next row has had an open quote; or 0 */
+    char entry[48];    /* of a Redis Stream: the id of the last entry passed */
     struct running_hash *digest;
     struct decoder *decoder; /* of a file that needs one; offsets and the digest are then those of its text */
     struct dictionary keys;  /* of JSON Lines */
@@ -37,7 +53,7 @@ struct reader {
 };
 
 /* At the first byte, with the header yet to come. */
-void reader_open(struct reader *reader, const struct input *input);
+void reader_open(struct reader *reader, const struct table *table);
 void reader_close(struct reader *reader);
 
 /* Moves a reader that has just been opened to the first data row. */
