@@ -1,4 +1,4 @@
-/* A backup is a state folder whose append-only file is one snapshot, so restoring it is using it. */
+/* A backup is itself a state folder, so there is no restore command: --state takes it as it is. */
 #include "cli/commands.h"
 #include "cli/stored.h"
 #include "common/base/log.h"

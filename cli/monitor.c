@@ -15,7 +15,7 @@ struct settings {
     uint64_t count;
 };
 
-/* `before` is NULL for the first table, which so covers the whole run. */
+/* For the first table `before` is NULL and counts as zero, so that table covers the whole run. */
 static double change(const json_t *now, const json_t *before, const char *key)
 {
     return json_number_value(json_object_get(now, key)) - json_number_value(json_object_get(before, key));

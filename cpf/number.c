@@ -84,8 +84,8 @@ static enum cpf_reading read_number(uint64_t number, size_t digits, uint32_t gap
         return CPF_MISSING;
     if (digits > DIGITS)
         return CPF_TOO_MANY_DIGITS;
-    /* Lost zeros leave the other groups whole. A short group further on is a digit left out, which
-     * padding would turn into somebody else's CPF one time in a hundred. */
+    /* Lost leading zeros shorten only the first group. If a later group is short, a digit was left out, and
+     * padding with zeros would turn that into somebody else's CPF one time in a hundred. */
     if (digits < DIGITS && (gaps & ~(MASK_GAPS | 1u | 1u << digits)))
         return CPF_TOO_FEW_DIGITS;
     uint32_t candidate = (uint32_t)(number / 100);

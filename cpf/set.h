@@ -25,8 +25,8 @@ struct cpf_set {
     bool by_dose;
     bool is_delta;
     uint32_t day; /* the date of its data, in days from 1970 */
-    /* An edition is a hash of a saved set's content. These are the editions that the set is known to hold
-     * all of, with its own last; for a delta, the one that it leads from and the one that it leads to. */
+    /* An edition is a hash of a saved set's content. A whole set lists the editions whose CPFs it all has,
+     * and ends with its own. A delta lists two: the edition that it applies to, and the one that results. */
     u64_array editions;
     uint32_t layer_count;
     struct cpf_layer layers[CPF_SET_MOST_DOSES];

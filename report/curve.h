@@ -15,5 +15,5 @@ struct curve {
 void curve_add(struct curve *curve, const struct truth *truth, const struct match *match);
 
 /* Gives the report's "pairs" its count, quality, histogram, curve and best threshold. `threshold` is the
- * run's, under which nothing is known. */
+ * run's; no pair below it was stored. */
 json_t *curve_describe(const struct curve *curve, const struct truth *truth, double threshold);

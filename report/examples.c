@@ -28,7 +28,8 @@ void examples_consider(struct examples *examples, const struct truth *truth, con
         offer(&examples->false_matches, match, 1);
 }
 
-/* The pairs are stored by their later record, so one record's are side by side, and `*next` only moves on. */
+/* Whether `correct` has the pair. It is sorted by later record, and the calls come in that order, so each
+ * search starts from `*next`, where the last one left off. */
 static bool is_listed(const u64_array *correct, size_t *next, uint32_t earlier, uint32_t later)
 {
     while (*next < correct->count && correct->items[*next] >> 32 < later)

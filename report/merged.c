@@ -8,7 +8,7 @@ struct vote {
     uint32_t place; /* of its record in the cluster */
 };
 
-/* A record whose cluster has more to come. */
+/* A record that is kept until the last record of its cluster has been read. */
 struct waiting {
     size_t start;      /* of its packed fields */
     uint32_t previous; /* the cluster's record before it: its place in `waiting` plus one, or 0 */
@@ -21,7 +21,7 @@ struct merging {
     struct csv_file table;
     struct buffer fields;
     ARRAY(struct waiting) waiting;
-    uint32_t *newest; /* by cluster, as `previous` */
+    uint32_t *newest; /* each cluster's last waiting record, numbered as `previous` is */
     ARRAY(const char *) cursors;
     ARRAY(struct vote) votes;
 };

@@ -17,7 +17,8 @@ enum {
     TITLE_LETTERS = 48, /* that fit at full size */
 };
 
-/* Okabe and Ito's colours, which the colour-blind can tell apart; the dashes do that on paper. */
+/* Okabe and Ito's colours, which the colour-blind can tell apart; on paper, the dash patterns tell the lines
+ * apart. */
 static const char *const colours[PLOT_MOST_SERIES] = {"#0072b2", "#d55e00", "#009e73",
                                                       "#cc79a7", "#333",    "#e69f00"};
 static const char *const dashes[PLOT_MOST_SERIES] = {"none", "7 3", "2 3", "9 3 2 3", "4 4", "12 3"};

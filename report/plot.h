@@ -10,7 +10,7 @@
 enum plot_kind {
     PLOT_LINES,
     PLOT_BARS,      /* side by side in each slot */
-    PLOT_HISTOGRAM, /* the same, but a label names its slot's left edge, and one more the last right edge */
+    PLOT_HISTOGRAM, /* bars too, but the labels stand at the slots' edges, so there is one more */
 };
 
 enum plot_scale {

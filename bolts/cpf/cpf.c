@@ -18,12 +18,12 @@ enum counter {
     FALSE_POSITIVES,
 };
 
-/* A record of the batch in hand that has a key, after the first stage. */
+/* A record of the current batch that has a key, once the Bloom filter has seen it. */
 struct screened {
     uint32_t record;
     bool maybe;
-    double false_positive_rate; /* that it faced */
-    uint32_t holder;            /* of its key, after the second stage */
+    double false_positive_rate; /* the filter's, when this key came */
+    uint32_t holder;            /* the record that holds its key; set by settle_records */
 };
 
 struct cpf {
@@ -34,11 +34,11 @@ struct cpf {
     claim_array claims;
     struct text_pool ids; /* by record number; only if there are events to name them in */
 
-    /* Of the batch in hand. */
+    /* For the current batch only. */
     ARRAY(struct screened) screened;
-    struct text_pool keys; /* of each of those */
+    struct text_pool keys; /* one for each of `screened` */
     ARRAY(const char *) maybes;
-    u32_array stored_holders; /* of each maybe */
+    u32_array stored_holders; /* what Redis answered for each of `maybes` */
     struct record record;
 };
 
@@ -72,7 +72,7 @@ static int restore(struct bolt *bolt, struct error *error)
     return 0;
 }
 
-/* About the record that the reader has just read. `holder` counts only for a duplicate. */
+/* Emits the event for the record that the key reader has just read. `holder` is used only for a duplicate. */
 static void announce(const struct cpf *cpf, uint32_t record, enum cpf_status status, uint32_t holder,
                      struct batch *output)
 {
@@ -100,7 +100,8 @@ static int read_stored_key(void *reader, const struct record *record, struct err
     return 0;
 }
 
-/* A record that is not recent is committed, and stays in Redis until this batch commits. */
+/* Finds the key of a record that is being deleted. Unless the record is recent, Redis has it: the deletion
+ * takes effect only when this batch commits. */
 static int read_key_of(struct bolt *bolt, uint32_t record, struct error *error)
 {
     struct cpf *cpf = bolt->state;
@@ -133,7 +134,7 @@ static int delete_record(struct bolt *bolt, uint32_t record, struct batch *outpu
     return 0;
 }
 
-/* The first stage, and one round trip to Redis for all its maybes. */
+/* Puts each key through the Bloom filter, then asks Redis about every "maybe" in one round trip. */
 static int screen_records(struct bolt *bolt, const struct batch *input, struct error *error)
 {
     struct cpf *cpf = bolt->state;
@@ -171,7 +172,7 @@ static void count_verdict(struct bolt *bolt, const struct screened *screened, bo
     bolt->counters[FALSE_POSITIVES] += screened->maybe && !is_repeat;
 }
 
-/* The second stage. */
+/* Gives each screened record its verdict. */
 static int settle_records(struct bolt *bolt, struct batch *output, struct error *error)
 {
     struct cpf *cpf = bolt->state;

@@ -22,7 +22,8 @@ void screen_free(struct screen *screen)
     array_free(&screen->filters);
 }
 
-/* One more hash and 1/ln 2 more bits for each key halve the rate. */
+/* The next filter has half the false positives, which takes one more hash and 1/ln 2 more bits for each key.
+ */
 static struct bloom_shape successor_of(struct bloom_shape shape)
 {
     return bloom_shape_of_size(2 * shape.capacity, (double)shape.bits / (double)shape.capacity + M_LOG2E,

@@ -1,4 +1,4 @@
-/* The cpf bolt's options, and the columns that they come to. */
+/* The cpf bolt's options, and which columns they select. */
 #pragma once
 
 #include "common/base/option.h"
@@ -17,6 +17,6 @@ extern const struct option cpf_options[];
 int cpf_choose_columns(const struct cpf_settings *settings, const struct schema *schema,
                        struct cpf_columns *columns, struct error *error);
 
-/* Fails unless stored keys, made from `stored`, mean the same as new ones will. */
+/* Fails unless `chosen` makes the same keys as `stored`, the columns of the state's earlier runs. */
 int cpf_require_same_columns(struct cpf_columns stored, struct cpf_columns chosen,
                              const struct schema *schema, struct error *error);

@@ -13,7 +13,7 @@ static void write_figure(FILE *out, const struct plot *plot, const char *caption
     fprintf(out, "<figcaption>%s</figcaption></figure>\n", caption);
 }
 
-/* The published algorithms' --threshold is G, which is no score. */
+/* False for the published algorithms, whose --threshold is the thesis's G and not a least score. */
 static bool is_cut_by_score(const json_t *pairs)
 {
     return real_in(pairs, "threshold") > 0;

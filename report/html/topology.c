@@ -32,7 +32,7 @@ static const json_t *figures_of(const json_t *nodes, const char *id)
     return NULL;
 }
 
-/* A node's first stream carries its row on, and each other one starts a row. */
+/* A node's first child stands to its right, in the same row. Each other child starts a new row. */
 static void place(struct picture *picture, const json_t *streams, const json_t *nodes, const char *id,
                   const struct box *upstream)
 {
@@ -53,7 +53,8 @@ static bool is_traced(const struct box *box)
     return json_object_get(box->figures, "true_pairs_out");
 }
 
-/* A bolt that ends an earlier run's warm-up emits more than it took. */
+/* Never negative, though a bolt emits more than it took when it releases pairs held over from an earlier run.
+ */
 static uint64_t true_pairs_lost(const struct box *box)
 {
     uint64_t in = count_in(box->upstream->figures, "true_pairs_out"),

@@ -47,7 +47,8 @@ int outcome_produce(enum run_purpose purpose, const struct topology *topology, s
                     struct error *error)
 {
     const struct spout_settings *spout = topology->nodes[0].settings;
-    /* Opening a rebuild drops the old results. A feed makes no folder until its inputs have proved sound. */
+    /* Opening a rebuild drops the old results, so its folder is checked first. Any other run checks its
+     * inputs first, so that a bad one leaves no folder behind. */
     if (purpose == RUN_REBUILD && results_prepare_folder(topology->config.out, &spout->inputs, error))
         return -1;
     struct run run;
