@@ -1,25 +1,17 @@
 #include "cpf/list.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <inttypes.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "common/base/file.h"
 #include "common/tuples/schema.h"
-#include "formats/header.h"
-
-#define READ_BYTES ((size_t)1 << 16)
+#include "formats/table.h"
 
 struct list {
-    const char *name;
-    const struct list_settings *settings;
+    struct table table;
     const struct list_visitor *visitor;
-    size_t line;
-    struct csv_dialect dialect;
-    struct row row;
     uint32_t cpf_column, dose_column;
-    struct buffer dose_as_typed; /* that `dose` was read from */
+    struct buffer dose_as_typed; /* the cell that `dose` was read from; most rows repeat it */
     struct dose dose;
 };
 
@@ -40,127 +32,61 @@ static int visit(const struct list_visitor *visitor, const char *text, const cha
     return visitor->entry(visitor->context, &entry, error);
 }
 
-static int pause_visitor(const struct list_visitor *visitor, struct error *error)
+static int pause_list(void *context, struct error *error)
 {
+    const struct list_visitor *visitor = ((struct list *)context)->visitor;
     return visitor->pause ? visitor->pause(visitor->context, error) : 0;
 }
 
-static int choose_columns(struct list *list, const struct schema *header, struct error *error)
+static int choose_columns(struct list *list, const struct list_settings *settings, struct error *error)
 {
-    const struct list_settings *settings = list->settings;
-    if (settings->cpf && schema_require(header, settings->cpf, &list->cpf_column, error))
-        return error_wrap(error, "%s", list->name);
-    list->cpf_column = schema_find(header, settings->cpf ? settings->cpf : "cpf");
-    list->dose_column = SCHEMA_NONE;
-    if (list->cpf_column != SCHEMA_NONE && (settings->dose || list->visitor->by_dose))
-        list->dose_column = schema_find(header, settings->dose ? settings->dose : "dose");
+    const struct schema header = {.names = list->table.columns};
+    if (schema_require(&header, settings->cpf ? settings->cpf : "cpf", &list->cpf_column, error))
+        return error_wrap(error, "%s", list->table.name);
+    list->dose_column = settings->dose || list->visitor->by_dose
+                            ? schema_find(&header, settings->dose ? settings->dose : "dose")
+                            : SCHEMA_NONE;
     return list->dose_column == SCHEMA_NONE ? list_fixed_dose(settings->dose, &list->dose, error) : 0;
 }
 
-/* A header is passed over. Any other first row is left to be read again, as one cell like the rest. */
-static int read_first_row(struct list *list, struct error *error)
-{
-    struct schema header = {0};
-    for (size_t i = 0; i < list->row.starts.count; i++)
-        text_list_add(&header.names, row_cell(&list->row, i));
-    list->dialect.least_cells = list->dialect.most_cells = header.names.count;
-    int result = choose_columns(list, &header, error);
-    schema_free(&header);
-    if (list->cpf_column == SCHEMA_NONE) {
-        list->cpf_column = 0;
-        list->dialect = (struct csv_dialect){CSV_NO_SEPARATOR, QUOTING_DOUBLE, 1, 1};
-        list->row.size = list->row.line_count = 0;
-    }
-    return result;
-}
-
-static const char *cell_at(const struct list *list, uint32_t column)
-{
-    return column < list->row.starts.count ? row_cell(&list->row, column) : "";
-}
-
-static int refuse_row(const struct list *list, struct error *error)
+static int refuse_row(const struct list *list, const struct row *row, const char *problem,
+                      struct error *error)
 {
     return error_set(error, STATUS_USAGE,
-                     "%s:%zu: %s; a list is UTF-8 text, with a CPF on each line or as CSV", list->name,
-                     list->line, list->row.problem);
+                     "%s:%" PRIu64 ": %s; a list is text with a CPF on each line, or a table",
+                     list->table.name, row->line, problem);
 }
 
-static int read_row(struct list *list, struct error *error)
+static int read_row(void *context, const struct row *row, struct error *error)
 {
-    /* Names in another encoding do no harm, since they are not read. */
-    const struct row *row = &list->row;
-    if (row->problem && (text_is_utf8(row->text, row->length) || memchr(row->text, '\0', row->length)))
-        return refuse_row(list, error);
-    if (!row_filled_width(row))
-        return 0;
-    if (!list->dialect.most_cells)
-        return read_first_row(list, error);
-    const char *dose = cell_at(list, list->dose_column);
-    if (list->dose_column != SCHEMA_NONE && strcmp(dose, buffer_text(&list->dose_as_typed))) {
+    struct list *list = context;
+    if (row->problem)
+        return refuse_row(list, row, row->problem, error);
+    const char *dose = list->dose_column == SCHEMA_NONE ? "" : row_cell(row, list->dose_column);
+    if (strcmp(dose, buffer_text(&list->dose_as_typed))) {
         if (!text_is_utf8(dose, strlen(dose)))
-            return refuse_row(list, error);
+            return refuse_row(list, row, "the dose is not UTF-8", error);
         list->dose = dose_read(dose);
         list->dose_as_typed.size = 0;
         buffer_append_text(&list->dose_as_typed, dose);
     }
-    return visit(list->visitor, cell_at(list, list->cpf_column), list->dose.name, error);
-}
-
-/* Reads the whole rows in `text`, and leaves the rest there. */
-static int read_rows(struct list *list, struct buffer *text, bool is_all, struct error *error)
-{
-    bool has_mark = list->line == 1 && !strncmp(buffer_text(text), "\ufeff", 3);
-    size_t at = has_mark ? 3 : 0;
-    if (!list->dialect.most_cells)
-        list->dialect.separator = header_guess_separator(text->bytes + at, text->size - at, is_all);
-    for (; at < text->size; at += list->row.size, list->line += list->row.line_count) {
-        if (!csv_parse_row(text->bytes + at, text->size - at, is_all, list->dialect, &list->row))
-            break;
-        row_check_text(&list->row);
-        if (read_row(list, error))
-            return -1;
-    }
-    text->size -= at;
-    memmove(text->bytes, text->bytes + at, text->size);
-    if (text->size > 2 * ROW_MOST_BYTES)
-        return error_set(error, STATUS_USAGE, "%s:%zu: the line is far too long; is this a list of CPFs?",
-                         list->name, list->line);
-    return pause_visitor(list->visitor, error);
-}
-
-static int read_all(struct list *list, int descriptor, struct buffer *text, struct error *error)
-{
-    for (ssize_t got = 1; got;) {
-        got = read(descriptor, buffer_reserve(text, READ_BYTES), READ_BYTES);
-        if (got < 0 && errno != EINTR)
-            return error_system(error, STATUS_USAGE, "cannot read %s", list->name);
-        text->size += got > 0 ? (size_t)got : 0;
-        if (read_rows(list, text, !got, error))
-            return -1;
-    }
-    return 0;
+    return visit(list->visitor, row_cell(row, list->cpf_column), list->dose.name, error);
 }
 
 int list_walk_file(const char *path, const struct list_settings *settings, const struct list_visitor *visitor,
                    struct error *error)
 {
-    bool is_standard_input = !strcmp(path, "-");
-    int descriptor = is_standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return error_system(error, STATUS_USAGE, "cannot read %s", path);
-    struct list list = {.name = is_standard_input ? "standard input" : path,
-                        .settings = settings,
-                        .visitor = visitor,
-                        .line = 1};
-    struct buffer text = {0};
-    int result = read_all(&list, descriptor, &text, error);
-    buffer_free(&text);
+    /* Whoever names a column has a header, so a name that it lacks is a mistake and not a bare list. */
+    struct reading reading = {.is_lenient = true,
+                              .header_line = settings->cpf ? 1 : 0,
+                              .list_column = settings->cpf ? NULL : "cpf"};
+    struct list list = {.visitor = visitor};
+    bool failed = table_open(&list.table, path, &reading, error) ||
+                  (list.table.columns.count && choose_columns(&list, settings, error)) ||
+                  table_each_row(&list.table, read_row, pause_list, &list, error) || pause_list(&list, error);
+    table_close(&list.table);
     buffer_free(&list.dose_as_typed);
-    row_free(&list.row);
-    if (!is_standard_input)
-        close(descriptor);
-    return result;
+    return failed ? -1 : 0;
 }
 
 /* Such an operand is always a path, so that a mistyped "list.csv" is reported as a missing file, not as an
@@ -168,7 +94,8 @@ int list_walk_file(const char *path, const struct list_settings *settings, const
 static bool has_list_extension(const char *operand)
 {
     const char *dot = strrchr(operand, '.');
-    return dot && (!strcasecmp(dot, ".csv") || !strcasecmp(dot, ".tsv") || !strcasecmp(dot, ".txt"));
+    return dot && (!strcasecmp(dot, ".csv") || !strcasecmp(dot, ".tsv") || !strcasecmp(dot, ".txt") ||
+                   !strcasecmp(dot, ".gz"));
 }
 
 static int walk_operand(const char *operand, const struct list_settings *settings,
@@ -188,7 +115,7 @@ int list_walk_operands(const struct text_list *operands, const struct list_setti
     for (size_t i = 0; i < operands->count; i++)
         if (walk_operand(operands->items[i], settings, visitor, error))
             return -1;
-    return pause_visitor(visitor, error);
+    return pause_list(&(struct list){.visitor = visitor}, error);
 }
 
 int list_print_answers(struct buffer *answers, FILE *out, struct error *error)

@@ -31,7 +31,8 @@ struct list_visitor {
     bool by_dose; /* a column named dose counts even without --dose */
 };
 
-/* `path` may be "-". Blank lines are skipped. */
+/* `path` may be "-". The list may be gzipped, or in any encoding that the table reader detects. Blank lines
+ * are skipped. */
 int list_walk_file(const char *path, const struct list_settings *settings, const struct list_visitor *visitor,
                    struct error *error);
 

@@ -420,12 +420,3 @@ void header_find(struct sample sample, char separator, enum quoting quoting, boo
         row_free(&grid->rows[row]);
     free(grid);
 }
-
-char header_guess_separator(const char *text, size_t size, bool is_all)
-{
-    struct header header;
-    header_find((struct sample){.text = text, .size = size, .is_all = is_all}, 0, QUOTING_DOUBLE, true,
-                &header);
-    row_free(&header.row);
-    return header.dialect.separator;
-}

@@ -23,6 +23,3 @@ struct header {
  * sought. Release the result with row_free. */
 void header_find(struct sample sample, char separator, enum quoting quoting, bool is_first_row,
                  struct header *header);
-
-/* The separator of a table that starts with its header; a comma until a whole row has come. */
-char header_guess_separator(const char *text, size_t size, bool is_all);

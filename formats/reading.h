@@ -26,6 +26,4 @@ struct reading {
     /* Unless the header has a column of this name, in any case, there is no header: the input is a bare
      * list, with each line as the one cell of this column. On a pipe the first line is enough to decide. */
     const char *list_column;
-    /* A first row that reads like a record is taken for one, as under `no_header`, instead of refused. */
-    bool may_lack_header;
 };

@@ -221,14 +221,11 @@ static bool names_column(const struct header *header, const char *name)
     return false;
 }
 
-/* The header is the first row, or else one below some titles, that has the list's column. */
-static void sniff_list(struct header *header, struct sample sample, const struct reading *reading,
+/* Only the first row can be a list's header. A line above it might be an entry, which must not pass for a
+ * title. */
+static void sniff_list(const struct header *header, struct sample sample, const struct reading *reading,
                        struct dialect *dialect, struct text_list *columns)
 {
-    if (!names_column(header, reading->list_column)) {
-        row_free(&header->row);
-        header_find(sample, 0, QUOTING_COUNT, false, header);
-    }
     if (names_column(header, reading->list_column)) {
         take_header(header, sample, reading, dialect, columns);
         return;
@@ -257,10 +254,8 @@ enum sniff_result sniff_csv(struct sample sample, const struct reading *reading,
     header_find(table, separator,
                 reading->quoting_choice ? (enum quoting)(reading->quoting_choice - 1) : QUOTING_COUNT,
                 reading->header_line || !has_header(reading) || reading->list_column, &header);
-    struct reading settled = *reading;
-    settled.no_header |= reading->may_lack_header && !reading->header_line && header.evidence < 0;
     enum sniff_result result = SNIFF_FOUND;
-    if (!sample.is_final && (!header.row.text || !is_enough(&header, &settled)))
+    if (!sample.is_final && (!header.row.text || !is_enough(&header, reading)))
         result = SNIFF_TOO_EARLY;
     else if (reading->list_column)
         sniff_list(&header, sample, reading, dialect, columns);
@@ -269,10 +264,10 @@ enum sniff_result sniff_csv(struct sample sample, const struct reading *reading,
     else if (!header.row.text)
         result = error_set(error, STATUS_USAGE, "%s has no header row with the columns' names%s", sample.name,
                            sample.is_all ? "" : " in its first 4 MB");
-    else if (check_header(&header, &settled, dialect, error))
+    else if (check_header(&header, reading, dialect, error))
         result = error_wrap(error, "%s:%" PRIu64, sample.name, header.line);
     else
-        take_header(&header, sample, &settled, dialect, columns);
+        take_header(&header, sample, reading, dialect, columns);
     row_free(&header.row);
     if (result == SNIFF_FOUND && !columns->count && !reading->is_lenient)
         return error_set(error, STATUS_USAGE,

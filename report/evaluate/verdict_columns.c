@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "common/base/numbers.h"
+
 /* The names that doppel, Splink, dedupe, Zingg, pandas and R give. */
 static const char *const pair_names[][2] = {{"id_a", "id_b"},        {"unique_id_l", "unique_id_r"},
                                             {"id_l", "id_r"},        {"rec_id_l", "rec_id_r"},

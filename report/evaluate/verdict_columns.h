@@ -2,7 +2,14 @@
 #pragma once
 
 #include "common/tuples/schema.h"
-#include "report/evaluate/verdicts.h"
+#include "formats/reading.h"
+
+/* What the user has said about the file. If neither list is given, its first row decides. */
+struct verdict_form {
+    struct text_list pair_columns;    /* the two ids' */
+    struct text_list cluster_columns; /* the id's and the cluster's */
+    const struct reading *true_pairs; /* the flags for the file of true pairs; NULL for a result */
+};
 
 struct verdict_columns {
     bool has_clusters;

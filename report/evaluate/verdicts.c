@@ -5,7 +5,6 @@
 #include "common/base/log.h"
 #include "common/tuples/pair.h"
 #include "formats/table.h"
-#include "report/evaluate/verdict_columns.h"
 
 #define UNPLACED UINT32_MAX
 #define DIGITS "0123456789"
@@ -26,8 +25,9 @@ struct parse {
     struct dictionary labels;
     u32_array founders; /* by label: the first record that had it */
     struct dictionary sources;
-    u32_array source_of;   /* by record that was found by its bare id: its source plus one */
-    uint32_t strangers[2]; /* each column's first id, until it has a known one */
+    u32_array source_of; /* by record that was found by its bare id: its source plus one */
+    uint32_t
+        strangers[2]; /* each column's first id; cleared once the column has an id known before this file */
     uint64_t rows, self_pairs, unlabelled;
 };
 
@@ -179,7 +179,7 @@ static int take_row(void *parse, const struct row *row, struct error *error)
                : 0;
 }
 
-/* It has no digit, or only a last one that numbers it, as in key1. */
+/* A column's name has no digit, or only a final 0, 1 or 2 that numbers it, as in key1. */
 static bool reads_like_a_name(const char *cell)
 {
     size_t stem = strcspn(cell, DIGITS);
@@ -200,6 +200,8 @@ static bool all_are_numbers(const struct dictionary *ids)
     return dictionary_count(ids);
 }
 
+/* The table reader cannot tell: by its looks, "rec-1-org,rec-1-dup-0" is a row of names. What settles it is
+ * whether the cells are ids that the rest of this file, or the truth, has too. */
 static bool first_row_is_header(const struct parse *parse, const char *const cells[2])
 {
     const struct verdict_form *form = parse->form;

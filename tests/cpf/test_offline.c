@@ -51,6 +51,34 @@ TEST(an_exact_set_answers_however_the_cpf_is_typed)
                      ",absent\n'=1+1,invalid\nNA,invalid\n");
 }
 
+static const char *const packings[] = {"gzip", "iconv -t UTF-16", "iconv -t UTF-16BE | gzip",
+                                       "iconv -t CP1252"};
+
+TEST_EACH(a_list_may_be_gzipped_or_in_another_encoding, COUNT_OF(packings))
+{
+    write_text("bare", FIRST "\r\n" SECOND "\r\n");
+    write_text("table", "nome;CPF;dose\nJoão;" FIRST ";Reforço\nInês;" SECOND ";1\n");
+    process_output(
+        WORDS("sh", "-c",
+              test_format("export LC_ALL=C.UTF-8; for f in bare table; do (%s) <$f >$f.packed; done",
+                          packings[_i])));
+    assert_contains(doppel_ok("cpf", "build", "bare.packed", "--exact", "--out", "set").err, "holds 2 CPFs");
+    process_output(WORDS("sh", "-c", "cat table.packed | \"$0\" cpf build - --exact --dose dose --out set",
+                         program_path()));
+    ck_assert_str_eq(doppel_ok("cpf", "check", "set", "bare.packed", "--dose", "booster").out,
+                     "cpf,status\n" FIRST ",present\n" SECOND ",absent\n");
+}
+
+TEST(a_piped_list_is_answered_line_by_line)
+{
+    build(FIRST, "set", "--exact");
+    struct process check = doppel_start("cpf", "check", "set", "-");
+    process_write(&check, FIRST "\n");
+    assert_contains(process_read_line(&check), "cpf,status");
+    assert_contains(process_read_line(&check), FIRST ",present");
+    expect_success(process_finish(&check));
+}
+
 TEST(a_missing_list_is_an_error_and_not_an_invalid_cpf)
 {
     build(FIRST, "set", "--exact");

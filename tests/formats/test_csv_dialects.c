@@ -189,7 +189,7 @@ TEST_EACH(what_the_writer_quotes_comes_back, 3)
 
 static const char *const lists[][2] = {
     {"\ufeff529.982.247-25\r\n\r\n1,2\n\"3\"", "cpf\n529.982.247-25\n1,2\n3\n"},
-    {"Doses\n\nname;CPF\nana;1\n", "name|CPF\nana|1\n"},
+    {"191\n\nname;CPF\nana;1\n", "cpf\n191\nname;CPF\nana;1\n"},
     {"name;CPF\nana;1;x\nrui\nname;CPF\n", "name|CPF\nana|1\nrui|\nname|CPF\n"},
     {"cpf,name\n1,\x88\xa2\xa0\xad\xae\n2,\x8f\xf1\xe2\xe0\n",
      "cpf|name\n1|\x88\xa2\xa0\xad\xae\n2|\x8f\xf1\xe2\xe0\n"},
@@ -200,11 +200,4 @@ TEST_EACH(a_list_may_be_bare_or_a_table_and_its_other_cells_do_not_matter, COUNT
 {
     const struct reading reading = {.is_lenient = true, .list_column = "cpf"};
     ck_assert_str_eq(transcript_with(bytes_of(lists[_i][0]), &reading), lists[_i][1]);
-}
-
-TEST(a_header_may_be_optional)
-{
-    const struct reading reading = {.may_lack_header = true};
-    ck_assert_str_eq(transcript_with(bytes_of("1,2\n3,4\n"), &reading), "column_1|column_2\n1|2\n3|4\n");
-    ck_assert_str_eq(transcript_with(bytes_of("a,b\n3,4\n"), &reading), "a|b\n3|4\n");
 }
