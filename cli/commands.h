@@ -21,5 +21,6 @@ extern const struct command kill_command;
 extern const struct command cpf_command, cpf_experiment_command;
 extern const struct command generate_command;
 extern const struct command join_command;
+extern const struct command worker_command;
 extern const struct command report_command;
 extern const struct command evaluate_command;

@@ -27,6 +27,7 @@ static const struct command *const subcommands[] = {
     &cpf_command,
     &generate_command,
     &join_command,
+    &worker_command,
     NULL,
 };
 // clang-format on

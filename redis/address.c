@@ -93,3 +93,22 @@ int redis_address_parse(struct redis_address *address, const char *url, struct e
     }
     return is_unix ? parse_unix(address, rest, error) : parse_tcp(address, rest, error);
 }
+
+static void encode(struct buffer *url, const char *before, const char *text)
+{
+    buffer_append_text(url, before);
+    for (; *text; text++)
+        buffer_format(url, isalnum((unsigned char)*text) ? "%c" : "%%%02X", (unsigned char)*text);
+}
+
+void redis_address_url(const struct redis_address *address, struct buffer *url)
+{
+    bool is_unix = *address->socket_path;
+    encode(url, is_unix ? "unix://" : "redis://", address->user);
+    encode(url, ":", address->password);
+    encode(url, "@", is_unix ? address->socket_path : address->host);
+    if (is_unix)
+        buffer_format(url, "?db=%d", address->database);
+    else
+        buffer_format(url, ":%d/%d", address->port, address->database);
+}

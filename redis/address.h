@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/containers/buffer.h"
 
 struct redis_address {
     char socket_path[108]; /* empty for TCP */
@@ -14,3 +15,6 @@ struct redis_address {
 /* redis://[[USER]:PASSWORD@]HOST[:PORT][/DB], or unix://[[USER]:PASSWORD@]PATH[?db=DB].
  * The user and the password may be percent-encoded. An error never repeats the URL. */
 int redis_address_parse(struct redis_address *address, const char *url, struct error *error);
+
+/* Appends the URL that gives this address, password included. */
+void redis_address_url(const struct redis_address *address, struct buffer *url);

@@ -18,7 +18,7 @@ enum key {
     KEY_CANDIDATES,  /* list: the candidates that its next model will be learnt from */
     KEY_CLUSTERS,    /* hash: a record's number to that of an older one in its cluster */
     KEY_DOUBTS,      /* list: "earlier,later,score" of the matches that joined no clusters */
-    KEY_OUTBOX,      /* list: the last commit's events, until they have been printed */
+    KEY_OUTBOX,      /* list: the events that some sink has yet to deliver */
     KEY_EVENTS,      /* stream: every event, if the topology asks for it */
     KEY_CPF,         /* hash: each CPF, or person and dose, to the record that holds it */
     KEY_CPF_FIGURES, /* hash: the columns that make those keys, and the Bloom filter's counts */

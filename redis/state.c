@@ -28,7 +28,7 @@ static bool list_from_json(const json_t *array, struct text_list *list)
     return json_is_array(array) && list->count == json_array_size(array);
 }
 
-static json_t *schema_to_json(const struct schema *schema)
+json_t *schema_to_json(const struct schema *schema)
 {
     json_t *evidence = json_array();
     for (size_t i = 0; i < schema->evidence.count; i++)
@@ -40,7 +40,7 @@ static json_t *schema_to_json(const struct schema *schema)
                      evidence, "missing", list_to_json(&schema->missing));
 }
 
-static bool schema_from_json(const json_t *json, struct schema *schema)
+bool schema_from_json(const json_t *json, struct schema *schema)
 {
     struct text_list evidence = {0};
     bool whole = list_from_json(json_object_get(json, "fields"), &schema->names) &&

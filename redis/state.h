@@ -29,6 +29,10 @@ struct state {
     ARRAY(struct origin) origins;
 };
 
+/* The field `columns` of KEY_META. `schema` starts zeroed; false if the JSON is no schema. */
+json_t *schema_to_json(const struct schema *schema);
+bool schema_from_json(const json_t *json, struct schema *schema);
+
 /* Refuses a newer format. Call state_free even after a failure. */
 int state_load(struct store *store, struct state *state, struct error *error);
 void state_free(struct state *state);

@@ -103,7 +103,7 @@ static inline void plan_pair_blocks(const struct exact_index *index, struct size
     plan->steps.count += (size_t)(step - first);
 }
 
-/* Sorts as its price does: the bits of positive floats are in their order. */
+/* A key that sorts by price, since positive floats sort as their bits do. */
 static inline uint64_t offer_of(float price, uint32_t at)
 {
     uint32_t bits;

@@ -67,7 +67,8 @@ static void sort_rarest_first(struct record_term *terms, size_t count)
         qsort(terms, count, sizeof *terms, compare_rarity);
         return;
     }
-    /* Counting each term's place has no branch to mispredict. The index settles ties. */
+    /* Sorts by counting how many terms come before each, which has no branch to mispredict. Ties keep their
+     * order. */
     struct record_term unsorted[FEW_TERMS];
     uint64_t order[FEW_TERMS];
     for (size_t i = 0; i < count; i++) {

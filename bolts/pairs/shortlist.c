@@ -3,8 +3,9 @@
 #include <math.h>
 
 #define STEPS_PER_BIT 16
-/* A likely partner shares this much of the two records' rarity, or else as much as would single out one
- * record from all of them this many times over. The second finds a short record inside a long one. */
+/* A candidate is likely if the shared terms carry this share of the two records' rarity. It is also likely if
+ * they carry this many times the log2(records) bits that identify one record, which finds a short record
+ * inside a long one. */
 #define LEAST_SHARE 0.35F
 #define SINGLINGS_OUT 2.25F
 #define IS_LIKELY ((uint64_t)1 << 63)
@@ -23,20 +24,21 @@ void shortlist_free(struct shortlist *shortlist)
 static struct weighed_term *slot_of(const struct shortlist *shortlist, uint32_t id)
 {
     size_t mask = shortlist->terms.count - 1, at = (id * 0x9e3779b1 >> 12) & mask;
-    /* One test for both, since whether a term is shared cannot be predicted, and a collision can. */
+    /* The processor cannot predict whether a term is shared, but collisions are rare. So one branch tests for
+     * a collision, and nothing branches on the sharing. */
     while ((uint64_t)shortlist->terms.items[at].rarity * (shortlist->terms.items[at].id ^ id) != 0)
         at = (at + 1) & mask;
     return &shortlist->terms.items[at];
 }
 
-/* At least a bit: in a file of equal rows, a term that all have is still a term in common. */
+/* A term is worth at least one bit, so that a file of equal rows still gives candidates. */
 static uint32_t rarity_of(uint32_t holders, uint32_t records)
 {
     return (uint32_t)(STEPS_PER_BIT * (1 + log2f((float)records / (float)max_u32(holders, 1))));
 }
 
-/* Returns the sum of the rarities of the terms that others have too. The rest are often typing errors, and
- * a record that has many must be asked for less. */
+/* Returns the summed rarity of the terms that some other record has too. A term that no other has is often a
+ * typing error, and must not raise what a candidate has to share. */
 static uint32_t weigh_terms(struct shortlist *shortlist, uint32_t record)
 {
     const struct frequencies *frequencies = shortlist->frequencies;

@@ -185,3 +185,42 @@ void option_format(const struct option *option, const void *settings, struct buf
         buffer_append_text(out, *(char *const *)value);
     }
 }
+
+json_t *options_to_json(const struct option *table, void *settings)
+{
+    json_t *json = json_object();
+    for (const struct option *option = table; option && option->name; option++) {
+        /* Without a default, a zeroed value was never given, and may be out of range. */
+        bool is_word = option->type != OPTION_BOOL && option->type != OPTION_CHOICE && !holds_list(option);
+        if (is_word && !option->preset &&
+            !memcmp((char *)settings + option->offset, &(void *){0}, sizeof(void *)))
+            continue;
+        struct buffer text = {0};
+        option_format(option, settings, &text);
+        /* A path need not be UTF-8. */
+        json_t *value = holds_list(option) ? json_array() : json_string_nocheck(buffer_text(&text));
+        for (size_t i = 0; holds_list(option) && i < option_list(option, settings)->count; i++)
+            json_array_append_new(value, json_string_nocheck(option_list(option, settings)->items[i]));
+        json_object_set_new(json, option->name, value);
+        buffer_free(&text);
+    }
+    return json;
+}
+
+int options_from_json(const struct option *table, void *settings, const json_t *json, struct error *error)
+{
+    options_preset(table, settings);
+    for (const struct option *option = table; option && option->name; option++) {
+        const json_t *value = json_object_get(json, option->name);
+        bool fits = !value || json_is_string(value) || (holds_list(option) && json_is_array(value));
+        if (value && fits &&
+            option_parse(option, settings, json_is_string(value) ? json_string_value(value) : "", error))
+            return error_wrap(error, "%s", option->name);
+        for (size_t i = 0; fits && i < json_array_size(value); i++)
+            if ((fits = json_is_string(json_array_get(value, i))))
+                text_list_add(option_list(option, settings), json_string_value(json_array_get(value, i)));
+        if (!fits)
+            return error_set(error, STATUS_USAGE, "%s: give its value as a string", option->name);
+    }
+    return 0;
+}

@@ -2,6 +2,7 @@
  * `--set` and `--help` all read it. Values land in a settings struct, at each option's offset. */
 #pragma once
 
+#include <jansson.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -54,3 +55,8 @@ struct text_list *option_list(const struct option *option, void *settings);
 
 /* Appends the value as a user would type it. */
 void option_format(const struct option *option, const void *settings, struct buffer *out);
+
+/* All the values, for another process: an object of strings, and of arrays of them for the lists. */
+json_t *options_to_json(const struct option *table, void *settings);
+/* Fills zeroed `settings`. What the object leaves out gets its default. */
+int options_from_json(const struct option *table, void *settings, const json_t *json, struct error *error);

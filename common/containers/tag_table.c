@@ -14,8 +14,9 @@ static void place(struct tag_table *table, struct tag_slot entry)
     *slot = entry;
 }
 
-/* In a larger table every home lies further on, so from the back the entries can move within the one array.
- * The few near its ends that would meet entries not yet moved wait until those have. */
+/* Growing moves each entry's home slot further along, so going from the back we can move the entries within
+ * the one array. The few near its ends would land on entries that have not moved yet, and are put back last.
+ */
 static void spread(struct tag_table *table, uint32_t old_capacity)
 {
     ARRAY(struct tag_slot) waiting = {0};

@@ -37,7 +37,7 @@ void truth_free(struct truth *truth);
 /* Whether a topology, in the shape of the YAML, matches records only across inputs. */
 bool truth_is_across_inputs(const json_t *topology);
 
-/* The first id that is not Febrl's, where others are and it costs them their truth; or NULL. */
+/* Where some ids are Febrl's and some are not, so that there is no truth: the first that is not. Or NULL. */
 const char *truth_stray_id(const struct truth *truth);
 
 /* Whether the counts take in this pair, true or not. */

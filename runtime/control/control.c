@@ -50,7 +50,8 @@ int control_open(struct control *control, const struct scratch *scratch, struct 
     return 0;
 }
 
-/* Takes over `message`. The children have copies of the socket, so closing it alone would tell nothing. */
+/* Takes over `message`. Forked children may hold the socket too, so only shutdown() tells the client that the
+ * reply has ended. */
 static void reply_and_hang_up(int socket, json_t *message)
 {
     control_send(socket, message);

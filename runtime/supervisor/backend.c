@@ -10,7 +10,7 @@
 #include "common/base/file.h"
 #include "redis/persistence.h"
 
-/* The processes of a run that has just been killed need a moment to let go. */
+/* The processes of a run that has just been killed hold the lock until they have exited. */
 #define LOCK_TRIES 20
 #define LOCK_PAUSE_MICROSECONDS 25000
 

@@ -3,35 +3,24 @@
 #pragma once
 
 #include <stdatomic.h>
-#include <sys/types.h>
 
 #include "runtime/control/mailbox.h"
 #include "runtime/topology/wiring.h"
+#include "runtime/worker/meter.h"
 #include "runtime/worker/tracer.h"
-
-/* One process's. Replayed batches are not counted, but work done again after a restart is. */
-struct meter {
-    pid_t pid;
-    uint64_t deaths;
-    uint64_t tuples_in, tuples_out, batches;
-    uint64_t true_pairs_out; /* see tracer.h */
-    double busy_seconds;
-    uint64_t counters[BOLT_MOST_COUNTERS];
-    struct error failure; /* why it gave up, for the supervisor to tell */
-};
 
 struct board {
     size_t size;
     struct trace *trace;
-    _Atomic bool stopping;                  /* set by the supervisor: read no more, and drain */
-    _Atomic bool paused;                    /* the same, but only until it is cleared */
-    _Atomic uint64_t committed;             /* the last batch known to be in Redis */
-    _Atomic uint64_t stored;                /* the last batch that this command wrote to Redis */
-    _Atomic uint64_t replayed;              /* stored records restored so far */
-    _Atomic uint64_t records, pairs;        /* committed by this run */
-    _Atomic uint64_t input_bytes;           /* read so far */
-    uint64_t printing_batch, printed_bytes; /* how far the committer has come with a batch's events */
-    int spout_bell, supervisor_bell;        /* each is readable when the board has news for that process */
+    _Atomic bool stopping;                         /* set by the supervisor: read no more, and drain */
+    _Atomic bool paused;                           /* the same, but only until it is cleared */
+    _Atomic uint64_t committed;                    /* the last batch known to be in Redis */
+    _Atomic uint64_t stored;                       /* the last batch that this command wrote to Redis */
+    _Atomic uint64_t replayed;                     /* stored records restored so far */
+    _Atomic uint64_t records, pairs;               /* committed by this run */
+    _Atomic uint64_t input_bytes;                  /* read so far */
+    _Atomic uint64_t delivered[CONFIG_MOST_SINKS]; /* each sink's position, ahead of the committed one */
+    int spout_bell, supervisor_bell; /* each is readable when the board has news for that process */
     struct mailbox mailbox;
     struct meter meters[]; /* one for each instance */
 };
@@ -40,7 +29,7 @@ struct board *board_new(const struct wiring *wiring);
 void board_free(struct board *board);
 
 void board_ring(int bell);
-/* Call it before looking at the board, so that no news is missed. */
+/* Clears a bell. Call it before looking at the board, so that no news is missed. */
 void board_hush(int bell);
 
 /* For the report: each node's figures, summed over its instances. */

@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 #include "common/base/log.h"
+#include "runtime/worker/description.h"
+#include "runtime/worker/role_bolt.h"
 #include "runtime/worker/roles.h"
 #include "runtime/worker/title.h"
 
@@ -42,19 +44,31 @@ static void follow_supervisor(const struct run *run, pid_t supervisor)
         leave_as_orphan(ORPHAN_SIGNAL);
 }
 
-/* ZeroMQ allocates every message. Kept on the heap, they cost no fresh pages. */
+/* ZeroMQ allocates every message. Keeping freed memory on the heap saves the page faults of fresh memory. */
 static void keep_freed_memory(void)
 {
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
 }
 
-/* With more processes than cores, equal shares would keep the busiest one waiting, and the rest with it. */
+/* With more processes than cores, an equal share would slow the busiest one, and all the others wait for it.
+ */
 static void give_way(const struct topology *topology, size_t own_node)
 {
     if (topology_has(topology, BOLT_HAS_PRIORITY) &&
         (own_node == COMMITTER_NODE || !(topology->nodes[own_node].type->traits & BOLT_HAS_PRIORITY)))
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + GIVING_WAY);
+}
+
+/* The bolt sees only its description. It is forked all the same, since an exec would slow every start. */
+static int describe_and_run_bolt(const struct child *child, struct error *error)
+{
+    const struct run *run = child->run;
+    json_t *description =
+        description_write(run->topology, &run->wiring, child->instance, &run->state, &run->backend.address);
+    int result = role_bolt(description, child->transport, child->meter, run->board->trace, error);
+    json_decref(description);
+    return result;
 }
 
 static _Noreturn void be_child(const struct run *run, size_t instance, int release)
@@ -66,10 +80,12 @@ static _Noreturn void be_child(const struct run *run, size_t instance, int relea
     keep_freed_memory();
     struct child child = {run, instance, &run->board->meters[instance], NULL};
     struct error *error = &child.meter->failure;
-    child.transport = transport_open(&run->wiring, instance, run->backend.scratch.path, error);
+    json_t *wires = wiring_to_json(&run->wiring, instance, run->backend.scratch.path);
+    child.transport = transport_open(wires, error);
+    json_decref(wires);
     bool is_committer = self->node == COMMITTER_NODE;
     if (!child.transport || (is_committer ? role_committer
-                             : self->node ? role_bolt
+                             : self->node ? describe_and_run_bolt
                                           : role_spout)(&child, error))
         _exit((int)error->status);
 

@@ -11,7 +11,7 @@
 #include "redis/writer.h"
 
 #define SYNC_SECONDS 1.0
-/* For what rings no bell: room in a full spool, or the end of a compaction. */
+/* How often to look for what no descriptor announces: room in a full spool, or the end of a compaction. */
 #define SOON_MILLISECONDS 10
 /* `timeout` and some terminals deliver one request to stop as two signals. */
 #define ECHO_SECONDS 0.25

@@ -5,6 +5,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
+#include "runtime/sinks/sinks.h"
 
 #define TERMINAL_SECONDS 0.2
 #define LOG_SECONDS 10.0
@@ -71,7 +72,7 @@ void progress_update(struct progress *progress, const struct run *run)
     struct buffer line = {0};
     describe(progress, run, &line);
     /* Events or typing on the same terminal would run into the line. */
-    bool shares_terminal = (run->topology->config.events && isatty(STDOUT_FILENO)) ||
+    bool shares_terminal = (config_feeds(&run->topology->config, &stdout_sink) && isatty(STDOUT_FILENO)) ||
                            (run->inputs.count && isatty(run->inputs.items[0].descriptor));
     struct winsize window = {0};
     if (progress->on_terminal && !shares_terminal) {

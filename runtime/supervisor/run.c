@@ -95,7 +95,7 @@ static int claim_state(struct run *run, struct error *error)
     return reload_state(run, error);
 }
 
-/* The state is loaded again within the epoch, when no earlier writer can change it any more. */
+/* Loads the state again, since an earlier writer could still change it until the new epoch began. */
 static int begin_epoch(struct run *run, struct error *error)
 {
     return writer_begin_epoch(run->store, &run->epoch, error) ? -1 : reload_state(run, error);
@@ -174,8 +174,6 @@ int run_conclude(struct run *run, struct error *error)
     struct buffer writes = {0};
     if (run->purpose == RUN_FEED && !run->board->stopping)
         write_number_field(&writes, KEY_META, "finished_run", run->state.run);
-    if (run->purpose != RUN_LOOK_UP)
-        write_begin(&writes, WRITE_DEL, KEY_OUTBOX);
     int result = commit_writes(run, &writes, error);
     buffer_free(&writes);
     return result;

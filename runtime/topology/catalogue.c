@@ -1,6 +1,7 @@
 #include "runtime/topology/catalogue.h"
 
 #include "bolts/bolts.h"
+#include "runtime/sinks/sinks.h"
 #include "spout/settings.h"
 
 // clang-format off
@@ -27,6 +28,12 @@ const struct bolt_type *const bolt_types[] = {
     &rijoin_plus_pairs_bolt,
     &rijoin_plus_prefix_bolt,
     &rijoin_plus_suffix_bolt,
+    NULL,
+};
+
+const struct sink_type *const sink_types[] = {
+    &stdout_sink,
+    &event_stream_sink,
     NULL,
 };
 // clang-format on

@@ -1,8 +1,12 @@
 #include "runtime/topology/config.h"
 
+#include <assert.h>
+
+#include "runtime/topology/catalogue.h"
+
 #define AT(member) offsetof(struct config, member)
 
-const struct option config_options[] = {
+struct option config_options[CONFIG_MOST_OPTIONS] = {
     {"threshold", OPTION_RATIO, AT(threshold), "0.5", .help = "the least Jaccard similarity of a pair",
      .binding = true},
     {"out", OPTION_TEXT, AT(out), "out", .help = "the folder for the result files", .is_local = true},
@@ -13,11 +17,6 @@ const struct option config_options[] = {
      .help = "show no record in report.html, so that it can be shared", .is_local = true},
     {"verbose", OPTION_BOOL, AT(verbose), "false",
      .help = "end the summary with each node's tuples and counters", .is_local = true},
-    {"events", OPTION_BOOL, AT(events), "false",
-     .help = "print each result as a line of JSON when it commits", .is_local = true},
-    {"event_stream", OPTION_INTEGER, AT(event_stream), "0", 0, 1e12,
-     .help =
-         "also add the events to the Redis Stream NAME:events, which keeps about this many; 0 for no stream"},
     {"state", OPTION_TEXT, AT(state),
      .help = "a folder in which a private Redis keeps the state from run to run", .is_local = true},
     {"redis", OPTION_TEXT, AT(redis), .help = "the URL of your own Redis, which then keeps the state",
@@ -35,5 +34,27 @@ const struct option config_options[] = {
      .help = "text and json add the time, the level and the component", .is_local = true},
     {"log_level", OPTION_CHOICE, AT(log_level), "info", .choices = log_level_names,
      .help = "the least level to log", .is_local = true},
-    {0},
 };
+
+__attribute__((constructor)) static void add_sink_options(void)
+{
+    size_t count = 0;
+    while (config_options[count].name)
+        count++;
+    for (size_t i = 0; sink_types[i]; i++) {
+        assert(i < CONFIG_MOST_SINKS && sink_types[i]->settings_size <= sizeof(struct sink_settings));
+        for (const struct option *option = sink_types[i]->options; option->name; option++) {
+            assert(count + 1 < CONFIG_MOST_OPTIONS);
+            config_options[count] = *option;
+            config_options[count++].offset += AT(sinks) + i * sizeof(struct sink_settings);
+        }
+    }
+}
+
+bool config_feeds(const struct config *config, const struct sink_type *sink)
+{
+    bool feeds = false;
+    for (size_t i = 0; sink_types[i]; i++)
+        feeds |= (!sink || sink == sink_types[i]) && sink_types[i]->is_on(&config->sinks[i]);
+    return feeds;
+}

@@ -2,15 +2,16 @@
 #pragma once
 
 #include "common/base/log.h"
-#include "common/base/option.h"
 #include "common/base/ratio.h"
+#include "common/sink.h"
+
+#define CONFIG_MOST_OPTIONS 64
+#define CONFIG_MOST_SINKS 8
 
 struct config {
     struct ratio threshold;
     char *out;
     bool raw_csv, no_examples, verbose;
-    bool events;
-    uint64_t event_stream;
     char *state, *redis;
     uint64_t batch_size, queue_bytes;
     uint64_t restarts;
@@ -18,14 +19,16 @@ struct config {
     char *metrics;
     enum log_format log_format;
     enum log_level log_level;
+    struct sink_settings {
+        max_align_t room[8];
+    } sinks[CONFIG_MOST_SINKS]; /* in the order of the catalogue */
 };
 
-extern const struct option config_options[];
+/* With those of the sinks, which are added as the program starts. */
+extern struct option config_options[CONFIG_MOST_OPTIONS];
 
-static inline bool config_wants_events(const struct config *config)
-{
-    return config->events || config->event_stream;
-}
+/* Whether that sink is on; for NULL, whether any is. */
+bool config_feeds(const struct config *config, const struct sink_type *sink);
 
 static inline bool config_keeps_state(const struct config *config)
 {

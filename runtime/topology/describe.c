@@ -136,7 +136,7 @@ static int check_same_options(const char *owner, const struct option *options, c
     return result;
 }
 
-/* A filter changes no result, so those may come and go. */
+/* Finds a bolt that `other` lacks. Stateless filters do not count, since they change no result. */
 static const struct node *find_unmatched_bolt(const struct topology *topology, const struct topology *other)
 {
     for (size_t i = 1; i < topology->node_count; i++)

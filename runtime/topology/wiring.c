@@ -36,7 +36,7 @@ static unsigned parts_to_commit(const struct topology *topology, size_t node)
     unsigned parts = topology->nodes[node].type->commits ? PART_BIT(PART_WRITES) | PART_BIT(PART_EVENTS) : 0;
     if (node == topology_result_node(topology))
         parts |= PART_BIT(PART_MATCHES);
-    if (!node && config_wants_events(&topology->config))
+    if (!node && config_feeds(&topology->config, NULL))
         parts |= PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS); /* for the ids in events */
     return parts;
 }
@@ -69,4 +69,20 @@ unsigned wiring_parts_from(const struct wiring *wiring, size_t instance)
         if (wiring->wires.items[i].from == instance)
             parts |= wiring->wires.items[i].parts;
     return parts;
+}
+
+json_t *wiring_to_json(const struct wiring *wiring, size_t instance, const char *folder)
+{
+    json_t *ends = json_array();
+    for (size_t i = 0; i < wiring->wires.count; i++) {
+        const struct wire *wire = &wiring->wires.items[i];
+        char endpoint[160];
+        snprintf(endpoint, sizeof endpoint, "ipc://%s/wire%zu", folder, i);
+        if (wire->from == instance || wire->to == instance)
+            json_array_append_new(
+                ends, json_pack("{so sb si si si si si}", "endpoint", json_string_nocheck(endpoint), "sends",
+                                wire->from == instance, "parts", wire->parts, "role", wire->role, "share",
+                                wire->share, "share_count", wire->share_count, "grouping", wire->grouping));
+    }
+    return ends;
 }

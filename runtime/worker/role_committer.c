@@ -1,18 +1,13 @@
 /* The committer: the one process that writes to Redis. It joins what every node made of a batch, applies it
- * in one transaction with the batch's number and the spout's position, and only then prints its events.
- *
- * The events are committed too, to an outbox that the next commit empties. After a crash between a commit
- * and its printing, they are printed from there. */
-#include <limits.h>
-#include <unistd.h>
-
+ * in one transaction with the batch's number and the spout's position, and only then feeds the sinks. */
 #include "common/base/clock.h"
-#include "common/base/file.h"
 #include "common/base/numbers.h"
 #include "common/containers/text_pool.h"
 #include "common/tuples/event.h"
 #include "redis/rows.h"
 #include "redis/writer.h"
+#include "runtime/sinks/outbox.h"
+#include "runtime/topology/catalogue.h"
 #include "runtime/worker/roles.h"
 
 struct committer {
@@ -21,46 +16,9 @@ struct committer {
     struct text_pool ids; /* by record number; kept only for events */
     struct batch batch;
     struct buffer events;
+    struct outbox outbox;
     struct record record;
 };
-
-/* In whole lines, and in writes small enough for a pipe to take at once or not at all, so that a kill
- * leaves no half of a line. */
-static int print_events(struct committer *committer, uint64_t batch, struct error *error)
-{
-    struct board *board = committer->run->board;
-    if (board->printing_batch != batch) {
-        board->printed_bytes = 0;
-        board->printing_batch = batch;
-    }
-    while (board->printed_bytes < committer->events.size) {
-        const char *start = committer->events.bytes + board->printed_bytes;
-        size_t left = committer->events.size - board->printed_bytes;
-        const char *end = memrchr(start, '\n', min_size(left, PIPE_BUF));
-        size_t size = (size_t)((end ? end : (const char *)memchr(start, '\n', left)) - start) + 1;
-        if (file_write_all(STDOUT_FILENO, start, size))
-            return error_system(error, STATUS_FAILED, "cannot print the events");
-        board->printed_bytes += size;
-    }
-    return 0;
-}
-
-static int take_outbox_item(void *events, size_t index, const char *value, size_t length, struct error *error)
-{
-    (void)index, (void)error;
-    buffer_append(events, value, length);
-    return 0;
-}
-
-static int print_outbox(struct committer *committer, struct error *error)
-{
-    if (!committer->run->topology->config.events)
-        return 0;
-    if (store_list_each(committer->store, KEY_OUTBOX, 0, SIZE_MAX, take_outbox_item, &committer->events,
-                        error))
-        return -1;
-    return print_events(committer, committer->run->state.batch, error);
-}
 
 static void make_events(struct committer *committer)
 {
@@ -80,64 +38,33 @@ static void make_events(struct committer *committer)
     buffer_append(&committer->events, batch->parts[PART_EVENTS].bytes, batch->parts[PART_EVENTS].size);
 }
 
-static void write_event_stream(const struct buffer *events, uint64_t most, struct buffer *writes)
-{
-    for (size_t at = 0, length; at < events->size; at += length + 1) {
-        length = (size_t)((const char *)memchr(events->bytes + at, '\n', events->size - at) -
-                          (events->bytes + at));
-        struct write write = write_begin(writes, WRITE_XADD, KEY_EVENTS);
-        write_add_text(write, "MAXLEN");
-        write_add_text(write, "~");
-        write_add_number(write, most);
-        write_add_text(write, "*");
-        write_add_text(write, "event");
-        write_add(write, events->bytes + at, length);
-    }
-}
-
-static void write_outbox(const struct buffer *events, struct buffer *writes)
-{
-    enum {
-        ITEM_BYTES = 1 << 20
-    };
-    for (size_t at = 0; at < events->size; at += ITEM_BYTES)
-        write_add(write_begin(writes, WRITE_RPUSH, KEY_OUTBOX), events->bytes + at,
-                  min_size(ITEM_BYTES, events->size - at));
-}
-
 static int commit(struct committer *committer, struct error *error)
 {
-    const struct config *config = &committer->run->topology->config;
     struct board *board = committer->run->board;
     struct batch *batch = &committer->batch;
     struct buffer *writes = &batch->parts[PART_WRITES];
     size_t pair_count = BATCH_COUNT(batch, PART_MATCHES, struct match);
     rows_write_matches(writes, KEY_PAIRS, BATCH_ITEMS(batch, PART_MATCHES, struct match), pair_count);
     write_number_field(writes, KEY_META, "batch", batch->header.number);
-    write_begin(writes, WRITE_DEL, KEY_OUTBOX);
 
     committer->events.size = 0;
-    if (config_wants_events(config))
+    if (committer->outbox.outlets.count)
         make_events(committer);
-    if (config->event_stream)
-        write_event_stream(&committer->events, config->event_stream, writes);
-    if (config->events)
-        write_outbox(&committer->events, writes);
+    outbox_write(&committer->outbox, &committer->events, writes);
     if (writer_commit(committer->store, committer->run->epoch, writes, error))
         return -1;
     board->stored = batch->header.number;
     board->records += batch->header.record_count;
     board->pairs += pair_count;
-    if (!config->events)
-        return 0;
-    if (print_events(committer, batch->header.number, error))
+    /* No commit may follow these for a long time, and after an erasure not even its id may wait for one. */
+    bool empties_outbox = batch_has(batch, BATCH_QUIET | BATCH_END | BATCH_ASKED);
+    if (outbox_deliver(&committer->outbox, empties_outbox, error))
         return -1;
-    /* After an erasure, not even its id may wait there for the next commit. */
+    if (!empties_outbox || !committer->outbox.events.size)
+        return 0;
     writes->size = 0;
-    write_begin(writes, WRITE_DEL, KEY_OUTBOX);
-    return batch_has(batch, BATCH_ASKED)
-               ? writer_commit(committer->store, committer->run->epoch, writes, error)
-               : 0;
+    outbox_write(&committer->outbox, &(struct buffer){0}, writes);
+    return writer_commit(committer->store, committer->run->epoch, writes, error);
 }
 
 static int best_first(const void *a, const void *b)
@@ -196,11 +123,26 @@ static int commit_all(struct committer *committer, const struct child *child, st
     return 0;
 }
 
+static int open_sinks(struct committer *committer, struct error *error)
+{
+    const struct run *run = committer->run;
+    struct outbox *outbox = &committer->outbox;
+    *outbox = (struct outbox){committer->store, .folder = run->backend.folder};
+    if (run->purpose == RUN_LOOK_UP)
+        return 0;
+    for (size_t i = 0; sink_types[i]; i++)
+        if (config_feeds(&run->topology->config, sink_types[i]))
+            array_push(&outbox->outlets,
+                       {sink_types[i], {&run->topology->config.sinks[i], &run->board->delivered[i], NULL}});
+    return outbox_open(outbox, error) ? -1 : outbox_deliver(outbox, true, error);
+}
+
 int role_committer(const struct child *child, struct error *error)
 {
     struct committer committer = {.run = child->run, .store = child_connect(child, error)};
     int result =
-        !committer.store || print_outbox(&committer, error) || commit_all(&committer, child, error) ? -1 : 0;
+        !committer.store || open_sinks(&committer, error) || commit_all(&committer, child, error) ? -1 : 0;
+    outbox_close(&committer.outbox);
     store_close(committer.store);
     text_pool_free(&committer.ids);
     batch_free(&committer.batch);

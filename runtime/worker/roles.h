@@ -1,4 +1,4 @@
-/* What each kind of child process does, from its first batch to the run's last. */
+/* The spout's process and the committer's. Unlike the bolts, they always run beside the supervisor. */
 #pragma once
 
 #include "runtime/supervisor/run.h"
@@ -12,7 +12,6 @@ struct child {
 };
 
 int role_spout(const struct child *child, struct error *error);
-int role_bolt(const struct child *child, struct error *error);
 int role_committer(const struct child *child, struct error *error);
 
 /* A connection of the child's own. */

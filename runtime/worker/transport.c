@@ -12,7 +12,7 @@
 #define RECONNECT_MILLISECONDS 2
 
 struct port {
-    const struct wire *wire;
+    struct wire wire;
     void *socket;
     struct batch gathered; /* the committer's: this sender's part of the batch so far */
 };
@@ -40,9 +40,16 @@ static int set_option(void *socket, int option, int value)
     return zmq_setsockopt(socket, option, &value, sizeof value);
 }
 
-static int open_port(struct transport *transport, const struct wire *wire, bool sends, const char *endpoint,
-                     struct error *error)
+static int open_port(struct transport *transport, json_t *end, struct error *error)
 {
+    struct wire wire = {0};
+    const char *endpoint;
+    int sends = 0;
+    json_error_t problem;
+    if (json_unpack_ex(end, &problem, JSON_STRICT, "{ss s?b si s?i s?i s?i s?i}", "endpoint", &endpoint,
+                       "sends", &sends, "parts", &wire.parts, "role", &wire.role, "share", &wire.share,
+                       "share_count", &wire.share_count, "grouping", &wire.grouping))
+        return error_set(error, STATUS_USAGE, "a wire in the worker's description: %s", problem.text);
     void *socket = zmq_socket(transport->context, sends ? ZMQ_PUSH : ZMQ_PULL);
     if (!socket)
         return fail("make a socket", error);
@@ -55,19 +62,13 @@ static int open_port(struct transport *transport, const struct wire *wire, bool 
     return 0;
 }
 
-struct transport *transport_open(const struct wiring *wiring, size_t instance, const char *folder,
-                                 struct error *error)
+struct transport *transport_open(const json_t *wires, struct error *error)
 {
     struct transport *transport = memory_zeroed(1, sizeof *transport);
     transport->context = zmq_ctx_new();
     int result = transport->context ? 0 : fail("start", error);
-    for (size_t i = 0; !result && i < wiring->wires.count; i++) {
-        const struct wire *wire = &wiring->wires.items[i];
-        char endpoint[160];
-        snprintf(endpoint, sizeof endpoint, "ipc://%s/wire%zu", folder, i);
-        if (wire->from == instance || wire->to == instance)
-            result = open_port(transport, wire, wire->from == instance, endpoint, error);
-    }
+    for (size_t i = 0; !result && i < json_array_size(wires); i++)
+        result = open_port(transport, json_array_get(wires, i), error);
     if (!result)
         return transport;
     transport_close(transport);
@@ -132,7 +133,7 @@ static bool is_worth_sending(const struct wire *wire, const struct batch *piece)
 static int send_on(struct transport *transport, const struct port *port, const struct batch *piece,
                    struct error *error)
 {
-    const struct wire *wire = port->wire;
+    const struct wire *wire = &port->wire;
     if (send_frame(port->socket, &piece->header, sizeof piece->header, true, error))
         return -1;
     for (enum part part = 0; part < PART_COUNT; part++) {
@@ -151,7 +152,7 @@ int transport_send(struct transport *transport, const struct batch *piece, struc
 {
     for (size_t i = 0; i < transport->out.count; i++) {
         const struct port *port = &transport->out.items[i];
-        if (is_worth_sending(port->wire, piece) && send_on(transport, port, piece, error))
+        if (is_worth_sending(&port->wire, piece) && send_on(transport, port, piece, error))
             return -1;
     }
     return 0;
@@ -182,7 +183,7 @@ static int receive_on(const struct port *port, const struct tuple_type *own, str
     for (enum part part = 0; part < PART_COUNT; part++) {
         struct buffer *frames = &batch->parts[part];
         size_t start = frames->size;
-        if (carries(port->wire, part) && receive_frame(port->socket, frames, error))
+        if (carries(&port->wire, part) && receive_frame(port->socket, frames, error))
             return -1;
         if (frames->size > start && !frame_is_whole(part == PART_OWN && own ? own : &part_tuples[part],
                                                     frames->bytes + start, frames->size - start))
@@ -202,17 +203,19 @@ static int check_in_step(uint64_t expected, uint64_t found, struct error *error)
 int transport_receive_piece(struct transport *transport, const struct tuple_type *own, struct batch *piece,
                             struct error *error)
 {
+    if (!transport->in.count)
+        return error_set(error, STATUS_USAGE, "the worker's description has no wire to receive on");
     batch_clear(piece);
     size_t received = 0, shares = 0;
     for (size_t i = 0; i < transport->in.count; i++) {
         const struct port *port = &transport->in.items[i];
-        if (port->wire->role == WIRE_SIDE && transport->is_within_batch)
+        if (port->wire.role == WIRE_SIDE && transport->is_within_batch)
             continue;
         uint64_t number = piece->header.number;
         if (receive_on(port, own, piece, error) ||
             (received++ && check_in_step(number, piece->header.number, error)))
             return -1;
-        shares += port->wire->role == WIRE_STREAM;
+        shares += port->wire.role == WIRE_STREAM;
     }
     transport->is_within_batch = batch_has(piece, BATCH_MORE);
     if (shares > 1) {
@@ -222,7 +225,8 @@ int transport_receive_piece(struct transport *transport, const struct tuple_type
     return 0;
 }
 
-/* It must take from whichever sender is ready: one may be blocked until another's pieces have gone. */
+/* Reads from whichever sender is ready. Reading them in turn could deadlock, since one may be blocked behind
+ * a bolt that is waiting for room on another wire. */
 static int gather(struct transport *transport, struct error *error)
 {
     transport->awaited.count = 0;

@@ -13,9 +13,8 @@ struct transport;
 /* The size at which a bolt ships a piece, so that a wire holds about `queue_bytes`. */
 size_t transport_piece_bytes(uint64_t queue_bytes);
 
-/* Call it after the fork. The sockets are made in `folder`. */
-struct transport *transport_open(const struct wiring *wiring, size_t instance, const char *folder,
-                                 struct error *error);
+/* `wires` are as wiring_to_json makes them. A process that has opened a transport must not fork. */
+struct transport *transport_open(const json_t *wires, struct error *error);
 /* Drops whatever is still on its way. */
 void transport_close(struct transport *transport);
 

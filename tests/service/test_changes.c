@@ -203,7 +203,8 @@ TEST(a_rebuild_keeps_a_given_model_and_is_announced)
     write_text("people.csv", PEOPLE);
     doppel_ok("train", "people.csv", "--out", "model.json");
     doppel_ok("run", "people.csv", "--model", "model.json", "--state", "state");
-    struct outcome outcome = doppel_ok("rebuild", "--state", "state", "--set", "events=true");
+    struct outcome outcome =
+        doppel_ok("rebuild", "--state", "state", "--set", "events=true", "--set", "verbose=true");
     assert_contains(outcome.err, " 0 models learnt");
     ck_assert(!strncmp(outcome.out, "{\"event\":\"rebuild\"}\n", 20));
 }

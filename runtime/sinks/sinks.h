@@ -1,0 +1,7 @@
+/* Every type of sink. A topology can use those that runtime/topology/catalogue.c lists. */
+#pragma once
+
+#include "common/sink.h"
+
+extern const struct sink_type stdout_sink;
+extern const struct sink_type event_stream_sink;

@@ -1,0 +1,75 @@
+#include "runtime/worker/description.h"
+
+#include "common/tuples/record.h"
+#include "runtime/topology/catalogue.h"
+#include "runtime/worker/transport.h"
+
+#define AT(member) .offset = offsetof(struct description, member)
+
+static const struct option members[] = {
+    {"type", OPTION_TEXT, AT(type_name), ""},
+    {"redis", OPTION_TEXT, AT(redis), ""},
+    {"state", OPTION_TEXT, AT(state), ""},
+    {"threshold", OPTION_RATIO, AT(threshold), "0.5"},
+    {"look_up_threshold", OPTION_RATIO, AT(look_up_threshold), "0.5"},
+    {"stored_records", OPTION_INTEGER, AT(stored_records), "0", 0, RECORD_MOST_NUMBER},
+    {"piece_bytes", OPTION_INTEGER, AT(piece_bytes), "262144", 1, 1 << 30},
+    {"events", OPTION_BOOL, AT(events), "false"},
+    {"verifies", OPTION_BOOL, AT(verifies), "false"},
+    {0},
+};
+
+json_t *description_write(const struct topology *topology, const struct wiring *wiring, size_t instance,
+                          const struct state *state, const struct redis_address *address)
+{
+    const struct config *config = &topology->config;
+    const struct node *node = &topology->nodes[wiring->instances.items[instance].node];
+    /* Where a score decides, the join's threshold only saves work. A look-up that gives just a name and a
+     * birth date would fall below it, so it gets the lowest that there is. */
+    const struct ratio lowest = {1, 2 * RECORD_MOST_TERMS};
+    struct buffer url = {0};
+    redis_address_url(address, &url);
+    struct description description = {
+        (char *)node->type->name,
+        (char *)buffer_text(&url),
+        topology->name,
+        config->threshold,
+        .look_up_threshold = topology_has(topology, BOLT_SCORES) ? lowest : config->threshold,
+        .stored_records = state_built_records(state),
+        .piece_bytes = transport_piece_bytes(config->queue_bytes),
+        .events = config_feeds(config, NULL),
+        .verifies =
+            node->type->emits == PART_PAIRS && wiring_parts_from(wiring, instance) & PART_BIT(PART_MATCHES),
+    };
+    json_t *json = options_to_json(members, &description);
+    json_object_set_new(json, "settings", options_to_json(node->type->options, node->settings));
+    json_object_set_new(json, "columns", schema_to_json(&state->schema));
+    buffer_free(&url);
+    return json;
+}
+
+int description_read(struct description *description, const json_t *json, struct error *error)
+{
+    *description = (struct description){0};
+    if (options_from_json(members, description, json, error))
+        return -1;
+    const struct bolt_type *const *type = bolt_types;
+    while (*type && strcmp((*type)->name, description->type_name))
+        type++;
+    if (!(description->type = *type))
+        return error_set(error, STATUS_USAGE, "there is no bolt of type \"%s\"", description->type_name);
+    description->settings = memory_zeroed(1, (*type)->settings_size);
+    if (!schema_from_json(json_object_get(json, "columns"), &description->schema))
+        return error_set(error, STATUS_USAGE, "\"columns\" must be as in a state's meta key");
+    return options_from_json((*type)->options, description->settings, json_object_get(json, "settings"),
+                             error);
+}
+
+void description_free(struct description *description)
+{
+    if (description->type)
+        options_free(description->type->options, description->settings);
+    free(description->settings);
+    options_free(members, description);
+    schema_free(&description->schema);
+}

@@ -1,0 +1,26 @@
+/* All that a worker needs to run one bolt, besides its frames. As JSON it can go to a process that shares
+ * nothing with the supervisor. docs/architecture.md shows one. */
+#pragma once
+
+#include "redis/state.h"
+#include "runtime/topology/wiring.h"
+
+struct description {
+    char *type_name;
+    char *redis, *state; /* the URL and the name of the state, for a bolt that restores from it */
+    struct ratio threshold, look_up_threshold;
+    uint64_t stored_records, piece_bytes;
+    bool events;
+    bool verifies; /* no suffix bolt follows, so it must turn its candidates into matches */
+    const struct bolt_type *type;
+    void *settings;
+    struct schema schema;
+};
+
+/* Describes one instance of a bolt, all but its "wires". The result may hold a password. */
+json_t *description_write(const struct topology *topology, const struct wiring *wiring, size_t instance,
+                          const struct state *state, const struct redis_address *address);
+
+/* Free the description even after a failure. */
+int description_read(struct description *description, const json_t *json, struct error *error);
+void description_free(struct description *description);

@@ -1,0 +1,17 @@
+/* What a process counts of its own work, for whoever started it. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "common/bolt.h"
+
+/* Replayed batches are not counted, but work done again after a restart is. */
+struct meter {
+    pid_t pid;
+    uint64_t deaths;
+    uint64_t tuples_in, tuples_out, batches;
+    uint64_t true_pairs_out; /* see tracer.h */
+    double busy_seconds;
+    uint64_t counters[BOLT_MOST_COUNTERS];
+    struct error failure; /* why it gave up, for the supervisor to tell */
+};
