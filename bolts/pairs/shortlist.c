@@ -7,7 +7,7 @@
  * they carry this many times the log2(records) bits that identify one record, which finds a short record
  * inside a long one. */
 #define LEAST_SHARE 0.35F
-#define SINGLINGS_OUT 2.25F
+#define IDENTIFYING_FACTOR 2.25F
 #define IS_LIKELY ((uint64_t)1 << 63)
 /* Typing errors can leave a duplicate below that bar, so the best of the others are tried too: more of them
  * for a record with a likely partner, since an entity that has two records often has further ones. */
@@ -64,7 +64,7 @@ static size_t rank_members(struct shortlist *shortlist, uint32_t record, const u
     const struct term_sets *sets = shortlist->sets;
     uint32_t own_size = term_sets_size(sets, record);
     float mean = (float)weigh_terms(shortlist, record) / (float)own_size;
-    float plenty = shortlist->takes_any ? 0 : SINGLINGS_OUT * (float)rarity_of(2, record + 1);
+    float plenty = shortlist->takes_any ? 0 : IDENTIFYING_FACTOR * (float)rarity_of(2, record + 1);
     size_t likely = 0;
     shortlist->ranked.count = 0;
     for (size_t i = 0; i < count; i++) {
