@@ -2,13 +2,11 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
 #include "common/base/numbers.h"
 #include "common/containers/array.h"
-#include "redis/store.h"
 
 static const struct timeval CONNECT_TIMEOUT = {.tv_sec = 5};
 /* Without one, a server that vanished with no word would hang the run. */
@@ -114,7 +112,7 @@ static int identify_server(struct store *store, struct error *error)
     return 0;
 }
 
-static int connect_and_enter(struct store *store, struct error *error)
+int connection_open(struct store *store, struct error *error)
 {
     const struct redis_address *address = &store->address;
     store->context = *address->socket_path
@@ -144,36 +142,10 @@ int connection_refresh(struct store *store, struct error *error)
     redisContext *old = store->context;
     if (old->err || poll(&(struct pollfd){.fd = old->fd, .events = POLLIN}, 1, 0) <= 0)
         return 0;
-    int result = connect_and_enter(store, error);
+    int result = connection_open(store, error);
     redisContext *unwanted = result ? store->context : old;
     store->context = result ? old : store->context;
     if (unwanted)
         redisFree(unwanted);
     return result;
-}
-
-struct store *store_open(const struct redis_address *address, const char *name, struct error *error)
-{
-    signal(SIGPIPE, SIG_IGN); /* or hiredis dies with the server */
-    struct store *store = memory_zeroed(1, sizeof *store);
-    store->address = *address;
-    store->name = memory_format("%s", name);
-    for (enum key key = 0; key < KEY_COUNT; key++)
-        store->keys[key] = memory_format("%s:%s", name, key_name(key));
-    if (!connect_and_enter(store, error))
-        return store;
-    store_close(store);
-    return NULL;
-}
-
-void store_close(struct store *store)
-{
-    if (!store)
-        return;
-    if (store->context)
-        redisFree(store->context);
-    for (enum key key = 0; key < KEY_COUNT; key++)
-        free(store->keys[key]);
-    free(store->name);
-    free(store);
 }

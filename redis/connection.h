@@ -15,6 +15,9 @@ struct store {
     char *keys[KEY_COUNT];
 };
 
+/* Connects to `store->address` and logs in. Free `store->context` even after a failure. */
+int connection_open(struct store *store, struct error *error);
+
 /* Call it before a command when no reply is owed. A server may close a connection that idles: that is then
  * opened again, but only to the same server process, since another may have lost data. */
 int connection_refresh(struct store *store, struct error *error);

@@ -1,5 +1,6 @@
 #include "redis/store.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 #include "common/base/numbers.h"
@@ -8,6 +9,32 @@
 
 #define PAGE_ITEMS 8192 /* Redis walks the list to find each page */
 #define CURSOR_SIZE 32
+
+struct store *store_open(const struct redis_address *address, const char *name, struct error *error)
+{
+    signal(SIGPIPE, SIG_IGN); /* or hiredis dies with the server */
+    struct store *store = memory_zeroed(1, sizeof *store);
+    store->address = *address;
+    store->name = memory_format("%s", name);
+    for (enum key key = 0; key < KEY_COUNT; key++)
+        store->keys[key] = memory_format("%s:%s", name, key_name(key));
+    if (!connection_open(store, error))
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+void store_close(struct store *store)
+{
+    if (!store)
+        return;
+    if (store->context)
+        redisFree(store->context);
+    for (enum key key = 0; key < KEY_COUNT; key++)
+        free(store->keys[key]);
+    free(store->name);
+    free(store);
+}
 
 static int visit_elements(const redisReply *reply, size_t first, store_visitor *visit, void *context,
                           struct error *error)

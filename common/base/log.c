@@ -24,6 +24,7 @@ void log_configure(enum log_format format, enum log_level least)
 {
     logger.format = format;
     logger.least = least;
+    memory_log = log_error;
 }
 
 void log_set_component(const char *component)

@@ -7,15 +7,19 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "common/base/log.h"
-
+#define SHORTAGE "out of memory: could not get %zu more bytes"
 #define HUGE_PAGE ((size_t)2 << 20)
+
+void (*memory_log)(const char *format, ...);
 
 static void *checked(void *memory, size_t size)
 {
     if (memory && memory != MAP_FAILED)
         return memory;
-    log_error("out of memory: could not get %zu more bytes", size);
+    if (memory_log)
+        memory_log(SHORTAGE, size);
+    else
+        fprintf(stderr, "doppel: " SHORTAGE "\n", size);
     _exit(STATUS_FAILED);
 }
 

@@ -8,6 +8,9 @@
 
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+/* How it says so, once the log has been given a format. */
+extern void (*memory_log)(const char *format, ...);
+
 /* Release the results of these with free(). */
 void *memory_zeroed(size_t count, size_t size) NEVER_NULL;
 char *memory_copy_text(const char *text, size_t length) NEVER_NULL;
