@@ -101,14 +101,6 @@ static void draw_histogram(FILE *out, const char *title, const double *rates, st
     plot_draw(out, &plot);
 }
 
-/* Takes over `path`. */
-static int open_result(struct new_file *file, char *path, struct error *error)
-{
-    int result = new_file_open(file, path, 0666, error);
-    free(path);
-    return result;
-}
-
 static int run_one(const struct settings *settings, enum experiment_hash hash, const struct fill *fill,
                    FILE *csv, struct error *error)
 {
@@ -130,8 +122,9 @@ static int run_one(const struct settings *settings, enum experiment_hash hash, c
                 cell % EXPERIMENT_BITS + 1, table.measured[cell], table.theory[cell]);
 
     struct new_file svg;
-    if (open_result(&svg, memory_format("%s/%s-%s.svg", settings->out, hash_choices[hash], fill->name),
-                    error))
+    char name[64];
+    snprintf(name, sizeof name, "%s-%s.svg", hash_choices[hash], fill->name);
+    if (new_file_open_in(&svg, settings->out, name, error))
         return -1;
     draw_histogram(svg.stream, title, table.measured, fitted);
     return new_file_commit(&svg, error);
@@ -154,7 +147,7 @@ static int run(void *given, const struct text_list *operands, struct error *erro
     const struct settings *settings = given;
     struct new_file csv = {0};
     bool failed = folder_create(settings->out, 0777, error) ||
-                  open_result(&csv, memory_format("%s/rates.csv", settings->out), error) ||
+                  new_file_open_in(&csv, settings->out, "rates.csv", error) ||
                   run_all(settings, csv.stream, error) || new_file_commit(&csv, error);
     new_file_discard(&csv);
     if (failed)

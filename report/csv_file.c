@@ -10,9 +10,7 @@ int csv_file_open(struct csv_file *table, const struct results *results, const c
     *table = (struct csv_file){.raw = results->raw_csv};
     if (results->no_csv)
         return 0;
-    char *path = memory_format("%s/%s", results->folder, name);
-    int result = new_file_open(&table->file, path, 0666, error);
-    free(path);
+    int result = new_file_open_in(&table->file, results->folder, name, error);
     if (!result && header)
         fprintf(table->file.stream, "%s\n", header);
     return result;

@@ -63,22 +63,13 @@ static int load_record(void *context, const struct record *record, struct error 
     return 0;
 }
 
-static int open_result(struct new_file *file, const struct results *results, const char *name,
-                       struct error *error)
-{
-    char *path = memory_format("%s/%s", results->folder, name);
-    int result = new_file_open(file, path, 0666, error);
-    free(path);
-    return result;
-}
-
 static int write_report(const struct results *results, const json_t *examples, struct error *error)
 {
     struct new_file file;
-    if (open_result(&file, results, PAGE_FILE, error))
+    if (new_file_open_in(&file, results->folder, PAGE_FILE, error))
         return -1;
     page_write(file.stream, results->report, examples);
-    if (new_file_commit(&file, error) || open_result(&file, results, REPORT_FILE, error))
+    if (new_file_commit(&file, error) || new_file_open_in(&file, results->folder, REPORT_FILE, error))
         return -1;
     json_dumpf(results->report, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     fputc('\n', file.stream);

@@ -57,6 +57,14 @@ int new_file_open(struct new_file *file, const char *path, unsigned mode, struct
     return -1;
 }
 
+int new_file_open_in(struct new_file *file, const char *folder, const char *name, struct error *error)
+{
+    char *path = memory_format("%s/%s", folder, name);
+    int result = new_file_open(file, path, 0666, error);
+    free(path);
+    return result;
+}
+
 int new_file_commit(struct new_file *file, struct error *error)
 {
     bool failed = ferror(file->stream);

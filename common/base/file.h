@@ -17,6 +17,8 @@ struct new_file {
 
 /* `mode` is before the umask: 0666 for an ordinary file, 0600 for personal data. */
 int new_file_open(struct new_file *file, const char *path, unsigned mode, struct error *error);
+/* The same for an ordinary file called `name` in `folder`. */
+int new_file_open_in(struct new_file *file, const char *folder, const char *name, struct error *error);
 /* Reports any write that failed, and otherwise puts the file in place. Either way it is closed. */
 int new_file_commit(struct new_file *file, struct error *error);
 /* Leaves `path` as it was. Does nothing to a file that is closed, or zeroed and never opened. */
