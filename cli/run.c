@@ -12,7 +12,7 @@ static int choose_inputs(const struct node *spout, const struct text_list *opera
         text_list_free(inputs);
     for (size_t i = 0; i < operands->count; i++)
         text_list_add(inputs, operands->items[i]);
-    if (inputs->count || spout->type == &stream_spout)
+    if (inputs->count || spout->type != &file_spout)
         return 0;
     if (isatty(STDIN_FILENO))
         return error_set(error, STATUS_USAGE,

@@ -30,6 +30,11 @@ struct dialect {
 
 void dialect_free(struct dialect *dialect);
 
+static inline bool dialect_needs_decoding(const struct dialect *dialect)
+{
+    return dialect->is_gzip || dialect->encoding;
+}
+
 /* Says how the input is read, unless it is plain comma-separated UTF-8. */
 void dialect_announce(const struct dialect *dialect, const char *name);
 /* For report.json. */

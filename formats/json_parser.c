@@ -216,13 +216,9 @@ static bool read_value(struct scan *scan)
 bool json_parse_row(const char *text, size_t size, bool is_all, struct dictionary *columns,
                     enum unknown_keys unknown_keys, struct row *row)
 {
-    row_begin(row, text);
+    row_begin_empty(row, text, dictionary_count(columns));
     if (!row_end(row, find_line_end(text, text + size), text + size, is_all))
         return false;
-    /* Every column starts as the empty cell at 0. */
-    size_t count = dictionary_count(columns);
-    memset(array_extend(&row->starts, count), 0, count * sizeof *row->starts.items);
-    buffer_append_byte(&row->cells, '\0');
 
     struct scan scan = {text, text + row->length, row, columns, .unknown_keys = unknown_keys};
     bool is_object = take_token(&scan, '{');

@@ -1,8 +1,9 @@
 /* JSON Lines: each line is an object, and each key a column. A nested object's keys are joined with dots,
  * as in "address.city"; an array's values share one cell, with ", " between them; null is an empty cell.
  *
- * Jansson does not do here, since it turns numbers into machine numbers: an id of twenty digits would be
- * refused, and 1.50 would become 1.5. */
+ * No library does here. Jansson turns numbers into machine numbers, so an id of twenty digits would be
+ * refused and 1.50 would become 1.5. yajl keeps their text, but refuses what real exports hold: Python's NaN,
+ * numbers with leading zeros, and raw tabs within strings. */
 #pragma once
 
 #include "common/containers/dictionary.h"

@@ -1,7 +1,6 @@
 #include "formats/reader.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "common/base/clock.h"
@@ -16,11 +15,12 @@
 /* On a live input, a quote that stays open this long past its line is taken for a stray one. */
 #define OPEN_QUOTE_SECONDS 3
 
-void reader_open(struct reader *reader, const struct table *table)
+void reader_open(struct reader *reader, const struct table *table, text_supplier *supply, void *context)
 {
+    reader_close(reader);
     const struct dialect *dialect = &table->dialect;
-    *reader = (struct reader){.table = table, .position.line = 1, .digest = running_hash_new()};
-    if (!table->pipe && table->descriptor >= 0 && (dialect->is_gzip || dialect->encoding))
+    *reader = (struct reader){table, supply, context, .position.line = 1, .digest = running_hash_new()};
+    if (!table->pipe && dialect_needs_decoding(dialect))
         reader->decoder = decoder_new(table->descriptor, true, table->name, dialect->encoding);
     for (size_t column = 0; dialect->is_json && column < table->columns.count; column++)
         dictionary_add(&reader->keys, table->columns.items[column], strlen(table->columns.items[column]));
@@ -54,7 +54,7 @@ struct position reader_position(struct reader *reader)
         running_hash_add(reader->digest, reader->window.bytes + reader->digested,
                          reader->at - reader->digested);
     reader->digested = reader->at;
-    reader->position.digest = reader->supply ? 0 : running_hash_value(reader->digest);
+    reader->position.digest = reader->table->pipe ? 0 : running_hash_value(reader->digest);
     return reader->position;
 }
 
@@ -62,11 +62,11 @@ static ssize_t fetch(struct reader *reader, uint64_t offset, char *room, struct 
 {
     const struct table *table = reader->table;
     if (reader->supply)
-        return (ssize_t)reader->supply(reader->supply_context, offset, room, READ_BYTES, &reader->end);
+        return reader->supply(reader->supply_context, offset, room, READ_BYTES, &reader->end, error);
     struct decoder *decoder = table->pipe ? table->pipe : reader->decoder;
     ssize_t got = decoder ? decoder_read(decoder, room, READ_BYTES, error)
                           : pread(table->descriptor, room, READ_BYTES, (off_t)offset);
-    reader->end = (decoder ? decoder_has_ended(decoder) : !reader->is_growing) ? TEXT_ENDED : TEXT_OPEN;
+    reader->end = !decoder || decoder_has_ended(decoder) ? TEXT_ENDED : TEXT_OPEN;
     return got < 0 && !decoder ? error_system(error, STATUS_FAILED, "cannot read %s", table->name) : got;
 }
 
@@ -91,7 +91,7 @@ static ssize_t refill(struct reader *reader, struct error *error)
 
 static int pass_to(struct reader *reader, uint64_t offset, struct error *error)
 {
-    if (reader->supply)
+    if (reader->table->pipe && reader->supply) /* which may have let go of the earlier text */
         reader->position.offset = offset;
     while (reader->position.offset < offset) {
         ssize_t got = refill(reader, error);
@@ -130,9 +130,6 @@ int reader_resume(struct reader *reader, struct position position, bool *same, s
 
 static void pass_row(struct reader *reader)
 {
-    const char *line = reader->window.bytes + reader->at;
-    if (reader->has_entries)
-        snprintf(reader->entry, sizeof reader->entry, "%.*s", (int)strcspn(line, " "), line);
     reader->stalled_at = 0;
     pass_bytes(reader, reader->row.size);
     reader->position.line += reader->row.line_count;
@@ -290,23 +287,10 @@ static bool finish_row(struct reader *reader)
     return true;
 }
 
-/* A stream's line starts with its entry's id and a space. */
-static bool parse_entry(struct reader *reader, const char *line, size_t size)
-{
-    const char *space = memchr(line, ' ', size);
-    size_t prefix = space ? (size_t)(space - line) + 1 : size;
-    if (prefix == size || !parse(reader, line + prefix, size - prefix, false))
-        return false;
-    reader->row.size += prefix;
-    return true;
-}
-
 /* False if the row needs text that has not come. */
 static bool parse_next(struct reader *reader)
 {
     const char *text = reader->window.bytes + reader->at;
-    if (reader->has_entries)
-        return parse_entry(reader, text, unread(reader));
     if (parse(reader, text, unread(reader), reader->end == TEXT_ENDED))
         return true;
     /* Whole lines that make no row are held up by an open quote, which must not swallow them. */

@@ -27,24 +27,21 @@ enum text_end {
     TEXT_CUT, /* no more will come, though it may have stopped in the middle of a row */
 };
 
-/* Copies up to `size` bytes of text from `offset`, and returns how many. `*end` counts only if none. */
-typedef size_t text_supplier(void *context, uint64_t offset, char *room, size_t size, enum text_end *end);
+/* Copies up to `size` bytes of text from `offset`, and returns how many, or -1. `*end` counts only if none.
+ */
+typedef ssize_t text_supplier(void *context, uint64_t offset, char *room, size_t size, enum text_end *end,
+                              struct error *error);
 
 struct reader {
     const struct table *table;
-    /* The caller may set these two kinds before it reads. */
-    bool is_growing;       /* the file's end is only its end for now */
-    text_supplier *supply; /* gives a pipe's text, where someone else reads the pipe */
+    text_supplier *supply;
     void *supply_context;
-    bool has_entries;
-
     struct position position; /* but for its digest: see reader_position */
     struct row row;
     struct buffer window; /* the input's bytes; the next row starts at `at` */
     size_t at, digested;
     enum text_end end;
     double stalled_at; /* since when a live input's next row has had an open quote; or 0 */
-    char entry[48];    /* of a Redis Stream: the id of the last entry passed */
     struct running_hash *digest;
     struct decoder *decoder; /* of a file that needs one; offsets and the digest are then those of its text */
     struct dictionary keys;  /* of JSON Lines */
@@ -52,8 +49,9 @@ struct reader {
     bool warned_of_quotes, warned_of_order;
 };
 
-/* At the first byte, with the header yet to come. */
-void reader_open(struct reader *reader, const struct table *table);
+/* Puts a reader, zeroed or open, at the first byte, with the header yet to come. The text comes from
+ * `supply`, or if that is NULL, from the table's own descriptor. */
+void reader_open(struct reader *reader, const struct table *table, text_supplier *supply, void *context);
 void reader_close(struct reader *reader);
 
 /* Moves a reader that has just been opened to the first data row. */
@@ -69,3 +67,9 @@ enum read_result reader_peek(struct reader *reader, struct error *error);
 void reader_advance(struct reader *reader);
 
 struct position reader_position(struct reader *reader);
+
+/* After READ_END: whether the text was cut in the middle of a row. */
+static inline bool reader_has_leftover(const struct reader *reader)
+{
+    return reader->at < reader->window.size;
+}

@@ -30,6 +30,13 @@ void row_begin(struct row *row, const char *text)
     row->cells.size = row->starts.count = 0;
 }
 
+void row_begin_empty(struct row *row, const char *text, size_t count)
+{
+    row_begin(row, text);
+    memset(array_extend(&row->starts, count), 0, count * sizeof *row->starts.items);
+    buffer_append_byte(&row->cells, '\0');
+}
+
 bool row_end(struct row *row, const char *line_end, const char *end, bool is_all)
 {
     bool carriage = line_end < end && *line_end == '\r';
@@ -49,6 +56,14 @@ void row_set_problem(struct row *row, const char *format, ...)
     vsnprintf(row->wording, sizeof row->wording, format, arguments);
     va_end(arguments);
     row->problem = row->wording;
+}
+
+void row_set_overlong(struct row *row)
+{
+    row->problem = NULL;
+    row_set_problem(row, "it is longer than the limit of %zu MB; only its start is kept",
+                    ROW_MOST_BYTES >> 20);
+    row->length = ROW_EXCERPT_BYTES;
 }
 
 bool row_check_text(struct row *row)

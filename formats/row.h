@@ -7,6 +7,7 @@
 #include "common/containers/buffer.h"
 
 #define ROW_MOST_BYTES ((size_t)4 << 20)
+#define ROW_EXCERPT_BYTES 1024
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct row {
@@ -27,12 +28,17 @@ const char *find_line_end(const char *at, const char *end);
 
 /* Starts a row of one line, with no cells and no problem. */
 void row_begin(struct row *row, const char *text);
+/* The same, with `count` empty cells to be filled in any order: one that is still empty starts at 0. */
+void row_begin_empty(struct row *row, const char *text, size_t count);
 /* Sets its length and size. False if the text stops at `end` where a longer row, or a longer line end, may
  * yet come, which `is_all` rules out. */
 bool row_end(struct row *row, const char *line_end, const char *end, bool is_all);
 
 /* Only the first problem counts. */
 void row_set_problem(struct row *row, const char *format, ...) PRINTF_LIKE(2);
+/* For a row past ROW_MOST_BYTES: says so in place of any other problem, and keeps only the start of its text.
+ */
+void row_set_overlong(struct row *row);
 /* Gives it a problem, in place of any other, if it holds a NUL byte or is not UTF-8. False for the latter. */
 bool row_check_text(struct row *row);
 void row_free(struct row *row);

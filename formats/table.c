@@ -92,16 +92,24 @@ void table_close(struct table *table)
         close(table->descriptor);
     decoder_free(table->pipe);
     dialect_free(&table->dialect);
-    munmap((void *)table->turned_western, sizeof *table->turned_western);
+    if (table->turned_western)
+        munmap((void *)table->turned_western, sizeof *table->turned_western);
     text_list_free(&table->columns);
     free(table->name);
+}
+
+json_t *table_dialect_to_json(const struct table *table)
+{
+    struct dialect dialect = table->dialect;
+    dialect.is_western |= table->turned_western && *table->turned_western;
+    return dialect_to_json(&dialect, table->name);
 }
 
 int table_each_row(const struct table *table, row_visitor *visit, pause_visitor *pause, void *context,
                    struct error *error)
 {
-    struct reader reader;
-    reader_open(&reader, table);
+    struct reader reader = {0};
+    reader_open(&reader, table, NULL, NULL);
     int result = reader_skip_header(&reader, error);
     for (enum read_result read; !result && (read = reader_peek(&reader, error)) != READ_END;) {
         if (read == READ_FAILED) {

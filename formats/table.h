@@ -25,6 +25,9 @@ struct table {
 int table_open(struct table *table, const char *path, const struct reading *reading, struct error *error);
 void table_close(struct table *table);
 
+/* How it has been read, for report.json. */
+json_t *table_dialect_to_json(const struct table *table);
+
 /* Unless the row has a `problem`, it has a UTF-8 cell for each column. It is good until the call returns. */
 typedef int row_visitor(void *context, const struct row *row, struct error *error);
 typedef int pause_visitor(void *context, struct error *error);

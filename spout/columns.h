@@ -1,9 +1,7 @@
 /* From an input's header and the spout's options to a schema, and back. */
 #pragma once
 
-#include "common/tuples/schema.h"
-#include "spout/input.h"
-#include "spout/settings.h"
+#include "spout/source.h"
 
 /* The column called `chosen`; or with NULL, one that has a usual name for an id, or SCHEMA_NONE. */
 int columns_find_id(const struct table *table, const char *chosen, uint32_t *column, struct error *error);

@@ -1,114 +1,99 @@
 #include "spout/input.h"
 
-#include <sys/stat.h>
+#include "common/base/log.h"
+#include "common/base/numbers.h"
+#include "spout/sources/sources.h"
 
-#include "formats/decoder.h"
-#include "spout/columns.h"
+// clang-format off
+static const struct source_type *const catalogue[] = {
+    &redis_stream_source,
+};
+// clang-format on
 
-static bool is_open_pipe(const struct input *input)
+#define SOURCE_COUNT (sizeof catalogue / sizeof(const struct source_type *))
+
+/* A named source's spout is the file spout, with the source's options in front of its own. */
+static struct bolt_type spout_of(const struct source_type *source)
 {
-    return input->table.pipe && spool_end(input->spool) == TEXT_OPEN;
+    ARRAY(struct option) options = {0};
+    for (const struct option *option = source->options; option && option->name; option++)
+        array_push(&options, *option);
+    for (const struct option *option = file_spout.options; option->name; option++)
+        array_push(&options, *option);
+    array_push(&options, {0});
+    struct bolt_type spout = file_spout;
+    spout.name = source->name;
+    spout.summary = source->summary;
+    spout.options = options.items;
+    spout.settings_size = source->settings_size;
+    return spout;
 }
 
-int input_pump_descriptor(const struct input *input)
+const struct bolt_type *const *spout_types(void)
 {
-    if (input->stream)
-        return stream_feed_descriptor(input->stream);
-    size_t room = 0;
-    if (is_open_pipe(input) && decoder_is_hungry(input->table.pipe))
-        spool_room(input->spool, &room);
-    return room ? input->table.descriptor : -1;
+    static struct bolt_type named[SOURCE_COUNT];
+    static const struct bolt_type *types[SOURCE_COUNT + 2] = {&file_spout};
+    for (size_t i = 0; i < SOURCE_COUNT && !types[i + 1]; i++) {
+        named[i] = spout_of(catalogue[i]);
+        types[i + 1] = &named[i];
+    }
+    return types;
 }
 
-bool input_has_backlog(const struct input *input)
+static bool is_open_already(const input_array *inputs, const char *path)
 {
-    if (input->stream)
-        return stream_feed_has_backlog(input->stream);
-    return is_open_pipe(input) && !decoder_is_hungry(input->table.pipe);
+    char *key = strcmp(path, "-") ? realpath(path, NULL) : memory_format("stdin");
+    bool found = false;
+    for (size_t i = 0; key && i < inputs->count; i++)
+        found |= !strcmp(inputs->items[i].key, key);
+    free(key);
+    return found;
 }
 
-int input_pump(struct input *input, struct error *error)
+static int add_input(input_array *inputs, const struct source_type *type, struct source_context context,
+                     const char *path, struct error *error)
 {
-    if (input->stream)
-        return stream_feed_pump(input->stream, error);
-    do {
-        size_t size;
-        char *room = spool_room(input->spool, &size);
-        ssize_t got = size ? decoder_read(input->table.pipe, room, size, error) : 0;
-        if (got < 0)
+    struct input *input = array_extend(inputs, 1);
+    *input = (struct input){type, context, .table.descriptor = -1};
+    if (type->open(input, path, error))
+        return -1;
+    if (path)
+        dialect_announce(&input->table.dialect, input->table.name);
+    return input->table.pipe ? (input->type = &pipe_source)->open(input, path, error) : 0;
+}
+
+int inputs_open(input_array *inputs, const struct bolt_type *spout, struct source_context context,
+                struct error *error)
+{
+    const struct text_list *paths = &context.settings->inputs;
+    size_t last = paths->count - 1; /* that is not a repeat */
+    while (paths->count &&
+           text_list_has(&(struct text_list){.items = paths->items, .count = last}, paths->items[last]))
+        last--;
+    for (size_t i = 0; i < paths->count; i++) {
+        bool is_followed = context.settings->follow && i == last && strcmp(paths->items[i], "-");
+        if (is_open_already(inputs, paths->items[i]))
+            log_warning("%s is named twice, and is read once", paths->items[i]);
+        else if (add_input(inputs, is_followed ? &followed_source : &file_source, context, paths->items[i],
+                           error))
             return -1;
-        spool_written(input->spool, (size_t)got);
-        if (decoder_has_ended(input->table.pipe))
-            spool_close(input->spool, TEXT_ENDED);
-        if (!got)
-            break;
-    } while (input_has_backlog(input));
+    }
+    for (size_t i = 0; i < SOURCE_COUNT; i++)
+        if (!strcmp(catalogue[i]->name, spout->name))
+            return add_input(inputs, catalogue[i], context, NULL, error);
     return 0;
 }
 
-int input_open(struct input *input, const char *path, const struct reading *reading, struct error *error)
+void inputs_close(input_array *inputs)
 {
-    *input = (struct input){0};
-    struct table *table = &input->table;
-    if (table_open(table, path, reading, error))
-        return -1;
-    input->name = table->name;
-    input->descriptor = table->descriptor;
-    input->form = table->dialect;
-    if (table->pipe || !(input->key = realpath(path, NULL)))
-        input->key = memory_format("%s", table->name);
-    struct stat status;
-    if (!table->pipe && !table->dialect.is_gzip && !table->dialect.encoding &&
-        !fstat(table->descriptor, &status))
-        input->size = (uint64_t)status.st_size;
-    input->spool = table->pipe ? spool_new() : NULL;
-    return input->spool ? input_pump(input, error) : 0;
-}
-
-int input_open_stream(struct input *input, const struct spout_settings *settings, const char *state_url,
-                      double patience, struct error *error)
-{
-    const char *url = settings->stream_url ? settings->stream_url : state_url;
-    *input = (struct input){
-        .table = {.descriptor = -1, .dialect.is_json = true, .turned_western = memory_shared(1)}};
-    if (!url || !settings->stream || !settings->reading.columns.count)
-        return error_set(error, STATUS_USAGE,
-                         "a redis_stream spout needs `stream`, `columns`, and a `url` or --redis");
-    input->descriptor = -1;
-    input->name = input->table.name = memory_format("%s", settings->stream);
-    input->key = memory_format("stream:%s:%s", settings->stream, settings->group);
-    input->spool = spool_new();
-    for (size_t i = 0; i < settings->reading.columns.count; i++)
-        text_list_add(&input->table.columns, settings->reading.columns.items[i]);
-    if (columns_find_id(&input->table, settings->id, &input->id_column, error))
-        return -1;
-
-    bool lends_ids = input->id_column == SCHEMA_NONE;
-    if (lends_ids)
-        text_list_add(&input->table.columns, "id");
-    struct stream_source source = {url,
-                                   settings->stream,
-                                   settings->group,
-                                   settings->consumer,
-                                   patience,
-                                   lends_ids ? "id" : input->table.columns.items[input->id_column],
-                                   lends_ids};
-    return (input->stream = stream_feed_open(&source, input->spool, error)) ? 0 : -1;
-}
-
-json_t *input_to_json(const struct input *input)
-{
-    struct dialect dialect = input->table.dialect;
-    dialect.is_western |= *input->table.turned_western;
-    return dialect_to_json(&dialect, input->table.name);
-}
-
-void input_close(struct input *input)
-{
-    table_close(&input->table);
-    stream_feed_close(input->stream);
-    spool_free(input->spool);
-    array_free(&input->field_columns);
-    free(input->key);
-    free(input->followed_path);
+    for (size_t i = 0; i < inputs->count; i++) {
+        struct input *input = &inputs->items[i];
+        if (input->type->close)
+            input->type->close(input);
+        table_close(&input->table);
+        array_free(&input->field_columns);
+        free(input->key);
+        free(input->own);
+    }
+    array_free(inputs);
 }

@@ -4,8 +4,7 @@
 
 #include "redis/rows.h"
 #include "spout/id_table.h"
-#include "spout/input.h"
-#include "spout/settings.h"
+#include "spout/source.h"
 
 struct intake {
     const struct spout_settings *settings;

@@ -2,18 +2,7 @@
 
 #define AT(member) offsetof(struct spout_settings, member)
 
-/* The stream spout's own come first, so that the file spout's table is the rest of the same one. */
-#define STREAM_OPTIONS 4
-
 static const struct option options[] = {
-    {"stream", OPTION_TEXT, AT(stream),
-     .help = "the key of the Redis Stream; `columns` names its entries' fields", .is_local = true},
-    {"url", OPTION_TEXT, AT(stream_url),
-     .help = "the Redis that holds it, if not the one that holds the state", .is_secret = true},
-    {"group", OPTION_TEXT, AT(group), "doppel", .help = "the consumer group, which is made if need be",
-     .is_local = true},
-    {"consumer", OPTION_TEXT, AT(consumer), "doppel",
-     .help = "the consumer's name; keep it, or entries left pending are not read again", .is_local = true},
     {"inputs", OPTION_LIST, AT(inputs), .help = "the files to read, in order; - is standard input",
      .is_local = true},
     {"id_column", OPTION_TEXT, AT(id),
@@ -65,16 +54,6 @@ static const struct option options[] = {
 const struct bolt_type file_spout = {
     .name = "file",
     .summary = "reads the rows, settles repeated ids and finds each record's terms",
-    .takes = PART_COUNT,
-    .emits = PART_TERMS,
-    .commits = true,
-    .options = options + STREAM_OPTIONS,
-    .settings_size = sizeof(struct spout_settings),
-};
-
-const struct bolt_type stream_spout = {
-    .name = "redis_stream",
-    .summary = "reads a Redis Stream, settles repeated ids and finds each record's terms",
     .takes = PART_COUNT,
     .emits = PART_TERMS,
     .commits = true,

@@ -22,7 +22,6 @@ struct spout_settings {
     enum repeated_id on_repeated_id;
     struct text_list delete_when;
     bool follow, reread;
-    char *stream, *stream_url, *group, *consumer;
     struct reading reading;
     bool strict;
     enum term_kind terms;
@@ -30,6 +29,6 @@ struct spout_settings {
     bool qualify_terms;
 };
 
-/* They have options like a bolt, but no functions: the runtime drives them through spout.h. The stream spout
- * is the file spout with a Redis Stream as its last input. */
-extern const struct bolt_type file_spout, stream_spout;
+/* It has options like a bolt, but no functions: the runtime drives it through spout.h. The other types of
+ * spout are made from this one: see input.h. */
+extern const struct bolt_type file_spout;

@@ -4,12 +4,13 @@
 #include "spout/checkpoint.h"
 #include "spout/columns.h"
 #include "spout/intake.h"
-#include "spout/sources/follow.h"
 
-/* How far into a spool a batch went. */
-struct claim {
-    uint64_t batch, offset;
-    struct spool *spool;
+/* A position to acknowledge to its source once its batch is committed. */
+struct receipt {
+    uint64_t batch;
+    struct input *input;
+    struct position counts;
+    char *token;
 };
 
 struct spout {
@@ -20,12 +21,10 @@ struct spout {
     uint32_t replayed, to_replay;
     size_t replay_records; /* in the next batch: as many as seem to fit */
     size_t current;        /* input */
-    uint64_t bytes_of_earlier_inputs, rows_read;
-    struct reader reader; /* with no input when it is closed */
-    struct bookmark bookmark;
-    struct follower follower;
-    bool has_followed;
-    ARRAY(struct claim) claims;
+    struct input *input;   /* that input, once it has been made to seek; otherwise NULL */
+    struct checkpoint checkpoint;
+    uint64_t bytes_of_earlier_inputs, offset, rows_read;
+    ARRAY(struct receipt) receipts;
 };
 
 struct spout *spout_open(const struct spout_plan *plan, struct store *store, struct error *error)
@@ -37,7 +36,6 @@ struct spout *spout_open(const struct spout_plan *plan, struct store *store, str
     spout->intake.state = &spout->state;
     spout->intake.parts = plan->parts;
     spout->replay_records = 1;
-    spout->follower.watch = -1;
     if (state_load(store, &spout->state, error) ||
         columns_find_deletion_field(&spout->state.schema, plan->settings, &spout->intake.deletion_field,
                                     error)) {
@@ -50,10 +48,13 @@ struct spout *spout_open(const struct spout_plan *plan, struct store *store, str
 
 static void close_input(struct spout *spout)
 {
-    spout->bytes_of_earlier_inputs += spout->reader.position.offset;
-    reader_close(&spout->reader);
-    bookmark_close(&spout->bookmark);
-    follower_close(&spout->follower);
+    if (!spout->input)
+        return;
+    spout->bytes_of_earlier_inputs += spout->offset;
+    spout->offset = 0;
+    reader_close(&spout->input->reader);
+    checkpoint_close(&spout->checkpoint);
+    spout->input = NULL;
 }
 
 void spout_close(struct spout *spout)
@@ -63,7 +64,9 @@ void spout_close(struct spout *spout)
     close_input(spout);
     intake_free(&spout->intake);
     state_free(&spout->state);
-    array_free(&spout->claims);
+    for (size_t i = 0; i < spout->receipts.count; i++)
+        free(spout->receipts.items[i].token);
+    array_free(&spout->receipts);
     free(spout);
 }
 
@@ -104,110 +107,79 @@ static void note_origin(struct spout *spout, struct batch *batch)
 {
     struct state *state = &spout->state;
     const struct origin *last = state->origins.count ? &state->origins.items[state->origins.count - 1] : NULL;
-    if (last && last->run == state->run && last->input == spout->bookmark.input)
+    if (last && last->run == state->run && last->input == spout->checkpoint.input)
         return;
-    struct origin origin = {batch->header.first_record, (uint32_t)state->run, spout->bookmark.input,
-                            memory_format("%s", spout->bookmark.label)};
+    struct origin origin = {batch->header.first_record, (uint32_t)state->run, spout->checkpoint.input,
+                            memory_format("%s", spout->checkpoint.label)};
     array_push(&state->origins, origin);
     state_write_origin(&origin, &batch->parts[PART_WRITES]);
 }
 
-static struct input *current(const struct spout *spout)
+static struct source_position note_position(struct spout *spout, uint64_t batch)
 {
-    return &spout->plan->inputs[spout->current];
-}
-
-static void claim_spool(struct spout *spout, uint64_t batch)
-{
-    if (current(spout)->spool)
-        array_push(&spout->claims, {batch, spout->reader.position.offset, current(spout)->spool});
-}
-
-static bool is_full(const struct spout *spout, uint64_t rows, uint64_t bytes)
-{
-    return rows >= spout->plan->batch_records || bytes >= spout->plan->batch_bytes;
+    struct input *input = spout->input;
+    struct source_position position = input->type->position(input);
+    if (input->type->acknowledge)
+        array_push(&spout->receipts, {batch, input, position.counts, memory_format("%s", position.token)});
+    spout->offset = position.counts.offset;
+    return position;
 }
 
 /* `*filled` says whether the batch covers any of the input. Returns what stopped the reading. */
 static enum read_result read_rows(struct spout *spout, struct batch *batch, bool *filled, struct error *error)
 {
-    struct reader *reader = &spout->reader;
-    const struct position start = reader->position;
-    if (spout->state.records + spout->plan->batch_records > RECORD_MOST_NUMBER)
+    const struct spout_plan *plan = spout->plan;
+    struct input *input = spout->input;
+    if (spout->state.records + plan->batch_records > RECORD_MOST_NUMBER)
         return error_set(error, STATUS_FAILED, "the state is full: it has numbered %s records",
                          text_grouped(spout->state.records).text);
-    batch->header.input = spout->bookmark.input;
+    batch->header.input = spout->checkpoint.input;
     intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
 
     enum read_result result = READ_ROW;
-    while (!is_full(spout, reader->position.rows - start.rows, reader->position.offset - start.offset) &&
-           (result = reader_peek(reader, error)) == READ_ROW &&
-           intake_row(&spout->intake, current(spout), &reader->row,
-                      spout->plan->prefix_ids ? spout->bookmark.label : NULL))
-        reader_advance(reader);
-
-    if (intake_check_refusal(&spout->intake, current(spout), &reader->row, error))
-        return -1;
-    *filled = result != READ_FAILED && reader->position.offset > start.offset;
+    const struct row *row = NULL;
+    for (size_t rows = 0, bytes = 0; rows < plan->batch_records && bytes < plan->batch_bytes; rows++) {
+        if ((result = input->type->poll(input, &row, error)) != READ_ROW ||
+            !intake_row(&spout->intake, input, row, plan->prefix_ids ? spout->checkpoint.label : NULL))
+            break;
+        bytes += row->size;
+        spout->rows_read++;
+        input->type->advance(input);
+    }
+    if (result == READ_FAILED || intake_check_refusal(&spout->intake, input, row, error))
+        return READ_FAILED;
+    *filled = input->type->position(input).counts.offset > spout->offset;
     if (!*filled)
         return result;
-    spout->rows_read += reader->position.rows - start.rows;
     intake_end(&spout->intake);
     if (batch->header.record_count)
         note_origin(spout, batch);
-    bookmark_write(&spout->bookmark, current(spout), reader, spout->plan->epoch, &batch->parts[PART_WRITES]);
-    claim_spool(spout, batch->header.number);
+    struct source_position position = note_position(spout, batch->header.number);
+    checkpoint_write(&spout->checkpoint, input, &position, plan->epoch, &batch->parts[PART_WRITES]);
     return result;
-}
-
-/* After a restart, a followed file that has been renamed is still open, and may have rows left. */
-static int open_followed(struct spout *spout, struct input *input, const struct bookmark_rules *rules,
-                         struct error *error)
-{
-    bool has_moved = spout->has_followed;
-    if (!has_moved && bookmark_has_moved_on(input, spout->store, rules, &has_moved, error))
-        return -1;
-    if (has_moved && follow_reopen(input, &spout->plan->settings->reading, &spout->state.schema, error))
-        return -1;
-    spout->has_followed = true;
-    follower_open(&spout->follower, input);
-    return 0;
-}
-
-static int open_input(struct spout *spout, struct input *input, struct error *error)
-{
-    const struct bookmark_rules rules = {spout->plan->first_epoch, spout->plan->settings->reread};
-    if ((input->followed_path && open_followed(spout, input, &rules, error)) ||
-        bookmark_open(&spout->bookmark, &spout->reader, input, spout->store, &spout->state, &rules, error))
-        return -1;
-    claim_spool(spout, 0);
-    return 0;
-}
-
-static void warn_of_cut_row(const struct reader *reader, const char *cause)
-{
-    if (reader->at < reader->window.size)
-        log_warning("%s:%llu: %s before this row had come whole; it was not read", reader->table->name,
-                    (unsigned long long)reader->position.line, cause);
 }
 
 static enum spout_result read_input(struct spout *spout, struct input *input, struct batch *batch,
                                     struct error *error)
 {
     for (;; close_input(spout)) {
-        if (!spout->reader.table && open_input(spout, input, error))
-            return SPOUT_FAILED;
-        /* Looked at before reading, so that the old file's last rows are not missed. */
-        enum follow_news news = input->followed_path ? follower_check(&spout->follower, input) : FOLLOW_SAME;
+        if (!spout->input) {
+            spout->input = input;
+            if (checkpoint_open(&spout->checkpoint, input, spout->store, &spout->state,
+                                spout->plan->first_epoch, error))
+                return SPOUT_FAILED;
+            note_position(spout, spout->state.batch); /* a crash may have kept it from being acknowledged */
+        }
         bool filled = false;
-        enum read_result result =
-            news >= FOLLOW_EMPTIED ? READ_WAIT : read_rows(spout, batch, &filled, error);
-        if (filled || result == READ_FAILED)
-            return filled ? SPOUT_BATCH : SPOUT_FAILED;
-        if (result == READ_WAIT && (news == FOLLOW_SAME || news == FOLLOW_EMPTIED))
-            return SPOUT_WAIT;
-        warn_of_cut_row(&spout->reader, result == READ_END ? "the run stopped" : "the file was replaced");
-        if (result == READ_END)
+        enum read_result result = read_rows(spout, batch, &filled, error);
+        if (filled || result != READ_END)
+            return filled ? SPOUT_BATCH : result == READ_FAILED ? SPOUT_FAILED : SPOUT_WAIT;
+        bool is_replaced = input->type->is_replaced && input->type->is_replaced(input);
+        if (reader_has_leftover(&input->reader))
+            log_warning("%s:%llu: %s before this row had come whole; it was not read", input->table.name,
+                        (unsigned long long)input->reader.position.line,
+                        is_replaced ? "the file was replaced" : "the run stopped");
+        if (!is_replaced)
             return SPOUT_END;
     }
 }
@@ -260,27 +232,30 @@ enum spout_result spout_next(struct spout *spout, enum spout_order order, struct
 
 int spout_descriptor(const struct spout *spout)
 {
-    const struct input *input = spout->reader.table ? current(spout) : NULL;
-    return input && input->spool ? spool_descriptor(input->spool) : spout->follower.watch;
+    const struct input *input = spout->input;
+    return input && input->type->descriptor ? input->type->descriptor(input) : -1;
 }
 
-bool spout_committed(struct spout *spout, uint64_t batch)
+bool spout_committed(struct spout *spout, uint64_t committed, uint64_t on_disk)
 {
     size_t left = 0;
-    for (size_t i = 0; i < spout->claims.count; i++) {
-        struct claim claim = spout->claims.items[i];
-        if (claim.batch <= batch && !left)
-            spool_release(claim.spool, claim.offset);
-        else
-            spout->claims.items[left++] = claim;
+    for (size_t i = 0; i < spout->receipts.count; i++) {
+        struct receipt receipt = spout->receipts.items[i];
+        const struct source_type *type = receipt.input->type;
+        if (left || receipt.batch > (type->awaits_disk ? on_disk : committed)) {
+            spout->receipts.items[left++] = receipt;
+            continue;
+        }
+        type->acknowledge(receipt.input, &(struct source_position){receipt.counts, receipt.token});
+        free(receipt.token);
     }
-    spout->claims.count = left;
+    spout->receipts.count = left;
     return left > 0;
 }
 
 uint64_t spout_progress(const struct spout *spout)
 {
-    return spout->bytes_of_earlier_inputs + spout->reader.position.offset;
+    return spout->bytes_of_earlier_inputs + spout->offset;
 }
 
 uint64_t spout_rows_read(const struct spout *spout)

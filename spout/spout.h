@@ -3,8 +3,7 @@
 #pragma once
 
 #include "redis/store.h"
-#include "spout/input.h"
-#include "spout/settings.h"
+#include "spout/source.h"
 
 struct spout_plan {
     const struct spout_settings *settings;
@@ -26,7 +25,7 @@ enum spout_result {
 enum spout_order {
     SPOUT_READ,
     SPOUT_HOLD, /* read no input for now */
-    SPOUT_STOP, /* read no more of any file, but empty the spools, whose rows would be lost */
+    SPOUT_STOP, /* read nothing more that can be read another time, but empty the spools */
 };
 
 struct spout;
@@ -52,8 +51,9 @@ enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size
 /* After SPOUT_WAIT: readable when it is worth asking again; or -1. */
 int spout_descriptor(const struct spout *spout);
 
-/* Tells it how far the commits have come. Returns true while it wants to hear of later ones. */
-bool spout_committed(struct spout *spout, uint64_t batch);
+/* Tells it the last batch that is committed, and the last that is also on disk, for it to acknowledge to the
+ * sources. Returns true while it wants to hear of later ones. */
+bool spout_committed(struct spout *spout, uint64_t committed, uint64_t on_disk);
 
 /* How many bytes of the inputs are behind it, and how many rows it has read itself. */
 uint64_t spout_progress(const struct spout *spout);

@@ -78,13 +78,13 @@ int whole_each_batch(const struct text_list *paths, const struct spout_settings 
     intake_begin(&gathering.intake, &gathering.batch, 0);
     int result = 0;
     for (size_t i = 0; !result && i < paths->count; i++) {
-        gathering.input = (struct input){0};
         result = table_open(&gathering.input.table, paths->items[i], &settings->reading, error) ||
                          gather_input(&gathering, paths, schema, error)
                      ? -1
                      : 0;
-        input_close(&gathering.input);
+        table_close(&gathering.input.table);
     }
+    array_free(&gathering.input.field_columns);
     intake_free(&gathering.intake);
     batch_free(&gathering.batch);
     return result;

@@ -16,6 +16,7 @@ struct board {
     _Atomic bool paused;                           /* the same, but only until it is cleared */
     _Atomic uint64_t committed;                    /* the last batch known to be in Redis */
     _Atomic uint64_t stored;                       /* the last batch that this command wrote to Redis */
+    _Atomic uint64_t on_disk;                      /* the last batch that would outlast a power cut */
     _Atomic uint64_t replayed;                     /* stored records restored so far */
     _Atomic uint64_t records, pairs;               /* committed by this run */
     _Atomic uint64_t input_bytes;                  /* read so far */

@@ -9,6 +9,7 @@
 #include "common/base/numbers.h"
 #include "redis/persistence.h"
 #include "redis/writer.h"
+#include "spout/spool.h"
 
 #define SYNC_SECONDS 1.0
 /* How often to look for what no descriptor announces: room in a full spool, or the end of a compaction. */
@@ -44,7 +45,7 @@ static void begin_draining(struct duties *duties)
     board_ring(run->board->spout_bell);
     for (size_t i = 0; i < run->inputs.count; i++)
         if (run->inputs.items[i].spool)
-            spool_close(run->inputs.items[i].spool, SPOOL_CUT);
+            spool_cut(run->inputs.items[i].spool);
 }
 
 static int hear_signals(struct duties *duties, struct error *error)
@@ -64,16 +65,20 @@ static int hear_signals(struct duties *duties, struct error *error)
 int duties_sync(struct duties *duties, struct error *error)
 {
     struct run *run = duties->run;
-    const struct input *input = run_stream_input(run);
-    uint64_t committed_bytes = input ? spool_released(input->spool) : 0, batch = run->board->stored;
+    uint64_t committed = run->board->committed, batch = run->board->stored;
     if (run->backend.folder && batch > duties->synced_batch &&
         persistence_sync(run->store, run->backend.folder, error))
         return -1;
     duties->synced_at = clock_seconds();
     duties->synced_batch = batch;
-    if (input)
-        stream_feed_acknowledge(input->stream, committed_bytes);
+    run->board->on_disk = committed;
     return 0;
+}
+
+/* NULL unless the input is a pipe that is being read. */
+static struct spool *spool_of(const struct run *run, size_t input)
+{
+    return run->board->paused ? NULL : run->inputs.items[input].spool;
 }
 
 /* Polls each input's descriptor, in order, and last that of the writer's claim. */
@@ -83,11 +88,9 @@ static void await(struct duties *duties, int milliseconds)
     bool soon = duties->control.is_posted && run->is_compacting;
     duties->awaited.count = 0;
     for (size_t i = 0; i < run->inputs.count; i++) {
-        const struct input *input = &run->inputs.items[i];
-        int descriptor = run->board->paused ? -1 : input_pump_descriptor(input);
-        array_push(&duties->awaited, {.fd = descriptor, .events = POLLIN});
-        soon |=
-            descriptor < 0 && !run->board->paused && input->spool && spool_end(input->spool) == SPOOL_OPEN;
+        const struct spool *spool = spool_of(run, i);
+        array_push(&duties->awaited, {.fd = spool ? spool_pipe_descriptor(spool) : -1, .events = POLLIN});
+        soon |= spool && spool_is_held_up(spool);
     }
     const int others[] = {run->signals, run->board->supervisor_bell, duties->control.listener,
                           metrics_descriptor(duties->metrics),
@@ -106,11 +109,12 @@ int duties_attend(struct duties *duties, int milliseconds, struct error *error)
     if (duties->awaited.items[duties->awaited.count - 1].revents)
         return error_set(error, STATUS_RETRY, "lost the connection to Redis at %s",
                          run->backend.address.shown);
-    for (size_t i = 0; i < run->inputs.count; i++)
-        if ((duties->awaited.items[i].revents ||
-             (!run->board->paused && input_has_backlog(&run->inputs.items[i]))) &&
-            input_pump(&run->inputs.items[i], error))
+    for (size_t i = 0; i < run->inputs.count; i++) {
+        struct spool *spool = spool_of(run, i);
+        if (spool && (duties->awaited.items[i].revents || spool_is_held_up(spool)) &&
+            spool_fill(spool, error))
             return -1;
+    }
     control_accept(&duties->control, run);
     if (duties->control.killers.count)
         begin_draining(duties);

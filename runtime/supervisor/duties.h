@@ -25,5 +25,5 @@ void duties_close(struct duties *duties, const struct error *failure);
 /* Waits for something to do, at most this long, and does it. A child's end also wakes it. */
 int duties_attend(struct duties *duties, int milliseconds, struct error *error);
 
-/* Returns once all that is committed will outlast a power cut, and acknowledges it to a Redis Stream. */
+/* Returns once all that is committed will outlast a power cut, and says so on the board. */
 int duties_sync(struct duties *duties, struct error *error);

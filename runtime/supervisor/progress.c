@@ -73,7 +73,7 @@ void progress_update(struct progress *progress, const struct run *run)
     describe(progress, run, &line);
     /* Events or typing on the same terminal would run into the line. */
     bool shares_terminal = (config_feeds(&run->topology->config, &stdout_sink) && isatty(STDOUT_FILENO)) ||
-                           (run->inputs.count && isatty(run->inputs.items[0].descriptor));
+                           (run->inputs.count && isatty(run->inputs.items[0].table.descriptor));
     struct winsize window = {0};
     if (progress->on_terminal && !shares_terminal) {
         ioctl(STDERR_FILENO, TIOCGWINSZ, &window);

@@ -9,19 +9,6 @@
 #include "redis/writer.h"
 #include "redis/writes.h"
 #include "runtime/supervisor/admission.h"
-#include "spout/checkpoint.h"
-#include "spout/settings.h"
-#include "spout/sources/follow.h"
-
-static bool is_open_already(const struct run *run, const char *path)
-{
-    char *key = strcmp(path, "-") ? realpath(path, NULL) : memory_format("stdin");
-    bool found = false;
-    for (size_t i = 0; key && i < run->inputs.count; i++)
-        found |= !strcmp(run->inputs.items[i].key, key);
-    free(key);
-    return found;
-}
 
 #define APPLICANT(run)                                                                                       \
     (&(struct applicant){(run)->topology, (run)->inputs.items, (run)->inputs.count,                          \
@@ -29,33 +16,13 @@ static bool is_open_already(const struct run *run, const char *path)
 
 static int open_inputs(struct run *run, struct error *error)
 {
-    const struct spout_settings *settings = run->topology->nodes[0].settings;
+    const struct node *spout = &run->topology->nodes[0];
     const struct config *config = &run->topology->config;
-    const struct text_list *paths = &settings->inputs;
-    if (settings->follow && paths->count)
-        follow_await_header(paths->items[paths->count - 1]);
-    for (size_t i = 0; i < paths->count; i++) {
-        if (is_open_already(run, paths->items[i]))
-            log_warning("%s is named twice, and is read once", paths->items[i]);
-        else if (input_open(array_extend(&run->inputs, 1), paths->items[i], &settings->reading, error))
-            return -1;
-    }
-    if (settings->follow && run->inputs.count &&
-        follow_begin(&run->inputs.items[run->inputs.count - 1], error))
-        return -1;
-    for (size_t i = 0; i < run->inputs.count; i++)
-        form_announce(&run->inputs.items[i].form, run->inputs.items[i].name);
-    if (run->topology->nodes[0].type == &stream_spout &&
-        input_open_stream(array_extend(&run->inputs, 1), settings, config->redis, config->redis_patience,
-                          error))
-        return -1;
-    return admission_check_inputs(APPLICANT(run), error);
-}
-
-struct input *run_stream_input(const struct run *run)
-{
-    struct input *last = run->inputs.count ? &run->inputs.items[run->inputs.count - 1] : NULL;
-    return last && last->stream ? last : NULL;
+    const struct source_context context = {spout->settings, config->redis, config_keeps_state(config),
+                                           config->redis_patience};
+    return inputs_open(&run->inputs, spout->type, context, error)
+               ? -1
+               : admission_check_inputs(APPLICANT(run), error);
 }
 
 static void take_signals(struct run *run)
@@ -128,9 +95,6 @@ static int enter_state(struct run *run, struct error *error)
     run->records_at_start = run->state.records;
     if (run->purpose != RUN_FEED && run->purpose != RUN_REBUILD)
         return 0;
-    struct input *stream = run_stream_input(run);
-    if (stream && bookmark_resume_stream(stream, run->store, error))
-        return -1;
     struct buffer writes = {0};
     int result = admission_enter(APPLICANT(run), &writes, error) ? -1 : commit_writes(run, &writes, error);
     buffer_free(&writes);
@@ -183,8 +147,8 @@ json_t *run_figures(const struct run *run)
 {
     json_t *inputs = json_array(), *forms = json_array();
     for (size_t i = 0; i < run->inputs.count; i++) {
-        json_array_append_new(inputs, json_string(run->inputs.items[i].name));
-        json_array_append_new(forms, input_to_json(&run->inputs.items[i]));
+        json_array_append_new(inputs, json_string(run->inputs.items[i].table.name));
+        json_array_append_new(forms, table_dialect_to_json(&run->inputs.items[i].table));
     }
     return json_pack("{sI so so sb sI sI sI so}", "number", (json_int_t)run->state.run, "inputs", inputs,
                      "forms", forms, "interrupted", (int)run->board->stopping, "records_added",
@@ -198,9 +162,7 @@ void run_close(struct run *run)
     disconnect(run);
     backend_close(&run->backend);
     state_free(&run->state);
-    for (size_t i = 0; i < run->inputs.count; i++)
-        input_close(&run->inputs.items[i]);
-    array_free(&run->inputs);
+    inputs_close(&run->inputs);
     board_free(run->board);
     wiring_free(&run->wiring);
     if (run->signals >= 0)

@@ -16,7 +16,7 @@ enum run_purpose {
 struct run {
     enum run_purpose purpose;
     const struct topology *topology;
-    ARRAY(struct input) inputs;
+    input_array inputs;
     struct wiring wiring;
     struct board *board;
     struct backend backend;
@@ -42,9 +42,6 @@ int run_reconnect(struct run *run, struct error *error);
 
 /* After the last batch: marks the run as finished, unless it was cut short, and loads the state. */
 int run_conclude(struct run *run, struct error *error);
-
-/* The input that is a Redis Stream, or NULL. */
-struct input *run_stream_input(const struct run *run);
 
 /* What the report says about the run itself. */
 json_t *run_figures(const struct run *run);

@@ -27,7 +27,7 @@ static int run_topology(struct supervisor *supervisor, struct error *error)
 {
     struct run *run = supervisor->run;
     run->board->committed = run->state.batch;
-    run->board->replayed = 0;
+    run->board->on_disk = run->board->replayed = 0;
     struct progress progress;
     progress_start(&progress, run);
     struct children children;

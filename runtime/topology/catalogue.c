@@ -2,15 +2,8 @@
 
 #include "bolts/bolts.h"
 #include "runtime/sinks/sinks.h"
-#include "spout/settings.h"
 
 // clang-format off
-const struct bolt_type *const spout_types[] = {
-    &file_spout,
-    &stream_spout,
-    NULL,
-};
-
 const struct bolt_type *const bolt_types[] = {
     &blocking_bolt,
     &pairs_bolt,

@@ -4,6 +4,5 @@
 #include "common/bolt.h"
 #include "common/sink.h"
 
-extern const struct bolt_type *const spout_types[];
 extern const struct bolt_type *const bolt_types[];
 extern const struct sink_type *const sink_types[];

@@ -3,6 +3,7 @@
 #include "common/base/numbers.h"
 #include "runtime/topology/catalogue.h"
 #include "runtime/topology/yaml_tree.h"
+#include "spout/input.h"
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -156,7 +157,7 @@ static int read_spout(const struct loader *loader, const struct yaml_item *map)
 {
     if (loader->topology->node_count)
         return refuse(loader, map, "a topology has one spout; list all the files under its \"inputs\"");
-    return read_node(loader, map, "spout", spout_types);
+    return read_node(loader, map, "spout", spout_types());
 }
 
 static int read_bolt(const struct loader *loader, const struct yaml_item *map)

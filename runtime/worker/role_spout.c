@@ -87,7 +87,8 @@ static int finish(struct feeder *feeder, struct error *error)
     feeder->batch.header.flags = BATCH_END;
     if (send_batch(feeder, error))
         return -1;
-    while (spout_committed(feeder->spout, feeder->child->run->board->committed))
+    const struct board *board = feeder->child->run->board;
+    while (spout_committed(feeder->spout, board->committed, board->on_disk))
         poll(NULL, 0, COMMIT_POLL_MILLISECONDS);
     return 0;
 }
@@ -99,7 +100,7 @@ static int feed(struct feeder *feeder, struct error *error)
     for (uint64_t rows_before = meter->tuples_in;;) {
         double began = clock_seconds();
         enum spout_result result = next_batch(feeder, error);
-        bool awaits_commit = spout_committed(feeder->spout, board->committed);
+        bool awaits_commit = spout_committed(feeder->spout, board->committed, board->on_disk);
         meter->busy_seconds += clock_seconds() - began;
         meter->tuples_in = rows_before + spout_rows_read(feeder->spout);
         if (result == SPOUT_END) {

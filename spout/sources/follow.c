@@ -1,5 +1,5 @@
-#include "spout/sources/follow.h"
-
+/* A file that is followed, as by tail -F: it is read as it grows, and when it is replaced or cut short, its
+ * new content is read from the header on. */
 #include <fcntl.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
@@ -8,20 +8,19 @@
 #include "common/base/log.h"
 #include "common/base/numbers.h"
 #include "spout/columns.h"
+#include "spout/sources/sources.h"
 
-int follow_begin(struct input *input, struct error *error)
-{
-    if (input->spool)
-        return 0;
-    if (input->table.dialect.is_gzip || input->table.dialect.encoding)
-        return error_set(
-            error, STATUS_USAGE,
-            "%s needs decoding, so it cannot be followed; pipe it in: tail -c +1 -f FILE | doppel run -",
-            input->table.name);
-    input->followed_path = memory_format("%s", input->table.name);
-    input->size = 0;
-    return 0;
-}
+#define LOOK_MICROSECONDS 100000
+
+struct follower {
+    const char *path;
+    int watch; /* readable when the file has changed */
+    /* The file's last bytes at the last look. While they stand, it has only grown. */
+    char tail[256];
+    size_t tail_size;
+    uint64_t tail_offset;
+    bool was_cut, is_replaced;
+};
 
 static bool has_header(const char *path)
 {
@@ -33,85 +32,121 @@ static bool has_header(const char *path)
     return got > 0 && (got == sizeof start || memchr(start, '\n', (size_t)got));
 }
 
-void follow_await_header(const char *path)
+static void await_header(const char *path)
 {
     struct stat status;
     for (int looks = 0;
          !stat(path, &status) && S_ISREG(status.st_mode) && !access(path, R_OK) && !has_header(path);
-         usleep(100000))
+         usleep(LOOK_MICROSECONDS))
         if (!looks++)
             log_info("%s has no header yet; waiting for one", path);
 }
 
-/* The key stays, so that the state keeps one position for the name, wherever a link of that name points. */
-int follow_reopen(struct input *input, const struct reading *reading, const struct schema *schema,
-                  struct error *error)
+static int refuse_decoding(const struct table *table, struct error *error)
 {
-    if (!has_header(input->followed_path))
+    if (table->pipe || !dialect_needs_decoding(&table->dialect))
         return 0;
-    struct input fresh;
-    int result = input_open(&fresh, input->followed_path, reading, error) || follow_begin(&fresh, error) ||
-                         columns_bind(&fresh, schema, "the stored state", error)
-                     ? -1
-                     : 0;
-    if (!result) {
-        struct input old = *input;
-        *input = fresh;
-        input->key = old.key;
-        old.key = fresh.key;
-        fresh = old;
-    }
-    input_close(&fresh);
-    return result;
+    return error_set(
+        error, STATUS_USAGE,
+        "%s needs decoding, so it cannot be followed; pipe it in: tail -c +1 -f FILE | doppel run -",
+        table->name);
 }
 
-static void note_tail(struct follower *follower, const struct input *input, uint64_t file_size)
+static int follow_open(struct input *input, const char *path, struct error *error)
+{
+    await_header(path);
+    if (file_source.open(input, path, error) || refuse_decoding(&input->table, error))
+        return -1;
+    struct follower *follower = input->own = memory_zeroed(1, sizeof *follower);
+    *follower = (struct follower){path, .watch = -1};
+    input->size = 0;
+    return 0;
+}
+
+static void note_tail(struct follower *follower, int file, uint64_t file_size)
 {
     follower->tail_offset = file_size - min_size(file_size, sizeof follower->tail);
-    ssize_t got =
-        pread(input->table.descriptor, follower->tail, sizeof follower->tail, (off_t)follower->tail_offset);
+    ssize_t got = pread(file, follower->tail, sizeof follower->tail, (off_t)follower->tail_offset);
     follower->tail_size = got < 0 ? 0 : (size_t)got;
 }
 
-static bool tail_stands(const struct follower *follower, const struct input *input)
+static bool tail_stands(const struct follower *follower, int file)
 {
     char now[sizeof follower->tail];
-    return pread(input->table.descriptor, now, follower->tail_size, (off_t)follower->tail_offset) ==
+    return pread(file, now, follower->tail_size, (off_t)follower->tail_offset) ==
                (ssize_t)follower->tail_size &&
            !memcmp(now, follower->tail, follower->tail_size);
 }
 
-void follower_open(struct follower *follower, const struct input *input)
+/* The name is looked at before the file is read, so that the last rows of a renamed file are not missed. */
+static ssize_t supply(void *context, uint64_t offset, char *room, size_t size, enum text_end *end,
+                      struct error *error)
 {
-    /* Without inotify the spout still looks twice a second. */
-    *follower = (struct follower){.watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK)};
-    inotify_add_watch(follower->watch, input->followed_path, IN_MODIFY | IN_MOVE_SELF);
-    struct stat status;
-    if (fstat(input->table.descriptor, &status))
-        return;
-    follower->was_cut = (uint64_t)status.st_size < input->table.dialect.header_bytes;
-    note_tail(follower, input, (uint64_t)status.st_size);
-}
-
-void follower_close(struct follower *follower)
-{
-    if (follower->watch >= 0)
-        close(follower->watch);
-    follower->watch = -1;
-}
-
-enum follow_news follower_check(struct follower *follower, const struct input *input)
-{
+    const struct table *table = &((struct input *)context)->table;
+    struct follower *follower = ((struct input *)context)->own;
     for (char events[4096]; read(follower->watch, events, sizeof events) > 0;)
         ;
     struct stat open_file, named_file;
-    if (fstat(input->table.descriptor, &open_file))
-        return FOLLOW_SAME;
-    follower->was_cut |= !tail_stands(follower, input);
-    note_tail(follower, input, (uint64_t)open_file.st_size);
-    if (follower->was_cut)
-        return has_header(input->followed_path) ? FOLLOW_REFILLED : FOLLOW_EMPTIED;
-    bool is_another = !stat(input->followed_path, &named_file) &&
+    if (fstat(table->descriptor, &open_file))
+        return error_system(error, STATUS_FAILED, "cannot read %s", table->name);
+    follower->was_cut |= (uint64_t)open_file.st_size < table->dialect.header_bytes ||
+                         !tail_stands(follower, table->descriptor);
+    note_tail(follower, table->descriptor, (uint64_t)open_file.st_size);
+    bool is_another = !stat(follower->path, &named_file) &&
                       (named_file.st_ino != open_file.st_ino || named_file.st_dev != open_file.st_dev);
-    return is_another && has_header(input->followed_path) ? FOLLOW_REPLACED : FOLLOW_SAME;
+    follower->is_replaced = (follower->was_cut || is_another) && has_header(follower->path);
+    *end = follower->is_replaced ? TEXT_CUT : TEXT_OPEN;
+    ssize_t got = follower->was_cut ? 0 : pread(table->descriptor, room, size, (off_t)offset);
+    return got < 0 ? error_system(error, STATUS_FAILED, "cannot read %s", table->name) : got;
 }
+
+/* Opens whatever file has the name now. The input's key stays, so that the state keeps one position for the
+ * name, wherever a link of that name points. */
+static int reopen(struct input *input, const char *path, const struct schema *schema, struct error *error)
+{
+    table_close(&input->table);
+    if (table_open(&input->table, path, &input->context.settings->reading, error) ||
+        refuse_decoding(&input->table, error))
+        return -1;
+    return columns_bind(input, schema, "the stored state", error);
+}
+
+/* A spout that restarts inherits the file that the supervisor opened. That is the right one, even if it has
+ * been renamed, unless this command has since committed a position in its successor. */
+static int follow_seek(struct input *input, const struct resumption *from, bool *same, struct error *error)
+{
+    struct follower *follower = input->own;
+    bool is_current = !follower->is_replaced;
+    if (is_current && from->is_from_this_command) {
+        reader_open(&input->reader, &input->table, NULL, NULL);
+        if (reader_resume(&input->reader, from->committed->counts, &is_current, error))
+            return -1;
+    }
+    if (!is_current && has_header(follower->path) && reopen(input, follower->path, from->schema, error))
+        return -1;
+    if (follower->watch >= 0)
+        close(follower->watch);
+    *follower = (struct follower){follower->path, .watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK)};
+    inotify_add_watch(follower->watch, follower->path, IN_MODIFY | IN_MOVE_SELF);
+    return file_seek_with(input, supply, from, same, error);
+}
+
+static int follow_descriptor(const struct input *input)
+{
+    return ((const struct follower *)input->own)->watch;
+}
+
+static bool follow_is_replaced(const struct input *input)
+{
+    return ((const struct follower *)input->own)->is_replaced;
+}
+
+const struct source_type followed_source = {
+    .open = follow_open,
+    .seek = follow_seek,
+    .poll = file_poll,
+    .advance = file_advance,
+    .position = file_position,
+    .descriptor = follow_descriptor,
+    .is_replaced = follow_is_replaced,
+};

@@ -4,6 +4,7 @@
 #include "redis/keys.h"
 #include "runtime/topology/catalogue.h"
 #include "runtime/topology/config.h"
+#include "spout/input.h"
 #include "tests/support/process.h"
 #include "tests/support/test.h"
 
@@ -40,7 +41,7 @@ TEST(every_setting_is_where_its_reader_would_look)
 {
     const char *page = read_text(source_path("docs/topology.md"));
     assert_documented(excerpt(page, "## config", "\n## "), "config", config_options);
-    for (const struct bolt_type *const *type = spout_types; *type; type++)
+    for (const struct bolt_type *const *type = spout_types(); *type; type++)
         assert_documented(with_linked_pages(excerpt(page, "## The spout", "\n## ")), (*type)->name,
                           (*type)->options);
     char *rows = test_format("%s", excerpt(page, "## Bolts", "\n## "));

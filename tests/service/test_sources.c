@@ -56,13 +56,13 @@ TEST_EACH(a_followed_file_may_be_replaced_or_cut_short, 2)
 
 static struct process start_stream(const char *url, const char *columns)
 {
-    write_text(
-        "stream.yaml",
-        test_format("name: s\nconfig: {state: state, redis_patience: 200}\n"
-                    "spouts: [{id: spout, type: redis_stream, url: '%s', stream: people, columns: [%s]}]\n"
-                    "bolts: [{id: b, type: blocking}, {id: p, type: pairs}]\n"
-                    "streams: [{from: spout, to: b}, {from: b, to: p}]\n",
-                    url, columns));
+    write_text("stream.yaml",
+               test_format("name: s\nconfig: {state: state, redis_patience: 200}\n"
+                           "spouts: [{id: spout, type: redis_stream, url: '%s', stream: people,\n"
+                           "          consumer: clerk, columns: [%s]}]\n"
+                           "bolts: [{id: b, type: blocking}, {id: p, type: pairs}]\n"
+                           "streams: [{from: spout, to: b}, {from: b, to: p}]\n",
+                           url, columns));
     return live_start("--topology", "stream.yaml");
 }
 
@@ -85,7 +85,7 @@ TEST(a_streams_entries_are_acknowledged_only_after_their_commit)
     redis_cli("XADD", "people", "*", "id", "3", "name", "ana paz");
     await_pending("1\n");
     process_kill_family(&process);
-    assert_contains(redis_cli("XPENDING", "people", "doppel"), "doppel\n1\n");
+    assert_contains(redis_cli("XPENDING", "people", "doppel"), "clerk\n1\n");
 
     redis_cli("XADD", "people", "*", "id", "4", "surprise", "x");
     process = start_stream(url, "id, name, city");

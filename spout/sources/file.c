@@ -1,0 +1,72 @@
+/* A regular file. Its position has a digest of the text before it, so a later run can tell whether the file
+ * still begins with what was read, and go on from there. */
+#include <sys/stat.h>
+
+#include "common/base/log.h"
+#include "spout/sources/sources.h"
+
+static int file_open(struct input *input, const char *path, struct error *error)
+{
+    struct table *table = &input->table;
+    if (table_open(table, path, &input->context.settings->reading, error))
+        return -1;
+    if (table->pipe || !(input->key = realpath(path, NULL)))
+        input->key = memory_format("%s", table->name);
+    struct stat status;
+    if (!table->pipe && !dialect_needs_decoding(&table->dialect) && !fstat(table->descriptor, &status))
+        input->size = (uint64_t)status.st_size;
+    return 0;
+}
+
+int file_seek_with(struct input *input, text_supplier *supply, const struct resumption *from, bool *same,
+                   struct error *error)
+{
+    struct reader *reader = &input->reader;
+    reader_open(reader, &input->table, supply, input);
+    if (from->committed) {
+        if (reader_resume(reader, from->committed->counts, same, error))
+            return -1;
+        if (*same && from->is_from_this_command)
+            return 0;
+        if (*same && !input->context.settings->reread) {
+            log_info("%s: the state has its first %s rows already, so they are passed over (--reread tries "
+                     "them again)",
+                     input->table.name, text_grouped(from->committed->counts.rows).text);
+            return 0;
+        }
+        if (!*same)
+            log_info("%s has changed since the state read it, so it is read from its start",
+                     input->table.name);
+        reader_open(reader, &input->table, supply, input);
+    }
+    return reader_skip_header(reader, error);
+}
+
+static int file_seek(struct input *input, const struct resumption *from, bool *same, struct error *error)
+{
+    return file_seek_with(input, NULL, from, same, error);
+}
+
+enum read_result file_poll(struct input *input, const struct row **row, struct error *error)
+{
+    *row = &input->reader.row;
+    return reader_peek(&input->reader, error);
+}
+
+void file_advance(struct input *input)
+{
+    reader_advance(&input->reader);
+}
+
+struct source_position file_position(struct input *input)
+{
+    return (struct source_position){reader_position(&input->reader), ""};
+}
+
+const struct source_type file_source = {
+    .open = file_open,
+    .seek = file_seek,
+    .poll = file_poll,
+    .advance = file_advance,
+    .position = file_position,
+};

@@ -1,0 +1,99 @@
+#include "spout/spool.h"
+
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "common/base/numbers.h"
+#include "formats/decoder.h"
+
+/* Well above the longest row, which must fit before any of it can be committed. */
+#define RING_BYTES ((size_t)16 << 20)
+
+struct spool {
+    _Atomic uint64_t written, released;
+    _Atomic enum text_end end;
+    int bell, pipe;
+    struct decoder *decoder; /* the supervisor's */
+    char ring[RING_BYTES];
+};
+
+struct spool *spool_new(const struct table *table)
+{
+    struct spool *spool = memory_shared(sizeof *spool);
+    spool->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    spool->pipe = table->descriptor;
+    spool->decoder = table->pipe;
+    return spool;
+}
+
+void spool_free(struct spool *spool)
+{
+    if (!spool)
+        return;
+    close(spool->bell);
+    munmap(spool, sizeof *spool);
+}
+
+/* How many bytes can be written in one piece. */
+static size_t room_of(const struct spool *spool)
+{
+    return RING_BYTES - max_size(spool->written % RING_BYTES, spool->written - spool->released);
+}
+
+int spool_pipe_descriptor(const struct spool *spool)
+{
+    return spool->end == TEXT_OPEN && room_of(spool) && decoder_is_hungry(spool->decoder) ? spool->pipe : -1;
+}
+
+bool spool_is_held_up(const struct spool *spool)
+{
+    return spool->end == TEXT_OPEN && spool_pipe_descriptor(spool) < 0;
+}
+
+int spool_fill(struct spool *spool, struct error *error)
+{
+    for (size_t room; spool->end == TEXT_OPEN && (room = room_of(spool));) {
+        ssize_t got = decoder_read(spool->decoder, spool->ring + spool->written % RING_BYTES, room, error);
+        if (got < 0)
+            return -1;
+        spool->written += (size_t)got;
+        if (decoder_has_ended(spool->decoder))
+            spool->end = TEXT_ENDED;
+        eventfd_write(spool->bell, 1);
+        if (decoder_is_hungry(spool->decoder))
+            break;
+    }
+    return 0;
+}
+
+void spool_cut(struct spool *spool)
+{
+    if (spool->end == TEXT_OPEN)
+        spool->end = TEXT_CUT;
+    eventfd_write(spool->bell, 1);
+}
+
+size_t spool_read(struct spool *spool, uint64_t offset, char *bytes, size_t size, enum text_end *end)
+{
+    *end = spool->end; /* before the bytes, since more may come in between */
+    eventfd_t rings;
+    if (spool->end == TEXT_OPEN && !eventfd_read(spool->bell, &rings) && spool->end != TEXT_OPEN)
+        eventfd_write(spool->bell, 1); /* that was the end's bell, which the caller has not heard */
+    size_t at = offset % RING_BYTES;
+    size = min_size(min_size(size, RING_BYTES - at), spool->written - offset);
+    memcpy(bytes, spool->ring + at, size);
+    return size;
+}
+
+int spool_descriptor(const struct spool *spool)
+{
+    return spool->bell;
+}
+
+void spool_release(struct spool *spool, uint64_t offset)
+{
+    spool->released = offset;
+}
