@@ -9,7 +9,8 @@ TEST(a_trained_model_scores_other_people_from_the_first_record_on)
     people_generate("people.csv", 3000);
     doppel_ok("train", "people.csv");
     doppel_ok("generate", "--originals", "900", "--duplicates", "300", "--seed", "2", "--out", "others.csv");
-    assert_contains(doppel_ok("run", "others.csv", "--model", "model.json").err, "0 models learnt");
+    assert_contains(doppel_ok("run", "others.csv", "--model", "model.json", "--verbose").err,
+                    "0 models learnt");
     ck_assert_double_ge(cluster_figure("f1"), 0.995);
 }
 
