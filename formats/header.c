@@ -1,7 +1,10 @@
-/* The first rows are split in each dialect. In each, a row can be the header if the rows below it have its
- * shape and those above it do not; among those, the one that reads most like names is taken. The dialect
- * that gives the best table wins. Where a title and a header, or a header and a record, cannot be told
- * apart, the other row is reported as a rival. */
+/* Finds the separator, the quoting and the header row by trying them all on the first rows.
+ *
+ * The rows are split into a grid with each separator and quoting. In a grid, a row is a candidate for the
+ * header if the rows below it have its shape and those above it, the titles, do not. Each candidate gets
+ * evidence for the cells that read like column names, and against for those that read like values, and the
+ * best one is chosen. The grid whose chosen row heads the most regular table wins. If a second row could be
+ * the header just as well, it is reported as a rival, so that the user can be asked. */
 #include "formats/header.h"
 
 #include "common/base/numbers.h"
@@ -23,7 +26,7 @@ struct grid {
     size_t count;
 };
 
-/* In whichever dialect. */
+/* Whether the row is empty with any of the separators, not only the one being tried. */
 static bool is_blank(const struct row *row)
 {
     size_t at = 0;
@@ -67,12 +70,12 @@ static bool is_value(const char *cell)
     return !cell[strspn(cell, "0123456789 +-.,:/()%$")] && strpbrk(cell, "0123456789");
 }
 
-/* What a cell says of its row. */
+/* What a cell suggests about its row: the first three signs point to a header, the last two to a record. */
 enum sign {
     SIGN_NONE,
     SIGN_USUAL_NAME,
-    SIGN_USUAL_WORD, /* as in "Full name", but also in "Date Palm Ltd" */
-    SIGN_OVER_DIGITS,
+    SIGN_USUAL_WORD,  /* as in "Full name", but also in "Date Palm Ltd" */
+    SIGN_OVER_DIGITS, /* words, above cells that mostly have digits */
     SIGN_VALUE,
     SIGN_LIKE_BELOW, /* it recurs below, or is a value in the form of most of those below */
     SIGN_COUNT,
@@ -80,48 +83,21 @@ enum sign {
 
 static enum sign sign_of_wording(const char *cell)
 {
-    static const char *const usual[] = {
-        " id ",
-        " name ",
-        " surname ",
-        " firstname ",
-        " lastname ",
-        " address ",
-        " email ",
-        " phone ",
-        " date ",
-        " dob ",
-        " zip ",
-        " postcode ",
-        " title ",
-        " text ",
-        " nome ",
-        " sobrenome ",
-        " cpf ",
-        " endereco ",
-        " telefone ",
-        " sexo ",
-        " nombre ",
-        " apellido ",
-        " nom ",
-        " prenom ",
-        " vorname ",
-        " rec id ",
-        " record id ",
-        " unique id ",
-        " data nascimento ",
-        " data de nascimento ",
-        " dt nascimento ",
-    };
+    /* Each name has a space on both sides, as the cell's words do, so that only whole words match. */
+    char usual[] =
+        " id | name | surname | firstname | lastname | address | email | phone | date | dob | zip |"
+        " postcode | title | text | nome | sobrenome | cpf | endereco | telefone | sexo | nombre |"
+        " apellido | nom | prenom | vorname | rec id | record id | unique id | data nascimento |"
+        " data de nascimento | dt nascimento ";
     struct buffer words = {0};
     buffer_append_byte(&words, ' ');
     if (strnlen(cell, LONGEST_NAME) < LONGEST_NAME && !strpbrk(cell, ":@"))
         terms_append(&words, cell, strlen(cell));
-    /* By itself this is as often a surname as a date of birth. */
+    /* "Nascimento" alone is as often a surname as the column of birth dates, so it is only a hint. */
     enum sign sign = strcmp(buffer_text(&words), " nascimento ") ? SIGN_NONE : SIGN_USUAL_WORD;
-    for (size_t i = 0; i < COUNT_OF(usual) && sign != SIGN_USUAL_NAME; i++)
-        if (strstr(buffer_text(&words), usual[i]))
-            sign = strlen(usual[i]) == words.size ? SIGN_USUAL_NAME : SIGN_USUAL_WORD;
+    for (char *rest = usual, *name; sign != SIGN_USUAL_NAME && (name = strsep(&rest, "|"));)
+        if (strstr(buffer_text(&words), name))
+            sign = strlen(name) == words.size ? SIGN_USUAL_NAME : SIGN_USUAL_WORD;
     buffer_free(&words);
     return sign;
 }
@@ -132,14 +108,14 @@ static bool has_form_of(const char *value, const char *other)
                               : strlen(value) == strlen(other) && is_value(other);
 }
 
-/* A row as the header. */
+/* A row, weighed as the header. */
 struct candidate {
-    size_t row, fitting, untidy;
+    size_t row, fitting, untidy; /* its index; how many rows below have its shape; how many have odd quotes */
     bool comes_again[MOST_ROWS]; /* which of the rows below repeat it */
-    int usual_names;             /* that are believed */
+    int usual_names;             /* how many of its cells are names such as "id" */
     bool has_values;
     int evidence;
-    int rank; /* 0 for a row that reads like a record */
+    int rank; /* higher is likelier; 0 for a row that reads like a record */
 };
 
 static enum sign sign_of_cell(const struct grid *grid, const struct candidate *candidate, size_t column)
@@ -171,8 +147,8 @@ static void weigh_cells(const struct grid *grid, struct candidate *candidate)
     int signs[SIGN_COUNT] = {0};
     for (size_t column = 0; column < min_size(header->starts.count, MOST_CELLS_WEIGHED); column++)
         signs[sign_of_cell(grid, candidate, column)]++;
-    /* Amid cells like those below, a lone usual name is a value too, as Idaho's "ID" is. But one that opens
-     * the row may well have years for neighbours. */
+    /* A single usual name among cells that resemble those below is probably a value, like "ID" for Idaho. In
+     * the first column it still counts, since a header such as "id,2023,2024" looks the same. */
     bool is_stray = signs[SIGN_USUAL_NAME] == 1 && signs[SIGN_LIKE_BELOW] &&
                     sign_of_wording(row_cell(header, 0)) != SIGN_USUAL_NAME;
     int values = signs[SIGN_VALUE] + signs[SIGN_LIKE_BELOW];
@@ -269,8 +245,9 @@ static int lead_over(const struct candidate *candidate, const struct candidate *
     return (candidate->usual_names - candidate->has_values) - (other->usual_names - other->has_values);
 }
 
-/* Titles that have the table's shape may be its true header and first records. To pass over one takes a lead
- * of one name, and to pass over more a lead of two. Returns the first one's line, or 0. */
+/* Rows above the chosen one that have the table's shape may be the true header and first records. They pass
+ * as titles only if the chosen row has more usual names than the first of them: one more, or two if there are
+ * several such rows. Otherwise this returns that first row's line, and else 0. */
 static uint64_t find_rival_above(const struct grid *grid, const struct candidate *chosen)
 {
     const struct row *header = &grid->rows[chosen->row];
@@ -288,7 +265,7 @@ static uint64_t find_rival_above(const struct grid *grid, const struct candidate
     return lead_over(chosen, &rival) < (count > 1 ? 2 : 1) ? grid->lines[first] : 0;
 }
 
-/* By more blank lines than follow it. There is a row below it. */
+/* Whether more blank lines come before the row than after it. It must not be the last row. */
 static bool is_set_apart(const struct grid *grid, size_t row)
 {
     return blank_lines_above(grid, row) > blank_lines_above(grid, row + 1);
@@ -331,7 +308,7 @@ static bool may_be_title(const struct grid *grid, const struct candidate *chosen
            !weigh(grid, next).has_values;
 }
 
-/* What makes one dialect's table better than another's, the weightiest first. */
+/* Scores by which one grid beats another. They are compared in order, and a later one only breaks a tie. */
 struct merit {
     long of[6];
 };
@@ -355,7 +332,8 @@ static bool is_greater(struct merit a, struct merit b)
     return a.of[i] > b.of[i];
 }
 
-/* Reading quotes in a rare way would hide a stray one, so each needs a sign of its own. */
+/* The rarer kinds of quoting are tried only if the text shows them, since they could explain away a stray
+ * quote. */
 static bool is_worth_trying(struct sample sample, enum quoting quoting)
 {
     if (quoting == QUOTING_SINGLE)

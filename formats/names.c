@@ -17,7 +17,7 @@ const char *names_bare(const char *name, struct buffer *bare)
     return buffer_text(bare);
 }
 
-/* Without letters, the punctuation matters: "-1" is not "1". */
+/* What is compared: the bare name, or for one with no letters the name as it is, since "-1" is not "1". */
 static const char *spelling_of(const char *name, struct buffer *bare)
 {
     if (!strncmp(name, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))

@@ -11,8 +11,8 @@ const char *names_bare(const char *name, struct buffer *bare);
 struct names {
     size_t count;
     uint64_t in_order, in_any_order; /* digests of the names */
-    uint64_t sieve;                  /* a bit for each name's hash */
-    bool initials[256];              /* the bytes that a name can start with, which rule out most rows */
+    uint64_t sieve;     /* a bit for each name's hash, to stop at the first cell that is no name */
+    bool initials[256]; /* the bytes that a name can start with, which rule out most rows */
 };
 
 enum names_match {

@@ -220,7 +220,7 @@ static bool has_width(const struct row *line, struct csv_dialect dialect, struct
 /* Whether each of a row's lines would make a row, with its quotes read as usual or as text. */
 static bool is_made_of_rows(const struct row *row, struct csv_dialect dialect)
 {
-    /* Any line has the shape of a single column, so there it takes a quote with nothing after it. */
+    /* With one column every line would make a row, so only a quote that is alone on its line is suspect. */
     if (dialect.most_cells == 1 && !is_line_end(row->text[1]))
         return false;
     if (!dialect.least_cells)

@@ -36,7 +36,7 @@ struct reader {
     const struct table *table;
     text_supplier *supply;
     void *supply_context;
-    struct position position; /* but for its digest: see reader_position */
+    struct position position; /* its digest is brought up to date by reader_position */
     struct row row;
     struct buffer window; /* the input's bytes; the next row starts at `at` */
     size_t at, digested;

@@ -30,8 +30,8 @@ const char *find_line_end(const char *at, const char *end);
 void row_begin(struct row *row, const char *text);
 /* The same, with `count` empty cells to be filled in any order: one that is still empty starts at 0. */
 void row_begin_empty(struct row *row, const char *text, size_t count);
-/* Sets its length and size. False if the text stops at `end` where a longer row, or a longer line end, may
- * yet come, which `is_all` rules out. */
+/* Sets its length and size. Unless `is_all`, it returns false if the text stops at `end` with no line end, or
+ * with a CR that an LF may yet follow. */
 bool row_end(struct row *row, const char *line_end, const char *end, bool is_all);
 
 /* Only the first problem counts. */

@@ -49,7 +49,8 @@ static bool is_padding(const char *at, size_t *size)
     return false;
 }
 
-/* In UTF-8, and with each run of blanks, seen or unseen, as one space within it and none around it. */
+/* Appends a column's name in UTF-8, trimmed, and with one space for each run of blanks, invisible ones too.
+ */
 static void append_tidy_name(struct buffer *name, const char *cell, bool is_western)
 {
     struct buffer converted = {0};

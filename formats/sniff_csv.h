@@ -3,6 +3,7 @@
 #include "formats/dialect.h"
 #include "formats/sample.h"
 
-/* As sniff, for text that is known to be CSV. `form->header_bytes` counts from the start of this sample. */
+/* As sniff, for text that is known to be CSV. `dialect->header_bytes` counts from the start of this sample.
+ */
 enum sniff_result sniff_csv(struct sample sample, const struct reading *reading, struct dialect *dialect,
                             struct text_list *columns, struct error *error);

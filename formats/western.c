@@ -4,7 +4,7 @@
 #include <iconv.h>
 #include <utf8proc.h>
 
-/* "ção" has two accents in a row; words in Cyrillic, Greek or Chinese code pages have nothing else. */
+/* The most bytes past ASCII in a row. "ção" has two; a word in Cyrillic, Greek or Chinese is nothing else. */
 #define LONGEST_RUN 3
 
 /* Returns how many bytes it wrote. It stops at any of the five bytes that stand for nothing. */
@@ -43,7 +43,8 @@ static bool can_stand_between(uint8_t before, uint8_t byte, uint8_t after)
     return is_letter || !is_latin_letter(before) || !is_latin_letter(after) || strchr(joiners, byte);
 }
 
-/* Two bytes can be UTF-8 by chance, but hardly the pairs that stand for the accented Latin letters. */
+/* Whether a UTF-8 character starts here that is unlikely to be chance: one of three bytes or more, or an
+ * accented Latin letter. */
 static bool starts_utf8(const uint8_t *bytes, size_t length)
 {
     int32_t code;

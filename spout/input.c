@@ -1,7 +1,6 @@
 #include "spout/input.h"
 
 #include "common/base/log.h"
-#include "common/base/numbers.h"
 #include "spout/sources/sources.h"
 
 // clang-format off
@@ -40,14 +39,20 @@ const struct bolt_type *const *spout_types(void)
     return types;
 }
 
-static bool is_open_already(const input_array *inputs, const char *path)
+/* Adds each path but those that name the same file as an earlier one. */
+static void drop_repeats(const struct text_list *paths, struct text_list *distinct)
 {
-    char *key = strcmp(path, "-") ? realpath(path, NULL) : memory_format("stdin");
-    bool found = false;
-    for (size_t i = 0; key && i < inputs->count; i++)
-        found |= !strcmp(inputs->items[i].key, key);
-    free(key);
-    return found;
+    struct text_list seen = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        char *real = strcmp(paths->items[i], "-") ? realpath(paths->items[i], NULL) : NULL;
+        if (text_list_has(&seen, real ? real : paths->items[i]))
+            log_warning("%s is named twice, and is read once", paths->items[i]);
+        else
+            text_list_add(distinct, paths->items[i]);
+        text_list_add(&seen, real ? real : paths->items[i]);
+        free(real);
+    }
+    text_list_free(&seen);
 }
 
 static int add_input(input_array *inputs, const struct source_type *type, struct source_context context,
@@ -65,23 +70,19 @@ static int add_input(input_array *inputs, const struct source_type *type, struct
 int inputs_open(input_array *inputs, const struct bolt_type *spout, struct source_context context,
                 struct error *error)
 {
-    const struct text_list *paths = &context.settings->inputs;
-    size_t last = paths->count - 1; /* that is not a repeat */
-    while (paths->count &&
-           text_list_has(&(struct text_list){.items = paths->items, .count = last}, paths->items[last]))
-        last--;
-    for (size_t i = 0; i < paths->count; i++) {
-        bool is_followed = context.settings->follow && i == last && strcmp(paths->items[i], "-");
-        if (is_open_already(inputs, paths->items[i]))
-            log_warning("%s is named twice, and is read once", paths->items[i]);
-        else if (add_input(inputs, is_followed ? &followed_source : &file_source, context, paths->items[i],
-                           error))
-            return -1;
+    struct text_list paths = {0};
+    drop_repeats(&context.settings->inputs, &paths);
+    int result = 0;
+    for (size_t i = 0; !result && i < paths.count; i++) {
+        bool is_followed = context.settings->follow && i + 1 == paths.count && strcmp(paths.items[i], "-");
+        result =
+            add_input(inputs, is_followed ? &followed_source : &file_source, context, paths.items[i], error);
     }
-    for (size_t i = 0; i < SOURCE_COUNT; i++)
+    text_list_free(&paths);
+    for (size_t i = 0; !result && i < SOURCE_COUNT; i++)
         if (!strcmp(catalogue[i]->name, spout->name))
-            return add_input(inputs, catalogue[i], context, NULL, error);
-    return 0;
+            result = add_input(inputs, catalogue[i], context, NULL, error);
+    return result;
 }
 
 void inputs_close(input_array *inputs)

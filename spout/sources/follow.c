@@ -13,7 +13,7 @@
 #define LOOK_MICROSECONDS 100000
 
 struct follower {
-    const char *path;
+    char *path;
     int watch; /* readable when the file has changed */
     /* The file's last bytes at the last look. While they stand, it has only grown. */
     char tail[256];
@@ -57,10 +57,18 @@ static int follow_open(struct input *input, const char *path, struct error *erro
     await_header(path);
     if (file_source.open(input, path, error) || refuse_decoding(&input->table, error))
         return -1;
+    if (input->table.pipe)
+        return 0;
     struct follower *follower = input->own = memory_zeroed(1, sizeof *follower);
-    *follower = (struct follower){path, .watch = -1};
+    *follower = (struct follower){memory_format("%s", path), .watch = -1};
     input->size = 0;
     return 0;
+}
+
+static void follow_close(struct input *input)
+{
+    if (input->own)
+        free(((struct follower *)input->own)->path);
 }
 
 static void note_tail(struct follower *follower, int file, uint64_t file_size)
@@ -143,6 +151,7 @@ static bool follow_is_replaced(const struct input *input)
 
 const struct source_type followed_source = {
     .open = follow_open,
+    .close = follow_close,
     .seek = follow_seek,
     .poll = file_poll,
     .advance = file_advance,

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #include "cpf/number.h"
 #include "tests/support/process.h"
@@ -235,6 +236,18 @@ TEST(the_post_speaks_portuguese_and_warns_of_a_stale_file)
     assert_contains(screen, SECOND "  NÃO CONSTA");
     assert_contains(screen, "CPF INVÁLIDO: faltam dígitos.");
     assert_lacks(doppel_ok("cpf", "post", "filter", "--stale-after", "100000").out, "desatualizado");
+}
+
+TEST(stale_after_is_the_age_in_days_past_which_the_post_warns)
+{
+    char date[16];
+    time_t then = time(NULL) - (time_t)10 * 24 * 60 * 60;
+    strftime(date, sizeof date, "%F", gmtime(&then));
+    build(FIRST, "filter", "--date", date);
+    setenv("LC_ALL", "pt_BR.UTF-8", 1);
+    /* The margin is for time zones, and for midnight. */
+    assert_contains(doppel_ok("cpf", "post", "filter", "--stale-after", "8").out, "desatualizado");
+    assert_lacks(doppel_ok("cpf", "post", "filter", "--stale-after", "12").out, "desatualizado");
 }
 
 /* These files were written by the first release. Later ones must read them, and write the same bytes for as
