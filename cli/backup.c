@@ -13,7 +13,7 @@ static int backup(void *untyped, const struct text_list *operands, struct error 
     struct store *store = backend_open(&backend, state, NULL, BACKEND_READ, error)
                               ? NULL
                               : backend_connect(&backend, "", error);
-    int result = store ? backend_copy(&backend, store, folder, error) : -1;
+    int result = store ? backend_copy(&backend, folder, error) : -1;
     store_close(store);
     backend_close(&backend);
     if (!result)

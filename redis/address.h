@@ -4,6 +4,9 @@
 #include "common/base/error.h"
 #include "common/containers/buffer.h"
 
+/* The environment variable with the password of the state's Redis, for a URL that has none. */
+#define PASSWORD_VARIABLE "DOPPEL_REDIS_PASSWORD"
+
 struct redis_address {
     char socket_path[108]; /* empty for TCP */
     char host[256];

@@ -21,9 +21,20 @@ static int explain_refusal(const struct store *store, const char *text, struct e
     } known[] = {
         {"LOADING", STATUS_RETRY, "it is still starting"},
         {"BUSY ", STATUS_RETRY, "it is running someone's script"},
-        {"NOAUTH", STATUS_USAGE, "put the password in the URL: redis://:PASSWORD@HOST:PORT"},
-        {"WRONGPASS", STATUS_USAGE, "check the password in the URL"},
-        {"ERR AUTH", STATUS_USAGE, "leave the password out of the URL"},
+        {"READONLY", STATUS_RETRY, "it is a replica, as during a failover"},
+        {"UNBLOCKED", STATUS_RETRY, "it has changed its role, as during a failover"},
+        {"MASTERDOWN", STATUS_RETRY, "it is a replica that has lost its master"},
+        {"NOREPLICAS", STATUS_RETRY, "it takes no writes until more replicas are in step"},
+        {"TRYAGAIN", STATUS_RETRY, "it is busy for now"},
+        {"ERR max number of clients", STATUS_RETRY, "close some clients, or raise its maxclients"},
+        {"NOPERM", STATUS_USAGE,
+         "its ACL denies this to the user; operations.md in the manual lists the least that doppel needs"},
+        {"NOAUTH", STATUS_USAGE,
+         "put the password in " PASSWORD_VARIABLE ", or in the URL: redis://:PASSWORD@HOST:PORT"},
+        {"WRONGPASS", STATUS_USAGE,
+         "check the user and the password; in a URL %41 stands for A, so a password with a % is better put "
+         "in " PASSWORD_VARIABLE},
+        {"ERR AUTH", STATUS_USAGE, "leave the password out"},
         {"ERR DB index", STATUS_USAGE, "check the database number in the URL"},
         {"WRONGTYPE", STATUS_USAGE, "something else uses this name's keys; choose another with --name"},
         {"OOM", STATUS_FAILED,
@@ -31,8 +42,11 @@ static int explain_refusal(const struct store *store, const char *text, struct e
          "again"},
         {"MISCONF", STATUS_FAILED, "it cannot write to its disk; make room and run the same command again"},
     };
+    /* A transaction that was refused only at its end says why after this. */
+    static const char aborted[] = "EXECABORT Transaction discarded because of: ";
+    const char *cause = strncmp(text, aborted, strlen(aborted)) ? text : text + strlen(aborted);
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (!strncmp(text, known[i].start, strlen(known[i].start)))
+        if (!strncmp(cause, known[i].start, strlen(known[i].start)))
             return error_set(error, known[i].status, "Redis at %s answered \"%s\": %s", store->address.shown,
                              text, known[i].advice);
     return error_set(error, STATUS_FAILED, "Redis at %s answered \"%s\"", store->address.shown, text);

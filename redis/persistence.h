@@ -11,7 +11,3 @@ int persistence_sync(struct store *store, const char *folder, struct error *erro
  * `*done`. A rewrite that was already under way does not count, since it may hold what was erased. */
 int persistence_compact(struct store *store, const char *folder, bool *begun, bool *done,
                         struct error *error);
-
-/* Puts a snapshot of the server whose data is in `folder` into the folder `copy`, as an append-only file that
- * another server can start from. */
-int persistence_snapshot(struct store *store, const char *folder, const char *copy, struct error *error);

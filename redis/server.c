@@ -1,6 +1,7 @@
 #include "redis/server.h"
 
 #include <fcntl.h>
+#include <grp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,13 +13,31 @@
 
 #include "common/base/file.h"
 #include "redis/connection.h"
-#include "redis/store.h"
+#include "redis/data_folder.h"
 
 #define NOT_INSTALLED 127
+#define GUEST_SOCKET "redis.sock"
+
+/* Root runs the server as the folder's owner, so that the files stay that user's. The owner cannot enter
+ * root's scratch folder, so the socket is made among the data, and the scratch folder gets a link to it. */
+static bool enter_folder(const struct redis_server *server, const char *folder, const char **socket)
+{
+    struct stat owner;
+    *socket = server->address.socket_path;
+    if (chdir(folder))
+        return false;
+    if (!server->data || !data_folder_hand_back(".", &owner))
+        return true;
+    unlink(*socket);
+    char *target = memory_format("%s/" GUEST_SOCKET, folder);
+    bool is_linked = !symlink(target, *socket);
+    free(target);
+    *socket = GUEST_SOCKET;
+    return is_linked && !setgroups(0, NULL) && !setgid(owner.st_gid) && !setuid(owner.st_uid);
+}
 
 static _Noreturn void become_server(const struct redis_server *server, const char *folder, pid_t parent)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     setpgid(0, 0); /* out of reach of Ctrl-C, since the topology needs it to drain */
     umask(077);
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10); /* as the topology's lighter processes */
@@ -26,7 +45,15 @@ static _Noreturn void become_server(const struct redis_server *server, const cha
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     int log = open(server->log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    if (getppid() != parent || dup2(log, STDOUT_FILENO) < 0 || dup2(log, STDERR_FILENO) < 0)
+    if (dup2(log, STDOUT_FILENO) < 0 || dup2(log, STDERR_FILENO) < 0)
+        _exit(STATUS_FAILED);
+    const char *socket;
+    if (!enter_folder(server, folder, &socket)) {
+        perror(folder);
+        _exit(STATUS_FAILED);
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* after the change of user, which would clear it */
+    if (getppid() != parent)
         _exit(STATUS_FAILED);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 
@@ -38,11 +65,10 @@ static _Noreturn void become_server(const struct redis_server *server, const cha
     // clang-format off
     execlp("redis-server", "redis-server",
            "--port", "0",
-           "--unixsocket", server->address.socket_path,
+           "--unixsocket", socket,
            "--unixsocketperm", "600",
-           "--dir", folder,
            "--save", "",
-           "--appendonly", server->keeps_data ? "yes" : "no",
+           "--appendonly", server->data ? "yes" : "no",
            "--appendfsync", "no",
            "--auto-aof-rewrite-min-size", "512mb",
            "--rdbcompression", "no",
@@ -66,7 +92,7 @@ static int explain_exit(const struct redis_server *server, struct error *error)
         error_format(
             error, STATUS_FAILED,
             "the private Redis stopped because the disk is full; make room and run the same command again");
-    else
+    else if (!server->data || !data_folder_diagnose(server->data, text, error))
         error_format(error, STATUS_FAILED, "the private Redis stopped, saying: %s",
                      last_line ? last_line + 1 : text);
     buffer_free(&log);
@@ -85,7 +111,7 @@ int redis_server_check(struct redis_server *server, struct error *error)
                          "server with --redis");
     if (WIFEXITED(status) && WEXITSTATUS(status))
         return explain_exit(server, error);
-    if (server->keeps_data)
+    if (server->data)
         return error_set(error, STATUS_RETRY, "the private Redis was killed");
     return error_set(error, STATUS_FAILED,
                      "the private Redis was killed, and this run's records went with it; with --state DIR a "
@@ -95,11 +121,13 @@ int redis_server_check(struct redis_server *server, struct error *error)
 int redis_server_start(struct redis_server *server, const char *scratch, const char *data,
                        struct error *error)
 {
-    *server = (struct redis_server){.keeps_data = data != NULL};
+    *server = (struct redis_server){.data = data};
     snprintf(server->address.socket_path, sizeof server->address.socket_path, "%s/" REDIS_SERVER_SOCKET,
              scratch);
     snprintf(server->address.shown, sizeof server->address.shown, "%s/" REDIS_SERVER_SOCKET, scratch);
     snprintf(server->log_path, sizeof server->log_path, "%s/redis.log", scratch);
+    if (data && data_folder_check_files(data, error))
+        return -1;
     pid_t parent = getpid(), child = fork();
     if (child < 0)
         return error_system(error, STATUS_FAILED, "cannot start redis-server");
@@ -111,7 +139,7 @@ int redis_server_start(struct redis_server *server, const char *scratch, const c
         struct store *store = store_open(&server->address, "", error);
         store_close(store);
         if (store)
-            return 0;
+            return data ? data_folder_check_loaded(data, &server->address, error) : 0;
         if (error->status != STATUS_RETRY || redis_server_check(server, error))
             return -1;
     }
@@ -122,7 +150,8 @@ void redis_server_stop(struct redis_server *server)
     if (!server->pid)
         return;
     struct error ignored;
-    struct store *store = server->keeps_data ? store_open(&server->address, "", &ignored) : NULL;
+    kill(server->pid, SIGCONT); /* a stopped one would never answer */
+    struct store *store = server->data ? store_open(&server->address, "", &ignored) : NULL;
     if (store)
         reply_discard(connection_command(store, &ignored, "SHUTDOWN")); /* syncs, and then hangs up */
     store_close(store);

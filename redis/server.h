@@ -1,7 +1,6 @@
 /* The private redis-server: a child process on a Unix socket, with no TCP port. It dies with its parent. */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 #include "redis/address.h"
@@ -9,14 +8,15 @@
 #define REDIS_SERVER_SOCKET "redis" /* its name in the scratch folder */
 
 struct redis_server {
-    pid_t pid; /* 0 when it is not running */
-    bool keeps_data;
+    pid_t pid;        /* 0 when it is not running */
+    const char *data; /* its data folder, or NULL */
     struct redis_address address;
     char log_path[128];
 };
 
 /* Starts it with its socket and log in `scratch`, and waits until it has loaded its data. With a `data`
- * folder it keeps an append-only file there; with NULL it keeps nothing. */
+ * folder it keeps an append-only file there; with NULL it keeps nothing. `data` is an absolute path, and must
+ * outlive the server. Stop the server even after a failure. */
 int redis_server_start(struct redis_server *server, const char *scratch, const char *data,
                        struct error *error);
 

@@ -1,22 +1,14 @@
 /* Changing a state. It has one writer at a time, and every change is a transaction.
  *
  * A writer that was killed may have a transaction still on its way to Redis. So each start of a topology
- * begins a new epoch before it reads the state, and a transaction applies only within its own epoch. */
+ * begins a new epoch (see claim.h) before it reads the state, and a transaction applies only within its own
+ * epoch. */
 #pragma once
 
 #include "redis/store.h"
 
-/* Becomes the state's writer, for as long as the returned connection stays open, or fails if there is
- * another. Also refuses a Redis that may evict keys. The connection is good for nothing else. */
-struct store *writer_claim(struct store *store, struct error *error);
-
-/* Readable once the claim has been lost, with the connection. */
-int writer_claim_descriptor(const struct store *claim);
-
 /* Before a state is begun: fails if keys that it would use exist already, and so are someone else's. */
 int writer_require_vacant(struct store *store, struct error *error);
-
-int writer_begin_epoch(struct store *store, uint64_t *epoch, struct error *error);
 
 /* Applies all of `writes` (see writes.h), or none. After an error the connection is of no more use. */
 int writer_commit(struct store *store, uint64_t epoch, const struct buffer *writes, struct error *error);

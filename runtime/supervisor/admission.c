@@ -105,11 +105,14 @@ static int try_bolt(const struct node *node, const struct bolt_context *context,
 }
 
 /* A rebuild begins by dropping the results, so a mistake in a bolt's options must show before that. Each bolt
- * is opened on a state that is empty, since no topology can have its name. */
+ * is opened on a state that is empty, since no topology can have a colon in its name. Its keys still start
+ * with this state's name, for a Redis user who may touch no others. */
 static int try_bolts(const struct applicant *applicant, struct error *error)
 {
+    char *name = memory_format("%s:trial", applicant->topology->name);
     struct bolt_context context = {&applicant->state->schema, applicant->topology->config.threshold,
-                                   .store = store_open(applicant->address, "(trial)", error)};
+                                   .store = store_open(applicant->address, name, error)};
+    free(name);
     int result = context.store ? 0 : -1;
     for (size_t i = 1; !result && i < applicant->topology->node_count; i++)
         result = try_bolt(&applicant->topology->nodes[i], &context, error);

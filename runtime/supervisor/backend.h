@@ -1,6 +1,10 @@
 /* The Redis behind a command: the user's own, or a private one that keeps its data in a state folder or
  * keeps nothing. The folder's lock file admits one private Redis at a time, and names its socket, so that
- * a command that only reads can use the one of a running topology. */
+ * a command that only reads can use the one of a running topology.
+ *
+ * Commands queue for a second lock on that file, the turn. A brief command such as `match` keeps its turn
+ * until it ends, so the next one waits. A run ends its turn once it can answer for the state. So whoever has
+ * the turn and finds the first lock taken knows that a run has it. */
 #pragma once
 
 #include "redis/server.h"
@@ -24,10 +28,14 @@ enum backend_use {
     BACKEND_WRITE
 };
 
-/* At most one of `folder` and `url` is given. Close the backend even after a failure. */
+/* At most one of `folder` and `url` is given. It may wait for its turn. Close the backend even after a
+ * failure. */
 int backend_open(struct backend *backend, const char *folder, const char *url, enum backend_use use,
                  struct error *error);
 void backend_close(struct backend *backend);
+
+/* For a run, once others can reach it through its control socket. */
+void backend_end_turn(const struct backend *backend);
 
 /* Starts the private Redis if it is not running, and connects. */
 struct store *backend_connect(struct backend *backend, const char *name, struct error *error);
@@ -35,5 +43,5 @@ struct store *backend_connect(struct backend *backend, const char *name, struct 
 /* Fails if the private Redis has ended: with STATUS_RETRY if backend_connect can bring it back whole. */
 int backend_check(struct backend *backend, struct error *error);
 
-/* Makes `copy`, a new state folder with all that `store` holds at this moment. */
-int backend_copy(const struct backend *backend, struct store *store, const char *copy, struct error *error);
+/* Makes `copy`, a new state folder with all that the connected backend holds at this moment. */
+int backend_copy(const struct backend *backend, const char *copy, struct error *error);

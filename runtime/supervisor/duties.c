@@ -7,8 +7,7 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/numbers.h"
-#include "redis/persistence.h"
-#include "redis/writer.h"
+#include "redis/data_folder.h"
 #include "spout/spool.h"
 
 #define SYNC_SECONDS 1.0
@@ -24,7 +23,11 @@ int duties_open(struct duties *duties, struct run *run, struct error *error)
     if (metrics && !(duties->metrics = metrics_open(metrics, run, error)))
         return -1;
     bool has_own_question = run->purpose == RUN_ERASE || run->purpose == RUN_LOOK_UP;
-    return has_own_question ? 0 : control_open(&duties->control, &run->backend.scratch, error);
+    if (has_own_question)
+        return 0;
+    int result = control_open(&duties->control, &run->backend.scratch, error);
+    backend_end_turn(&run->backend);
+    return result;
 }
 
 void duties_close(struct duties *duties, const struct error *failure)
@@ -67,7 +70,7 @@ int duties_sync(struct duties *duties, struct error *error)
     struct run *run = duties->run;
     uint64_t committed = run->board->committed, batch = run->board->stored;
     if (run->backend.folder && batch > duties->synced_batch &&
-        persistence_sync(run->store, run->backend.folder, error))
+        data_folder_sync(run->backend.folder, run->store, error))
         return -1;
     duties->synced_at = clock_seconds();
     duties->synced_batch = batch;
@@ -81,7 +84,7 @@ static struct spool *spool_of(const struct run *run, size_t input)
     return run->board->paused ? NULL : run->inputs.items[input].spool;
 }
 
-/* Polls each input's descriptor, in order, and last that of the writer's claim. */
+/* Polls each input's descriptor, in order, and then the others. */
 static void await(struct duties *duties, int milliseconds)
 {
     const struct run *run = duties->run;
@@ -94,7 +97,7 @@ static void await(struct duties *duties, int milliseconds)
     }
     const int others[] = {run->signals, run->board->supervisor_bell, duties->control.listener,
                           metrics_descriptor(duties->metrics),
-                          run->is_recovering ? -1 : writer_claim_descriptor(run->claim)};
+                          run->is_recovering ? -1 : claim_descriptor(&run->claim)};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         array_push(&duties->awaited, {.fd = others[i], .events = POLLIN});
     poll(duties->awaited.items, duties->awaited.count,
@@ -106,9 +109,8 @@ int duties_attend(struct duties *duties, int milliseconds, struct error *error)
 {
     struct run *run = duties->run;
     await(duties, milliseconds);
-    if (duties->awaited.items[duties->awaited.count - 1].revents)
-        return error_set(error, STATUS_RETRY, "lost the connection to Redis at %s",
-                         run->backend.address.shown);
+    if (!run->is_recovering && claim_check(&run->claim, error))
+        return -1;
     for (size_t i = 0; i < run->inputs.count; i++) {
         struct spool *spool = spool_of(run, i);
         if (spool && (duties->awaited.items[i].revents || spool_is_held_up(spool)) &&

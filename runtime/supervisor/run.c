@@ -42,9 +42,9 @@ static void take_signals(struct run *run)
 
 static void disconnect(struct run *run)
 {
-    store_close(run->claim);
+    claim_release(&run->claim);
     store_close(run->store);
-    run->claim = run->store = NULL;
+    run->store = NULL;
 }
 
 static int reload_state(struct run *run, struct error *error)
@@ -53,11 +53,10 @@ static int reload_state(struct run *run, struct error *error)
     return state_load(run->store, &run->state, error);
 }
 
-static int claim_state(struct run *run, struct error *error)
+static int connect_to_state(struct run *run, struct error *error)
 {
     disconnect(run);
-    if (!(run->store = backend_connect(&run->backend, run->topology->name, error)) ||
-        !(run->claim = writer_claim(run->store, error)))
+    if (!(run->store = backend_connect(&run->backend, run->topology->name, error)))
         return -1;
     return reload_state(run, error);
 }
@@ -65,12 +64,15 @@ static int claim_state(struct run *run, struct error *error)
 /* Loads the state again, since an earlier writer could still change it until the new epoch began. */
 static int begin_epoch(struct run *run, struct error *error)
 {
-    return writer_begin_epoch(run->store, &run->epoch, error) ? -1 : reload_state(run, error);
+    if (claim_take(&run->claim, run->store, error))
+        return -1;
+    run->epoch = run->claim.epoch;
+    return reload_state(run, error);
 }
 
 int run_reconnect(struct run *run, struct error *error)
 {
-    if (claim_state(run, error))
+    if (connect_to_state(run, error))
         return -1;
     if (!run->state.format || run->state.batch < run->board->stored)
         return error_set(error, STATUS_FAILED,
@@ -88,7 +90,7 @@ static int commit_writes(struct run *run, const struct buffer *writes, struct er
 
 static int enter_state(struct run *run, struct error *error)
 {
-    if (claim_state(run, error) || (!run->state.format && writer_require_vacant(run->store, error)) ||
+    if (connect_to_state(run, error) || (!run->state.format && writer_require_vacant(run->store, error)) ||
         begin_epoch(run, error))
         return -1;
     run->first_epoch = run->epoch;
@@ -117,8 +119,12 @@ int run_open(struct run *run, enum run_purpose purpose, const struct topology *t
              struct backend *backend, struct error *error)
 {
     const struct config *config = &topology->config;
-    *run = (struct run){purpose, topology, .backend = backend ? *backend : BACKEND_CLOSED, .signals = -1,
-                        .started_at = clock_seconds()};
+    *run = (struct run){purpose,
+                        topology,
+                        .backend = backend ? *backend : BACKEND_CLOSED,
+                        .signals = -1,
+                        .started_at = clock_seconds(),
+                        .claim.is_brief = purpose == RUN_ERASE || purpose == RUN_LOOK_UP};
     if (backend)
         *backend = BACKEND_CLOSED;
     log_configure(config->log_format, config->log_level);
@@ -126,9 +132,9 @@ int run_open(struct run *run, enum run_purpose purpose, const struct topology *t
     run->board = board_new(&run->wiring);
     if (purpose == RUN_FEED && open_inputs(run, error))
         return -1;
-    take_signals(run);
     if (!backend && backend_open(&run->backend, config->state, config->redis, BACKEND_WRITE, error))
         return -1;
+    take_signals(run); /* only now, so that Ctrl-C ends a wait for the turn */
     return open_state(run, error);
 }
 

@@ -1,6 +1,7 @@
 /* One command's use of a topology: its inputs and its state, from opening them to the last commit. */
 #pragma once
 
+#include "redis/claim.h"
 #include "redis/state.h"
 #include "runtime/supervisor/backend.h"
 #include "runtime/supervisor/board.h"
@@ -20,7 +21,8 @@ struct run {
     struct wiring wiring;
     struct board *board;
     struct backend backend;
-    struct store *store, *claim;
+    struct store *store;
+    struct claim claim;
     struct state state; /* as it was when the topology last started; once that has ended, as it is */
     uint64_t first_epoch, epoch;
     uint64_t records_at_start, restarts;

@@ -6,7 +6,7 @@
 static struct own_redis redis;
 static struct store *store;
 static struct buffer writes;
-static uint64_t epoch;
+static const uint64_t epoch = 1;
 
 static void start(void)
 {
@@ -14,7 +14,7 @@ static void start(void)
     redis = own_redis_start(NULL);
     assert_ok(redis_address_parse(&address, redis.url, &test_error));
     ck_assert_ptr_nonnull(store = store_open(&address, "t", &test_error));
-    assert_ok(writer_begin_epoch(store, &epoch, &test_error));
+    redis_cli("HSET", "t:meta", "epoch", "1");
 }
 
 TEST(text_that_looks_like_a_command_is_stored_as_text)
@@ -30,8 +30,7 @@ TEST(text_that_looks_like_a_command_is_stored_as_text)
 TEST(a_commit_from_an_earlier_epoch_changes_nothing)
 {
     start();
-    uint64_t later_epoch;
-    assert_ok(writer_begin_epoch(store, &later_epoch, &test_error));
+    redis_cli("HINCRBY", "t:meta", "epoch", "1");
     write_add_text(write_begin(&writes, WRITE_RPUSH, KEY_PAIRS), "0,1,1");
     ck_assert_int_eq(writer_commit(store, epoch, &writes, &test_error), -1);
     ck_assert_str_eq(redis_cli("EXISTS", "t:pairs"), "0\n");

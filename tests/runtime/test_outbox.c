@@ -21,8 +21,7 @@ TEST(after_a_crash_each_sink_goes_on_from_its_own_position)
     struct redis_address address;
     assert_ok(redis_address_parse(&address, own_redis_start(NULL).url, &test_error));
     struct store *store = store_open(&address, "s", &test_error);
-    uint64_t epoch;
-    assert_ok(writer_begin_epoch(store, &epoch, &test_error));
+    redis_cli("HSET", "s:meta", "epoch", "1");
     struct buffer got[2] = {0}, writes = {0};
     for (int life = 0; life < 2; life++) {
         _Atomic uint64_t positions[2] = {0};
@@ -33,7 +32,7 @@ TEST(after_a_crash_each_sink_goes_on_from_its_own_position)
         for (int batch = 0; batch < 2; batch++, writes.size = 0) {
             assert_ok(outbox_deliver(&outbox, life, &test_error));
             outbox_write(&outbox, &(struct buffer){(char *)"a\nb\nc\n", life || batch ? 0 : 6, 0}, &writes);
-            assert_ok(writer_commit(store, epoch, &writes, &test_error));
+            assert_ok(writer_commit(store, 1, &writes, &test_error));
         }
         ck_assert_str_eq(redis_cli("LRANGE", "s:outbox", "0", "-1"), life ? "\n" : "b\nc\n\n");
         outbox_close(&outbox);

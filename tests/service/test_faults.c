@@ -141,7 +141,7 @@ TEST_EACH(a_kill_within_a_commit_changes_no_result, COUNT_OF(victims) * POINT_CO
                           .point = (enum point)(_i % POINT_COUNT),
                           .held_link = -1,
                           .commits_to_let_through =
-                              1 + random_below(&(struct random){(uint64_t)_i}, COMMITS - 4)};
+                              2 + random_below(&(struct random){(uint64_t)_i}, COMMITS - 4)};
     relay_until_the_end(&relay);
     expect_success(process_finish(&relay.doppel));
     ck_assert(relay.has_struck && relay.held_link < 0);
