@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <poll.h>
 #include <stdbool.h>
@@ -10,6 +11,7 @@
 #include <unistd.h>
 
 #define MOST_LINKS 40
+#define OWN_DESCRIPTORS "/proc/self/fd"
 
 /* Where the links lead, whether or not anything is there yet. NULL for a link that stands for a descriptor,
  * as /dev/stdout does. */
@@ -31,6 +33,27 @@ static char *follow_links(const char *path)
     return place;
 }
 
+/* Where the file system allows it the draft has no name, so a command that is killed leaves none behind. */
+static int open_draft(struct new_file *file, unsigned mode)
+{
+    char *copy = memory_format("%s", file->target);
+    int descriptor =
+        access(OWN_DESCRIPTORS, F_OK) ? -1 : open(dirname(copy), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    free(copy);
+    file->is_nameless = descriptor >= 0;
+    return file->is_nameless ? descriptor
+                             : open(file->draft_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+}
+
+/* Only root can keep the owner. If the group cannot be kept, the new one gets no more than everyone had. */
+static void take_permissions(int descriptor, const struct stat *old)
+{
+    mode_t mode = old->st_mode & 0777;
+    if (fchown(descriptor, old->st_uid, old->st_gid) && fchown(descriptor, (uid_t)-1, old->st_gid))
+        mode &= 0707 | (mode & 07) << 3;
+    fchmod(descriptor, mode);
+}
+
 static int open_descriptor(struct new_file *file, unsigned mode)
 {
     struct stat status;
@@ -41,7 +64,17 @@ static int open_descriptor(struct new_file *file, unsigned mode)
         return open(file->path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
     file->draft_path = memory_format("%s.%d.part", file->target, getpid());
     unlink(file->draft_path);
-    return open(file->draft_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    int descriptor = open_draft(file, exists ? 0600 : mode);
+    if (descriptor >= 0 && exists)
+        take_permissions(descriptor, &status);
+    return descriptor;
+}
+
+static bool name_draft(const struct new_file *file)
+{
+    char descriptor[32];
+    snprintf(descriptor, sizeof descriptor, OWN_DESCRIPTORS "/%d", fileno(file->stream));
+    return !linkat(AT_FDCWD, descriptor, AT_FDCWD, file->draft_path, AT_SYMLINK_FOLLOW);
 }
 
 int new_file_open(struct new_file *file, const char *path, unsigned mode, struct error *error)
@@ -67,7 +100,7 @@ int new_file_open_in(struct new_file *file, const char *folder, const char *name
 
 int new_file_commit(struct new_file *file, struct error *error)
 {
-    bool failed = ferror(file->stream);
+    bool failed = ferror(file->stream) || fflush(file->stream) || (file->is_nameless && !name_draft(file));
     failed |= fclose(file->stream) != 0;
     file->stream = NULL;
     int result = failed || (file->draft_path && rename(file->draft_path, file->target))

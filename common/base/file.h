@@ -13,9 +13,11 @@ struct new_file {
     FILE *stream;
     char *path;
     char *target, *draft_path; /* NULL when it is written in place */
+    bool is_nameless;          /* the draft gets its path only when it is whole */
 };
 
-/* `mode` is before the umask: 0666 for an ordinary file, 0600 for personal data. */
+/* `mode` is before the umask: 0666 for an ordinary file, 0600 for personal data. A file that
+ * is replaced keeps its own mode, and its owner where that is possible. */
 int new_file_open(struct new_file *file, const char *path, unsigned mode, struct error *error);
 /* The same for an ordinary file called `name` in `folder`. */
 int new_file_open_in(struct new_file *file, const char *folder, const char *name, struct error *error);

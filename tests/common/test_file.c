@@ -59,3 +59,17 @@ TEST(a_loop_of_links_is_an_error)
     ck_assert_int_eq(write_new("loop", "text"), -1);
     assert_contains(test_error.message, "cannot write loop");
 }
+
+TEST_EACH(a_file_that_is_replaced_keeps_its_mode_and_owner, 2)
+{
+    mode_t mode = _i ? 0664 : 0600;
+    uid_t owner = geteuid() ? geteuid() : 65534;
+    write_text("pairs.csv", "old");
+    ck_assert(!chmod("pairs.csv", mode) && !chown("pairs.csv", owner, (gid_t)-1));
+    assert_ok(write_new("pairs.csv", "new"));
+    struct stat status;
+    ck_assert(!stat("pairs.csv", &status));
+    ck_assert_uint_eq(status.st_mode & 0777, mode);
+    ck_assert_uint_eq(status.st_uid, owner);
+    ck_assert_str_eq(read_text("pairs.csv"), "new");
+}
