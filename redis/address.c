@@ -94,6 +94,24 @@ int redis_address_parse(struct redis_address *address, const char *url, struct e
     return is_unix ? parse_unix(address, rest, error) : parse_tcp(address, rest, error);
 }
 
+int redis_address_set_password(struct redis_address *address, const char *password, struct error *error)
+{
+    if (password && (size_t)snprintf(address->password, sizeof address->password, "%s", password) >=
+                        sizeof address->password)
+        return error_set(error, STATUS_USAGE, "the Redis password is longer than the limit of %zu bytes",
+                         sizeof address->password - 1);
+    return 0;
+}
+
+int redis_address_of_state(struct redis_address *address, const char *url, const char *password,
+                           struct error *error)
+{
+    if (redis_address_parse(address, url, error))
+        return -1;
+    return redis_address_set_password(
+        address, password || *address->password ? password : getenv(PASSWORD_VARIABLE), error);
+}
+
 static void encode(struct buffer *url, const char *before, const char *text)
 {
     buffer_append_text(url, before);

@@ -19,5 +19,13 @@ struct redis_address {
  * The user and the password may be percent-encoded. An error never repeats the URL. */
 int redis_address_parse(struct redis_address *address, const char *url, struct error *error);
 
+/* The same for the Redis of a state. `password` may be NULL; if the URL has none either, PASSWORD_VARIABLE
+ * does. */
+int redis_address_of_state(struct redis_address *address, const char *url, const char *password,
+                           struct error *error);
+
+/* Replaces the password, unless it is NULL. Nothing in it is decoded. */
+int redis_address_set_password(struct redis_address *address, const char *password, struct error *error);
+
 /* Appends the URL that gives this address, password included. */
 void redis_address_url(const struct redis_address *address, struct buffer *url);

@@ -127,6 +127,7 @@ int claim_take(struct claim *claim, struct store *store, struct error *error)
         if (tries == QUIET_TRIES)
             log_info("waiting for another command to finish with the state \"%s\"", store->name);
     }
+    claim->was_refused = true;
     return error_set(error, STATUS_USAGE,
                      "another doppel is writing to \"%s\" in Redis at %s; stop it, or choose another --name",
                      store->name, store->address.shown);

@@ -14,6 +14,7 @@ struct claim {
     struct store *holder; /* the subscribed connection */
     uint64_t epoch;
     uint64_t unsure_epoch; /* one that it began, or not: the reply was lost */
+    bool was_refused;      /* claim_take found that a run has the state */
     bool awaits_pong;
 };
 

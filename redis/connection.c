@@ -5,8 +5,11 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "common/base/clock.h"
 #include "common/base/numbers.h"
 #include "common/containers/array.h"
+
+#define ATTEND_SECONDS 0.1
 
 static const struct timeval CONNECT_TIMEOUT = {.tv_sec = 5};
 /* Without one, a server that vanished with no word would hang the run. */
@@ -32,7 +35,7 @@ static int explain_refusal(const struct store *store, const char *text, struct e
         {"NOAUTH", STATUS_USAGE,
          "put the password in " PASSWORD_VARIABLE ", or in the URL: redis://:PASSWORD@HOST:PORT"},
         {"WRONGPASS", STATUS_USAGE,
-         "check the user and the password; in a URL %41 stands for A, so a password with a % is better put "
+         "check the password and the user; in a URL %41 stands for A, so a password with a % is better put "
          "in " PASSWORD_VARIABLE},
         {"ERR AUTH", STATUS_USAGE, "leave the password out"},
         {"ERR DB index", STATUS_USAGE, "check the database number in the URL"},
@@ -52,10 +55,38 @@ static int explain_refusal(const struct store *store, const char *text, struct e
     return error_set(error, STATUS_FAILED, "Redis at %s answered \"%s\"", store->address.shown, text);
 }
 
+struct attendant connection_attendant;
+
+/* As redisGetReply, whose failures it leaves for that to report; but it calls the attendant meanwhile. */
+static int await_reply(redisContext *context, redisReply **reply, struct error *error)
+{
+    struct attendant *attendant = &connection_attendant;
+    for (int is_sent = 0; !is_sent;)
+        if (redisBufferWrite(context, &is_sent) != REDIS_OK)
+            return 0;
+    for (double waited = 0; redisGetReplyFromReader(context, (void **)reply) == REDIS_OK && !*reply;) {
+        bool is_readable =
+            poll(&(struct pollfd){.fd = context->fd, .events = POLLIN}, 1, (int)(ATTEND_SECONDS * 1000)) > 0;
+        waited = is_readable ? 0 : waited + ATTEND_SECONDS;
+        if (clock_seconds() - attendant->called_at >= ATTEND_SECONDS) {
+            attendant->called_at = clock_seconds();
+            if (attendant->attend(attendant->context, waited, error)) {
+                context->err = REDIS_ERR_OTHER; /* or the next command would get this one's reply */
+                return -1;
+            }
+        }
+        if (is_readable && redisBufferRead(context) != REDIS_OK)
+            break;
+    }
+    return 0;
+}
+
 redisReply *connection_reply(struct store *store, struct error *error)
 {
     redisReply *reply = NULL;
-    if (redisGetReply(store->context, (void **)&reply) != REDIS_OK || !reply) {
+    if (connection_attendant.attend && await_reply(store->context, &reply, error))
+        return NULL;
+    if (!reply && (redisGetReply(store->context, (void **)&reply) != REDIS_OK || !reply)) {
         error_format(error, STATUS_RETRY, "lost the connection to Redis at %s: %s", store->address.shown,
                      store->context->errstr);
         return NULL;

@@ -15,6 +15,13 @@ struct store {
     char *keys[KEY_COUNT];
 };
 
+/* See store_set_attendant. */
+extern struct attendant {
+    int (*attend)(void *context, double waited, struct error *error);
+    void *context;
+    double called_at;
+} connection_attendant;
+
 /* Connects to `store->address` and logs in. Free `store->context` even after a failure. */
 int connection_open(struct store *store, struct error *error);
 

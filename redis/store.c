@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "common/base/clock.h"
 #include "common/base/numbers.h"
 #include "common/text/text.h"
 #include "redis/connection.h"
@@ -34,6 +35,11 @@ void store_close(struct store *store)
         free(store->keys[key]);
     free(store->name);
     free(store);
+}
+
+void store_set_attendant(store_attendant *attend, void *context)
+{
+    connection_attendant = (struct attendant){attend, context, clock_seconds()};
 }
 
 static int visit_elements(const redisReply *reply, size_t first, store_visitor *visit, void *context,

@@ -16,6 +16,12 @@ struct store;
 struct store *store_open(const struct redis_address *address, const char *name, struct error *error);
 void store_close(struct store *store);
 
+/* From now on, this process calls `attend` about ten times a second while it reads replies, on any
+ * connection. `waited` is for how many seconds the server has been silent. Nonzero ends the wait, with that
+ * error. `attend` must send no command. NULL turns this off. */
+typedef int store_attendant(void *context, double waited, struct error *error);
+void store_set_attendant(store_attendant *attend, void *context);
+
 /* Gets each value in turn, as a C string that lives for the call; NULL stands for a field that is not
  * there. `index` counts from 0 in a list or a request. It must not use the store. Nonzero stops the walk. */
 typedef int store_visitor(void *context, size_t index, const char *value, size_t length, struct error *error);

@@ -9,6 +9,8 @@
 #include "runtime/control/status.h"
 #include "runtime/supervisor/supervisor.h"
 
+#define MOST_TRIES 4
+
 static bool fits(const json_t *status, const char *name, const char *home)
 {
     uint64_t pid;
@@ -76,8 +78,9 @@ static int collect_reply(struct run *run, void *untyped, struct error *error)
     return -1;
 }
 
+/* Sets `*was_taken` if it failed because a run has the state. */
 static json_t *ask_stored(const struct stored_flags *flags, enum run_purpose purpose, const json_t *request,
-                          struct error *error)
+                          bool *was_taken, struct error *error)
 {
     struct stored stored;
     struct topology topology = {0};
@@ -88,27 +91,39 @@ static json_t *ask_stored(const struct stored_flags *flags, enum run_purpose pur
         if (!run_open(&run, purpose, &topology, &stored.backend, error) &&
             !question_post(&run, request, error))
             supervise(&run, collect_reply, &reply, error);
+        *was_taken = run.claim.was_refused;
         run_close(&run);
+    } else {
+        *was_taken = stored.backend.folder && !stored.backend.is_private;
     }
     topology_free(&topology);
     stored_close(&stored);
     return reply;
 }
 
+/* A run may take the state while this command waits for its turn, and may end before it has answered. Then
+ * the question is asked again; but not an erasure that may have been done, since the second would find
+ * nothing. */
 json_t *ask_question(const struct stored_flags *flags, enum run_purpose purpose, json_t *request,
                      struct error *error)
 {
-    running_list found = {0};
     json_t *reply = NULL;
-    if (!ask_find(flags, &found, error)) {
-        if (!found.count && (flags->state || flags->redis))
-            reply = ask_stored(flags, purpose, request, error);
-        else if (!require_one(flags, &found, error))
+    bool has_home = flags->state || flags->redis, asks_again = true;
+    for (int tries = 0; !reply && asks_again && tries < MOST_TRIES; tries++) {
+        running_list found = {0};
+        asks_again = false;
+        if (ask_find(flags, &found, error))
+            break;
+        if (!found.count && has_home) {
+            reply = ask_stored(flags, purpose, request, &asks_again, error);
+        } else if (!require_one(flags, &found, error)) {
             reply = running_ask(&found.items[0], request, error);
-        else if (!found.count)
+            asks_again = has_home && purpose == RUN_LOOK_UP && error->status == STATUS_RETRY;
+        } else if (!found.count) {
             error_prepend(error, "name a stored state with --state or --redis");
+        }
+        running_free(&found);
     }
-    running_free(&found);
     json_decref(request);
     return reply;
 }

@@ -83,8 +83,8 @@ void control_close(struct control *control, const struct error *failure)
     array_free(&control->killers);
     while (control->askers.count)
         dismiss_first_asker(
-            control, refusal(&(struct error){STATUS_FAILED,
-                                             "the topology stopped before it could answer; ask again"}));
+            control,
+            refusal(&(struct error){STATUS_RETRY, "the topology stopped before it could answer; ask again"}));
     array_free(&control->askers);
     if (control->listener >= 0) {
         shutdown(control->listener, SHUT_RDWR);

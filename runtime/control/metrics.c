@@ -24,6 +24,9 @@ static const struct series topology_series[] = {
     {"records", "records_total", "counter", "Records committed since the command started."},
     {"pairs", "pairs_total", "counter", "Pairs committed since the command started."},
     {"committed_batch", "committed_batch", "gauge", "The number of the last committed batch."},
+    {"lag_records", "lag_records", "gauge", "Records that have been read and are not committed yet."},
+    {"commit_age_seconds", "commit_age_seconds", "gauge",
+     "Seconds since the last commit, or since the command started."},
     {"restarts", "restarts_total", "counter", "Restarts of the topology."},
     {"uptime_seconds", "uptime_seconds", "gauge", "Seconds since the command started."},
 };
@@ -50,6 +53,9 @@ static void append_metrics(struct buffer *page, const struct run *run)
     json_t *status = status_to_json(run), *processes = json_object_get(status, "processes");
     append_heading(page, &(struct series){.name = "active", "gauge", "1 while the spout is reading."});
     buffer_format(page, "doppel_active{topology=\"%s\"} %d\n", name, !strcmp(status_word(run), "active"));
+    append_heading(page,
+                   &(struct series){.name = "healthy", "gauge", "0 while it is stalled or recovering."});
+    buffer_format(page, "doppel_healthy{topology=\"%s\"} %d\n", name, status_is_healthy(run));
     for (const struct series *series = topology_series; series < topology_series + COUNT_OF(topology_series);
          series++) {
         append_heading(page, series);
@@ -78,8 +84,8 @@ static unsigned make_page(const struct run *run, const char *method, const char 
         return MHD_HTTP_OK;
     }
     if (!strcmp(path, "/healthz")) {
-        buffer_format(page, "%s\n", status_word(run));
-        return run->is_recovering ? MHD_HTTP_SERVICE_UNAVAILABLE : MHD_HTTP_OK;
+        buffer_format(page, "%s\n%s%s", status_word(run), run->stall, *run->stall ? "\n" : "");
+        return status_is_healthy(run) ? MHD_HTTP_OK : MHD_HTTP_SERVICE_UNAVAILABLE;
     }
     buffer_append_text(page, "there are /metrics and /healthz\n");
     return MHD_HTTP_NOT_FOUND;

@@ -17,5 +17,6 @@ typedef ARRAY(struct running) running_list;
 void running_find(running_list *found);
 void running_free(running_list *found);
 
-/* Sends a request of control.h and waits for its reply. NULL after an error, a refusal included. */
+/* Sends a request of control.h and waits for its reply. NULL after an error, a refusal included: STATUS_RETRY
+ * if the topology ended first. */
 json_t *running_ask(const struct running *running, const json_t *request, struct error *error);

@@ -3,12 +3,14 @@
 #include <unistd.h>
 
 #include "common/base/clock.h"
-#include "common/base/file.h"
+#include "runtime/control/vitals.h"
 
 const char *status_word(const struct run *run)
 {
     if (run->is_recovering)
         return "recovering";
+    if (*run->stall)
+        return "stalled";
     if (run->board->stopping)
         return "draining";
     if (run->board->replayed < state_built_records(&run->state))
@@ -26,24 +28,31 @@ char *status_home(const char *folder, const struct redis_address *address)
     return home;
 }
 
-static json_int_t resident_bytes(pid_t pid)
-{
-    char *path = memory_format("/proc/%d/statm", pid), *resident = NULL;
-    struct buffer statm = {0};
-    if (!file_read(path, 256, &statm, &(struct error){0}))
-        resident = strchr(buffer_text(&statm), ' ');
-    json_int_t bytes = resident ? strtoll(resident, NULL, 10) * sysconf(_SC_PAGESIZE) : 0;
-    buffer_free(&statm);
-    free(path);
-    return bytes;
-}
-
 static json_t *process_to_json(const char *name, const struct meter *meter)
 {
+    struct vitals vitals = {0};
+    vitals_update(&vitals, meter->pid);
     return json_pack("{ss si sI sI sI sf sI sI}", "name", name, "pid", meter->pid, "tuples_in",
                      (json_int_t)meter->tuples_in, "tuples_out", (json_int_t)meter->tuples_out, "batches",
                      (json_int_t)meter->batches, "busy_seconds", meter->busy_seconds, "restarts",
-                     (json_int_t)meter->deaths, "memory_bytes", resident_bytes(meter->pid));
+                     (json_int_t)meter->deaths, "memory_bytes", (json_int_t)vitals.resident_bytes);
+}
+
+bool status_is_healthy(const struct run *run)
+{
+    return !run->is_recovering && !*run->stall;
+}
+
+static void add_health(json_t *status, const struct run *run)
+{
+    const struct board *board = run->board;
+    uint64_t committed = board->records; /* first, so that it is not ahead of the records sent */
+    char stall[sizeof run->stall];
+    json_object_update_new(status, json_pack("{sb ss sf sI sf}", "healthy", status_is_healthy(run), "stall",
+                                             text_printable(run->stall, stall, sizeof stall),
+                                             "stall_after_seconds", run->topology->config.stall_after,
+                                             "lag_records", (json_int_t)(board->records_sent - committed),
+                                             "commit_age_seconds", clock_seconds() - board->stored_at));
 }
 
 json_t *status_to_json(const struct run *run)
@@ -66,6 +75,7 @@ json_t *status_to_json(const struct run *run)
         status_word(run), "state", buffer_text(&shown), "uptime_seconds", clock_seconds() - run->started_at,
         "records", (json_int_t)run->board->records, "pairs", (json_int_t)run->board->pairs, "committed_batch",
         (json_int_t)run->board->committed, "restarts", (json_int_t)run->restarts, "processes", processes);
+    add_health(status, run);
     buffer_free(&shown);
     free(home);
     return status;

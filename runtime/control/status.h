@@ -3,8 +3,10 @@
 
 #include "runtime/supervisor/run.h"
 
-/* One of: restoring, active, inactive, draining, recovering. */
+/* One of: restoring, active, inactive, draining, stalled, recovering. */
 const char *status_word(const struct run *run);
+/* False for the last two. */
+bool status_is_healthy(const struct run *run);
 
 json_t *status_to_json(const struct run *run);
 

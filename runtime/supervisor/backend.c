@@ -95,7 +95,7 @@ int backend_open(struct backend *backend, const char *folder, const char *url, e
         return error_set(
             error, STATUS_USAGE,
             "a state lives either in a folder or in your own Redis; give --state or --redis, not both");
-    if (url && redis_address_parse(&backend->address, url, error))
+    if (url && redis_address_of_state(&backend->address, url, NULL, error))
         return -1;
     return folder ? open_folder(backend, folder, use, error) : scratch_create(&backend->scratch, error);
 }

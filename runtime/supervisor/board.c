@@ -4,11 +4,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "common/base/clock.h"
+
 struct board *board_new(const struct wiring *wiring)
 {
     size_t size = sizeof(struct board) + wiring->instances.count * sizeof(struct meter);
     struct board *board = memory_shared(size);
     board->size = size;
+    board->stored_at = clock_seconds();
     board->trace = trace_new();
     board->spout_bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     board->supervisor_bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);

@@ -78,6 +78,7 @@ static _Noreturn void be_child(const struct run *run, size_t instance, int relea
     log_set_component(self->name);
     give_way(run->topology, self->node);
     keep_freed_memory();
+    store_set_attendant(NULL, NULL);
     struct child child = {run, instance, &run->board->meters[instance], NULL};
     struct error *error = &child.meter->failure;
     json_t *wires = wiring_to_json(&run->wiring, instance, run->backend.scratch.path);
@@ -105,6 +106,8 @@ int children_start(struct children *children, const struct run *run, struct erro
     children->release = release[1];
     scratch_remove_files(&run->backend.scratch, "wire");
     fflush(NULL);
+    for (size_t i = 0; i < run->wiring.instances.count; i++)
+        run->board->meters[i].batch = run->state.batch;
     pid_t supervisor = getpid(), pid = 0;
     for (size_t i = 0; i < run->wiring.instances.count && pid >= 0; i++) {
         run->board->meters[i].failure = (struct error){0};
@@ -149,6 +152,7 @@ int children_check(struct children *children, bool *done, struct error *error)
         if (*pid && waitpid(*pid, &status, WNOHANG) > 0) {
             *pid = 0;
             bool work_is_over = children->release < 0;
+            children->was_refused = WIFEXITED(status) && WEXITSTATUS(status) == STATUS_RETRY;
             if (status && !(work_is_over && WIFSIGNALED(status)))
                 return explain_end(children->run, i, status, error);
             release_children(children);

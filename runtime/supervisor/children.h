@@ -8,6 +8,7 @@
 struct children {
     const struct run *run;
     ARRAY(pid_t) pids; /* by instance; 0 once it has been collected */
+    bool was_refused;  /* one ended by itself, with STATUS_RETRY */
     int release;       /* closing this pipe tells the children that are done to exit */
 };
 

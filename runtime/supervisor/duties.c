@@ -16,12 +16,22 @@
 /* `timeout` and some terminals deliver one request to stop as two signals. */
 #define ECHO_SECONDS 0.25
 
+/* A silent Redis must not silence the supervisor too. A reply is owed, so nothing here may use Redis. */
+static int attend_while_waiting(void *context, double waited, struct error *error)
+{
+    struct duties *duties = context;
+    control_accept(&duties->control, duties->run);
+    metrics_serve(duties->metrics);
+    return watch_look(&duties->watch, duties->run, waited, error);
+}
+
 int duties_open(struct duties *duties, struct run *run, struct error *error)
 {
     const char *metrics = run->topology->config.metrics;
     *duties = (struct duties){run, .control.listener = -1, .synced_at = clock_seconds()};
     if (metrics && !(duties->metrics = metrics_open(metrics, run, error)))
         return -1;
+    store_set_attendant(attend_while_waiting, duties);
     bool has_own_question = run->purpose == RUN_ERASE || run->purpose == RUN_LOOK_UP;
     if (has_own_question)
         return 0;
@@ -32,6 +42,7 @@ int duties_open(struct duties *duties, struct run *run, struct error *error)
 
 void duties_close(struct duties *duties, const struct error *failure)
 {
+    store_set_attendant(NULL, NULL);
     control_close(&duties->control, failure);
     metrics_close(duties->metrics);
     array_free(&duties->awaited);
@@ -121,7 +132,8 @@ int duties_attend(struct duties *duties, int milliseconds, struct error *error)
     if (duties->control.killers.count)
         begin_draining(duties);
     metrics_serve(duties->metrics);
-    if (hear_signals(duties, error) || control_answer(&duties->control, run, error))
+    if (hear_signals(duties, error) || watch_look(&duties->watch, run, 0, error) ||
+        control_answer(&duties->control, run, error))
         return -1;
     return run->is_recovering || clock_seconds() - duties->synced_at < SYNC_SECONDS
                ? 0

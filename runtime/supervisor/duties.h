@@ -1,16 +1,18 @@
 /* What the supervisor does while the topology works: it feeds the spools, hears signals, serves the control
- * socket and the metrics, and gets the commits onto the disk. */
+ * socket and the metrics, watches for stalls, and gets the commits onto the disk. */
 #pragma once
 
 #include <poll.h>
 
 #include "runtime/control/control.h"
 #include "runtime/control/metrics.h"
+#include "runtime/supervisor/watch.h"
 
 struct duties {
     struct run *run;
     struct control control;
     struct metrics *metrics;
+    struct watch watch;
     double asked_to_stop_at;
     double synced_at;
     uint64_t synced_batch;

@@ -18,8 +18,8 @@ static int open_inputs(struct run *run, struct error *error)
 {
     const struct node *spout = &run->topology->nodes[0];
     const struct config *config = &run->topology->config;
-    const struct source_context context = {spout->settings, config->redis, config_keeps_state(config),
-                                           config->redis_patience};
+    const struct source_context context = {spout->settings, config->redis ? buffer_text(&run->url) : NULL,
+                                           config_keeps_state(config), config->redis_patience};
     return inputs_open(&run->inputs, spout->type, context, error)
                ? -1
                : admission_check_inputs(APPLICANT(run), error);
@@ -130,9 +130,15 @@ int run_open(struct run *run, enum run_purpose purpose, const struct topology *t
     log_configure(config->log_format, config->log_level);
     wiring_plan(&run->wiring, topology);
     run->board = board_new(&run->wiring);
+    struct redis_address address;
+    if (config->redis && redis_address_of_state(&address, config->redis, config->redis_password, error))
+        return -1;
+    if (config->redis)
+        redis_address_url(&address, &run->url);
     if (purpose == RUN_FEED && open_inputs(run, error))
         return -1;
-    if (!backend && backend_open(&run->backend, config->state, config->redis, BACKEND_WRITE, error))
+    if (!backend && backend_open(&run->backend, config->state, config->redis ? buffer_text(&run->url) : NULL,
+                                 BACKEND_WRITE, error))
         return -1;
     take_signals(run); /* only now, so that Ctrl-C ends a wait for the turn */
     return open_state(run, error);
@@ -171,6 +177,7 @@ void run_close(struct run *run)
     inputs_close(&run->inputs);
     board_free(run->board);
     wiring_free(&run->wiring);
+    buffer_free(&run->url);
     if (run->signals >= 0)
         close(run->signals);
 }

@@ -20,6 +20,7 @@ struct run {
     input_array inputs;
     struct wiring wiring;
     struct board *board;
+    struct buffer url; /* of the user's Redis, with its password from wherever that was given */
     struct backend backend;
     struct store *store;
     struct claim claim;
@@ -27,6 +28,7 @@ struct run {
     uint64_t first_epoch, epoch;
     uint64_t records_at_start, restarts;
     bool is_recovering;
+    char stall[360];    /* what holds it up, or empty: see watch.h */
     bool is_compacting; /* the private Redis, for the erasure in the mailbox */
     double started_at;
     int signals; /* a signalfd: from run_open on, signals are only heard there */

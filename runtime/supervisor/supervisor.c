@@ -20,7 +20,8 @@ struct supervisor {
     bool is_drained;
     uint64_t failures;       /* in a row, with no record committed between them */
     uint64_t records_before; /* the board's count at the last failure */
-    double failed_at;
+    double first_failed_at, failed_at;
+    bool was_refused; /* the last failure was that Redis refused a child, or hung up on it */
 };
 
 static int run_topology(struct supervisor *supervisor, struct error *error)
@@ -28,15 +29,20 @@ static int run_topology(struct supervisor *supervisor, struct error *error)
     struct run *run = supervisor->run;
     run->board->committed = run->state.batch;
     run->board->on_disk = run->board->replayed = 0;
+    run->board->records_sent = run->board->records;
+    run->board->is_delivering = false;
     struct progress progress;
     progress_start(&progress, run);
     struct children children;
     int result = children_start(&children, run, error);
+    watch_begin(&supervisor->duties.watch, run);
     for (bool done = false; !result && !done; progress_update(&progress, run))
         if (duties_attend(&supervisor->duties, TICK_MILLISECONDS, error) ||
             backend_check(&run->backend, error) || children_check(&children, &done, error))
             result = -1;
+    watch_end(&supervisor->duties.watch, run);
     children_stop(&children);
+    supervisor->was_refused = children.was_refused;
     progress_end(&progress);
     return result;
 }
@@ -98,7 +104,15 @@ static int recover(struct supervisor *supervisor, struct error *error)
     supervisor->failures = had_recovered ? 1 : supervisor->failures + 1;
     supervisor->records_before = run->board->records;
     supervisor->failed_at = clock_seconds();
-    if (supervisor->failures > run->topology->config.restarts)
+    if (supervisor->failures == 1)
+        supervisor->first_failed_at = supervisor->failed_at;
+    /* A Redis can let the supervisor in and still refuse the children, as when it has too many clients. That
+     * is an outage like any other, so it gets the same patience. */
+    bool is_outage =
+        supervisor->was_refused && !run->board->stopping &&
+        supervisor->failed_at - supervisor->first_failed_at < run->topology->config.redis_patience;
+    supervisor->was_refused = false;
+    if (supervisor->failures > run->topology->config.restarts && !is_outage)
         return give_up(error, "gave up restarting");
     log_warning("%s; restarting from the last commit", error->message);
     run->restarts++;

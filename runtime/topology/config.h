@@ -12,10 +12,10 @@ struct config {
     struct ratio threshold;
     char *out;
     bool raw_csv, no_examples, verbose;
-    char *state, *redis;
+    char *state, *redis, *redis_password;
     uint64_t batch_size, queue_bytes;
     uint64_t restarts;
-    double redis_patience;
+    double redis_patience, stall_after;
     char *metrics;
     enum log_format log_format;
     enum log_level log_level;

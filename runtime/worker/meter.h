@@ -9,6 +9,7 @@
 struct meter {
     pid_t pid;
     uint64_t deaths;
+    uint64_t batch; /* the number of the last that it has finished */
     uint64_t tuples_in, tuples_out, batches;
     uint64_t true_pairs_out; /* see tracer.h */
     double busy_seconds;

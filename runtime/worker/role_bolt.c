@@ -59,6 +59,7 @@ static int execute_piece(struct host *host, struct error *error)
     if (ends_batch && batch_has(input, BATCH_QUIET | BATCH_END) && host->node.type->flush &&
         host->node.type->flush(&host->bolt, &host->output, error))
         return -1;
+    host->meter->batch = input->header.number - !ends_batch;
     return send_output(host, error);
 }
 

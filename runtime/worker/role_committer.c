@@ -38,6 +38,14 @@ static void make_events(struct committer *committer)
     buffer_append(&committer->events, batch->parts[PART_EVENTS].bytes, batch->parts[PART_EVENTS].size);
 }
 
+static int deliver(struct committer *committer, bool must_finish, struct error *error)
+{
+    committer->run->board->is_delivering = true;
+    int result = outbox_deliver(&committer->outbox, must_finish, error);
+    committer->run->board->is_delivering = false;
+    return result;
+}
+
 static int commit(struct committer *committer, struct error *error)
 {
     struct board *board = committer->run->board;
@@ -54,11 +62,12 @@ static int commit(struct committer *committer, struct error *error)
     if (writer_commit(committer->store, committer->run->epoch, writes, error))
         return -1;
     board->stored = batch->header.number;
+    board->stored_at = clock_seconds();
     board->records += batch->header.record_count;
     board->pairs += pair_count;
     /* No commit may follow these for a long time, and after an erasure not even its id may wait for one. */
     bool empties_outbox = batch_has(batch, BATCH_QUIET | BATCH_END | BATCH_ASKED);
-    if (outbox_deliver(&committer->outbox, empties_outbox, error))
+    if (deliver(committer, empties_outbox, error))
         return -1;
     if (!empties_outbox || !committer->outbox.events.size)
         return 0;
@@ -134,7 +143,7 @@ static int open_sinks(struct committer *committer, struct error *error)
         if (config_feeds(&run->topology->config, sink_types[i]))
             array_push(&outbox->outlets,
                        {sink_types[i], {&run->topology->config.sinks[i], &run->board->delivered[i], NULL}});
-    return outbox_open(outbox, error) ? -1 : outbox_deliver(outbox, true, error);
+    return outbox_open(outbox, error) ? -1 : deliver(committer, true, error);
 }
 
 int role_committer(const struct child *child, struct error *error)

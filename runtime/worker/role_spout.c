@@ -29,6 +29,8 @@ static int send_batch(struct feeder *feeder, struct error *error)
     feeder->child->meter->true_pairs_out +=
         tracer_note_records(&feeder->tracer, &feeder->child->run->state.schema, batch);
     feeder->child->meter->batches++;
+    feeder->child->meter->batch = batch->header.number;
+    board->records_sent += batch_has(batch, BATCH_REPLAY | BATCH_QUERY) ? 0 : batch->header.record_count;
     board->input_bytes = spout_progress(feeder->spout);
     batch->header.committed = board->committed;
     if (!batch_has(batch, BATCH_QUERY))

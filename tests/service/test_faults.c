@@ -3,7 +3,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include "common/base/file.h"
@@ -35,18 +34,6 @@ struct relay {
     bool has_struck;
     int held_link; /* the connection to Redis that still owes it an EXEC, or -1 */
 };
-
-static int unix_socket(const char *path, bool listens)
-{
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
-    int end = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (listens)
-        ck_assert(!bind(end, (struct sockaddr *)&address, sizeof address) && !listen(end, MOST_LINKS));
-    else
-        ck_assert(!connect(end, (struct sockaddr *)&address, sizeof address));
-    return end;
-}
 
 static struct process start_run(const char *name, const char *url)
 {

@@ -55,12 +55,6 @@ TEST(kill_drains_and_returns_once_the_results_are_written)
     expect_success(process_finish(&process));
 }
 
-static const char *http_get(const char *port, const char *path)
-{
-    return process_output(WORDS("curl", "-sS", "--noproxy", "*", "-w", "%{http_code}",
-                                test_format("http://127.0.0.1:%s%s", port, path)));
-}
-
 TEST(metrics_and_health_are_served_on_loopback)
 {
     const char *port = free_port();

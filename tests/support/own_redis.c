@@ -3,6 +3,7 @@
 #include <netinet/in.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "tests/support/test.h"
@@ -48,4 +49,16 @@ const char *free_port(void)
               !getsockname(listener, (struct sockaddr *)&address, &size));
     close(listener);
     return test_format("%d", ntohs(address.sin_port));
+}
+
+int unix_socket(const char *path, bool listens)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
+    int end = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (listens)
+        ck_assert(!bind(end, (struct sockaddr *)&address, sizeof address) && !listen(end, SOMAXCONN));
+    else
+        ck_assert(!connect(end, (struct sockaddr *)&address, sizeof address));
+    return end;
 }

@@ -18,3 +18,6 @@ void own_redis_kill(struct own_redis *redis);
 
 /* A loopback port that was free a moment ago. */
 const char *free_port(void);
+
+/* One that listens at `path`, or one that is connected to it. */
+int unix_socket(const char *path, bool listens);

@@ -1,0 +1,19 @@
+/* What the kernel says of a process. It tells a long computation from a stall, with no help from the process.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+struct vitals {
+    uint64_t ticks; /* of processor time, over all its threads */
+    uint64_t resident_bytes;
+    bool is_working; /* it is running or ready to, or it has used processor time since the last look */
+    bool is_stopped; /* by a signal, so SIGCONT makes it go on */
+    bool is_traced;  /* stopped by a debugger */
+    bool awaits_disk;
+};
+
+/* Looks again. `vitals` starts zeroed, and is zeroed for a process that has gone. */
+void vitals_update(struct vitals *vitals, pid_t pid);
