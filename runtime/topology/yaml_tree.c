@@ -113,6 +113,7 @@ static int add_scalar(struct builder *builder, const yaml_event_t *event, size_t
     bool in_list = builder->depth && builder->open[builder->depth - 1]->kind == YAML_IS_LIST;
     bool is_null = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && !in_list &&
                    (!*text || !strcmp(text, "~") || !strcasecmp(text, "null"));
+    item->is_merge_key = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && !strcmp(text, "<<");
     struct buffer expanded = {0};
     int result = expand_variables(builder, text, line, &expanded, error);
     if (!is_null)
@@ -151,11 +152,50 @@ static int open_collection(struct builder *builder, enum yaml_kind kind, const y
     return 0;
 }
 
-static void close_collection(struct builder *builder)
+/* Gives `map` the keys of `other` that it lacks. */
+static int merge_map(const struct builder *builder, struct yaml_item *map, const struct yaml_item *other,
+                     size_t line, struct error *error)
 {
-    struct yaml_item *item = builder->depth ? builder->open[--builder->depth] : NULL;
-    for (size_t i = 0; item && i <= item->items.count; i++)
-        item->weight += i < item->items.count ? item->items.items[i]->weight : 1;
+    if (other->kind != YAML_IS_MAP)
+        return error_at(error, builder->source, line,
+                        "<< merges only mappings; write <<: *NAME, or <<: [*NAME, *OTHER]");
+    for (size_t i = 0; i + 1 < other->items.count; i += 2) {
+        if (yaml_item_get(map, other->items.items[i]->text))
+            continue;
+        array_push(&map->items, other->items.items[i]);
+        array_push(&map->items, other->items.items[i + 1]);
+    }
+    return 0;
+}
+
+/* The map's own keys win over the merged ones, and those of an earlier mapping over a later one's. */
+static int apply_merge_key(const struct builder *builder, struct yaml_item *map, struct error *error)
+{
+    size_t place;
+    const struct yaml_item *key = find_key(map, "<<", &place);
+    if (!key || !key->is_merge_key)
+        return 0;
+    struct yaml_item **entry = map->items.items + place;
+    const struct yaml_item *value = entry[1];
+    map->items.count -= 2;
+    memmove(entry, entry + 2, (map->items.count - place) * sizeof(struct yaml_item *));
+    if (value->kind != YAML_IS_LIST)
+        return merge_map(builder, map, value, key->line, error);
+    for (size_t i = 0; i < value->items.count; i++)
+        if (merge_map(builder, map, value->items.items[i], key->line, error))
+            return -1;
+    return 0;
+}
+
+static int close_collection(struct builder *builder, struct error *error)
+{
+    if (!builder->depth)
+        return 0;
+    struct yaml_item *item = builder->open[--builder->depth];
+    item->weight = 1;
+    for (size_t i = 0; i < item->items.count; i++)
+        item->weight += item->items.items[i]->weight;
+    return item->kind == YAML_IS_MAP ? apply_merge_key(builder, item, error) : 0;
 }
 
 static int take_event(struct builder *builder, const yaml_event_t *event, struct error *error)
@@ -172,8 +212,7 @@ static int take_event(struct builder *builder, const yaml_event_t *event, struct
         return open_collection(builder, YAML_IS_MAP, event->data.mapping_start.anchor, line, error);
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT:
-        close_collection(builder);
-        return 0;
+        return close_collection(builder, error);
     default:
         return 0;
     }

@@ -1,8 +1,8 @@
 /* A YAML document as a small tree that remembers its lines.
  *
  * libyaml accepts repeated keys, alias cycles and any depth. This refuses them, and refuses aliases that
- * expand to more than a topology could need. In a value, ${NAME} stands for an environment variable, and
- * $${ for a plain ${. */
+ * expand to more than a topology could need. Merge keys (<<) are applied. In a value, ${NAME} stands for an
+ * environment variable, and $${ for a plain ${. */
 #pragma once
 
 #include <stdbool.h>
@@ -22,6 +22,7 @@ struct yaml_item {
     char *text;                      /* of a scalar; NULL for a value left blank, ~ or null */
     ARRAY(struct yaml_item *) items; /* of a list; of a map, its keys and values in turn */
     char *anchor;
+    bool is_merge_key;
     size_t weight; /* items in it with the aliases expanded; 0 until it is complete */
 };
 

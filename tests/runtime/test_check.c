@@ -70,6 +70,8 @@ static const struct {
     {"file}\n", "file}\n  - {id: other, type: file}\n", "6: a topology has one spout", "inputs"},
     {"0.5", "&loop [*loop]", "3: alias *loop is inside its own anchor", "write the value out"},
     {"0.5", "*nowhere", "3: alias *nowhere has no anchor", "add &nowhere"},
+    {"id: length, ", "id: length, <<: words, ", "9: << merges only mappings", "<<: *NAME"},
+    {"id: length, ", "id: length, \"<<\": {}, ", "9: bolt \"length\" has no key \"<<\"", "choose from"},
     {"0.5", "[[[[[[[[[[1]]]]]]]]]]", "3: this is nested more than 8 deep", "indentation"},
     {"  threshold: 0.5\n",
      "  a: &a x\n" BOMB_LEVEL("b", "a") BOMB_LEVEL("c", "b") BOMB_LEVEL("d", "c") BOMB_LEVEL("e", "d")
@@ -103,6 +105,17 @@ TEST(a_sound_topology_is_printed_in_the_order_of_its_streams)
                                   "type: length, parallelism: *two}\n"));
     assert_contains(outcome.out, "    pairs -> length: candidate pairs, shuffle over 2 processes\n"
                                  "    length -> suffix: candidate pairs, shuffle over 2 processes\n"
+                                 "    suffix -> Redis: pairs\n");
+}
+
+TEST(a_merge_key_adds_the_keys_that_a_mapping_lacks_from_the_first_that_has_them)
+{
+    struct outcome outcome =
+        expect_success(check_with("  - {id: length, type: length}\n  - {id: suffix, type: suffix}\n",
+                                  "  - &filter {<<: {parallelism: 3}, id: length, type: length}\n"
+                                  "  - {id: suffix, <<: [*filter, {parallelism: 5}], type: suffix}\n"));
+    assert_contains(outcome.out, "    pairs -> length: candidate pairs, shuffle over 3 processes\n"
+                                 "    length -> suffix: candidate pairs, shuffle over 3 processes\n"
                                  "    suffix -> Redis: pairs\n");
 }
 
