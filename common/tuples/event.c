@@ -1,8 +1,23 @@
 #include "common/tuples/event.h"
 
+#include <stdbool.h>
+
+/* JSON lets DEL and the C1 controls stand as they are, but a terminal obeys them: U+009B begins a command.
+ * In UTF-8 they are the byte C2 and then their own number. Jansson never splits a character between calls. */
 static int append_json(const char *bytes, size_t size, void *events)
 {
-    buffer_append(events, bytes, size);
+    const unsigned char *text = (const unsigned char *)bytes;
+    size_t copied = 0;
+    for (size_t i = 0; i < size; i++) {
+        bool is_c1 = text[i] == 0xc2 && i + 1 < size && text[i + 1] < 0xa0;
+        if (!is_c1 && text[i] != 0x7f)
+            continue;
+        buffer_append(events, bytes + copied, i - copied);
+        i += is_c1;
+        buffer_format(events, "\\u%04X", text[i]);
+        copied = i + 1;
+    }
+    buffer_append(events, bytes + copied, size - copied);
     return 0;
 }
 

@@ -126,3 +126,25 @@ TEST(kill_fails_if_the_run_does)
     assert_contains(outcome.err, "cannot write out/");
     process_finish(&process);
 }
+
+/* U+009B begins a terminal's commands, as ESC [ does. */
+TEST(no_command_prints_a_control_character_of_the_input)
+{
+    write_text("people.csv", "id,name\xc2\x9b,city\n"
+                             "\xc2\x9b"
+                             "1,ana paz\xc2\x80\x7f,natal\n2,ana paz\xc2\x9f\xc2\xa1,natal\n");
+    const struct outcome outcomes[] = {
+        doppel_ok("run", "people.csv", "--state", "state", "--events", "--verbose"),
+        doppel_ok("match", "--state", "state", "name\xc2\x9b=ana paz", "city=natal"),
+        doppel_ok("explain", "--state", "state", test_format("\xc2\x9b%d", 1), "2"),
+        doppel_ok("init", "people.csv"),
+        doppel("run", "people.csv", "--ignore", "other"),
+    };
+    const char *const controls[] = {"\xc2\x9b", "\xc2\x80", "\xc2\x9f", "\x7f"};
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++)
+        for (size_t j = 0; j < COUNT_OF(controls); j++)
+            assert_lacks(test_format("%s%s", outcomes[i].out, outcomes[i].err), controls[j]);
+    assert_contains(outcomes[0].out, "\"id_a\":\"\\u009B1\"");
+    assert_contains(outcomes[1].out, "ana paz\\u0080\\u007F\"");
+    assert_contains(outcomes[1].out, "ana paz\\u009F\xc2\xa1\"");
+}
