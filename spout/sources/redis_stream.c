@@ -21,7 +21,7 @@
 
 struct settings {
     struct spout_settings spout;
-    char *stream, *url, *group, *consumer;
+    char *stream, *url, *password, *group, *consumer;
 };
 
 static const struct option options[] = {
@@ -29,6 +29,8 @@ static const struct option options[] = {
      .help = "the key of the Redis Stream; `columns` names its entries' fields", .is_local = true},
     {"url", OPTION_TEXT, offsetof(struct settings, url),
      .help = "the Redis that holds it, if not the one that holds the state", .is_secret = true},
+    {"password", OPTION_TEXT, offsetof(struct settings, password),
+     .help = "that Redis's password, taken as it is, in place of one in the URL", .is_secret = true},
     {"group", OPTION_TEXT, offsetof(struct settings, group), "doppel",
      .help = "the consumer group that shows the progress, which is made if need be", .is_local = true},
     {"consumer", OPTION_TEXT, offsetof(struct settings, consumer), "doppel",
@@ -63,9 +65,10 @@ struct feed {
 };
 
 /* Connects only to see that the server is there and will have us. One that is merely busy is waited for. */
-static int try_server(struct feed *feed, const char *url, struct error *error)
+static int try_server(struct feed *feed, const char *url, const char *password, struct error *error)
 {
-    if (redis_address_parse(&feed->address, url, error))
+    if (redis_address_parse(&feed->address, url, error) ||
+        redis_address_set_password(&feed->address, password, error))
         return -1;
     struct stream *stream = stream_open(&feed->address, feed->names, error);
     bool failed = !stream || stream_measure(stream, &(struct stream_extent){0}, error);
@@ -98,7 +101,7 @@ static int feed_open(struct input *input, const char *path, struct error *error)
     feed->lends_ids = input->id_column == SCHEMA_NONE;
     if (feed->lends_ids)
         text_list_add(&table->columns, "id");
-    return try_server(feed, url, error);
+    return try_server(feed, url, settings->password, error);
 }
 
 static int feed_seek(struct input *input, const struct resumption *from, bool *same, struct error *error)
