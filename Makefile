@@ -7,7 +7,7 @@
 # make reproduce  rerun the experiments of Belinski's thesis, for docs/thesis.md
 # make fuzz       run each fuzz target for a while (see tests/fuzz/fuzz.mk)
 # make install    into PREFIX, /usr/local by default; also uninstall and deb (see packaging/install.mk)
-# make lint       clang-format, clang-tidy, mypy, flake8 and the folder rules (make format rewrites the files)
+# make lint       clang-format, clang-tidy, mypy, flake8, shellcheck and the folder rules (make format mends the layout)
 
 VERSION := 0.1.0
 BUILD ?= build
@@ -125,6 +125,7 @@ lint:
 	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(HEADERS)
 	@flake8 --config bench/setup.cfg bench scripts
 	@mypy --strict --config-file bench/setup.cfg --cache-dir $(BUILD)/mypy --no-error-summary bench/*.py scripts/*.py
+	@shellcheck .ci/run scripts/install-packages packaging/make-deb packaging/try-install packaging/debian/p*
 	@+$(SUBMAKE) includes tidy
 
 includes:

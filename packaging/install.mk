@@ -37,5 +37,5 @@ deb:
 	packaging/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
 
 try-install:
-	@scripts/install-packages build deb
+	@scripts/install-packages build deb lintian
 	packaging/try-install

@@ -25,7 +25,7 @@ static void make_user(int count)
         ck_assert_str_eq(expect_success(process_run(rules, WORDS("redis-cli", "-s", "redis.sock"))).out,
                          "OK\n");
     }
-    redis_cli("ACL", "SETUSER", "doppel", "resetpass", ">" PASSWORD);
+    redis_cli("ACL", "SETUSER", "doppel", "resetpass", test_format(">%s", PASSWORD));
 }
 
 static void expect_nothing_denied(void)
