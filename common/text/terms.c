@@ -7,6 +7,8 @@
 
 /* The longest compatibility decomposition in Unicode has 18 code points. */
 #define LONGEST_DECOMPOSITION 32
+/* Unicode's stream-safe format allows no more marks on one letter. The limit keeps sorting linear. */
+#define MOST_MARKS_SORTED 30
 
 /* The marks that people leave out when they type. Others, such as the vowel signs of Indic scripts,
  * are spelling and stay in the term. */
@@ -40,6 +42,28 @@ static void end_term(struct buffer *out, size_t start)
         buffer_append_byte(out, ' ');
 }
 
+/* Marks that sit on different sides of a letter can be typed in either order and look the same. So each goes
+ * before the earlier marks of a higher combining class, which is Unicode's canonical order. */
+static void append_in_order(struct buffer *out, size_t start, int32_t code)
+{
+    uint8_t bytes[4];
+    size_t width = (size_t)utf8proc_encode_char(code, bytes), end = out->size, at = end;
+    buffer_extend(out, width);
+    uint8_t *text = (uint8_t *)out->bytes;
+    int class = utf8proc_get_property(code)->combining_class;
+    for (int passed = 0; class && at > start && passed < MOST_MARKS_SORTED; passed++) {
+        size_t earlier = at - 1;
+        while ((text[earlier] & 0xc0) == 0x80)
+            earlier--;
+        utf8proc_iterate(text + earlier, (ptrdiff_t)(at - earlier), &code);
+        if (utf8proc_get_property(code)->combining_class <= class)
+            break;
+        at = earlier;
+    }
+    memmove(text + at + width, text + at, end - at);
+    memcpy(text + at, bytes, width);
+}
+
 static void append_folded(struct buffer *out, size_t start, int32_t code)
 {
     utf8proc_category_t category = utf8proc_category(code);
@@ -48,7 +72,7 @@ static void append_folded(struct buffer *out, size_t start, int32_t code)
         return;
     /* The categories run through the letters, the marks and the numbers in that order. */
     if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO)
-        out->size += (size_t)utf8proc_encode_char(without_stroke(code), (uint8_t *)buffer_reserve(out, 4));
+        append_in_order(out, start, without_stroke(code));
     else
         end_term(out, start);
 }

@@ -1,3 +1,5 @@
+#include <utf8proc.h>
+
 #include "common/base/random.h"
 #include "common/text/terms.h"
 #include "tests/support/test.h"
@@ -23,6 +25,9 @@ static const char *const cases[][2] = {
     {"ＡＢＣ ﬁm", "abc fim "},
     {"ΣΊΣΥΦΟΣ Пётр", "σισυφοσ петр "},
     {"किरण", "किरण "},
+    {"\u0e1b\u0e48\u0e39", "\u0e1b\u0e39\u0e48 "}, /* Thai: the tone mark typed before the vowel */
+    {"\u0915\u094d\u093c", "\u0915\u093c\u094d "}, /* virama before nukta */
+    {"\u0958\u094d", "\u0915\u093c\u094d "},
     {"山田 太郎", "山田 太郎 "},
     {"sil\u00adva", "silva "},
     {"a\xff"
@@ -43,5 +48,21 @@ TEST(the_ascii_path_agrees_with_the_unicode_path)
         for (uint32_t i = 0, length = random_below(&random, sizeof text); i < length; i++)
             text[i] = (char)(1 + random_below(&random, 127));
         ck_assert_str_eq(terms_of(text), terms_of(test_format("%s\u00a0", text)));
+    }
+}
+
+TEST(canonically_equivalent_texts_have_the_same_terms)
+{
+    static const char *const pieces[] = {"a",      " ",      "\u0915", "\u0958", "\u093c",
+                                         "\u094d", "\u0951", "\u0e1b", "\u0e38", "\u0e39",
+                                         "\u0e48", "\u0301", "\u0f71", "\u0f73", "\u3099"};
+    struct random random = {2};
+    for (int round = 0; round < 2000; round++) {
+        struct buffer text = {0};
+        for (int i = 0; i < 8; i++)
+            buffer_append_text(&text, pieces[random_below(&random, COUNT_OF(pieces))]);
+        const char *normal = test_keep((char *)utf8proc_NFD((const uint8_t *)buffer_text(&text)));
+        ck_assert_str_eq(terms_of(text.bytes), terms_of(normal));
+        buffer_free(&text);
     }
 }
