@@ -12,6 +12,8 @@
 #include "formats/western.h"
 
 #define READ_BYTES ((size_t)256 << 10)
+/* After this much text with no row in it, the caller gets a turn, in which it can hear a request to stop. */
+#define MOST_BYTES_PASSED ((size_t)1 << 20)
 /* On a live input, a quote that stays open this long past its line is taken for a stray one. */
 #define OPEN_QUOTE_SECONDS 3
 
@@ -119,7 +121,7 @@ int reader_resume(struct reader *reader, struct position position, bool *same, s
         return -1;
     *same = reader->position.offset == position.offset && reader_position(reader).digest == position.digest;
     reader->position = position;
-    if (!*same || !reader->at || is_line_end(reader->window.bytes[reader->at - 1]))
+    if (!*same || reader->is_within_line || !reader->at || is_line_end(reader->window.bytes[reader->at - 1]))
         return 0;
     /* The last row had no line end. If it has grown since, it was read half written. */
     if (!unread(reader) && refill(reader, error) < 0)
@@ -132,7 +134,9 @@ static void pass_row(struct reader *reader)
 {
     reader->stalled_at = 0;
     pass_bytes(reader, reader->row.size);
-    reader->position.line += reader->row.line_count;
+    reader->is_within_line = reader->is_overlong;
+    if (!reader->is_within_line)
+        reader->position.line += reader->row.line_count;
 }
 
 void reader_advance(struct reader *reader)
@@ -277,8 +281,6 @@ static void fit_to_header(struct reader *reader)
 /* Makes a parsed row what reader_peek promises. False if it is blank. */
 static bool finish_row(struct reader *reader)
 {
-    reader->row.line = reader->position.line;
-    reader->row.number = reader->position.rows + 1;
     check_text(reader);
     if (row_is_blank(&reader->row))
         return false;
@@ -307,15 +309,43 @@ static void note_waiting(struct reader *reader)
         reader->stalled_at = clock_seconds();
 }
 
+/* Makes a row of the start of a line that is past the limit. The rest may not have come yet, and need never
+ * fit in memory: it is passed over afterwards. */
+static enum read_result take_overlong(struct reader *reader, struct error *error)
+{
+    if (!reader->rejects_overlong)
+        return error_set(error, STATUS_USAGE,
+                         "%s:%" PRIu64 ": the line is longer than the limit of %zu MB; shorten or remove it",
+                         reader->table->name, reader->position.line, ROW_MOST_BYTES >> 20);
+    parse(reader, reader->window.bytes + reader->at, ROW_EXCERPT_BYTES, true); /* for the sake of its id */
+    if (reader->table->dialect.blank_columns.count)
+        leave_out_blank_columns(&reader->row, &reader->table->dialect.blank_columns);
+    row_set_overlong(&reader->row);
+    return READ_ROW;
+}
+
+/* False if the end of the line has not come yet. */
+static bool pass_rest_of_line(struct reader *reader)
+{
+    const char *text = reader->window.bytes + reader->at, *end = text + unread(reader);
+    const char *line_end = find_line_end(text, end);
+    row_begin(&reader->row, text);
+    reader->is_within_line = !row_end(&reader->row, line_end, end, reader->end != TEXT_OPEN);
+    pass_bytes(reader, reader->is_within_line ? (size_t)(line_end - text) : reader->row.size);
+    reader->position.line += !reader->is_within_line;
+    return !reader->is_within_line;
+}
+
 enum read_result reader_peek(struct reader *reader, struct error *error)
 {
-    for (;;) {
-        bool parsed = unread(reader) && parse_next(reader);
-        if ((parsed ? reader->row.length : unread(reader)) > ROW_MOST_BYTES + 1)
-            return error_set(error, STATUS_USAGE,
-                             "%s:%llu: the line is longer than the limit of %zu MB; shorten or remove it",
-                             reader->table->name, (unsigned long long)reader->position.line,
-                             ROW_MOST_BYTES >> 20);
+    for (uint64_t start = reader->position.offset; reader->position.offset - start < MOST_BYTES_PASSED;) {
+        bool is_at_row = unread(reader) && (!reader->is_within_line || pass_rest_of_line(reader));
+        bool parsed = is_at_row && unread(reader) && parse_next(reader);
+        reader->row.line = reader->position.line;
+        reader->row.number = reader->position.rows + 1;
+        reader->is_overlong = (parsed ? reader->row.length : unread(reader)) > ROW_MOST_BYTES + 1;
+        if (reader->is_overlong)
+            return take_overlong(reader, error);
         if (parsed && finish_row(reader))
             return READ_ROW;
         if (parsed) {
@@ -332,4 +362,5 @@ enum read_result reader_peek(struct reader *reader, struct error *error)
             return READ_WAIT;
         }
     }
+    return READ_BUSY;
 }

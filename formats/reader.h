@@ -18,6 +18,7 @@ enum read_result {
     READ_FAILED = -1,
     READ_ROW,
     READ_WAIT, /* a live input has no whole row yet */
+    READ_BUSY, /* it has passed over much text that holds no row; ask again at once */
     READ_END,
 };
 
@@ -46,6 +47,11 @@ struct reader {
     struct decoder *decoder; /* of a file that needs one; offsets and the digest are then those of its text */
     struct dictionary keys;  /* of JSON Lines */
     struct buffer converted; /* the row's text, if it was Windows-1252 */
+    /* The caller may set these before it reads. */
+    bool rejects_overlong; /* a line past the limit is a row with a problem, and not a failure */
+    bool is_within_line;   /* the position is inside such a line, whose rest is to be passed over */
+
+    bool is_overlong; /* the row is one */
     bool warned_of_quotes, warned_of_order;
 };
 

@@ -117,7 +117,7 @@ int table_each_row(const struct table *table, row_visitor *visit, pause_visitor 
         } else if (read == READ_ROW) {
             result = visit(context, &reader.row, error);
             reader_advance(&reader);
-        } else if (!(result = pause ? pause(context, error) : 0)) {
+        } else if (read == READ_WAIT && !(result = pause ? pause(context, error) : 0)) {
             await_bytes(table, RECHECK_MILLISECONDS);
         }
     }

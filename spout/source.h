@@ -47,6 +47,11 @@ struct resumption {
     const struct schema *schema;
 };
 
+/* What has come and is not read yet, in whichever unit the source can count. */
+struct source_lag {
+    uint64_t bytes, entries;
+};
+
 struct source_type {
     /* For a source that a topology names as its spout's type. Its settings start with a `struct
      * spout_settings`, whose options it gets besides its own. */
@@ -75,6 +80,8 @@ struct source_type {
     /* Everything before this position is committed; with `awaits_disk`, it will outlast a power cut too. */
     void (*acknowledge)(struct input *input, const struct source_position *position);
     bool awaits_disk;
+    /* Asked about once a second. Without it, the lag is what is left of the input's `size`. */
+    struct source_lag (*lag)(struct input *input);
     /* After READ_END: whether another input has taken this one's name, so that the spout must seek again. */
     bool (*is_replaced)(const struct input *input);
 };

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -86,6 +87,13 @@ size_t spool_read(struct spool *spool, uint64_t offset, char *bytes, size_t size
     size = min_size(min_size(size, RING_BYTES - at), spool->written - offset);
     memcpy(bytes, spool->ring + at, size);
     return size;
+}
+
+uint64_t spool_bytes_after(const struct spool *spool, uint64_t offset)
+{
+    int in_pipe = 0;
+    ioctl(spool->pipe, FIONREAD, &in_pipe);
+    return spool->written - offset + (uint64_t)(in_pipe > 0 ? in_pipe : 0);
 }
 
 int spool_descriptor(const struct spool *spool)

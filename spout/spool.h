@@ -22,6 +22,8 @@ void spool_cut(struct spool *spool);
 
 /* The spout's side. */
 size_t spool_read(struct spool *spool, uint64_t offset, char *bytes, size_t size, enum text_end *end);
+/* What the ring holds after `offset`, and what waits in the pipe itself. */
+uint64_t spool_bytes_after(const struct spool *spool, uint64_t offset);
 /* Readable once there is more than the last spool_read saw, or the end has come. */
 int spool_descriptor(const struct spool *spool);
 /* Everything before `offset` is committed, and its room may be used again. */

@@ -253,6 +253,19 @@ bool spout_committed(struct spout *spout, uint64_t committed, uint64_t on_disk)
     return left > 0;
 }
 
+struct source_lag spout_lag(struct spout *spout)
+{
+    const struct input *open = spout->input;
+    struct source_lag lag = {0};
+    if (open && open->type->lag)
+        lag = open->type->lag(spout->input);
+    else if (open)
+        lag.bytes = open->size - min_size(open->size, spout->offset);
+    for (size_t i = spout->current + (open != NULL); i < spout->plan->input_count; i++)
+        lag.bytes += spout->plan->inputs[i].size;
+    return lag;
+}
+
 uint64_t spout_progress(const struct spout *spout)
 {
     return spout->bytes_of_earlier_inputs + spout->offset;

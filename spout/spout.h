@@ -55,6 +55,9 @@ int spout_descriptor(const struct spout *spout);
  * sources. Returns true while it wants to hear of later ones. */
 bool spout_committed(struct spout *spout, uint64_t committed, uint64_t on_disk);
 
+/* Summed over the inputs that it has yet to finish. It may ask a server, so call it sparingly. */
+struct source_lag spout_lag(struct spout *spout);
+
 /* How many bytes of the inputs are behind it, and how many rows it has read itself. */
 uint64_t spout_progress(const struct spout *spout);
 uint64_t spout_rows_read(const struct spout *spout);

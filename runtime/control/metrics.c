@@ -27,6 +27,8 @@ static const struct series topology_series[] = {
     {"lag_records", "lag_records", "gauge", "Records that have been read and are not committed yet."},
     {"commit_age_seconds", "commit_age_seconds", "gauge",
      "Seconds since the last commit, or since the command started."},
+    {"source_lag_bytes", "source_lag_bytes", "gauge", "Bytes of files and pipes that are not read yet."},
+    {"source_lag_entries", "source_lag_entries", "gauge", "Entries of a stream that are not read yet."},
     {"restarts", "restarts_total", "counter", "Restarts of the topology."},
     {"uptime_seconds", "uptime_seconds", "gauge", "Seconds since the command started."},
 };

@@ -76,6 +76,8 @@ json_t *status_to_json(const struct run *run)
         "records", (json_int_t)run->board->records, "pairs", (json_int_t)run->board->pairs, "committed_batch",
         (json_int_t)run->board->committed, "restarts", (json_int_t)run->restarts, "processes", processes);
     add_health(status, run);
+    json_object_set_new(status, "source_lag_bytes", json_integer((json_int_t)run->board->lag_bytes));
+    json_object_set_new(status, "source_lag_entries", json_integer((json_int_t)run->board->lag_entries));
     buffer_free(&shown);
     free(home);
     return status;

@@ -8,6 +8,7 @@
 
 /* Once the spout has spent this long waiting since its last full batch, the bolts flush what they hold. */
 #define QUIET_SECONDS 0.5
+#define LAG_SECONDS 1.0
 #define COMMIT_POLL_MILLISECONDS 5
 #define COMMIT_NEAR_SECONDS 1.0
 
@@ -17,7 +18,7 @@ struct feeder {
     struct batch batch;
     struct tracer tracer;
     bool is_flushed;
-    double waited_seconds, sent_at;
+    double waited_seconds, sent_at, lag_due_at;
     uint64_t questions_sent;
 };
 
@@ -95,6 +96,16 @@ static int finish(struct feeder *feeder, struct error *error)
     return 0;
 }
 
+static void note_lag(struct feeder *feeder, struct board *board)
+{
+    if (clock_seconds() < feeder->lag_due_at)
+        return;
+    struct source_lag lag = spout_lag(feeder->spout);
+    board->lag_bytes = lag.bytes;
+    board->lag_entries = lag.entries;
+    feeder->lag_due_at = clock_seconds() + LAG_SECONDS;
+}
+
 static int feed(struct feeder *feeder, struct error *error)
 {
     struct board *board = feeder->child->run->board;
@@ -105,6 +116,8 @@ static int feed(struct feeder *feeder, struct error *error)
         bool awaits_commit = spout_committed(feeder->spout, board->committed, board->on_disk);
         meter->busy_seconds += clock_seconds() - began;
         meter->tuples_in = rows_before + spout_rows_read(feeder->spout);
+        if (result != SPOUT_FAILED)
+            note_lag(feeder, board);
         if (result == SPOUT_END) {
             return finish(feeder, error);
         }

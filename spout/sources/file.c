@@ -5,6 +5,9 @@
 #include "common/base/log.h"
 #include "spout/sources/sources.h"
 
+/* The token of a position inside a line that is past the limit. Any other position has none. */
+#define WITHIN_LINE "within-line"
+
 static int file_open(struct input *input, const char *path, struct error *error)
 {
     struct table *table = &input->table;
@@ -18,13 +21,26 @@ static int file_open(struct input *input, const char *path, struct error *error)
     return 0;
 }
 
+/* A file can be mended and run again. A live source cannot, so an overlong line must not stop it. */
+static void open_reader(struct input *input, text_supplier *supply)
+{
+    reader_open(&input->reader, &input->table, supply, input);
+    input->reader.rejects_overlong = supply != NULL;
+}
+
+int file_resume(struct input *input, text_supplier *supply, const struct source_position *position,
+                bool *same, struct error *error)
+{
+    open_reader(input, supply);
+    input->reader.is_within_line = !strcmp(position->token, WITHIN_LINE);
+    return reader_resume(&input->reader, position->counts, same, error);
+}
+
 int file_seek_with(struct input *input, text_supplier *supply, const struct resumption *from, bool *same,
                    struct error *error)
 {
-    struct reader *reader = &input->reader;
-    reader_open(reader, &input->table, supply, input);
     if (from->committed) {
-        if (reader_resume(reader, from->committed->counts, same, error))
+        if (file_resume(input, supply, from->committed, same, error))
             return -1;
         if (*same && from->is_from_this_command)
             return 0;
@@ -37,9 +53,9 @@ int file_seek_with(struct input *input, text_supplier *supply, const struct resu
         if (!*same)
             log_info("%s has changed since the state read it, so it is read from its start",
                      input->table.name);
-        reader_open(reader, &input->table, supply, input);
     }
-    return reader_skip_header(reader, error);
+    open_reader(input, supply);
+    return reader_skip_header(&input->reader, error);
 }
 
 static int file_seek(struct input *input, const struct resumption *from, bool *same, struct error *error)
@@ -60,7 +76,8 @@ void file_advance(struct input *input)
 
 struct source_position file_position(struct input *input)
 {
-    return (struct source_position){reader_position(&input->reader), ""};
+    return (struct source_position){reader_position(&input->reader),
+                                    input->reader.is_within_line ? WITHIN_LINE : ""};
 }
 
 const struct source_type file_source = {

@@ -1,5 +1,6 @@
 /* A file that is followed, as by tail -F: it is read as it grows, and when it is replaced or cut short, its
  * new content is read from the header on. */
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
@@ -32,14 +33,21 @@ static bool has_header(const char *path)
     return got > 0 && (got == sizeof start || memchr(start, '\n', (size_t)got));
 }
 
-static void await_header(const char *path)
+/* Why it is too early to open the file, or NULL. Any other fault is left for the opening to report. */
+static const char *reason_to_wait(const char *path)
 {
     struct stat status;
-    for (int looks = 0;
-         !stat(path, &status) && S_ISREG(status.st_mode) && !access(path, R_OK) && !has_header(path);
-         usleep(LOOK_MICROSECONDS))
-        if (!looks++)
-            log_info("%s has no header yet; waiting for one", path);
+    if (stat(path, &status))
+        return errno == ENOENT ? "is not there yet; waiting for it" : NULL;
+    bool is_unfinished = S_ISREG(status.st_mode) && !access(path, R_OK) && !has_header(path);
+    return is_unfinished ? "has no header yet; waiting for one" : NULL;
+}
+
+static void await_header(const char *path)
+{
+    for (const char *reason, *said = NULL; (reason = reason_to_wait(path)); usleep(LOOK_MICROSECONDS))
+        if (reason != said)
+            log_info("%s %s", path, said = reason);
 }
 
 static int refuse_decoding(const struct table *table, struct error *error)
@@ -125,11 +133,9 @@ static int follow_seek(struct input *input, const struct resumption *from, bool 
 {
     struct follower *follower = input->own;
     bool is_current = !follower->is_replaced;
-    if (is_current && from->is_from_this_command) {
-        reader_open(&input->reader, &input->table, NULL, NULL);
-        if (reader_resume(&input->reader, from->committed->counts, &is_current, error))
-            return -1;
-    }
+    if (is_current && from->is_from_this_command &&
+        file_resume(input, NULL, from->committed, &is_current, error))
+        return -1;
     if (!is_current && has_header(follower->path) && reopen(input, follower->path, from->schema, error))
         return -1;
     if (follower->watch >= 0)
@@ -149,6 +155,13 @@ static bool follow_is_replaced(const struct input *input)
     return ((const struct follower *)input->own)->is_replaced;
 }
 
+static struct source_lag follow_lag(struct input *input)
+{
+    struct stat status;
+    uint64_t size = fstat(input->table.descriptor, &status) ? 0 : (uint64_t)status.st_size;
+    return (struct source_lag){.bytes = size - min_size(size, input->reader.position.offset)};
+}
+
 const struct source_type followed_source = {
     .open = follow_open,
     .close = follow_close,
@@ -157,5 +170,6 @@ const struct source_type followed_source = {
     .advance = file_advance,
     .position = file_position,
     .descriptor = follow_descriptor,
+    .lag = follow_lag,
     .is_replaced = follow_is_replaced,
 };

@@ -38,6 +38,11 @@ static void pipe_acknowledge(struct input *input, const struct source_position *
     spool_release(input->spool, position->counts.offset);
 }
 
+static struct source_lag pipe_lag(struct input *input)
+{
+    return (struct source_lag){.bytes = spool_bytes_after(input->spool, input->reader.position.offset)};
+}
+
 const struct source_type pipe_source = {
     .open = pipe_open,
     .close = pipe_close,
@@ -47,4 +52,5 @@ const struct source_type pipe_source = {
     .position = file_position,
     .descriptor = pipe_descriptor,
     .acknowledge = pipe_acknowledge,
+    .lag = pipe_lag,
 };

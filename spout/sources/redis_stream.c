@@ -59,6 +59,7 @@ struct feed {
     char owed_id[STREAM_ID_SIZE]; /* up to which the entries are yet to be acknowledged, or "" */
 
     struct place place;
+    uint64_t lag;
     struct position counts;
     struct row row;
     struct buffer text, token;
@@ -123,17 +124,24 @@ static int feed_seek(struct input *input, const struct resumption *from, bool *s
     return 0;
 }
 
-/* The stream ends before our place. On the server that gave us that place, it must have been deleted. Any
- * other server has restarted or taken over with older data, and what it is sent again must not count twice.
- */
+/* Looks out for a stream that ends before our place, or has had fewer entries than we have passed. On the
+ * server that gave us that place, it must have been deleted. Any other server has restarted or taken over
+ * with older data, and what it is sent again must not count twice. */
 static void handle_rewind(struct feed *feed, const struct stream_extent *extent)
 {
+    bool ends_early = !feed->received && stream_id_is_after(feed->place.id, extent->last_id);
+    bool has_had_fewer =
+        feed->place.is_counted && extent->counts_added && extent->added < feed->place.count + feed->received;
+    if (!ends_early && !has_had_fewer)
+        return;
+    feed->place.is_counted = false;
     if (!strcmp(feed->place.server, stream_server(feed->stream))) {
         log_warning("stream %s has been deleted; a new one of that name is read from its start",
                     feed->names.key);
         feed->place = (struct place){.id = STREAM_START};
         *feed->owed_id = '\0';
-    } else if (!feed->is_ahead) {
+        feed->received = 0;
+    } else if (ends_early && !feed->is_ahead) {
         log_warning(
             "stream %s ends at %s, and the state has read it up to %s, as when its Redis restarts from "
             "an older snapshot; entries up to that id are passed over (if this is a new stream, give "
@@ -185,14 +193,14 @@ static int receive(struct feed *feed, struct error *error)
     feed->next = 0;
     if (stream_receive(feed->stream, &feed->received, error) || stream_measure(feed->stream, &extent, error))
         return -1;
-    if (!feed->received && stream_id_is_after(place->id, extent.last_id))
-        handle_rewind(feed, &extent);
+    handle_rewind(feed, &extent);
     const char *last_id = feed->received ? stream_entry_id(feed->stream, feed->received - 1) : place->id;
     recount(feed, &extent, last_id);
     if (feed->received && feed->is_ahead) /* the count was of entries that this server does not know */
         feed->is_ahead = place->is_counted = false;
     uint64_t entries_read = min_size(place->count + feed->received, extent.added);
-    if (stream_claim(feed->stream, place->is_counted && extent.counts_added ? &entries_read : NULL, error) ||
+    bool knows_count = place->is_counted && extent.counts_added;
+    if ((feed->received && stream_claim(feed->stream, knows_count ? &entries_read : NULL, error)) ||
         settle_acknowledgements(feed, error))
         return -1;
     if (feed->lost_at > 0)
@@ -228,12 +236,18 @@ static int exchange(struct feed *feed, struct error *error)
     return 0;
 }
 
-/* A fault that may pass is a pause. Entries that were received and not passed will be asked for again. */
-static int pause_after(struct feed *feed, double patience, struct error *error)
+/* Entries that were received and not passed will be asked for again. */
+static void disconnect(struct feed *feed)
 {
     stream_close(feed->stream);
     feed->stream = NULL;
     feed->received = feed->next = 0;
+}
+
+/* Fails unless the fault may pass, and has not lasted too long. */
+static int pause_after(struct feed *feed, double patience, struct error *error)
+{
+    disconnect(feed);
     error_prepend(error, "stream %s", feed->names.key);
     if (error->status != STATUS_RETRY)
         return -1;
@@ -352,6 +366,24 @@ static void feed_acknowledge(struct input *input, const struct source_position *
         settle_acknowledgements(feed, &(struct error){0});
 }
 
+/* While the server is away, the last figure stands. The next poll connects again, and says what is wrong. */
+static struct source_lag feed_lag(struct input *input)
+{
+    struct feed *feed = input->own;
+    struct stream_extent extent;
+    if (!feed->stream)
+        return (struct source_lag){.entries = feed->lag};
+    if (stream_measure(feed->stream, &extent, &(struct error){0}))
+        disconnect(feed);
+    else if (!stream_id_is_after(extent.last_id, feed->place.id))
+        feed->lag = 0;
+    else if (feed->place.is_counted && extent.added > feed->place.count)
+        feed->lag = min_size(extent.length, extent.added - feed->place.count);
+    else
+        feed->lag = extent.length; /* which is the most that it can be */
+    return (struct source_lag){.entries = feed->lag};
+}
+
 const struct source_type redis_stream_source = {
     .name = "redis_stream",
     .summary = "reads a Redis Stream, settles repeated ids and finds each record's terms",
@@ -365,4 +397,5 @@ const struct source_type redis_stream_source = {
     .descriptor = feed_descriptor,
     .acknowledge = feed_acknowledge,
     .awaits_disk = true,
+    .lag = feed_lag,
 };

@@ -11,5 +11,7 @@ enum read_result file_poll(struct input *input, const struct row **row, struct e
 void file_advance(struct input *input);
 struct source_position file_position(struct input *input);
 /* The text comes from `supply`, which is given the input; with NULL, straight from the file. */
+int file_resume(struct input *input, text_supplier *supply, const struct source_position *position,
+                bool *same, struct error *error);
 int file_seek_with(struct input *input, text_supplier *supply, const struct resumption *from, bool *same,
                    struct error *error);

@@ -1,7 +1,8 @@
-/* A growing file, and a Redis Stream. */
+/* The live sources of text: a growing file and a pipe. */
 #include <signal.h>
 #include <unistd.h>
 
+#include "tests/formats/transcript.h"
 #include "tests/support/corpus.h"
 #include "tests/support/live.h"
 #include "tests/support/own_redis.h"
@@ -15,24 +16,18 @@ static void append_text(const char *path, const char *text)
     ck_assert(file && fputs(text, file) >= 0 && !fclose(file));
 }
 
-static struct outcome stop(struct process *process)
-{
-    kill(process->pid, SIGTERM);
-    return expect_success(process_finish(process));
-}
-
 TEST(a_followed_file_is_read_as_its_rows_come_whole_and_resumes)
 {
     write_text("log.csv", "name,city\nana paz,natal\nana paz,na");
     struct process process = live_start(FOLLOW);
     append_text("log.csv", "tal\n");
     assert_contains(process_read_line(&process), "\"id_b\":\"log.csv:2\",\"score\":1");
-    stop(&process);
+    live_stop(&process);
 
     append_text("log.csv", "ana paz,natal\n");
     process = live_start(FOLLOW);
     await_event(&process, "\"id_b\":\"log.csv:3\"");
-    stop(&process);
+    live_stop(&process);
     ck_assert_uint_eq(count_lines(ids_of_pairs("out/pairs.csv")), 3);
 }
 
@@ -51,67 +46,7 @@ TEST_EACH(a_followed_file_may_be_replaced_or_cut_short, 2)
     kill(process_await_child(process.pid, "doppel: spout"), SIGKILL);
     append_text("log.csv", _i ? "rui;4;x\n" : "4,rui,x\n");
     await_event(&process, "\"id_b\":\"4\"");
-    assert_contains(stop(&process).err, "records    5\n");
-}
-
-static struct process start_stream(const char *url, const char *columns)
-{
-    write_text("stream.yaml",
-               test_format("name: s\nconfig: {state: state, redis_patience: 200}\n"
-                           "spouts: [{id: spout, type: redis_stream, url: '%s', stream: people,\n"
-                           "          consumer: clerk, columns: [%s]}]\n"
-                           "bolts: [{id: b, type: blocking}, {id: p, type: pairs}]\n"
-                           "streams: [{from: spout, to: b}, {from: b, to: p}]\n",
-                           url, columns));
-    return live_start("--topology", "stream.yaml");
-}
-
-static void await_pending(const char *count)
-{
-    while (strncmp(redis_cli("XPENDING", "people", "doppel"), count, strlen(count)))
-        usleep(10 * POLL_MICROSECONDS);
-}
-
-TEST(a_streams_entries_are_acknowledged_only_after_their_commit)
-{
-    const char *url = own_redis_start(NULL).url;
-    redis_cli("XADD", "people", "*", "id", "1", "name", "ana \"paz\"\n");
-    struct process process = start_stream(url, "id, name, city");
-    redis_cli("XADD", "people", "*", "name", "Ana Paz", "id", "2");
-    await_event(&process, "\"id_b\":\"2\"");
-    await_pending("0\n");
-
-    kill(process_await_child(process.pid, "doppel: committer"), SIGSTOP);
-    redis_cli("XADD", "people", "*", "id", "3", "name", "ana paz");
-    await_pending("1\n");
-    process_kill_family(&process);
-    assert_contains(redis_cli("XPENDING", "people", "doppel"), "clerk\n1\n");
-
-    redis_cli("XADD", "people", "*", "id", "4", "surprise", "x");
-    process = start_stream(url, "id, name, city");
-    await_event(&process, "\"id_b\":\"3\"");
-    redis_cli("XADD", "people", "*", "id", "5", "name", "paz");
-    await_event(&process, "\"id_b\":\"5\"");
-    stop(&process);
-    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n1,3\n2,3\n1,5\n2,5\n3,5\n");
-    assert_contains(read_text("out/rejects.csv"), "surprise");
-    ck_assert_int_eq(*redis_cli("XPENDING", "people", "doppel"), '0');
-}
-
-TEST(a_stream_whose_server_goes_away_carries_on_and_entries_lend_their_ids)
-{
-    struct own_redis redis = own_redis_start(NULL);
-    struct process process = start_stream(redis.url, "name");
-    redis_cli("XADD", "people", "1-1", "name", "ana");
-    redis_cli("XADD", "people", "1-2", "name", "ana");
-    process_read_line(&process);
-    own_redis_kill(&redis);
-    process_await_message(&process, "waiting up to 200 s");
-    own_redis_start(NULL);
-    redis_cli("XADD", "people", "1-3", "name", "ana");
-    await_event(&process, "\"id_b\":\"1-3\"");
-    stop(&process);
-    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1-1,1-2\n1-1,1-3\n1-2,1-3\n");
+    assert_contains(live_stop(&process).err, "records    5\n");
 }
 
 TEST(events_go_to_a_redis_stream_if_asked)
@@ -140,7 +75,7 @@ TEST_EACH(a_followed_file_that_changes_while_the_spout_is_held_loses_no_row, 2)
     write_text("log.csv", _i ? "id,name\n4,eva\n5,rui\n" : "id,name\n3,rui\n4,eva\n5,rui\n");
     doppel_ok("activate", live_name());
     await_event(&process, "\"id_a\":\"3\",\"id_b\":\"5\"");
-    assert_contains(stop(&process).err, "records    5\n");
+    assert_contains(live_stop(&process).err, "records    5\n");
 }
 
 TEST_EACH(a_stray_quote_on_a_live_pipe_costs_one_row, 2)
@@ -155,21 +90,64 @@ TEST_EACH(a_stray_quote_on_a_live_pipe_costs_one_row, 2)
     ck_assert_uint_eq(count_lines(read_text("out/rejects.csv")), 2);
 }
 
-TEST(entries_that_were_committed_but_not_acknowledged_are_not_read_again)
+TEST(a_followed_file_is_waited_for)
 {
-    const char *url = own_redis_start(NULL).url;
-    redis_cli("XADD", "people", "1-9", "id", "1", "name", "ana");
-    redis_cli("XADD", "people", "1-10", "surprise", "x", "id", "7");
-    redis_cli("XADD", "people", "1-11", "id", "2", "name", "ana");
-    struct process process = start_stream(url, "id, name");
-    process_read_line(&process);
-    stop(&process);
-    /* As if the acknowledgements had never been sent. */
-    redis_cli("XCLAIM", "people", "doppel", "doppel", "0", "1-9", "1-10", "1-11", "FORCE");
-    redis_cli("XADD", "people", "1-12", "id", "3", "name", "ana");
-    process = start_stream(url, "id, name");
-    await_event(&process, "\"id_b\":\"3\"");
-    doppel_ok("forget", "7", "--state", "state");
-    assert_contains(stop(&process).err, "(of 4 rows: 0 repeated, 1 rejected)");
-    ck_assert_int_eq(*redis_cli("XPENDING", "people", "doppel"), '0');
+    struct process process = live_start(FOLLOW);
+    process_await_message(&process, "log.csv is not there yet; waiting for it");
+    write_text("log.csv", "id,name\n1,ana\n2,ana\n");
+    await_event(&process, "\"id_b\":\"2\"");
+    live_stop(&process);
+}
+
+#define OVERLONG "it is longer than the limit of 4 MB; only its start is kept"
+
+/* The longer one does not fit in the spool. */
+TEST_EACH(an_overlong_line_on_a_pipe_costs_one_row, 2)
+{
+    struct process process = live_start("-", "--topology", "jaccard");
+    live_first_pair(&process);
+    process_write(&process,
+                  test_format("3,%s\r\n4,ana paz\r\n5\r\n", text_repeated("ana,", _i ? 5 << 20 : 1 << 20)));
+    await_event(&process, "\"id_b\":\"4\"");
+    assert_contains(expect_success(process_finish(&process)).err, "of 5 rows: 0 repeated, 2 rejected");
+    assert_contains(read_text("out/rejects.csv"), "\n4," OVERLONG ",\"3,ana,ana,");
+    assert_contains(read_text("out/rejects.csv"), "\n6,\"it has 1 cell");
+    ck_assert_uint_lt(strlen(read_text("out/rejects.csv")), 2000);
+}
+
+TEST(the_rest_of_an_overlong_line_is_no_row_even_after_a_restart)
+{
+    write_text("log.csv", test_format("id,name\n1,ana\n2,ana\n3,%s", text_repeated("x", 5 << 20)));
+    const char *port = free_port();
+    struct process process = live_start(FOLLOW, "--metrics", port);
+    await_event(&process, "\"id_b\":\"2\"");
+    await_metric(port, "source_lag_bytes", 0);
+    doppel_ok("deactivate", live_name());
+    doppel_ok("match", "--name", live_name(), "name=x"); /* the spout has heard */
+    append_text("log.csv", "9,ana\n4,ana\n");
+    await_metric(port, "source_lag_bytes", 12);
+    live_stop(&process);
+
+    process = live_start(FOLLOW);
+    await_event(&process, "\"id_b\":\"4\"");
+    assert_contains(live_stop(&process).err, "of 4 rows: 0 repeated, 1 rejected");
+    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n1,4\n2,4\n");
+    assert_contains(read_text("out/rejects.csv"), "\n4," OVERLONG ",\"3,xxx");
+}
+
+TEST(gigabytes_of_blank_lines_do_not_hold_off_a_request_to_stop)
+{
+    struct bytes first = bytes_gzipped(bytes_of("id,name\n1,ana\n2,ana\n")),
+                 blanks = bytes_gzipped(bytes_of(text_repeated("\n", 16 << 20))),
+                 last = bytes_gzipped(bytes_of("3,ana\n"));
+    FILE *file = fopen("in.gz", "w");
+    fwrite(first.at, first.size, 1, file);
+    for (int i = 0; i < 1000; i++)
+        fwrite(blanks.at, blanks.size, 1, file);
+    fwrite(last.at, last.size, 1, file);
+    ck_assert(!fclose(file));
+    struct process process = live_start("in.gz", "--topology", "jaccard");
+    await_event(&process, "\"id_b\":\"2\"");
+    live_stop(&process);
+    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n");
 }

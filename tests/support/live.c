@@ -1,5 +1,6 @@
 #include "tests/support/live.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 #include "tests/support/test.h"
@@ -33,4 +34,15 @@ void await_page(const char *port, const char *path, const char *text)
 {
     while (!strstr(http_get(port, path), text))
         usleep(POLL_MICROSECONDS);
+}
+
+struct outcome live_stop(struct process *process)
+{
+    kill(process->pid, SIGTERM);
+    return expect_success(process_finish(process));
+}
+
+void await_metric(const char *port, const char *name, int value)
+{
+    await_page(port, "/metrics", test_format("\ndoppel_%s{topology=\"%s\"} %d\n", name, live_name(), value));
 }

@@ -18,3 +18,9 @@ void live_first_pair(struct process *process);
 const char *http_get(const char *port, const char *path);
 /* Waits until that holds `text`. */
 void await_page(const char *port, const char *path, const char *text);
+
+/* Asks it to drain, and fails the test unless it then ends well. */
+struct outcome live_stop(struct process *process);
+
+/* Waits until the topology's metric doppel_NAME has this value. */
+void await_metric(const char *port, const char *name, int value);
