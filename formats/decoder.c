@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <utf8proc.h>
 #include <zlib.h>
 
 #include "common/base/numbers.h"
@@ -13,6 +14,8 @@
 #define STEP_BYTES ((size_t)256 << 10)
 #define GZIP_MAGIC "\x1f\x8b"
 #define GZIP_WINDOW_BITS (16 + MAX_WBITS)
+/* The most bytes past ASCII in a row of Western text. "ção" has two; a Greek word is nothing else. */
+#define LONGEST_WESTERN_RUN 3
 
 /* Bytes on their way from one stage to the next. */
 struct queue {
@@ -279,4 +282,53 @@ bool decoder_is_gzip(const struct decoder *decoder)
 const char *decoder_encoding(const struct decoder *decoder)
 {
     return decoder->encoding;
+}
+
+static bool is_latin_letter(uint8_t byte)
+{
+    return isalpha(byte) || (byte >= 0xc0 && byte != 0xd7 && byte != 0xf7);
+}
+
+/* The DOS, Mac and Central European code pages keep letters where Windows-1252 has signs and capitals. */
+static bool can_stand_between(uint8_t before, uint8_t byte, int32_t code, uint8_t after)
+{
+    static const char joiners[] = "\x85\x91\x92\x96\x97\xa0\xad\xb0\xb4\xb7"; /* … ‘ ’ – — space - ° ´ · */
+    utf8proc_category_t category = utf8proc_category(code);
+    if (category == UTF8PROC_CATEGORY_LU)
+        return (byte >= 0xc0 && byte != 0xc6) || !islower(before); /* "JoÃo" is common; "JoÆo" is DOS */
+    bool is_letter = category == UTF8PROC_CATEGORY_LL || category == UTF8PROC_CATEGORY_LO;
+    return is_letter || !is_latin_letter(before) || !is_latin_letter(after) || strchr(joiners, byte);
+}
+
+/* Whether a UTF-8 character starts here that is unlikely to be chance: one of three bytes or more, or an
+ * accented Latin letter. */
+static bool starts_utf8(const uint8_t *bytes, size_t length)
+{
+    int32_t code;
+    ptrdiff_t width = utf8proc_iterate(bytes, (ptrdiff_t)length, &code);
+    return width > 2 || (width == 2 && code < 0x180);
+}
+
+bool decoder_try_western(struct buffer *out, const char *text, size_t length)
+{
+    static iconv_t converter;
+    if (!converter)
+        converter = iconv_open("UTF-8", "WINDOWS-1252");
+    size_t left = length, room = 3 * length + 1;
+    out->size = 0;
+    char *end = buffer_reserve(out, room);
+    iconv(converter, &(char *){(char *)text}, &left, &end, &room);
+    out->size = (size_t)(end - out->bytes);
+
+    const uint8_t *bytes = (const uint8_t *)text, *converted = (const uint8_t *)out->bytes;
+    for (size_t i = 0, run = 0; !left && i < length; i++) {
+        int32_t code;
+        converted += utf8proc_iterate(converted, -1, &code);
+        run = bytes[i] < 0x80 || bytes[i] == 0xa0 ? 0 : run + 1;
+        if (run &&
+            (run > LONGEST_WESTERN_RUN || bytes[i] == 0xff || starts_utf8(bytes + i, length - i) ||
+             !can_stand_between(i ? bytes[i - 1] : 0, bytes[i], code, i + 1 < length ? bytes[i + 1] : 0)))
+            return false;
+    }
+    return !left;
 }

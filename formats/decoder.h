@@ -29,3 +29,8 @@ bool decoder_has_ended(const struct decoder *decoder);
 /* What it has found, once it has given any text. The encoding is NULL if the bytes pass through unnamed. */
 bool decoder_is_gzip(const struct decoder *decoder);
 const char *decoder_encoding(const struct decoder *decoder);
+
+/* For a line that is not UTF-8: replaces `out` with the line as iconv reads it in Windows-1252, which Excel
+ * saves in Western Europe and the Americas. Nearly any bytes can be read so. It therefore returns true only
+ * if they look like those languages: not for damaged UTF-8, or for most text in other code pages. */
+bool decoder_try_western(struct buffer *out, const char *text, size_t length);

@@ -9,7 +9,6 @@
 #include "formats/decoder.h"
 #include "formats/json_parser.h"
 #include "formats/sample.h"
-#include "formats/western.h"
 
 #define READ_BYTES ((size_t)256 << 10)
 /* After this much text with no row in it, the caller gets a turn, in which it can hear a request to stop. */
@@ -163,8 +162,6 @@ static void parse_again_as_western(struct reader *reader)
                  table->name, reader->position.line);
     *table->turned_western = true;
     size_t size = row->size;
-    reader->converted.size = 0;
-    western_append(&reader->converted, row->text, row->length);
     parse(reader, reader->converted.bytes, reader->converted.size, true);
     row->size = size;
 }
@@ -176,7 +173,7 @@ static void check_text(struct reader *reader)
     if (row_check_text(row))
         return;
     row->problem = NULL;
-    if (dialect->takes_western && western_is_likely(row->text, row->length))
+    if (dialect->takes_western && decoder_try_western(&reader->converted, row->text, row->length))
         parse_again_as_western(reader);
     else if (!dialect->is_lenient)
         row_set_problem(row, "it is not %s text (name the file's encoding with --encoding)",

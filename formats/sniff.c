@@ -5,9 +5,9 @@
 
 #include "common/base/numbers.h"
 #include "common/tuples/record.h"
+#include "formats/decoder.h"
 #include "formats/json_parser.h"
 #include "formats/sniff_csv.h"
-#include "formats/western.h"
 
 #define OPENING_BYTES 4096 /* that show whether an input is text */
 #define MOST_JSON_ROWS 20000
@@ -75,16 +75,18 @@ static int choose_encoding(struct sample sample, struct dialect *dialect, struct
 {
     size_t utf8 = 0, western = 0, other = 0;
     uint64_t first_other = 0;
+    struct buffer converted = {0};
     for (struct row line = {0}; sample_next_line(&sample, &line);) {
         if (is_ascii(line.text, line.length))
             continue;
         if (text_is_utf8(line.text, line.length))
             utf8++;
-        else if (western_is_likely(line.text, line.length))
+        else if (decoder_try_western(&converted, line.text, line.length))
             western++;
         else if (!other++)
             first_other = sample.line - 1;
     }
+    buffer_free(&converted);
     bool is_another = other > utf8 && (other >= western || other > 1 + western / 8);
     if (is_another && other > 1 + sample.line / 20 && !dialect->is_lenient)
         return error_set(error, STATUS_USAGE,
@@ -112,8 +114,8 @@ static void learn_keys(const struct row *line, const struct dialect *dialect, st
     struct buffer text = {0};
     if (text_is_utf8(line->text, line->length))
         buffer_append(&text, line->text, line->length);
-    else if (dialect->takes_western && western_is_likely(line->text, line->length))
-        western_append(&text, line->text, line->length);
+    else if (dialect->takes_western && !decoder_try_western(&text, line->text, line->length))
+        text.size = 0;
     /* A broken line must not leave columns behind. */
     if (text.size && !memchr(text.bytes, '\0', text.size) &&
         json_parse_row(text.bytes, text.size, true, keys, UNKNOWN_KEYS_SKIP, row) && !row->problem)

@@ -5,8 +5,8 @@
 
 #include "common/base/numbers.h"
 #include "common/tuples/record.h"
+#include "formats/decoder.h"
 #include "formats/header.h"
-#include "formats/western.h"
 
 static int parse_separator(const char *text, char *separator, struct error *error)
 {
@@ -55,7 +55,7 @@ static void append_tidy_name(struct buffer *name, const char *cell, bool is_west
 {
     struct buffer converted = {0};
     if (is_western) {
-        western_append(&converted, cell, strlen(cell));
+        decoder_try_western(&converted, cell, strlen(cell));
         cell = buffer_text(&converted);
     }
     bool needs_space = false;
@@ -147,8 +147,11 @@ static int check_header(const struct header *header, const struct reading *readi
         return 0;
     if (row->problem)
         return error_set(error, STATUS_USAGE, "cannot read the header: %s", row->problem);
-    if (!text_is_utf8(row->text, row->length) && !reading->is_lenient &&
-        !(dialect->takes_western && western_is_likely(row->text, row->length)))
+    struct buffer converted = {0};
+    bool is_text = text_is_utf8(row->text, row->length) ||
+                   (dialect->takes_western && decoder_try_western(&converted, row->text, row->length));
+    buffer_free(&converted);
+    if (!is_text && !reading->is_lenient)
         return error_set(error, STATUS_USAGE, "the header is not %s text; name its encoding with --encoding",
                          dialect->encoding ? dialect->encoding : "UTF-8");
     if (reading->header_line)
