@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "common/tuples/schema.h"
-#include "formats/table.h"
+#include "formats/reader.h"
 
 struct list {
     struct table table;
@@ -83,7 +83,8 @@ int list_walk_file(const char *path, const struct list_settings *settings, const
     struct list list = {.visitor = visitor};
     bool failed = table_open(&list.table, path, &reading, error) ||
                   (list.table.columns.count && choose_columns(&list, settings, error)) ||
-                  table_each_row(&list.table, read_row, pause_list, &list, error) || pause_list(&list, error);
+                  reader_each_row(&list.table, read_row, pause_list, &list, error) ||
+                  pause_list(&list, error);
     table_close(&list.table);
     buffer_free(&list.dose_as_typed);
     return failed ? -1 : 0;

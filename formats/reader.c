@@ -1,6 +1,7 @@
 #include "formats/reader.h"
 
 #include <inttypes.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include "common/base/clock.h"
@@ -15,6 +16,8 @@
 #define MOST_BYTES_PASSED ((size_t)1 << 20)
 /* On a live input, a quote that stays open this long past its line is taken for a stray one. */
 #define OPEN_QUOTE_SECONDS 3
+/* How often a silent pipe is looked at, since the reader gives up on an open quote after a while. */
+#define RECHECK_MILLISECONDS 1000
 
 void reader_open(struct reader *reader, const struct table *table, text_supplier *supply, void *context)
 {
@@ -360,4 +363,24 @@ enum read_result reader_peek(struct reader *reader, struct error *error)
         }
     }
     return READ_BUSY;
+}
+
+int reader_each_row(const struct table *table, row_visitor *visit, pause_visitor *pause, void *context,
+                    struct error *error)
+{
+    struct reader reader = {0};
+    reader_open(&reader, table, NULL, NULL);
+    int result = reader_skip_header(&reader, error);
+    for (enum read_result read; !result && (read = reader_peek(&reader, error)) != READ_END;) {
+        if (read == READ_FAILED) {
+            result = -1;
+        } else if (read == READ_ROW) {
+            result = visit(context, &reader.row, error);
+            reader_advance(&reader);
+        } else if (read == READ_WAIT && !(result = pause ? pause(context, error) : 0)) {
+            poll(&(struct pollfd){.fd = table->descriptor, .events = POLLIN}, 1, RECHECK_MILLISECONDS);
+        }
+    }
+    reader_close(&reader);
+    return result;
 }

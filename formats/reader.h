@@ -1,4 +1,12 @@
-/* Reads a table's rows in order and keeps track of where it is. It never waits. */
+/* The one way to read a table's rows:
+ *
+ *     struct table table;
+ *     int result = table_open(&table, path, &reading, error);
+ *     if (!result)
+ *         result = reader_each_row(&table, visit, NULL, context, error);
+ *     table_close(&table);
+ *
+ * A caller that must not wait, or must resume where it left off, drives a `struct reader` itself. */
 #pragma once
 
 #include <sys/types.h>
@@ -79,3 +87,13 @@ static inline bool reader_has_leftover(const struct reader *reader)
 {
     return reader->at < reader->window.size;
 }
+
+/* Unless the row has a `problem`, it has a UTF-8 cell for each column. It is good until the call returns. */
+typedef int row_visitor(void *context, const struct row *row, struct error *error);
+typedef int pause_visitor(void *context, struct error *error);
+
+/* Visits each data row that is not blank, as soon as it has come whole. `pause`, unless it is NULL, is called
+ * before each wait for a pipe, so that answers can be written out. A visitor that returns nonzero stops the
+ * walk, which returns the same. */
+int reader_each_row(const struct table *table, row_visitor *visit, pause_visitor *pause, void *context,
+                    struct error *error);

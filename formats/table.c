@@ -8,14 +8,11 @@
 
 #include "common/base/clock.h"
 #include "formats/decoder.h"
-#include "formats/reader.h"
 #include "formats/sniff.h"
 
 #define PIPE_BYTES (1 << 20)
 /* A pipe's writer that is in mid-flow gets this long to add to the sample. */
 #define LINGER_SECONDS 0.02
-/* How often a silent pipe is looked at, since the reader gives up on an open quote after a while. */
-#define RECHECK_MILLISECONDS 1000
 
 static bool await_bytes(const struct table *table, int milliseconds)
 {
@@ -103,24 +100,4 @@ json_t *table_dialect_to_json(const struct table *table)
     struct dialect dialect = table->dialect;
     dialect.is_western |= table->turned_western && *table->turned_western;
     return dialect_to_json(&dialect, table->name);
-}
-
-int table_each_row(const struct table *table, row_visitor *visit, pause_visitor *pause, void *context,
-                   struct error *error)
-{
-    struct reader reader = {0};
-    reader_open(&reader, table, NULL, NULL);
-    int result = reader_skip_header(&reader, error);
-    for (enum read_result read; !result && (read = reader_peek(&reader, error)) != READ_END;) {
-        if (read == READ_FAILED) {
-            result = -1;
-        } else if (read == READ_ROW) {
-            result = visit(context, &reader.row, error);
-            reader_advance(&reader);
-        } else if (read == READ_WAIT && !(result = pause ? pause(context, error) : 0)) {
-            await_bytes(table, RECHECK_MILLISECONDS);
-        }
-    }
-    reader_close(&reader);
-    return result;
 }

@@ -55,7 +55,7 @@ static int gather_input(struct gathering *gathering, const struct text_list *pat
     gathering->state.schema = *schema;
     gathering->prefixes_ids = settings->prefix_ids || (!schema->id_name && paths->count > 1);
     gathering->rejected = 0;
-    if (table_each_row(&input->table, take_row, NULL, gathering, error))
+    if (reader_each_row(&input->table, take_row, NULL, gathering, error))
         return -1;
     hand_over(gathering);
     if (gathering->rejected)

@@ -4,7 +4,7 @@
 
 #include "common/base/log.h"
 #include "common/tuples/pair.h"
-#include "formats/table.h"
+#include "formats/reader.h"
 
 #define UNPLACED UINT32_MAX
 #define DIGITS "0123456789"
@@ -265,7 +265,7 @@ static int take_rows(struct parse *parse, struct table *input, const struct read
         text_list_add(&parse->names, input->columns.items[i]);
     if (parse->names.count && choose_columns(parse, error))
         return error_wrap(error, "%s", input->name);
-    if (table_each_row(input, take_row, NULL, parse, error))
+    if (reader_each_row(input, take_row, NULL, parse, error))
         return -1;
     if (!parse->names.count)
         return 0;

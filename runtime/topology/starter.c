@@ -142,7 +142,7 @@ static int describe_input(const char *shipped, const struct node *spout, struct 
     struct survey survey = {input, &schema,
                             .columns = memory_zeroed(input->columns.count, sizeof *survey.columns)};
     int result = columns_make_schema(input, settings, &schema, error) ||
-                         table_each_row(input, survey_row, NULL, &survey, error) < 0
+                         reader_each_row(input, survey_row, NULL, &survey, error) < 0
                      ? -1
                      : 0;
     if (!result && !settings->id && schema.id_name)

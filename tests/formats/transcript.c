@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "common/base/file.h"
-#include "formats/table.h"
+#include "formats/reader.h"
 #include "spout/settings.h"
 #include "tests/support/process.h"
 
@@ -72,7 +72,7 @@ static const char *transcribe_with(const struct reading *reading)
     const struct text_list *columns = &so_far.table.columns;
     for (size_t column = 0; !failed && column < columns->count; column++)
         buffer_format(&so_far.out, "%s%c", columns->items[column], column + 1 < columns->count ? '|' : '\n');
-    if (failed || table_each_row(&so_far.table, append_row, NULL, &so_far, &error)) {
+    if (failed || reader_each_row(&so_far.table, append_row, NULL, &so_far, &error)) {
         ck_assert_int_eq(error.status, STATUS_USAGE);
         buffer_format(&so_far.out, "!%s", error.message);
     }

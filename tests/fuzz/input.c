@@ -1,6 +1,6 @@
 /* Any bytes as an input file: decoding, the guesses at its dialect, and the reader's promises about each row.
  */
-#include "formats/table.h"
+#include "formats/reader.h"
 #include "tests/fuzz/fuzz.h"
 
 static int check_row(void *context, const struct row *row, struct error *error)
@@ -31,7 +31,7 @@ static void check_input(struct table *input)
     json_decref(json);
 
     struct error error;
-    table_each_row(input, check_row, NULL, &input->columns, &error);
+    reader_each_row(input, check_row, NULL, &input->columns, &error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
