@@ -2,50 +2,10 @@
 
 #include "cli/commands.h"
 #include "cli/subject.h"
-#include "redis/clusters.h"
-#include "redis/rows.h"
+#include "report/explanation.h"
+#include "report/summary.h"
 
 #define WIDEST_CELL 32 /* columns of the terminal; a longer value pushes its line along */
-
-struct side {
-    const char *id;
-    bool found;
-    uint32_t record;
-    struct text_list fields;
-};
-
-struct explanation {
-    const struct subject *subject;
-    struct side sides[2];
-    struct roster roster;
-    struct model model;
-    u32_array oldest;
-};
-
-static int take_record(void *context, const struct record *record, struct error *error)
-{
-    (void)error;
-    struct explanation *explanation = context;
-    roster_add(&explanation->roster, record);
-    for (struct side *side = explanation->sides; side < explanation->sides + 2; side++) {
-        if (!*record->id || strcmp(record->id, side->id))
-            continue;
-        side->found = true;
-        side->record = record->number;
-        for (size_t field = 0; field < explanation->roster.schema->names.count; field++)
-            text_list_add(&side->fields, record->fields[field]);
-    }
-    return 0;
-}
-
-static int find_score(void *context, const struct match *match, struct error *error)
-{
-    (void)error;
-    struct match *wanted = context;
-    if (match->earlier == wanted->earlier && match->later == wanted->later)
-        wanted->score = match->score;
-    return 0;
-}
 
 /* Made safe for a terminal, with the width that it takes there. */
 struct shown {
@@ -68,107 +28,90 @@ static void print_padded(struct shown shown, int width)
     printf("%s%*s", shown.text, 2 + (shown.width < width ? width - shown.width : 0), "");
 }
 
-/* The texts that begin a line: a column's name and its two values. Line -1 is the heading. */
-static const char *text_at(const struct explanation *explanation, int line, int place)
+/* The texts that begin a line: a fact's name and its two values. Line -1 is the heading. */
+static const char *text_at(const json_t *explanation, int line, size_t place)
 {
-    const struct schema *schema = explanation->roster.schema;
-    if (line < 0)
-        return place ? explanation->sides[place - 1].id : "column";
-    return place ? explanation->sides[place - 1].fields.items[schema->evidence.items[line]]
-                 : column_name(schema, (uint32_t)line);
+    const json_t *fact =
+        line < 0 ? NULL : json_array_get(json_object_get(explanation, "facts"), (size_t)line);
+    if (!place)
+        return fact ? text_in(fact, "name") : "column";
+    return json_string_value(json_array_get(
+        fact ? json_object_get(fact, "values") : json_object_get(explanation, "ids"), place - 1));
 }
 
-static void print_sum(const char *label, int weight, int indent)
+static void print_bits(const char *label, const json_t *bits, bool has_rival, int indent)
 {
-    printf("%*s%-10s %+7.2f\n", indent, "", label, (double)weight / BIT);
+    if (!bits)
+        return;
+    printf("%*s%-16s %+7.2f", indent, "", label, real_in(bits, "stranger"));
+    if (has_rival)
+        printf(" %+11.2f", real_in(bits, "rival"));
+    putchar('\n');
 }
 
-static void print_weights(const struct explanation *explanation, struct match pair)
+static void print_weights(const json_t *explanation)
 {
-    const struct model *model = &explanation->model;
-    struct agreement agreements[RECORD_MOST_FIELDS];
-    struct weighing weighing;
-    int prior = model_prior(model, &explanation->roster), lines = (int)model->column_count, widths[3] = {0},
-        indent = 0;
-    compare_rows(&explanation->roster, model->kinds, pair.earlier, pair.later, agreements);
-    model_weigh(model, prior, agreements, &weighing);
-    for (int place = 0; place < 3; indent += widths[place++] + 2)
+    const json_t *facts = json_object_get(explanation, "facts");
+    const char *rival = text_in(explanation, "rival");
+    bool has_rival = strcmp(rival, "stranger");
+    int lines = (int)json_array_size(facts), widths[3] = {0}, indent = 0;
+    for (size_t place = 0; place < 3; indent += widths[place++] + 2)
         for (int line = -1; line < lines; line++) {
             int width = show(text_at(explanation, line, place)).width;
             widths[place] = width > widths[place] && width <= WIDEST_CELL ? width : widths[place];
         }
     for (int line = -1; line < lines; line++) {
-        for (int place = 0; place < 3; place++)
+        for (size_t place = 0; place < 3; place++)
             print_padded(show(text_at(explanation, line, place)), widths[place]);
-        if (line < 0)
-            printf("%-10s %7s\n", "agreement", "bits");
+        const json_t *fact = line < 0 ? NULL : json_array_get(facts, (size_t)line);
+        if (fact)
+            print_bits(text_in(fact, "agreement"), json_object_get(fact, "bits"), has_rival, 0);
         else
-            print_sum(level_names[agreements[line].level], weighing.columns[line], 0);
+            printf("%-16s %7s%*s\n", "agreement", "bits", has_rival ? 12 : 0, has_rival ? rival : "");
     }
-    print_sum("prior", prior, indent);
-    if (weighing.total < weighing.sum)
-        print_sum("household", weighing.total - weighing.sum, indent);
-    print_sum("total", weighing.total, indent);
-    static const char *const grounds[] = {[GROUND_WEIGHTS] = "",
-                                          [GROUND_DECISIVE] =
-                                              ", since they are equal in a column of same_if_equal",
-                                          [GROUND_IDENTICAL] = ", since nothing tells them apart"};
-    enum ground ground = model_ground(model, &explanation->roster, agreements);
-    printf("\nprobability  %.4f%s\n", model_probability(ground, &weighing), grounds[ground]);
+    print_bits("moved", json_object_get(explanation, "moved"), has_rival, indent);
+    print_bits("prior", json_object_get(explanation, "prior"), has_rival, indent);
+    print_bits("total", json_object_get(explanation, "total"), has_rival, indent);
+    putchar('\n');
+    if (json_object_get(explanation, "moved"))
+        puts("The addresses differ. That counts once, as a move, and not for each of its parts.");
+    if (has_rival)
+        printf(
+            "The bits weigh one entity against two strangers. A %s explains the two better than a stranger\n"
+            "does, so the last column weighs them against that, and its total decides.\n",
+            strcmp(rival, "look_alike") ? rival : "look-alike");
 }
 
-static void print_verdict(const struct explanation *explanation, struct match link, struct match doubt)
+static void print_verdict(const json_t *explanation)
 {
-    if (link.score >= 0)
-        printf("link         yes, scored %.4f when the later one came\n", link.score);
-    else if (doubt.score >= 0)
-        printf("link         refused, though scored %.4f: too few links between their clusters, or values "
-               "that must not differ\n",
-               doubt.score);
+    const char *ground = text_in(explanation, "ground"), *link = text_in(explanation, "link");
+    printf("probability  %.4f%s\n", real_in(explanation, "probability"),
+           !strcmp(ground, "same_if_equal") ? ", since they are equal in a column of same_if_equal"
+           : !strcmp(ground, "identical")   ? ", since nothing tells them apart"
+                                            : "");
+    if (!strcmp(link, "holds"))
+        printf("link         yes, scored %.4f when it was last judged\n", real_in(explanation, "link_score"));
+    else if (!strcmp(link, "refused"))
+        printf("link         refused, though scored %.4f: too few links between their clusters, values that "
+               "must not "
+               "differ, or a better partner\n",
+               real_in(explanation, "link_score"));
     else
         printf("link         no: below the threshold, or never a candidate\n");
     printf("cluster      %s\n",
-           explanation->oldest.items[link.earlier] == explanation->oldest.items[link.later] ? "the same"
-                                                                                            : "not the same");
+           json_is_true(json_object_get(explanation, "same_cluster")) ? "the same" : "not the same");
 }
 
-static int explain_pair(struct explanation *explanation, struct error *error)
+static int explain_in(const struct subject *subject, const void *context, struct error *error)
 {
-    struct store *store = explanation->subject->store;
-    const struct state *state = explanation->subject->state;
-    const struct side *sides = explanation->sides;
-    if (subject_read_model(explanation->subject, &explanation->model, error) ||
-        rows_each_record(store, &state->schema, 0, state->records, take_record, explanation, error))
+    char *const *ids = context;
+    json_t *explanation = explanation_make(subject->store, subject->state, ids[0], ids[1], error);
+    if (!explanation)
         return -1;
-    if (!sides[0].found || !sides[1].found)
-        return error_set(error, STATUS_USAGE, "no record has the id \"%s\"; write it as clusters.csv does",
-                         sides[sides[0].found].id);
-    struct match link = {min_u32(sides[0].record, sides[1].record), max_u32(sides[0].record, sides[1].record),
-                         -1},
-                 doubt = link;
-    if (rows_each_match(store, KEY_PAIRS, state->records, find_score, &link, error) ||
-        rows_each_match(store, KEY_DOUBTS, state->records, find_score, &doubt, error) ||
-        clusters_load(store, state->records, &explanation->oldest, error))
-        return -1;
-    print_weights(explanation, link);
-    print_verdict(explanation, link, doubt);
+    print_weights(explanation);
+    print_verdict(explanation);
+    json_decref(explanation);
     return 0;
-}
-
-static int explain_in(const struct subject *subject, const void *ids, struct error *error)
-{
-    struct explanation explanation = {.subject = subject};
-    for (size_t side = 0; side < 2; side++)
-        explanation.sides[side].id = ((char *const *)ids)[side];
-    roster_open(&explanation.roster, &subject->state->schema);
-    model_open(&explanation.model, explanation.roster.column_count);
-    int result = explain_pair(&explanation, error);
-    for (size_t side = 0; side < 2; side++)
-        text_list_free(&explanation.sides[side].fields);
-    array_free(&explanation.oldest);
-    model_close(&explanation.model);
-    roster_close(&explanation.roster);
-    return result;
 }
 
 static int explain(void *flags, const struct text_list *operands, struct error *error)

@@ -36,3 +36,16 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
         "the columns of CSV that has no header, or the keys to read from JSON Lines"), \
     SWITCH_FLAG("pad_rows", "spout.pad_rows", "take a row with too few cells as lacking its last ones")
 // clang-format on
+
+#define LINK_FLAGS                                                                                           \
+    SWITCH_FLAG("link", "blocking.across_inputs", "match records only with those of other inputs"),          \
+        SWITCH_FLAG("one_to_one", "cluster.one_to_one",                                                      \
+                    "with --link: a record has at most one partner in each other input")
+
+#define ROLE_FLAGS                                                                                           \
+    SETTING_FLAG("entity", "score.entity", "WHAT",                                                           \
+                 "what a row is: person, household, organisation, address or thing"),                        \
+        SETTING_FLAG("role", "score.roles", "COL=ROLE,...",                                                  \
+                     "what columns hold, where doppel profile guesses wrong"),                               \
+        SETTING_FLAG("words", "score.words", "DIR",                                                          \
+                     "a folder of your own nicknames, fillers and other words")

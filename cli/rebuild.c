@@ -1,6 +1,6 @@
 #include "cli/commands.h"
+#include "cli/input_flags.h"
 #include "cli/stored.h"
-#include "cli/topology_flags.h"
 #include "runtime/supervisor/outcome.h"
 
 struct settings {
@@ -32,6 +32,7 @@ static const struct option options[] = {
     SETTING_FLAG("threshold", DECIDING_THRESHOLD, "T", "the least score of a pair"),
     SETTING_FLAG("truth", "spout.truth_column", "COL", "the column that says which records are one entity"),
     SETTING_FLAG("ignore", "spout.ignore", "COL,...", "columns that are no evidence"),
+    ROLE_FLAGS,
     SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train"),
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),
     VERBOSE_FLAG,

@@ -1,6 +1,5 @@
 #include "cli/subject.h"
 
-#include "matching/model_file.h"
 #include "runtime/supervisor/supervisor.h"
 #include "spout/settings.h"
 
@@ -65,16 +64,4 @@ int subject_visit(const struct subject_flags *flags, char *const *inputs, size_t
     }
     topology_free(&topology);
     return result;
-}
-
-int subject_read_model(const struct subject *subject, struct model *model, struct error *error)
-{
-    bool found;
-    if (model_read_stored(model, &subject->state->schema, subject->store, &found, error))
-        return -1;
-    return found ? 0
-                 : error_set(error, STATUS_USAGE, "no model has been learnt: %s",
-                             subject->state->records
-                                 ? "the warm-up has not ended, or the topology has no score bolt"
-                                 : "there are no records");
 }

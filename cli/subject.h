@@ -2,9 +2,8 @@
  * input files. The second lives in a private Redis and leaves nothing behind. */
 #pragma once
 
+#include "cli/input_flags.h"
 #include "cli/stored.h"
-#include "cli/topology_flags.h"
-#include "matching/model.h"
 
 /* A command's settings struct begins with this. */
 struct subject_flags {
@@ -19,8 +18,7 @@ struct subject_flags {
                      "the column that says who is who, which is no evidence"),                               \
         SETTING_FLAG("ignore", "spout.ignore", "COL,...", "other columns that are no evidence"),             \
         SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide"), \
-        SWITCH_FLAG("link", "blocking.across_inputs", "match records only with those of other inputs"),      \
-        SET_FLAG
+        LINK_FLAGS, ROLE_FLAGS, SET_FLAG
 
 struct subject {
     struct store *store;
@@ -32,6 +30,3 @@ typedef int subject_user(const struct subject *subject, const void *context, str
 /* Opens the subject, calls `use`, and closes it. */
 int subject_visit(const struct subject_flags *flags, char *const *inputs, size_t input_count,
                   subject_user *use, const void *context, struct error *error);
-
-/* Fills in a freshly opened model, or says why the subject has none. */
-int subject_read_model(const struct subject *subject, struct model *model, struct error *error);

@@ -2,7 +2,8 @@
 #include "cli/subject.h"
 #include "common/base/file.h"
 #include "common/base/log.h"
-#include "matching/model_file.h"
+#include "matching/model/json.h"
+#include "report/stored_model.h"
 
 struct settings {
     struct subject_flags subject;
@@ -13,10 +14,10 @@ static int write_model(const struct subject *subject, const void *stream, struct
 {
     struct model model;
     struct buffer json = {0};
-    model_open(&model, (uint32_t)subject->state->schema.evidence.count);
-    int result = subject_read_model(subject, &model, error);
+    model_open(&model, &subject->state->schema);
+    int result = stored_model_read(subject->store, subject->state, &model, error);
     if (!result) {
-        model_write(&model, &subject->state->schema, &json);
+        model_write(&model, &json);
         fputs(buffer_text(&json), *(FILE *const *)stream);
         log_info("the model was learnt from %s records", text_grouped(model.records).text);
     }

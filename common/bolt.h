@@ -22,6 +22,8 @@ struct bolt_context {
     struct ratio threshold;  /* of the Jaccard join */
     uint32_t stored_records; /* how many records the replay will bring before any new one */
     bool events;             /* whether anyone listens to PART_EVENTS */
+    bool across_inputs;      /* only records of different inputs may match */
+    bool one_to_one;         /* and a cluster has at most one record of each input */
     struct store *store;     /* committed state, to read; NULL unless the type has `restore` */
 };
 

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 /* Raise it, and add a migration, whenever a stored state would read differently. */
-#define STATE_FORMAT 1
+#define STATE_FORMAT 2
 
 enum key {
     KEY_META,        /* hash: format, columns, topology, and how far the commits have come */
@@ -15,7 +15,7 @@ enum key {
     KEY_FREQUENCIES, /* hash: term to the number of records that have it */
     KEY_PAIRS,       /* list: "earlier,later,score" */
     KEY_MODEL,       /* hash: the score bolt's model */
-    KEY_CANDIDATES,  /* list: the candidates that its next model will be learnt from */
+    KEY_CANDIDATES,  /* list: the pairs that its next model will learn from and judge again */
     KEY_CLUSTERS,    /* hash: a record's number to that of an older one in its cluster */
     KEY_DOUBTS,      /* list: "earlier,later,score" of the matches that joined no clusters */
     KEY_OUTBOX,      /* list: the events that some sink has yet to deliver */

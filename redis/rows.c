@@ -35,6 +35,9 @@ void rows_write_matches(struct buffer *writes, enum key key, const struct match 
         buffer_append_number(&row, matches[i].later);
         buffer_append_byte(&row, ',');
         csv_append_score(&row, matches[i].score);
+        if (!match_is_link(&matches[i]) || matches[i].similarity)
+            buffer_format(&row, ",%u,%u", match_is_link(&matches[i]) ? MATCH_LINK : matches[i].kind,
+                          matches[i].similarity);
         write_add(write, row.bytes, row.size);
     }
     buffer_free(&row);
@@ -110,12 +113,17 @@ static int visit_match(void *context, size_t index, const char *value, size_t le
     uint64_t earlier = strtoull(value, &end, 10);
     uint64_t later = *end == ',' ? strtoull(end + 1, &end, 10) : 0;
     double score = *end == ',' ? strtod(end + 1, &end) : NAN;
-    if (end != value + length || earlier >= later || !(score >= 0 && score <= 1))
+    uint64_t kind = *end == ',' ? strtoull(end + 1, &end, 10) : MATCH_LINK;
+    uint64_t similarity = *end == ',' ? strtoull(end + 1, &end, 10) : 0;
+    if (end != value + length || kind > MATCH_CANNOT_LINK || similarity > UINT16_MAX || earlier >= later ||
+        !(score >= 0 && score <= 1))
         return refuse_row(walk->key, index, error);
     if (later >= walk->limit)
         return 0; /* committed since the caller looked at the state */
-    return walk->visit.match(walk->context, &(struct match){(uint32_t)earlier, (uint32_t)later, score},
-                             error);
+    return walk->visit.match(
+        walk->context,
+        &(struct match){(uint32_t)earlier, (uint32_t)later, score, (uint32_t)kind, (uint32_t)similarity},
+        error);
 }
 
 int rows_each_match(struct store *store, enum key key, uint64_t records, match_visitor *visit, void *context,

@@ -1,5 +1,4 @@
 /* clusters.csv and deduplicated.csv, and precision and recall over the pairs that share a cluster. */
-#include "redis/clusters.h"
 #include "report/csv_file.h"
 #include "report/merged.h"
 #include "report/sections.h"
@@ -41,8 +40,6 @@ static json_t *count_sizes(const uint32_t *sizes, size_t records, json_int_t *cl
 
 static int write_clusters(struct results *results, struct error *error)
 {
-    if (clusters_load(results->store, results->state->records, &results->oldest, error))
-        return -1;
     const u32_array oldest = results->oldest;
     uint32_t *sizes = memory_zeroed(oldest.count + 1, sizeof *sizes);
     for (uint32_t record = 0; record < oldest.count; record++)

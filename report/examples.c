@@ -57,7 +57,7 @@ static struct chosen find_misses(const struct examples *examples, const struct t
                 continue;
             if (clusters->count ? clusters->items[first] != clusters->items[record]
                                 : !is_listed(&examples->correct, &next, first, record))
-                misses.pairs[misses.count++] = (struct match){first, record, NAN};
+                misses.pairs[misses.count++] = (struct match){first, record, NAN, MATCH_NONE, 0};
         }
     }
     array_free(&firsts);

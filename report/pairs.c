@@ -19,6 +19,9 @@ static int write_pair(void *context, const struct match *match, struct error *er
                *later = results_id(pairs->results, match->later);
     if (!*earlier || !*later)
         return 0; /* deleted */
+    const u32_array *oldest = &pairs->results->oldest;
+    if (oldest->count && oldest->items[match->earlier] != oldest->items[match->later])
+        return 0; /* a better partner has taken its place */
     csv_file_text(&pairs->table, earlier);
     csv_file_text(&pairs->table, later);
     csv_file_score(&pairs->table, match->score);

@@ -5,6 +5,7 @@
 #include "common/base/clock.h"
 #include "common/base/file.h"
 #include "common/base/log.h"
+#include "redis/clusters.h"
 #include "redis/rows.h"
 #include "report/csv_file.h"
 #include "report/html/page.h"
@@ -97,6 +98,8 @@ int results_write(struct results *results, json_t *run, double started_at, struc
         log_warning("--link compares records of different inputs, and there has been only one input");
     int result =
         rows_each_record(results->store, &state->schema, 0, state->records, load_record, results, error);
+    if (!result && results_find_bolt(results, BOLT_CLUSTERS))
+        result = clusters_load(results->store, state->records, &results->oldest, error);
     for (const struct section *const *section = sections; !result && *section; section++)
         if (applies(*section, results))
             result = (*section)->write(results, error);

@@ -22,9 +22,9 @@ struct results {
     /* Loaded by results_write, by record number. */
     struct text_pool ids; /* a deleted record's is empty */
     struct truth truth;
+    u32_array oldest; /* of each record's cluster, if there are clusters */
 
     /* Left by the sections. */
-    u32_array oldest; /* of each record's cluster, if there are clusters */
     struct examples examples;
 };
 

@@ -2,8 +2,8 @@
  * misses can be started ahead of time. */
 #pragma once
 
-#include "bolts/blocking/block_table.h"
 #include "bolts/blocking/lexicon.h"
+#include "common/containers/block_table.h"
 
 struct step {
     struct block_table *table;

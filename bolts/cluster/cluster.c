@@ -1,30 +1,20 @@
 /* Cluster: groups the records that matches join, as they come. A cluster's id is its oldest record's.
  *
- * Plain connected components let one wrong link join two large entities. So two clusters merge only if a fair
- * share of the pairs between them are links. A link that falls short is kept as a doubt, and counts when the
- * next one comes. The links that hold are passed on.
- *
- * KEY_CLUSTERS, KEY_PAIRS and KEY_DOUBTS are all of the bolt's memory that a replay does not bring. */
+ * The links that hold are passed on. One that joins nothing is stored among the doubts, with the conflicts,
+ * and counts when the next one comes. KEY_CLUSTERS, KEY_PAIRS and KEY_DOUBTS are all of the bolt's memory
+ * that a replay does not bring. */
 #include "bolts/bolts.h"
-#include "bolts/cluster/forest.h"
-#include "bolts/cluster/vetoes.h"
-#include "common/base/numbers.h"
+#include "bolts/cluster/grouping.h"
 #include "common/containers/text_pool.h"
 #include "common/tuples/event.h"
-#include "common/tuples/pair.h"
+#include "common/tuples/revision.h"
 #include "redis/clusters.h"
 #include "redis/rows.h"
-
-/* The candidate search is bounded, so a record links to only about this many of a large cluster. */
-#define REACH 16
-/* One stray record costs less than a wrong merger of two groups, so it needs only this much of the support.
- */
-#define LENIENCE 0.6
 
 struct settings {
     double support;
     struct text_list apart_if_different;
-    bool apart_if_cpfs_differ;
+    bool apart_if_cpfs_differ, one_to_one;
 };
 
 static const struct option options[] = {
@@ -47,6 +37,12 @@ static const struct option options[] = {
      .preset = "true",
      .help = "two valid, different CPFs in one column never share a cluster",
      .binding = true},
+    {.name = "one_to_one",
+     .type = OPTION_BOOL,
+     .offset = offsetof(struct settings, one_to_one),
+     .preset = "false",
+     .help = "when linking, a record has at most one partner in each other input",
+     .binding = true},
     {0},
 };
 
@@ -56,20 +52,14 @@ enum {
     SPLITS
 };
 
-/* A cluster that the record in hand has links into. */
-struct offer {
-    uint32_t member;
-    double score; /* the sum of the links' */
-    bool certain;
-};
-
 struct cluster {
-    struct forest forest;
-    struct vetoes vetoes;
+    struct grouping grouping;
     struct text_pool ids; /* of the records, if anyone listens to events */
-    match_array in_hand;  /* the links of one later record, which may span pieces */
-    ARRAY(struct offer) offers;
-    u32_array members;
+    /* The edges from `settled` on came with the record `in_hand`, and may span pieces. */
+    size_t settled;
+    uint32_t in_hand;
+    bool is_revising;
+    struct revision revision;
     struct buffer query; /* the record that is being looked up */
 };
 
@@ -77,169 +67,258 @@ static int open_cluster(struct bolt *bolt, struct error *error)
 {
     const struct settings *settings = bolt->settings;
     struct cluster *cluster = bolt->state = memory_zeroed(1, sizeof *cluster);
-    if (vetoes_open(&cluster->vetoes, bolt->context->schema, &settings->apart_if_different,
-                    settings->apart_if_cpfs_differ, error))
+    cluster->grouping = (struct grouping){.support = settings->support, .one_to_one = settings->one_to_one};
+    if (settings->one_to_one && !bolt->context->across_inputs)
+        return error_set(error, STATUS_USAGE,
+                         "--one-to-one pairs the records of different inputs; add --link");
+    if (cannot_link_open(&cluster->grouping.rules, bolt->context->schema, &settings->apart_if_different,
+                         settings->apart_if_cpfs_differ, error))
         return error_wrap(error, "apart_if_different");
     return 0;
 }
 
-static int restore_link(void *forest, const struct match *link, struct error *error)
+static int restore_doubt(void *graph, const struct match *doubt, struct error *error)
 {
     (void)error;
-    forest_link(forest, link->earlier, link->later);
+    graph_add(graph, *doubt);
+    return 0;
+}
+
+/* A doubt that has come to hold is in both lists. */
+static int restore_link(void *graph, const struct match *link, struct error *error)
+{
+    (void)error;
+    struct edge *edge = graph_find(graph, link->earlier, link->later);
+    (edge && match_is_link(&edge->match) ? edge : graph_add(graph, *link))->match.kind = MATCH_RESTATED;
     return 0;
 }
 
 static int restore(struct bolt *bolt, struct error *error)
 {
     struct cluster *cluster = bolt->state;
-    struct forest *forest = &cluster->forest;
+    struct grouping *grouping = &cluster->grouping;
     struct store *store = bolt->context->store;
     uint32_t records = bolt->context->stored_records;
-    forest_grow(forest, records);
-    if (rows_each_match(store, KEY_PAIRS, records, restore_link, forest, error) ||
-        rows_each_match(store, KEY_DOUBTS, records, restore_link, forest, error) ||
-        clusters_load(store, records, &cluster->members, error))
+    forest_grow(&grouping->forest, records);
+    if (rows_each_match(store, KEY_DOUBTS, records, restore_doubt, &grouping->graph, error) ||
+        rows_each_match(store, KEY_PAIRS, records, restore_link, &grouping->graph, error) ||
+        clusters_load(store, records, &grouping->members, error))
         return -1;
     for (uint32_t record = 0; record < records; record++)
-        if (cluster->members.items[record] != record)
-            forest_join(forest, forest_root(forest, cluster->members.items[record]), record);
+        if (grouping->members.items[record] != record)
+            forest_join(&grouping->forest, forest_root(&grouping->forest, grouping->members.items[record]),
+                        record);
+    cluster->settled = grouping->graph.edges.count;
     return 0;
 }
 
-static void merge(struct bolt *bolt, uint32_t a, uint32_t b, struct batch *output)
+static json_t *id_of(const struct cluster *cluster, uint32_t record)
+{
+    return json_string(text_pool_get(&cluster->ids, record));
+}
+
+/* Announces the split whose first piece is at `at`. */
+static void announce_split(const struct cluster *cluster, const struct change *at, const struct change *end,
+                           struct batch *output)
+{
+    json_t *pieces = json_array();
+    for (const struct change *piece = at; piece < end && piece->kind == CHANGE_SPLIT; piece++)
+        json_array_append_new(pieces, id_of(cluster, piece->record));
+    event_append(&output->parts[PART_EVENTS], json_pack("{ss so so}", "event", "split", "cluster_id",
+                                                        id_of(cluster, at->other), "into", pieces));
+}
+
+static void tell_changes(struct bolt *bolt, struct batch *output)
 {
     struct cluster *cluster = bolt->state;
-    uint32_t a_oldest = forest_oldest(&cluster->forest, a), b_oldest = forest_oldest(&cluster->forest, b);
-    uint32_t kept = min_u32(a_oldest, b_oldest), merged = max_u32(a_oldest, b_oldest);
-    vetoes_join(&cluster->vetoes, a, b);
-    forest_join(&cluster->forest, a, b);
-    clusters_write(&output->parts[PART_WRITES], merged, kept);
-    bolt->counters[MERGES]++;
-    if (bolt->context->events)
-        event_append(&output->parts[PART_EVENTS], json_pack("{ss ss ss}", "event", "merge", "cluster_id",
-                                                            text_pool_get(&cluster->ids, kept), "merged_id",
-                                                            text_pool_get(&cluster->ids, merged)));
-}
-
-static bool is_supported(struct forest *forest, uint32_t a, uint32_t b, double support)
-{
-    uint32_t smaller = min_u32(forest->nodes.items[a].size, forest->nodes.items[b].size);
-    uint32_t larger = max_u32(forest->nodes.items[a].size, forest->nodes.items[b].size);
-    double pairs = smaller * (double)min_u32(larger, REACH);
-    return (double)forest_links_between(forest, a, b) >= pairs * support * (smaller == 1 ? LENIENCE : 1);
-}
-
-static int best_first(const void *a, const void *b)
-{
-    const struct offer *x = a, *y = b;
-    if (x->certain != y->certain)
-        return y->certain - x->certain;
-    if (x->score != y->score)
-        return x->score < y->score ? 1 : -1;
-    return x->member < y->member ? -1 : 1;
-}
-
-static void gather_offers(struct cluster *cluster)
-{
-    cluster->offers.count = 0;
-    for (size_t i = 0; i < cluster->in_hand.count; i++) {
-        struct match link = cluster->in_hand.items[i];
-        uint32_t oldest = forest_oldest(&cluster->forest, link.earlier);
-        size_t at = 0;
-        while (at < cluster->offers.count && cluster->offers.items[at].member != oldest)
-            at++;
-        if (at == cluster->offers.count)
-            array_push(&cluster->offers, (struct offer){.member = oldest});
-        cluster->offers.items[at].score += link.score;
-        cluster->offers.items[at].certain |= link.score == MATCH_CERTAIN;
+    const struct change *changes = cluster->grouping.changes.items;
+    size_t count = cluster->grouping.changes.count;
+    for (size_t i = 0; i < count; i++) {
+        bool begins_split = changes[i].kind == CHANGE_SPLIT && changes[i - 1].kind != CHANGE_SPLIT;
+        bolt->counters[SPLITS] += begins_split;
+        bolt->counters[MERGES] += changes[i].kind == CHANGE_MERGED;
+        if (changes[i].kind != CHANGE_SPLIT)
+            clusters_write(&output->parts[PART_WRITES], changes[i].record, changes[i].other);
+        if (bolt->context->events && begins_split)
+            announce_split(cluster, changes + i, changes + count, output);
+        if (bolt->context->events && changes[i].kind == CHANGE_MERGED)
+            event_append(&output->parts[PART_EVENTS], json_pack("{ss so so}", "event", "merge", "cluster_id",
+                                                                id_of(cluster, changes[i].other), "merged_id",
+                                                                id_of(cluster, changes[i].record)));
     }
-    array_sort(&cluster->offers, best_first);
+    cluster->grouping.changes.count = 0;
+}
+
+static void say(struct batch *output, struct match match, enum match_kind kind)
+{
+    match.kind = kind;
+    buffer_append(&output->parts[PART_MATCHES], &match, sizeof match);
+}
+
+static bool holds(struct grouping *grouping, const struct edge *edge)
+{
+    return match_is_link(&edge->match) && grouping_unites(grouping, &edge->match);
+}
+
+static void keep_as_doubt(struct bolt *bolt, const struct edge *edge, struct batch *output)
+{
+    rows_write_matches(&output->parts[PART_WRITES], KEY_DOUBTS, &edge->match, 1);
+    bolt->counters[DOUBTS] += edge->match.kind == MATCH_LINK;
+}
+
+/* With one to one, a better link takes the place of one that holds, whose record may then find another. */
+static void displace(struct cluster *cluster, struct batch *output)
+{
+    struct grouping *grouping = &cluster->grouping;
+    ARRAY(struct nearby {
+        struct edge *edge;
+        bool held;
+    }) nearby = {0};
+    grouping_choose_around(grouping, cluster->in_hand);
+    for (size_t i = 0; i < grouping->members.count; i++)
+        GRAPH_EACH(edge, &grouping->graph, grouping->members.items[i])
+    if (edge->match.later == grouping->members.items[i] &&
+        edge < grouping->graph.edges.items + cluster->settled)
+        array_push(&nearby, {edge, edge->match.kind == MATCH_RESTATED && holds(grouping, edge)});
+    grouping_regroup(grouping);
+    for (size_t i = 0; i < nearby.count; i++) {
+        struct edge *edge = nearby.items[i].edge;
+        if (nearby.items[i].held && !holds(grouping, edge))
+            say(output, edge->match, MATCH_WITHDRAWN);
+        if (edge->match.kind == MATCH_LINK && holds(grouping, edge)) {
+            say(output, edge->match, MATCH_LINK);
+            edge->match.kind = MATCH_RESTATED;
+        }
+    }
+    array_free(&nearby);
 }
 
 static void pass_on_links(struct bolt *bolt, struct batch *output)
 {
     struct cluster *cluster = bolt->state;
-    for (size_t i = 0; i < cluster->in_hand.count; i++) {
-        struct match link = cluster->in_hand.items[i];
-        if (forest_root(&cluster->forest, link.earlier) == forest_root(&cluster->forest, link.later)) {
-            buffer_append(&output->parts[PART_MATCHES], &link, sizeof link);
+    struct grouping *grouping = &cluster->grouping;
+    for (; cluster->settled < grouping->graph.edges.count; cluster->settled++) {
+        struct edge *edge = &grouping->graph.edges.items[cluster->settled];
+        if (!holds(grouping, edge)) {
+            keep_as_doubt(bolt, edge, output);
             continue;
         }
-        rows_write_matches(&output->parts[PART_WRITES], KEY_DOUBTS, &link, 1);
-        bolt->counters[DOUBTS]++;
+        say(output, edge->match, MATCH_LINK);
+        edge->match.kind = MATCH_RESTATED;
     }
-    cluster->in_hand.count = 0;
 }
 
-/* Offers the record in hand to each cluster that it has links into, the likeliest first. */
 static void place_record(struct bolt *bolt, struct batch *output)
 {
-    const struct settings *settings = bolt->settings;
     struct cluster *cluster = bolt->state;
-    gather_offers(cluster);
-    for (size_t i = 0; i < cluster->offers.count; i++) {
-        struct offer offer = cluster->offers.items[i];
-        uint32_t own = forest_root(&cluster->forest, cluster->in_hand.items[0].later);
-        uint32_t other = forest_root(&cluster->forest, offer.member);
-        if (own != other && !vetoes_forbid(&cluster->vetoes, own, other) &&
-            (offer.certain || is_supported(&cluster->forest, own, other, settings->support)))
-            merge(bolt, own, other, output);
-    }
+    if (!grouping_extend(&cluster->grouping, cluster->settled))
+        displace(cluster, output);
+    tell_changes(bolt, output);
     pass_on_links(bolt, output);
 }
 
-static void announce_split(struct cluster *cluster, uint32_t former_oldest, struct batch *output)
+static void begin_revision(struct cluster *cluster)
 {
-    json_t *parts = json_array();
-    for (size_t i = 0; i < cluster->members.count; i++)
-        if (forest_oldest(&cluster->forest, cluster->members.items[i]) == cluster->members.items[i])
-            json_array_append_new(parts,
-                                  json_string(text_pool_get(&cluster->ids, cluster->members.items[i])));
-    event_append(&output->parts[PART_EVENTS],
-                 json_pack("{ss ss so}", "event", "split", "cluster_id",
-                           text_pool_get(&cluster->ids, former_oldest), "into", parts));
+    struct grouping *grouping = &cluster->grouping;
+    for (size_t i = 0; i < grouping->graph.edges.count; i++) {
+        const struct edge *edge = &grouping->graph.edges.items[i];
+        if (edge->match.kind == MATCH_RESTATED && holds(grouping, edge))
+            array_push(&cluster->revision.before, pair_key(edge->match.earlier, edge->match.later));
+    }
+    graph_free(&grouping->graph);
+    cluster->is_revising = true;
 }
 
-static void delete_record(struct bolt *bolt, uint32_t record, struct batch *output)
+static int end_revision(struct bolt *bolt, struct batch *output, struct error *error)
 {
     struct cluster *cluster = bolt->state;
-    uint32_t former_oldest = forest_oldest(&cluster->forest, record);
-    bool changed = false;
-    forest_delete(&cluster->forest, record, &cluster->members);
-    vetoes_clear(&cluster->vetoes, record, true);
-    clusters_write(&output->parts[PART_WRITES], record, record);
-    for (size_t i = 0; i < cluster->members.count; i++)
-        vetoes_clear(&cluster->vetoes, cluster->members.items[i], false);
-    for (size_t i = 0; i < cluster->members.count; i++) {
-        uint32_t member = cluster->members.items[i], oldest = forest_oldest(&cluster->forest, member);
-        vetoes_regroup(&cluster->vetoes, member, forest_root(&cluster->forest, member));
-        clusters_write(&output->parts[PART_WRITES], member, oldest);
-        changed |= oldest != former_oldest;
+    struct grouping *grouping = &cluster->grouping;
+    grouping_choose_all(grouping);
+    grouping_regroup(grouping);
+    tell_changes(bolt, output);
+    write_begin(&output->parts[PART_WRITES], WRITE_DEL, KEY_DOUBTS);
+    bolt->counters[DOUBTS] = 0;
+    revision_begin(&cluster->revision, &output->parts[PART_MATCHES]);
+    int result = 0;
+    for (size_t i = 0; i < grouping->graph.edges.count && !result; i++) {
+        struct edge *edge = &grouping->graph.edges.items[i];
+        if (holds(grouping, edge)) {
+            edge->match.kind = MATCH_RESTATED;
+            revision_add(&cluster->revision, edge->match);
+        } else {
+            keep_as_doubt(bolt, edge, output);
+        }
+        result = batch_ship_if_full(output, error);
     }
-    bolt->counters[SPLITS] += changed;
-    if (!bolt->context->events)
-        return;
-    if (changed)
-        announce_split(cluster, former_oldest, output);
-    memset((char *)text_pool_get(&cluster->ids, record), 0, text_pool_length(&cluster->ids, record));
+    revision_end(&cluster->revision);
+    cluster->settled = grouping->graph.edges.count;
+    cluster->is_revising = false;
+    return result;
+}
+
+static void add_edge(struct grouping *grouping, const struct match *match)
+{
+    const struct node *nodes = grouping->forest.nodes.items;
+    if (!nodes[match->earlier].deleted && !nodes[match->later].deleted)
+        graph_add(&grouping->graph, (struct match){match->earlier, match->later, match->score,
+                                                   match_is_link(match) ? MATCH_LINK : match->kind, 0});
+}
+
+static int take_match(struct bolt *bolt, const struct match *match, struct batch *output, struct error *error)
+{
+    struct cluster *cluster = bolt->state;
+    if (match->kind == MATCH_REVISION_ENDS)
+        return end_revision(bolt, output, error);
+    if (!cluster->is_revising && (match->later > cluster->in_hand || match->kind == MATCH_REVISION_BEGINS)) {
+        place_record(bolt, output);
+        cluster->in_hand = match->later;
+    }
+    if (match->kind == MATCH_REVISION_BEGINS)
+        begin_revision(cluster);
+    else if (match->kind != MATCH_WITHDRAWN)
+        add_edge(&cluster->grouping, match);
+    return 0;
+}
+
+/* The links that take deleted records' places come first in the batch. They hold clusters together and join
+ * none. Returns how many there are. */
+static size_t delete_records(struct bolt *bolt, const struct batch *input, struct batch *output)
+{
+    struct cluster *cluster = bolt->state;
+    const struct match *matches = BATCH_ITEMS(input, PART_MATCHES, struct match);
+    size_t count = 0;
+    for (; count < BATCH_COUNT(input, PART_MATCHES, struct match) &&
+           matches[count].kind <= MATCH_CANNOT_LINK && matches[count].later < input->header.first_record;
+         count++)
+        add_edge(&cluster->grouping, &matches[count]);
+    for (size_t i = 0; i < BATCH_COUNT(input, PART_DELETIONS, uint32_t); i++) {
+        uint32_t record = BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i];
+        grouping_delete(&cluster->grouping, record);
+        tell_changes(bolt, output);
+        if (bolt->context->events)
+            memset((char *)text_pool_get(&cluster->ids, record), 0, text_pool_length(&cluster->ids, record));
+    }
+    pass_on_links(bolt, output);
+    return count;
 }
 
 static void add_records(struct bolt *bolt, const struct batch *input)
 {
     struct cluster *cluster = bolt->state;
+    struct forest *forest = &cluster->grouping.forest;
     struct record record;
     for (struct record_cursor at = batch_records(input, bolt->context->schema->names.count);
          record_next(&at, &record);) {
-        forest_grow(&cluster->forest, record.number + 1);
-        cluster->forest.nodes.items[record.number].deleted = !*record.id;
-        vetoes_add(&cluster->vetoes, &record, forest_root(&cluster->forest, record.number));
+        forest_grow(forest, record.number + 1);
+        forest->nodes.items[record.number].deleted = !*record.id;
+        forest->nodes.items[record.number].input = input->header.input;
+        cannot_link_add(&cluster->grouping.rules, &record, forest_root(forest, record.number));
         if (bolt->context->events)
             text_pool_add(&cluster->ids, record.id, strlen(record.id));
     }
 }
 
-/* Passes on the matches that no veto forbids. */
+/* Passes on the matches that no rule forbids. */
 static void look_up(struct bolt *bolt, const struct batch *input, struct batch *output)
 {
     struct cluster *cluster = bolt->state;
@@ -251,33 +330,25 @@ static void look_up(struct bolt *bolt, const struct batch *input, struct batch *
     for (size_t i = 0; i < BATCH_COUNT(input, PART_MATCHES, struct match); i++) {
         const struct match *link = BATCH_ITEMS(input, PART_MATCHES, struct match) + i;
         record_unpack(&record, cluster->query.bytes, bolt->context->schema->names.count);
-        if (vetoes_admit(&cluster->vetoes, &record, forest_root(&cluster->forest, link->earlier)))
-            buffer_append(&output->parts[PART_MATCHES], link, sizeof *link);
+        if (cannot_link_admits(&cluster->grouping.rules, &record,
+                               forest_root(&cluster->grouping.forest, link->earlier)))
+            say(output, *link, MATCH_LINK);
     }
 }
 
 static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
 {
-    (void)error;
-    struct cluster *cluster = bolt->state;
+    const struct cluster *cluster = bolt->state;
     if (batch_has(input, BATCH_QUERY)) {
         look_up(bolt, input, output);
         return 0;
     }
-    for (size_t i = 0; i < BATCH_COUNT(input, PART_DELETIONS, uint32_t); i++)
-        delete_record(bolt, BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i], output);
+    size_t first = input->parts[PART_DELETIONS].size ? delete_records(bolt, input, output) : 0;
     add_records(bolt, input);
-    for (size_t i = 0; i < BATCH_COUNT(input, PART_MATCHES, struct match); i++) {
-        struct match link = BATCH_ITEMS(input, PART_MATCHES, struct match)[i];
-        if (cluster->forest.nodes.items[link.earlier].deleted ||
-            cluster->forest.nodes.items[link.later].deleted)
-            continue;
-        if (cluster->in_hand.count && cluster->in_hand.items[0].later != link.later)
-            place_record(bolt, output);
-        forest_link(&cluster->forest, link.earlier, link.later);
-        array_push(&cluster->in_hand, link);
-    }
-    if (!batch_has(input, BATCH_MORE))
+    for (size_t i = first; i < BATCH_COUNT(input, PART_MATCHES, struct match); i++)
+        if (take_match(bolt, BATCH_ITEMS(input, PART_MATCHES, struct match) + i, output, error))
+            return -1;
+    if (!batch_has(input, BATCH_MORE) && !cluster->is_revising)
         place_record(bolt, output);
     return 0;
 }
@@ -285,12 +356,9 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
 static void close_cluster(struct bolt *bolt)
 {
     struct cluster *cluster = bolt->state;
-    forest_free(&cluster->forest);
-    vetoes_close(&cluster->vetoes);
+    grouping_free(&cluster->grouping);
     text_pool_free(&cluster->ids);
-    array_free(&cluster->in_hand);
-    array_free(&cluster->offers);
-    array_free(&cluster->members);
+    array_free(&cluster->revision.before);
     buffer_free(&cluster->query);
     free(cluster);
 }

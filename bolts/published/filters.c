@@ -58,7 +58,8 @@ static int accept_pairs(struct bolt *bolt, const struct batch *input, struct bat
         if (pair->later.record != accepted->later)
             release(accepted, output);
         accepted->later = pair->later.record;
-        struct match match = {pair->earlier.record, pair->later.record, rijoin_similarity(pair)};
+        struct match match = {pair->earlier.record, pair->later.record, rijoin_similarity(pair), MATCH_LINK,
+                              0};
         buffer_append(&accepted->matches, &match, sizeof match);
     }
     if (!batch_has(input, BATCH_MORE))

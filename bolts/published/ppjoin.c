@@ -233,7 +233,7 @@ static void verify_candidates(struct join *join, uint32_t set, struct span probe
             continue;
         uint32_t a = join->records.items[set], b = join->records.items[candidate->set];
         struct match match = {min_u32(a, b), max_u32(a, b),
-                              (double)overlap / (probe.count + candidate->size - overlap)};
+                              (double)overlap / (probe.count + candidate->size - overlap), MATCH_LINK, 0};
         buffer_append(matches, &match, sizeof match);
     }
     join->candidates.count = 0;

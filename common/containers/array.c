@@ -70,3 +70,16 @@ size_t unique_u32(uint32_t *numbers, size_t count)
             numbers[kept++] = numbers[i];
     return kept;
 }
+
+size_t count_below_u32(const uint32_t *numbers, size_t count, uint32_t limit)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (numbers[middle] < limit)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}

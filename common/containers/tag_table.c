@@ -60,3 +60,19 @@ void tag_table_free(struct tag_table *table)
     region_free(table->slots, (size_t)table->capacity * sizeof *table->slots);
     *table = (struct tag_table){0};
 }
+
+void tag_table_remove(struct tag_table *table, struct tag_slot *slot)
+{
+    /* A search stops at an empty slot, so each later key of the run that would be cut off moves into the gap.
+     */
+    for (struct tag_slot *next = tag_table_after(table, slot); next->value;
+         next = tag_table_after(table, next)) {
+        const struct tag_slot *home = tag_table_home(table, next->tag);
+        if (slot < next ? home <= slot || home > next : home <= slot && home > next) {
+            *slot = *next;
+            slot = next;
+        }
+    }
+    *slot = (struct tag_slot){0};
+    table->count--;
+}

@@ -22,6 +22,8 @@ struct tag_table {
 
 void tag_table_grow(struct tag_table *table, size_t more);
 void tag_table_free(struct tag_table *table);
+/* Empties a filled slot. Others may move. */
+void tag_table_remove(struct tag_table *table, struct tag_slot *slot);
 
 /* Makes room for `more` keys. Slots stay where they are until those have been added. */
 static inline void tag_table_reserve(struct tag_table *table, size_t more)

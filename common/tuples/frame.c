@@ -47,7 +47,7 @@ static size_t read_pair(const void *bytes, size_t size, struct tuple *tuple)
 static size_t read_match(const void *bytes, size_t size, struct tuple *tuple)
 {
     const struct match *match = bytes;
-    if (size >= sizeof *match)
+    if (size >= sizeof *match && match->kind == MATCH_LINK)
         *tuple = (struct tuple){match->later, 1, &match->earlier};
     return sizeof *match;
 }

@@ -1,5 +1,6 @@
 /* Pairs of records on the wire: candidates on their way through the filters (PART_PAIRS), and matches
- * (PART_MATCHES). Both are in order of the later record, then the earlier. */
+ * (PART_MATCHES). Both are in order of the later record, then the earlier. The score bolt may follow a
+ * record's matches with what it has found out about older pairs. */
 #pragma once
 
 #include <stdbool.h>
@@ -26,10 +27,31 @@ struct pair {
 #define MATCH_CERTAIN 1.0
 #define MATCH_NEARLY_CERTAIN 0.9999
 
+/* What a bolt says of a pair. A bolt that only finds or filters pairs says MATCH_LINK. The numbers are
+ * stored. */
+enum match_kind {
+    MATCH_LINK,        /* the two match */
+    MATCH_NONE,        /* they do not, as things stand */
+    MATCH_CONFLICT,    /* they contradict each other, which counts against joining their clusters */
+    MATCH_CANNOT_LINK, /* they never share a cluster */
+    /* These belong to a revision: see revision.h. */
+    MATCH_RESTATED,  /* a link that was announced before, and still holds */
+    MATCH_WITHDRAWN, /* one that no longer does */
+    MATCH_REVISION_BEGINS,
+    MATCH_REVISION_ENDS,
+};
+
 struct match {
     uint32_t earlier, later;
     double score;
+    uint32_t kind;       /* an enum match_kind */
+    uint32_t similarity; /* of two things as a whole, in thousandths, where the model uses it */
 };
+
+static inline bool match_is_link(const struct match *match)
+{
+    return match->kind == MATCH_LINK || match->kind == MATCH_RESTATED;
+}
 
 typedef ARRAY(struct match) match_array;
 

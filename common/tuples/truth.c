@@ -95,11 +95,11 @@ void truth_free(struct truth *truth)
     array_free(&truth->part_sizes);
 }
 
-bool truth_is_across_inputs(const json_t *topology)
+bool topology_json_has_switch(const json_t *topology, const char *option)
 {
     const json_t *bolts = json_object_get(topology, "bolts");
     for (size_t i = 0; i < json_array_size(bolts); i++) {
-        const char *value = json_string_value(json_object_get(json_array_get(bolts, i), "across_inputs"));
+        const char *value = json_string_value(json_object_get(json_array_get(bolts, i), option));
         if (value && !strcmp(value, "true"))
             return true;
     }

@@ -35,7 +35,12 @@ void truth_add(struct truth *truth, const struct schema *schema, const struct re
 void truth_free(struct truth *truth);
 
 /* Whether a topology, in the shape of the YAML, matches records only across inputs. */
-bool truth_is_across_inputs(const json_t *topology);
+bool topology_json_has_switch(const json_t *topology, const char *option);
+
+static inline bool truth_is_across_inputs(const json_t *topology)
+{
+    return topology_json_has_switch(topology, "across_inputs");
+}
 
 /* Where some ids are Febrl's and some are not, so that there is no truth: the first that is not. Or NULL. */
 const char *truth_stray_id(const struct truth *truth);

@@ -1,6 +1,7 @@
 #include "runtime/worker/description.h"
 
 #include "common/tuples/record.h"
+#include "common/tuples/truth.h"
 #include "runtime/topology/catalogue.h"
 #include "runtime/worker/transport.h"
 
@@ -15,6 +16,8 @@ static const struct option members[] = {
     {"stored_records", OPTION_INTEGER, AT(stored_records), "0", 0, RECORD_MOST_NUMBER},
     {"piece_bytes", OPTION_INTEGER, AT(piece_bytes), "262144", 1, 1 << 30},
     {"events", OPTION_BOOL, AT(events), "false"},
+    {"across_inputs", OPTION_BOOL, AT(across_inputs), "false"},
+    {"one_to_one", OPTION_BOOL, AT(one_to_one), "false"},
     {"verifies", OPTION_BOOL, AT(verifies), "false"},
     {0},
 };
@@ -38,6 +41,8 @@ json_t *description_write(const struct topology *topology, const struct wiring *
         .stored_records = state_built_records(state),
         .piece_bytes = transport_piece_bytes(config->queue_bytes),
         .events = config_feeds(config, NULL),
+        .across_inputs = truth_is_across_inputs(state->topology),
+        .one_to_one = topology_json_has_switch(state->topology, "one_to_one"),
         .verifies =
             node->type->emits == PART_PAIRS && wiring_parts_from(wiring, instance) & PART_BIT(PART_MATCHES),
     };

@@ -30,11 +30,16 @@ static void make_events(struct committer *committer)
         event_append(&committer->events, json_pack("{ss ss}", "event", "delete", "id", id));
     }
     const struct match *matches = BATCH_ITEMS(batch, PART_MATCHES, struct match);
-    for (size_t i = 0; i < BATCH_COUNT(batch, PART_MATCHES, struct match); i++)
-        event_append(&committer->events,
-                     json_pack("{ss ss ss sf}", "event", "pair", "id_a",
-                               text_pool_get(&committer->ids, matches[i].earlier), "id_b",
-                               text_pool_get(&committer->ids, matches[i].later), "score", matches[i].score));
+    for (size_t i = 0; i < BATCH_COUNT(batch, PART_MATCHES, struct match); i++) {
+        if (matches[i].kind != MATCH_LINK && matches[i].kind != MATCH_WITHDRAWN)
+            continue;
+        json_t *event = json_pack("{ss ss ss}", "event", matches[i].kind == MATCH_LINK ? "pair" : "unpair",
+                                  "id_a", text_pool_get(&committer->ids, matches[i].earlier), "id_b",
+                                  text_pool_get(&committer->ids, matches[i].later));
+        if (matches[i].kind == MATCH_LINK)
+            json_object_set_new(event, "score", json_real(matches[i].score));
+        event_append(&committer->events, event);
+    }
     buffer_append(&committer->events, batch->parts[PART_EVENTS].bytes, batch->parts[PART_EVENTS].size);
 }
 
@@ -46,13 +51,32 @@ static int deliver(struct committer *committer, bool must_finish, struct error *
     return result;
 }
 
+/* A revision replaces the stored pairs. Returns how many pairs are new. */
+static size_t write_pairs(const struct batch *batch, struct buffer *writes)
+{
+    const struct match *matches = BATCH_ITEMS(batch, PART_MATCHES, struct match);
+    match_array links = {0};
+    size_t new_count = 0;
+    for (size_t i = 0; i < BATCH_COUNT(batch, PART_MATCHES, struct match); i++) {
+        new_count += matches[i].kind == MATCH_LINK;
+        if (match_is_link(&matches[i]))
+            array_push(&links, {matches[i].earlier, matches[i].later, matches[i].score, MATCH_LINK, 0});
+        if (matches[i].kind == MATCH_REVISION_BEGINS) {
+            write_begin(writes, WRITE_DEL, KEY_PAIRS);
+            links.count = 0;
+        }
+    }
+    rows_write_matches(writes, KEY_PAIRS, links.items, links.count);
+    array_free(&links);
+    return new_count;
+}
+
 static int commit(struct committer *committer, struct error *error)
 {
     struct board *board = committer->run->board;
     struct batch *batch = &committer->batch;
     struct buffer *writes = &batch->parts[PART_WRITES];
-    size_t pair_count = BATCH_COUNT(batch, PART_MATCHES, struct match);
-    rows_write_matches(writes, KEY_PAIRS, BATCH_ITEMS(batch, PART_MATCHES, struct match), pair_count);
+    size_t pair_count = write_pairs(batch, writes);
     write_number_field(writes, KEY_META, "batch", batch->header.number);
 
     committer->events.size = 0;

@@ -1,5 +1,5 @@
-#include "bolts/blocking/block_table.h"
 #include "bolts/bolts.h"
+#include "common/containers/block_table.h"
 #include "common/tuples/blocks.h"
 #include "tests/support/corpus.h"
 #include "tests/support/rig.h"

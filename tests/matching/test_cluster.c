@@ -34,7 +34,8 @@ static const char *link_with(const char *links, double score, uint32_t flags)
     struct batch batch = {.header = {.first_record = record_count, .flags = flags}};
     for (size_t at = 0; at < strlen(links); at += 3)
         buffer_append(&batch.parts[PART_MATCHES],
-                      &(struct match){(uint32_t)(links[at] - 'a'), (uint32_t)(links[at + 1] - 'a'), score},
+                      &(struct match){(uint32_t)(links[at] - 'a'), (uint32_t)(links[at + 1] - 'a'), score,
+                                      MATCH_LINK, 0},
                       sizeof(struct match));
     return events_of(&batch);
 }
@@ -142,8 +143,10 @@ TEST(a_query_gets_the_matches_that_no_veto_forbids_and_changes_nothing)
     open_with(cpfs, 3);
     struct batch query = {.header = {.first_record = 3, .record_count = 1, .flags = BATCH_QUERY}};
     buffer_format(&query.parts[PART_RECORDS], "query%c%s%c", 0, cpfs[2], 0);
-    buffer_append(&query.parts[PART_MATCHES], (struct match[]){{0, 3, 0.9}, {1, 3, 0.9}, {2, 3, 0.9}},
-                  3 * sizeof(struct match));
+    buffer_append(
+        &query.parts[PART_MATCHES],
+        (struct match[]){{0, 3, 0.9, MATCH_LINK, 0}, {1, 3, 0.9, MATCH_LINK, 0}, {2, 3, 0.9, MATCH_LINK, 0}},
+        3 * sizeof(struct match));
     ck_assert_str_eq(events_of(&query), "");
     ck_assert_uint_eq(BATCH_COUNT(&rig.output, PART_MATCHES, struct match), 2);
     ck_assert_uint_eq(BATCH_ITEMS(&rig.output, PART_MATCHES, struct match)->earlier, 1);

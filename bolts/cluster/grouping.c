@@ -1,0 +1,253 @@
+#include "bolts/cluster/grouping.h"
+
+#include "common/base/numbers.h"
+
+/* The candidate search is bounded, so a record links to only about this many of a large cluster, and only
+ * about so many of a large cluster's records meet those of another. */
+#define REACH 16
+#define MEETING 8
+/* One stray record costs less than a wrong merger of two groups, so it needs only this much of the support.
+ */
+#define LENIENCE 0.6
+#define MOST_AROUND 256 /* records that are regrouped for one new link */
+
+void grouping_free(struct grouping *grouping)
+{
+    array_free(&grouping->forest.nodes);
+    cannot_link_close(&grouping->rules);
+    graph_free(&grouping->graph);
+    array_free(&grouping->changes);
+    array_free(&grouping->members);
+}
+
+static bool share_an_input(const struct node *nodes, uint32_t a, uint32_t b)
+{
+    uint32_t x = a, y = b;
+    do
+        do
+            if (nodes[x].input == nodes[y].input)
+                return true;
+        while ((y = nodes[y].next_member) != b);
+    while ((x = nodes[x].next_member) != a);
+    return false;
+}
+
+/* `a` and `b` are roots, and `score` is that of a link between them. */
+static bool may_merge(struct grouping *grouping, uint32_t a, uint32_t b, double score)
+{
+    const struct node *nodes = grouping->forest.nodes.items;
+    if (cannot_link_forbids(&grouping->rules, a, b) || (grouping->one_to_one && share_an_input(nodes, a, b)))
+        return false;
+    if (score == MATCH_CERTAIN)
+        return true;
+    uint32_t smaller = nodes[a].size <= nodes[b].size ? a : b, larger = a + b - smaller, member = smaller;
+    size_t links = 0, conflicts = 0;
+    do {
+        GRAPH_EACH(edge, &grouping->graph, member)
+        {
+            if (forest_root(&grouping->forest, edge_other(edge, member)) != larger)
+                continue;
+            if (edge->match.kind == MATCH_CANNOT_LINK && score != MATCH_NEARLY_CERTAIN)
+                return false;
+            links += match_is_link(&edge->match);
+            conflicts += !match_is_link(&edge->match);
+        }
+    } while ((member = nodes[member].next_member) != smaller);
+    /* Rows that nothing tells apart need no more support. */
+    if (score == MATCH_NEARLY_CERTAIN && nodes[smaller].size == 1)
+        return true;
+    double pairs = min_u32(nodes[smaller].size, MEETING) * (double)min_u32(nodes[larger].size, REACH);
+    return links > conflicts &&
+           (double)links >= pairs * grouping->support * (nodes[smaller].size == 1 ? LENIENCE : 1);
+}
+
+static void join(struct grouping *grouping, uint32_t a, uint32_t b)
+{
+    cannot_link_join(&grouping->rules, a, b);
+    forest_join(&grouping->forest, a, b);
+}
+
+static int best_first(const void *a, const void *b)
+{
+    const struct match *x = a, *y = b;
+    if (x->score != y->score)
+        return x->score < y->score ? 1 : -1;
+    return pair_key(x->earlier, x->later) < pair_key(y->earlier, y->later) ? -1 : 1;
+}
+
+bool grouping_extend(struct grouping *grouping, size_t first)
+{
+    struct forest *forest = &grouping->forest;
+    match_array links = {0};
+    for (size_t i = first; i < grouping->graph.edges.count; i++)
+        if (match_is_link(&grouping->graph.edges.items[i].match))
+            array_push(&links, grouping->graph.edges.items[i].match);
+    array_sort(&links, best_first);
+    bool is_settled = true;
+    for (size_t i = 0; i < links.count && is_settled; i++) {
+        uint32_t a = forest_root(forest, links.items[i].earlier),
+                 b = forest_root(forest, links.items[i].later);
+        if (a != b && may_merge(grouping, a, b, links.items[i].score)) {
+            uint32_t x = forest_oldest(forest, a), y = forest_oldest(forest, b);
+            array_push(&grouping->changes, {CHANGE_MERGED, max_u32(x, y), min_u32(x, y)});
+            join(grouping, a, b);
+        } else if (a != b) {
+            is_settled = !grouping->one_to_one;
+        }
+    }
+    array_free(&links);
+    return is_settled;
+}
+
+static bool is_among(const u32_array *records, uint32_t record)
+{
+    for (size_t i = 0; i < records->count; i++)
+        if (records->items[i] == record)
+            return true;
+    return false;
+}
+
+void grouping_choose_around(struct grouping *grouping, uint32_t record)
+{
+    u32_array *members = &grouping->members;
+    members->count = 0;
+    forest_list_members(&grouping->forest, record, members);
+    for (size_t i = 0; i < members->count; i++) {
+        uint32_t member = members->items[i];
+        GRAPH_EACH(edge, &grouping->graph, member)
+        {
+            uint32_t other = edge_other(edge, member);
+            if (members->count < MOST_AROUND && !grouping->forest.nodes.items[other].deleted &&
+                !is_among(members, other))
+                forest_list_members(&grouping->forest, other, members);
+        }
+    }
+    sort_u32(members->items, members->count);
+}
+
+void grouping_choose_all(struct grouping *grouping)
+{
+    grouping->members.count = 0;
+    for (uint32_t record = 0; record < grouping->forest.nodes.count; record++) {
+        const struct node *node = &grouping->forest.nodes.items[record];
+        if (!node->deleted && (node->next_member != record || graph_newest(&grouping->graph, record)))
+            array_push(&grouping->members, record);
+    }
+}
+
+/* Makes each member a cluster of its own. `former` gets each one's oldest so far, and `links` those among
+ * them. */
+static void dissolve(struct grouping *grouping, u32_array *former, match_array *links)
+{
+    const u32_array *members = &grouping->members;
+    for (size_t i = 0; i < members->count; i++)
+        array_push(former, forest_oldest(&grouping->forest, members->items[i]));
+    for (size_t i = 0; i < members->count; i++) {
+        uint32_t member = members->items[i];
+        forest_isolate(&grouping->forest, member);
+        cannot_link_isolate(&grouping->rules, member, false);
+        GRAPH_EACH(edge, &grouping->graph, member)
+        if (edge->match.later == member && match_is_link(&edge->match) &&
+            members->items[count_below_u32(members->items, i, edge->match.earlier)] == edge->match.earlier)
+            array_push(links, edge->match);
+    }
+}
+
+/* A member, by the cluster that it was in and the one that it is in now. */
+struct move {
+    uint32_t from, to, record;
+};
+
+static int by_clusters(const void *a, const void *b)
+{
+    const struct move *x = a, *y = b;
+    if (x->from != y->from)
+        return x->from < y->from ? -1 : 1;
+    return pair_key(x->record, x->to) < pair_key(y->record, y->to) ? -1 : 1;
+}
+
+static bool begins_a_piece(const struct move *moves, size_t i)
+{
+    return !i || moves[i].from != moves[i - 1].from || moves[i].to != moves[i - 1].to;
+}
+
+/* The stored clusters may lead through a deleted record, so after a deletion every member is told again. */
+static void note_split(struct grouping *grouping, const struct move *moves, size_t count, bool after_deletion)
+{
+    bool is_whole = moves[0].to == moves[count - 1].to && moves[0].record == moves[0].from;
+    if (is_whole && !after_deletion)
+        return;
+    u32_array pieces = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (begins_a_piece(moves, i))
+            array_push(&pieces, moves[i].record);
+        array_push(&grouping->changes, {CHANGE_MEMBER, moves[i].record, pieces.items[pieces.count - 1]});
+    }
+    sort_u32(pieces.items, pieces.count);
+    for (size_t i = 0; i < pieces.count && !is_whole; i++)
+        array_push(&grouping->changes, {CHANGE_SPLIT, pieces.items[i], moves[0].from});
+    array_free(&pieces);
+}
+
+/* Any regrouping can be told as splits and then merges. */
+static void note_changes(struct grouping *grouping, const u32_array *former, bool after_deletion)
+{
+    ARRAY(struct move) moves = {0};
+    for (size_t i = 0; i < grouping->members.count; i++) {
+        uint32_t member = grouping->members.items[i];
+        array_push(&moves, {former->items[i], forest_oldest(&grouping->forest, member), member});
+    }
+    array_sort(&moves, by_clusters);
+    for (size_t first = 0, end = 0; first < moves.count; first = end) {
+        while (end < moves.count && moves.items[end].from == moves.items[first].from)
+            end++;
+        note_split(grouping, moves.items + first, end - first, after_deletion);
+    }
+    for (size_t i = 0; i < moves.count; i++)
+        if (begins_a_piece(moves.items, i) && moves.items[i].record != moves.items[i].to)
+            array_push(&grouping->changes, {CHANGE_MERGED, moves.items[i].record, moves.items[i].to});
+    array_free(&moves);
+}
+
+static void regroup(struct grouping *grouping, bool after_deletion)
+{
+    u32_array former = {0};
+    match_array links = {0};
+    dissolve(grouping, &former, &links);
+    array_sort(&links, best_first);
+    /* A link that was refused is tried once more, when the clusters at its ends have their other members. */
+    for (int pass = 0; pass < 2; pass++) {
+        size_t refused = 0;
+        for (size_t i = 0; i < links.count; i++) {
+            uint32_t a = forest_root(&grouping->forest, links.items[i].earlier);
+            uint32_t b = forest_root(&grouping->forest, links.items[i].later);
+            if (a != b && (after_deletion || may_merge(grouping, a, b, links.items[i].score)))
+                join(grouping, a, b);
+            else if (a != b)
+                links.items[refused++] = links.items[i];
+        }
+        links.count = refused;
+    }
+    note_changes(grouping, &former, after_deletion);
+    array_free(&former);
+    array_free(&links);
+}
+
+void grouping_regroup(struct grouping *grouping)
+{
+    regroup(grouping, false);
+}
+
+void grouping_delete(struct grouping *grouping, uint32_t record)
+{
+    u32_array *members = &grouping->members;
+    members->count = 0;
+    forest_list_members(&grouping->forest, record, members);
+    members->items[0] = members->items[--members->count];
+    sort_u32(members->items, members->count);
+    array_push(&grouping->changes, {CHANGE_MEMBER, record, record});
+    regroup(grouping, true);
+    forest_isolate(&grouping->forest, record);
+    cannot_link_isolate(&grouping->rules, record, true);
+    grouping->forest.nodes.items[record].deleted = true;
+}

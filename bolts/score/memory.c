@@ -1,0 +1,182 @@
+#include "bolts/score/memory.h"
+
+#include <dirent.h>
+#include <errno.h>
+
+#include "common/base/file.h"
+#include "matching/model/json.h"
+#include "redis/rows.h"
+
+#define MOST_WORD_BYTES (16 << 20)
+
+/* The overrides were tried on this schema when the bolt opened. */
+static void adjust(struct profile *profile, const void *overrides)
+{
+    struct error ignored;
+    (void)overrides_apply(overrides, profile, &ignored);
+}
+
+static int read_model(struct model *model, const struct buffer *text, const struct score_settings *settings,
+                      struct error *error)
+{
+    const struct schema *schema = model->profile.schema;
+    model_close(model);
+    model_open(model, schema);
+    return model_read(model, text, adjust, &settings->overrides, error);
+}
+
+/* A state that has records must have begun with this very model. */
+static int adopt_given_model(struct model *model, const struct score_settings *settings, bool has_stored,
+                             bool has_records, struct error *error)
+{
+    struct buffer text = {0}, stored = {0}, given = {0};
+    if (has_stored)
+        model_write(model, &stored);
+    int result = file_read(settings->model, MODEL_MOST_BYTES, &text, error);
+    if (!result && read_model(model, &text, settings, error))
+        result = error_wrap(error, "model %s", settings->model);
+    model->fixed = true;
+    if (!result)
+        model_write(model, &given);
+    if (!result && has_records && strcmp(buffer_text(&stored), buffer_text(&given)))
+        result = error_set(
+            error, STATUS_USAGE,
+            "the state was not begun with the model in %s; leave out --model, or use another --state",
+            settings->model);
+    buffer_free(&text);
+    buffer_free(&stored);
+    buffer_free(&given);
+    return result;
+}
+
+static int read_word_list(struct words *words, const char *folder, const char *name, struct error *error)
+{
+    const char *names[WORD_LIST_COUNT];
+    char *stem = memory_copy_text(name, strlen(name) - strlen(".txt")),
+         *path = memory_format("%s/%s", folder, name);
+    enum word_list list = WORD_LIST_COUNT;
+    for (enum word_list each = 0; each < WORD_LIST_COUNT; each++)
+        if (!strcmp(names[each] = word_list_name(each), stem))
+            list = each;
+    struct buffer text = {0};
+    int result = list == WORD_LIST_COUNT
+                     ? error_set(error, STATUS_USAGE, "%s is not the name of a word list; %s", path,
+                                 text_suggest(stem, names, WORD_LIST_COUNT).text)
+                     : file_read(path, MOST_WORD_BYTES, &text, error);
+    json_t *if_valid = json_stringn(buffer_text(&text), text.size);
+    if (!result && !if_valid)
+        result = error_set(error, STATUS_USAGE, "%s is not UTF-8; save it as UTF-8", path);
+    if (!result)
+        words_add(words, list, buffer_text(&text));
+    json_decref(if_valid);
+    buffer_free(&text);
+    free(stem);
+    free(path);
+    return result;
+}
+
+static int read_word_lists(struct words *words, const char *folder, struct error *error)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return error_set(error, STATUS_USAGE, "cannot open the folder of word lists %s: %s", folder,
+                         strerror(errno));
+    int result = 0;
+    for (const struct dirent *entry; !result && (entry = readdir(listing));) {
+        const char *extension = strrchr(entry->d_name, '.');
+        if (extension && !strcmp(extension, ".txt"))
+            result = read_word_list(words, folder, entry->d_name, error);
+    }
+    closedir(listing);
+    return result;
+}
+
+/* A model carries the lists that it was learnt with, since its records were read by them. */
+static int require_same_words(struct words *words, const char *folder, struct error *error)
+{
+    struct words given;
+    words_open(&given);
+    int result = read_word_lists(&given, folder, error);
+    for (enum word_list list = 0; list < WORD_LIST_COUNT && !result; list++)
+        if (strcmp(buffer_text(&given.added[list]), buffer_text(&words->added[list])))
+            result = error_set(error, STATUS_USAGE,
+                               "%s/%s.txt is not the list that the model was learnt with; leave out --words, "
+                               "or run doppel rebuild --words",
+                               folder, word_list_name(list));
+    words_close(&given);
+    return result;
+}
+
+static int keep_pair(void *matcher, const struct match *pair, struct error *error)
+{
+    (void)error;
+    matcher_keep(matcher, *pair);
+    return 0;
+}
+
+static int keep_candidate(void *matcher, const struct match *pair, struct error *error)
+{
+    return keep_pair(matcher, &(struct match){pair->earlier, pair->later, 0, MATCH_NONE, 0}, error);
+}
+
+/* State 1 lists only unjudged candidates here, and its links elsewhere. */
+static int restore_pairs(struct score_memory *memory, const struct bolt_context *context, bool is_of_state_1,
+                         struct error *error)
+{
+    struct matcher *matcher = &memory->matcher;
+    bool are_judged = matcher->has_model && !is_of_state_1;
+    uint32_t records = context->stored_records;
+    if (rows_each_match(context->store, KEY_CANDIDATES, records, are_judged ? keep_pair : keep_candidate,
+                        matcher, error) ||
+        (is_of_state_1 && (rows_each_match(context->store, KEY_PAIRS, records, keep_pair, matcher, error) ||
+                           rows_each_match(context->store, KEY_DOUBTS, records, keep_pair, matcher, error))))
+        return -1;
+    memory->stored_pairs = matcher->kept.edges.count;
+    if (is_of_state_1 && !matcher->model.fixed)
+        matcher->model.links = matcher->link_count;
+    memory->model_is_new |= is_of_state_1;
+    return 0;
+}
+
+int score_restore(struct score_memory *memory, const struct score_settings *settings,
+                  const struct bolt_context *context, struct error *error)
+{
+    struct model *model = &memory->matcher.model;
+    struct buffer text = {0};
+    int result = store_hash_get(context->store, KEY_MODEL, MODEL_FIELD, &text, error);
+    bool has_stored = text.size;
+    if (!result && has_stored && read_model(model, &text, settings, error))
+        result = error_wrap(error, "the stored model");
+    buffer_free(&text);
+    bool is_of_state_1 = has_stored && model->format == 1;
+    if (result ||
+        (settings->model && adopt_given_model(model, settings, has_stored, context->stored_records, error)))
+        return -1;
+    bool has_model = has_stored || settings->model;
+    if (settings->words &&
+        (has_model ? require_same_words : read_word_lists)(&model->words, settings->words, error))
+        return -1;
+    if (has_model)
+        matcher_read_rows(&memory->matcher);
+    memory->model_is_new = has_model && !context->stored_records;
+    return restore_pairs(memory, context, is_of_state_1, error);
+}
+
+void score_store(struct score_memory *memory, struct buffer *writes)
+{
+    const struct graph *kept = &memory->matcher.kept;
+    if (memory->model_is_new) {
+        struct buffer json = {0};
+        model_write(&memory->matcher.model, &json);
+        write_field(writes, KEY_MODEL, MODEL_FIELD, buffer_text(&json));
+        buffer_free(&json);
+        write_begin(writes, WRITE_DEL, KEY_CANDIDATES);
+        memory->stored_pairs = 0;
+        memory->model_is_new = false;
+    }
+    match_array pairs = {0};
+    for (; memory->stored_pairs < kept->edges.count; memory->stored_pairs++)
+        array_push(&pairs, kept->edges.items[memory->stored_pairs].match);
+    rows_write_matches(writes, KEY_CANDIDATES, pairs.items, pairs.count);
+    array_free(&pairs);
+}

@@ -1,0 +1,25 @@
+/* What the score bolt stores, and what it loads before the first record: the model and the kept pairs. */
+#pragma once
+
+#include "common/bolt.h"
+#include "matching/matcher.h"
+#include "matching/profile/overrides.h"
+
+struct score_settings {
+    double threshold;
+    uint64_t warm_up;
+    char *model, *words;
+    struct overrides overrides;
+};
+
+struct score_memory {
+    struct matcher matcher;
+    size_t stored_pairs; /* how many of the kept pairs are in Redis */
+    bool model_is_new;   /* and with it all the kept pairs */
+};
+
+/* Loads the given model or the stored one, the user's word lists, and the kept pairs. */
+int score_restore(struct score_memory *memory, const struct score_settings *settings,
+                  const struct bolt_context *context, struct error *error);
+/* Adds the writes that are due. */
+void score_store(struct score_memory *memory, struct buffer *writes);

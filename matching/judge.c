@@ -1,0 +1,115 @@
+#include "matching/judge.h"
+
+#include "matching/compare/compare.h"
+
+#define MOST_RIVALS_SEEN 200 /* of a record's kept pairs, the newest */
+#define CLEAR_LEAD 120       /* thousandths */
+#define TIE 40
+#define MOST_PARTNERS 5
+
+struct match judge_prepare(const struct matcher *matcher, uint32_t a, uint32_t b)
+{
+    struct match pair = {min_u32(a, b), max_u32(a, b), 0, MATCH_NONE, 0};
+    if (matcher->has_model && matcher->model.facts.single[FACT_LEAD] != NO_FACT)
+        pair.similarity = compare_wholes(&matcher->records, &matcher->model.words, pair.earlier, pair.later);
+    return pair;
+}
+
+/* By how much the pair is more alike than the record is with any other. Copies of the two are no rivals. */
+static int lead_at(const struct matcher *matcher, struct match pair, uint32_t record)
+{
+    const struct records *records = &matcher->records;
+    uint32_t best = 0, seen = 0;
+    GRAPH_EACH(edge, &matcher->kept, record)
+    {
+        uint32_t other = edge_other(edge, record);
+        if (seen++ == MOST_RIVALS_SEEN)
+            break;
+        if (edge->match.similarity > best && records_have(records, other) &&
+            !records_are_copies(records, other, pair.earlier) &&
+            !records_are_copies(records, other, pair.later))
+            best = edge->match.similarity;
+    }
+    return (int)pair.similarity - (int)best;
+}
+
+static enum level lead_of(const struct matcher *matcher, struct match pair)
+{
+    int a = lead_at(matcher, pair, pair.earlier), b = lead_at(matcher, pair, pair.later),
+        least = a < b ? a : b;
+    if (least >= -TIE)
+        return least >= CLEAR_LEAD ? LEVEL_BEST_BY_FAR : least > 0 ? LEVEL_BEST : LEVEL_TIED;
+    return a >= 0 || b >= 0 ? LEVEL_BEST_FOR_ONE : LEVEL_OUTDONE;
+}
+
+void judge_compare(const struct matcher *matcher, struct match pair, struct agreement *agreements)
+{
+    uint32_t lead = matcher->model.facts.single[FACT_LEAD];
+    compare_records(&matcher->records, &matcher->model.words, pair.earlier, pair.later, agreements);
+    if (lead != NO_FACT)
+        agreements[lead] = agreement_of(lead_of(matcher, pair), 0);
+}
+
+static void reach_verdict(struct matcher *matcher, const struct model *model, struct match *pair,
+                          struct verdict *verdict)
+{
+    struct agreement agreements[MOST_FACTS];
+    judge_compare(matcher, *pair, agreements);
+    verdict_reach(model, &matcher->records, agreements, matcher->settings.threshold, verdict);
+    matcher->comparisons++;
+    pair->score = verdict->probability;
+    pair->kind = verdict->kind;
+}
+
+bool judge_pair(struct matcher *matcher, const struct model *model, struct match *pair)
+{
+    struct verdict verdict;
+    reach_verdict(matcher, model, pair, &verdict);
+    /* Nearly all candidates contradict each other. That matters only where a third record links them. */
+    if (pair->kind != MATCH_LINK)
+        pair->kind = MATCH_NONE;
+    return verdict.is_close;
+}
+
+static void judge_two_partners(struct matcher *matcher, uint32_t a, uint32_t b)
+{
+    const struct edge *known = graph_find(&matcher->kept, a, b);
+    if (a == b || (known && known->match.kind != MATCH_NONE))
+        return;
+    struct verdict verdict;
+    struct match pair = known ? known->match : judge_prepare(matcher, a, b);
+    reach_verdict(matcher, &matcher->model, &pair, &verdict);
+    bool may_link =
+        !matcher->settings.across_inputs || matcher->rows.inputs.items[a] != matcher->rows.inputs.items[b];
+    if (pair.kind == MATCH_LINK ? may_link : pair.kind != MATCH_NONE)
+        matcher_keep(matcher, pair);
+}
+
+/* The live records that it is linked to, ascending. */
+static void find_partners(struct matcher *matcher, uint32_t record)
+{
+    matcher->others.count = 0;
+    GRAPH_EACH(edge, &matcher->kept, record)
+    if (edge->match.kind == MATCH_LINK && records_have(&matcher->records, edge_other(edge, record)))
+        array_push(&matcher->others, edge_other(edge, record));
+    sort_u32(matcher->others.items, matcher->others.count);
+}
+
+void judge_partners(struct matcher *matcher, uint32_t record)
+{
+    if (matcher->settings.one_to_one)
+        return;
+    find_partners(matcher, record);
+    size_t count = matcher->others.count, taken = min_size(count, MOST_PARTNERS);
+    const uint32_t *partners = matcher->others.items;
+    for (size_t i = 1; i < taken; i++)
+        for (size_t j = 0; j < i; j++)
+            judge_two_partners(matcher, partners[i * count / taken], partners[j * count / taken]);
+}
+
+void judge_survivors(struct matcher *matcher, uint32_t record)
+{
+    find_partners(matcher, record);
+    for (size_t i = 1; i < matcher->others.count; i++)
+        judge_two_partners(matcher, matcher->others.items[i - 1], matcher->others.items[i]);
+}

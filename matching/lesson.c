@@ -1,0 +1,186 @@
+#include "matching/lesson.h"
+
+#include "common/tuples/revision.h"
+#include "matching/judge.h"
+#include "matching/model/learn.h"
+#include "matching/profile/fillers.h"
+#include "matching/profile/roles.h"
+
+#define MOST_SAMPLED 60000
+#define MOST_SAMPLED_CELLS 1500000
+#define LINK_GROWTH 8
+#define FEWEST_LINKS 64
+#define LITTLE 16 /* one part in this many */
+
+bool lesson_is_due(const struct matcher *matcher)
+{
+    const struct model *model = &matcher->model;
+    uint64_t records = rows_count(&matcher->rows);
+    if (!matcher->has_model)
+        return records >= matcher->settings.warm_up;
+    return !model->fixed &&
+           (records >= (uint64_t)2 << floor_log2(model->records | 1) ||
+            matcher->link_count >= (uint64_t)LINK_GROWTH * max_u32(model->links, FEWEST_LINKS));
+}
+
+bool lesson_is_due_at_end(const struct matcher *matcher)
+{
+    const struct model *model = &matcher->model;
+    uint32_t records = rows_count(&matcher->rows);
+    if (!matcher->has_model)
+        return records;
+    return !model->fixed && records > model->records &&
+           (records - model->records >= matcher->rows.live_count / LITTLE ||
+            matcher->link_count > model->links + model->links / LITTLE);
+}
+
+static void study_columns(struct matcher *matcher)
+{
+    struct model *model = &matcher->model;
+    uint64_t digest = profile_digest(&model->profile);
+    struct survey survey;
+    survey_open(&survey, &matcher->rows, model->profile.column_count, &model->words);
+    roles_infer(&model->profile, &survey, &model->words);
+    fillers_find(&model->profile, &survey);
+    survey_close(&survey);
+    model_reset(model);
+    if (!matcher->has_model || digest != profile_digest(&model->profile))
+        matcher_read_rows(matcher);
+}
+
+/* While the state is small, each record searches all the others again, the later ones too. */
+static void search_again(struct matcher *matcher, u64_array *keys)
+{
+    for (uint32_t record = 0; record < rows_count(&matcher->rows); record++) {
+        matcher->others.count = 0;
+        if (rows_have(&matcher->rows, record))
+            index_search(&matcher->index, record, matcher->settings.across_inputs, &matcher->others);
+        for (size_t i = 0; i < matcher->others.count; i++)
+            array_push(keys, pair_key(min_u32(record, matcher->others.items[i]),
+                                      max_u32(record, matcher->others.items[i])));
+    }
+}
+
+/* Leaves each pair of live records once, in order and not yet judged. `announced` gets those that were links.
+ */
+static void gather_pairs(struct matcher *matcher, bool searches, u64_array *announced)
+{
+    u64_array keys = {0};
+    const uint32_t *inputs = matcher->rows.inputs.items;
+    for (size_t i = 0; i < matcher->kept.edges.count; i++) {
+        struct match pair = matcher->kept.edges.items[i].match;
+        if (!rows_have(&matcher->rows, pair.earlier) || !rows_have(&matcher->rows, pair.later) ||
+            (matcher->settings.across_inputs && inputs[pair.earlier] == inputs[pair.later]))
+            continue;
+        array_push(&keys, pair_key(pair.earlier, pair.later));
+        if (pair.kind == MATCH_LINK)
+            array_push(announced, pair_key(pair.earlier, pair.later));
+    }
+    graph_free(&matcher->kept);
+    if (searches)
+        search_again(matcher, &keys);
+    sort_u64(keys.items, keys.count);
+    for (size_t i = 0; i < keys.count; i++)
+        if (!i || keys.items[i] != keys.items[i - 1])
+            graph_add(&matcher->kept,
+                      judge_prepare(matcher, (uint32_t)keys.items[i], (uint32_t)(keys.items[i] >> 32)));
+    array_free(&keys);
+}
+
+/* Of all pairs of records, the share that are of different inputs. */
+static double share_across_inputs(const struct rows *rows)
+{
+    u32_array counts = {0};
+    for (uint32_t record = 0; record < rows_count(rows); record++) {
+        while (rows_have(rows, record) && counts.count <= rows->inputs.items[record])
+            array_push(&counts, 0);
+        if (rows_have(rows, record))
+            counts.items[rows->inputs.items[record]]++;
+    }
+    double within = 0, all = (double)rows->live_count * rows->live_count + 1;
+    for (size_t i = 0; i < counts.count; i++)
+        within += (double)counts.items[i] * counts.items[i];
+    array_free(&counts);
+    return 1 - within / all;
+}
+
+/* The sample takes whole records' pairs, so that the candidates that compete for a record are all in it. */
+static void learn(struct matcher *matcher)
+{
+    const struct records *records = &matcher->records;
+    size_t count = matcher->kept.edges.count;
+    size_t step = count / min_size(MOST_SAMPLED, MOST_SAMPLED_CELLS / max_u32(records->fact_count, 1)) + 1;
+    struct lesson lesson = {.records = records,
+                            .candidates_per_sampled = (double)step,
+                            .pair_share =
+                                matcher->settings.across_inputs ? share_across_inputs(&matcher->rows) : 1,
+                            .one_to_one = matcher->settings.one_to_one};
+    for (size_t i = 0; i < count; i++) {
+        struct match pair = matcher->kept.edges.items[i].match;
+        if (mix_u64(pair.later) % step || !records_is_distinct(records, pair.earlier) ||
+            !records_is_distinct(records, pair.later))
+            continue;
+        judge_compare(matcher, pair, array_extend(&lesson.candidates.agreements, records->fact_count));
+        array_push(&lesson.candidates.pairs, {pair.earlier, pair.later});
+    }
+    model_learn(&matcher->model, &lesson);
+    sample_free(&lesson.candidates);
+}
+
+static void judge_again(struct matcher *matcher, bool keeps_all)
+{
+    match_array judged = {0};
+    for (size_t i = 0; i < matcher->kept.edges.count; i++) {
+        struct match pair = matcher->kept.edges.items[i].match;
+        records_prefetch(
+            &matcher->records,
+            matcher->kept.edges.items[min_size(i + 4, matcher->kept.edges.count - 1)].match.earlier);
+        if (judge_pair(matcher, &matcher->model, &pair) || keeps_all)
+            array_push(&judged, pair);
+    }
+    graph_free(&matcher->kept);
+    matcher->link_count = 0;
+    for (size_t i = 0; i < judged.count; i++)
+        matcher_keep(matcher, judged.items[i]);
+    array_free(&judged);
+    for (uint32_t record = 0; record < rows_count(&matcher->rows); record++)
+        judge_partners(matcher, record);
+}
+
+void lesson_take(struct matcher *matcher, struct buffer *said)
+{
+    struct revision revision = {0};
+    uint32_t records = rows_count(&matcher->rows);
+    study_columns(matcher);
+    gather_pairs(matcher, records <= matcher->settings.warm_up, &revision.before);
+    learn(matcher);
+    judge_again(matcher, records < matcher->settings.warm_up);
+    matcher->model.format = MODEL_FORMAT;
+    matcher->model.records = records;
+    matcher->model.links = matcher->link_count;
+
+    struct buffer unheard = {0};
+    revision_begin(&revision, said ? said : &unheard);
+    for (size_t i = 0; i < matcher->kept.edges.count; i++)
+        if (matcher->kept.edges.items[i].match.kind != MATCH_NONE)
+            revision_add(&revision, matcher->kept.edges.items[i].match);
+    revision_end(&revision);
+    buffer_free(&unheard);
+}
+
+void lesson_take_aside(const struct matcher *matcher, struct matcher *aside)
+{
+    const struct profile *profile = &matcher->model.profile;
+    matcher_open(aside, profile->schema, matcher->settings);
+    aside->model.profile.entity = profile->entity;
+    aside->model.profile.entity_settled = profile->entity_settled;
+    /* During the warm-up the columns have no fillers, so a plain copy shares no memory. */
+    memcpy(aside->model.profile.columns, profile->columns, profile->column_count * sizeof *profile->columns);
+    for (enum word_list list = 0; list < WORD_LIST_COUNT; list++)
+        if (matcher->model.words.added[list].size)
+            words_add(&aside->model.words, list, matcher->model.words.added[list].bytes);
+    rows_copy(&aside->rows, &matcher->rows);
+    for (size_t i = 0; i < matcher->kept.edges.count; i++)
+        matcher_keep(aside, matcher->kept.edges.items[i].match);
+    lesson_take(aside, NULL);
+}

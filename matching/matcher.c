@@ -1,0 +1,157 @@
+#include "matching/matcher.h"
+
+#include "matching/judge.h"
+
+void matcher_open(struct matcher *matcher, const struct schema *schema, struct matcher_settings settings)
+{
+    *matcher = (struct matcher){.settings = settings};
+    model_open(&matcher->model, schema);
+}
+
+static void drop_cells(struct matcher *matcher)
+{
+    index_close(&matcher->index);
+    records_close(&matcher->records);
+    reading_close(&matcher->reading);
+}
+
+void matcher_close(struct matcher *matcher)
+{
+    drop_cells(matcher);
+    model_close(&matcher->model);
+    rows_free(&matcher->rows);
+    graph_free(&matcher->kept);
+    array_free(&matcher->others);
+    array_free(&matcher->in_hand);
+}
+
+/* Gives the next record its cells. Returns whether it is there. */
+static bool read_row(struct matcher *matcher, uint32_t record)
+{
+    const char *values[RECORD_MOST_FIELDS];
+    struct cell cells[MOST_FACTS];
+    bool is_there = rows_have(&matcher->rows, record);
+    if (is_there) {
+        rows_get(&matcher->rows, record, values, matcher->model.profile.column_count);
+        reading_read(&matcher->reading, values, cells);
+    }
+    records_add(&matcher->records, is_there ? cells : NULL);
+    return is_there;
+}
+
+void matcher_read_rows(struct matcher *matcher)
+{
+    const struct model *model = &matcher->model;
+    drop_cells(matcher);
+    reading_open(&matcher->reading, &model->profile, &model->facts, &model->words);
+    records_open(&matcher->records, &model->facts);
+    index_open(&matcher->index, &matcher->records, &matcher->rows, &model->words);
+    matcher->has_model = true;
+    for (uint32_t record = 0; record < rows_count(&matcher->rows); record++)
+        if (read_row(matcher, record))
+            index_add(&matcher->index, record);
+}
+
+void matcher_remember(struct matcher *matcher, const struct record *record, uint32_t input)
+{
+    rows_add(&matcher->rows, matcher->model.profile.schema, record, input);
+    if (matcher->has_model && read_row(matcher, record->number))
+        index_add(&matcher->index, record->number);
+}
+
+void matcher_keep(struct matcher *matcher, struct match pair)
+{
+    graph_add(&matcher->kept, pair);
+    matcher->link_count += pair.kind == MATCH_LINK;
+}
+
+/* Adds the record's pairs to the kept ones, not yet judged, since each one's lead depends on the rest. */
+static void keep_candidates(struct matcher *matcher, uint32_t record, const u32_array *candidates,
+                            bool across_inputs)
+{
+    u32_array *others = &matcher->others;
+    others->count = 0;
+    for (size_t i = 0; i < candidates->count; i++)
+        if (rows_have(&matcher->rows, candidates->items[i]))
+            array_push(others, candidates->items[i]);
+    if (matcher->has_model)
+        index_search(&matcher->index, record, across_inputs, others);
+    sort_u32(others->items, others->count);
+    others->count = unique_u32(others->items, others->count);
+    for (size_t i = 0; i < others->count && matcher->has_model; i++)
+        records_prefetch(&matcher->records, others->items[i]);
+    for (size_t i = 0; i < others->count; i++)
+        graph_add(&matcher->kept, judge_prepare(matcher, others->items[i], record));
+}
+
+/* Judges the kept pairs from `first` on, and moves to `in_hand` those that are worth keeping. */
+static void judge_candidates(struct matcher *matcher, const struct model *model, size_t first, bool keeps_all)
+{
+    matcher->in_hand.count = 0;
+    for (size_t i = first; i < matcher->kept.edges.count; i++) {
+        struct match pair = matcher->kept.edges.items[i].match;
+        if (judge_pair(matcher, model, &pair) || keeps_all)
+            array_push(&matcher->in_hand, pair);
+    }
+    graph_truncate(&matcher->kept, first);
+}
+
+static void say_kept(const struct matcher *matcher, size_t first, struct buffer *said)
+{
+    for (size_t i = first; i < matcher->kept.edges.count; i++)
+        if (matcher->kept.edges.items[i].match.kind != MATCH_NONE)
+            buffer_append(said, &matcher->kept.edges.items[i].match, sizeof(struct match));
+}
+
+void matcher_add(struct matcher *matcher, const struct record *record, uint32_t input,
+                 const u32_array *candidates, struct buffer *said)
+{
+    size_t first = matcher->kept.edges.count;
+    matcher_remember(matcher, record, input);
+    if (!rows_have(&matcher->rows, record->number))
+        return;
+    keep_candidates(matcher, record->number, candidates, matcher->settings.across_inputs);
+    if (!matcher->has_model)
+        return;
+    /* An early model knows too little to say which pairs are hopeless. */
+    judge_candidates(matcher, &matcher->model, first,
+                     !matcher->model.fixed && record->number < matcher->settings.warm_up);
+    for (size_t i = 0; i < matcher->in_hand.count; i++)
+        matcher_keep(matcher, matcher->in_hand.items[i]);
+    judge_partners(matcher, record->number);
+    say_kept(matcher, first, said);
+}
+
+void matcher_look_up(struct matcher *matcher, const struct record *record, const u32_array *candidates,
+                     struct buffer *said)
+{
+    /* Someone who asks for a record expects it to be there, however few duplicates the state has. */
+    struct model hopeful = matcher->model;
+    hopeful.partners = hopeful.partners > 0 ? hopeful.partners : 0;
+    for (struct rival *rival = hopeful.rivals; rival < hopeful.rivals + RIVAL_COUNT; rival++)
+        rival->prior = rival->prior > 0 ? rival->prior : 0;
+
+    size_t first = matcher->kept.edges.count;
+    uint32_t number = rows_count(&matcher->rows);
+    rows_add(&matcher->rows, matcher->model.profile.schema, record, matcher->rows.last_input);
+    if (read_row(matcher, number))
+        keep_candidates(matcher, number, candidates, false);
+    judge_candidates(matcher, &hopeful, first, false);
+    for (size_t i = 0; i < matcher->in_hand.count; i++)
+        if (matcher->in_hand.items[i].kind == MATCH_LINK)
+            buffer_append(said, &matcher->in_hand.items[i], sizeof(struct match));
+    records_take_back(&matcher->records);
+    rows_take_back(&matcher->rows);
+}
+
+void matcher_delete(struct matcher *matcher, uint32_t record, struct buffer *said)
+{
+    if (matcher->has_model && rows_have(&matcher->rows, record)) {
+        size_t first = matcher->kept.edges.count;
+        index_remove(&matcher->index, record);
+        records_delete(&matcher->records, record);
+        judge_survivors(matcher, record);
+        say_kept(matcher, first, said);
+    }
+    rows_delete(&matcher->rows, record);
+}

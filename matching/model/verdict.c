@@ -1,0 +1,73 @@
+#include "matching/model/verdict.h"
+
+#include "matching/model/beliefs.h"
+
+#define CONFLICT_BELOW (-6 * BIT)
+/* Of the evidence against a stranger, less the log2 of the number of records. The model's own prior is left
+ * out, since one learnt from a list with no duplicates has no idea how many are to come. */
+#define CLOSE_FROM (-6 * BIT)
+/* Past this the probabilities would all round to one, though the better link must still go first. So they are
+ * squeezed in below MATCH_NEARLY_CERTAIN, which changes none by as much as 0.001. */
+#define SURE_FROM (10 * BIT)
+#define SURE 0.999
+
+static enum ground find_ground(const struct model *model, const struct records *records,
+                               const struct agreement *agreements)
+{
+    uint64_t equal = 0, filled = 0;
+    bool differ = false;
+    for (uint32_t fact = 0; fact < records->fact_count; fact++) {
+        const struct fact *about = &model->facts.list.items[fact];
+        enum level level = agreements[fact].level;
+        if (level == LEVEL_EQUAL && about->kind == FACT_DECISIVE)
+            return GROUND_DECISIVE;
+        if (about->kind == FACT_LEAD || about->kind == FACT_MODEL || about->kind == FACT_DECISIVE)
+            continue;
+        equal += level == LEVEL_EQUAL && about->scale;
+        differ |= level != LEVEL_EQUAL && level != LEVEL_MISSING;
+        filled += records->counts[fact].filled;
+    }
+    /* Half a fact is let off, for those that few records have. */
+    bool is_enough = equal && (2 * equal + 1) * records->distinct_count > 2 * filled;
+    return !differ && is_enough ? GROUND_IDENTICAL : GROUND_WEIGHTS;
+}
+
+static double probability_of(enum ground ground, int weight)
+{
+    if (ground != GROUND_WEIGHTS)
+        return ground == GROUND_DECISIVE ? MATCH_CERTAIN : MATCH_NEARLY_CERTAIN;
+    double beyond = weight - SURE_FROM;
+    double probability = beyond > 0 ? SURE + (MATCH_NEARLY_CERTAIN - SURE) * beyond / (beyond + 4 * SURE_FROM)
+                                    : fmin(SURE, weight_to_probability(weight));
+    return floor(probability * 1e6) / 1e6;
+}
+
+static enum match_kind kind_below_threshold(const struct model *model, const struct agreement *agreements,
+                                            int weight)
+{
+    unsigned differing = 0;
+    bool is_personal = false;
+    for (uint32_t fact = 0; fact < facts_count(&model->facts); fact++) {
+        const struct fact *about = &model->facts.list.items[fact];
+        if (agreements[fact].level == LEVEL_DIFFERENT && about->scale) {
+            differing |= 1u << about->kind;
+            is_personal |= fact_is_personal(about->kind);
+        }
+    }
+    if (differing & 1u << FACT_BIRTH && differing & (1u << FACT_ID | 1u << FACT_SUFFIX))
+        return MATCH_CANNOT_LINK;
+    return weight < CONFLICT_BELOW && is_personal ? MATCH_CONFLICT : MATCH_NONE;
+}
+
+void verdict_reach(const struct model *model, const struct records *records,
+                   const struct agreement *agreements, double threshold, struct verdict *verdict)
+{
+    model_weigh(model, model_prior(model, records), agreements, &verdict->weighing);
+    verdict->ground = find_ground(model, records, agreements);
+    verdict->probability = probability_of(verdict->ground, verdict->weighing.total);
+    verdict->kind = verdict->probability >= threshold
+                        ? MATCH_LINK
+                        : kind_below_threshold(model, agreements, verdict->weighing.total);
+    verdict->is_close =
+        verdict->kind == MATCH_LINK || verdict->weighing.sums[RIVAL_COUNT] - model->partners >= CLOSE_FROM;
+}

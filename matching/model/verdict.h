@@ -1,0 +1,25 @@
+/* From a pair's agreements to what is said of it. */
+#pragma once
+
+#include "common/tuples/pair.h"
+#include "matching/model/model.h"
+
+/* What settles a pair. */
+enum ground {
+    GROUND_WEIGHTS,
+    GROUND_DECISIVE,  /* equal in a column of same_if_equal */
+    GROUND_IDENTICAL, /* nothing differs, and as much agrees as a record usually holds */
+};
+
+struct verdict {
+    enum ground ground;
+    double probability; /* to six decimals, as it is stored; only GROUND_DECISIVE gives MATCH_CERTAIN */
+    /* MATCH_LINK at the threshold or above. Below it: MATCH_NONE; or, where the records contradict each
+     * other, MATCH_CONFLICT or MATCH_CANNOT_LINK. */
+    enum match_kind kind;
+    bool is_close; /* it has enough in common that a later model might make it a match */
+    struct weighing weighing;
+};
+
+void verdict_reach(const struct model *model, const struct records *records,
+                   const struct agreement *agreements, double threshold, struct verdict *verdict);

@@ -1,0 +1,86 @@
+#include "matching/profile/profile.h"
+
+#include "common/base/numbers.h"
+
+const char *const role_names[] = {
+    "none",       "given_name", "middle_name", "family_name",  "full_name", "honorific", "suffix",
+    "birth_date", "birth_year", "birth_month", "birth_day",    "age",       "sex",       "id_number",
+    "email",      "phone",      "address",     "house_number", "unit",      "city",      "region",
+    "postcode",   "latitude",   "longitude",   "name",         "model",     "long_text", "mixed",
+    "category",   "number",     "text",        "code",         "date",      "exact",     NULL};
+
+const char *const entity_names[] = {"auto", "person", "household", "organisation", "address", "thing", NULL};
+
+int role_parse(const char *name, enum role first, enum role *role, struct error *error)
+{
+    for (*role = first; *role < ROLE_COUNT; ++*role)
+        if (!strcmp(name, role_names[*role]))
+            return 0;
+    return error_set(error, STATUS_USAGE, "\"%s\" is not a %s of column; %s", name, first ? "kind" : "role",
+                     text_suggest(name, role_names + first, ROLE_COUNT - first).text);
+}
+
+void profile_open(struct profile *profile, const struct schema *schema)
+{
+    *profile = (struct profile){.schema = schema, .column_count = (uint32_t)schema->evidence.count};
+    profile->columns = memory_zeroed(profile->column_count + 1, sizeof *profile->columns);
+    for (uint32_t column = 0; column < profile->column_count; column++)
+        profile->columns[column] = (struct column){.role = ROLE_TEXT, .joins = column, .scale = 100};
+}
+
+void profile_close(struct profile *profile)
+{
+    for (uint32_t column = 0; column < profile->column_count; column++)
+        array_free(&profile->columns[column].fillers);
+    free(profile->columns);
+    *profile = (struct profile){0};
+}
+
+int profile_find_column(const struct profile *profile, const char *name, uint32_t *column,
+                        struct error *error)
+{
+    uint32_t field;
+    if (schema_require(profile->schema, name, &field, error))
+        return -1;
+    for (*column = 0; *column < profile->column_count; ++*column)
+        if (profile->schema->evidence.items[*column] == field)
+            return 0;
+    return error_set(error, STATUS_USAGE, "column \"%s\" is not compared: it is ignored, or is the truth",
+                     name);
+}
+
+uint32_t profile_find_role(const struct profile *profile, enum role role)
+{
+    uint32_t column = 0;
+    while (column < profile->column_count && profile->columns[column].role != role)
+        column++;
+    return column;
+}
+
+void column_add_filler(struct column *column, uint32_t hash)
+{
+    array_push(&column->fillers, hash);
+    sort_u32(column->fillers.items, column->fillers.count);
+    column->fillers.count = unique_u32(column->fillers.items, column->fillers.count);
+}
+
+bool column_has_filler(const struct column *column, struct cell folded)
+{
+    uint32_t hash = column->fillers.count ? (uint32_t)cell_hash(folded) : 0;
+    for (size_t i = 0; i < column->fillers.count; i++)
+        if (column->fillers.items[i] == hash)
+            return true;
+    return false;
+}
+
+uint64_t profile_digest(const struct profile *profile)
+{
+    uint64_t digest = profile->entity;
+    for (const struct column *column = profile->columns; column < profile->columns + profile->column_count;
+         column++) {
+        digest = mix_u64(digest + ((uint64_t)column->joins << 16 | column->role << 1 | column->month_first));
+        for (size_t i = 0; i < column->fillers.count; i++)
+            digest = mix_u64(digest + column->fillers.items[i]);
+    }
+    return digest;
+}

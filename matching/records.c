@@ -1,0 +1,182 @@
+#include "matching/records.h"
+
+#include "matching/values/date.h"
+
+#define WORD_IN_BAG 0x9e3779b9u /* added to a word's hash, to keep it apart from a value of that one word */
+
+void records_open(struct records *records, const struct facts *facts)
+{
+    *records = (struct records){.facts = facts, .fact_count = facts_count(facts)};
+    records->counts = memory_zeroed(records->fact_count + 1, sizeof *records->counts);
+    for (uint32_t fact = 0; fact < records->fact_count; fact++)
+        tag_table_reserve(&records->counts[fact].holders, 1);
+}
+
+void records_close(struct records *records)
+{
+    for (uint32_t fact = 0; fact < records->fact_count; fact++)
+        tag_table_free(&records->counts[fact].holders);
+    free(records->counts);
+    tag_table_free(&records->distinct);
+    buffer_free(&records->cells);
+    array_free(&records->starts);
+    *records = (struct records){0};
+}
+
+static uint32_t length_at(const char *lengths, uint32_t fact)
+{
+    uint16_t length;
+    memcpy(&length, lengths + fact * sizeof length, sizeof length);
+    return length;
+}
+
+static char *lengths_of(const struct records *records, uint32_t record)
+{
+    return records->cells.bytes + records->starts.items[record] + 1;
+}
+
+void records_get(const struct records *records, uint32_t record, struct cell *cells)
+{
+    const char *lengths = lengths_of(records, record),
+               *text = lengths + records->fact_count * sizeof(uint16_t);
+    for (uint32_t fact = 0; fact < records->fact_count; text += cells[fact++].length)
+        cells[fact] = (struct cell){text, length_at(lengths, fact)};
+}
+
+/* The cell of a fact; or, for the fact after the last, the end of the record. */
+static const char *text_of(const struct records *records, uint32_t record, uint32_t fact)
+{
+    const char *lengths = lengths_of(records, record),
+               *text = lengths + records->fact_count * sizeof(uint16_t);
+    for (uint32_t before = 0; before < fact; before++)
+        text += length_at(lengths, before);
+    return text;
+}
+
+static size_t size_of(const struct records *records, uint32_t record)
+{
+    return (size_t)(text_of(records, record, records->fact_count) - lengths_of(records, record));
+}
+
+struct cell records_cell(const struct records *records, uint32_t record, uint32_t fact)
+{
+    if (!records_have(records, record))
+        return NO_CELL;
+    return (struct cell){text_of(records, record, fact), length_at(lengths_of(records, record), fact)};
+}
+
+bool records_are_copies(const struct records *records, uint32_t a, uint32_t b)
+{
+    size_t size = size_of(records, a);
+    return size == size_of(records, b) && !memcmp(lengths_of(records, a), lengths_of(records, b), size);
+}
+
+/* A slot holds its count plus one, since 0 marks an empty slot. Returns the new count. */
+static uint32_t tally(struct tag_table *counts, uint32_t tag, int change)
+{
+    tag_table_reserve(counts, 1);
+    struct tag_slot *slot = tag_table_seek(counts, tag_table_home(counts, tag), tag);
+    if (!slot->value)
+        tag_table_fill(counts, slot, tag, 1);
+    slot->value += (uint32_t)change;
+    return slot->value - 1;
+}
+
+static uint32_t count_of(const struct records *records, uint32_t fact, uint32_t tag)
+{
+    const struct tag_table *holders = &records->counts[fact].holders;
+    uint32_t value = tag_table_seek(holders, tag_table_home(holders, tag), tag)->value;
+    return value ? value - 1 : 0;
+}
+
+uint32_t records_holders(const struct records *records, uint32_t fact, struct cell text)
+{
+    return count_of(records, fact, (uint32_t)cell_hash(text));
+}
+
+uint32_t records_bags_with(const struct records *records, uint32_t fact, struct cell word)
+{
+    return count_of(records, fact, (uint32_t)cell_hash(word) + WORD_IN_BAG);
+}
+
+static void count_words(struct tag_table *holders, struct cell cell, uint32_t offset, int change)
+{
+    uint32_t tags[LONG_CELL_MOST_BYTES / 2 + 1];
+    size_t count = 0;
+    while (cell.length)
+        tags[count++] = (uint32_t)cell_hash(cell_take_word(&cell)) + offset;
+    sort_u32(tags, count);
+    for (size_t i = unique_u32(tags, count); i--;)
+        tally(holders, tags[i], change);
+}
+
+static void count_cell(struct fact_counts *counts, enum fact_kind kind, struct cell cell, uint32_t tag,
+                       int change)
+{
+    uint32_t holders = tally(&counts->holders, tag, change);
+    counts->filled += (uint32_t)change;
+    bool is_only_holder = holders == (change > 0);
+    counts->values += is_only_holder ? (uint32_t)change : 0;
+    if (fact_is_graded(kind) && is_only_holder) {
+        count_words(&counts->holders, cell, WORD_IN_BAG, change);
+    } else if (kind == FACT_BIRTH && cell.length == DATE_LENGTH) {
+        tally(&counts->holders, (uint32_t)cell_hash((struct cell){cell.text, 4}), change);
+    } else if (!fact_is_graded(kind) && memchr(cell.text, ' ', cell.length)) {
+        count_words(&counts->holders, cell, 0, change);
+    }
+}
+
+/* Returns whether the record was counted, which only the first of its copies to come and the last to go are.
+ */
+static bool count_record(struct records *records, const struct cell *cells, int change)
+{
+    uint32_t tags[MOST_FACTS];
+    uint64_t whole = 0;
+    for (uint32_t fact = 0; fact < records->fact_count; fact++) {
+        if (!cells[fact].length)
+            continue;
+        uint64_t hash = cell_hash(cells[fact]);
+        whole += hash;
+        tags[fact] = (uint32_t)hash;
+        __builtin_prefetch(tag_table_home(&records->counts[fact].holders, tags[fact]));
+    }
+    if (tally(&records->distinct, (uint32_t)(whole >> 32), change) != (change > 0))
+        return false;
+    for (uint32_t fact = 0; fact < records->fact_count; fact++)
+        if (cells[fact].length)
+            count_cell(&records->counts[fact], facts_kind(records->facts, fact), cells[fact], tags[fact],
+                       change);
+    records->distinct_count += (uint32_t)change;
+    return true;
+}
+
+void records_add(struct records *records, const struct cell *cells)
+{
+    array_push(&records->starts, cells ? records->cells.size : RECORD_GONE);
+    if (!cells)
+        return;
+    buffer_append_byte(&records->cells, (char)!count_record(records, cells, 1));
+    for (uint32_t fact = 0; fact < records->fact_count; fact++)
+        buffer_append(&records->cells, &(uint16_t){(uint16_t)cells[fact].length}, sizeof(uint16_t));
+    for (uint32_t fact = 0; fact < records->fact_count; fact++)
+        buffer_append(&records->cells, cells[fact].text, cells[fact].length);
+}
+
+void records_delete(struct records *records, uint32_t record)
+{
+    if (!records_have(records, record))
+        return;
+    struct cell cells[MOST_FACTS];
+    records_get(records, record, cells);
+    count_record(records, cells, -1);
+    memset(lengths_of(records, record), 0, size_of(records, record));
+    records->starts.items[record] = RECORD_GONE;
+}
+
+void records_take_back(struct records *records)
+{
+    uint64_t start = records->starts.items[records_count(records) - 1];
+    records_delete(records, records_count(records) - 1);
+    records->cells.size = start == RECORD_GONE ? records->cells.size : start;
+    records->starts.count--;
+}

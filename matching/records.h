@@ -1,0 +1,75 @@
+/* The record store: a cell for each fact of each record, and how common each value and word is. A record's
+ * cells lie side by side, so that comparing two records costs few cache misses.
+ *
+ * A record that repeats an earlier one in every cell is a copy, and is not counted again: a thousand copies
+ * of a record do not make its name common. In the same way the words of an organisation's name count once,
+ * however many records have that name. */
+#pragma once
+
+#include "common/containers/tag_table.h"
+#include "matching/facts.h"
+
+struct fact_counts {
+    struct tag_table holders; /* a hash of a value or a word, to the number of records that hold it */
+    uint32_t filled;          /* records that have a value */
+    uint32_t values;          /* distinct ones */
+};
+
+struct records {
+    const struct facts *facts;
+    uint32_t fact_count;
+    struct buffer cells;       /* for each record: whether it is a copy, each cell's length, and the cells */
+    u64_array starts;          /* of each record's cells, or RECORD_GONE */
+    struct tag_table distinct; /* a hash of the whole record, to the number of its copies */
+    struct fact_counts *counts;
+    uint32_t distinct_count; /* records that are not copies */
+};
+
+#define RECORD_GONE UINT64_MAX
+
+void records_open(struct records *records, const struct facts *facts);
+void records_close(struct records *records);
+
+/* Adds the next record. With NULL for its cells, it takes its number and nothing else. */
+void records_add(struct records *records, const struct cell *cells);
+/* Wipes the record's text and takes it out of the counts. */
+void records_delete(struct records *records, uint32_t record);
+/* Undoes the last records_add. */
+void records_take_back(struct records *records);
+
+static inline uint32_t records_count(const struct records *records)
+{
+    return (uint32_t)records->starts.count;
+}
+
+static inline bool records_have(const struct records *records, uint32_t record)
+{
+    return records->starts.items[record] != RECORD_GONE;
+}
+
+/* Whether the record is there and is not a copy. */
+static inline bool records_is_distinct(const struct records *records, uint32_t record)
+{
+    return records_have(records, record) && !records->cells.bytes[records->starts.items[record]];
+}
+
+/* Starts fetching the record's cells from memory. */
+static inline void records_prefetch(const struct records *records, uint32_t record)
+{
+    for (size_t line = 0; line < 3 && records_have(records, record); line++)
+        __builtin_prefetch(records->cells.bytes + records->starts.items[record] + 64 * line);
+}
+
+/* Fills in a cell for each fact of a record that is there. They are good until the next record is added. */
+void records_get(const struct records *records, uint32_t record, struct cell *cells);
+/* Empty for a deleted record. */
+struct cell records_cell(const struct records *records, uint32_t record, uint32_t fact);
+/* Whether two records that are there have the same cells. */
+bool records_are_copies(const struct records *records, uint32_t a, uint32_t b);
+
+/* How many distinct records have this as the fact's value, or as a word of it. A birth's year counts as a
+ * word. */
+uint32_t records_holders(const struct records *records, uint32_t fact, struct cell text);
+/* For a graded fact, whose words are counted apart from its values: how many distinct values have the word.
+ */
+uint32_t records_bags_with(const struct records *records, uint32_t fact, struct cell word);

@@ -1,0 +1,183 @@
+#include "matching/search/index.h"
+
+#include <math.h>
+
+#include "matching/search/keys.h"
+
+struct effort {
+    uint32_t members, members_of_one_block, candidates;
+};
+
+/* A person's keys are few and sharp. A text has many, and each says little. */
+static const struct effort for_people = {64, 16, 6}, for_texts = {2000, 400, 12};
+
+/* Records with the same keys are mostly copies of each other. A few of them are enough to reach the rest, and
+ * leave room for other spellings. */
+#define MOST_TIED 3
+/* A candidate's keys must carry this many times the bits that single out one record. */
+#define LEAST_SHARE 0.75F
+
+void index_open(struct index *index, const struct records *records, const struct rows *rows,
+                const struct words *words)
+{
+    *index = (struct index){records, rows, words, .keyed = 0};
+    tag_table_reserve(&index->blocks.keys, 1);
+    tag_table_reserve(&index->places, 1);
+}
+
+void index_close(struct index *index)
+{
+    block_table_free(&index->blocks);
+    tag_table_free(&index->places);
+    array_free(&index->key_counts);
+    array_free(&index->keys);
+    array_free(&index->by_size);
+    array_free(&index->ranked);
+    array_free(&index->findings);
+}
+
+static void find_keys(struct index *index, uint32_t record)
+{
+    struct cell cells[MOST_FACTS];
+    records_get(index->records, record, cells);
+    keys_of(index->records->facts, index->words, cells, &index->keys);
+    tag_table_reserve(&index->blocks.keys, index->keys.count);
+    for (size_t i = 0; i < index->keys.count; i++)
+        block_table_prefetch_slot(&index->blocks, index->keys.items[i]);
+    index->keyed = record + 1;
+}
+
+void index_add(struct index *index, uint32_t record)
+{
+    find_keys(index, record);
+    for (size_t i = 0; i < index->keys.count; i++)
+        block_table_prefetch_list(&index->blocks, index->keys.items[i]);
+    for (size_t i = 0; i < index->keys.count; i++)
+        block_table_add(&index->blocks, index->keys.items[i], record);
+    while (index->key_counts.count <= record)
+        array_push(&index->key_counts, (uint8_t)min_size(index->keys.count, UINT8_MAX));
+}
+
+void index_remove(struct index *index, uint32_t record)
+{
+    find_keys(index, record);
+    for (size_t i = 0; i < index->keys.count; i++)
+        block_table_remove(&index->blocks, index->keys.items[i], record);
+    index->keyed = 0;
+}
+
+static void note(struct index *index, uint32_t record, float bits)
+{
+    uint32_t tag = record * 0x9e3779b1u; /* one to one, so equal tags are equal records */
+    struct tag_slot *slot = tag_table_seek(&index->places, tag_table_home(&index->places, tag), tag);
+    if (!slot->value) {
+        array_push(&index->findings, {record, 0});
+        tag_table_fill(&index->places, slot, tag, (uint32_t)index->findings.count);
+    }
+    index->findings.items[slot->value - 1].bits += bits;
+}
+
+/* Reads the members that are nearest to the record in number, on both sides. Returns how many it read. */
+static uint32_t read_block(struct index *index, struct block block, uint32_t record, bool across_inputs,
+                           uint32_t most, float bits)
+{
+    struct stretch passed =
+        across_inputs ? rows_stretch(index->rows, record) : (struct stretch){record, record + 1};
+    size_t below = count_below_u32(block.members, block.count, passed.first);
+    size_t above = count_below_u32(block.members, block.count, passed.end);
+    const uint32_t *inputs = index->rows->inputs.items;
+    uint32_t read = 0;
+    for (; read < most && (below || above < block.count); read++) {
+        uint32_t member = below && (read % 2 == 0 || above == block.count) ? block.members[--below]
+                                                                           : block.members[above++];
+        if (!across_inputs || inputs[member] != inputs[record])
+            note(index, member, bits);
+    }
+    return read;
+}
+
+static void gather(struct index *index, uint32_t record, bool across_inputs, struct effort effort)
+{
+    uint32_t lone;
+    index->by_size.count = index->findings.count = 0;
+    for (size_t i = 0; i < index->keys.count; i++) {
+        struct block block = block_table_get(&index->blocks, index->keys.items[i], &lone);
+        if (block.count > 1 || (block.count && *block.members != record))
+            array_push(&index->by_size, (uint64_t)block.count << 32 | index->keys.items[i]);
+    }
+    sort_u64(index->by_size.items, index->by_size.count);
+    tag_table_reserve(&index->places, effort.members + effort.members_of_one_block);
+    for (uint32_t i = 0, read = 0; i < index->by_size.count && read < effort.members; i++) {
+        struct block block = block_table_get(&index->blocks, (uint32_t)index->by_size.items[i], &lone);
+        float bits = log2f((float)(index->rows->live_count + 2) / (float)max_u32(block.count - 1, 1));
+        read += read_block(index, block, record, across_inputs, effort.members_of_one_block, bits);
+    }
+    if (index->findings.count)
+        memset(index->places.slots, 0, index->places.capacity * sizeof *index->places.slots);
+    index->places.count = 0;
+}
+
+/* A ranked finding: its merit, reversed, above its distance from the record, above which side it is on. */
+#define MERIT_SHIFT 40
+#define MOST_MERIT ((1u << 24) - 1)
+
+static void rank(struct index *index, uint32_t record, bool is_text)
+{
+    float least = is_text ? 0 : LEAST_SHARE * log2f((float)index->rows->live_count + 2);
+    index->ranked.count = 0;
+    for (size_t i = 0; i < index->findings.count; i++) {
+        struct finding finding = index->findings.items[i];
+        if (finding.bits < least)
+            continue;
+        /* A long text shares words with everything. */
+        float merit = is_text ? finding.bits / sqrtf(index->key_counts.items[finding.record]) : finding.bits;
+        uint64_t distance = max_u32(record, finding.record) - min_u32(record, finding.record);
+        array_push(&index->ranked, (uint64_t)(MOST_MERIT - (uint32_t)(merit * 1000)) << MERIT_SHIFT |
+                                       distance << 1 | (finding.record > record));
+    }
+    size_t wanted = min_size(index->ranked.count, 256);
+    select_least_u64(index->ranked.items, index->ranked.count, wanted);
+    sort_u64(index->ranked.items, index->ranked.count = wanted);
+}
+
+/* Records that are equal in a column of same_if_equal must all meet, so each meets the one before it. */
+static void add_forced(struct index *index, uint32_t record, bool across_inputs, u32_array *found)
+{
+    const struct facts *facts = index->records->facts;
+    for (uint32_t fact = 0, lone; fact < facts_count(facts); fact++) {
+        struct cell cell =
+            facts_kind(facts, fact) == FACT_DECISIVE ? records_cell(index->records, record, fact) : NO_CELL;
+        if (!cell.length)
+            continue;
+        struct block block = block_table_get(&index->blocks, key_of_decisive(fact, cell), &lone);
+        size_t at = count_below_u32(block.members, block.count,
+                                    across_inputs ? rows_stretch(index->rows, record).first : record);
+        while (at && (!cells_equal(cell, records_cell(index->records, block.members[at - 1], fact)) ||
+                      (across_inputs && index->rows->inputs.items[block.members[at - 1]] ==
+                                            index->rows->inputs.items[record])))
+            at--;
+        if (at)
+            array_push(found, block.members[at - 1]);
+    }
+}
+
+void index_search(struct index *index, uint32_t record, bool across_inputs, u32_array *found)
+{
+    const struct facts *facts = index->records->facts;
+    bool is_text = facts->single[FACT_LEAD] != NO_FACT || facts->single[FACT_MIXED] != NO_FACT;
+    struct effort effort = is_text ? for_texts : for_people;
+    if (index->keyed != record + 1)
+        find_keys(index, record);
+    index->keyed = 0;
+    gather(index, record, across_inputs, effort);
+    rank(index, record, is_text);
+    const uint64_t *ranked = index->ranked.items;
+    for (size_t i = 0, taken = 0; i < index->ranked.count && taken < effort.candidates; i++) {
+        if (i >= MOST_TIED && ranked[i] >> MERIT_SHIFT == ranked[i - MOST_TIED] >> MERIT_SHIFT)
+            continue;
+        uint32_t distance = (uint32_t)(ranked[i] >> 1);
+        array_push(found, ranked[i] & 1 ? record + distance : record - distance);
+        taken++;
+    }
+    add_forced(index, record, across_inputs, found);
+}

@@ -1,0 +1,212 @@
+#include "matching/values/name.h"
+
+#include "matching/values/script.h"
+
+#define MOST_WORDS 16
+
+void name_clear(struct name *name)
+{
+    name->given.size = name->middle.size = name->family.size = name->suffix.size = name->sex.size = 0;
+}
+
+void name_free(struct name *name)
+{
+    struct buffer *parts[] = {&name->given,  &name->middle, &name->family,
+                              &name->suffix, &name->sex,    &name->folded};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        buffer_free(parts[i]);
+}
+
+static void set_once(struct buffer *part, struct cell value)
+{
+    if (!part->size)
+        cell_append(part, value);
+}
+
+/* Takes a title, a suffix or a particle off `rest`. A first word is never a suffix: there "Sr." is Senhor,
+ * and "Junior" a given name. */
+static bool take_affix(struct name *name, const struct words *words, struct cell *rest, bool is_first)
+{
+    struct cell found = words_take_phrase(words, WORDS_TITLES, rest), ahead = *rest;
+    if (found.length == 1)
+        set_once(&name->sex, found);
+    if (found.length)
+        return true;
+    if ((found = words_take_phrase(words, WORDS_SUFFIXES, &ahead)).length) {
+        if (is_first && !cell_is(cell_first_word(*rest), "sr"))
+            return false;
+        if (!is_first)
+            set_once(&name->suffix, found);
+    } else if (!words_take_phrase(words, WORDS_PARTICLES, &ahead).length || !ahead.length) {
+        return false;
+    }
+    *rest = ahead;
+    return true;
+}
+
+/* The words of the name proper, which lie in `name->folded`. A lone word is always one of them. */
+static uint32_t split_name(struct name *name, const struct words *words, const char *text, size_t length,
+                           struct cell *parts)
+{
+    struct cell rest = cell_fold_to_latin(&name->folded, text, length);
+    if (!memchr(rest.text, ' ', rest.length))
+        return cell_split(rest, parts, 1);
+    uint32_t count = 0;
+    while (rest.length && count < MOST_WORDS) {
+        if (take_affix(name, words, &rest, !count))
+            continue;
+        struct cell word = cell_take_word(&rest);
+        /* O'Brien and Mc Donald are one word, in which a space does not count. */
+        if (rest.length > 2 && (cell_is(word, "mc") || (cell_is(word, "o") && memchr(text, '\'', length))))
+            word.length += 1 + cell_take_word(&rest).length;
+        parts[count++] = word;
+    }
+    return count;
+}
+
+static void append_word(struct buffer *part, struct cell word)
+{
+    if (part->size)
+        buffer_append_byte(part, ' ');
+    cell_append_joined(part, word);
+}
+
+static void append_words(struct buffer *part, const struct cell *words, uint32_t count, bool joined)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (joined && i)
+            cell_append_joined(part, words[i]);
+        else
+            append_word(part, words[i]);
+}
+
+void name_add_given(struct name *name, const struct words *words, const char *text)
+{
+    struct cell parts[MOST_WORDS];
+    uint32_t count = split_name(name, words, text, strlen(text), parts), own = 0;
+    if (count && !name->given.size)
+        own = script_name_order(text) == NAME_ONE_LETTER_FAMILY ? count : 1;
+    append_words(&name->given, parts, own, true);
+    append_words(&name->middle, parts + own, count - own, false);
+}
+
+void name_add_middle(struct name *name, const struct words *words, const char *text)
+{
+    struct cell parts[MOST_WORDS];
+    append_words(&name->middle, parts, split_name(name, words, text, strlen(text), parts), false);
+}
+
+void name_add_family(struct name *name, const struct words *words, const char *text)
+{
+    struct cell parts[MOST_WORDS];
+    append_words(&name->family, parts, split_name(name, words, text, strlen(text), parts), false);
+}
+
+void name_add_affixes(struct name *name, const struct words *words, const char *text)
+{
+    for (struct cell rest = cell_fold(&name->folded, text, strlen(text)); rest.length;)
+        if (!take_affix(name, words, &rest, false))
+            cell_take_word(&rest);
+}
+
+/* Whether another column has given this word already. */
+static bool is_known(const struct name *name, struct cell word)
+{
+    return cell_has_word(cell_of(&name->given), word) || cell_has_word(cell_of(&name->family), word) ||
+           cell_has_word(cell_of(&name->middle), word);
+}
+
+static void add_in_order(struct name *name, const struct cell *parts, uint32_t count)
+{
+    if (count && !name->given.size && !is_known(name, parts[0]))
+        append_word(&name->given, parts[0]);
+    if (count > 1 && !name->family.size)
+        append_word(&name->family, parts[count - 1]);
+    for (uint32_t i = 1; i + 1 < count; i++)
+        if (!is_known(name, parts[i]))
+            append_word(&name->middle, parts[i]);
+}
+
+/* The length of the family name where it leads, or 0. */
+static size_t leading_family(struct name *name, const struct words *words, const char *text)
+{
+    enum name_order order = script_name_order(text);
+    if (order == NAME_ONE_LETTER_FAMILY)
+        return (unsigned char)*text >= 0xf0 ? 4 : 3;
+    const char *end = strchr(text, order == NAME_FAMILY_FIRST ? ' ' : ',');
+    if (!end && order == NAME_FAMILY_FIRST)
+        end = strstr(text, "\u3000");
+    if (!end)
+        return 0;
+    /* In "John Smith, Jr." the comma is no sign of order. */
+    struct cell rest = cell_fold(&name->folded, end, strlen(end));
+    while (rest.length && take_affix(name, words, &rest, false))
+        ;
+    return rest.length ? (size_t)(end - text) : 0;
+}
+
+void name_add_full(struct name *name, const struct words *words, const char *text)
+{
+    struct cell parts[MOST_WORDS];
+    size_t family = leading_family(name, words, text);
+    uint32_t count = split_name(name, words, text, family ? family : strlen(text), parts);
+    if (!family) {
+        add_in_order(name, parts, count);
+    } else if (!name->given.size && !name->family.size) {
+        append_words(&name->family, parts, count, false);
+        name_add_given(name, words, text + family + strspn(text + family, ", "));
+    }
+}
+
+/* The letter that stands for the sound at `word[at]`, or 0 if it is silent. */
+static char sound_at(struct cell word, uint32_t at)
+{
+    char letter = word.text[at], next = (char)(at + 1 < word.length ? word.text[at + 1] : 0);
+    switch (letter) {
+    case 'h':
+        return at ? 0 : 'h';
+    case 'p':
+        return next == 'h' ? 'f' : 'p';
+    case 'c':
+        return next == 'e' || next == 'i' || next == 'y' ? 's' : 'k';
+    case 'q':
+    case 'x':
+        return 'k';
+    case 'z':
+        return 's';
+    case 'w':
+    case 'v':
+        return 'f';
+    case 'y':
+    case 'j':
+        return 'i';
+    default:
+        return letter;
+    }
+}
+
+static bool is_vowel(char sound)
+{
+    return sound == 'a' || sound == 'e' || sound == 'i' || sound == 'o' || sound == 'u';
+}
+
+/* A run of vowels within the word counts as one, whichever they are. A last vowel stays, since it often tells
+ * a sister from her brother. */
+struct cell name_sound(struct cell word, char room[SOUND_MOST_BYTES])
+{
+    uint32_t length = 0;
+    char last = 0;
+    for (uint32_t at = 0; at < word.length && length + 1 < SOUND_MOST_BYTES; at++) {
+        char sound = sound_at(word, at);
+        if (!sound || sound == ' ')
+            continue;
+        last = sound;
+        if (is_vowel(sound))
+            sound = '*';
+        if (!length || room[length - 1] != sound)
+            room[length++] = sound;
+    }
+    if (length && is_vowel(last))
+        room[length - 1] = last;
+    return (struct cell){room, length};
+}

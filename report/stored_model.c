@@ -1,0 +1,18 @@
+#include "report/stored_model.h"
+
+#include "matching/model/json.h"
+
+int stored_model_read(struct store *store, const struct state *state, struct model *model,
+                      struct error *error)
+{
+    struct buffer text = {0};
+    int result = store_hash_get(store, KEY_MODEL, MODEL_FIELD, &text, error);
+    if (!result && !text.size)
+        result = error_set(error, STATUS_USAGE, "no model has been learnt: %s",
+                           state->records ? "the warm-up has not ended, or the topology has no score bolt"
+                                          : "there are no records");
+    else if (!result && model_read(model, &text, NULL, NULL, error))
+        result = error_wrap(error, "the stored model");
+    buffer_free(&text);
+    return result;
+}

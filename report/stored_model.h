@@ -1,0 +1,9 @@
+/* The model of a stored state. */
+#pragma once
+
+#include "matching/model/model.h"
+#include "redis/state.h"
+
+/* Fills in a freshly opened model, or says why the state has none. */
+int stored_model_read(struct store *store, const struct state *state, struct model *model,
+                      struct error *error);
