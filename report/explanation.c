@@ -1,6 +1,7 @@
 #include "report/explanation.h"
 
-#include "matching/judge.h"
+#include "matching/matcher/judge.h"
+#include "matching/matcher/matcher.h"
 #include "redis/clusters.h"
 #include "redis/rows.h"
 #include "report/stored_model.h"

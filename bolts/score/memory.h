@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/bolt.h"
-#include "matching/matcher.h"
+#include "matching/matcher/matcher.h"
 #include "matching/profile/overrides.h"
 
 struct score_settings {

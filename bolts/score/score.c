@@ -1,7 +1,7 @@
 /* Score: turns candidate pairs into matches, each with the probability that it is one entity. */
 #include "bolts/bolts.h"
 #include "bolts/score/memory.h"
-#include "matching/lesson.h"
+#include "matching/matcher/lesson.h"
 
 enum {
     COMPARED,

@@ -4,7 +4,7 @@
  * Lessons come ever more seldom, so together they cost about twice the last one. */
 #pragma once
 
-#include "matching/matcher.h"
+#include "matching/matcher/matcher.h"
 
 /* After a record: at the end of the warm-up, whenever the records have doubled, and whenever the links have
  * grown eightfold, as they do when a messy feed follows a clean list. */

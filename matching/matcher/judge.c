@@ -1,4 +1,4 @@
-#include "matching/judge.h"
+#include "matching/matcher/judge.h"
 
 #include "matching/compare/compare.h"
 

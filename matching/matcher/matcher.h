@@ -8,31 +8,7 @@
  * A record is judged with the counts as they stood when it came, so nothing depends on where batches end. */
 #pragma once
 
-#include "matching/graph.h"
-#include "matching/model/verdict.h"
-#include "matching/reading.h"
-#include "matching/search/index.h"
-
-struct matcher_settings {
-    double threshold;
-    uint64_t warm_up;
-    bool across_inputs, one_to_one;
-};
-
-struct matcher {
-    struct matcher_settings settings;
-    struct rows rows;
-    struct model model;
-    bool has_model; /* false during the warm-up, when the next three are not open */
-    struct reading reading;
-    struct records records;
-    struct index index;
-    struct graph kept;   /* a pair may be here twice, and then the newer verdict holds */
-    uint32_t link_count; /* among the kept */
-    uint64_t comparisons;
-    u32_array others; /* of the record in hand */
-    match_array in_hand;
-};
+#include "matching/matcher/memory.h"
 
 /* Opens it in its warm-up. */
 void matcher_open(struct matcher *matcher, const struct schema *schema, struct matcher_settings settings);
@@ -41,9 +17,8 @@ void matcher_close(struct matcher *matcher);
 /* Reads and files every row by the model's profile. Call it whenever that has changed. */
 void matcher_read_rows(struct matcher *matcher);
 
-/* These two bring back what was stored. */
+/* Brings back a stored record, without judging it. */
 void matcher_remember(struct matcher *matcher, const struct record *record, uint32_t input);
-void matcher_keep(struct matcher *matcher, struct match pair);
 
 /* In these, `candidates` are earlier records that the caller has found, and `said` gets struct matches. */
 void matcher_add(struct matcher *matcher, const struct record *record, uint32_t input,

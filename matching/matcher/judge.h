@@ -1,7 +1,7 @@
 /* Judging pairs of the matcher's records. */
 #pragma once
 
-#include "matching/matcher.h"
+#include "matching/matcher/memory.h"
 
 /* A pair that has not been judged, with its similarity if the model needs that. */
 struct match judge_prepare(const struct matcher *matcher, uint32_t a, uint32_t b);

@@ -1,7 +1,7 @@
-#include "matching/lesson.h"
+#include "matching/matcher/lesson.h"
 
 #include "common/tuples/revision.h"
-#include "matching/judge.h"
+#include "matching/matcher/judge.h"
 #include "matching/model/learn.h"
 #include "matching/profile/fillers.h"
 #include "matching/profile/roles.h"

@@ -1,6 +1,6 @@
-#include "matching/matcher.h"
+#include "matching/matcher/matcher.h"
 
-#include "matching/judge.h"
+#include "matching/matcher/judge.h"
 
 void matcher_open(struct matcher *matcher, const struct schema *schema, struct matcher_settings settings)
 {
@@ -57,12 +57,6 @@ void matcher_remember(struct matcher *matcher, const struct record *record, uint
     rows_add(&matcher->rows, matcher->model.profile.schema, record, input);
     if (matcher->has_model && read_row(matcher, record->number))
         index_add(&matcher->index, record->number);
-}
-
-void matcher_keep(struct matcher *matcher, struct match pair)
-{
-    graph_add(&matcher->kept, pair);
-    matcher->link_count += pair.kind == MATCH_LINK;
 }
 
 /* Adds the record's pairs to the kept ones, not yet judged, since each one's lead depends on the rest. */

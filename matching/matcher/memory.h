@@ -1,0 +1,34 @@
+/* All that a matcher holds. */
+#pragma once
+
+#include "matching/graph.h"
+#include "matching/model/verdict.h"
+#include "matching/reading.h"
+#include "matching/search/index.h"
+
+struct matcher_settings {
+    double threshold;
+    uint64_t warm_up;
+    bool across_inputs, one_to_one;
+};
+
+struct matcher {
+    struct matcher_settings settings;
+    struct rows rows;
+    struct model model;
+    bool has_model; /* false during the warm-up, when the next three are not open */
+    struct reading reading;
+    struct records records;
+    struct index index;
+    struct graph kept;   /* a pair may be here twice, and then the newer verdict holds */
+    uint32_t link_count; /* among the kept */
+    uint64_t comparisons;
+    u32_array others; /* of the record in hand */
+    match_array in_hand;
+};
+
+static inline void matcher_keep(struct matcher *matcher, struct match pair)
+{
+    graph_add(&matcher->kept, pair);
+    matcher->link_count += pair.kind == MATCH_LINK;
+}
