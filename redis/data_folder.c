@@ -113,6 +113,28 @@ static int save_note(const char *folder, json_t *note, struct error *error)
     return result;
 }
 
+/* Takes over `members`, and sets them in the note of the state called `name`. */
+static int amend_note(const char *folder, const char *name, json_t *members, struct error *error)
+{
+    json_t *note = load_note(folder), *change = json_pack("{so}", name, members);
+    json_object_update_recursive(note, change);
+    json_decref(change);
+    return save_note(folder, note, error);
+}
+
+int data_folder_note_rewrite(const char *folder, const char *name, uint64_t batch, struct error *error)
+{
+    return amend_note(folder, name, json_pack("{sI}", "rewritten", (json_int_t)batch), error);
+}
+
+uint64_t data_folder_last_rewrite(const char *folder, const char *name)
+{
+    json_t *note = load_note(folder);
+    json_int_t batch = json_integer_value(json_object_get(json_object_get(note, name), "rewritten"));
+    json_decref(note);
+    return (uint64_t)batch;
+}
+
 static int read_progress(struct store *store, uint64_t *batch, uint64_t *records, struct error *error)
 {
     return store_hash_get_number(store, KEY_META, "batch", batch, error)
@@ -128,10 +150,9 @@ int data_folder_sync(const char *folder, struct store *store, struct error *erro
         return -1;
     if (!records)
         return 0;
-    json_t *note = load_note(folder);
-    json_object_set_new(note, store->name,
-                        json_pack("{sI sI}", "batch", (json_int_t)batch, "records", (json_int_t)records));
-    return save_note(folder, note, error);
+    return amend_note(folder, store->name,
+                      json_pack("{sI sI}", "batch", (json_int_t)batch, "records", (json_int_t)records),
+                      error);
 }
 
 static int check_layout(const char *folder, const struct redis_address *address, struct error *error)

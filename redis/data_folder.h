@@ -21,6 +21,11 @@ int data_folder_diagnose(const char *folder, const char *log, struct error *erro
 /* As persistence_sync, and then notes how far the store's state has come. */
 int data_folder_sync(const char *folder, struct store *store, struct error *error);
 
+/* The last batch of the state `name` that came before a rewrite of the append-only file; 0 if none is known.
+ */
+int data_folder_note_rewrite(const char *folder, const char *name, uint64_t batch, struct error *error);
+uint64_t data_folder_last_rewrite(const char *folder, const char *name);
+
 /* Makes the empty folder `copy` a data folder with all that the server holds at this moment. */
 int data_folder_copy(const char *folder, const struct redis_address *address, const char *copy,
                      struct error *error);

@@ -29,6 +29,8 @@ enum key {
 #define MODEL_FIELD "json"
 /* A field of KEY_META: report.json's "run", from the last run that wrote its results. */
 #define LAST_RUN_FIELD "last_run"
+/* A field of KEY_META: the last batch that deleted, replaced or erased anything. */
+#define REMOVED_IN_FIELD "removed_in"
 
 const char *key_name(enum key key);
 

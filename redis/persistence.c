@@ -7,29 +7,25 @@
 
 #include "redis/connection.h"
 
-#define SNAPSHOT "dump.rdb"
-
-struct condition {
-    bool rewriting, rewrite_failed, write_failed;
-    bool saving;
-};
-
-static int ask_condition(struct store *store, struct condition *condition, struct error *error)
+static uint64_t number_after(const char *info, const char *label)
 {
-    redisReply *reply = connection_command(store, error, "INFO persistence");
-    const char *info = reply && reply->str ? reply->str : "";
-    condition->rewriting =
-        strstr(info, "aof_rewrite_in_progress:1") || strstr(info, "aof_rewrite_scheduled:1");
-    condition->rewrite_failed = strstr(info, "aof_last_bgrewrite_status:err");
-    condition->write_failed = strstr(info, "aof_last_write_status:err");
-    condition->saving = strstr(info, "rdb_bgsave_in_progress:1");
-    return reply_discard(reply);
+    const char *line = strstr(info, label);
+    return line ? strtoull(line + strlen(label), NULL, 10) : 0;
 }
 
-static int refuse_full_disk(struct error *error)
+int persistence_ask(struct store *store, struct persistence *persistence, struct error *error)
 {
-    return error_set(error, STATUS_FAILED,
-                     "the private Redis cannot write to its disk; make room and run the same command again");
+    redisReply *reply = connection_command(store, error, "INFO");
+    const char *info = reply && reply->str ? reply->str : "";
+    *persistence = (struct persistence){
+        .is_rewriting = strstr(info, "aof_rewrite_in_progress:1") || strstr(info, "aof_rewrite_scheduled:1"),
+        .rewrite_failed = strstr(info, "aof_last_bgrewrite_status:err"),
+        .write_failed = strstr(info, "aof_last_write_status:err"),
+        .is_saving = strstr(info, "rdb_bgsave_in_progress:1"),
+        .file_bytes = number_after(info, "\naof_current_size:"),
+        .memory_bytes = number_after(info, "\nused_memory:"),
+    };
+    return reply_discard(reply);
 }
 
 static int sync_files(const char *folder, struct error *error)
@@ -52,40 +48,16 @@ static int sync_files(const char *folder, struct error *error)
 
 int persistence_sync(struct store *store, const char *folder, struct error *error)
 {
-    struct condition condition;
-    if (ask_condition(store, &condition, error))
+    struct persistence files;
+    if (persistence_ask(store, &files, error))
         return -1;
-    if (condition.write_failed)
-        return refuse_full_disk(error);
+    if (files.write_failed)
+        return error_set(
+            error, STATUS_FAILED,
+            "the private Redis cannot write to its disk; make room and run the same command again");
     /* Redis 7 keeps the file's parts in a folder of their own. */
     char *parts = memory_format("%s/appendonlydir", folder);
     int result = sync_files(access(parts, F_OK) ? folder : parts, error);
     free(parts);
     return result;
-}
-
-/* What a rewrite that was killed has left, or a backup by release 0.1.0. */
-static void remove_leftovers(const char *folder)
-{
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        if (!strcmp(entry->d_name, SNAPSHOT) || !strncmp(entry->d_name, "temp-", strlen("temp-")))
-            unlinkat(dirfd(listing), entry->d_name, 0);
-    if (listing)
-        closedir(listing);
-}
-
-int persistence_compact(struct store *store, const char *folder, bool *begun, bool *done, struct error *error)
-{
-    struct condition condition;
-    if (ask_condition(store, &condition, error))
-        return -1;
-    *done = *begun && !condition.rewriting;
-    if (*done && condition.rewrite_failed)
-        return refuse_full_disk(error);
-    if (*begun || condition.rewriting || condition.saving)
-        return 0;
-    *begun = true;
-    remove_leftovers(folder);
-    return reply_discard(connection_command(store, error, "BGREWRITEAOF"));
 }

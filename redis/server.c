@@ -70,7 +70,7 @@ static _Noreturn void become_server(const struct redis_server *server, const cha
            "--save", "",
            "--appendonly", server->data ? "yes" : "no",
            "--appendfsync", "no",
-           "--auto-aof-rewrite-min-size", "512mb",
+           "--auto-aof-rewrite-percentage", "0", /* see rewriter.h */
            "--rdbcompression", "no",
            "--disable-thp", "no",
            "--hz", "4",

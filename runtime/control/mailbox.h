@@ -22,6 +22,7 @@ struct mailbox {
     size_t size;
     char text[MAILBOX_BYTES];
 
+    uint64_t batch;               /* that carried it */
     bool found[MAILBOX_MOST_IDS]; /* for each id to forget */
     size_t match_count;
     struct match matches[MAILBOX_MOST_MATCHES]; /* the best, best first */

@@ -1,7 +1,6 @@
 #include "runtime/control/questions.h"
 
 #include "redis/clusters.h"
-#include "redis/persistence.h"
 #include "redis/rows.h"
 
 static int pack_record(const struct run *run, json_t *values, struct buffer *text, struct error *error)
@@ -58,7 +57,6 @@ int question_post(struct run *run, const json_t *request, struct error *error)
         mailbox->size = text.size;
         memcpy(mailbox->text, buffer_text(&text), text.size);
         memset(mailbox->found, 0, sizeof mailbox->found);
-        run->is_compacting = false;
         mailbox->asked++;
         board_ring(run->board->spout_bell);
     }
@@ -126,11 +124,10 @@ static int collect_matches(struct run *run, json_t **reply, struct error *error)
 static int collect_erasure(struct run *run, json_t **reply, struct error *error)
 {
     const struct mailbox *mailbox = &run->board->mailbox;
-    bool is_off_disk = !run->backend.folder;
-    if (!is_off_disk &&
-        persistence_compact(run->store, run->backend.folder, &run->is_compacting, &is_off_disk, error))
+    if (run->backend.folder &&
+        rewriter_step(&run->rewriter, run->store, run->board->committed, mailbox->batch, error))
         return -1;
-    if (!is_off_disk)
+    if (run->backend.folder && run->rewriter.clean < mailbox->batch)
         return 0;
     json_t *unknown = json_array();
     const bool *found = mailbox->found;

@@ -11,7 +11,8 @@
 #include "spout/spool.h"
 
 #define SYNC_SECONDS 1.0
-/* How often to look for what no descriptor announces: room in a full spool, or the end of a compaction. */
+#define REWRITE_RETRY_SECONDS 60
+/* How often to look for what no descriptor announces: room in a full spool, or the end of a rewrite. */
 #define SOON_MILLISECONDS 10
 /* `timeout` and some terminals deliver one request to stop as two signals. */
 #define ECHO_SECONDS 0.25
@@ -76,7 +77,8 @@ static int hear_signals(struct duties *duties, struct error *error)
     return 0;
 }
 
-int duties_sync(struct duties *duties, struct error *error)
+/* Returns once all that is committed will outlast a power cut, and says so on the board. */
+static int sync_commits(struct duties *duties, struct error *error)
 {
     struct run *run = duties->run;
     uint64_t committed = run->board->committed, batch = run->board->stored;
@@ -89,6 +91,36 @@ int duties_sync(struct duties *duties, struct error *error)
     return 0;
 }
 
+/* A rewrite needs room for a second copy. Commits may still fit, so one that fails does not end the run. */
+static int tend_file(struct duties *duties, uint64_t urgent, struct error *error)
+{
+    struct run *run = duties->run;
+    if (!run->backend.folder || run->purpose == RUN_LOOK_UP || clock_seconds() < duties->rewrite_retry_at ||
+        !rewriter_step(&run->rewriter, run->store, run->board->committed, urgent, error))
+        return 0;
+    if (error->status == STATUS_RETRY)
+        return -1;
+    log_warning("%s", error->message);
+    duties->rewrite_retry_at = clock_seconds() + REWRITE_RETRY_SECONDS;
+    return 0;
+}
+
+int duties_begin(struct duties *duties, struct error *error)
+{
+    return tend_file(duties, 0, error);
+}
+
+int duties_finish(struct duties *duties, struct error *error)
+{
+    if (sync_commits(duties, error))
+        return -1;
+    for (duties->rewrite_retry_at = 0; !tend_file(duties, UINT64_MAX, error);
+         poll(NULL, 0, SOON_MILLISECONDS))
+        if (!rewriter_is_busy(&duties->run->rewriter))
+            return 0;
+    return -1;
+}
+
 /* NULL unless the input is a pipe that is being read. */
 static struct spool *spool_of(const struct run *run, size_t input)
 {
@@ -99,7 +131,7 @@ static struct spool *spool_of(const struct run *run, size_t input)
 static void await(struct duties *duties, int milliseconds)
 {
     const struct run *run = duties->run;
-    bool soon = duties->control.is_posted && run->is_compacting;
+    bool soon = duties->control.is_posted && rewriter_is_busy(&run->rewriter);
     duties->awaited.count = 0;
     for (size_t i = 0; i < run->inputs.count; i++) {
         const struct spool *spool = spool_of(run, i);
@@ -135,7 +167,7 @@ int duties_attend(struct duties *duties, int milliseconds, struct error *error)
     if (hear_signals(duties, error) || watch_look(&duties->watch, run, 0, error) ||
         control_answer(&duties->control, run, error))
         return -1;
-    return run->is_recovering || clock_seconds() - duties->synced_at < SYNC_SECONDS
-               ? 0
-               : duties_sync(duties, error);
+    if (run->is_recovering || clock_seconds() - duties->synced_at < SYNC_SECONDS)
+        return 0;
+    return sync_commits(duties, error) ? -1 : tend_file(duties, 0, error);
 }

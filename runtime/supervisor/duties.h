@@ -1,5 +1,5 @@
 /* What the supervisor does while the topology works: it feeds the spools, hears signals, serves the control
- * socket and the metrics, watches for stalls, and gets the commits onto the disk. */
+ * socket and the metrics, watches for stalls, and gets the commits onto the disk and removed data off it. */
 #pragma once
 
 #include <poll.h>
@@ -14,7 +14,7 @@ struct duties {
     struct metrics *metrics;
     struct watch watch;
     double asked_to_stop_at;
-    double synced_at;
+    double synced_at, rewrite_retry_at;
     uint64_t synced_batch;
     ARRAY(struct pollfd) awaited;
 };
@@ -27,5 +27,8 @@ void duties_close(struct duties *duties, const struct error *failure);
 /* Waits for something to do, at most this long, and does it. A child's end also wakes it. */
 int duties_attend(struct duties *duties, int milliseconds, struct error *error);
 
-/* Returns once all that is committed will outlast a power cut, and says so on the board. */
-int duties_sync(struct duties *duties, struct error *error);
+/* Before the topology starts: sets about erasing what a killed run has left on the disk. */
+int duties_begin(struct duties *duties, struct error *error);
+/* After the last batch: returns once all that is committed is on the disk, and all that was removed is off
+ * it. */
+int duties_finish(struct duties *duties, struct error *error);

@@ -140,6 +140,7 @@ int run_open(struct run *run, enum run_purpose purpose, const struct topology *t
     if (!backend && backend_open(&run->backend, config->state, config->redis ? buffer_text(&run->url) : NULL,
                                  BACKEND_WRITE, error))
         return -1;
+    run->rewriter = (struct rewriter){.folder = run->backend.folder, .patience = config->erase_within};
     take_signals(run); /* only now, so that Ctrl-C ends a wait for the turn */
     return open_state(run, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "redis/claim.h"
+#include "redis/rewriter.h"
 #include "redis/state.h"
 #include "runtime/supervisor/backend.h"
 #include "runtime/supervisor/board.h"
@@ -28,8 +29,8 @@ struct run {
     uint64_t first_epoch, epoch;
     uint64_t records_at_start, restarts;
     bool is_recovering;
-    char stall[360];    /* what holds it up, or empty: see watch.h */
-    bool is_compacting; /* the private Redis, for the erasure in the mailbox */
+    char stall[360];          /* what holds it up, or empty: see watch.h */
+    struct rewriter rewriter; /* used only with a state folder */
     double started_at;
     int signals; /* a signalfd: from run_open on, signals are only heard there */
 };

@@ -31,6 +31,8 @@ static int run_topology(struct supervisor *supervisor, struct error *error)
     run->board->on_disk = run->board->replayed = 0;
     run->board->records_sent = run->board->records;
     run->board->is_delivering = false;
+    if (duties_begin(&supervisor->duties, error))
+        return -1;
     struct progress progress;
     progress_start(&progress, run);
     struct children children;
@@ -53,7 +55,7 @@ static int attempt(struct supervisor *supervisor, run_finisher *finish, void *co
     if (!supervisor->is_drained && run_topology(supervisor, error))
         return -1;
     supervisor->is_drained = true;
-    if (duties_sync(&supervisor->duties, error) || run_conclude(run, error))
+    if (duties_finish(&supervisor->duties, error) || run_conclude(run, error))
         return -1;
     return finish(run, context, error);
 }
@@ -118,7 +120,7 @@ static int recover(struct supervisor *supervisor, struct error *error)
     run->restarts++;
     run->is_recovering = true;
     int result = reconnect(supervisor, error);
-    run->is_recovering = run->is_compacting = false;
+    run->is_recovering = run->rewriter.is_running = false;
     return result;
 }
 

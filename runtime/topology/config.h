@@ -15,7 +15,7 @@ struct config {
     char *state, *redis, *redis_password;
     uint64_t batch_size, queue_bytes;
     uint64_t restarts;
-    double redis_patience, stall_after;
+    double redis_patience, stall_after, erase_within;
     char *metrics;
     enum log_format log_format;
     enum log_level log_level;

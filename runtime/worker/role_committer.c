@@ -117,6 +117,7 @@ static void answer(struct board *board, struct batch *batch)
         memcpy(mailbox->matches, batch->parts[PART_MATCHES].bytes,
                mailbox->match_count * sizeof(struct match));
     }
+    mailbox->batch = batch->header.number;
     mailbox->answered = mailbox->asked;
     board_ring(board->supervisor_bell);
 }

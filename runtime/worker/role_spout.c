@@ -3,6 +3,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/numbers.h"
+#include "redis/writes.h"
 #include "runtime/worker/roles.h"
 #include "spout/spout.h"
 
@@ -22,10 +23,19 @@ struct feeder {
     uint64_t questions_sent;
 };
 
+/* A question that is no look-up is an erasure, which may take the text of rejected rows alone. */
+static void note_removals(struct batch *batch)
+{
+    if (batch->parts[PART_DELETIONS].size ||
+        (batch_has(batch, BATCH_ASKED) && !batch_has(batch, BATCH_QUERY)))
+        write_number_field(&batch->parts[PART_WRITES], KEY_META, REMOVED_IN_FIELD, batch->header.number);
+}
+
 static int send_batch(struct feeder *feeder, struct error *error)
 {
     struct batch *batch = &feeder->batch;
     struct board *board = feeder->child->run->board;
+    note_removals(batch);
     feeder->child->meter->tuples_out += batch_has(batch, BATCH_REPLAY) ? 0 : batch->header.record_count;
     feeder->child->meter->true_pairs_out +=
         tracer_note_records(&feeder->tracer, &feeder->child->run->state.schema, batch);
