@@ -41,6 +41,17 @@ TEST_EACH(a_later_run_carries_on_as_if_there_had_been_one, COUNT_OF(splits))
     assert_same_lines(results_in("out"), results_in("whole"));
 }
 
+/* Starts a run on an empty Redis, and kills it once it has stored this many records. */
+static size_t records_stored_at_a_kill(const char *url, unsigned long least)
+{
+    redis_cli("FLUSHALL");
+    struct process process = doppel_start("run", "all.csv", WARM_UP, "--set", "batch_size=1", "--redis", url);
+    while (strtoul(redis_cli("LLEN", "dedup:records"), NULL, 10) < least)
+        usleep(POLL_MICROSECONDS);
+    process_kill_family(&process);
+    return strtoul(redis_cli("LLEN", "dedup:records"), NULL, 10);
+}
+
 /* The first falls within the warm-up. */
 static const unsigned long kill_points[] = {100, 450, 900};
 
@@ -49,11 +60,9 @@ TEST_EACH(a_crash_changes_no_result, COUNT_OF(kill_points))
     write_hard_people();
     doppel_ok("run", "all.csv", WARM_UP, "--out", "whole");
     struct own_redis redis = own_redis_start(NULL);
-    struct process process =
-        doppel_start("run", "all.csv", WARM_UP, "--set", "batch_size=1", "--redis", redis.url);
-    while (strtoul(redis_cli("LLEN", "dedup:records"), NULL, 10) < kill_points[_i])
-        usleep(POLL_MICROSECONDS);
-    process_kill_family(&process);
+    size_t rows = count_lines(read_text("all.csv")) - 1;
+    for (int tries = 0; records_stored_at_a_kill(redis.url, kill_points[_i]) == rows; tries++)
+        ck_assert_msg(tries < 5, "every kill came after the last record was stored");
     doppel_ok("run", "all.csv", WARM_UP, "--redis", redis.url);
     assert_same_lines(results_in("out"), results_in("whole"));
 }
