@@ -17,9 +17,3 @@ static inline uint32_t random_below(struct random *random, uint32_t limit)
 {
     return (uint32_t)((unsigned __int128)random_next(random) * limit >> 64);
 }
-
-/* In [0, 1). */
-static inline double random_fraction(struct random *random)
-{
-    return (double)(random_next(random) >> 11) * 0x1p-53;
-}

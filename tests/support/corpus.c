@@ -4,6 +4,12 @@
 
 #include "tests/support/test.h"
 
+/* In [0, 1). */
+static double random_fraction(struct random *random)
+{
+    return (double)(random_next(random) >> 11) * 0x1p-53;
+}
+
 static struct ratio random_threshold(struct random *random)
 {
     static const uint32_t denominators[] = {2, 3, 5, 7, 10, 20, 100, 1000};
