@@ -46,6 +46,8 @@ static const struct option options[] = {
     ROLE_FLAGS,
     SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train, with no warm-up"),
     SWITCH_FLAG("strict", "spout.strict", "stop at the first bad row; without this it goes to rejects.csv"),
+    SETTING_FLAG("max_rejects", "spout.max_rejects", "N|P%",
+                 "end with status 2 if more rows than this were rejected"),
     READING_FLAGS,
     SETTING_FLAG(
         "state", "state", "DIR",

@@ -35,8 +35,9 @@ static int load(struct store *store, const struct input *input, struct stored_ch
                                 "the state is damaged: its position in %s cannot be read", input->table.name);
 }
 
-void checkpoint_write(const struct checkpoint *checkpoint, const struct input *input,
-                      const struct source_position *position, uint64_t epoch, struct buffer *writes)
+void checkpoint_write(struct checkpoint *checkpoint, const struct input *input,
+                      const struct source_position *position, uint64_t rejected, uint64_t epoch,
+                      struct buffer *writes)
 {
     const struct position *counts = &position->counts;
     uint64_t numbers[] = {checkpoint->input, counts->offset, counts->line,
@@ -51,6 +52,8 @@ void checkpoint_write(const struct checkpoint *checkpoint, const struct input *i
     csv_append_cell(&row, position->token, strlen(position->token));
     write_field(writes, KEY_INPUTS, input->key, buffer_text(&row));
     buffer_free(&row);
+    if (rejected != checkpoint->rejected)
+        write_number_field(writes, KEY_META, checkpoint->rejected_field, checkpoint->rejected = rejected);
 }
 
 static bool label_is_taken(const struct state *state, const char *label)
@@ -84,15 +87,20 @@ int checkpoint_open(struct checkpoint *checkpoint, struct input *input, struct s
         result = input->type->seek(input, &from, &same, error);
     /* Row numbers mean nothing in another input of the same name, so that one gets a label of its own. */
     if (!result && stored.exists && (same || state->schema.id_name))
-        *checkpoint = (struct checkpoint){(uint32_t)stored.input, memory_format("%s", stored.label)};
+        *checkpoint = (struct checkpoint){(uint32_t)stored.input, .label = memory_format("%s", stored.label)};
     else if (!result)
-        *checkpoint = (struct checkpoint){(uint32_t)state->inputs++, new_label(state, input->table.name)};
+        *checkpoint =
+            (struct checkpoint){(uint32_t)state->inputs++, .label = new_label(state, input->table.name)};
     buffer_free(&stored.cells);
-    return result;
+    if (result)
+        return result;
+    checkpoint->rejected_field = memory_format("rejected:%s", input->key);
+    return store_hash_get_number(store, KEY_META, checkpoint->rejected_field, &checkpoint->rejected, error);
 }
 
 void checkpoint_close(struct checkpoint *checkpoint)
 {
     free(checkpoint->label);
-    checkpoint->label = NULL;
+    free(checkpoint->rejected_field);
+    *checkpoint = (struct checkpoint){0};
 }

@@ -6,8 +6,10 @@
 #include "spout/source.h"
 
 struct checkpoint {
-    uint32_t input; /* its number in the state */
-    char *label;    /* what goes before its ids when they are prefixed */
+    uint32_t input;       /* its number in the state */
+    char *label;          /* what goes before its ids when they are prefixed */
+    uint64_t rejected;    /* rows before the committed position */
+    char *rejected_field; /* of NAME:meta, which holds that count */
 };
 
 /* Has the input seek to where the state left off in it. An input that the state does not know is given the
@@ -16,5 +18,6 @@ int checkpoint_open(struct checkpoint *checkpoint, struct input *input, struct s
                     struct state *state, uint64_t first_epoch, struct error *error);
 void checkpoint_close(struct checkpoint *checkpoint);
 
-void checkpoint_write(const struct checkpoint *checkpoint, const struct input *input,
-                      const struct source_position *position, uint64_t epoch, struct buffer *writes);
+void checkpoint_write(struct checkpoint *checkpoint, const struct input *input,
+                      const struct source_position *position, uint64_t rejected, uint64_t epoch,
+                      struct buffer *writes);

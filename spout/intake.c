@@ -96,6 +96,7 @@ static bool reject(struct intake *intake, const struct input *input, const struc
         intake->refusal = reason;
         return false;
     }
+    intake->rejected++;
     struct buffer *text = &intake->scratch;
     text->size = 0;
     text_append_repaired(text, row->text, row->length);

@@ -17,6 +17,7 @@ struct intake {
     struct write store_row;
     struct buffer id, scratch;
     struct record record;
+    uint64_t rejected;   /* rows, since the caller last set it */
     const char *refusal; /* under `strict`, why the last row stops the run */
 };
 

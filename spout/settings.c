@@ -1,5 +1,7 @@
 #include "spout/settings.h"
 
+#include "spout/rejects.h"
+
 #define AT(member) offsetof(struct spout_settings, member)
 
 static const struct option options[] = {
@@ -43,6 +45,8 @@ static const struct option options[] = {
      .help = "a row with too few cells lacks its last ones, and is not rejected", .is_local = true},
     {"strict", OPTION_BOOL, AT(strict), "false", .help = "stop at the first row that would be rejected",
      .is_local = true},
+    {"max_rejects", OPTION_TEXT, AT(max_rejects), .check = rejects_check_option,
+     .help = "fail the run if more rows are rejected than this: a number, or a share such as 1%"},
     {"terms", OPTION_CHOICE, AT(terms), "words", .choices = (const char *const[]){"words", "qgrams", NULL},
      .help = "what a record is a set of", .binding = true},
     {"q", OPTION_INTEGER, AT(q), "3", 1, 16, .help = "the characters in a q-gram", .binding = true},

@@ -24,6 +24,7 @@ struct spout_settings {
     bool follow, reread;
     struct reading reading;
     bool strict;
+    char *max_rejects;
     enum term_kind terms;
     uint64_t q;
     bool qualify_terms;

@@ -24,6 +24,8 @@ struct spout {
     struct input *input;   /* that input, once it has been made to seek; otherwise NULL */
     struct checkpoint checkpoint;
     uint64_t bytes_of_earlier_inputs, offset, rows_read;
+    uint64_t rows_of_input;
+    struct row_tally tally; /* of the earlier inputs */
     ARRAY(struct receipt) receipts;
 };
 
@@ -51,7 +53,9 @@ static void close_input(struct spout *spout)
     if (!spout->input)
         return;
     spout->bytes_of_earlier_inputs += spout->offset;
-    spout->offset = 0;
+    spout->tally.rows += spout->rows_of_input;
+    spout->tally.rejected += spout->intake.rejected;
+    spout->offset = spout->rows_of_input = spout->intake.rejected = 0;
     reader_close(&spout->input->reader);
     checkpoint_close(&spout->checkpoint);
     spout->input = NULL;
@@ -122,6 +126,7 @@ static struct source_position note_position(struct spout *spout, uint64_t batch)
     if (input->type->acknowledge)
         array_push(&spout->receipts, {batch, input, position.counts, memory_format("%s", position.token)});
     spout->offset = position.counts.offset;
+    spout->rows_of_input = position.counts.rows;
     return position;
 }
 
@@ -155,7 +160,8 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     if (batch->header.record_count)
         note_origin(spout, batch);
     struct source_position position = note_position(spout, batch->header.number);
-    checkpoint_write(&spout->checkpoint, input, &position, plan->epoch, &batch->parts[PART_WRITES]);
+    checkpoint_write(&spout->checkpoint, input, &position, spout->intake.rejected, plan->epoch,
+                     &batch->parts[PART_WRITES]);
     return result;
 }
 
@@ -169,6 +175,7 @@ static enum spout_result read_input(struct spout *spout, struct input *input, st
                                 spout->plan->first_epoch, error))
                 return SPOUT_FAILED;
             note_position(spout, spout->state.batch); /* a crash may have kept it from being acknowledged */
+            spout->intake.rejected = spout->rows_of_input ? spout->checkpoint.rejected : 0;
         }
         bool filled = false;
         enum read_result result = read_rows(spout, batch, &filled, error);
@@ -274,4 +281,9 @@ uint64_t spout_progress(const struct spout *spout)
 uint64_t spout_rows_read(const struct spout *spout)
 {
     return spout->rows_read;
+}
+
+struct row_tally spout_tally(const struct spout *spout)
+{
+    return spout->tally;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "redis/store.h"
+#include "spout/rejects.h"
 #include "spout/source.h"
 
 struct spout_plan {
@@ -61,3 +62,5 @@ struct source_lag spout_lag(struct spout *spout);
 /* How many bytes of the inputs are behind it, and how many rows it has read itself. */
 uint64_t spout_progress(const struct spout *spout);
 uint64_t spout_rows_read(const struct spout *spout);
+/* After SPOUT_END. */
+struct row_tally spout_tally(const struct spout *spout);

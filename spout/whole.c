@@ -12,7 +12,7 @@ struct gathering {
     struct state state;
     struct batch batch;
     bool prefixes_ids;
-    uint64_t rejected, first_rejected_line;
+    uint64_t first_rejected_line;
     batch_visitor *visit;
     void *context;
 };
@@ -28,13 +28,12 @@ static void hand_over(struct gathering *gathering)
 static int take_row(void *context, const struct row *row, struct error *error)
 {
     struct gathering *gathering = context;
-    uint64_t settled = gathering->state.records + gathering->state.repeated;
+    if (!gathering->intake.rejected)
+        gathering->first_rejected_line = row->line;
     intake_row(&gathering->intake, &gathering->input, row,
                gathering->prefixes_ids ? gathering->input.table.name : NULL);
     if (intake_check_refusal(&gathering->intake, &gathering->input, row, error))
         return -1;
-    if (gathering->state.records + gathering->state.repeated == settled && !gathering->rejected++)
-        gathering->first_rejected_line = row->line;
     if (gathering->batch.header.record_count == BATCH_RECORDS)
         hand_over(gathering);
     return 0;
@@ -54,14 +53,14 @@ static int gather_input(struct gathering *gathering, const struct text_list *pat
     dialect_announce(&input->table.dialect, input->table.name);
     gathering->state.schema = *schema;
     gathering->prefixes_ids = settings->prefix_ids || (!schema->id_name && paths->count > 1);
-    gathering->rejected = 0;
+    gathering->intake.rejected = 0;
     if (reader_each_row(&input->table, take_row, NULL, gathering, error))
         return -1;
     hand_over(gathering);
-    if (gathering->rejected)
+    if (gathering->intake.rejected)
         log_warning("%s: left out %s that doppel run would reject, and explain in rejects.csv; the first is "
                     "on line %llu",
-                    input->table.name, gathering->rejected > 1 ? "rows" : "a row",
+                    input->table.name, gathering->intake.rejected > 1 ? "rows" : "a row",
                     (unsigned long long)gathering->first_rejected_line);
     return 0;
 }

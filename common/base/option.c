@@ -153,6 +153,8 @@ int option_parse(const struct option *option, void *settings, const char *text, 
         text_list_add(value, text);
         break;
     case OPTION_TEXT:
+        if (option->check && *text && option->check(text, error))
+            return -1;
         free(*(char **)value);
         *(char **)value = memory_copy_text(text, strlen(text));
         break;

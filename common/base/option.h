@@ -34,6 +34,8 @@ struct option {       /* NOLINT(clang-analyzer-optin.performance.Padding): order
     const char *help;
     /* For a flag that stands for `--set KEY=VALUE`: the KEY. Its offset is then that of --set's list. */
     const char *sets;
+    /* For OPTION_TEXT with a form of its own: refuses a value, unless it is empty, that lacks that form. */
+    int (*check)(const char *text, struct error *error);
     bool binding;   /* it shapes the results, so a stored state keeps the value that it began with */
     bool is_local;  /* it concerns one command alone, like a path, and is not stored with the topology */
     bool is_secret; /* it may hold a password, and is neither stored nor shown */

@@ -24,6 +24,7 @@ struct board {
     _Atomic bool is_delivering;              /* the committer is waiting for the sinks */
     _Atomic uint64_t input_bytes;            /* read so far */
     _Atomic uint64_t lag_bytes, lag_entries; /* not read yet */
+    _Atomic uint64_t input_rows, input_rejects;    /* set when the spout ends */
     _Atomic uint64_t delivered[CONFIG_MOST_SINKS]; /* each sink's position, ahead of the committed one */
     int spout_bell, supervisor_bell; /* each is readable when the board has news for that process */
     struct mailbox mailbox;

@@ -7,6 +7,7 @@
 #include "report/summary.h"
 #include "runtime/supervisor/supervisor.h"
 #include "runtime/topology/catalogue.h"
+#include "spout/rejects.h"
 #include "spout/settings.h"
 
 /* For `doppel report`. */
@@ -57,6 +58,10 @@ int outcome_produce(enum run_purpose purpose, const struct topology *topology, s
         result = results_prepare_folder(topology->config.out, &spout->inputs, error);
     if (!result)
         result = supervise(&run, write_results, NULL, error);
+    if (!result)
+        result = rejects_enforce(spout->max_rejects,
+                                 (struct row_tally){run.board->input_rows, run.board->input_rejects},
+                                 topology->config.out, error);
     run_close(&run);
     return result;
 }

@@ -97,10 +97,12 @@ static enum spout_result next_batch(struct feeder *feeder, struct error *error)
 
 static int finish(struct feeder *feeder, struct error *error)
 {
+    struct board *board = feeder->child->run->board;
+    board->input_rows = spout_tally(feeder->spout).rows;
+    board->input_rejects = spout_tally(feeder->spout).rejected;
     feeder->batch.header.flags = BATCH_END;
     if (send_batch(feeder, error))
         return -1;
-    const struct board *board = feeder->child->run->board;
     while (spout_committed(feeder->spout, board->committed, board->on_disk))
         poll(NULL, 0, COMMIT_POLL_MILLISECONDS);
     return 0;
