@@ -4,8 +4,11 @@
 #include "common/text/csv.h"
 #include "redis/writes.h"
 
+/* Of KEY_META: the key of the input that was last read from; empty after an erasure. */
+#define LATEST_FIELD "latest_input"
+
 struct stored_checkpoint {
-    bool exists;
+    bool exists, is_latest;
     uint64_t input, epoch;
     struct source_position position;
     const char *label;
@@ -16,8 +19,12 @@ static int load(struct store *store, const struct input *input, struct stored_ch
                 struct error *error)
 {
     struct buffer row = {0};
-    if (store_hash_get(store, KEY_INPUTS, input->key, &row, error))
+    int result = store_hash_get(store, KEY_META, LATEST_FIELD, &row, error);
+    stored->is_latest = !strcmp(buffer_text(&row), input->key);
+    if (result || store_hash_get(store, KEY_INPUTS, input->key, &row, error)) {
+        buffer_free(&row);
         return -1;
+    }
     struct position *counts = &stored->position.counts;
     uint64_t *numbers[] = {&stored->input, &counts->offset, &counts->line,
                            &counts->rows,  &counts->digest, &stored->epoch};
@@ -52,8 +59,14 @@ void checkpoint_write(struct checkpoint *checkpoint, const struct input *input,
     csv_append_cell(&row, position->token, strlen(position->token));
     write_field(writes, KEY_INPUTS, input->key, buffer_text(&row));
     buffer_free(&row);
+    write_field(writes, KEY_META, LATEST_FIELD, input->key);
     if (rejected != checkpoint->rejected)
         write_number_field(writes, KEY_META, checkpoint->rejected_field, checkpoint->rejected = rejected);
+}
+
+void checkpoint_write_erasure(struct buffer *writes)
+{
+    write_field(writes, KEY_META, LATEST_FIELD, "");
 }
 
 static bool label_is_taken(const struct state *state, const char *label)
@@ -82,7 +95,8 @@ int checkpoint_open(struct checkpoint *checkpoint, struct input *input, struct s
     bool same = false;
     int result = load(store, input, &stored, error);
     const struct resumption from = {stored.exists ? &stored.position : NULL,
-                                    stored.exists && stored.epoch >= first_epoch, &state->schema};
+                                    stored.exists && stored.epoch >= first_epoch, stored.is_latest,
+                                    &state->schema};
     if (!result)
         result = input->type->seek(input, &from, &same, error);
     /* Row numbers mean nothing in another input of the same name, so that one gets a label of its own. */

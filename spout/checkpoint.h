@@ -13,7 +13,8 @@ struct checkpoint {
 };
 
 /* Has the input seek to where the state left off in it. An input that the state does not know is given the
- * next number, from `state->inputs`. `first_epoch` is that in which this command began. */
+ * next number, from `state->inputs`. `first_epoch` is that in which this command began. It may return
+ * SEEK_LATER, as the source does. */
 int checkpoint_open(struct checkpoint *checkpoint, struct input *input, struct store *store,
                     struct state *state, uint64_t first_epoch, struct error *error);
 void checkpoint_close(struct checkpoint *checkpoint);
@@ -21,3 +22,5 @@ void checkpoint_close(struct checkpoint *checkpoint);
 void checkpoint_write(struct checkpoint *checkpoint, const struct input *input,
                       const struct source_position *position, uint64_t rejected, uint64_t epoch,
                       struct buffer *writes);
+/* Notes that the records have changed by other means than reading an input. */
+void checkpoint_write_erasure(struct buffer *writes);

@@ -44,8 +44,11 @@ struct source_position {
 struct resumption {
     const struct source_position *committed; /* NULL if the state has nothing of this input */
     bool is_from_this_command;               /* it was committed before a restart, not by an earlier run */
+    bool is_latest; /* since then no other input has been read, and nothing has been forgotten */
     const struct schema *schema;
 };
+
+#define SEEK_LATER 1
 
 /* What has come and is not read yet, in whichever unit the source can count. */
 struct source_lag {
@@ -64,7 +67,8 @@ struct source_type {
     int (*open)(struct input *input, const char *path, struct error *error);
     void (*close)(struct input *input);
 
-    /* Sets `*same` if the committed position was in this very input, and not in another of its name. */
+    /* Sets `*same` if the committed position was in this very input, and not in another of its name. Returns
+     * SEEK_LATER if it cannot tell yet, and is then called again. */
     int (*seek)(struct input *input, const struct resumption *from, bool *same, struct error *error);
     /* Gives the next row without waiting, and gives it again until `advance`. */
     enum read_result (*poll)(struct input *input, const struct row **row, struct error *error);

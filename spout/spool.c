@@ -1,29 +1,33 @@
 #include "spout/spool.h"
 
+#include <fcntl.h>
 #include <stdatomic.h>
-#include <string.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "common/base/file.h"
 #include "common/base/numbers.h"
 #include "formats/decoder.h"
 
 /* Well above the longest row, which must fit before any of it can be committed. */
-#define RING_BYTES ((size_t)16 << 20)
+#define USUAL_BYTES ((uint64_t)16 << 20)
+#define STEP_BYTES ((size_t)256 << 10)
 
 struct spool {
-    _Atomic uint64_t written, released;
+    _Atomic uint64_t written, released, wanted;
     _Atomic enum text_end end;
+    int text; /* a file in memory, with a hole where the released text was */
     int bell, pipe;
     struct decoder *decoder; /* the supervisor's */
-    char ring[RING_BYTES];
+    char step[STEP_BYTES];   /* the supervisor's */
 };
 
 struct spool *spool_new(const struct table *table)
 {
     struct spool *spool = memory_shared(sizeof *spool);
+    spool->text = memfd_create("spool", MFD_CLOEXEC);
     spool->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     spool->pipe = table->descriptor;
     spool->decoder = table->pipe;
@@ -34,6 +38,7 @@ void spool_free(struct spool *spool)
 {
     if (!spool)
         return;
+    close(spool->text);
     close(spool->bell);
     munmap(spool, sizeof *spool);
 }
@@ -41,7 +46,8 @@ void spool_free(struct spool *spool)
 /* How many bytes can be written in one piece. */
 static size_t room_of(const struct spool *spool)
 {
-    return RING_BYTES - max_size(spool->written % RING_BYTES, spool->written - spool->released);
+    uint64_t limit = max_size(spool->released, spool->wanted) + USUAL_BYTES;
+    return min_size(STEP_BYTES, limit - spool->written);
 }
 
 int spool_pipe_descriptor(const struct spool *spool)
@@ -57,9 +63,11 @@ bool spool_is_held_up(const struct spool *spool)
 int spool_fill(struct spool *spool, struct error *error)
 {
     for (size_t room; spool->end == TEXT_OPEN && (room = room_of(spool));) {
-        ssize_t got = decoder_read(spool->decoder, spool->ring + spool->written % RING_BYTES, room, error);
+        ssize_t got = decoder_read(spool->decoder, spool->step, room, error);
         if (got < 0)
             return -1;
+        if (file_write_all(spool->text, spool->step, (size_t)got))
+            return error_system(error, STATUS_FAILED, "cannot hold the pipe's text in memory");
         spool->written += (size_t)got;
         if (decoder_has_ended(spool->decoder))
             spool->end = TEXT_ENDED;
@@ -77,16 +85,19 @@ void spool_cut(struct spool *spool)
     eventfd_write(spool->bell, 1);
 }
 
-size_t spool_read(struct spool *spool, uint64_t offset, char *bytes, size_t size, enum text_end *end)
+ssize_t spool_read(struct spool *spool, uint64_t offset, char *bytes, size_t size, enum text_end *end)
 {
     *end = spool->end; /* before the bytes, since more may come in between */
     eventfd_t rings;
     if (spool->end == TEXT_OPEN && !eventfd_read(spool->bell, &rings) && spool->end != TEXT_OPEN)
         eventfd_write(spool->bell, 1); /* that was the end's bell, which the caller has not heard */
-    size_t at = offset % RING_BYTES;
-    size = min_size(min_size(size, RING_BYTES - at), spool->written - offset);
-    memcpy(bytes, spool->ring + at, size);
-    return size;
+    return spool_peek(spool, offset, bytes, size);
+}
+
+ssize_t spool_peek(const struct spool *spool, uint64_t offset, char *bytes, size_t size)
+{
+    return pread(spool->text, bytes, min_size(size, spool->written - min_size(offset, spool->written)),
+                 (off_t)offset);
 }
 
 uint64_t spool_bytes_after(const struct spool *spool, uint64_t offset)
@@ -104,4 +115,17 @@ int spool_descriptor(const struct spool *spool)
 void spool_release(struct spool *spool, uint64_t offset)
 {
     spool->released = offset;
+    fallocate(spool->text, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, (off_t)offset);
+}
+
+uint64_t spool_released(const struct spool *spool)
+{
+    return spool->released;
+}
+
+uint64_t spool_gather(struct spool *spool, uint64_t offset, enum text_end *end)
+{
+    spool->wanted = offset;
+    *end = spool->end;
+    return spool->written;
 }

@@ -170,9 +170,12 @@ static enum spout_result read_input(struct spout *spout, struct input *input, st
 {
     for (;; close_input(spout)) {
         if (!spout->input) {
+            int sought = checkpoint_open(&spout->checkpoint, input, spout->store, &spout->state,
+                                         spout->plan->first_epoch, error);
+            if (sought == SEEK_LATER)
+                return SPOUT_WAIT;
             spout->input = input;
-            if (checkpoint_open(&spout->checkpoint, input, spout->store, &spout->state,
-                                spout->plan->first_epoch, error))
+            if (sought)
                 return SPOUT_FAILED;
             note_position(spout, spout->state.batch); /* a crash may have kept it from being acknowledged */
             spout->intake.rejected = spout->rows_of_input ? spout->checkpoint.rejected : 0;
@@ -213,6 +216,7 @@ enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size
         found[list.count] |= intake_delete(&spout->intake, id);
         text_list_add(&list, id);
     }
+    checkpoint_write_erasure(&batch->parts[PART_WRITES]);
     int result = rows_erase_rejects(spout->store, &list, found, &batch->parts[PART_WRITES], error);
     text_list_free(&list);
     return result ? SPOUT_FAILED : SPOUT_BATCH;
