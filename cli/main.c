@@ -13,6 +13,7 @@ static const struct command *const subcommands[] = {
     &check_command,
     &report_command,
     &evaluate_command,
+    &decide_command,
     &match_command,
     &forget_command,
     &rebuild_command,

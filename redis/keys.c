@@ -7,12 +7,14 @@ static const char *const names[KEY_COUNT] = {
     [KEY_ORIGINS] = "origins",
     [KEY_RECORDS] = "records",
     [KEY_REJECTS] = "rejects",
+    [KEY_DECISIONS] = "decisions",
     [KEY_FREQUENCIES] = "frequencies",
     [KEY_PAIRS] = "pairs",
     [KEY_MODEL] = "model",
     [KEY_CANDIDATES] = "candidates",
     [KEY_CLUSTERS] = "clusters",
     [KEY_DOUBTS] = "doubts",
+    [KEY_AUDIT] = "audit",
     [KEY_OUTBOX] = "outbox",
     [KEY_EVENTS] = "events",
     [KEY_CPF] = "cpf",
@@ -28,5 +30,5 @@ const char *key_name(enum key key)
 bool key_is_derived(enum key key)
 {
     return key != KEY_META && key != KEY_INPUTS && key != KEY_ORIGINS && key != KEY_RECORDS &&
-           key != KEY_REJECTS && key != KEY_EVENTS;
+           key != KEY_REJECTS && key != KEY_DECISIONS && key != KEY_EVENTS;
 }

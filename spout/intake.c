@@ -5,6 +5,7 @@
 void intake_free(struct intake *intake)
 {
     id_table_free(&intake->ids);
+    ledger_free(&intake->decisions);
     buffer_free(&intake->stored_rows);
     buffer_free(&intake->id);
     buffer_free(&intake->scratch);
@@ -140,8 +141,10 @@ static void read_fields(struct intake *intake, const struct input *input, const 
         intake->record.fields[field] = row_cell(row, columns->items[field]);
 }
 
-static void delete_holder(struct intake *intake, struct id_holder *holder)
+/* `successor` is the record that is about to take its id, or ID_VACANT. */
+static void delete_holder(struct intake *intake, struct id_holder *holder, uint32_t successor)
 {
+    decide_for_successor(&intake->decisions, holder->record, successor, intake->batch);
     buffer_append(&intake->batch->parts[PART_DELETIONS], &holder->record, sizeof holder->record);
     rows_write_deletion(&intake->batch->parts[PART_WRITES], holder->record);
     holder->record = ID_VACANT;
@@ -152,7 +155,7 @@ bool intake_delete(struct intake *intake, const char *id)
     struct id_holder *holder = id_table_holder(&intake->ids, id);
     bool is_held = holder->record != ID_VACANT;
     if (is_held)
-        delete_holder(intake, holder);
+        delete_holder(intake, holder, ID_VACANT);
     return is_held;
 }
 
@@ -210,7 +213,7 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
         return false;
     } else {
         if (is_held)
-            delete_holder(intake, holder);
+            delete_holder(intake, holder, (uint32_t)intake->state->records);
         accept_record(intake, holder, draft);
         return true;
     }

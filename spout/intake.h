@@ -3,7 +3,7 @@
 #pragma once
 
 #include "redis/rows.h"
-#include "spout/id_table.h"
+#include "spout/decide.h"
 #include "spout/source.h"
 
 struct intake {
@@ -12,6 +12,7 @@ struct intake {
     unsigned parts;          /* PART_BITs of what the topology uses */
     uint32_t deletion_field; /* that of `delete_when`, or SCHEMA_NONE */
     struct id_table ids;
+    struct ledger decisions;
     struct batch *batch;
     struct buffer stored_rows; /* one RPUSH, which the batch's other writes must not interrupt */
     struct write store_row;

@@ -1,6 +1,7 @@
 #include "spout/spout.h"
 
 #include "common/base/log.h"
+#include "redis/decisions.h"
 #include "spout/checkpoint.h"
 #include "spout/columns.h"
 #include "spout/intake.h"
@@ -39,6 +40,7 @@ struct spout *spout_open(const struct spout_plan *plan, struct store *store, str
     spout->intake.parts = plan->parts;
     spout->replay_records = 1;
     if (state_load(store, &spout->state, error) ||
+        decisions_load(store, spout->state.records, &spout->intake.decisions, error) ||
         columns_find_deletion_field(&spout->state.schema, plan->settings, &spout->intake.deletion_field,
                                     error)) {
         spout_close(spout);
@@ -219,6 +221,23 @@ enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size
     checkpoint_write_erasure(&batch->parts[PART_WRITES]);
     int result = rows_erase_rejects(spout->store, &list, found, &batch->parts[PART_WRITES], error);
     text_list_free(&list);
+    return result ? SPOUT_FAILED : SPOUT_BATCH;
+}
+
+void spout_begin_empty(struct spout *spout, struct batch *batch)
+{
+    batch->header.first_record = (uint32_t)spout->state.records;
+}
+
+enum spout_result spout_decide(struct spout *spout, const char *packed, size_t size, struct refusal *refusal,
+                               struct batch *batch, struct error *error)
+{
+    struct audit audit;
+    spout_begin_empty(spout, batch);
+    int result = decisions_load_audit(spout->store, &audit, error);
+    if (!result)
+        decide_all(&spout->intake.decisions, &spout->intake.ids, &audit, packed, size, batch, refusal);
+    audit_free(&audit);
     return result ? SPOUT_FAILED : SPOUT_BATCH;
 }
 

@@ -4,6 +4,7 @@
 
 #include "redis/store.h"
 #include "spout/rejects.h"
+#include "spout/decide.h"
 #include "spout/source.h"
 
 struct spout_plan {
@@ -48,6 +49,11 @@ void spout_look_up(struct spout *spout, const char *packed, struct batch *batch)
  * that had any. */
 enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size, bool *found,
                                struct batch *batch, struct error *error);
+/* Takes decisions as decide_all does. The batch must go out even if they are refused. */
+enum spout_result spout_decide(struct spout *spout, const char *packed, size_t size, struct refusal *refusal,
+                               struct batch *batch, struct error *error);
+/* Starts a batch that has no records. */
+void spout_begin_empty(struct spout *spout, struct batch *batch);
 
 /* After SPOUT_WAIT: readable when it is worth asking again; or -1. */
 int spout_descriptor(const struct spout *spout);

@@ -1,14 +1,15 @@
 /* Cluster: groups the records that matches join, as they come. A cluster's id is its oldest record's.
  *
  * The links that hold are passed on. One that joins nothing is stored among the doubts, with the conflicts,
- * and counts when the next one comes. KEY_CLUSTERS, KEY_PAIRS and KEY_DOUBTS are all of the bolt's memory
- * that a replay does not bring. */
+ * and counts when the next one comes. KEY_CLUSTERS, KEY_PAIRS, KEY_DOUBTS and the spout's KEY_DECISIONS are
+ * all of the bolt's memory that a replay does not bring. */
 #include "bolts/bolts.h"
 #include "bolts/cluster/grouping.h"
 #include "common/containers/text_pool.h"
 #include "common/tuples/event.h"
 #include "common/tuples/revision.h"
 #include "redis/clusters.h"
+#include "redis/decisions.h"
 #include "redis/rows.h"
 
 struct settings {
@@ -58,6 +59,7 @@ struct cluster {
     /* The edges from `settled` on came with the record `in_hand`, and may span pieces. */
     size_t settled;
     uint32_t in_hand;
+    u32_array unsettled; /* records whose clusters a decision has put in question */
     bool is_revising;
     struct revision revision;
     struct buffer query; /* the record that is being looked up */
@@ -102,6 +104,7 @@ static int restore(struct bolt *bolt, struct error *error)
     forest_grow(&grouping->forest, records);
     if (rows_each_match(store, KEY_DOUBTS, records, restore_doubt, &grouping->graph, error) ||
         rows_each_match(store, KEY_PAIRS, records, restore_link, &grouping->graph, error) ||
+        decisions_load(store, UINT32_MAX, &grouping->decisions, error) ||
         clusters_load(store, records, &grouping->members, error))
         return -1;
     for (uint32_t record = 0; record < records; record++)
@@ -109,6 +112,7 @@ static int restore(struct bolt *bolt, struct error *error)
             forest_join(&grouping->forest, forest_root(&grouping->forest, grouping->members.items[record]),
                         record);
     cluster->settled = grouping->graph.edges.count;
+    grouping->arrived = records;
     return 0;
 }
 
@@ -166,29 +170,32 @@ static void keep_as_doubt(struct bolt *bolt, const struct edge *edge, struct bat
     bolt->counters[DOUBTS] += edge->match.kind == MATCH_LINK;
 }
 
-/* With one to one, a better link takes the place of one that holds, whose record may then find another. */
-static void displace(struct cluster *cluster, struct batch *output)
+/* Groups the chosen records afresh, and says which of their links have ceased to hold, or have come to. */
+static void regroup_chosen(struct cluster *cluster, struct batch *output)
 {
     struct grouping *grouping = &cluster->grouping;
     ARRAY(struct nearby {
         struct edge *edge;
         bool held;
     }) nearby = {0};
-    grouping_choose_around(grouping, cluster->in_hand);
-    for (size_t i = 0; i < grouping->members.count; i++)
-        GRAPH_EACH(edge, &grouping->graph, grouping->members.items[i])
-    if (edge->match.later == grouping->members.items[i] &&
-        edge < grouping->graph.edges.items + cluster->settled)
-        array_push(&nearby, {edge, edge->match.kind == MATCH_RESTATED && holds(grouping, edge)});
+    for (size_t i = 0; i < grouping->members.count; i++) {
+        uint32_t member = grouping->members.items[i];
+        GRAPH_EACH(edge, &grouping->graph, member)
+        {
+            if (edge->match.later == member && edge < grouping->graph.edges.items + cluster->settled)
+                array_push(&nearby, {edge, edge->match.kind == MATCH_RESTATED && holds(grouping, edge)});
+        }
+    }
     grouping_regroup(grouping);
     for (size_t i = 0; i < nearby.count; i++) {
         struct edge *edge = nearby.items[i].edge;
-        if (nearby.items[i].held && !holds(grouping, edge))
-            say(output, edge->match, MATCH_WITHDRAWN);
-        if (edge->match.kind == MATCH_LINK && holds(grouping, edge)) {
-            say(output, edge->match, MATCH_LINK);
-            edge->match.kind = MATCH_RESTATED;
-        }
+        if (nearby.items[i].held == holds(grouping, edge))
+            continue;
+        say(output, edge->match,
+            nearby.items[i].held             ? MATCH_WITHDRAWN
+            : edge->match.kind == MATCH_LINK ? MATCH_LINK
+                                             : MATCH_REINSTATED);
+        edge->match.kind = MATCH_RESTATED;
     }
     array_free(&nearby);
 }
@@ -211,10 +218,82 @@ static void pass_on_links(struct bolt *bolt, struct batch *output)
 static void place_record(struct bolt *bolt, struct batch *output)
 {
     struct cluster *cluster = bolt->state;
-    if (!grouping_extend(&cluster->grouping, cluster->settled))
-        displace(cluster, output);
+    /* With one to one, a better link takes the place of one that holds, whose record may then find another.
+     */
+    if (!grouping_extend(&cluster->grouping, cluster->settled)) {
+        grouping_choose_around(&cluster->grouping, cluster->in_hand);
+        regroup_chosen(cluster, output);
+    }
     tell_changes(bolt, output);
     pass_on_links(bolt, output);
+}
+
+static void unsettle(struct cluster *cluster, const struct decision *decision)
+{
+    array_push(&cluster->unsettled, decision->earlier);
+    array_push(&cluster->unsettled, decision->later);
+}
+
+/* Notes the two records if the clusters go against the decision. */
+static void check_decision(struct cluster *cluster, const struct decision *decision)
+{
+    struct match pair = {.earlier = decision->earlier, .later = decision->later};
+    if (decision_binds(decision) &&
+        grouping_unites(&cluster->grouping, &pair) != (decision->answer == ANSWER_SAME))
+        unsettle(cluster, decision);
+}
+
+static void regroup_unsettled(struct bolt *bolt, struct batch *output)
+{
+    struct cluster *cluster = bolt->state;
+    struct grouping *grouping = &cluster->grouping;
+    u32_array *records = &cluster->unsettled;
+    size_t count = records->count;
+    if (!count)
+        return;
+    /* With one to one, a record that loses its partner may find another. */
+    for (size_t i = 0; i < count && grouping->one_to_one; i++) {
+        grouping_choose_around(grouping, records->items[i]);
+        memcpy(array_extend(records, grouping->members.count), grouping->members.items,
+               grouping->members.count * sizeof *records->items);
+    }
+    grouping_choose_clusters(grouping, records);
+    records->count = 0;
+    regroup_chosen(cluster, output);
+    tell_changes(bolt, output);
+}
+
+/* The records below `end` have had their links, so the decisions that waited for them take effect. */
+static void admit_decisions(struct bolt *bolt, uint32_t end, struct batch *output)
+{
+    struct cluster *cluster = bolt->state;
+    struct grouping *grouping = &cluster->grouping;
+    while (grouping->arrived < end) {
+        uint32_t record = grouping->arrived++;
+        LEDGER_EACH(decision, &grouping->decisions, record)
+        {
+            if (decision->later == record)
+                check_decision(cluster, decision);
+        }
+        regroup_unsettled(bolt, output);
+    }
+}
+
+/* A batch that deletes records only withdraws their decisions, or hands them to records that are yet to come.
+ */
+static void take_decisions(struct bolt *bolt, const struct batch *input, struct batch *output)
+{
+    struct cluster *cluster = bolt->state;
+    for (size_t i = 0; i < BATCH_COUNT(input, PART_DECISIONS, struct decision); i++) {
+        const struct decision *decision = BATCH_ITEMS(input, PART_DECISIONS, struct decision) + i;
+        struct decision former = ledger_set(&cluster->grouping.decisions, decision);
+        if (input->parts[PART_DELETIONS].size)
+            continue;
+        if (decision_binds(&former))
+            unsettle(cluster, decision);
+        check_decision(cluster, decision);
+    }
+    regroup_unsettled(bolt, output);
 }
 
 static void begin_revision(struct cluster *cluster)
@@ -237,6 +316,7 @@ static int end_revision(struct bolt *bolt, struct batch *output, struct error *e
     grouping_regroup(grouping);
     tell_changes(bolt, output);
     write_begin(&output->parts[PART_WRITES], WRITE_DEL, KEY_DOUBTS);
+    write_begin(&output->parts[PART_WRITES], WRITE_DEL, KEY_AUDIT); /* it was drawn from other clusters */
     bolt->counters[DOUBTS] = 0;
     revision_begin(&cluster->revision, &output->parts[PART_MATCHES]);
     int result = 0;
@@ -271,6 +351,7 @@ static int take_match(struct bolt *bolt, const struct match *match, struct batch
         return end_revision(bolt, output, error);
     if (!cluster->is_revising && (match->later > cluster->in_hand || match->kind == MATCH_REVISION_BEGINS)) {
         place_record(bolt, output);
+        admit_decisions(bolt, match->later, output);
         cluster->in_hand = match->later;
     }
     if (match->kind == MATCH_REVISION_BEGINS)
@@ -343,13 +424,16 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
         look_up(bolt, input, output);
         return 0;
     }
+    take_decisions(bolt, input, output);
     size_t first = input->parts[PART_DELETIONS].size ? delete_records(bolt, input, output) : 0;
     add_records(bolt, input);
     for (size_t i = first; i < BATCH_COUNT(input, PART_MATCHES, struct match); i++)
         if (take_match(bolt, BATCH_ITEMS(input, PART_MATCHES, struct match) + i, output, error))
             return -1;
-    if (!batch_has(input, BATCH_MORE) && !cluster->is_revising)
+    if (!batch_has(input, BATCH_MORE) && !cluster->is_revising) {
         place_record(bolt, output);
+        admit_decisions(bolt, (uint32_t)cluster->grouping.forest.nodes.count, output);
+    }
     return 0;
 }
 
@@ -359,6 +443,7 @@ static void close_cluster(struct bolt *bolt)
     grouping_free(&cluster->grouping);
     text_pool_free(&cluster->ids);
     array_free(&cluster->revision.before);
+    array_free(&cluster->unsettled);
     buffer_free(&cluster->query);
     free(cluster);
 }
@@ -368,7 +453,7 @@ const struct bolt_type cluster_bolt = {
     .summary = "groups matching records into entities, and does not let one weak link join two of them",
     .takes = PART_MATCHES,
     .emits = PART_MATCHES,
-    .also_takes = PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS),
+    .also_takes = PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS) | PART_BIT(PART_DECISIONS),
     .commits = true,
     .traits = BOLT_CLUSTERS,
     .options = options,

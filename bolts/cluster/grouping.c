@@ -16,6 +16,7 @@ void grouping_free(struct grouping *grouping)
     array_free(&grouping->forest.nodes);
     cannot_link_close(&grouping->rules);
     graph_free(&grouping->graph);
+    ledger_free(&grouping->decisions);
     array_free(&grouping->changes);
     array_free(&grouping->members);
 }
@@ -32,11 +33,34 @@ static bool share_an_input(const struct node *nodes, uint32_t a, uint32_t b)
     return false;
 }
 
+static bool are_decided_apart(struct grouping *grouping, uint32_t a, uint32_t b)
+{
+    const struct node *nodes = grouping->forest.nodes.items;
+    uint32_t smaller = nodes[a].size <= nodes[b].size ? a : b, member = smaller;
+    do
+        LEDGER_EACH(decision, &grouping->decisions, member)
+        {
+            if (decision->answer == ANSWER_DIFFERENT && decision->later < grouping->forest.nodes.count &&
+                forest_root(&grouping->forest, decision_other(decision, member)) == a + b - smaller)
+                return true;
+        }
+    while ((member = nodes[member].next_member) != smaller);
+    return false;
+}
+
+/* Takes roots. */
+static bool is_forbidden(struct grouping *grouping, uint32_t a, uint32_t b)
+{
+    return cannot_link_forbids(&grouping->rules, a, b) ||
+           (grouping->one_to_one && share_an_input(grouping->forest.nodes.items, a, b)) ||
+           (grouping->decisions.decisions.count && are_decided_apart(grouping, a, b));
+}
+
 /* `a` and `b` are roots, and `score` is that of a link between them. */
 static bool may_merge(struct grouping *grouping, uint32_t a, uint32_t b, double score)
 {
     const struct node *nodes = grouping->forest.nodes.items;
-    if (cannot_link_forbids(&grouping->rules, a, b) || (grouping->one_to_one && share_an_input(nodes, a, b)))
+    if (is_forbidden(grouping, a, b))
         return false;
     if (score == MATCH_CERTAIN)
         return true;
@@ -125,6 +149,18 @@ void grouping_choose_around(struct grouping *grouping, uint32_t record)
     sort_u32(members->items, members->count);
 }
 
+void grouping_choose_clusters(struct grouping *grouping, u32_array *records)
+{
+    for (size_t i = 0; i < records->count; i++)
+        records->items[i] = forest_root(&grouping->forest, records->items[i]);
+    sort_u32(records->items, records->count);
+    records->count = unique_u32(records->items, records->count);
+    grouping->members.count = 0;
+    for (size_t i = 0; i < records->count; i++)
+        forest_list_members(&grouping->forest, records->items[i], &grouping->members);
+    sort_u32(grouping->members.items, grouping->members.count);
+}
+
 void grouping_choose_all(struct grouping *grouping)
 {
     grouping->members.count = 0;
@@ -209,11 +245,29 @@ static void note_changes(struct grouping *grouping, const u32_array *former, boo
     array_free(&moves);
 }
 
-static void regroup(struct grouping *grouping, bool after_deletion)
+/* Joins the members that are decided to be the same. If there is a `blocked`, it gets those whose clusters
+ * are forbidden to merge; otherwise nothing is forbidden. */
+static void join_decided(struct grouping *grouping, u32_array *blocked)
 {
-    u32_array former = {0};
-    match_array links = {0};
-    dissolve(grouping, &former, &links);
+    for (size_t i = 0; i < grouping->members.count && grouping->decisions.decisions.count; i++) {
+        uint32_t member = grouping->members.items[i];
+        LEDGER_EACH(decision, &grouping->decisions, member)
+        {
+            if (decision->answer != ANSWER_SAME || decision->later != member || member >= grouping->arrived)
+                continue;
+            uint32_t a = forest_root(&grouping->forest, decision->earlier),
+                     b = forest_root(&grouping->forest, member);
+            if (a != b && blocked && is_forbidden(grouping, a, b))
+                memcpy(array_extend(blocked, 2), (uint32_t[]){a, b}, 2 * sizeof a);
+            else if (a != b)
+                join(grouping, a, b);
+        }
+    }
+}
+
+/* Also frees the links. */
+static void join_links(struct grouping *grouping, match_array links, bool after_deletion)
+{
     array_sort(&links, best_first);
     /* A link that was refused is tried once more, when the clusters at its ends have their other members. */
     for (int pass = 0; pass < 2; pass++) {
@@ -228,9 +282,36 @@ static void regroup(struct grouping *grouping, bool after_deletion)
         }
         links.count = refused;
     }
+    array_free(&links);
+}
+
+/* Groups the clusters of these records once more, and this time the decisions go first. */
+static void force_decided(struct grouping *grouping, u32_array *blocked)
+{
+    u32_array all = grouping->members, former = {0};
+    match_array links = {0};
+    grouping->members = (u32_array){0};
+    grouping_choose_clusters(grouping, blocked);
+    dissolve(grouping, &former, &links);
+    join_decided(grouping, NULL);
+    join_links(grouping, links, false);
+    array_free(&former);
+    array_free(&grouping->members);
+    grouping->members = all;
+}
+
+static void regroup(struct grouping *grouping, bool after_deletion)
+{
+    u32_array former = {0}, blocked = {0};
+    match_array links = {0};
+    dissolve(grouping, &former, &links);
+    join_links(grouping, links, after_deletion);
+    join_decided(grouping, after_deletion ? NULL : &blocked);
+    if (blocked.count)
+        force_decided(grouping, &blocked);
     note_changes(grouping, &former, after_deletion);
     array_free(&former);
-    array_free(&links);
+    array_free(&blocked);
 }
 
 void grouping_regroup(struct grouping *grouping)

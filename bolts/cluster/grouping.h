@@ -2,12 +2,15 @@
  *
  * Plain connected components let one wrong link join two large entities. So links are tried best first, and
  * two clusters merge only if a fair share of the pairs between them are links, and more of them than are
- * conflicts. */
+ * conflicts.
+ *
+ * People's decisions outrank all that. No link joins two records that are `different`, and two that are the
+ * `same` join their whole clusters, or where that is forbidden, are joined before any link is tried. */
 #pragma once
 
 #include "bolts/cluster/cannot_link.h"
 #include "bolts/cluster/forest.h"
-#include "matching/graph.h"
+#include "common/tuples/decision.h"
 
 /* A cluster that has gone into an older one, or a piece that has come off one. Each goes by its oldest
  * record. */
@@ -28,6 +31,8 @@ struct grouping {
     struct cannot_link rules;
     /* A link is MATCH_RESTATED once it has been passed on, and MATCH_LINK until then. */
     struct graph graph;
+    struct ledger decisions;
+    uint32_t arrived; /* a decision waits until both its records are below this, as in a rebuild */
     ARRAY(struct change) changes; /* for the caller to empty */
     u32_array members;            /* of the clusters that were last regrouped, ascending */
 };
@@ -47,6 +52,8 @@ bool grouping_extend(struct grouping *grouping, size_t first);
  * company. */
 void grouping_choose_around(struct grouping *grouping, uint32_t record);
 void grouping_choose_all(struct grouping *grouping);
+/* Replaces `members` with the whole clusters of these records. */
+void grouping_choose_clusters(struct grouping *grouping, u32_array *records);
 /* Groups the chosen records afresh. */
 void grouping_regroup(struct grouping *grouping);
 

@@ -23,6 +23,7 @@ enum part {
     PART_MATCHES,   /* struct match: see pair.h */
     PART_WRITES,    /* for the committer to apply: see redis/writes.h */
     PART_EVENTS,    /* for the sinks: see event.h */
+    PART_DECISIONS, /* struct decision, for each that has been made or withdrawn: see decision.h */
     PART_COUNT,
 };
 
@@ -35,6 +36,7 @@ enum batch_flag {
     BATCH_END = 8,    /* the last batch of the run */
     BATCH_QUERY = 16, /* one record to look up: emit its matches, and remember and write nothing */
     BATCH_ASKED = 32, /* someone waits to hear that it has gone through */
+    BATCH_LEARN = 64, /* learn from the decisions now, and judge every pair again */
 };
 
 struct batch_header {

@@ -1,6 +1,7 @@
 #include "common/tuples/frame.h"
 
 #include "common/tuples/blocks.h"
+#include "common/tuples/decision.h"
 #include "common/tuples/pair.h"
 #include "common/tuples/record.h"
 
@@ -52,6 +53,12 @@ static size_t read_match(const void *bytes, size_t size, struct tuple *tuple)
     return sizeof *match;
 }
 
+static size_t read_decision(const void *bytes, size_t size, struct tuple *tuple)
+{
+    (void)bytes, (void)size, (void)tuple;
+    return sizeof(struct decision);
+}
+
 const struct tuple_type part_tuples[PART_COUNT + 1] = {
     [PART_RECORDS] = {"records", read_records},
     [PART_DELETIONS] = {"deletions", read_number},
@@ -61,6 +68,7 @@ const struct tuple_type part_tuples[PART_COUNT + 1] = {
     [PART_MATCHES] = {"pairs", read_match},
     [PART_WRITES] = {"writes", NULL},
     [PART_EVENTS] = {"events", read_lines},
+    [PART_DECISIONS] = {"decisions", read_decision},
     [PART_COUNT] = {"nothing", NULL},
 };
 

@@ -39,6 +39,7 @@ enum match_kind {
     MATCH_WITHDRAWN, /* one that no longer does */
     MATCH_REVISION_BEGINS,
     MATCH_REVISION_ENDS,
+    MATCH_REINSTATED, /* a stored link that had ceased to hold, and holds again */
 };
 
 struct match {

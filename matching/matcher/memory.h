@@ -1,7 +1,7 @@
 /* All that a matcher holds. */
 #pragma once
 
-#include "matching/graph.h"
+#include "common/tuples/graph.h"
 #include "matching/model/verdict.h"
 #include "matching/reading.h"
 #include "matching/search/index.h"

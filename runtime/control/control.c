@@ -109,7 +109,7 @@ void control_accept(struct control *control, struct run *run)
         json_t *request = control_receive(client);
         const char *verb = json_string_value(json_object_get(request, "verb"));
         verb = verb ? verb : "status";
-        if (!strcmp(verb, "match") || !strcmp(verb, "forget")) {
+        if (question_is_known(verb)) {
             array_push(&control->askers, {client, request});
             continue;
         }

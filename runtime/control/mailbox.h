@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-#include "common/tuples/pair.h"
+#include "spout/decide.h"
 
 #define MAILBOX_BYTES (1 << 20)
 #define MAILBOX_MOST_IDS 10000
@@ -14,6 +14,9 @@
 enum question {
     QUESTION_MATCH,  /* one record, as in PART_RECORDS */
     QUESTION_FORGET, /* ids, each with a NUL after it */
+    QUESTION_DECIDE, /* decisions, packed as spout/decide.h says */
+    QUESTION_AUDIT,  /* an audit to store, as JSON with a NUL after it */
+    QUESTION_LEARN,  /* nothing */
 };
 
 struct mailbox {
@@ -24,6 +27,7 @@ struct mailbox {
 
     uint64_t batch;               /* that carried it */
     bool found[MAILBOX_MOST_IDS]; /* for each id to forget */
+    struct refusal refusal;       /* of decisions */
     size_t match_count;
     struct match matches[MAILBOX_MOST_MATCHES]; /* the best, best first */
 };

@@ -2,6 +2,7 @@
 
 #include "redis/clusters.h"
 #include "redis/rows.h"
+#include "report/summary.h"
 
 static int pack_record(const struct run *run, json_t *values, struct buffer *text, struct error *error)
 {
@@ -42,18 +43,87 @@ static int pack_ids(const json_t *ids, struct buffer *text, struct error *error)
     return 0;
 }
 
+static void pack_text(const json_t *object, const char *key, struct buffer *text)
+{
+    buffer_append(text, text_in(object, key), strlen(text_in(object, key)) + 1);
+}
+
+static int pack_decisions(const json_t *request, struct buffer *text, struct error *error)
+{
+    const json_t *decisions = json_object_get(request, "decisions");
+    if (strlen(text_in(request, "by")) > DECISION_MOST_NAME_BYTES)
+        return error_set(error, STATUS_USAGE, "the name of who decides is longer than the limit of %d bytes",
+                         DECISION_MOST_NAME_BYTES);
+    pack_text(request, "by", text);
+    for (size_t i = 0; i < json_array_size(decisions); i++) {
+        pack_text(json_array_get(decisions, i), "id_a", text);
+        pack_text(json_array_get(decisions, i), "id_b", text);
+        pack_text(json_array_get(decisions, i), "decision", text);
+    }
+    return 0;
+}
+
+static int pack_audit(const json_t *json, struct buffer *text, struct error *error)
+{
+    struct audit audit = {0};
+    char *dumped =
+        audit_from_json(json, &audit) ? json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(6)) : NULL;
+    audit_free(&audit);
+    if (!dumped)
+        return error_set(error, STATUS_USAGE, "the request holds no audit");
+    buffer_append(text, dumped, strlen(dumped) + 1);
+    free(dumped);
+    return 0;
+}
+
+static const char *const verbs[] = {[QUESTION_MATCH] = "match",
+                                    [QUESTION_FORGET] = "forget",
+                                    [QUESTION_DECIDE] = "decide",
+                                    [QUESTION_AUDIT] = "audit",
+                                    [QUESTION_LEARN] = "learn"};
+
+static size_t find_verb(const char *verb)
+{
+    size_t question = 0;
+    while (question < COUNT_OF(verbs) && strcmp(verbs[question], verb))
+        question++;
+    return question;
+}
+
+bool question_is_known(const char *verb)
+{
+    return find_verb(verb) < COUNT_OF(verbs);
+}
+
+static int pack(const struct run *run, enum question question, const json_t *request, struct buffer *text,
+                struct error *error)
+{
+    if (question == QUESTION_MATCH)
+        return pack_record(run, json_object_get(request, "record"), text, error);
+    if (question == QUESTION_FORGET)
+        return pack_ids(json_object_get(request, "ids"), text, error);
+    if (!topology_has(run->topology, BOLT_CLUSTERS))
+        return error_set(error, STATUS_USAGE,
+                         "topology \"%s\" has no cluster bolt, so there are no clusters to decide about",
+                         run->topology->name);
+    if (question == QUESTION_DECIDE)
+        return pack_decisions(request, text, error);
+    return question == QUESTION_AUDIT ? pack_audit(json_object_get(request, "audit"), text, error) : 0;
+}
+
 int question_post(struct run *run, const json_t *request, struct error *error)
 {
     struct mailbox *mailbox = &run->board->mailbox;
     struct buffer text = {0};
-    json_t *record = json_object_get(request, "record");
-    int result = record ? pack_record(run, record, &text, error)
-                        : pack_ids(json_object_get(request, "ids"), &text, error);
+    enum question question = (enum question)find_verb(text_in(request, "verb"));
+    int result = pack(run, question, request, &text, error);
     if (!result && text.size > sizeof mailbox->text)
-        result = error_set(error, STATUS_USAGE, "the request is larger than the limit of %zu bytes",
+        result = error_set(error, STATUS_USAGE,
+                           "the request is larger than the limit of %zu bytes; send it in parts",
                            sizeof mailbox->text);
     if (!result) {
-        mailbox->question = record ? QUESTION_MATCH : QUESTION_FORGET;
+        mailbox->question = question;
+        *mailbox->refusal.reason = '\0';
         mailbox->size = text.size;
         memcpy(mailbox->text, buffer_text(&text), text.size);
         memset(mailbox->found, 0, sizeof mailbox->found);
@@ -144,6 +214,13 @@ int question_collect(struct run *run, json_t **reply, struct error *error)
     *reply = NULL;
     if (mailbox->answered != mailbox->asked)
         return 0;
-    return mailbox->question == QUESTION_MATCH ? collect_matches(run, reply, error)
-                                               : collect_erasure(run, reply, error);
+    if (mailbox->question == QUESTION_MATCH)
+        return collect_matches(run, reply, error);
+    if (mailbox->question == QUESTION_FORGET)
+        return collect_erasure(run, reply, error);
+    const struct refusal *refusal = &mailbox->refusal;
+    *reply = *refusal->reason
+                 ? json_pack("{sI ss}", "refused", (json_int_t)refusal->index, "reason", refusal->reason)
+                 : json_object();
+    return 0;
 }

@@ -31,12 +31,13 @@ static void make_events(struct committer *committer)
     }
     const struct match *matches = BATCH_ITEMS(batch, PART_MATCHES, struct match);
     for (size_t i = 0; i < BATCH_COUNT(batch, PART_MATCHES, struct match); i++) {
-        if (matches[i].kind != MATCH_LINK && matches[i].kind != MATCH_WITHDRAWN)
+        bool holds = matches[i].kind == MATCH_LINK || matches[i].kind == MATCH_REINSTATED;
+        if (!holds && matches[i].kind != MATCH_WITHDRAWN)
             continue;
-        json_t *event = json_pack("{ss ss ss}", "event", matches[i].kind == MATCH_LINK ? "pair" : "unpair",
-                                  "id_a", text_pool_get(&committer->ids, matches[i].earlier), "id_b",
+        json_t *event = json_pack("{ss ss ss}", "event", holds ? "pair" : "unpair", "id_a",
+                                  text_pool_get(&committer->ids, matches[i].earlier), "id_b",
                                   text_pool_get(&committer->ids, matches[i].later));
-        if (matches[i].kind == MATCH_LINK)
+        if (holds)
             json_object_set_new(event, "score", json_real(matches[i].score));
         event_append(&committer->events, event);
     }

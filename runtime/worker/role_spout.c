@@ -3,6 +3,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/numbers.h"
+#include "redis/decisions.h"
 #include "redis/writes.h"
 #include "runtime/worker/roles.h"
 #include "spout/spout.h"
@@ -23,11 +24,11 @@ struct feeder {
     uint64_t questions_sent;
 };
 
-/* A question that is no look-up is an erasure, which may take the text of rejected rows alone. */
-static void note_removals(struct batch *batch)
+/* An erasure may take the text of rejected rows alone. */
+static void note_removals(struct batch *batch, const struct mailbox *mailbox)
 {
     if (batch->parts[PART_DELETIONS].size ||
-        (batch_has(batch, BATCH_ASKED) && !batch_has(batch, BATCH_QUERY)))
+        (batch_has(batch, BATCH_ASKED) && mailbox->question == QUESTION_FORGET))
         write_number_field(&batch->parts[PART_WRITES], KEY_META, REMOVED_IN_FIELD, batch->header.number);
 }
 
@@ -35,7 +36,7 @@ static int send_batch(struct feeder *feeder, struct error *error)
 {
     struct batch *batch = &feeder->batch;
     struct board *board = feeder->child->run->board;
-    note_removals(batch);
+    note_removals(batch, &board->mailbox);
     feeder->child->meter->tuples_out += batch_has(batch, BATCH_REPLAY) ? 0 : batch->header.record_count;
     feeder->child->meter->true_pairs_out +=
         tracer_note_records(&feeder->tracer, &feeder->child->run->state.schema, batch);
@@ -91,7 +92,16 @@ static enum spout_result next_batch(struct feeder *feeder, struct error *error)
     batch->header.flags = BATCH_ASKED;
     if (mailbox->question == QUESTION_FORGET)
         return spout_forget(feeder->spout, mailbox->text, mailbox->size, mailbox->found, batch, error);
-    spout_look_up(feeder->spout, mailbox->text, batch);
+    if (mailbox->question == QUESTION_DECIDE)
+        return spout_decide(feeder->spout, mailbox->text, mailbox->size, &mailbox->refusal, batch, error);
+    if (mailbox->question == QUESTION_MATCH)
+        spout_look_up(feeder->spout, mailbox->text, batch);
+    else
+        spout_begin_empty(feeder->spout, batch);
+    if (mailbox->question == QUESTION_AUDIT)
+        decisions_write_audit(&batch->parts[PART_WRITES], mailbox->text);
+    if (mailbox->question == QUESTION_LEARN)
+        batch->header.flags |= BATCH_LEARN;
     return SPOUT_BATCH;
 }
 

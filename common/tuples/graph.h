@@ -39,7 +39,8 @@ static inline struct edge *graph_previous(const struct graph *graph, const struc
 
 /* Walks a record's edges, newest first. */
 #define GRAPH_EACH(edge, graph, record)                                                                      \
-    for (struct edge *edge = graph_newest(graph, record); edge; (edge) = graph_previous(graph, edge, record))
+    for (struct edge * (edge) = graph_newest(graph, record); edge;                                           \
+         (edge) = graph_previous(graph, edge, record))
 
 static inline uint32_t edge_other(const struct edge *edge, uint32_t record)
 {

@@ -1,4 +1,4 @@
-#include "matching/graph.h"
+#include "common/tuples/graph.h"
 
 void graph_free(struct graph *graph)
 {

@@ -1,0 +1,51 @@
+#include "cli/answers.h"
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include "common/text/csv.h"
+#include "common/tuples/decision.h"
+#include "report/summary.h"
+#include "runtime/control/ask.h"
+
+const char *answers_author(const char *given, struct error *error)
+{
+    const struct passwd *user = given ? NULL : getpwuid(getuid());
+    const char *name = given ? given : user ? user->pw_name : "";
+    if (strlen(name) <= DECISION_MOST_NAME_BYTES && text_is_utf8(name, strlen(name)))
+        return name;
+    (void)error_set(error, STATUS_USAGE, "--by takes a name in UTF-8 of at most %d bytes",
+                    DECISION_MOST_NAME_BYTES);
+    return NULL;
+}
+
+int answers_apply(const struct stored_flags *flags, const char *by, json_t *decisions, size_t *refused,
+                  struct error *error)
+{
+    json_t *reply = ask_question(
+        flags, RUN_ERASE, json_pack("{ss ss sO}", "verb", "decide", "by", by, "decisions", decisions), error);
+    *refused = json_object_get(reply, "refused") ? count_in(reply, "refused") : SIZE_MAX;
+    int result = !reply                 ? -1
+                 : *refused == SIZE_MAX ? 0
+                                        : error_set(error, STATUS_USAGE, "%s", text_in(reply, "reason"));
+    json_decref(reply);
+    return result;
+}
+
+void answers_print(const json_t *rows, const char *const *columns, FILE *out)
+{
+    struct buffer text = {0};
+    for (const char *const *column = columns; *column; column++)
+        buffer_format(&text, "%s%c", *column, column[1] ? ',' : '\n');
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        for (const char *const *column = columns; *column; column++) {
+            const json_t *value = json_object_get(json_array_get(rows, i), *column);
+            if (json_is_number(value))
+                csv_append_score(&text, json_number_value(value));
+            else
+                csv_append_inert_cell(&text, text_in(json_array_get(rows, i), *column));
+            buffer_append_byte(&text, column[1] ? ',' : '\n');
+        }
+    fputs(buffer_text(&text), out);
+    buffer_free(&text);
+}

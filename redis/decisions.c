@@ -1,0 +1,103 @@
+#include "redis/decisions.h"
+
+#include "common/text/csv.h"
+#include "redis/writes.h"
+
+#define AUDIT_FIELD "json"
+
+void decisions_write(struct buffer *writes, const struct decision *decision)
+{
+    char field[32];
+    snprintf(field, sizeof field, "%u,%u", decision->earlier, decision->later);
+    if (decision->answer == ANSWER_NONE) {
+        write_add_text(write_begin(writes, WRITE_HDEL, KEY_DECISIONS), field);
+        return;
+    }
+    struct buffer row = {0};
+    buffer_format(&row, "%s,%s,%llu,", answer_names[decision->answer],
+                  decision->is_audit ? "audit" : "review", (unsigned long long)decision->time);
+    csv_append_cell(&row, decision->by, strlen(decision->by));
+    write_field(writes, KEY_DECISIONS, field, buffer_text(&row));
+    buffer_free(&row);
+}
+
+static int refuse_damaged(enum key key, struct error *error)
+{
+    return error_set(error, STATUS_FAILED,
+                     "the state is damaged: its %s cannot be read; restore it from a backup", key_name(key));
+}
+
+static bool parse_decision(const char *field, const char *value, struct buffer *packed,
+                           struct decision *decision)
+{
+    enum {
+        EARLIER,
+        LATER,
+        ANSWER,
+        PURPOSE,
+        TIME,
+        BY,
+        CELL_COUNT
+    };
+    if (csv_unpack_row(packed, field, strlen(field)) != ANSWER ||
+        csv_unpack_row(packed, value, strlen(value)) != CELL_COUNT - ANSWER)
+        return false;
+    const char *cells[CELL_COUNT] = {packed->bytes};
+    for (size_t i = 1; i < CELL_COUNT; i++)
+        cells[i] = strchr(cells[i - 1], '\0') + 1;
+    uint64_t earlier, later;
+    enum answer answer;
+    if (!text_to_u64(cells[EARLIER], &earlier) || !text_to_u64(cells[LATER], &later) || earlier >= later ||
+        later > UINT32_MAX || !answer_parse(cells[ANSWER], &answer))
+        return false;
+    *decision = (struct decision){
+        (uint32_t)earlier, (uint32_t)later, answer, !strcmp(cells[PURPOSE], "audit"), 0, ""};
+    snprintf(decision->by, sizeof decision->by, "%s", cells[BY]);
+    return text_to_u64(cells[TIME], &decision->time);
+}
+
+static int read_decision(void *context, const char *field, const char *value, struct error *error)
+{
+    decision_array *decisions = context;
+    struct buffer packed = {0};
+    bool is_readable = parse_decision(field, value, &packed, array_extend(decisions, 1));
+    buffer_free(&packed);
+    return is_readable ? 0 : refuse_damaged(KEY_DECISIONS, error);
+}
+
+static int by_pair(const void *a, const void *b)
+{
+    const struct decision *x = a, *y = b;
+    uint64_t first = pair_key(x->earlier, x->later), second = pair_key(y->earlier, y->later);
+    return (first > second) - (first < second);
+}
+
+int decisions_load(struct store *store, uint64_t records, struct ledger *ledger, struct error *error)
+{
+    decision_array decisions = {0};
+    int result = store_hash_each(store, KEY_DECISIONS, read_decision, &decisions, error);
+    if (!result)
+        array_sort(&decisions, by_pair);
+    for (size_t i = 0; !result && i < decisions.count && decisions.items[i].later < records; i++)
+        ledger_set(ledger, &decisions.items[i]);
+    array_free(&decisions);
+    return result;
+}
+
+void decisions_write_audit(struct buffer *writes, const char *json)
+{
+    write_field(writes, KEY_AUDIT, AUDIT_FIELD, json);
+}
+
+int decisions_load_audit(struct store *store, struct audit *audit, struct error *error)
+{
+    struct buffer text = {0};
+    *audit = (struct audit){0};
+    int result = store_hash_get(store, KEY_AUDIT, AUDIT_FIELD, &text, error);
+    json_t *json = json_loads(buffer_text(&text), 0, NULL);
+    if (!result && text.size && !audit_from_json(json, audit))
+        result = refuse_damaged(KEY_AUDIT, error);
+    json_decref(json);
+    buffer_free(&text);
+    return result;
+}
