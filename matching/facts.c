@@ -1,5 +1,7 @@
 #include "matching/facts.h"
 
+#include "common/base/numbers.h"
+
 const char *const fact_kind_names[] = {
     "given",    "middle",    "family",   "suffix", "birth", "sex",  "email", "phone", "house",   "unit",
     "postcode", "point",     "model",    "mixed",  "whole", "lead", "age",   "id",    "street",  "area",
@@ -177,4 +179,13 @@ uint32_t facts_find(const struct facts *facts, enum fact_kind kind)
         if (facts_kind(facts, fact) == kind)
             return fact;
     return NO_FACT;
+}
+
+uint32_t facts_find_main_text(const struct facts *facts)
+{
+    static const enum fact_kind kinds[] = {FACT_MIXED, FACT_WHOLE, FACT_NAME, FACT_LONG_TEXT};
+    uint32_t fact = NO_FACT;
+    for (size_t i = 0; i < COUNT_OF(kinds) && fact == NO_FACT; i++)
+        fact = facts_find(facts, kinds[i]);
+    return fact;
 }

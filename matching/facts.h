@@ -80,6 +80,9 @@ static inline enum fact_kind facts_kind(const struct facts *facts, uint32_t fact
 /* The first fact of the kind, or NO_FACT. */
 uint32_t facts_find(const struct facts *facts, enum fact_kind kind);
 
+/* The fact that holds all of a record's words, or else its name or its long text; or NO_FACT. */
+uint32_t facts_find_main_text(const struct facts *facts);
+
 /* The parts of an address change together when an entity moves. */
 static inline bool fact_is_of_an_address(enum fact_kind kind)
 {

@@ -14,9 +14,10 @@
 #define FEW_HOLDERS 6
 
 const char *const level_names[] = {
-    "equal",     "one_edit",    "variant", "two_edits", "nearly_all_words", "contained",  "most_words",
-    "near",      "similar",     "initial", "swapped",   "half_the_words",   "some_words", "few_words",
-    "different", "best_by_far", "best",    "tied",      "best_for_one",     "outdone",    "missing"};
+    "equal",      "one_edit",  "variant",      "two_edits",  "nearly_all_words", "contained",
+    "most_words", "near",      "similar",      "initial",    "swapped",          "half_the_words",
+    "some_words", "few_words", "resembles",    "unheard_of", "different",        "best_by_far",
+    "best",       "tied",      "best_for_one", "outdone",    "missing"};
 
 static struct agreement compare_amounts(struct field field, struct cell a, struct cell b)
 {
@@ -188,14 +189,6 @@ static void find_swaps(const struct records *records, const struct cell *earlier
     }
 }
 
-/* The fact that holds all of a thing's words, or else its name or its text. */
-static uint32_t find_whole(const struct facts *facts)
-{
-    uint32_t whole =
-        facts->single[FACT_WHOLE] != NO_FACT ? facts->single[FACT_WHOLE] : facts_find(facts, FACT_NAME);
-    return whole != NO_FACT ? whole : facts_find(facts, FACT_LONG_TEXT);
-}
-
 void compare_records(const struct records *records, const struct words *words, uint32_t earlier,
                      uint32_t later, struct agreement *agreements)
 {
@@ -208,7 +201,12 @@ void compare_records(const struct records *records, const struct words *words, u
             compare_cells((struct field){records, words, fact}, facts_kind(facts, fact), a[fact], b[fact]);
     compare_name_orders((struct field){records, words, 0}, a, b, agreements);
     find_swaps(records, a, b, agreements);
-    uint32_t model = facts->single[FACT_MODEL], whole = model == NO_FACT ? NO_FACT : find_whole(facts);
+    compare_garbled_names((struct field){records, words, 0}, a, b, agreements);
+    uint32_t birth = facts->single[FACT_BIRTH], age = facts_find(facts, FACT_AGE);
+    if (birth != NO_FACT && age != NO_FACT && agreements[birth].level != LEVEL_MISSING)
+        agreements[age].level = LEVEL_MISSING; /* it only says the birth again */
+    uint32_t model = facts->single[FACT_MODEL],
+             whole = model == NO_FACT ? NO_FACT : facts_find_main_text(facts);
     if (model != NO_FACT)
         agreements[model] =
             compare_models((struct field){records, words, model}, a[model], b[model],
@@ -225,7 +223,7 @@ static float similarity_in(const struct records *records, const struct words *wo
 uint16_t compare_wholes(const struct records *records, const struct words *words, uint32_t earlier,
                         uint32_t later)
 {
-    uint32_t whole = find_whole(records->facts), name = facts_find(records->facts, FACT_NAME);
+    uint32_t whole = facts_find_main_text(records->facts), name = facts_find(records->facts, FACT_NAME);
     float similarity = similarity_in(records, words, whole, earlier, later);
     if (name != NO_FACT && name != whole)
         similarity = (similarity + similarity_in(records, words, name, earlier, later)) / 2;

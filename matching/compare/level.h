@@ -23,6 +23,8 @@ enum level {
     LEVEL_HALF_THE_WORDS,
     LEVEL_SOME_WORDS,
     LEVEL_FEW_WORDS,
+    LEVEL_RESEMBLES,  /* a name with half its letters changed */
+    LEVEL_UNHEARD_OF, /* another name, but one that hardly anyone has, and so perhaps a garbled one */
     LEVEL_DIFFERENT,
     /* FACT_LEAD's own. */
     LEVEL_BEST_BY_FAR,

@@ -9,6 +9,9 @@
 #define SHORTEST_INSIDE 5 /* a shorter run of letters turns up inside other words by chance */
 #define SHORTEST_MODEL 5
 #define CONTAINED_FROM 0.93F
+/* Only a text's first words are looked for in other spellings. In a longer one they are too few to matter. */
+#define MOST_FUZZY_WORDS 24
+#define TRIGRAM_BITS 4096
 
 struct bag {
     struct word {
@@ -18,6 +21,7 @@ struct bag {
     uint32_t count;
     char letters[LONG_CELL_MOST_BYTES]; /* without the spaces */
     uint32_t letter_count;
+    uint64_t trigrams[TRIGRAM_BITS / 64]; /* a bit for each three letters in a row */
 };
 
 /* Each distinct word of the two texts, with its place in each bag plus one. */
@@ -98,23 +102,41 @@ static bool is_variant(struct cell a, struct cell b)
 /* A misspelt word looks rare, so both get the weight of the commoner one. */
 static void pair_variants(struct bag *a, struct bag *b)
 {
-    for (struct word *x = a->words; x < a->words + a->count; x++)
-        for (struct word *y = b->words; y < b->words + b->count && x->credit == 0; y++)
+    for (struct word *x = a->words; x < a->words + min_u32(a->count, MOST_FUZZY_WORDS); x++)
+        for (struct word *y = b->words; y < b->words + min_u32(b->count, MOST_FUZZY_WORDS) && x->credit == 0;
+             y++)
             if (y->credit == 0 && is_variant(x->cell, y->cell)) {
                 x->credit = y->credit = VARIANT_CREDIT;
                 x->weight = y->weight = fminf(x->weight, y->weight);
             }
 }
 
+static uint32_t trigram_at(const char *letters)
+{
+    return ((uint32_t)letters[0] * 1369 + (uint32_t)letters[1] * 37 + (uint32_t)letters[2]) % TRIGRAM_BITS;
+}
+
+static void note_trigrams(struct bag *bag)
+{
+    memset(bag->trigrams, 0, sizeof bag->trigrams);
+    for (uint32_t at = 0; at + 3 <= bag->letter_count; at++)
+        bag->trigrams[trigram_at(bag->letters + at) / 64] |= (uint64_t)1
+                                                             << trigram_at(bag->letters + at) % 64;
+}
+
 static bool holds(const struct bag *bag, const char *letters, uint32_t length)
 {
+    for (uint32_t at = 0; at + 3 <= length; at++)
+        if (!(bag->trigrams[trigram_at(letters + at) / 64] >> trigram_at(letters + at) % 64 & 1))
+            return false;
     return length >= SHORTEST_INSIDE && memmem(bag->letters, bag->letter_count, letters, length);
 }
 
 /* A short word is looked for together with the next. */
-static void find_inside(struct bag *bag, const struct bag *other)
+static void find_inside(struct bag *bag, struct bag *other)
 {
-    for (uint32_t i = 0; i < bag->count; i++) {
+    note_trigrams(other);
+    for (uint32_t i = 0; i < min_u32(bag->count, MOST_FUZZY_WORDS); i++) {
         struct word *word = &bag->words[i], *next = i + 1 < bag->count ? word + 1 : NULL;
         char both[2 * SHORTEST_INSIDE + CELL_MOST_BYTES];
         if (word->credit == 0 && holds(other, word->cell.text, word->cell.length)) {

@@ -13,6 +13,7 @@
 /* A spelling with this many holders, and this share of the other spelling's, is a name in its own right. */
 #define ESTABLISHED_HOLDERS 6
 #define ESTABLISHED_SHARE 0.08F
+#define UNHEARD_ONE_IN 2000
 #define SHORTEST_OWN_MAILBOX 6 /* "info" and "maria" are everyone's */
 
 static bool is_spelt_umlaut(struct cell cell, uint32_t at)
@@ -84,7 +85,12 @@ struct agreement compare_family_names(struct field field, struct cell a, struct 
 
 struct agreement compare_middle_names(struct field field, struct cell a, struct cell b)
 {
-    return min_u32(a.length, b.length) == 1 ? compare_given_names(field, a, b) : compare_texts(field, a, b);
+    if (min_u32(a.length, b.length) > 1)
+        return compare_texts(field, a, b);
+    for (struct cell rest = a.length == 1 ? b : a; rest.length;)
+        if (*cell_take_word(&rest).text == *(a.length == 1 ? a : b).text)
+            return agreement_of(LEVEL_INITIAL, BITS_PER_LETTER);
+    return agreement_of(LEVEL_DIFFERENT, 0);
 }
 
 static bool parts_agree(uint32_t a, uint32_t b)
@@ -266,5 +272,44 @@ void compare_name_orders(struct field field, const struct cell *a, const struct 
         (has_word_like(x.middle, y.given) || has_word_like(y.middle, x.given))) {
         *first = agreement_across(given, LEVEL_SWAPPED, x.given, y.given);
         agreements[middle].level = LEVEL_MISSING;
+    }
+}
+
+static bool is_listed(struct field field, struct cell name)
+{
+    return words_have(field.words, WORDS_GIVEN_NAMES, name) ||
+           words_have(field.words, WORDS_NICKNAMES, name) ||
+           words_have(field.words, WORDS_FAMILY_NAMES, name);
+}
+
+static bool is_unheard_of(struct field field, struct cell name)
+{
+    return name.length == 1 || ((uint64_t)records_holders(field.records, field.fact, name) * UNHEARD_ONE_IN <
+                                    field.records->counts[field.fact].filled &&
+                                !is_listed(field, name));
+}
+
+static bool resemble(struct field field, struct cell a, struct cell b)
+{
+    struct spelling x, y;
+    spelling_read(&x, a);
+    spelling_read(&y, b);
+    return min_u32(x.length, y.length) >= 3 &&
+           spellings_within(&x, &y, min_u32(max_u32(x.length, y.length) / 2, 3)) &&
+           !are_both_established(field, a, b) && !(is_listed(field, a) && is_listed(field, b));
+}
+
+void compare_garbled_names(struct field field, const struct cell *a, const struct cell *b,
+                           struct agreement *agreements)
+{
+    for (enum fact_kind kind = FACT_GIVEN; kind <= FACT_FAMILY; kind += FACT_FAMILY - FACT_GIVEN) {
+        uint32_t fact = field.fact = field.records->facts->single[kind];
+        if (fact == NO_FACT || agreements[fact].level != LEVEL_DIFFERENT)
+            continue;
+        if (resemble(field, a[fact], b[fact]))
+            agreements[fact] = near_agreement(field, LEVEL_RESEMBLES, a[fact], b[fact]);
+        else if (kind == FACT_GIVEN && field.records->counts[fact].filled > UNHEARD_ONE_IN &&
+                 (is_unheard_of(field, a[fact]) || is_unheard_of(field, b[fact])))
+            agreements[fact] = agreement_of(LEVEL_UNHEARD_OF, 0);
     }
 }

@@ -19,3 +19,7 @@ void compare_name_orders(struct field field, const struct cell *a, const struct 
 
 /* Whether the two differ only as "Müller" does from "Mueller". */
 bool differ_by_umlauts(struct cell a, struct cell b);
+
+/* Call it last. Of the names that still differ, it marks those that may be one name, badly written. */
+void compare_garbled_names(struct field field, const struct cell *a, const struct cell *b,
+                           struct agreement *agreements);

@@ -15,7 +15,7 @@ struct spelling {
 void spelling_read(struct spelling *spelling, struct cell cell);
 
 /* Whether at most `edits` insertions, deletions, replacements and swaps of neighbours turn one into the
- * other (Damerau's distance, with no letter edited twice). Meant for one or two edits. */
+ * other (Damerau's distance, with no letter edited twice). Meant for three edits at most. */
 bool spellings_within(const struct spelling *a, const struct spelling *b, unsigned edits);
 
 /* Winkler's variant of Jaro's similarity, from 0 to 1; or 0 where it is sure to be below `least`. Neither may

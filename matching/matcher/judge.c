@@ -6,6 +6,7 @@
 #define CLEAR_LEAD 120       /* thousandths */
 #define TIE 40
 #define MOST_PARTNERS 5
+#define LEAST_SIMILARITY 150
 
 struct match judge_prepare(const struct matcher *matcher, uint32_t a, uint32_t b)
 {
@@ -13,6 +14,22 @@ struct match judge_prepare(const struct matcher *matcher, uint32_t a, uint32_t b
     if (matcher->has_model && matcher->model.facts.single[FACT_LEAD] != NO_FACT)
         pair.similarity = compare_wholes(&matcher->records, &matcher->model.words, pair.earlier, pair.later);
     return pair;
+}
+
+/* An organisation may go by another name and still have its phone and its address. */
+static bool is_hopeless(const struct matcher *matcher, struct match pair)
+{
+    const struct facts *facts = &matcher->model.facts;
+    return matcher->has_model && facts->single[FACT_LEAD] != NO_FACT &&
+           facts->single[FACT_WHOLE] != NO_FACT && facts_find(facts, FACT_DECISIVE) == NO_FACT &&
+           facts_find(facts, FACT_ID) == NO_FACT && pair.similarity < LEAST_SIMILARITY;
+}
+
+void judge_consider(struct matcher *matcher, uint32_t a, uint32_t b)
+{
+    struct match pair = judge_prepare(matcher, a, b);
+    if (!is_hopeless(matcher, pair))
+        graph_add(&matcher->kept, pair);
 }
 
 /* By how much the pair is more alike than the record is with any other. Copies of the two are no rivals. */

@@ -6,6 +6,9 @@
 /* A pair that has not been judged, with its similarity if the model needs that. */
 struct match judge_prepare(const struct matcher *matcher, uint32_t a, uint32_t b);
 
+/* Adds such a pair to the kept ones, unless it is too unlike to be worth comparing in full. */
+void judge_consider(struct matcher *matcher, uint32_t a, uint32_t b);
+
 /* Fills in an agreement for each fact. The pair's lead is measured against the kept pairs of its two records.
  */
 void judge_compare(const struct matcher *matcher, struct match pair, struct agreement *agreements);

@@ -82,42 +82,48 @@ static void gather_pairs(struct matcher *matcher, bool searches, u64_array *anno
     sort_u64(keys.items, keys.count);
     for (size_t i = 0; i < keys.count; i++)
         if (!i || keys.items[i] != keys.items[i - 1])
-            graph_add(&matcher->kept,
-                      judge_prepare(matcher, (uint32_t)keys.items[i], (uint32_t)(keys.items[i] >> 32)));
+            judge_consider(matcher, (uint32_t)keys.items[i], (uint32_t)(keys.items[i] >> 32));
     array_free(&keys);
 }
 
-/* Of all pairs of records, the share that are of different inputs. */
-static double share_across_inputs(const struct rows *rows)
+/* Counts each input's records. Returns the share of all pairs of records that are of different inputs. */
+static double count_inputs(const struct rows *rows, u32_array *counts)
 {
-    u32_array counts = {0};
     for (uint32_t record = 0; record < rows_count(rows); record++) {
-        while (rows_have(rows, record) && counts.count <= rows->inputs.items[record])
-            array_push(&counts, 0);
+        while (rows_have(rows, record) && counts->count <= rows->inputs.items[record])
+            array_push(counts, 0);
         if (rows_have(rows, record))
-            counts.items[rows->inputs.items[record]]++;
+            counts->items[rows->inputs.items[record]]++;
     }
     double within = 0, all = (double)rows->live_count * rows->live_count + 1;
-    for (size_t i = 0; i < counts.count; i++)
-        within += (double)counts.items[i] * counts.items[i];
-    array_free(&counts);
+    for (size_t i = 0; i < counts->count; i++)
+        within += (double)counts->items[i] * counts->items[i];
     return 1 - within / all;
 }
 
-/* The sample takes whole records' pairs, so that the candidates that compete for a record are all in it. */
+/* The sample takes all the pairs of some records of the smaller input, so that it has all that compete for
+ * them. */
 static void learn(struct matcher *matcher)
 {
     const struct records *records = &matcher->records;
+    const uint32_t *inputs = matcher->rows.inputs.items;
     size_t count = matcher->kept.edges.count;
     size_t step = count / min_size(MOST_SAMPLED, MOST_SAMPLED_CELLS / max_u32(records->fact_count, 1)) + 1;
+    u32_array sizes = {0};
+    double share_across = count_inputs(&matcher->rows, &sizes);
     struct lesson lesson = {.records = records,
                             .candidates_per_sampled = (double)step,
-                            .pair_share =
-                                matcher->settings.across_inputs ? share_across_inputs(&matcher->rows) : 1,
+                            .pair_share = matcher->settings.across_inputs ? share_across : 1,
                             .one_to_one = matcher->settings.one_to_one};
+    for (size_t i = 0; i < sizes.count; i++) {
+        lesson.two_inputs[1] = fmax(lesson.two_inputs[1], fmin(lesson.two_inputs[0], sizes.items[i]));
+        lesson.two_inputs[0] = fmax(lesson.two_inputs[0], sizes.items[i]);
+    }
     for (size_t i = 0; i < count; i++) {
         struct match pair = matcher->kept.edges.items[i].match;
-        if (mix_u64(pair.later) % step || !records_is_distinct(records, pair.earlier) ||
+        uint32_t owner =
+            sizes.items[inputs[pair.earlier]] < sizes.items[inputs[pair.later]] ? pair.earlier : pair.later;
+        if (mix_u64(owner) % step || !records_is_distinct(records, pair.earlier) ||
             !records_is_distinct(records, pair.later))
             continue;
         judge_compare(matcher, pair, array_extend(&lesson.candidates.agreements, records->fact_count));
@@ -125,6 +131,7 @@ static void learn(struct matcher *matcher)
     }
     model_learn(&matcher->model, &lesson);
     sample_free(&lesson.candidates);
+    array_free(&sizes);
 }
 
 static void judge_again(struct matcher *matcher, bool keeps_all)

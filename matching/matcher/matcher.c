@@ -75,7 +75,7 @@ static void keep_candidates(struct matcher *matcher, uint32_t record, const u32_
     for (size_t i = 0; i < others->count && matcher->has_model; i++)
         records_prefetch(&matcher->records, others->items[i]);
     for (size_t i = 0; i < others->count; i++)
-        graph_add(&matcher->kept, judge_prepare(matcher, others->items[i], record));
+        judge_consider(matcher, others->items[i], record);
 }
 
 /* Judges the kept pairs from `first` on, and moves to `in_hand` those that are worth keeping. */

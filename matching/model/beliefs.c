@@ -23,12 +23,12 @@
 static const by_level duplicates[FACT_KIND_COUNT] = {
     [FACT_GIVEN] = {[LEVEL_EQUAL] = 0.72, [LEVEL_ONE_EDIT] = 0.08, [LEVEL_VARIANT] = 0.07, [LEVEL_TWO_EDITS] = 0.02,
                     [LEVEL_CONTAINED] = 0.005, [LEVEL_NEAR] = 0.01, [LEVEL_SIMILAR] = 0.01, [LEVEL_INITIAL] = 0.04,
-                    [LEVEL_SWAPPED] = 0.025, [LEVEL_DIFFERENT] = 0.02},
+                    [LEVEL_SWAPPED] = 0.025, [LEVEL_RESEMBLES] = 0.003, [LEVEL_UNHEARD_OF] = 0.004, [LEVEL_DIFFERENT] = 0.012},
     [FACT_MIDDLE] = {[LEVEL_EQUAL] = 0.4, [LEVEL_ONE_EDIT] = 0.05, [LEVEL_TWO_EDITS] = 0.01, [LEVEL_CONTAINED] = 0.1,
                      [LEVEL_INITIAL] = 0.35, [LEVEL_MOST_WORDS] = 0.01, [LEVEL_SOME_WORDS] = 0.01, [LEVEL_DIFFERENT] = 0.06},
     [FACT_FAMILY] = {[LEVEL_EQUAL] = 0.74, [LEVEL_ONE_EDIT] = 0.08, [LEVEL_VARIANT] = 0.02, [LEVEL_TWO_EDITS] = 0.02,
                      [LEVEL_CONTAINED] = 0.04, [LEVEL_NEAR] = 0.01, [LEVEL_SIMILAR] = 0.01, [LEVEL_INITIAL] = 0.005,
-                     [LEVEL_MOST_WORDS] = 0.005, [LEVEL_SWAPPED] = 0.01, [LEVEL_SOME_WORDS] = 0.005, [LEVEL_DIFFERENT] = 0.05},
+                     [LEVEL_MOST_WORDS] = 0.005, [LEVEL_SWAPPED] = 0.01, [LEVEL_SOME_WORDS] = 0.005, [LEVEL_RESEMBLES] = 0.005, [LEVEL_DIFFERENT] = 0.05},
     [FACT_SUFFIX] = {[LEVEL_EQUAL] = 0.99, [LEVEL_DIFFERENT] = 0.01},
     [FACT_BIRTH] = {[LEVEL_EQUAL] = 0.8, [LEVEL_ONE_EDIT] = 0.07, [LEVEL_VARIANT] = 0.005, [LEVEL_TWO_EDITS] = 0.015,
                     [LEVEL_CONTAINED] = 0.05, [LEVEL_NEAR] = 0.01, [LEVEL_SIMILAR] = 0.004, [LEVEL_SOME_WORDS] = 0.003,
@@ -75,7 +75,7 @@ static const by_level strangers = {
     [LEVEL_EQUAL] = 0.005, [LEVEL_ONE_EDIT] = 0.002, [LEVEL_VARIANT] = 0.002, [LEVEL_TWO_EDITS] = 0.005,
     [LEVEL_NEARLY_ALL_WORDS] = 0.002, [LEVEL_CONTAINED] = 0.003, [LEVEL_MOST_WORDS] = 0.006, [LEVEL_NEAR] = 0.005,
     [LEVEL_SIMILAR] = 0.004, [LEVEL_INITIAL] = 0.005, [LEVEL_SWAPPED] = 0.001, [LEVEL_HALF_THE_WORDS] = 0.008,
-    [LEVEL_SOME_WORDS] = 0.02, [LEVEL_FEW_WORDS] = 0.02, [LEVEL_DIFFERENT] = 0.92};
+    [LEVEL_SOME_WORDS] = 0.02, [LEVEL_FEW_WORDS] = 0.02, [LEVEL_RESEMBLES] = 0.02, [LEVEL_UNHEARD_OF] = 0.02, [LEVEL_DIFFERENT] = 0.88};
 
 #define NEVER     {0.002, 0.002, 0.002}
 #define SELDOM    {0.03, 0.005, 0.15}
@@ -86,11 +86,15 @@ static const by_level strangers = {
 
 /* What a table does not name, the rival shares MAYBE. */
 static const struct belief sharing[RIVAL_COUNT][FACT_KIND_COUNT] = {
-    /* Twins share a birth, and a son may have his father's given name. */
+    /* A son may have his father's given name. */
     [RIVAL_RELATIVE] = {[FACT_GIVEN] = SELDOM, [FACT_MIDDLE] = {0.2, 0.02, 0.95}, [FACT_FAMILY] = MOSTLY, [FACT_SUFFIX] = NEVER,
-                        [FACT_BIRTH] = SELDOM, [FACT_SEX] = NEVER, [FACT_EMAIL] = SOMETIMES, [FACT_AGE] = SELDOM,
+                        [FACT_BIRTH] = NEVER, [FACT_SEX] = NEVER, [FACT_EMAIL] = SOMETIMES, [FACT_AGE] = SELDOM,
                         [FACT_ID] = NEVER, [FACT_HOUSE] = ALWAYS, [FACT_UNIT] = ALWAYS, [FACT_STREET] = ALWAYS,
                         [FACT_AREA] = ALWAYS, [FACT_POSTCODE] = ALWAYS, [FACT_POINT] = ALWAYS, [FACT_NAME] = SELDOM},
+    [RIVAL_TWIN] = {[FACT_GIVEN] = NEVER, [FACT_MIDDLE] = {0.2, 0.02, 0.98}, [FACT_FAMILY] = ALWAYS, [FACT_BIRTH] = ALWAYS,
+                    [FACT_SEX] = {0.3, 0.002, 0.4}, [FACT_EMAIL] = SELDOM, [FACT_AGE] = ALWAYS, [FACT_ID] = NEVER,
+                    [FACT_HOUSE] = ALWAYS, [FACT_UNIT] = ALWAYS, [FACT_STREET] = ALWAYS, [FACT_AREA] = ALWAYS,
+                    [FACT_POSTCODE] = ALWAYS, [FACT_POINT] = ALWAYS},
     [RIVAL_NEIGHBOUR] = {[FACT_GIVEN] = NEVER, [FACT_MIDDLE] = NEVER, [FACT_FAMILY] = NEVER, [FACT_SUFFIX] = NEVER,
                          [FACT_BIRTH] = NEVER, [FACT_SEX] = NEVER, [FACT_EMAIL] = SELDOM, [FACT_PHONE] = SOMETIMES,
                          [FACT_AGE] = NEVER, [FACT_ID] = NEVER, [FACT_HOUSE] = {0.3, 0.05, 0.9}, [FACT_UNIT] = SELDOM,
@@ -152,12 +156,15 @@ bool belief_has_rival(enum rival_kind rival, const struct model *model)
     switch (rival) {
     case RIVAL_RELATIVE:
         return entity == ENTITY_PERSON;
+    case RIVAL_TWIN:
+        return entity == ENTITY_PERSON && facts->single[FACT_GIVEN] != NO_FACT &&
+               facts->single[FACT_BIRTH] != NO_FACT;
     case RIVAL_NEIGHBOUR:
         return has_street;
     case RIVAL_BRANCH:
         return entity == ENTITY_ORGANISATION && has_street;
     default:
-        return facts->single[FACT_LEAD] != NO_FACT || facts->single[FACT_MIXED] != NO_FACT;
+        return facts->single[FACT_LEAD] != NO_FACT;
     }
 }
 
@@ -175,5 +182,10 @@ struct belief belief_of_moving(enum entity entity)
 
 double belief_of_rival_elsewhere(enum rival_kind rival)
 {
-    return rival == RIVAL_RELATIVE ? 0.15 : rival == RIVAL_NEIGHBOUR ? 0.01 : 0.95;
+    return rival <= RIVAL_TWIN ? 0.15 : rival == RIVAL_NEIGHBOUR ? 0.01 : 0.95;
+}
+
+double belief_of_rival_pairs(enum rival_kind rival)
+{
+    return rival == RIVAL_TWIN ? 0.08 : 0.4;
 }

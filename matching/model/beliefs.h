@@ -27,6 +27,8 @@ double belief_most_different(enum fact_kind kind, enum entity entity);
 
 /* Whether the model should weigh pairs against this rival. */
 bool belief_has_rival(enum rival_kind rival, const struct model *model);
+/* How many pairs of the rival there are for each matching pair. */
+double belief_of_rival_pairs(enum rival_kind rival);
 /* How often the rival has the entity's own value of the fact. */
 struct belief belief_of_sharing(enum rival_kind rival, enum fact_kind kind);
 

@@ -2,6 +2,7 @@
 
 #include "common/base/random.h"
 #include "matching/model/dependence.h"
+#include "matching/model/look_alikes.h"
 
 #define ROUNDS 12
 #define MOST_STRANGERS 30000
@@ -19,8 +20,11 @@
 #define MOVING_STRENGTH 20
 #define PARTNERS_STRENGTH 10
 #define USUAL_PARTNERS 0.5
-#define USUAL_RIVALS 2.0 /* pairs, beside the USUAL_PARTNERS * PARTNERS_STRENGTH that match */
 #define ENOUGH_UNIQUE_VALUES 50
+#define SPREAD 0.3
+#define FEWEST_LEFT_OVER 0.1
+/* Twins and a duplicate under another given name look the same. Without more evidence, they are twins. */
+#define TWIN_CAUTION (1 * BIT)
 
 /* What is learnt of one fact. The counts of a round become its shares. */
 struct estimate {
@@ -164,6 +168,13 @@ static bool never_repeats(const struct learning *learning, uint32_t fact)
            counts->values == counts->filled;
 }
 
+/* Where most duplicates are equal, learning would drop the other spellings, round by round. */
+static void keep_spread(by_level shares, const by_level usual)
+{
+    for (int level = 0; level < LEVEL_COUNT; level++)
+        shares[level] = (1 - SPREAD) * shares[level] + SPREAD * usual[level];
+}
+
 static void settle_m(const struct learning *learning, uint32_t fact)
 {
     enum fact_kind kind = facts_kind(&learning->model->facts, fact);
@@ -172,6 +183,8 @@ static void settle_m(const struct learning *learning, uint32_t fact)
     by_level usual;
     belief_of_duplicates(kind, entity, usual);
     shares_from_counts(m, never_repeats(learning, fact) ? learning->u[fact] : usual, M_STRENGTH);
+    if (kind == FACT_LEAD || fact == facts_find_main_text(&learning->model->facts))
+        keep_spread(m, usual);
     if (m[LEVEL_DIFFERENT] <= most)
         return;
     for (int level = 0; level < LEVEL_COUNT; level++)
@@ -206,6 +219,9 @@ static void settle_fact(struct learning *learning, uint32_t fact)
     by_level usual;
     belief_of_strangers(kind, usual);
     shares_from_counts(u, usual, U_STRENGTH);
+    bool is_main = model->rivals[RIVAL_LOOK_ALIKE].weights && fact == facts_find_main_text(&model->facts);
+    if (is_main)
+        look_alikes_leave_strangers(u, learning->lesson->records->distinct_count);
     settle_m(learning, fact);
     if (kind == FACT_LEAD || kind == FACT_DECISIVE) /* they say nothing against a stranger */
         memcpy(u, m, sizeof usual);
@@ -221,8 +237,14 @@ static void settle_fact(struct learning *learning, uint32_t fact)
             shares_from_counts(shares, usual, LOOK_ALIKE_STRENGTH);
         else
             settle_sharing(shares, &estimate->sharing[rival], belief_of_sharing(rival, kind), m, u);
+        if (rival == RIVAL_LOOK_ALIKE && kind == FACT_LEAD)
+            keep_spread(shares, usual);
+        if (rival == RIVAL_LOOK_ALIKE && is_main)
+            look_alikes_thin_out(shares);
         for (int level = 0; level < LEVEL_COUNT; level++)
             model->rivals[rival].weights[fact][level] = weight_of_odds(m[level] / shares[level]);
+        if (rival == RIVAL_TWIN && kind == FACT_GIVEN)
+            model->rivals[rival].weights[fact][LEVEL_DIFFERENT] -= TWIN_CAUTION;
     }
 }
 
@@ -241,7 +263,8 @@ static void settle_priors(struct learning *learning, bool has_counted)
         (learning->moved + MOVING_STRENGTH * moving.usual) / (learning->addressed + MOVING_STRENGTH), moving);
     model->moved = moved > 0 ? weight_of_odds(moved) : MODEL_NEVER_MOVES;
     for (enum rival_kind kind = 0; kind < RIVAL_COUNT; kind++) {
-        model->rivals[kind].prior = weight_of_odds(duplicates / (learning->rivals[kind] + USUAL_RIVALS));
+        model->rivals[kind].prior =
+            weight_of_odds(duplicates / (learning->rivals[kind] + usual * belief_of_rival_pairs(kind)));
         model->rivals[kind].moved = moved > 0 ? weight_of_odds(moved / belief_of_rival_elsewhere(kind)) : 0;
     }
 }
@@ -263,6 +286,24 @@ static void estimate(struct learning *learning, bool strangers, bool candidates)
         settle_fact(learning, fact);
     settle_priors(learning, candidates);
     dependences_set(learning->model, &learning->suspects, learning->m, learning->u);
+}
+
+/* With one to one, a pair is linked only if neither record has a better partner. Where most records find one,
+ * few are left over, and two that are left over are that much likelier to belong together (Sadinle, "Bayesian
+ * Estimation of Bipartite Matchings for Record Linkage"). */
+static void favour_the_left_over(struct learning *learning)
+{
+    const struct lesson *lesson = learning->lesson;
+    const double *sizes = lesson->two_inputs;
+    double all = lesson->records->distinct_count, pairs = all * all / 2 * lesson->pair_share;
+    double matched =
+        learning->duplicates * lesson->candidates_per_sampled * fmin(1, sizes[0] * sizes[1] / pairs);
+    int bonus = 0;
+    for (size_t side = 0; side < 2; side++)
+        bonus -= weight_of_odds(fmax(FEWEST_LEFT_OVER, 1 - matched / (sizes[side] + IMAGINED_RECORDS)));
+    learning->model->partners += bonus;
+    for (enum rival_kind kind = 0; kind < RIVAL_COUNT; kind++)
+        learning->model->rivals[kind].prior += bonus;
 }
 
 void model_learn(struct model *model, const struct lesson *lesson)
@@ -294,6 +335,8 @@ void model_learn(struct model *model, const struct lesson *lesson)
     dependences_set(model, &learning.suspects, learning.m, learning.u);
     for (int round = 0; round < ROUNDS; round++)
         estimate(&learning, true, true);
+    if (lesson->one_to_one)
+        favour_the_left_over(&learning);
 
     sample_free(&learning.strangers);
     array_free(&learning.suspects);

@@ -13,8 +13,9 @@ struct lesson {
     const struct records *records;
     struct sample candidates;
     double candidates_per_sampled; /* how many of all the candidates each one in the sample stands for */
-    double pair_share; /* of all the pairs of records, those that may match: less than 1 when linking */
-    bool one_to_one;   /* a record's candidates then compete for it */
+    double pair_share;    /* of all the pairs of records, those that may match: less than 1 when linking */
+    bool one_to_one;      /* a record's candidates then compete for it */
+    double two_inputs[2]; /* how many records the two largest inputs have */
 };
 
 /* The model has just been reset. */

@@ -10,7 +10,7 @@
 #define TRUST_IN_WORDS 0.4
 #define FEWEST_RECORDS 4
 
-const char *const rival_names[] = {"relative", "neighbour", "branch", "look_alike", "stranger"};
+const char *const rival_names[] = {"relative", "twin", "neighbour", "branch", "look_alike", "stranger"};
 
 void model_open(struct model *model, const struct schema *schema)
 {
@@ -77,7 +77,8 @@ static int least(int a, int b)
 static int weigh_fact(const struct fact_model *fact, enum fact_kind kind, struct agreement agreement)
 {
     int weight = fact->weights[agreement.level];
-    if (agreement.level >= LEVEL_DIFFERENT)
+    /* Where births are known only in part, the equal ones are no measure for the rest. */
+    if (agreement.level >= LEVEL_UNHEARD_OF || (kind == FACT_BIRTH && agreement.level != LEVEL_EQUAL))
         return weight;
     if (fact_is_graded(kind))
         return weight + (agreement.rarity > SAMPLED_BITS

@@ -33,6 +33,7 @@ struct dependence {
 
 enum rival_kind {
     RIVAL_RELATIVE,
+    RIVAL_TWIN,
     RIVAL_NEIGHBOUR,
     RIVAL_BRANCH,
     RIVAL_LOOK_ALIKE,

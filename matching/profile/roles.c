@@ -5,6 +5,7 @@
 #define SETTLED_VALUES 1000
 #define SELDOM 0.05 /* two columns filled together no more often than this stand in for each other */
 #define FEWEST_MIXED_COLUMNS 3
+#define COMMON 0.4
 
 struct inference {
     struct profile *profile;
@@ -228,13 +229,27 @@ static uint32_t find_main(const struct inference *inference, enum role role)
     return best;
 }
 
+/* Whether a fair share of the rows have a value with the role. */
+static bool is_common(const struct inference *inference, enum role role)
+{
+    uint32_t filled = 0;
+    for (uint32_t column = 0; column < inference->count; column++)
+        filled += role_of(inference, column) == role ? values_of(inference, column)->filled : 0;
+    return filled && filled >= COMMON * inference->survey->row_count;
+}
+
 static bool is_about_people(const struct inference *inference)
 {
     uint32_t name = find_main(inference, ROLE_NAME), person = find_main(inference, ROLE_FULL_NAME);
-    if (has_birth_or_sex(inference) || (has(inference, ROLE_GIVEN_NAME) && has(inference, ROLE_FAMILY_NAME)))
+    if (has_birth_or_sex(inference) ||
+        (is_common(inference, ROLE_GIVEN_NAME) && has(inference, ROLE_FAMILY_NAME)))
         return true;
+    if (!is_common(inference, ROLE_FULL_NAME) && is_common(inference, ROLE_NAME))
+        return false;
     if (name == inference->count || person == inference->count)
-        return name == inference->count && has_persons_name(inference);
+        return name == inference->count &&
+               (is_common(inference, ROLE_FULL_NAME) || is_common(inference, ROLE_GIVEN_NAME) ||
+                is_common(inference, ROLE_FAMILY_NAME));
     /* A firm with its contact, or a person with an employer? The row is about what varies more. */
     double names = values_of(inference, name)->distinct, people = values_of(inference, person)->distinct;
     return inference->hints[name].entity != ENTITY_THING && people > (name < person ? 1.5 : 0.7) * names;

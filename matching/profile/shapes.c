@@ -35,11 +35,14 @@ static uint32_t number_shapes(const char *text, struct cell cell, uint32_t digit
 {
     static const char *const postcodes[] = {"9999",     "99999",    "99999 9999", "99999 999", "9999 999",
                                             "9999 AA",  "A9A 9A9",  "A9 9AA",     "A99 9AA",   "AA9 9AA",
-                                            "AA99 9AA", "AA9A 9AA", NULL};
+                                            "AA99 9AA", "AA9A 9AA", "A9A9A9",     "A99AA",     "A999AA",
+                                            "AA99AA",   "AA999AA",  "AA9A9AA",    "9999AA",    NULL};
     static const char *const ids[] = {"999 99 9999", "999 999 999 99", "99 999 999 9999 99", "99999999A",
                                       NULL};
     double number = 0;
-    bool is_number = number_read(text, &number), is_bare = digits == strlen(text);
+    bool is_postcode = fits_any(cell, postcodes),
+         is_number = (!is_postcode || cell.length == digits) && number_read(text, &number),
+         is_bare = digits == strlen(text);
     bool is_dialled = !text[strspn(text, "0123456789+-(). /")] || strchr(text, '(');
     bool is_id = fits_any(cell, ids) || (is_bare && digits >= 6 && digits != 10);
     const char *point = strrchr(text, '.');
@@ -48,7 +51,7 @@ static uint32_t number_shapes(const char *text, struct cell cell, uint32_t digit
            shape_if(is_number && number == floor(number) && number >= 1700 && number <= 2040, SHAPE_YEAR) |
            shape_if(is_dialled && !is_id && digits >= 9 && digits <= 14 && number == floor(number),
                     SHAPE_PHONE) |
-           shape_if(is_id, SHAPE_ID_NUMBER) | shape_if(fits_any(cell, postcodes), SHAPE_POSTCODE);
+           shape_if(is_id, SHAPE_ID_NUMBER) | shape_if(is_postcode, SHAPE_POSTCODE);
 }
 
 static uint32_t date_shapes(const char *text)

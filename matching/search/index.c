@@ -6,16 +6,18 @@
 
 struct effort {
     uint32_t members, members_of_one_block, candidates;
+    float least_share; /* a candidate's keys carry at least this many times the bits that single out one
+                          record */
 };
 
 /* A person's keys are few and sharp. A text has many, and each says little. */
-static const struct effort for_people = {64, 16, 6}, for_texts = {2000, 400, 12};
+static const struct effort for_few_people = {200, 50, 8, 0.5F}, for_many_people = {48, 16, 4, 1.25F},
+                           for_texts = {2000, 400, 12, 0};
+#define MANY_PEOPLE 131072
 
 /* Records with the same keys are mostly copies of each other. A few of them are enough to reach the rest, and
  * leave room for other spellings. */
 #define MOST_TIED 3
-/* A candidate's keys must carry this many times the bits that single out one record. */
-#define LEAST_SHARE 0.75F
 
 void index_open(struct index *index, const struct records *records, const struct rows *rows,
                 const struct words *words)
@@ -121,9 +123,9 @@ static void gather(struct index *index, uint32_t record, bool across_inputs, str
 #define MERIT_SHIFT 40
 #define MOST_MERIT ((1u << 24) - 1)
 
-static void rank(struct index *index, uint32_t record, bool is_text)
+static void rank(struct index *index, uint32_t record, bool is_text, float least_share)
 {
-    float least = is_text ? 0 : LEAST_SHARE * log2f((float)index->rows->live_count + 2);
+    float least = least_share * log2f((float)index->rows->live_count + 2);
     index->ranked.count = 0;
     for (size_t i = 0; i < index->findings.count; i++) {
         struct finding finding = index->findings.items[i];
@@ -165,12 +167,14 @@ void index_search(struct index *index, uint32_t record, bool across_inputs, u32_
 {
     const struct facts *facts = index->records->facts;
     bool is_text = facts->single[FACT_LEAD] != NO_FACT || facts->single[FACT_MIXED] != NO_FACT;
-    struct effort effort = is_text ? for_texts : for_people;
+    struct effort effort = is_text                                 ? for_texts
+                           : index->rows->live_count < MANY_PEOPLE ? for_few_people
+                                                                   : for_many_people;
     if (index->keyed != record + 1)
         find_keys(index, record);
     index->keyed = 0;
     gather(index, record, across_inputs, effort);
-    rank(index, record, is_text);
+    rank(index, record, is_text, effort.least_share);
     const uint64_t *ranked = index->ranked.items;
     for (size_t i = 0, taken = 0; i < index->ranked.count && taken < effort.candidates; i++) {
         if (i >= MOST_TIED && ranked[i] >> MERIT_SHIFT == ranked[i - MOST_TIED] >> MERIT_SHIFT)

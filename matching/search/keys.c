@@ -98,6 +98,8 @@ static void add_person(u32_array *keys, const struct facts *facts, const struct 
         add_pair(keys, given_sound, hash_of_sound(cell_first_word(family)));
     add_pair(keys, hash_of(birth), given_sound);
     add_pair(keys, hash_of(birth), family_sound);
+    add_pair(keys, house,
+             hash_of(beginning_of(single(facts, cells, FACT_STREET), 2)) + hash_of(beginning_of(family, 1)));
     add_pair(keys, house, hash_of_sound(cell_first_word(single(facts, cells, FACT_STREET))));
     add_pair(keys, hash_of(single(facts, cells, FACT_POSTCODE)), family_sound);
     add_halves(keys, given, family, birth);

@@ -48,7 +48,9 @@ static bool take_affix(struct name *name, const struct words *words, struct cell
 static uint32_t split_name(struct name *name, const struct words *words, const char *text, size_t length,
                            struct cell *parts)
 {
-    struct cell rest = cell_fold_to_latin(&name->folded, text, length);
+    struct cell rest = cell_fold_to_latin(&name->folded, text, length), ahead = rest;
+    if (cell_is(words_take_phrase(words, WORDS_TITLES, &ahead), "unnamed"))
+        return 0;
     if (!memchr(rest.text, ' ', rest.length))
         return cell_split(rest, parts, 1);
     uint32_t count = 0;
