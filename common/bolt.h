@@ -59,7 +59,7 @@ struct bolt_type {
     const char *summary;
     enum part takes;     /* the tuples of its incoming stream */
     enum part emits;     /* the tuples of its outgoing streams; PART_COUNT if it has none */
-    unsigned also_takes; /* PART_BITs of the records, deletions or decisions, straight from the spout */
+    unsigned also_takes; /* PART_BITs of the records, deletions, ages or decisions, from the spout */
     bool commits;        /* it emits PART_WRITES or PART_EVENTS */
     bool stateless;      /* so several instances may share the work; each ships one piece for each it takes */
     unsigned traits;     /* of enum bolt_trait */

@@ -1,5 +1,6 @@
 /* KEY_CLUSTERS: a hash from a record's number to that of an older record of its cluster. A cluster's oldest
- * record, which gives it its id, has no field. A merger thus costs one write, whatever the sizes. */
+ * record, which gives it its id, has no field. A merger thus costs one write, whatever the sizes. An
+ * older record may have the higher number: see common/tuples/ages.h. */
 #pragma once
 
 #include "common/containers/array.h"

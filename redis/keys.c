@@ -6,6 +6,7 @@ static const char *const names[KEY_COUNT] = {
     [KEY_INPUTS] = "inputs",
     [KEY_ORIGINS] = "origins",
     [KEY_RECORDS] = "records",
+    [KEY_AGES] = "ages",
     [KEY_REJECTS] = "rejects",
     [KEY_DECISIONS] = "decisions",
     [KEY_FREQUENCIES] = "frequencies",
@@ -30,5 +31,5 @@ const char *key_name(enum key key)
 bool key_is_derived(enum key key)
 {
     return key != KEY_META && key != KEY_INPUTS && key != KEY_ORIGINS && key != KEY_RECORDS &&
-           key != KEY_REJECTS && key != KEY_DECISIONS && key != KEY_EVENTS;
+           key != KEY_AGES && key != KEY_REJECTS && key != KEY_DECISIONS && key != KEY_EVENTS;
 }

@@ -11,6 +11,7 @@ enum key {
     KEY_INPUTS,      /* hash: each input's name to the position reached in it */
     KEY_ORIGINS,     /* list: which run and input each stretch of records came from */
     KEY_RECORDS,     /* list: a CSV row for each record, at the record's number */
+    KEY_AGES,        /* hash: an updated record's number to that under which its id first came */
     KEY_REJECTS,     /* list: a CSV row for each rejected row */
     KEY_DECISIONS,   /* hash: "earlier,later" to what a person has said of the two */
     KEY_FREQUENCIES, /* hash: term to the number of records that have it */

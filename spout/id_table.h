@@ -7,6 +7,7 @@
 
 struct id_holder {
     uint32_t record;  /* or ID_VACANT */
+    uint32_t age;     /* see common/tuples/ages.h */
     uint64_t content; /* a hash of the record's fields */
 };
 

@@ -6,6 +6,7 @@ void intake_free(struct intake *intake)
 {
     id_table_free(&intake->ids);
     ledger_free(&intake->decisions);
+    ages_free(&intake->stored_ages);
     buffer_free(&intake->stored_rows);
     buffer_free(&intake->id);
     buffer_free(&intake->scratch);
@@ -75,7 +76,8 @@ void intake_replay(struct intake *intake, const struct record *record)
 {
     struct draft draft = draft_record(intake, record);
     if (*record->id)
-        *id_table_holder(&intake->ids, record->id) = (struct id_holder){record->number, draft.content};
+        *id_table_holder(&intake->ids, record->id) =
+            (struct id_holder){record->number, ages_of(&intake->stored_ages, record->number), draft.content};
     intake->batch->header.record_count++;
 }
 
@@ -147,6 +149,8 @@ static void delete_holder(struct intake *intake, struct id_holder *holder, uint3
     decide_for_successor(&intake->decisions, holder->record, successor, intake->batch);
     buffer_append(&intake->batch->parts[PART_DELETIONS], &holder->record, sizeof holder->record);
     rows_write_deletion(&intake->batch->parts[PART_WRITES], holder->record);
+    if (holder->age != holder->record)
+        ages_write_deletion(&intake->batch->parts[PART_WRITES], holder->record);
     holder->record = ID_VACANT;
 }
 
@@ -178,7 +182,15 @@ static bool take_deletion(struct intake *intake)
 
 static void accept_record(struct intake *intake, struct id_holder *holder, struct draft draft)
 {
-    *holder = (struct id_holder){(uint32_t)intake->state->records++, draft.content};
+    struct aged_record aged = {(uint32_t)intake->state->records, (uint32_t)intake->state->records};
+    if (holder->record != ID_VACANT) {
+        aged.age = holder->age;
+        delete_holder(intake, holder, aged.record);
+        buffer_append(&intake->batch->parts[PART_AGES], &aged, sizeof aged);
+        ages_write(&intake->batch->parts[PART_WRITES], aged);
+    }
+    *holder = (struct id_holder){aged.record, aged.age, draft.content};
+    intake->state->records++;
     const struct buffer *records = &intake->batch->parts[PART_RECORDS];
     rows_write_record(intake->store_row, records->bytes + draft.records_start,
                       records->size - draft.records_start, &intake->scratch);
@@ -212,8 +224,6 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
         discard(intake, draft);
         return false;
     } else {
-        if (is_held)
-            delete_holder(intake, holder, (uint32_t)intake->state->records);
         accept_record(intake, holder, draft);
         return true;
     }

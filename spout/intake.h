@@ -2,6 +2,7 @@
  * writes that store it. Every row ends up accepted, repeated, rejected or a deletion. */
 #pragma once
 
+#include "redis/ages.h"
 #include "redis/rows.h"
 #include "spout/decide.h"
 #include "spout/source.h"
@@ -13,6 +14,7 @@ struct intake {
     uint32_t deletion_field; /* that of `delete_when`, or SCHEMA_NONE */
     struct id_table ids;
     struct ledger decisions;
+    struct ages stored_ages; /* for the replay */
     struct batch *batch;
     struct buffer stored_rows; /* one RPUSH, which the batch's other writes must not interrupt */
     struct write store_row;

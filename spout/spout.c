@@ -39,7 +39,7 @@ struct spout *spout_open(const struct spout_plan *plan, struct store *store, str
     spout->intake.state = &spout->state;
     spout->intake.parts = plan->parts;
     spout->replay_records = 1;
-    if (state_load(store, &spout->state, error) ||
+    if (state_load(store, &spout->state, error) || ages_load(store, &spout->intake.stored_ages, error) ||
         decisions_load(store, spout->state.records, &spout->intake.decisions, error) ||
         columns_find_deletion_field(&spout->state.schema, plan->settings, &spout->intake.deletion_field,
                                     error)) {

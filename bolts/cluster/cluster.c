@@ -8,6 +8,7 @@
 #include "common/containers/text_pool.h"
 #include "common/tuples/event.h"
 #include "common/tuples/revision.h"
+#include "redis/ages.h"
 #include "redis/clusters.h"
 #include "redis/decisions.h"
 #include "redis/rows.h"
@@ -105,12 +106,13 @@ static int restore(struct bolt *bolt, struct error *error)
     if (rows_each_match(store, KEY_DOUBTS, records, restore_doubt, &grouping->graph, error) ||
         rows_each_match(store, KEY_PAIRS, records, restore_link, &grouping->graph, error) ||
         decisions_load(store, UINT32_MAX, &grouping->decisions, error) ||
+        ages_load(store, &grouping->forest.ages, error) ||
         clusters_load(store, records, &grouping->members, error))
         return -1;
     for (uint32_t record = 0; record < records; record++)
         if (grouping->members.items[record] != record)
             forest_join(&grouping->forest, forest_root(&grouping->forest, grouping->members.items[record]),
-                        record);
+                        forest_root(&grouping->forest, record));
     cluster->settled = grouping->graph.edges.count;
     grouping->arrived = records;
     return 0;
@@ -388,6 +390,7 @@ static void add_records(struct bolt *bolt, const struct batch *input)
     struct cluster *cluster = bolt->state;
     struct forest *forest = &cluster->grouping.forest;
     struct record record;
+    ages_take_batch(&forest->ages, input);
     for (struct record_cursor at = batch_records(input, bolt->context->schema->names.count);
          record_next(&at, &record);) {
         forest_grow(forest, record.number + 1);
@@ -453,7 +456,8 @@ const struct bolt_type cluster_bolt = {
     .summary = "groups matching records into entities, and does not let one weak link join two of them",
     .takes = PART_MATCHES,
     .emits = PART_MATCHES,
-    .also_takes = PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS) | PART_BIT(PART_DECISIONS),
+    .also_takes =
+        PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS) | PART_BIT(PART_DECISIONS) | PART_BIT(PART_AGES),
     .commits = true,
     .traits = BOLT_CLUSTERS,
     .options = options,

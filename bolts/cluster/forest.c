@@ -1,7 +1,5 @@
 #include "bolts/cluster/forest.h"
 
-#include "common/base/numbers.h"
-
 void forest_isolate(struct forest *forest, uint32_t record)
 {
     struct node *node = &forest->nodes.items[record];
@@ -31,7 +29,7 @@ uint32_t forest_join(struct forest *forest, uint32_t a, uint32_t b)
     uint32_t root = nodes[a].size >= nodes[b].size ? a : b, child = a + b - root;
     nodes[child].parent = root;
     nodes[root].size += nodes[child].size;
-    nodes[root].oldest = min_u32(nodes[a].oldest, nodes[b].oldest);
+    nodes[root].oldest = nodes[ages_is_older(&forest->ages, nodes[a].oldest, nodes[b].oldest) ? a : b].oldest;
     /* Crossing two rings' pointers makes one ring. */
     uint32_t after_root = nodes[root].next_member;
     nodes[root].next_member = nodes[child].next_member;

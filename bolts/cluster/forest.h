@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "common/containers/array.h"
+#include "common/tuples/ages.h"
 
 struct node {
     uint32_t parent;
@@ -15,6 +15,7 @@ struct node {
 
 struct forest {
     ARRAY(struct node) nodes; /* by record */
+    struct ages ages;
 };
 
 /* Adds records, each a cluster of its own, until there are `count`. */

@@ -14,6 +14,7 @@
 void grouping_free(struct grouping *grouping)
 {
     array_free(&grouping->forest.nodes);
+    ages_free(&grouping->forest.ages);
     cannot_link_close(&grouping->rules);
     graph_free(&grouping->graph);
     ledger_free(&grouping->decisions);
@@ -113,8 +114,9 @@ bool grouping_extend(struct grouping *grouping, size_t first)
                  b = forest_root(forest, links.items[i].later);
         if (a != b && may_merge(grouping, a, b, links.items[i].score)) {
             uint32_t x = forest_oldest(forest, a), y = forest_oldest(forest, b);
-            array_push(&grouping->changes, {CHANGE_MERGED, max_u32(x, y), min_u32(x, y)});
             join(grouping, a, b);
+            uint32_t oldest = forest_oldest(forest, a);
+            array_push(&grouping->changes, {CHANGE_MERGED, x + y - oldest, oldest});
         } else if (a != b) {
             is_settled = !grouping->one_to_one;
         }
@@ -191,7 +193,7 @@ static void dissolve(struct grouping *grouping, u32_array *former, match_array *
 
 /* A member, by the cluster that it was in and the one that it is in now. */
 struct move {
-    uint32_t from, to, record;
+    uint32_t from, to, record, age;
 };
 
 static int by_clusters(const void *a, const void *b)
@@ -199,7 +201,7 @@ static int by_clusters(const void *a, const void *b)
     const struct move *x = a, *y = b;
     if (x->from != y->from)
         return x->from < y->from ? -1 : 1;
-    return pair_key(x->record, x->to) < pair_key(y->record, y->to) ? -1 : 1;
+    return pair_key(x->age, x->to) < pair_key(y->age, y->to) ? -1 : 1;
 }
 
 static bool begins_a_piece(const struct move *moves, size_t i)
@@ -231,7 +233,8 @@ static void note_changes(struct grouping *grouping, const u32_array *former, boo
     ARRAY(struct move) moves = {0};
     for (size_t i = 0; i < grouping->members.count; i++) {
         uint32_t member = grouping->members.items[i];
-        array_push(&moves, {former->items[i], forest_oldest(&grouping->forest, member), member});
+        array_push(&moves, {former->items[i], forest_oldest(&grouping->forest, member), member,
+                            ages_of(&grouping->forest.ages, member)});
     }
     array_sort(&moves, by_clusters);
     for (size_t first = 0, end = 0; first < moves.count; first = end) {

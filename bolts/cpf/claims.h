@@ -1,44 +1,36 @@
-/* The living records that claim each key, as rings in order of arrival. The oldest of a ring holds the key,
- * and when it is deleted the key passes to the next. Zeroed, it is empty. */
+/* The living records that claim each key. The oldest holds the key, and when it is deleted the key passes to
+ * the next oldest. An updated record comes back with its age, out of order, so each key's records form a
+ * pairing heap, with the holder at its root. Zeroed, it is empty. */
 #pragma once
 
-#include "common/containers/array.h"
+#include "common/tuples/ages.h"
 #include "common/tuples/record.h"
 
 struct claim {
-    uint32_t previous, next; /* NO_RECORD for a record that claims nothing */
+    uint32_t child, next; /* its first child and its next sibling, or NO_RECORD */
+    uint32_t previous; /* its sibling or else its parent; itself at a root; NO_RECORD if it claims nothing */
 };
 
-typedef ARRAY(struct claim) claim_array;
+struct claims {
+    ARRAY(struct claim) list; /* by record */
+    struct ages ages;
+};
 
-static inline bool claims_has(const claim_array *claims, uint32_t record)
+void claims_free(struct claims *claims);
+
+static inline bool claims_has(const struct claims *claims, uint32_t record)
 {
-    return record < claims->count && claims->items[record].next != NO_RECORD;
+    return record < claims->list.count && claims->list.items[record].previous != NO_RECORD;
 }
 
-/* Only a ring's oldest record has no older one before it. */
-static inline bool claims_is_holder(const claim_array *claims, uint32_t record)
+static inline bool claims_is_holder(const struct claims *claims, uint32_t record)
 {
-    return claims_has(claims, record) && claims->items[record].previous >= record;
+    return record < claims->list.count && claims->list.items[record].previous == record;
 }
 
-/* `record` is the newest so far, and `holder` is either itself or has a claim. */
-static inline void claims_add(claim_array *claims, uint32_t record, uint32_t holder)
-{
-    while (claims->count < record)
-        array_push(claims, (struct claim){NO_RECORD, NO_RECORD});
-    array_push(claims, (struct claim){record, record});
-    uint32_t last = claims->items[holder].previous;
-    claims->items[record] = (struct claim){last, holder};
-    claims->items[last].next = claims->items[holder].previous = record;
-}
+/* `holder` holds the record's key, or is the record itself if none does. Returns which of the two now does.
+ */
+uint32_t claims_add(struct claims *claims, uint32_t record, uint32_t holder);
 
-/* Returns the next record of its ring, or NO_RECORD if it was alone. */
-static inline uint32_t claims_remove(claim_array *claims, uint32_t record)
-{
-    struct claim claim = claims->items[record];
-    claims->items[claim.previous].next = claim.next;
-    claims->items[claim.next].previous = claim.previous;
-    claims->items[record] = (struct claim){NO_RECORD, NO_RECORD};
-    return claim.next == record ? NO_RECORD : claim.next;
-}
+/* If the record held its key, returns the one that now does; otherwise, or if none is left, NO_RECORD. */
+uint32_t claims_remove(struct claims *claims, uint32_t record);

@@ -11,6 +11,7 @@
 #include "bolts/cpf/settings.h"
 #include "bolts/cpf/state.h"
 #include "common/tuples/event.h"
+#include "redis/ages.h"
 #include "redis/rows.h"
 
 enum counter {
@@ -26,12 +27,17 @@ struct screened {
     uint32_t holder;            /* the record that holds its key; set by settle_records */
 };
 
+/* An earlier record whose verdict the batch has changed. */
+struct reversal {
+    uint32_t record, holder; /* `record` is NO_RECORD if the batch has changed it back */
+};
+
 struct cpf {
     struct cpf_key_reader reader;
     struct cpf_figures figures;
     struct screen screen;
     struct recent recent;
-    claim_array claims;
+    struct claims claims;
     struct text_pool ids; /* by record number; only if there are events to name them in */
 
     /* For the current batch only. */
@@ -39,6 +45,8 @@ struct cpf {
     struct text_pool keys; /* one for each of `screened` */
     ARRAY(const char *) maybes;
     u32_array stored_holders; /* what Redis answered for each of `maybes` */
+    ARRAY(struct reversal) reversals;
+    struct text_pool reversed_keys;
     struct record record;
 };
 
@@ -64,6 +72,7 @@ static int restore(struct bolt *bolt, struct error *error)
 {
     struct cpf *cpf = bolt->state;
     if (cpf_figures_read(bolt->context->store, cpf->reader.schema, &cpf->figures, error) ||
+        (!is_idle(cpf) && ages_load(bolt->context->store, &cpf->claims.ages, error)) ||
         (bolt->context->stored_records &&
          cpf_require_same_columns(cpf->figures.columns, cpf->reader.columns, cpf->reader.schema, error)))
         return -1;
@@ -113,6 +122,34 @@ static int read_key_of(struct bolt *bolt, uint32_t record, struct error *error)
     return 0;
 }
 
+/* An update takes a key from its record and gives it back. The heir in between never hears of it. */
+static void note_reversal(struct bolt *bolt, uint32_t record, uint32_t holder, const char *key)
+{
+    struct cpf *cpf = bolt->state;
+    if (!bolt->context->events)
+        return;
+    for (size_t i = 0; holder != record && i < cpf->reversals.count; i++)
+        if (cpf->reversals.items[i].record == record) {
+            cpf->reversals.items[i].record = NO_RECORD;
+            return;
+        }
+    array_push(&cpf->reversals, {record, holder});
+    text_pool_add(&cpf->reversed_keys, key, strlen(key));
+}
+
+/* Those of the records that have gained their key, or those of the records that have lost it. */
+static void announce_reversals(struct cpf *cpf, enum cpf_status status, struct batch *output)
+{
+    for (uint32_t i = 0; i < cpf->reversals.count; i++) {
+        struct reversal reversal = cpf->reversals.items[i];
+        if (reversal.record == NO_RECORD ||
+            (reversal.record == reversal.holder) != (status == CPF_STATUS_NEW))
+            continue;
+        cpf_key_read_back(&cpf->reader, text_pool_get(&cpf->reversed_keys, i));
+        announce(cpf, reversal.record, status, reversal.holder, output);
+    }
+}
+
 static int delete_record(struct bolt *bolt, uint32_t record, struct batch *output, struct error *error)
 {
     struct cpf *cpf = bolt->state;
@@ -129,8 +166,7 @@ static int delete_record(struct bolt *bolt, uint32_t record, struct batch *outpu
         return 0;
     }
     write_holder(write_begin(&output->parts[PART_WRITES], WRITE_HSET, KEY_CPF), key, heir);
-    if (bolt->context->events)
-        announce(cpf, heir, CPF_STATUS_NEW, heir, output);
+    note_reversal(bolt, heir, heir, key);
     return 0;
 }
 
@@ -150,9 +186,10 @@ static int screen_records(struct bolt *bolt, const struct batch *input, struct e
             continue;
         double rate = screen_false_positive_rate(&cpf->screen);
         text_pool_add(&cpf->keys, key->bytes, key->size);
-        array_push(&cpf->screened,
-                   (struct screened){record->number, screen_may_have(&cpf->screen, key->bytes, key->size),
-                                     rate, NO_RECORD});
+        /* In a replay, an update that is yet to come may hold a key that the filter has not seen. */
+        bool maybe = screen_may_have(&cpf->screen, key->bytes, key->size) ||
+                     (batch_has(input, BATCH_REPLAY) && record->number < cpf->claims.ages.by_record.count);
+        array_push(&cpf->screened, (struct screened){record->number, maybe, rate, NO_RECORD});
     }
     for (uint32_t i = 0; i < cpf->screened.count; i++)
         if (cpf->screened.items[i].maybe)
@@ -188,18 +225,24 @@ static int settle_records(struct bolt *bolt, struct batch *output, struct error 
             holder = *stored_holder++;
             recent_find_holder(&cpf->recent, key, &holder);
         }
-        screened->holder = holder = holder == NO_RECORD ? record : holder;
+        holder = holder == NO_RECORD ? record : holder;
+        if (is_replay && holder > record && ages_is_older(&cpf->claims.ages, holder, record) &&
+            !claims_has(&cpf->claims, holder))
+            claims_add(&cpf->claims, holder, holder);
         if (holder != record && !claims_is_holder(&cpf->claims, holder))
             return error_set(error, STATUS_FAILED,
                              "the state is damaged: record %u cannot hold the CPF of record %u", holder,
                              record);
-        claims_add(&cpf->claims, record, holder);
+        screened->holder =
+            claims_has(&cpf->claims, record) ? record : claims_add(&cpf->claims, record, holder);
         if (is_replay)
             continue;
-        recent_add_record(&cpf->recent, record, key, holder);
+        recent_add_record(&cpf->recent, record, key, screened->holder);
         count_verdict(bolt, screened, holder != record);
-        if (holder == record)
+        if (screened->holder == record)
             write_holder(write, key, record);
+        if (screened->holder != holder)
+            note_reversal(bolt, holder, record, key);
     }
     return 0;
 }
@@ -225,17 +268,22 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     bool is_replay = batch_has(input, BATCH_REPLAY);
     if (!is_replay)
         recent_begin_batch(&cpf->recent, &input->header);
+    cpf->reversals.count = 0;
+    text_pool_clear(&cpf->reversed_keys);
+    ages_take_batch(&cpf->claims.ages, input);
     for (size_t i = 0; i < BATCH_COUNT(input, PART_DELETIONS, uint32_t); i++)
         if (delete_record(bolt, BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i], output, error))
             return -1;
     if (screen_records(bolt, input, error) || settle_records(bolt, output, error))
         return -1;
+    announce_reversals(cpf, CPF_STATUS_NEW, output);
     if (is_replay || !input->header.record_count)
         return 0;
     cpf->figures.filters = cpf->screen.filters.count;
     cpf_figures_write(&cpf->figures, &output->parts[PART_WRITES]);
     if (bolt->context->events)
         announce_records(cpf, input, output);
+    announce_reversals(cpf, CPF_STATUS_DUPLICATE, output);
     return 0;
 }
 
@@ -245,7 +293,9 @@ static void close_cpf(struct bolt *bolt)
     cpf_key_reader_free(&cpf->reader);
     screen_free(&cpf->screen);
     recent_free(&cpf->recent);
-    array_free(&cpf->claims);
+    claims_free(&cpf->claims);
+    array_free(&cpf->reversals);
+    text_pool_free(&cpf->reversed_keys);
     text_pool_free(&cpf->ids);
     array_free(&cpf->screened);
     text_pool_free(&cpf->keys);
@@ -259,7 +309,7 @@ const struct bolt_type cpf_bolt = {
     .summary = "finds repeated CPFs, or repeated doses, with a Bloom filter and an exact set",
     .takes = PART_RECORDS,
     .emits = PART_COUNT,
-    .also_takes = PART_BIT(PART_DELETIONS),
+    .also_takes = PART_BIT(PART_DELETIONS) | PART_BIT(PART_AGES),
     .commits = true,
     .traits = BOLT_GIVES_VERDICTS,
     .options = cpf_options,

@@ -158,11 +158,12 @@ static int load_holder(void *context, const char *key, uint32_t holder, struct e
     return 0;
 }
 
-/* A key lacks a holder, or has a later one, only if a running topology is deleting this record. */
+/* A key lacks a holder, or has one that is not listed yet, only if a running topology is changing it. */
 static uint32_t holder_of_key(const struct verdicts *verdicts, uint32_t record)
 {
     uint32_t number = dictionary_find(&verdicts->keys, verdicts->reader.key.bytes, verdicts->reader.key.size);
-    return number == DICTIONARY_ABSENT ? record : min_u32(verdicts->holders.items[number], record);
+    uint32_t holder = number == DICTIONARY_ABSENT ? record : verdicts->holders.items[number];
+    return holder < text_pool_count(verdicts->request->ids) ? holder : record;
 }
 
 static int write_verdict(void *context, const struct record *record, struct error *error)

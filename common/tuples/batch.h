@@ -24,6 +24,7 @@ enum part {
     PART_WRITES,    /* for the committer to apply: see redis/writes.h */
     PART_EVENTS,    /* for the sinks: see event.h */
     PART_DECISIONS, /* struct decision, for each that has been made or withdrawn: see decision.h */
+    PART_AGES,      /* the ages of those new records that are updates: see ages.h */
     PART_COUNT,
 };
 

@@ -1,5 +1,6 @@
 #include "common/tuples/frame.h"
 
+#include "common/tuples/ages.h"
 #include "common/tuples/blocks.h"
 #include "common/tuples/decision.h"
 #include "common/tuples/pair.h"
@@ -21,6 +22,12 @@ static size_t read_number(const void *bytes, size_t size, struct tuple *tuple)
 {
     (void)bytes, (void)size, (void)tuple;
     return sizeof(uint32_t);
+}
+
+static size_t read_age(const void *bytes, size_t size, struct tuple *tuple)
+{
+    (void)bytes, (void)size, (void)tuple;
+    return sizeof(struct aged_record);
 }
 
 size_t frame_read_block(const void *bytes, size_t size, struct tuple *tuple)
@@ -69,6 +76,7 @@ const struct tuple_type part_tuples[PART_COUNT + 1] = {
     [PART_WRITES] = {"writes", NULL},
     [PART_EVENTS] = {"events", read_lines},
     [PART_DECISIONS] = {"decisions", read_decision},
+    [PART_AGES] = {"ages", read_age},
     [PART_COUNT] = {"nothing", NULL},
 };
 

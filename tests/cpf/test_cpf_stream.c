@@ -126,19 +126,21 @@ enum {
 struct stream {
     struct {
         uint32_t id, person, dose; /* person 0 has no CPF */
+        size_t age;                /* the first row with its id */
         bool replaced;
     } rows[ROWS];
     struct buffer events;
 };
 
-/* The oldest living row before `end` with the same key as `row`, or `end`. */
+/* The living row before `end` with the same key as `row` whose id came first, or `end`. */
 static size_t first_like(const struct stream *stream, size_t row, size_t end)
 {
-    size_t first = 0;
-    while (first < end &&
-           (stream->rows[first].replaced || stream->rows[first].person != stream->rows[row].person ||
-            stream->rows[first].dose != stream->rows[row].dose))
-        first++;
+    size_t first = end;
+    for (size_t other = 0; other < end; other++)
+        if (!stream->rows[other].replaced && stream->rows[other].person == stream->rows[row].person &&
+            stream->rows[other].dose == stream->rows[row].dose &&
+            (first == end || stream->rows[other].age < stream->rows[first].age))
+            first = other;
     return first;
 }
 
@@ -148,21 +150,21 @@ static void expect_event(struct stream *stream, size_t row, size_t first)
     buffer_format(&stream->events,
                   "{\"event\":\"cpf\",\"id\":\"%u\",\"cpf\":\"%s\",\"status\":", stream->rows[row].id,
                   person ? cpf_digits(person).text : "");
-    if (person && first < row)
+    if (person && first != row)
         buffer_format(&stream->events, "\"duplicate\",\"first_id\":\"%u\"", stream->rows[first].id);
     else
         buffer_append_text(&stream->events, person ? "\"new\"" : "\"missing\"");
     buffer_format(&stream->events, ",\"dose\":\"%u\"}\n", stream->rows[row].dose);
 }
 
-static void replace_row(struct stream *stream, size_t old, size_t end)
+/* Returns the row that has inherited its key, or `end`. */
+static size_t replace_row(struct stream *stream, size_t old, size_t end)
 {
     bool held = stream->rows[old].person && first_like(stream, old, end) == old;
     stream->rows[old].replaced = true;
+    stream->rows[end].age = stream->rows[old].age;
     buffer_format(&stream->events, "{\"event\":\"delete\",\"id\":\"%u\"}\n", stream->rows[old].id);
-    size_t heir = first_like(stream, old, end);
-    if (held && heir < end)
-        expect_event(stream, heir, heir);
+    return held ? first_like(stream, old, end) : end;
 }
 
 static const char *extend_stream(struct stream *stream, struct random *random, size_t start, size_t end,
@@ -174,10 +176,17 @@ static const char *extend_stream(struct stream *stream, struct random *random, s
         uint32_t id = stream->rows[row].id = with_updates ? random_below(random, IDS) : (uint32_t)row;
         uint32_t person = stream->rows[row].person = random_below(random, PEOPLE);
         uint32_t dose = stream->rows[row].dose = 1 + random_below(random, 2);
+        size_t heir = stream->rows[row].age = row;
         for (size_t old = 0; old < row; old++)
             if (stream->rows[old].id == id && !stream->rows[old].replaced)
-                replace_row(stream, old, row);
-        expect_event(stream, row, first_like(stream, row, row));
+                heir = replace_row(stream, old, row);
+        size_t was_first = first_like(stream, row, row), first = first_like(stream, row, row + 1);
+        bool takes_over = person && first == row && was_first != row;
+        if (heir != row && !(takes_over && was_first == heir))
+            expect_event(stream, heir, heir);
+        expect_event(stream, row, first);
+        if (takes_over && was_first != heir)
+            expect_event(stream, was_first, row);
         buffer_format(&text, "%u,%s,%uª Dose,%zu\n", id, person ? cpf_punctuated(person).text : "", dose,
                       row);
     }
@@ -190,7 +199,7 @@ static void expect_verdicts(const struct stream *stream, const char *written)
         if (stream->rows[row].replaced)
             continue;
         uint32_t id = stream->rows[row].id, person = stream->rows[row].person;
-        size_t first = first_like(stream, row, row);
+        size_t first = first_like(stream, row, ROWS);
         const char *expected = !person        ? test_format("%u,,missing,,", id)
                                : first == row ? test_format("%u,%s,new,,", id, cpf_digits(person).text)
                                               : test_format("%u,%s,duplicate,%u,", id,
@@ -222,7 +231,8 @@ TEST_EACH(verdicts_match_a_naive_account_through_updates_and_restarts, COUNT_OF(
 
     size_t keys = 0;
     for (size_t row = 0; row < ROWS; row++)
-        keys += !stream.rows[row].replaced && stream.rows[row].person && first_like(&stream, row, row) == row;
+        keys +=
+            !stream.rows[row].replaced && stream.rows[row].person && first_like(&stream, row, ROWS) == row;
     assert_contains(doppel_ok("cpf", "export", "--state", "state", "--exact", "--out", "set").err,
                     test_format("holds %zu doses", keys));
     buffer_free(&stream.events);
