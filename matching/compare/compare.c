@@ -14,10 +14,10 @@
 #define FEW_HOLDERS 6
 
 const char *const level_names[] = {
-    "equal",      "one_edit",  "variant",      "two_edits",  "nearly_all_words", "contained",
-    "most_words", "near",      "similar",      "initial",    "swapped",          "half_the_words",
-    "some_words", "few_words", "resembles",    "unheard_of", "different",        "best_by_far",
-    "best",       "tied",      "best_for_one", "outdone",    "missing"};
+    "equal",          "one_edit",   "variant",   "two_edits",    "one_part",   "nearly_all_words",
+    "contained",      "most_words", "near",      "similar",      "initial",    "swapped",
+    "half_the_words", "some_words", "few_words", "resembles",    "unheard_of", "different",
+    "best_by_far",    "best",       "tied",      "best_for_one", "outdone",    "missing"};
 
 static struct agreement compare_amounts(struct field field, struct cell a, struct cell b)
 {

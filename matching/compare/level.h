@@ -12,6 +12,7 @@ enum level {
     LEVEL_ONE_EDIT,
     LEVEL_VARIANT, /* a nickname, a name that sounds the same, the same mailbox at another provider */
     LEVEL_TWO_EDITS,
+    LEVEL_ONE_PART, /* of a date: its day, its month or its year differs */
     LEVEL_NEARLY_ALL_WORDS,
     LEVEL_CONTAINED, /* one is a part of the other: fewer words, a year for a date, a phone without its area
                         code */

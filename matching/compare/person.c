@@ -14,6 +14,7 @@
 #define ESTABLISHED_HOLDERS 6
 #define ESTABLISHED_SHARE 0.08F
 #define UNHEARD_ONE_IN 2000
+#define LONG_ADDRESS 18
 #define SHORTEST_OWN_MAILBOX 6 /* "info" and "maria" are everyone's */
 
 static bool is_spelt_umlaut(struct cell cell, uint32_t at)
@@ -73,7 +74,9 @@ struct agreement compare_given_names(struct field field, struct cell a, struct c
                          !memcmp(a.text, b.text, shorter);
     if (is_short_form || words_share_a_line(field.words, WORDS_NICKNAMES, a, b))
         return near_agreement(field, LEVEL_VARIANT, a, b);
-    return compare_names(field, a, b);
+    bool is_ending = shorter > SHORTEST_SHORT_FORM && max_u32(a.length, b.length) > shorter + 2 &&
+                     !memcmp(a.text + a.length - shorter, b.text + b.length - shorter, shorter);
+    return is_ending ? near_agreement(field, LEVEL_CONTAINED, a, b) : compare_names(field, a, b);
 }
 
 struct agreement compare_family_names(struct field field, struct cell a, struct cell b)
@@ -109,7 +112,7 @@ static struct agreement compare_partial_births(struct field field, struct cell a
     int years = one.year && other.year ? abs((int)one.year - (int)other.year) : 0;
     if (!years && rest_agrees)
         return agreement_of(rarity > 0 ? LEVEL_CONTAINED : LEVEL_MISSING, rarity);
-    if (!years && one.year && other.year)
+    if (!years && rarity > 0)
         return agreement_of(LEVEL_TWO_EDITS, rarity);
     if (!rest_agrees || years > 5)
         return agreement_of(LEVEL_DIFFERENT, 0);
@@ -126,7 +129,11 @@ struct agreement compare_births(struct field field, struct cell a, struct cell b
     if (one.month == other.month && one.day == other.day && one.year % 100 == other.year % 100)
         return near_agreement(field, LEVEL_VARIANT, a,
                               b); /* a year of two digits, put in the wrong century */
-    return compare_dates(field, a, b);
+    struct agreement agreement = compare_dates(field, a, b);
+    if (agreement.level > LEVEL_ONE_EDIT &&
+        (one.year == other.year) + (one.month == other.month) + (one.day == other.day) == 2)
+        agreement.level = LEVEL_ONE_PART;
+    return agreement;
 }
 
 static struct agreement closest(struct field field, struct cell a, struct cell b,
@@ -148,25 +155,33 @@ static struct agreement closest(struct field field, struct cell a, struct cell b
     return best;
 }
 
-static bool have_same_digits(struct cell a, struct cell b)
+static bool have_same_letters(struct cell a, struct cell b)
 {
     for (uint32_t i = 0, j = 0;; i++, j++) {
-        while (i < a.length && !is_digit(a.text[i]))
+        while (i < a.length && is_digit(a.text[i]))
             i++;
-        while (j < b.length && !is_digit(b.text[j]))
+        while (j < b.length && is_digit(b.text[j]))
             j++;
         if (i == a.length || j == b.length || a.text[i] != b.text[j])
             return i == a.length && j == b.length;
     }
 }
 
-/* Namesakes' mailboxes differ in just a digit, so that is no typing error. */
 static struct agreement compare_mailboxes(struct field field, struct cell a, struct cell b)
 {
     struct cell x = email_local_part(a), y = email_local_part(b);
-    struct agreement agreement = compare_texts(field, a, b);
-    if (agreement.level <= LEVEL_TWO_EDITS && have_same_digits(x, y))
-        return agreement;
+    struct spelling one, other;
+    spelling_read(&one, a);
+    spelling_read(&other, b);
+    /* Namesakes' mailboxes differ in just their digits, so that is no typing error. */
+    if (cells_identical(x, y) || !have_same_letters(a, b)) {
+        if (spellings_within(&one, &other, 1))
+            return near_agreement(field, LEVEL_ONE_EDIT, a, b);
+        if (spellings_within(&one, &other, 2))
+            return near_agreement(field, LEVEL_TWO_EDITS, a, b);
+        if (min_u32(a.length, b.length) >= LONG_ADDRESS && spellings_within(&one, &other, 3))
+            return near_agreement(field, LEVEL_SIMILAR, a, b);
+    }
     return cells_identical(x, y) && x.length >= SHORTEST_OWN_MAILBOX
                ? near_agreement(field, LEVEL_VARIANT, a, b)
                : agreement_of(LEVEL_DIFFERENT, 0);

@@ -4,7 +4,7 @@
 #include "matching/model/dependence.h"
 #include "matching/model/look_alikes.h"
 
-#define ROUNDS 12
+#define ROUNDS 16
 #define MOST_STRANGERS 30000
 #define MOST_STRANGER_CELLS 400000
 #define STRANGERS_PER_RECORD 10
@@ -23,8 +23,7 @@
 #define ENOUGH_UNIQUE_VALUES 50
 #define SPREAD 0.3
 #define FEWEST_LEFT_OVER 0.1
-/* Twins and a duplicate under another given name look the same. Without more evidence, they are twins. */
-#define TWIN_CAUTION (1 * BIT)
+#define USUALLY_RENAMED 0.004
 
 /* What is learnt of one fact. The counts of a round become its shares. */
 struct estimate {
@@ -39,8 +38,8 @@ struct learning {
     struct sample strangers;
     by_level *m, *u;
     struct estimate *estimates;
-    double duplicates, rivals[RIVAL_COUNT], addressed, moved; /* numbers of pairs */
-    double *odds;                                             /* by record: of all its sampled matches */
+    double duplicates, rivals[RIVAL_COUNT], addressed, moved, proven, renamed; /* numbers of pairs */
+    double *odds; /* by record: of all its sampled matches */
     suspect_array suspects;
 };
 
@@ -101,8 +100,9 @@ static double find_chances(const struct learning *learning, size_t pair, const s
 {
     double others = 0;
     for (enum rival_kind kind = 0; kind <= RIVAL_COUNT; kind++)
-        others += chances[kind] = odds_of(-weighing->sums[kind]);
-    double match = 1 / (1 + others * odds_of(CAUTION));
+        others += chances[kind] =
+            odds_of(-weighing->sums[kind]) * (kind == RIVAL_TWIN ? 1 : odds_of(CAUTION));
+    double match = 1 / (1 + others);
     if (learning->lesson->one_to_one) {
         struct sampled_pair ends = learning->lesson->candidates.pairs.items[pair];
         match = fmin(match, odds_of(weighing->total) /
@@ -116,16 +116,23 @@ static double find_chances(const struct learning *learning, size_t pair, const s
 static void count_pair(struct learning *learning, const struct agreement *agreements, bool has_moved,
                        double match, const double *chances)
 {
-    bool has_address = false;
+    bool has_address = false, is_proven = false;
     for (uint32_t fact = 0; fact < learning->fact_count; fact++) {
         enum level level = agreements[fact].level;
-        bool is_address = fact_is_of_an_address(facts_kind(&learning->model->facts, fact));
+        enum fact_kind fact_kind = facts_kind(&learning->model->facts, fact);
+        bool is_address = fact_is_of_an_address(fact_kind);
+        is_proven |= level == LEVEL_EQUAL && (fact_kind == FACT_ID || fact_kind == FACT_EMAIL);
         has_address |= is_address && level != LEVEL_MISSING;
         if (level == LEVEL_MISSING || (is_address && has_moved))
             continue;
         learning->m[fact][level] += match;
         for (enum rival_kind kind = 0; kind < RIVAL_COUNT; kind++)
             learning->estimates[fact].rivals[kind][level] += chances[kind];
+    }
+    uint32_t given = learning->model->facts.single[FACT_GIVEN];
+    if (is_proven && given != NO_FACT && agreements[given].level != LEVEL_MISSING) {
+        learning->proven += match;
+        learning->renamed += agreements[given].level == LEVEL_DIFFERENT ? match : 0;
     }
     learning->duplicates += match;
     learning->addressed += has_address ? match : 0;
@@ -210,6 +217,13 @@ static void settle_sharing(by_level counts, double *sharing, struct belief belie
         counts[level] = *sharing * m[level] + (1 - *sharing) * u[level];
 }
 
+/* Twins look the same as a duplicate under another given name. So how often a duplicate has one is learnt
+ * only from the pairs that an id number or an e-mail address proves to be no twins. */
+static double share_renamed(const struct learning *learning)
+{
+    return (learning->renamed + M_STRENGTH * USUALLY_RENAMED) / (learning->proven + M_STRENGTH);
+}
+
 static void settle_fact(struct learning *learning, uint32_t fact)
 {
     struct model *model = learning->model;
@@ -244,7 +258,8 @@ static void settle_fact(struct learning *learning, uint32_t fact)
         for (int level = 0; level < LEVEL_COUNT; level++)
             model->rivals[rival].weights[fact][level] = weight_of_odds(m[level] / shares[level]);
         if (rival == RIVAL_TWIN && kind == FACT_GIVEN)
-            model->rivals[rival].weights[fact][LEVEL_DIFFERENT] -= TWIN_CAUTION;
+            model->rivals[rival].weights[fact][LEVEL_DIFFERENT] =
+                weight_of_odds(fmin(share_renamed(learning), m[LEVEL_DIFFERENT]) / shares[LEVEL_DIFFERENT]);
     }
 }
 
@@ -277,7 +292,7 @@ static void estimate(struct learning *learning, bool strangers, bool candidates)
     memset(learning->rivals, 0, sizeof learning->rivals);
     for (uint32_t fact = 0; fact < learning->fact_count; fact++)
         memset(learning->estimates[fact].rivals, 0, sizeof learning->estimates[fact].rivals);
-    learning->duplicates = learning->addressed = learning->moved = 0;
+    learning->duplicates = learning->addressed = learning->moved = learning->proven = learning->renamed = 0;
     if (strangers)
         count_strangers(learning);
     if (candidates)

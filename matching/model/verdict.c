@@ -3,6 +3,9 @@
 #include "matching/model/beliefs.h"
 
 #define CONFLICT_BELOW (-6 * BIT)
+/* What the differences in personal facts must weigh together, to count against a merger and to forbid it. */
+#define CONTRADICTING (-4 * BIT)
+#define FORBIDDING (-9 * BIT)
 /* Of the evidence against a stranger, less the log2 of the number of records. The model's own prior is left
  * out, since one learnt from a list with no duplicates has no idea how many are to come. */
 #define CLOSE_FROM (-6 * BIT)
@@ -42,21 +45,25 @@ static double probability_of(enum ground ground, int weight)
     return floor(probability * 1e6) / 1e6;
 }
 
+/* A difference counts for as much as it is rare among this file's duplicates. */
 static enum match_kind kind_below_threshold(const struct model *model, const struct agreement *agreements,
-                                            int weight)
+                                            const struct weighing *weighing)
 {
     unsigned differing = 0;
-    bool is_personal = false;
+    int against = 0;
     for (uint32_t fact = 0; fact < facts_count(&model->facts); fact++) {
-        const struct fact *about = &model->facts.list.items[fact];
-        if (agreements[fact].level == LEVEL_DIFFERENT && about->scale) {
-            differing |= 1u << about->kind;
-            is_personal |= fact_is_personal(about->kind);
+        enum fact_kind kind = facts_kind(&model->facts, fact);
+        enum level level = agreements[fact].level;
+        if ((level == LEVEL_DIFFERENT || level == LEVEL_UNHEARD_OF) && fact_is_personal(kind) &&
+            weighing->facts[fact] < 0) {
+            differing |= 1u << kind;
+            against += weighing->facts[fact];
         }
     }
-    if (differing & 1u << FACT_BIRTH && differing & (1u << FACT_ID | 1u << FACT_SUFFIX))
+    if (differing & 1u << FACT_BIRTH && differing & (1u << FACT_ID | 1u << FACT_SUFFIX) &&
+        against <= FORBIDDING)
         return MATCH_CANNOT_LINK;
-    return weight < CONFLICT_BELOW && is_personal ? MATCH_CONFLICT : MATCH_NONE;
+    return weighing->total < CONFLICT_BELOW && against <= CONTRADICTING ? MATCH_CONFLICT : MATCH_NONE;
 }
 
 void verdict_reach(const struct model *model, const struct records *records,
@@ -67,7 +74,7 @@ void verdict_reach(const struct model *model, const struct records *records,
     verdict->probability = probability_of(verdict->ground, verdict->weighing.total);
     verdict->kind = verdict->probability >= threshold
                         ? MATCH_LINK
-                        : kind_below_threshold(model, agreements, verdict->weighing.total);
+                        : kind_below_threshold(model, agreements, &verdict->weighing);
     verdict->is_close =
         verdict->kind == MATCH_LINK || verdict->weighing.sums[RIVAL_COUNT] - model->partners >= CLOSE_FROM;
 }

@@ -64,18 +64,21 @@ static struct cell last_word(struct cell rest)
 
 /* A typing error in each of a given name, a family name and a birth date leaves one half of each as it was.
  */
-static void add_halves(u32_array *keys, struct cell given, struct cell family, struct cell birth)
+static void add_halves(u32_array *keys, struct cell given, struct cell family, uint64_t date)
 {
     if (given.length < 2 || family.length < 2)
         return;
-    bool has_birth = birth.length == DATE_LENGTH;
-    uint32_t letters = has_birth ? 2 : 3;
-    uint64_t dates[] = {has_birth ? hash_of(beginning_of(birth, 4)) : 0,
-                        has_birth ? 3 * hash_of(end_of(birth, 4)) : 0};
-    uint64_t givens[] = {hash_of(beginning_of(given, letters)), 5 * hash_of(end_of(given, letters))};
-    uint64_t families[] = {hash_of(beginning_of(family, letters)), 5 * hash_of(end_of(family, letters))};
-    for (unsigned choice = 0; choice < (has_birth ? 8 : 4); choice++)
-        add(keys, SALT_HALVES, givens[choice & 1] + families[choice >> 1 & 1] + dates[choice >> 2]);
+    uint64_t givens[] = {hash_of(beginning_of(given, 2)), 5 * hash_of(end_of(given, 2))};
+    uint64_t families[] = {hash_of(beginning_of(family, 2)), 5 * hash_of(end_of(family, 2))};
+    for (unsigned choice = 0; choice < 4; choice++)
+        add(keys, SALT_HALVES, givens[choice & 1] + families[choice >> 1] + date);
+}
+
+/* Whether the rows have more than a name and a birth to be found by. */
+static bool has_contacts(const struct facts *facts)
+{
+    return facts->single[FACT_EMAIL] != NO_FACT || facts->single[FACT_PHONE] != NO_FACT ||
+           facts_find(facts, FACT_STREET) != NO_FACT;
 }
 
 static struct cell single(const struct facts *facts, const struct cell *cells, enum fact_kind kind)
@@ -102,7 +105,16 @@ static void add_person(u32_array *keys, const struct facts *facts, const struct 
              hash_of(beginning_of(single(facts, cells, FACT_STREET), 2)) + hash_of(beginning_of(family, 1)));
     add_pair(keys, house, hash_of_sound(cell_first_word(single(facts, cells, FACT_STREET))));
     add_pair(keys, hash_of(single(facts, cells, FACT_POSTCODE)), family_sound);
-    add_halves(keys, given, family, birth);
+    if (birth.length == DATE_LENGTH) {
+        add_halves(keys, given, family, hash_of(beginning_of(birth, 4)));
+        add_halves(keys, given, family, 3 * hash_of(end_of(birth, 4)));
+    }
+    if (has_contacts(facts) && facts->single[FACT_BIRTH] != NO_FACT)
+        return;
+    add_halves(keys, given, family, 0);
+    add_pair(keys, given_sound, 1);
+    add_pair(keys, family_sound, 1);
+    add_pair(keys, hash_of(birth), 1);
 }
 
 static void add_words(u32_array *keys, struct cell rest, uint32_t most, bool with_stems)
