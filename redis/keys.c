@@ -20,6 +20,7 @@ static const char *const names[KEY_COUNT] = {
     [KEY_EVENTS] = "events",
     [KEY_CPF] = "cpf",
     [KEY_CPF_FIGURES] = "cpf_figures",
+    [KEY_ARRIVALS] = "arrivals",
 };
 // clang-format on
 
@@ -31,5 +32,6 @@ const char *key_name(enum key key)
 bool key_is_derived(enum key key)
 {
     return key != KEY_META && key != KEY_INPUTS && key != KEY_ORIGINS && key != KEY_RECORDS &&
-           key != KEY_AGES && key != KEY_REJECTS && key != KEY_DECISIONS && key != KEY_EVENTS;
+           key != KEY_AGES && key != KEY_REJECTS && key != KEY_DECISIONS && key != KEY_EVENTS &&
+           key != KEY_ARRIVALS;
 }

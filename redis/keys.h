@@ -25,6 +25,7 @@ enum key {
     KEY_EVENTS,      /* stream: every event, if the topology asks for it */
     KEY_CPF,         /* hash: each CPF, or person and dose, to the record that holds it */
     KEY_CPF_FIGURES, /* hash: the columns that make those keys, and the Bloom filter's counts */
+    KEY_ARRIVALS,    /* hash: a Unix time to how many records had come by then, if they expire by arrival */
     KEY_COUNT,
 };
 

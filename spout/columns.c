@@ -2,6 +2,7 @@
 
 #include "common/base/numbers.h"
 #include "formats/names.h"
+#include "spout/expiry.h"
 
 /* As schema_find, or failing that the one column whose name differs only in accents and punctuation. */
 static uint32_t find_column(const struct text_list *names, const char *name)
@@ -58,8 +59,9 @@ static int choose_evidence(const struct table *table, const struct spout_setting
                            struct schema *schema, struct error *error)
 {
     const struct text_list *ignore = &settings->ignore;
-    uint32_t deletion_field;
-    if (columns_find_deletion_field(schema, settings, &deletion_field, error))
+    uint32_t deletion_field, time_field;
+    if (columns_find_deletion_field(schema, settings, &deletion_field, error) ||
+        expiry_find_field(schema, settings, &time_field, error))
         return -1;
     struct text_list ignored = {0};
     for (size_t i = 0; i < ignore->count; i++) {

@@ -7,6 +7,7 @@ void intake_free(struct intake *intake)
     id_table_free(&intake->ids);
     ledger_free(&intake->decisions);
     ages_free(&intake->stored_ages);
+    expiry_free(&intake->expiry);
     buffer_free(&intake->stored_rows);
     buffer_free(&intake->id);
     buffer_free(&intake->scratch);
@@ -14,6 +15,12 @@ void intake_free(struct intake *intake)
 
 void intake_begin(struct intake *intake, struct batch *batch, uint32_t first_record)
 {
+    if (2 * intake->removals > intake->ids.holders.count) { /* so memory follows the live records */
+        id_table_drop_vacant(&intake->ids);
+        expiry_add_all_again(&intake->expiry, &intake->ids);
+        intake->removals = 0;
+    }
+    expiry_tick(&intake->expiry);
     intake->batch = batch;
     batch->header.first_record = first_record;
     intake->stored_rows.size = 0;
@@ -28,6 +35,8 @@ void intake_end(struct intake *intake)
     write_number_field(writes, KEY_META, "repeated", intake->state->repeated);
     write_number_field(writes, KEY_META, "deletions", intake->state->deletions);
     write_number_field(writes, KEY_META, "inputs", intake->state->inputs);
+    if (intake->batch->header.record_count)
+        expiry_write_batch(&intake->expiry, (uint32_t)intake->state->records, writes);
 }
 
 /* A record on its way into the batch, which can still be taken back. */
@@ -72,12 +81,19 @@ static bool has_too_many_terms(const struct intake *intake, struct draft draft)
     return count > RECORD_MOST_TERMS;
 }
 
+static void give_id(struct intake *intake, struct id_holder *holder, struct id_holder record)
+{
+    *holder = record;
+    expiry_add(&intake->expiry, &intake->ids, holder);
+}
+
 void intake_replay(struct intake *intake, const struct record *record)
 {
     struct draft draft = draft_record(intake, record);
     if (*record->id)
-        *id_table_holder(&intake->ids, record->id) =
-            (struct id_holder){record->number, ages_of(&intake->stored_ages, record->number), draft.content};
+        give_id(intake, id_table_holder(&intake->ids, record->id),
+                (struct id_holder){record->number, ages_of(&intake->stored_ages, record->number),
+                                   draft.content, expiry_time_of_stored(&intake->expiry, record)});
     intake->batch->header.record_count++;
 }
 
@@ -152,6 +168,16 @@ static void delete_holder(struct intake *intake, struct id_holder *holder, uint3
     if (holder->age != holder->record)
         ages_write_deletion(&intake->batch->parts[PART_WRITES], holder->record);
     holder->record = ID_VACANT;
+    intake->removals++;
+}
+
+bool intake_expire(struct intake *intake, size_t most)
+{
+    struct buffer *writes = &intake->batch->parts[PART_WRITES];
+    for (struct id_holder *due; most && (due = expiry_next_due(&intake->expiry, &intake->ids, writes));
+         most--)
+        delete_holder(intake, due, ID_VACANT);
+    return writes->size > 0;
 }
 
 bool intake_delete(struct intake *intake, const char *id)
@@ -180,7 +206,7 @@ static bool take_deletion(struct intake *intake)
     return true;
 }
 
-static void accept_record(struct intake *intake, struct id_holder *holder, struct draft draft)
+static void accept_record(struct intake *intake, struct id_holder *holder, struct draft draft, int64_t time)
 {
     struct aged_record aged = {(uint32_t)intake->state->records, (uint32_t)intake->state->records};
     if (holder->record != ID_VACANT) {
@@ -189,7 +215,7 @@ static void accept_record(struct intake *intake, struct id_holder *holder, struc
         buffer_append(&intake->batch->parts[PART_AGES], &aged, sizeof aged);
         ages_write(&intake->batch->parts[PART_WRITES], aged);
     }
-    *holder = (struct id_holder){aged.record, aged.age, draft.content};
+    give_id(intake, holder, (struct id_holder){aged.record, aged.age, draft.content, time});
     intake->state->records++;
     const struct buffer *records = &intake->batch->parts[PART_RECORDS];
     rows_write_record(intake->store_row, records->bytes + draft.records_start,
@@ -208,15 +234,20 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     read_fields(intake, input, row);
     if (asks_for_deletion(intake))
         return take_deletion(intake);
+    int64_t time;
+    if ((fault = expiry_time_of_new(&intake->expiry, &intake->record, &time)))
+        return reject(intake, input, row, fault);
     struct draft draft = draft_record(intake, &intake->record);
     struct id_holder *holder = id_table_holder(&intake->ids, intake->record.id);
     bool is_held = holder->record != ID_VACANT;
+    /* A record that is due keeps its id from no row, wherever the batches happen to end. */
+    bool is_live = is_held && !expiry_is_due_by(&intake->expiry, holder, time);
 
     if (has_too_many_terms(intake, draft)) {
         reject(intake, input, row, "it has more than the limit of 65,535 terms");
-    } else if (is_held && holder->content == draft.content) {
+    } else if (is_live && holder->content == draft.content) {
         intake->state->repeated++;
-    } else if (is_held && intake->settings->on_repeated_id == REPEATED_ID_REJECT) {
+    } else if (is_live && intake->settings->on_repeated_id == REPEATED_ID_REJECT) {
         reject(intake, input, row,
                "an earlier row has its id and other content (name another id column with --id, keep inputs "
                "apart with --prefix-ids, or replace the record with --set on_repeated_id=update)");
@@ -224,7 +255,9 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
         discard(intake, draft);
         return false;
     } else {
-        accept_record(intake, holder, draft);
+        if (is_held && !is_live)
+            delete_holder(intake, holder, ID_VACANT);
+        accept_record(intake, holder, draft, time);
         return true;
     }
     discard(intake, draft);

@@ -5,6 +5,7 @@
 #include "redis/ages.h"
 #include "redis/rows.h"
 #include "spout/decide.h"
+#include "spout/expiry.h"
 #include "spout/source.h"
 
 struct intake {
@@ -15,6 +16,8 @@ struct intake {
     struct id_table ids;
     struct ledger decisions;
     struct ages stored_ages; /* for the replay */
+    size_t removals;         /* since the id table last dropped its vacant ids */
+    struct expiry expiry;
     struct batch *batch;
     struct buffer stored_rows; /* one RPUSH, which the batch's other writes must not interrupt */
     struct write store_row;
@@ -47,3 +50,7 @@ void intake_query(struct intake *intake, const char *packed);
 
 /* Deletes the record with this id, which must be of an earlier batch. False if there is none. */
 bool intake_delete(struct intake *intake, const char *id);
+
+/* Fills a batch that has been begun with the deletions of up to `most` records that have expired. False if it
+ * leaves the batch empty. */
+bool intake_expire(struct intake *intake, size_t most);

@@ -1,6 +1,7 @@
 #include "spout/settings.h"
 
 #include "spout/rejects.h"
+#include "spout/times.h"
 
 #define AT(member) offsetof(struct spout_settings, member)
 
@@ -21,6 +22,10 @@ static const struct option options[] = {
      .help = "what to do with a row whose id is stored with other content"},
     {"delete_when", OPTION_MAP, AT(delete_when),
      .help = "{COLUMN: VALUE}: a row with that value deletes the record with its id"},
+    {"expire", OPTION_TEXT, AT(expire), .check = times_check_duration,
+     .help = "delete each record once it is this old, such as 12h or 90d"},
+    {"expire_column", OPTION_TEXT, AT(expire_column),
+     .help = "the column with the time that `expire` counts from; else a record's arrival"},
     {"reread", OPTION_BOOL, AT(reread), "false",
      .help = "read again the rows of a file that the state has had", .is_local = true},
     {"follow", OPTION_BOOL, AT(follow), "false",

@@ -21,6 +21,7 @@ struct spout_settings {
     bool prefix_ids;
     enum repeated_id on_repeated_id;
     struct text_list delete_when;
+    char *expire, *expire_column;
     bool follow, reread;
     struct reading reading;
     bool strict;

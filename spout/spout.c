@@ -42,7 +42,9 @@ struct spout *spout_open(const struct spout_plan *plan, struct store *store, str
     if (state_load(store, &spout->state, error) || ages_load(store, &spout->intake.stored_ages, error) ||
         decisions_load(store, spout->state.records, &spout->intake.decisions, error) ||
         columns_find_deletion_field(&spout->state.schema, plan->settings, &spout->intake.deletion_field,
-                                    error)) {
+                                    error) ||
+        (plan->input_count &&
+         expiry_open(&spout->intake.expiry, plan->settings, &spout->state, store, error))) {
         spout_close(spout);
         return NULL;
     }
@@ -246,9 +248,11 @@ enum spout_result spout_next(struct spout *spout, enum spout_order order, struct
 {
     if (!spout_is_restored(spout))
         return replay(spout, batch, error);
-    batch->header.first_record = (uint32_t)spout->state.records;
+    intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
     if (order == SPOUT_HOLD)
         return SPOUT_WAIT;
+    if (intake_expire(&spout->intake, spout->plan->batch_records))
+        return SPOUT_BATCH;
     for (; spout->current < spout->plan->input_count; spout->current++) {
         struct input *input = &spout->plan->inputs[spout->current];
         enum spout_result result =
