@@ -220,7 +220,7 @@ const struct bolt_type score_bolt = {
     .emits = PART_MATCHES,
     .also_takes = PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS),
     .commits = true,
-    .traits = BOLT_SCORES,
+    .traits = BOLT_SCORES | BOLT_HAS_PRIORITY,
     .options = options,
     .settings_size = sizeof(struct score_settings),
     .counters = {[COMPARED] = "compared", [MATCHED] = "matched", [MODELS] = "models_learnt"},

@@ -8,6 +8,7 @@
 #define LEAST_WEIGHT 0.5F
 #define SHORTEST_INSIDE 5 /* a shorter run of letters turns up inside other words by chance */
 #define SHORTEST_MODEL 5
+#define FEW_HOLDERS 6 /* a long number that more records have is a size or a standard, not a model */
 #define CONTAINED_FROM 0.93F
 /* Only a text's first words are looked for in other spellings. In a longer one they are too few to matter. */
 #define MOST_FUZZY_WORDS 24
@@ -198,7 +199,7 @@ struct agreement compare_overlap(struct field field, struct cell a, struct cell 
 /* How one record's numbers fare in the other. */
 struct numbers_found {
     float model_bits, other_bits; /* of the rarest that is shared: among the long ones, and among the rest */
-    bool is_exact, lacks_one;
+    bool is_exact, lacks_one, lacks_a_model;
 };
 
 static struct numbers_found find_numbers(struct field field, struct cell numbers, struct cell others,
@@ -210,14 +211,16 @@ static struct numbers_found find_numbers(struct field field, struct cell numbers
     while (numbers.length) {
         struct cell number = cell_take_word(&numbers);
         bool is_long = number.length >= SHORTEST_MODEL, is_listed = cell_has_word(others, number);
+        bool is_model = is_long && records_holders(field.records, field.fact, number) <=
+                                       FEW_HOLDERS + field.records->distinct_count / 2000;
         if (!is_listed && !cell_has_word(text, number) &&
             !(is_long && memmem(letters, letter_count, number.text, number.length))) {
             found.lacks_one = true;
+            found.lacks_a_model |= is_model && cell_count_digits(number) < number.length;
             continue;
         }
         float bits = fminf(rarity_of(field, number), BITS_PER_LETTER * (float)number.length);
-        bool is_model = is_long && records_holders(field.records, field.fact, number) <=
-                                       2 + field.records->distinct_count / 2000 + 4;
+
         *(is_model ? &found.model_bits : &found.other_bits) =
             fmaxf(bits, is_model ? found.model_bits : found.other_bits);
         found.is_exact |= is_model && is_listed;
@@ -232,8 +235,10 @@ struct agreement compare_models(struct field field, struct cell a, struct cell b
     float model_bits = fmaxf(x.model_bits, y.model_bits), other_bits = fmaxf(x.other_bits, y.other_bits);
     if (model_bits > 0)
         return agreement_of(x.is_exact ? LEVEL_EQUAL : LEVEL_CONTAINED, model_bits);
+    if (x.lacks_a_model && y.lacks_a_model)
+        return agreement_of(LEVEL_DIFFERENT, 0);
     if (x.lacks_one && y.lacks_one)
-        return agreement_of(other_bits > 0 ? LEVEL_SOME_WORDS : LEVEL_DIFFERENT, other_bits);
+        return agreement_of(other_bits > 0 ? LEVEL_SOME_WORDS : LEVEL_FEW_WORDS, other_bits);
     if (other_bits == 0)
         return agreement_of(LEVEL_MISSING, 0);
     return agreement_of(x.lacks_one || y.lacks_one ? LEVEL_MOST_WORDS : LEVEL_NEARLY_ALL_WORDS, other_bits);

@@ -56,12 +56,26 @@ static bool are_both_established(struct field field, struct cell a, struct cell 
 
 static struct agreement compare_names(struct field field, struct cell a, struct cell b)
 {
+    if ((*a.text ^ *b.text) & 0x80) /* one is in a script that has no Latin spelling */
+        return agreement_of(LEVEL_MISSING, 0);
     struct agreement agreement = compare_texts(field, a, b);
     if (agreement.level != LEVEL_ONE_EDIT && agreement.level != LEVEL_CONTAINED && sound_alike(a, b))
         return near_agreement(field, LEVEL_VARIANT, a, b);
     if (agreement.level <= LEVEL_TWO_EDITS && are_both_established(field, a, b))
         agreement.level = agreement.level == LEVEL_ONE_EDIT ? LEVEL_NEAR : LEVEL_SIMILAR;
     return agreement;
+}
+
+/* "Wm" for William, "Mhd" for Mohamed: the first and the last letter, and some consonants between. */
+static bool is_contraction(struct cell a, struct cell b)
+{
+    struct cell part = a.length < b.length ? a : b, whole = a.length < b.length ? b : a;
+    if (part.length + 2 >= whole.length || *a.text != *b.text || a.text[a.length - 1] != b.text[b.length - 1])
+        return false;
+    uint32_t found = 1;
+    for (uint32_t i = 1; i + 1 < whole.length && found + 1 < part.length; i++)
+        found += whole.text[i] == part.text[found] && !strchr("aeiouy", whole.text[i]);
+    return found + 1 == part.length;
 }
 
 struct agreement compare_given_names(struct field field, struct cell a, struct cell b)
@@ -72,7 +86,7 @@ struct agreement compare_given_names(struct field field, struct cell a, struct c
                                   : agreement_of(LEVEL_DIFFERENT, 0);
     bool is_short_form = shorter >= SHORTEST_SHORT_FORM && max_u32(a.length, b.length) > shorter + 1 &&
                          !memcmp(a.text, b.text, shorter);
-    if (is_short_form || words_share_a_line(field.words, WORDS_NICKNAMES, a, b))
+    if (is_short_form || is_contraction(a, b) || words_share_a_line(field.words, WORDS_NICKNAMES, a, b))
         return near_agreement(field, LEVEL_VARIANT, a, b);
     bool is_ending = shorter > SHORTEST_SHORT_FORM && max_u32(a.length, b.length) > shorter + 2 &&
                      !memcmp(a.text + a.length - shorter, b.text + b.length - shorter, shorter);

@@ -6,6 +6,7 @@
 #define CLEAR_LEAD 120       /* thousandths */
 #define TIE 40
 #define MOST_PARTNERS 5
+#define LEAST_FOR_A_GLANCE 0.01
 #define LEAST_SIMILARITY 150
 
 struct match judge_prepare(const struct matcher *matcher, uint32_t a, uint32_t b)
@@ -81,6 +82,12 @@ static void reach_verdict(struct matcher *matcher, const struct model *model, st
 bool judge_pair(struct matcher *matcher, const struct model *model, struct match *pair)
 {
     struct verdict verdict;
+    /* A threshold this low asks for pairs that a glance would rule out. */
+    if (matcher->settings.threshold >= LEAST_FOR_A_GLANCE &&
+        glance_rules_out(&matcher->glance, model, &matcher->records, pair->earlier, pair->later)) {
+        matcher->comparisons++;
+        return false;
+    }
     reach_verdict(matcher, model, pair, &verdict);
     /* Nearly all candidates contradict each other. That matters only where a third record links them. */
     if (pair->kind != MATCH_LINK)

@@ -137,6 +137,7 @@ static void learn(struct matcher *matcher)
 static void judge_again(struct matcher *matcher, bool keeps_all)
 {
     match_array judged = {0};
+    matcher->glance.record = 0;
     for (size_t i = 0; i < matcher->kept.edges.count; i++) {
         struct match pair = matcher->kept.edges.items[i].match;
         records_prefetch(

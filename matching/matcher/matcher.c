@@ -81,7 +81,7 @@ static void keep_candidates(struct matcher *matcher, uint32_t record, const u32_
 /* Judges the kept pairs from `first` on, and moves to `in_hand` those that are worth keeping. */
 static void judge_candidates(struct matcher *matcher, const struct model *model, size_t first, bool keeps_all)
 {
-    matcher->in_hand.count = 0;
+    matcher->in_hand.count = matcher->glance.record = 0;
     for (size_t i = first; i < matcher->kept.edges.count; i++) {
         struct match pair = matcher->kept.edges.items[i].match;
         if (judge_pair(matcher, model, &pair) || keeps_all)

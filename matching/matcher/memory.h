@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/tuples/graph.h"
+#include "matching/model/glance.h"
 #include "matching/model/verdict.h"
 #include "matching/reading.h"
 #include "matching/search/index.h"
@@ -23,6 +24,7 @@ struct matcher {
     struct graph kept;   /* a pair may be here twice, and then the newer verdict holds */
     uint32_t link_count; /* among the kept */
     uint64_t comparisons;
+    struct glance glance;
     u32_array others; /* of the record in hand */
     match_array in_hand;
 };

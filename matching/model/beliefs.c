@@ -42,7 +42,7 @@ static const by_level duplicates[FACT_KIND_COUNT] = {
     [FACT_POSTCODE] = DIGITS(0.88, 0, 0.03),
     [FACT_POINT] = {[LEVEL_EQUAL] = 0.85, [LEVEL_NEAR] = 0.1, [LEVEL_SIMILAR] = 0.03, [LEVEL_DIFFERENT] = 0.02},
     [FACT_MODEL] = {[LEVEL_EQUAL] = 0.4, [LEVEL_CONTAINED] = 0.1, [LEVEL_NEARLY_ALL_WORDS] = 0.3, [LEVEL_MOST_WORDS] = 0.13,
-                    [LEVEL_SOME_WORDS] = 0.04, [LEVEL_DIFFERENT] = 0.02},
+                    [LEVEL_SOME_WORDS] = 0.03, [LEVEL_FEW_WORDS] = 0.02, [LEVEL_DIFFERENT] = 0.01},
     [FACT_MIXED] = GRADES(0.1, 0.1, 0.25, 0.1, 0.2, 0.15, 0.07, 0.02, 0.01),
     [FACT_WHOLE] = GRADES(0.1, 0.05, 0.2, 0.15, 0.2, 0.15, 0.1, 0.04, 0.01),
     [FACT_LEAD] = LEADS(0.4, 0.15, 0.2, 0.1, 0.15),
@@ -63,7 +63,7 @@ static const by_level duplicates[FACT_KIND_COUNT] = {
 
 static const by_level look_alikes[FACT_KIND_COUNT] = {
     [FACT_MODEL] = {[LEVEL_EQUAL] = 0.01, [LEVEL_CONTAINED] = 0.02, [LEVEL_NEARLY_ALL_WORDS] = 0.05, [LEVEL_MOST_WORDS] = 0.07,
-                    [LEVEL_SOME_WORDS] = 0.25, [LEVEL_DIFFERENT] = 0.6},
+                    [LEVEL_SOME_WORDS] = 0.2, [LEVEL_FEW_WORDS] = 0.3, [LEVEL_DIFFERENT] = 0.4},
     [FACT_MIXED] = GRADES(0.001, 0.001, 0.002, 0.005, 0.01, 0.04, 0.15, 0.4, 0.4),
     [FACT_WHOLE] = GRADES(0.001, 0.002, 0.02, 0.02, 0.06, 0.15, 0.25, 0.3, 0.2),
     [FACT_LEAD] = LEADS(0.03, 0.07, 0.15, 0.2, 0.55),
@@ -141,11 +141,9 @@ double belief_most_different(enum fact_kind kind, enum entity entity)
 {
     if (kind == FACT_HOUSE || kind == FACT_UNIT || kind == FACT_STREET)
         return entity == ENTITY_ADDRESS ? 0.005 : 0.3;
-    if (kind == FACT_SUFFIX)
-        return 0.02;
-    return fact_is_personal(kind) || kind == FACT_NAME || kind == FACT_MODEL ? 0.2
-           : kind == FACT_FAMILY                                             ? 0.3
-                                                                             : 1;
+    if (kind == FACT_SUFFIX || kind == FACT_MODEL)
+        return kind == FACT_SUFFIX ? 0.02 : 0.005;
+    return fact_is_personal(kind) || kind == FACT_NAME ? 0.2 : kind == FACT_FAMILY ? 0.3 : 1;
 }
 
 bool belief_has_rival(enum rival_kind rival, const struct model *model)
@@ -162,7 +160,7 @@ bool belief_has_rival(enum rival_kind rival, const struct model *model)
     case RIVAL_NEIGHBOUR:
         return has_street;
     case RIVAL_BRANCH:
-        return entity == ENTITY_ORGANISATION && has_street;
+        return entity != ENTITY_THING && has_street && facts_find(facts, FACT_NAME) != NO_FACT;
     default:
         return facts->single[FACT_LEAD] != NO_FACT;
     }

@@ -40,5 +40,5 @@ double belief_of_rival_elsewhere(enum rival_kind rival);
 static inline bool fact_is_personal(enum fact_kind kind)
 {
     return kind == FACT_GIVEN || kind == FACT_SUFFIX || kind == FACT_BIRTH || kind == FACT_SEX ||
-           kind == FACT_ID;
+           kind == FACT_ID || kind == FACT_MODEL;
 }

@@ -9,6 +9,7 @@
 #define SAMPLED_BITS (12 * BIT)
 #define TRUST_IN_WORDS 0.4
 #define FEWEST_RECORDS 4
+#define PART_OF_A_WHOLE 2
 
 const char *const rival_names[] = {"relative", "twin", "neighbour", "branch", "look_alike", "stranger"};
 
@@ -119,9 +120,22 @@ int model_weight_against(const struct model *model, enum rival_kind rival, uint3
         return 0;
     /* An agreement that strangers often have says no more against a rival. */
     int weight = model->rivals[rival].weights[fact][agreements[fact].level] * about->scale / 100;
+    /* A thing's name and its description are among the words of its whole, so they add only a part. */
+    if (weight > 0 && (about->kind == FACT_NAME || about->kind == FACT_LONG_TEXT) &&
+        model->facts.single[FACT_WHOLE] != NO_FACT)
+        weight /= PART_OF_A_WHOLE;
     return weight <= 0 || about->kind == FACT_LEAD
                ? weight
                : least(weight, against_stranger > 0 ? against_stranger : 0);
+}
+
+/* A file may hold both people and firms, and only a firm has branches. */
+static bool are_named(const struct model *model, const struct agreement *agreements)
+{
+    for (uint32_t fact = 0; fact < facts_count(&model->facts); fact++)
+        if (facts_kind(&model->facts, fact) == FACT_NAME && agreements[fact].level != LEVEL_MISSING)
+            return true;
+    return false;
 }
 
 void model_weigh(const struct model *model, int prior, const struct agreement *agreements,
@@ -148,8 +162,9 @@ void model_weigh(const struct model *model, int prior, const struct agreement *a
     weighing->total = weighing->sums[RIVAL_COUNT] = sum + (weighing->has_moved ? model->moved : 0);
     for (enum rival_kind kind = 0; kind < RIVAL_COUNT; kind++) {
         const struct rival *rival = &model->rivals[kind];
-        sum = rival->weights ? rival->prior + (weighing->has_moved ? rival->moved : 0) : INT_MAX;
-        for (uint32_t fact = 0; fact < count && rival->weights; fact++)
+        bool applies = rival->weights && (kind != RIVAL_BRANCH || are_named(model, agreements));
+        sum = applies ? rival->prior + (weighing->has_moved ? rival->moved : 0) : INT_MAX;
+        for (uint32_t fact = 0; fact < count && applies; fact++)
             sum += model_weight_against(model, kind, fact, agreements, weighing);
         weighing->sums[kind] = sum;
         if (sum < weighing->total) {

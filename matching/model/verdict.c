@@ -6,9 +6,6 @@
 /* What the differences in personal facts must weigh together, to count against a merger and to forbid it. */
 #define CONTRADICTING (-4 * BIT)
 #define FORBIDDING (-9 * BIT)
-/* Of the evidence against a stranger, less the log2 of the number of records. The model's own prior is left
- * out, since one learnt from a list with no duplicates has no idea how many are to come. */
-#define CLOSE_FROM (-6 * BIT)
 /* Past this the probabilities would all round to one, though the better link must still go first. So they are
  * squeezed in below MATCH_NEARLY_CERTAIN, which changes none by as much as 0.001. */
 #define SURE_FROM (10 * BIT)
@@ -75,6 +72,6 @@ void verdict_reach(const struct model *model, const struct records *records,
     verdict->kind = verdict->probability >= threshold
                         ? MATCH_LINK
                         : kind_below_threshold(model, agreements, &verdict->weighing);
-    verdict->is_close =
-        verdict->kind == MATCH_LINK || verdict->weighing.sums[RIVAL_COUNT] - model->partners >= CLOSE_FROM;
+    verdict->is_close = verdict->kind == MATCH_LINK ||
+                        verdict->weighing.sums[RIVAL_COUNT] - model->partners >= VERDICT_CLOSE_FROM;
 }

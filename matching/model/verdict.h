@@ -4,6 +4,11 @@
 #include "common/tuples/pair.h"
 #include "matching/model/model.h"
 
+/* A pair is close from this much evidence against a stranger, less the log2 of the number of records. The
+ * model's own prior is left out, since one learnt from a list with no duplicates has no idea how many are to
+ * come. */
+#define VERDICT_CLOSE_FROM (-6 * BIT)
+
 /* What settles a pair. */
 enum ground {
     GROUND_WEIGHTS,

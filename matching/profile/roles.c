@@ -1,5 +1,7 @@
 #include "matching/profile/roles.h"
 
+#include <math.h>
+
 #include "matching/profile/guess.h"
 
 #define SETTLED_VALUES 1000
@@ -40,6 +42,20 @@ static bool is_open(const struct inference *inference, uint32_t column, enum rol
 {
     return role_of(inference, column) == role && !inference->profile->columns[column].settled &&
            inference->hints[column].role == ROLE_COUNT && values_of(inference, column)->filled;
+}
+
+static double share_filled(const struct inference *inference, enum role role)
+{
+    uint32_t filled = 0;
+    for (uint32_t column = 0; column < inference->count; column++)
+        filled += role_of(inference, column) == role ? values_of(inference, column)->filled : 0;
+    return (double)filled / max_u32(inference->survey->row_count, 1);
+}
+
+/* Whether a fair share of the rows have a value with the role. */
+static bool is_common(const struct inference *inference, enum role role)
+{
+    return share_filled(inference, role) >= COMMON;
 }
 
 static void guess_each(struct inference *inference)
@@ -97,8 +113,9 @@ static bool has_birth_or_sex(const struct inference *inference)
 
 static bool has_persons_name(const struct inference *inference)
 {
-    return has(inference, ROLE_FULL_NAME) || has(inference, ROLE_GIVEN_NAME) ||
-           has(inference, ROLE_FAMILY_NAME);
+    return share_filled(inference, ROLE_FULL_NAME) +
+               fmax(share_filled(inference, ROLE_GIVEN_NAME), share_filled(inference, ROLE_FAMILY_NAME)) >=
+           COMMON;
 }
 
 static bool may_hold_names(const struct inference *inference, uint32_t column, enum shape shape)
@@ -229,15 +246,6 @@ static uint32_t find_main(const struct inference *inference, enum role role)
     return best;
 }
 
-/* Whether a fair share of the rows have a value with the role. */
-static bool is_common(const struct inference *inference, enum role role)
-{
-    uint32_t filled = 0;
-    for (uint32_t column = 0; column < inference->count; column++)
-        filled += role_of(inference, column) == role ? values_of(inference, column)->filled : 0;
-    return filled && filled >= COMMON * inference->survey->row_count;
-}
-
 static bool is_about_people(const struct inference *inference)
 {
     uint32_t name = find_main(inference, ROLE_NAME), person = find_main(inference, ROLE_FULL_NAME);
@@ -247,9 +255,7 @@ static bool is_about_people(const struct inference *inference)
     if (!is_common(inference, ROLE_FULL_NAME) && is_common(inference, ROLE_NAME))
         return false;
     if (name == inference->count || person == inference->count)
-        return name == inference->count &&
-               (is_common(inference, ROLE_FULL_NAME) || is_common(inference, ROLE_GIVEN_NAME) ||
-                is_common(inference, ROLE_FAMILY_NAME));
+        return name == inference->count && has_persons_name(inference);
     /* A firm with its contact, or a person with an employer? The row is about what varies more. */
     double names = values_of(inference, name)->distinct, people = values_of(inference, person)->distinct;
     return inference->hints[name].entity != ENTITY_THING && people > (name < person ? 1.5 : 0.7) * names;
@@ -280,6 +286,12 @@ static enum entity infer_entity(const struct inference *inference)
 /* Where nothing names the rows, the first varied column of short text does. */
 static void find_unlisted_label(struct inference *inference)
 {
+    /* A name that most rows lack is not what they are about. */
+    for (uint32_t column = 0;
+         column < inference->count && !has_persons_name(inference) && !is_common(inference, ROLE_NAME);
+         column++)
+        if (role_of(inference, column) == ROLE_NAME)
+            assign(inference, column, ROLE_TEXT);
     for (uint32_t column = 0; column < inference->count; column++)
         if (!has(inference, ROLE_NAME) && !has_persons_name(inference) && !has_birth_or_sex(inference) &&
             is_open(inference, column, ROLE_TEXT) && guess_variety(values_of(inference, column)) > 0.2 &&
