@@ -1,85 +1,128 @@
-#include <utf8proc.h>
-
 #include "cli/commands.h"
 #include "cli/subject.h"
+#include "cli/terminal.h"
+#include "common/base/numbers.h"
 #include "report/explanation.h"
 #include "report/summary.h"
 
-#define WIDEST_CELL 32 /* columns of the terminal; a longer value pushes its line along */
+#define TEXTS 3 /* begin a line: a name and two values */
+#define PART_INDENT 2
 
-/* Made safe for a terminal, with the width that it takes there. */
-struct shown {
-    char text[1024];
-    int width;
+struct layout {
+    int widths[TEXTS];
+    bool has_rival;
 };
 
-static struct shown show(const char *text)
+static const char *text_at(const json_t *line, size_t place)
 {
-    struct shown shown = {0};
-    text_printable(text, shown.text, sizeof shown.text);
-    int32_t code;
-    for (const uint8_t *at = (const uint8_t *)shown.text; *at; shown.width += utf8proc_charwidth(code))
-        at += utf8proc_iterate(at, -1, &code);
-    return shown;
+    return place ? json_string_value(json_array_get(json_object_get(line, "values"), place - 1))
+                 : text_in(line, "name");
 }
 
-static void print_padded(struct shown shown, int width)
+static void make_room(struct layout *layout, const json_t *line, int indent)
 {
-    printf("%s%*s", shown.text, 2 + (shown.width < width ? width - shown.width : 0), "");
+    for (size_t place = 0; place < TEXTS; place++)
+        terminal_make_room(&layout->widths[place], text_at(line, place), place ? 0 : indent);
+    const json_t *parts = json_object_get(line, "parts");
+    for (size_t i = 0; i < json_array_size(parts); i++)
+        make_room(layout, json_array_get(parts, i), PART_INDENT);
 }
 
-/* The texts that begin a line: a fact's name and its two values. Line -1 is the heading. */
-static const char *text_at(const json_t *explanation, int line, size_t place)
+static void print_texts(const struct layout *layout, const json_t *line, int indent)
 {
-    const json_t *fact =
-        line < 0 ? NULL : json_array_get(json_object_get(explanation, "facts"), (size_t)line);
-    if (!place)
-        return fact ? text_in(fact, "name") : "column";
-    return json_string_value(json_array_get(
-        fact ? json_object_get(fact, "values") : json_object_get(explanation, "ids"), place - 1));
+    printf("%*s", indent, "");
+    for (size_t place = 0; place < TEXTS; place++)
+        terminal_print_cell(line ? text_at(line, place) : "", layout->widths[place] - (place ? 0 : indent));
 }
 
-static void print_bits(const char *label, const json_t *bits, bool has_rival, int indent)
+/* A part's bits stand in brackets, since its column's line has counted them. */
+static void print_bits(const struct layout *layout, const char *label, const json_t *bits, bool is_part)
 {
-    if (!bits)
-        return;
-    printf("%*s%-16s %+7.2f", indent, "", label, real_in(bits, "stranger"));
+    printf("%-16s", label);
+    for (int sum = 0; sum <= layout->has_rival; sum++) {
+        char figure[16];
+        snprintf(figure, sizeof figure, is_part ? "(%+.2f)" : "%+.2f",
+                 real_in(bits, sum ? "rival" : "stranger"));
+        printf("%*s", sum ? 15 : 9 + is_part, figure);
+    }
+    putchar('\n');
+}
+
+static void print_line(const struct layout *layout, const json_t *line, int indent)
+{
+    print_texts(layout, line, indent);
+    print_bits(layout, text_in(line, "agreement"), json_object_get(line, "bits"), indent);
+    const json_t *parts = json_object_get(line, "parts");
+    for (size_t i = 0; i < json_array_size(parts); i++)
+        print_line(layout, json_array_get(parts, i), PART_INDENT);
+}
+
+static const char *describe_rival(const char *rival)
+{
+    static const char *const descriptions[][2] = {
+        {"relative", "two relatives, who often share a family name, an address and a phone"},
+        {"neighbour", "two neighbours, who share a street and a town"},
+        {"branch", "two branches of one organisation, which share a name"},
+        {"look_alike", "two look-alikes, such as two models of one product"},
+    };
+    for (size_t i = 0; i < COUNT_OF(descriptions); i++)
+        if (!strcmp(rival, descriptions[i][0]))
+            return descriptions[i][1];
+    return rival;
+}
+
+static bool has_line(const json_t *lines, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        if (!strcmp(text_in(json_array_get(lines, i), "name"), name))
+            return true;
+    return false;
+}
+
+static void print_notes(const json_t *explanation, bool has_rival)
+{
+    puts("\nEach bit doubles the odds that the two are one entity and not two strangers. The prior is where "
+         "the\n"
+         "odds start, and a total of 0 is even odds.");
     if (has_rival)
-        printf(" %+11.2f", real_in(bits, "rival"));
+        printf(
+            "They could also be %s.\nThe last column weighs them against that. Its total is the lower, so it "
+            "decides.\n",
+            describe_rival(text_in(explanation, "rival")));
+    if (json_object_get(explanation, "moved"))
+        puts("The addresses differ. That counts once, as a move, and not for each of its parts.");
+    if (has_line(json_object_get(explanation, "facts"), "(whole)"))
+        puts("(whole) compares all their words, whichever columns those are in.");
+    if (has_line(json_object_get(explanation, "facts"), "(lead)"))
+        puts("(lead) says whether they are more like each other than like any other record.");
     putchar('\n');
 }
 
 static void print_weights(const json_t *explanation)
 {
-    const json_t *facts = json_object_get(explanation, "facts");
+    const json_t *lines = json_object_get(explanation, "facts");
     const char *rival = text_in(explanation, "rival");
-    bool has_rival = strcmp(rival, "stranger");
-    int lines = (int)json_array_size(facts), widths[3] = {0}, indent = 0;
-    for (size_t place = 0; place < 3; indent += widths[place++] + 2)
-        for (int line = -1; line < lines; line++) {
-            int width = show(text_at(explanation, line, place)).width;
-            widths[place] = width > widths[place] && width <= WIDEST_CELL ? width : widths[place];
-        }
-    for (int line = -1; line < lines; line++) {
-        for (size_t place = 0; place < 3; place++)
-            print_padded(show(text_at(explanation, line, place)), widths[place]);
-        const json_t *fact = line < 0 ? NULL : json_array_get(facts, (size_t)line);
-        if (fact)
-            print_bits(text_in(fact, "agreement"), json_object_get(fact, "bits"), has_rival, 0);
-        else
-            printf("%-16s %7s%*s\n", "agreement", "bits", has_rival ? 12 : 0, has_rival ? rival : "");
-    }
-    print_bits("moved", json_object_get(explanation, "moved"), has_rival, indent);
-    print_bits("prior", json_object_get(explanation, "prior"), has_rival, indent);
-    print_bits("total", json_object_get(explanation, "total"), has_rival, indent);
+    struct layout layout = {.has_rival = strcmp(rival, "stranger")};
+    json_t *heading = json_pack("{ss sO}", "name", "column", "values", json_object_get(explanation, "ids"));
+    make_room(&layout, heading, 0);
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        make_room(&layout, json_array_get(lines, i), 0);
+
+    print_texts(&layout, heading, 0);
+    json_decref(heading);
+    printf("%-16s%9s", "agreement", "bits");
+    if (layout.has_rival)
+        printf("%*s%s", 15 - (int)strlen(rival), "vs ", rival);
     putchar('\n');
-    if (json_object_get(explanation, "moved"))
-        puts("The addresses differ. That counts once, as a move, and not for each of its parts.");
-    if (has_rival)
-        printf(
-            "The bits weigh one entity against two strangers. A %s explains the two better than a stranger\n"
-            "does, so the last column weighs them against that, and its total decides.\n",
-            strcmp(rival, "look_alike") ? rival : "look-alike");
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        print_line(&layout, json_array_get(lines, i), 0);
+    static const char *const sums[] = {"moved", "prior", "total"};
+    for (size_t i = 0; i < COUNT_OF(sums); i++)
+        if (json_object_get(explanation, sums[i])) {
+            print_texts(&layout, NULL, 0);
+            print_bits(&layout, sums[i], json_object_get(explanation, sums[i]), false);
+        }
+    print_notes(explanation, layout.has_rival);
 }
 
 static void print_verdict(const json_t *explanation)
@@ -92,9 +135,8 @@ static void print_verdict(const json_t *explanation)
     if (!strcmp(link, "holds"))
         printf("link         yes, scored %.4f when it was last judged\n", real_in(explanation, "link_score"));
     else if (!strcmp(link, "refused"))
-        printf("link         refused, though scored %.4f: too few links between their clusters, values that "
-               "must not "
-               "differ, or a better partner\n",
+        printf("link         refused, though scored %.4f: too few links between their clusters, "
+               "values that must not differ, or a better partner\n",
                real_in(explanation, "link_score"));
     else
         printf("link         no: below the threshold, or never a candidate\n");

@@ -51,31 +51,153 @@ static json_t *bits(int against_stranger, int against_rival)
                      (double)against_rival / BIT);
 }
 
-static json_t *cell_json(struct cell cell)
-{
-    return json_stringn(cell.text, cell.length);
-}
-
-static json_t *weigh(const struct matcher *matcher, struct match pair)
-{
-    const struct model *model = &matcher->model;
+/* A pair that has been weighed. */
+struct weighed {
+    const struct matcher *matcher;
+    const uint32_t *records;
     struct agreement agreements[MOST_FACTS];
     struct verdict verdict;
-    judge_compare(matcher, pair, agreements);
-    verdict_reach(model, &matcher->records, agreements, 1, &verdict);
-    const struct weighing *weighing = &verdict.weighing;
+};
+
+static int bits_against_rival(const struct weighed *pair, uint32_t fact)
+{
+    const struct weighing *weighing = &pair->verdict.weighing;
+    return model_weight_against(&pair->matcher->model, weighing->closest, fact, pair->agreements, weighing);
+}
+
+static json_t *values_as_written(const struct weighed *pair, const u32_array *columns)
+{
+    json_t *both = json_array();
+    for (size_t side = 0; side < 2; side++) {
+        const char *values[RECORD_MOST_FIELDS];
+        struct buffer text = {0};
+        rows_get(&pair->matcher->rows, pair->records[side], values,
+                 pair->matcher->model.profile.column_count);
+        for (size_t i = 0; i < columns->count; i++)
+            if (*values[columns->items[i]])
+                buffer_format(&text, "%s%s", text.size ? " " : "", values[columns->items[i]]);
+        json_array_append_new(both, json_string(buffer_text(&text)));
+        buffer_free(&text);
+    }
+    return both;
+}
+
+/* One fact with its values as they are compared, or NULL if neither record has it. */
+static json_t *part_line(const struct weighed *pair, uint32_t fact, const char *name)
+{
+    const struct records *records = &pair->matcher->records;
+    struct cell a = records_cell(records, pair->records[0], fact),
+                b = records_cell(records, pair->records[1], fact);
+    if (!a.length && !b.length && pair->agreements[fact].level == LEVEL_MISSING)
+        return NULL;
+    if (facts_kind(records->facts, fact) == FACT_WHOLE) /* the other lines have shown its words */
+        a = b = NO_CELL;
+    return json_pack("{ss s[s%s%] ss so}", "name", name, "values", a.text, (size_t)a.length, b.text,
+                     (size_t)b.length, "agreement", level_names[pair->agreements[fact].level], "bits",
+                     bits(pair->verdict.weighing.facts[fact], bits_against_rival(pair, fact)));
+}
+
+static bool is_of_all_columns(const struct fact *fact)
+{
+    return fact->kind == FACT_WHOLE || fact->kind == FACT_LEAD;
+}
+
+static bool is_told_by(const struct fact *fact, const u32_array *columns)
+{
+    return !is_of_all_columns(fact) && fact->kind != FACT_DECISIVE && fact->columns.count == columns->count &&
+           !memcmp(fact->columns.items, columns->items, columns->count * sizeof *columns->items);
+}
+
+/* The line for all the facts that exactly these columns tell. */
+static json_t *columns_line(const struct weighed *pair, const u32_array *columns)
+{
+    const struct model *model = &pair->matcher->model;
+    json_t *parts = json_array(), *values = values_as_written(pair, columns);
+    int against_stranger = 0, against_rival = 0;
+    enum level farthest = LEVEL_MISSING;
+    bool is_evidence = false, is_taken_apart = false;
+    for (uint32_t number = 0; number < facts_count(&model->facts); number++) {
+        const struct fact *fact = &model->facts.list.items[number];
+        is_evidence |= is_told_by(fact, columns);
+        json_t *part =
+            is_told_by(fact, columns) ? part_line(pair, number, fact_kind_names[fact->kind]) : NULL;
+        if (!part)
+            continue;
+        enum level level = pair->agreements[number].level;
+        json_array_append_new(parts, part);
+        is_taken_apart |= fact->is_part;
+        against_stranger += pair->verdict.weighing.facts[number];
+        against_rival += bits_against_rival(pair, number);
+        if (level != LEVEL_MISSING && (farthest == LEVEL_MISSING || level > farthest))
+            farthest = level;
+    }
+    const char *agreement = is_evidence ? level_names[farthest] : "no_evidence";
+    if (is_evidence && farthest == LEVEL_MISSING && json_string_length(json_array_get(values, 0)) &&
+        json_string_length(json_array_get(values, 1)))
+        agreement = "no_evidence"; /* a filler, or parts that only one of the two has */
+    struct buffer name = {0};
+    for (size_t i = 0; i < columns->count; i++)
+        buffer_format(&name, "%s%s", i ? "+" : "", profile_column_name(&model->profile, columns->items[i]));
+    json_t *line =
+        json_pack("{ss so ss so sO*}", "name", buffer_text(&name), "values", values, "agreement", agreement,
+                  "bits", bits(against_stranger, against_rival), "parts", is_taken_apart ? parts : NULL);
+    buffer_free(&name);
+    json_decref(parts);
+    return line;
+}
+
+/* Whether no earlier fact has the same columns. */
+static bool is_first_of_its_columns(const struct facts *facts, uint32_t fact)
+{
+    const u32_array *columns = &facts->list.items[fact].columns;
+    uint32_t first = 0;
+    while (first <= fact && !is_told_by(&facts->list.items[first], columns))
+        first++;
+    return first == fact;
+}
+
+/* A column has a line of its own, unless it shares one with others. */
+static void add_lines_from(json_t *lines, const struct weighed *pair, uint32_t column)
+{
+    const struct facts *facts = &pair->matcher->model.facts;
+    bool is_shared = false, has_own = false;
+    for (const struct fact *fact = facts->list.items; fact < facts->list.items + facts_count(facts); fact++)
+        for (size_t i = 0; i < fact->columns.count; i++)
+            if (fact->columns.items[i] == column && is_told_by(fact, &fact->columns)) {
+                has_own |= fact->columns.count == 1;
+                is_shared |= fact->columns.count > 1 && !fact->is_part;
+            }
+    if (has_own || !is_shared)
+        json_array_append_new(lines, columns_line(pair, &(u32_array){.items = &column, .count = 1}));
+    for (uint32_t number = 0; number < facts_count(facts); number++) {
+        const struct fact *fact = &facts->list.items[number];
+        if (fact->columns.count == 1 || *fact->columns.items != column ||
+            !is_first_of_its_columns(facts, number))
+            continue;
+        json_t *line = columns_line(pair, &fact->columns);
+        if (!fact->is_part || json_object_get(line, "parts"))
+            json_array_append(lines, line);
+        json_decref(line);
+    }
+}
+
+static json_t *weigh(const struct matcher *matcher, struct match judged, const uint32_t *records)
+{
+    const struct model *model = &matcher->model;
+    struct weighed pair = {.matcher = matcher, .records = records};
+    judge_compare(matcher, judged, pair.agreements);
+    verdict_reach(model, &matcher->records, pair.agreements, 1, &pair.verdict);
+    const struct weighing *weighing = &pair.verdict.weighing;
     enum rival_kind closest = weighing->closest;
     json_t *facts = json_array();
-    for (uint32_t fact = 0; fact < facts_count(&model->facts); fact++) {
-        struct cell a = records_cell(&matcher->records, pair.earlier, fact),
-                    b = records_cell(&matcher->records, pair.later, fact);
-        if (a.length || b.length || agreements[fact].level != LEVEL_MISSING)
-            json_array_append_new(
-                facts, json_pack("{ss s[oo] ss so}", "name", model->facts.list.items[fact].name, "values",
-                                 cell_json(a), cell_json(b), "agreement", level_names[agreements[fact].level],
-                                 "bits",
-                                 bits(weighing->facts[fact],
-                                      model_weight_against(model, closest, fact, agreements, weighing))));
+    for (uint32_t column = 0; column < model->profile.column_count; column++)
+        add_lines_from(facts, &pair, column);
+    for (uint32_t number = 0; number < facts_count(&model->facts); number++) {
+        const struct fact *fact = &model->facts.list.items[number];
+        bool has_a_line = !is_of_all_columns(fact) && fact->kind != FACT_DECISIVE;
+        bool weighs = weighing->facts[number] || bits_against_rival(&pair, number);
+        if (!has_a_line && weighs)
+            json_array_append_new(facts, part_line(&pair, number, fact->name));
     }
     static const char *const grounds[] = {
         [GROUND_WEIGHTS] = "weights", [GROUND_DECISIVE] = "same_if_equal", [GROUND_IDENTICAL] = "identical"};
@@ -85,8 +207,8 @@ static json_t *weigh(const struct matcher *matcher, struct match pair)
     return json_pack("{so ss so so* so sf ss}", "facts", facts, "rival", rival_names[closest], "prior",
                      bits(model_prior(model, &matcher->records), rival.prior), "moved",
                      weighing->has_moved ? bits(model->moved, rival.moved) : NULL, "total",
-                     bits(weighing->sums[RIVAL_COUNT], weighing->total), "probability", verdict.probability,
-                     "ground", grounds[verdict.ground]);
+                     bits(weighing->sums[RIVAL_COUNT], weighing->total), "probability",
+                     pair.verdict.probability, "ground", grounds[pair.verdict.ground]);
 }
 
 static json_t *inquire(struct inquiry *inquiry, struct store *store, struct error *error)
@@ -111,17 +233,16 @@ static json_t *inquire(struct inquiry *inquiry, struct store *store, struct erro
         rows_each_match(store, KEY_DOUBTS, state->records, find_score, &doubt, error) ||
         clusters_load(store, state->records, &inquiry->oldest, error))
         return NULL;
-    bool are_together = inquiry->oldest.items[pair.earlier] == inquiry->oldest.items[pair.later],
-         is_reversed = records[0] > records[1];
+    bool are_together = inquiry->oldest.items[pair.earlier] == inquiry->oldest.items[pair.later];
     double score = fmax(link.score, doubt.score);
-    json_t *explanation = weigh(matcher, pair);
-    json_object_update_new(explanation, json_pack("{s[ss] ss so* sb}", "ids", inquiry->ids[is_reversed],
-                                                  inquiry->ids[!is_reversed], "link",
-                                                  link.score >= 0 ? "holds"
-                                                  : score >= 0    ? "refused"
-                                                                  : "none",
-                                                  "link_score", score >= 0 ? json_real(score) : NULL,
-                                                  "same_cluster", are_together));
+    json_t *explanation = weigh(matcher, pair, records);
+    json_object_update_new(explanation,
+                           json_pack("{s[ss] ss so* sb}", "ids", inquiry->ids[0], inquiry->ids[1], "link",
+                                     link.score >= 0 ? "holds"
+                                     : score >= 0    ? "refused"
+                                                     : "none",
+                                     "link_score", score >= 0 ? json_real(score) : NULL, "same_cluster",
+                                     are_together));
     return explanation;
 }
 

@@ -5,13 +5,16 @@
 
 #include "redis/state.h"
 
-/* Returns NULL after an error. The object has:
- *   ids          the two, the earlier record first
- *   facts        for each fact that either has: its name, both values as compared, the agreement, and its
- * bits against a stranger and against the closest rival rival        who else the two are most likely to be:
- * "stranger", "relative" and so on prior, moved, total   each with the same two sums; `moved` is there only
- * if the address counts as one move probability, ground   ground is "weights", "same_if_equal" or "identical"
- *   link         "holds", "refused" or "none", with link_score unless none
- *   same_cluster */
+/* Returns NULL after an error. All bits come as two sums, `stranger` and `rival`. The object has:
+ *
+ * - `ids`: the two, in the order given.
+ * - `facts`: a line for each column, or for columns that tell one fact together. It has a `name`, both
+ * `values` as they were written, an `agreement` and `bits`. Where a value is taken apart, as a full name is,
+ * `parts` has a line for each part; the bits are then their sum, and the agreement is the farthest of theirs.
+ * - `rival`: who else the two are most likely to be: "stranger", "relative" and so on.
+ * - `prior`, `total`, and `moved` if the address counts as one move.
+ * - `probability`, and its `ground`: "weights", "same_if_equal" or "identical".
+ * - `link`: "holds", "refused" or "none", with a `link_score` unless none.
+ * - `same_cluster`. */
 json_t *explanation_make(struct store *store, const struct state *state, const char *id_a, const char *id_b,
                          struct error *error);
