@@ -53,13 +53,22 @@ static bool is_traced(const struct box *box)
     return json_object_get(box->figures, "true_pairs_out");
 }
 
-/* Never negative, though a bolt emits more than it took when it releases pairs held over from an earlier run.
- */
+static uint64_t true_pairs_beyond(const struct box *box, const struct box *other)
+{
+    uint64_t own = count_in(box->figures, "true_pairs_out"),
+             others = count_in(other->figures, "true_pairs_out");
+    return own > others ? own - others : 0;
+}
+
 static uint64_t true_pairs_lost(const struct box *box)
 {
-    uint64_t in = count_in(box->upstream->figures, "true_pairs_out"),
-             out = count_in(box->figures, "true_pairs_out");
-    return in > out ? in - out : 0;
+    return true_pairs_beyond(box->upstream, box);
+}
+
+/* The score bolt looks for candidates too, and may find more than it loses. */
+static uint64_t true_pairs_gained(const struct box *box)
+{
+    return box->upstream && is_traced(box) ? true_pairs_beyond(box, box->upstream) : 0;
 }
 
 static void draw_box(FILE *out, const struct box *box)
@@ -84,6 +93,9 @@ static void draw_box(FILE *out, const struct box *box)
     if (loses)
         fprintf(out, "<text x='%d' y='50' class='lost'>%s true lost</text>", BOX_WIDTH / 2,
                 text_grouped(true_pairs_lost(box)).text);
+    else if (true_pairs_gained(box))
+        fprintf(out, "<text x='%d' y='50'>%s true gained</text>", BOX_WIDTH / 2,
+                text_grouped(true_pairs_gained(box)).text);
     fputs("</g>\n", out);
 }
 
@@ -110,7 +122,9 @@ static void write_row(FILE *out, const struct box *box, bool has_losses)
         fprintf(out, " ×%s", GROUPED_IN(box->figures, "parallelism"));
     fprintf(out, "</th><td>%s</td><td>%s</td><td>%s</td>", text_grouped(in).text,
             filters ? text_grouped(in - emitted).text : "", text_grouped(emitted).text);
-    if (has_losses)
+    if (has_losses && true_pairs_gained(box))
+        fprintf(out, "<td>%s gained</td>", text_grouped(true_pairs_gained(box)).text);
+    else if (has_losses)
         fprintf(out, "<td>%s</td>",
                 box->upstream && is_traced(box) ? text_grouped(true_pairs_lost(box)).text : "");
     fprintf(out, "<td>%.2f&nbsp;s</td><td class='words'>", real_in(box->figures, "busy_seconds"));

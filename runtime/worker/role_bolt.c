@@ -25,9 +25,10 @@ static int send_output(struct host *host, struct error *error)
         pair_verify(pair, host->context.threshold, &output->parts[PART_MATCHES]);
     meter->tuples_out += tracer_count_tuples(output, host->node.type->emits, bolt_output(host->node.type));
     meter->true_pairs_out +=
-        host->node.verifies
-            ? tracer_count_pairs(&host->tracer, output, PART_MATCHES, &part_tuples[PART_MATCHES])
-            : tracer_count_pairs(&host->tracer, output, host->node.type->emits, bolt_output(host->node.type));
+        (uint64_t)(host->node.verifies
+                       ? tracer_count_pairs(&host->tracer, output, PART_MATCHES, &part_tuples[PART_MATCHES])
+                       : tracer_count_pairs(&host->tracer, output, host->node.type->emits,
+                                            bolt_output(host->node.type)));
     meter->busy_seconds += clock_seconds() - host->busy_since;
     int result = transport_send(host->transport, output, error);
     batch_clear(output);

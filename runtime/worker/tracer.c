@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "common/base/numbers.h"
+#include "common/tuples/pair.h"
 
 #define MOST_RECORDS (1u << 26)
 #define HAS_ELDER 1u
@@ -11,6 +12,7 @@
 
 struct trace {
     _Atomic bool has_truth, is_spoilt, has_new_records;
+    _Atomic uint32_t first_new_record;
     /* By record: twice (its entity + 1), with HAS_ELDER if that has an earlier record. Only the pages that
      * are written take memory. */
     uint32_t marks[MOST_RECORDS];
@@ -58,6 +60,8 @@ uint64_t tracer_note_records(struct tracer *tracer, const struct schema *schema,
     trace->has_truth = truth->source;
     if (batch_has(batch, BATCH_REPLAY) || !batch->header.record_count)
         return 0;
+    if (!trace->has_new_records)
+        trace->first_new_record = batch->header.first_record;
     trace->has_new_records = true;
     return truth->true_pairs - before;
 }
@@ -70,11 +74,17 @@ static uint64_t settle_partners(struct tracer *tracer)
     return distinct;
 }
 
+/* A revision also speaks of the pairs of earlier runs, which the spout has not counted. */
+static inline bool makes_true_pairs(const struct trace *trace, uint32_t later)
+{
+    return trace->marks[later] & HAS_ELDER && trace->has_new_records && later >= trace->first_new_record;
+}
+
 /* Tuples come in order of their later record. */
 static inline uint64_t meet(struct tracer *tracer, uint32_t later, const uint32_t *earlier, size_t count)
 {
     const uint32_t *marks = tracer->trace->marks;
-    if (!(marks[later] & HAS_ELDER))
+    if (!makes_true_pairs(tracer->trace, later))
         return 0;
     uint64_t settled = later == tracer->later ? 0 : settle_partners(tracer);
     tracer->later = later;
@@ -88,8 +98,18 @@ static inline uint64_t meet(struct tracer *tracer, uint32_t later, const uint32_
     return settled;
 }
 
-uint64_t tracer_count_pairs(struct tracer *tracer, const struct batch *piece, enum part part,
-                            const struct tuple_type *type)
+static int64_t count_withdrawn(const struct trace *trace, const struct batch *piece)
+{
+    const struct match *matches = BATCH_ITEMS(piece, PART_MATCHES, struct match);
+    int64_t count = 0;
+    for (size_t i = 0; i < BATCH_COUNT(piece, PART_MATCHES, struct match); i++)
+        count += matches[i].kind == MATCH_WITHDRAWN && makes_true_pairs(trace, matches[i].later) &&
+                 (trace->marks[matches[i].earlier] | HAS_ELDER) == trace->marks[matches[i].later];
+    return count;
+}
+
+int64_t tracer_count_pairs(struct tracer *tracer, const struct batch *piece, enum part part,
+                           const struct tuple_type *type)
 {
     if (!trace_is_sound(tracer->trace) || batch_has(piece, BATCH_REPLAY | BATCH_QUERY) || !type->read)
         return 0;
@@ -99,7 +119,10 @@ uint64_t tracer_count_pairs(struct tracer *tracer, const struct batch *piece, en
         at += type->read(piece->parts[part].bytes + at, size - at, &tuple);
         count += tuple.count ? meet(tracer, tuple.later, tuple.earlier, tuple.count) : 0;
     }
-    return batch_has(piece, BATCH_MORE) ? count : count + settle_partners(tracer);
+    int64_t withdrawn = part == PART_MATCHES ? count_withdrawn(tracer->trace, piece) : 0;
+    if (!batch_has(piece, BATCH_MORE) || withdrawn)
+        count += settle_partners(tracer);
+    return (int64_t)count - withdrawn;
 }
 
 uint64_t tracer_count_tuples(const struct batch *piece, enum part part, const struct tuple_type *type)

@@ -30,9 +30,10 @@ struct tracer {
 /* For the spout, with every batch. Returns how many true pairs its new records make with earlier ones. */
 uint64_t tracer_note_records(struct tracer *tracer, const struct schema *schema, const struct batch *batch);
 
-/* For a bolt, with every piece of its output. The results add up to the distinct true pairs in `part`. */
-uint64_t tracer_count_pairs(struct tracer *tracer, const struct batch *piece, enum part part,
-                            const struct tuple_type *type);
+/* For a bolt, with every piece of its output. The results add up to the distinct true pairs in `part`, less
+ * those that it has withdrawn. */
+int64_t tracer_count_pairs(struct tracer *tracer, const struct batch *piece, enum part part,
+                           const struct tuple_type *type);
 
 /* How many records, or pairs of records, a piece holds in `part`. Those of a replay do not count. */
 uint64_t tracer_count_tuples(const struct batch *piece, enum part part, const struct tuple_type *type);
