@@ -1,8 +1,9 @@
-# The deduplicator: who is the same person, or business, or paper? It is built in, and is the default:
+# The deduplicator: who is the same person, or business, or product? It is built in, and is the default:
 # doppel run people.csv
 #
-# The first five bolts search generously for records that look alike. Score weighs each such pair, with
-# weights that it learns from the data, and cluster groups the matches. docs/matching.md tells how.
+# The first five bolts search generously for records that share words. Score works out what each column
+# holds, adds candidates of its own, and weighs each pair with weights that it learns from the data.
+# Cluster groups the matches. docs/matching.md tells how.
 #
 # The file is shaped like Storm's Flux. Each node below runs as its own process. After a change,
 # `doppel check FILE` validates it and shows every setting. docs/topology.md lists them all.
@@ -20,6 +21,8 @@ spouts:
     # id_column: rec_id      # found by itself if it is named id, rec_id, record_id or unique_id
     # truth_column: person   # gives precision and recall; Febrl's ids are recognised without it
     # ignore: [created_at]   # columns that say nothing about who is who
+    # only: [name, dob]      # or the only ones that do
+    # also_missing: [TBC]    # more words for an empty cell, beside NA and NULL
 
 bolts:
   # These two bounds keep the cost of a record the same however many came before it.
@@ -44,13 +47,16 @@ bolts:
     type: score
     threshold: 0.5 # higher gives fewer false matches and more misses; --threshold sets it
     # model: model.json          # from doppel train; with it there is no warm-up
-    # kinds: {plate: exact}      # text, code, date or exact, in place of the inferred kind
+    # entity: organisation       # what a row is, where `doppel profile FILE` guesses wrong
+    # roles: {plate: exact}      # the same for what a column holds; none makes it no evidence
+    # words: my-words            # a folder of your own nicknames.txt, fillers.txt and so on
     # weights: {nickname: 0.5}   # a factor on the column's weights
     # same_if_equal: [passport]  # equal values force a match
 
   - id: cluster # joins matching records, but not two groups on the strength of one link
     type: cluster
     # apart_if_different: [passport]  # two values never share a cluster; valid CPFs need no such line
+    # one_to_one: true                # with across_inputs: one partner at most in each other input
 
   - id: cpf # finds repeated CPFs; it rests unless a column is named cpf, or by --cpf
     type: cpf

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "bolts/score/settings.h"
 #include "cli/commands.h"
 #include "cli/input_flags.h"
 #include "common/base/file.h"
@@ -27,6 +28,12 @@ static int deliver(const char *path, struct buffer *text, struct error *error)
     return new_file_commit(&file, error);
 }
 
+static const struct overrides *overrides_of(const struct topology *topology)
+{
+    const struct node *score = topology_find(topology, "score");
+    return score ? &((const struct score_settings *)score->settings)->overrides : NULL;
+}
+
 static int init(void *untyped, const struct text_list *operands, struct error *error)
 {
     const struct settings *settings = untyped;
@@ -34,7 +41,7 @@ static int init(void *untyped, const struct text_list *operands, struct error *e
     struct buffer text = {0};
     bool failed = !shipped_text(settings->flags.topology, error) ||
                   topology_flags_load(&settings->flags, &topology, error) ||
-                  starter_compose(&topology, operands->items[0], &text, error) ||
+                  starter_compose(&topology, overrides_of(&topology), operands->items[0], &text, error) ||
                   deliver(settings->out, &text, error);
     buffer_free(&text);
     topology_free(&topology);
@@ -47,6 +54,7 @@ static const struct option options[] = {
     {"out", OPTION_TEXT, offsetof(struct settings, out), .value_name = "FILE",
      .help = "a new file to write it to (default: standard output)"},
     COLUMN_FLAGS,
+    GUESS_FLAGS,
     READING_FLAGS,
     {0},
 };
@@ -56,8 +64,8 @@ const struct command init_command = {
     .summary = "write a commented topology for a file's columns",
     .operands = "FILE",
     .description =
-        "The topology lists the columns with their roles, and keeps the flags given here. It holds none of\n"
-        "the file's values.",
+        "The topology has the columns' roles and the entity, and keeps the flags given here. It holds none\n"
+        "of the file's values.",
     .examples = "doppel init people.csv --ignore created_at --out people.yaml\n"
                 "doppel run --topology people.yaml",
     .least_operands = 1,

@@ -17,7 +17,13 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
         "the id column (default: one named id, rec_id, record_id or unique_id, or else the row's number)"), \
     SETTING_FLAG("truth", "spout.truth_column", "COL", \
         "the column that says which records are one entity, for precision and recall; Febrl's ids need none"), \
-    SETTING_FLAG("ignore", "spout.ignore", "COL,...", "columns that are no evidence")
+    EVIDENCE_FLAGS
+
+#define EVIDENCE_FLAGS \
+    SETTING_FLAG("ignore", "spout.ignore", "COL,...", "columns that are no evidence"), \
+    SETTING_FLAG("only", "spout.only", "COL,...", "or the only columns that are"), \
+    SETTING_FLAG("also_missing", "spout.also_missing", "WORD,...", \
+        "values that stand for an empty cell, beside NA, NULL and the like")
 
 #define PREFIX_IDS_FLAG SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide")
 
@@ -42,10 +48,12 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
         SWITCH_FLAG("one_to_one", "cluster.one_to_one",                                                      \
                     "with --link: a record has at most one partner in each other input")
 
-#define ROLE_FLAGS                                                                                           \
+#define GUESS_FLAGS                                                                                          \
     SETTING_FLAG("entity", "score.entity", "WHAT",                                                           \
                  "what a row is: person, household, organisation, address or thing"),                        \
         SETTING_FLAG("role", "score.roles", "COL=ROLE,...",                                                  \
-                     "what columns hold, where doppel profile guesses wrong"),                               \
-        SETTING_FLAG("words", "score.words", "DIR",                                                          \
-                     "a folder of your own nicknames, fillers and other words")
+                     "what columns hold, where doppel profile guesses wrong")
+
+#define ROLE_FLAGS                                                                                           \
+    GUESS_FLAGS, SETTING_FLAG("words", "score.words", "DIR",                                                 \
+                              "a folder of your own nicknames, fillers and other words")

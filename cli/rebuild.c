@@ -31,7 +31,7 @@ static const struct option options[] = {
     TOPOLOGY_FLAG,
     SETTING_FLAG("threshold", DECIDING_THRESHOLD, "T", "the least score of a pair"),
     SETTING_FLAG("truth", "spout.truth_column", "COL", "the column that says which records are one entity"),
-    SETTING_FLAG("ignore", "spout.ignore", "COL,...", "columns that are no evidence"),
+    EVIDENCE_FLAGS,
     ROLE_FLAGS,
     SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train"),
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),

@@ -27,9 +27,8 @@ static int visit_finished(struct run *run, void *untyped, struct error *error)
 
 static int visit_run(struct topology *topology, subject_user *use, const void *context, struct error *error)
 {
-    if (!topology_find(topology, "score"))
-        return error_set(error, STATUS_USAGE, "the topology %s has no score bolt; leave out --topology",
-                         topology->source);
+    if (!topology_flags_require_score(topology, error))
+        return -1;
     free(topology->config.state);
     free(topology->config.redis);
     topology->config.state = topology->config.redis = NULL;

@@ -16,7 +16,7 @@ struct subject_flags {
         SETTING_FLAG("id", "spout.id_column", "COL", "the id column"),                                       \
         SETTING_FLAG("truth", "spout.truth_column", "COL",                                                   \
                      "the column that says who is who, which is no evidence"),                               \
-        SETTING_FLAG("ignore", "spout.ignore", "COL,...", "other columns that are no evidence"),             \
+        EVIDENCE_FLAGS,                                                                                      \
         SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide"), \
         LINK_FLAGS, ROLE_FLAGS, SET_FLAG
 

@@ -49,3 +49,12 @@ int topology_flags_load(const struct topology_flags *flags, struct topology *top
     return topology_load(topology, flags->topology, error) ? -1
                                                            : topology_flags_apply(flags, topology, error);
 }
+
+const struct node *topology_flags_require_score(const struct topology *topology, struct error *error)
+{
+    const struct node *score = topology_find(topology, "score");
+    if (!score)
+        (void)error_set(error, STATUS_USAGE, "the topology %s has no score bolt; leave out --topology",
+                        topology->source);
+    return score;
+}

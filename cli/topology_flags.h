@@ -33,3 +33,6 @@ int topology_flags_apply(const struct topology_flags *flags, struct topology *to
 
 /* Loads the topology that the flags name, and applies them. Free it even after a failure. */
 int topology_flags_load(const struct topology_flags *flags, struct topology *topology, struct error *error);
+
+/* The topology's score bolt, or NULL after a usage error. */
+const struct node *topology_flags_require_score(const struct topology *topology, struct error *error);

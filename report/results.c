@@ -15,8 +15,11 @@
 #define REPORT_FILE "report.json"
 #define PAGE_FILE "report.html"
 
-static const struct section *const sections[] = {&rows_section,  &pairs_section, &clusters_section,
-                                                 &model_section, &cpf_section,   NULL};
+#define SAMPLED_RECORDS 8192 /* roughly */
+
+static const struct section *const sections[] = {
+    &rows_section,  &pairs_section,   &clusters_section, &cpf_section,
+    &model_section, &profile_section, &warnings_section, NULL};
 
 static bool is_same_file(const char *folder, const char *name, const char *input)
 {
@@ -61,6 +64,9 @@ static int load_record(void *context, const struct record *record, struct error 
     text_pool_add(&results->ids, record->id, strlen(record->id));
     truth_add(&results->truth, &results->state->schema, record,
               state_origin_of(results->state, record->number)->input);
+    if (record->number % (results->state->records / SAMPLED_RECORDS | 1) == 0 &&
+        applies(&profile_section, results))
+        rows_add(&results->sample, &results->state->schema, record, 0);
     return 0;
 }
 
@@ -69,7 +75,7 @@ static int write_report(const struct results *results, const json_t *examples, s
     struct new_file file;
     if (new_file_open_in(&file, results->folder, PAGE_FILE, error))
         return -1;
-    page_write(file.stream, results->report, examples);
+    page_write(file.stream, results->report, examples, results->no_examples ? NULL : results->portrait);
     if (new_file_commit(&file, error) || new_file_open_in(&file, results->folder, REPORT_FILE, error))
         return -1;
     json_dumpf(results->report, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
@@ -178,5 +184,7 @@ void results_free(struct results *results)
     text_pool_free(&results->ids);
     truth_free(&results->truth);
     array_free(&results->oldest);
+    rows_free(&results->sample);
     examples_free(&results->examples);
+    json_decref(results->portrait);
 }

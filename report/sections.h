@@ -5,6 +5,7 @@
 
 #include "common/bolt.h"
 #include "common/tuples/truth.h"
+#include "matching/rows.h"
 #include "redis/state.h"
 #include "report/examples.h"
 
@@ -22,10 +23,12 @@ struct results {
     /* Loaded by results_write, by record number. */
     struct text_pool ids; /* a deleted record's is empty */
     struct truth truth;
-    u32_array oldest; /* of each record's cluster, if there are clusters */
+    u32_array oldest;   /* of each record's cluster, if there are clusters */
+    struct rows sample; /* if there is a model: every few records, in a numbering of their own */
 
     /* Left by the sections. */
     struct examples examples;
+    json_t *portrait; /* report.json's "profile", with the values that only the page may show */
 };
 
 struct section {
@@ -37,7 +40,8 @@ struct section {
 };
 
 /* Each is defined in the file of its name. */
-extern const struct section rows_section, pairs_section, clusters_section, model_section, cpf_section;
+extern const struct section rows_section, pairs_section, clusters_section, model_section, profile_section,
+    cpf_section, warnings_section;
 
 /* The type of `bolt`, an entry of the stored topology, if it has the trait; otherwise NULL. */
 const struct bolt_type *results_type_with(const struct results *results, const json_t *bolt, unsigned trait);

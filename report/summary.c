@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdarg.h>
 
+#define LINE_WIDTH 110
+#define LABEL_WIDTH 10
+
 uint64_t count_in(const json_t *object, const char *key)
 {
     return (uint64_t)json_integer_value(json_object_get(object, key));
@@ -36,12 +39,23 @@ struct grouped summary_percent(const json_t *share)
 
 void summary_line(FILE *out, const char *label, const char *format, ...)
 {
-    fprintf(out, "%-10s ", label);
+    fprintf(out, "%-*s ", LABEL_WIDTH, label);
     va_list arguments;
     va_start(arguments, format);
     vfprintf(out, format, arguments);
     va_end(arguments);
     fputc('\n', out);
+}
+
+void summary_paragraph(FILE *out, const char *label, const char *text)
+{
+    for (size_t length; *text; text += length + (text[length] == ' '), label = "") {
+        length = strcspn(text, " ");
+        for (size_t next; text[length] &&
+                          (next = length + 1 + strcspn(text + length + 1, " ")) < LINE_WIDTH - LABEL_WIDTH;)
+            length = next;
+        summary_line(out, label, "%.*s", (int)length, text);
+    }
 }
 
 const char *summary_truth_name(const json_t *quality)
@@ -89,7 +103,6 @@ void summary_print_quality(FILE *out, const json_t *quality)
 
 #define NODE_ROW "%-10s %13s %13s"
 #define NOTES_COLUMN 38
-#define LINE_WIDTH 110
 
 static void print_counters(json_t *counters, FILE *out)
 {

@@ -25,6 +25,9 @@ struct grouped summary_percent(const json_t *share);
 /* `label` in a column of its own, then the text. */
 void summary_line(FILE *out, const char *label, const char *format, ...) PRINTF_LIKE(3);
 
+/* The same, for a text that may need several lines. They break at spaces. */
+void summary_paragraph(FILE *out, const char *label, const char *text);
+
 /* Where the truth behind a quality came from: "the truth column". */
 const char *summary_truth_name(const json_t *quality);
 

@@ -55,29 +55,36 @@ int columns_find_deletion_field(const struct schema *schema, const struct spout_
                : 0;
 }
 
+/* Adds the names that the table has for the columns that a flag lists. */
+static int spell_columns(const struct table *table, const struct text_list *typed, const char *flag,
+                         struct text_list *names, struct error *error)
+{
+    for (size_t i = 0; i < typed->count; i++) {
+        uint32_t column;
+        if (require_column(table, typed->items[i], flag, &column, error))
+            return -1;
+        text_list_add(names, table->columns.items[column]);
+    }
+    return 0;
+}
+
 static int choose_evidence(const struct table *table, const struct spout_settings *settings,
                            struct schema *schema, struct error *error)
 {
-    const struct text_list *ignore = &settings->ignore;
     uint32_t deletion_field, time_field;
-    if (columns_find_deletion_field(schema, settings, &deletion_field, error) ||
-        expiry_find_field(schema, settings, &time_field, error))
-        return -1;
-    struct text_list ignored = {0};
-    for (size_t i = 0; i < ignore->count; i++) {
-        uint32_t column;
-        if (require_column(table, ignore->items[i], "--ignore", &column, error)) {
-            text_list_free(&ignored);
-            return -1;
-        }
-        text_list_add(&ignored, table->columns.items[column]);
-    }
-    for (uint32_t field = 0; field < schema->names.count; field++)
+    struct text_list ignored = {0}, only = {0};
+    bool failed = columns_find_deletion_field(schema, settings, &deletion_field, error) ||
+                  expiry_find_field(schema, settings, &time_field, error) ||
+                  spell_columns(table, &settings->ignore, "--ignore", &ignored, error) ||
+                  spell_columns(table, &settings->only, "--only", &only, error);
+    for (uint32_t field = 0; !failed && field < schema->names.count; field++)
         if (field != schema->truth && field != deletion_field &&
-            !text_list_has(&ignored, schema->names.items[field]))
+            !text_list_has(&ignored, schema->names.items[field]) &&
+            (!only.count || text_list_has(&only, schema->names.items[field])))
             array_push(&schema->evidence, field);
     text_list_free(&ignored);
-    return 0;
+    text_list_free(&only);
+    return failed ? -1 : 0;
 }
 
 int columns_assign_roles(const struct table *table, const struct spout_settings *settings,
@@ -93,6 +100,8 @@ int columns_assign_roles(const struct table *table, const struct spout_settings 
     }
     for (size_t i = 0; i < settings->missing.count; i++)
         text_list_add(&schema->missing, settings->missing.items[i]);
+    for (size_t i = 0; i < settings->also_missing.count; i++)
+        text_list_add(&schema->missing, settings->also_missing.items[i]);
     schema->truth = SCHEMA_NONE;
     uint32_t truth = SCHEMA_NONE;
     if (settings->truth && require_column(table, settings->truth, "--truth", &truth, error))
@@ -109,8 +118,8 @@ int columns_make_schema(const struct table *table, const struct spout_settings *
         return -1;
     if (!schema->evidence.count)
         return error_set(error, STATUS_USAGE,
-                         "%s has no column to compare once the id, the truth and --ignore are set aside",
-                         table->name);
+                         "%s has no column to compare once the id, the truth and %s are set aside",
+                         table->name, settings->only.count ? "those not in --only" : "--ignore");
     return 0;
 }
 
@@ -179,6 +188,7 @@ int columns_check_roles(const struct schema *wanted, const struct schema *stored
                              name, columns_role(stored, name), columns_role(wanted, name));
     }
     if (!has_all(&wanted->missing, &stored->missing) || !has_all(&stored->missing, &wanted->missing))
-        return error_set(error, STATUS_USAGE, "the spout's \"missing\" differs from the stored state's");
+        return error_set(error, STATUS_USAGE,
+                         "the spout's \"missing\", with --also-missing, differs from the stored state's");
     return 0;
 }

@@ -17,7 +17,7 @@ enum term_kind {
 struct spout_settings {
     struct text_list inputs;
     char *id, *truth;
-    struct text_list ignore, missing;
+    struct text_list ignore, only, missing, also_missing;
     bool prefix_ids;
     enum repeated_id on_repeated_id;
     struct text_list delete_when;

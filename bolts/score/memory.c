@@ -1,13 +1,8 @@
 #include "bolts/score/memory.h"
 
-#include <dirent.h>
-#include <errno.h>
-
 #include "common/base/file.h"
 #include "matching/model/json.h"
 #include "redis/rows.h"
-
-#define MOST_WORD_BYTES (16 << 20)
 
 /* The overrides were tried on this schema when the bolt opened. */
 static void adjust(struct profile *profile, const void *overrides)
@@ -49,54 +44,12 @@ static int adopt_given_model(struct model *model, const struct score_settings *s
     return result;
 }
 
-static int read_word_list(struct words *words, const char *folder, const char *name, struct error *error)
-{
-    const char *names[WORD_LIST_COUNT];
-    char *stem = memory_copy_text(name, strlen(name) - strlen(".txt")),
-         *path = memory_format("%s/%s", folder, name);
-    enum word_list list = WORD_LIST_COUNT;
-    for (enum word_list each = 0; each < WORD_LIST_COUNT; each++)
-        if (!strcmp(names[each] = word_list_name(each), stem))
-            list = each;
-    struct buffer text = {0};
-    int result = list == WORD_LIST_COUNT
-                     ? error_set(error, STATUS_USAGE, "%s is not the name of a word list; %s", path,
-                                 text_suggest(stem, names, WORD_LIST_COUNT).text)
-                     : file_read(path, MOST_WORD_BYTES, &text, error);
-    json_t *if_valid = json_stringn(buffer_text(&text), text.size);
-    if (!result && !if_valid)
-        result = error_set(error, STATUS_USAGE, "%s is not UTF-8; save it as UTF-8", path);
-    if (!result)
-        words_add(words, list, buffer_text(&text));
-    json_decref(if_valid);
-    buffer_free(&text);
-    free(stem);
-    free(path);
-    return result;
-}
-
-static int read_word_lists(struct words *words, const char *folder, struct error *error)
-{
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return error_set(error, STATUS_USAGE, "cannot open the folder of word lists %s: %s", folder,
-                         strerror(errno));
-    int result = 0;
-    for (const struct dirent *entry; !result && (entry = readdir(listing));) {
-        const char *extension = strrchr(entry->d_name, '.');
-        if (extension && !strcmp(extension, ".txt"))
-            result = read_word_list(words, folder, entry->d_name, error);
-    }
-    closedir(listing);
-    return result;
-}
-
 /* A model carries the lists that it was learnt with, since its records were read by them. */
 static int require_same_words(struct words *words, const char *folder, struct error *error)
 {
     struct words given;
     words_open(&given);
-    int result = read_word_lists(&given, folder, error);
+    int result = score_read_word_lists(&given, folder, error);
     for (enum word_list list = 0; list < WORD_LIST_COUNT && !result; list++)
         if (strcmp(buffer_text(&given.added[list]), buffer_text(&words->added[list])))
             result = error_set(error, STATUS_USAGE,
@@ -154,7 +107,7 @@ int score_restore(struct score_memory *memory, const struct score_settings *sett
         return -1;
     bool has_model = has_stored || settings->model;
     if (settings->words &&
-        (has_model ? require_same_words : read_word_lists)(&model->words, settings->words, error))
+        (has_model ? require_same_words : score_read_word_lists)(&model->words, settings->words, error))
         return -1;
     if (has_model)
         matcher_read_rows(&memory->matcher);

@@ -1,16 +1,9 @@
 /* What the score bolt stores, and what it loads before the first record: the model and the kept pairs. */
 #pragma once
 
+#include "bolts/score/settings.h"
 #include "common/bolt.h"
 #include "matching/matcher/matcher.h"
-#include "matching/profile/overrides.h"
-
-struct score_settings {
-    double threshold;
-    uint64_t warm_up;
-    char *model, *words;
-    struct overrides overrides;
-};
 
 struct score_memory {
     struct matcher matcher;

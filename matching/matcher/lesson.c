@@ -3,8 +3,7 @@
 #include "common/tuples/revision.h"
 #include "matching/matcher/judge.h"
 #include "matching/model/learn.h"
-#include "matching/profile/fillers.h"
-#include "matching/profile/roles.h"
+#include "matching/profile/study.h"
 
 #define MOST_SAMPLED 60000
 #define MOST_SAMPLED_CELLS 1500000
@@ -38,11 +37,7 @@ static void study_columns(struct matcher *matcher)
 {
     struct model *model = &matcher->model;
     uint64_t digest = profile_digest(&model->profile);
-    struct survey survey;
-    survey_open(&survey, &matcher->rows, model->profile.column_count, &model->words);
-    roles_infer(&model->profile, &survey, &model->words);
-    fillers_find(&model->profile, &survey);
-    survey_close(&survey);
+    study_rows(&model->profile, &matcher->rows, &model->words);
     model_reset(model);
     if (!matcher->has_model || digest != profile_digest(&model->profile))
         matcher_read_rows(matcher);

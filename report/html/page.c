@@ -77,6 +77,21 @@ static void write_answer(FILE *out, const json_t *report)
     fputs("</section>\n", out);
 }
 
+static void write_warnings(FILE *out, const json_t *warnings)
+{
+    if (!json_array_size(warnings))
+        return;
+    fputs("<section id='warnings'>\n", out);
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        fputs("<p><b>", out);
+        markup_text(out, text_in(json_array_get(warnings, i), "cause"));
+        fputs("</b> ", out);
+        markup_text(out, text_in(json_array_get(warnings, i), "way_out"));
+        fputs("</p>\n", out);
+    }
+    fputs("</section>\n", out);
+}
+
 static void write_cpf(FILE *out, const json_t *cpf)
 {
     const json_t *bloom = json_object_get(cpf, "bloom"), *count;
@@ -109,7 +124,7 @@ static void write_cpf(FILE *out, const json_t *cpf)
             100 * real_in(bloom, "predicted_rate"));
 }
 
-void page_write(FILE *out, const json_t *report, const json_t *examples)
+void page_write(FILE *out, const json_t *report, const json_t *examples, const json_t *portrait)
 {
     fprintf(out,
             "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>\n"
@@ -120,18 +135,23 @@ void page_write(FILE *out, const json_t *report, const json_t *examples)
             page_style);
     write_header(out, report);
     write_answer(out, report);
+    write_warnings(out, json_object_get(report, "warnings"));
     bool has_pairs = json_object_get(report, "pairs");
     if (!has_pairs) /* the CPFs are then the answer */
         write_cpf(out, json_object_get(report, "cpf"));
     page_write_plots(out, report);
     page_write_topology(out, report);
+    bool shows_values = page_write_columns(out, portrait ? portrait : json_object_get(report, "profile"));
     page_write_weights(out, json_object_get(report, "model"));
     if (has_pairs)
         write_cpf(out, json_object_get(report, "cpf"));
     bool shows_records = page_write_examples(out, examples);
-    fprintf(
-        out, "<footer>%s The same figures are in report.json.</footer>\n</body></html>\n",
-        shows_records
-            ? "The examples are real records: to share this page, make it with <code>--no-examples</code>."
-            : "This page shows nothing from any record.");
+    fputs("<footer>", out);
+    if (shows_records || shows_values)
+        fprintf(out, "%s: to share this page, make it with <code>--no-examples</code>.",
+                shows_records ? "The examples are real records"
+                              : "The columns' values are those of real records");
+    else
+        fputs("This page shows nothing from any record.", out);
+    fputs(" The same figures are in report.json.</footer>\n</body></html>\n", out);
 }

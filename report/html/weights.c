@@ -13,7 +13,7 @@ static void write_column(FILE *out, const json_t *column, double heaviest)
     fputs("<tr><th>", out);
     markup_text(out, text_in(column, "name"));
     fputs("</th><td class='words'>", out);
-    markup_text(out, text_in(column, "kind"));
+    markup_text(out, text_in(column, json_object_get(column, "fact") ? "fact" : "kind"));
     fprintf(out,
             "%s</td><td>%+.1f</td><td class='bars'><svg viewBox='-100 0 200 10' preserveAspectRatio='none' "
             "aria-hidden='true'>"
@@ -36,14 +36,18 @@ void page_write_weights(FILE *out, const json_t *model)
         out,
         "<section id='weights'><h2>What each column weighs</h2>\n<p class='note'>In bits: each one doubles "
         "or halves the odds "
-        "that two records are one entity. A rare value weighs more than shown, and a missing one nothing. %s "
+        "that two records are one entity and not two strangers. A rare value weighs more than shown, and a "
+        "missing one nothing. %s "
         "%s records.</p>\n"
         "<table><thead><tr><th>Column</th><th "
-        "class='words'>Kind</th><th>Different</th><td></td><th>Equal</th><th>One edit</th></tr></thead>\n",
+        "class='words'>Compared as</th><th>Different</th><td></td><th>Equal</th><th>One "
+        "edit</th></tr></thead>\n",
         json_is_true(json_object_get(model, "fixed")) ? "From a given model, trained on"
                                                       : "Learnt without labels from",
         GROUPED_IN(model, "records"));
     for (size_t i = 0; i < json_array_size(columns); i++)
-        write_column(out, json_array_get(columns, i), heaviest);
+        if (strcmp(text_in(json_array_get(columns, i), "fact"),
+                   "lead")) /* it weighs only against look-alikes */
+            write_column(out, json_array_get(columns, i), heaviest);
     fputs("</table></section>\n", out);
 }

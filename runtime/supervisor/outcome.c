@@ -22,6 +22,16 @@ static int store_figures(const struct run *run, const json_t *figures, struct er
     return result;
 }
 
+/* In place of the summary, where a program reads the log. */
+static void log_results(const json_t *report, const char *folder)
+{
+    const json_t *warnings = json_object_get(report, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        log_warning("%s %s", text_in(json_array_get(warnings, i), "cause"),
+                    text_in(json_array_get(warnings, i), "way_out"));
+    log_info("done: the state has %s records; the results are in %s", GROUPED_IN(report, "records"), folder);
+}
+
 static int write_results(struct run *run, void *context, struct error *error)
 {
     (void)context;
@@ -38,8 +48,7 @@ static int write_results(struct run *run, void *context, struct error *error)
     if (!result && config_logs_for_people(config))
         results_summarise(&results, config->verbose, stderr);
     else if (!result)
-        log_info("done: the state has %s records; the results are in %s",
-                 GROUPED_IN(results.report, "records"), config->out);
+        log_results(results.report, config->out);
     results_free(&results);
     return result;
 }

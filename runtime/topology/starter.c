@@ -1,36 +1,44 @@
 #include "runtime/topology/starter.h"
 
+#include "matching/profile/study.h"
 #include "runtime/topology/shipped.h"
 #include "spout/columns.h"
 
 #define SURVEYED_ROWS 2000
 #define FEWEST_ROWS_FOR_ADVICE 20
 #define NAME_WIDTH 24
+#define SCORE_LINE "\n    type: score\n"
 
 /* What the first rows hold. The values themselves stay out of the topology, which people will share. */
-struct survey {
+struct first_rows {
     const struct table *input;
     const struct schema *schema;
     size_t rows;
-    struct column_survey {
+    struct column_figures {
         size_t filled;
         struct dictionary values;
     } * columns;
+    struct rows evidence;
+    struct profile profile; /* open only if the topology has a score bolt */
 };
 
 static int survey_row(void *context, const struct row *row, struct error *error)
 {
     (void)error;
-    struct survey *survey = context;
+    struct first_rows *survey = context;
     if (row->problem)
         return 0;
-    for (size_t column = 0; column < survey->input->columns.count; column++) {
+    struct record record = {.id = "row"};
+    for (size_t column = 0, field = 0; column < survey->input->columns.count; column++) {
         const char *cell = row_cell(row, column);
+        if (column != survey->schema->id_position)
+            record.fields[field++] = cell;
         if (schema_is_missing(survey->schema, cell))
             continue;
         survey->columns[column].filled++;
         dictionary_add(&survey->columns[column].values, cell, strlen(cell));
     }
+    rows_add(&survey->evidence, survey->schema, &record, 0);
     return ++survey->rows == SURVEYED_ROWS; /* which ends the walk */
 }
 
@@ -53,9 +61,9 @@ static void append_quoted(struct buffer *out, const char *text)
     buffer_append_byte(out, '"');
 }
 
-static const char *advice_on(const struct survey *survey, size_t column)
+static const char *advice_on(const struct first_rows *survey, size_t column)
 {
-    const struct column_survey *found = &survey->columns[column];
+    const struct column_figures *found = &survey->columns[column];
     if (survey->rows < FEWEST_ROWS_FOR_ADVICE ||
         strcmp(columns_role(survey->schema, survey->input->columns.items[column]), "evidence"))
         return "";
@@ -65,13 +73,13 @@ static const char *advice_on(const struct survey *survey, size_t column)
     return may_be_id ? "; if it only numbers the rows, make it the id_column" : "";
 }
 
-static void append_columns(struct buffer *out, const struct survey *survey)
+static void append_columns(struct buffer *out, const struct first_rows *survey)
 {
     buffer_format(out, "    # %-*s filled  distinct  (in the first %s rows)\n", NAME_WIDTH, "column",
                   text_grouped(survey->rows).text);
     for (size_t column = 0; column < survey->input->columns.count; column++) {
         const char *name = survey->input->columns.items[column];
-        const struct column_survey *found = &survey->columns[column];
+        const struct column_figures *found = &survey->columns[column];
         buffer_append_text(out, "    # ");
         size_t start = out->size;
         append_quoted(out, name);
@@ -117,8 +125,42 @@ static void append_options(struct buffer *out, const struct node *spout)
     buffer_free(&typed);
 }
 
+/* A column that the first rows leave empty keeps its role open. */
+static void append_roles(struct buffer *out, const struct first_rows *survey)
+{
+    const struct profile *profile = &survey->profile;
+    buffer_append_text(out, "    # Guessed from the first rows. Correct a line, or remove it to have it "
+                            "guessed from all the rows.\n");
+    bool is_known = survey->rows || profile->entity_settled;
+    buffer_format(out, "    entity: %s  # one of", entity_names[is_known ? profile->entity : ENTITY_UNKNOWN]);
+    for (size_t i = 0; entity_names[i]; i++)
+        buffer_format(out, "%s %s", i ? "," : "", entity_names[i]);
+    const char *heading = "\n    roles:";
+    for (uint32_t column = 0; column < profile->column_count; column++) {
+        uint32_t field = survey->schema->evidence.items[column];
+        if (!survey->columns[field + (field >= survey->schema->id_position)].filled &&
+            !profile->columns[column].settled)
+            continue;
+        buffer_format(out, "%s\n      ", heading);
+        append_quoted(out, profile_column_name(profile, column));
+        buffer_format(out, ": %s", role_names[profile->columns[column].role]);
+        heading = "";
+    }
+    buffer_append_byte(out, '\n');
+}
+
+static void append_bolts(struct buffer *out, const char *bolts, const struct first_rows *survey)
+{
+    const char *score = survey->profile.columns ? strstr(bolts, SCORE_LINE) : NULL;
+    if (score) {
+        buffer_append(out, bolts, (size_t)(score - bolts) + strlen(SCORE_LINE));
+        append_roles(out, survey);
+    }
+    buffer_append_text(out, score ? score + strlen(SCORE_LINE) : bolts);
+}
+
 static void compose(struct buffer *out, const char *shipped, const struct node *spout,
-                    const struct survey *survey)
+                    const struct first_rows *survey)
 {
     const char *body = strstr(shipped, "\nname:"), *spouts = strstr(body, "\nspouts:"),
                *bolts = strstr(spouts, "\nbolts:");
@@ -131,32 +173,49 @@ static void compose(struct buffer *out, const char *shipped, const struct node *
     append_columns(out, survey);
     buffer_append_byte(out, '\n');
     append_options(out, spout);
-    buffer_append_text(out, bolts);
+    append_bolts(out, bolts, survey);
 }
 
-static int describe_input(const char *shipped, const struct node *spout, struct table *input,
-                          struct buffer *out, struct error *error)
+static int guess_roles(struct first_rows *survey, const struct overrides *overrides, struct error *error)
+{
+    profile_open(&survey->profile, survey->schema);
+    if (overrides_apply(overrides, &survey->profile, error))
+        return -1;
+    struct words words;
+    words_open(&words);
+    study_rows(&survey->profile, &survey->evidence, &words);
+    words_close(&words);
+    return 0;
+}
+
+static int describe_input(const char *shipped, const struct node *spout, const struct overrides *overrides,
+                          struct table *input, struct buffer *out, struct error *error)
 {
     struct spout_settings *settings = spout->settings;
     struct schema schema = {0};
-    struct survey survey = {input, &schema,
-                            .columns = memory_zeroed(input->columns.count, sizeof *survey.columns)};
+    struct first_rows survey = {input, &schema,
+                                .columns = memory_zeroed(input->columns.count, sizeof *survey.columns)};
     int result = columns_make_schema(input, settings, &schema, error) ||
                          reader_each_row(input, survey_row, NULL, &survey, error) < 0
                      ? -1
                      : 0;
     if (!result && !settings->id && schema.id_name)
         settings->id = memory_format("%s", schema.id_name);
+    if (!result && overrides)
+        result = guess_roles(&survey, overrides, error);
     if (!result)
         compose(out, shipped, spout, &survey);
     for (size_t column = 0; column < input->columns.count; column++)
         dictionary_free(&survey.columns[column].values);
     free(survey.columns);
+    rows_free(&survey.evidence);
+    profile_close(&survey.profile);
     schema_free(&schema);
     return result;
 }
 
-int starter_compose(struct topology *topology, const char *path, struct buffer *out, struct error *error)
+int starter_compose(struct topology *topology, const struct overrides *overrides, const char *path,
+                    struct buffer *out, struct error *error)
 {
     const char *shipped = shipped_text(topology->source, error);
     if (!shipped)
@@ -168,7 +227,7 @@ int starter_compose(struct topology *topology, const char *path, struct buffer *
     if (!result) {
         dialect_announce(&input.dialect, input.name);
         text_list_add(&settings->inputs, strcmp(path, "-") ? input.name : path);
-        result = describe_input(shipped, spout, &input, out, error);
+        result = describe_input(shipped, spout, overrides, &input, out, error);
     }
     table_close(&input);
     return result;

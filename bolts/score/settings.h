@@ -1,0 +1,15 @@
+/* What the user can tell the score bolt. score.c has the table of options. */
+#pragma once
+
+#include "matching/profile/overrides.h"
+#include "matching/words.h"
+
+struct score_settings {
+    double threshold;
+    uint64_t warm_up;
+    char *model, *words;
+    struct overrides overrides;
+};
+
+/* Adds each NAME.txt of the folder to the word list of that name. */
+int score_read_word_lists(struct words *words, const char *folder, struct error *error);

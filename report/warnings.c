@@ -1,0 +1,141 @@
+/* Signs that the clusters should not be trusted. They need no truth, and name no value. */
+#include <math.h>
+
+#include "matching/profile/profile.h"
+#include "report/sections.h"
+#include "report/summary.h"
+
+#define DOUBTFUL_BITS 4 /* from the threshold, either way: odds 16 times better or worse */
+#define MOST_DOUBTFUL_SHARE 0.25
+#define FEWEST_DOUBTFUL 20
+#define SMALLEST_GIANT 50
+#define MOST_ROWS_FOR_VARIETY 1000
+#define ROWS_FOR_EACH_VALUE 20
+
+/* Takes over `cause`. */
+static void warn(json_t *warnings, const char *kind, char *cause, const char *way_out)
+{
+    json_array_append_new(warnings,
+                          json_pack("{ss ss ss}", "kind", kind, "cause", cause, "way_out", way_out));
+    free(cause);
+}
+
+static bool can_tell_apart(const json_t *column, uint64_t sampled)
+{
+    static const enum role shared_by_many[] = {
+        ROLE_NONE, ROLE_HONORIFIC, ROLE_SUFFIX, ROLE_BIRTH_YEAR, ROLE_BIRTH_MONTH, ROLE_BIRTH_DAY,
+        ROLE_AGE,  ROLE_SEX,       ROLE_CITY,   ROLE_REGION,     ROLE_CATEGORY};
+    for (size_t i = 0; i < COUNT_OF(shared_by_many); i++)
+        if (!strcmp(text_in(column, "role"), role_names[shared_by_many[i]]))
+            return false;
+    return count_in(column, "distinct") * ROWS_FOR_EACH_VALUE >= min_size(sampled, MOST_ROWS_FOR_VARIETY);
+}
+
+static void check_columns(const json_t *portrait, json_t *warnings)
+{
+    const json_t *columns = json_object_get(portrait, "columns");
+    for (size_t i = 0; i < json_array_size(columns); i++)
+        if (can_tell_apart(json_array_get(columns, i), count_in(portrait, "sampled")))
+            return;
+    warn(warnings, "no_telling_column",
+         memory_format("No column tells one entity from another: each is empty, is no evidence, or has "
+                       "values that many share."),
+         "Add a column such as a name, an e-mail or an id number. If there is one, see doppel profile, and "
+         "give its role with --role.");
+}
+
+static void check_matches(const json_t *report, json_t *warnings)
+{
+    if (!count_in(json_object_get(report, "pairs"), "count"))
+        warn(warnings, "nothing_matched",
+             memory_format("Nothing matched among %s records.", GROUPED_IN(report, "records")),
+             "If you know of two that should, doppel explain shows what counts against them. Then correct a "
+             "role with "
+             "--role, --ignore a column that changes from row to row, or lower --threshold.");
+}
+
+static void check_sizes(const json_t *clusters, json_t *warnings)
+{
+    const json_t *sizes = json_object_get(clusters, "sizes");
+    double largest = real_in(clusters, "largest"), all = 0;
+    for (size_t i = 0; i < json_array_size(sizes); i++) {
+        double size = real_in(json_array_get(sizes, i), "size");
+        all += size * (size - 1) * real_in(json_array_get(sizes, i), "count");
+    }
+    if (largest >= SMALLEST_GIANT && 2 * largest * (largest - 1) >= all)
+        warn(warnings, "giant_cluster",
+             memory_format("One cluster has %s records, and most of all the matching pairs.",
+                           GROUPED_IN(clusters, "largest")),
+             "If it is not one entity, run doppel explain on two of its records. Name a filler that they "
+             "share with "
+             "--also-missing, correct a role with --role, or raise --threshold.");
+}
+
+/* How many of a histogram's counts lie between two points, taking each bin's as spread evenly. */
+static double count_between(const json_t *counts, double from, double step, double least, double most)
+{
+    double sum = 0;
+    for (size_t bin = 0; bin < json_array_size(counts); bin++) {
+        double begin = from + (double)bin * step, overlap = fmin(begin + step, most) - fmax(begin, least);
+        sum += json_number_value(json_array_get(counts, bin)) * fmax(overlap, 0) / step;
+    }
+    return sum;
+}
+
+/* The model's histogram has the candidates on both sides of the threshold. That of a given model is of other
+ * records, so there the links' own scores must do. */
+static void check_gap(const json_t *model, const json_t *pairs, json_t *warnings)
+{
+    const json_t *histogram = json_object_get(model, "histogram"),
+                 *counts = json_object_get(histogram, "counts");
+    double threshold = fmax(0.001, fmin(real_in(pairs, "threshold"), 0.999)),
+           odds = threshold / (1 - threshold);
+    double doubtful, matches;
+    if (json_is_true(json_object_get(model, "fixed"))) {
+        counts = json_object_get(pairs, "histogram");
+        odds *= exp2(DOUBTFUL_BITS);
+        double step = 1 / (double)json_array_size(counts);
+        /* The last bin holds the sure links too. */
+        doubtful = count_between(counts, 0, step, 0, fmin(odds / (1 + odds), 1 - step));
+        matches = real_in(pairs, "count");
+    } else {
+        double from = real_in(histogram, "from"), step = real_in(histogram, "step"), bits = log2(odds);
+        doubtful = count_between(counts, from, step, bits - DOUBTFUL_BITS, bits + DOUBTFUL_BITS);
+        matches = count_between(counts, from, step, bits, INFINITY);
+    }
+    if (doubtful >= FEWEST_DOUBTFUL && count_in(pairs, "count") && doubtful > MOST_DOUBTFUL_SHARE * matches)
+        warn(warnings, "no_clear_gap",
+             memory_format("There is no clear gap between the matches and the rest: for every 100 matches, "
+                           "%.0f pairs lie near the threshold.",
+                           100 * doubtful / fmax(matches, 1)),
+             "Expect false matches and misses. Check the roles with doppel profile, add a telling column, or "
+             "look at the "
+             "lowest scores in pairs.csv and move --threshold.");
+}
+
+static int find_warnings(struct results *results, struct error *error)
+{
+    (void)error;
+    const json_t *report = results->report, *model = json_object_get(report, "model");
+    json_t *warnings = json_array();
+    if (json_is_object(model) && count_in(report, "records") > 1) {
+        check_columns(json_object_get(report, "profile"), warnings);
+        check_matches(report, warnings);
+        check_sizes(json_object_get(report, "clusters"), warnings);
+        check_gap(model, json_object_get(report, "pairs"), warnings);
+    }
+    json_object_set_new(results->report, "warnings", warnings);
+    return 0;
+}
+
+static void summarise(const json_t *report, FILE *out)
+{
+    const json_t *warnings = json_object_get(report, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        summary_paragraph(out, "warning", text_in(json_array_get(warnings, i), "cause"));
+        summary_paragraph(out, "", text_in(json_array_get(warnings, i), "way_out"));
+    }
+}
+
+const struct section warnings_section = {
+    .trait = BOLT_SCORES, .write = find_warnings, .summarise = summarise};
