@@ -5,6 +5,10 @@
 
 #define WRITE_SIZE (1 << 16)
 
+static const struct profile *const profiles[] = {[PROFILE_FEBRL] = &febrl_profile,
+                                                 [PROFILE_BRAZIL] = &brazil_profile,
+                                                 [PROFILE_CONTACTS] = &contacts_profile};
+
 struct generator {
     struct generator_settings settings;
     struct profile profile;
@@ -33,7 +37,7 @@ struct generator *generator_new(const struct generator_settings *settings, struc
     struct profile *profile = &generator->profile;
     struct random keys = {settings->seed};
     generator->settings = *settings;
-    *profile = settings->profile == PROFILE_BRAZIL ? brazil_profile : febrl_profile;
+    *profile = *profiles[settings->profile];
     if (settings->profile == PROFILE_FEBRL && !settings->with_cpf)
         profile->column_count--;
     generator->person_key = random_next(&keys);

@@ -56,7 +56,7 @@ struct profile {
 };
 
 /* The last column of febrl_profile is the optional cpf. */
-extern const struct profile febrl_profile, brazil_profile;
+extern const struct profile febrl_profile, brazil_profile, contacts_profile;
 
 static inline bool chance(struct random *random, uint32_t percent)
 {

@@ -9,7 +9,7 @@
     SETTING(member), .type = OPTION_INTEGER, .value_name = "N", .least = (from), .most = (to)
 
 static const char *const distributions[] = {"uniform", "poisson", "zipf", NULL};
-static const char *const profiles[] = {"febrl", "brazil", NULL};
+static const char *const profiles[] = {"febrl", "brazil", "contacts", NULL};
 
 const struct option generator_options[] = {
     {NUMBER(originals, 1, MOST_RECORDS), .preset = "9000", .help = "people, each with one original record"},
@@ -23,7 +23,7 @@ const struct option generator_options[] = {
     {NUMBER(changes_per_record, 0, MOST_CHANGES), .preset = "3", .help = "changes in each duplicate"},
     {NUMBER(seed, 0, UINT32_MAX), .preset = "1", .help = "the same seed and options give the same bytes"},
     {SETTING(profile), .type = OPTION_CHOICE, .choices = profiles, .preset = "febrl", .value_name = "NAME",
-     .help = "Febrl's columns, or Brazilian vaccination records"},
+     .help = "Febrl's columns, Brazilian vaccination records, or an address book with families"},
     {SETTING(with_cpf), .type = OPTION_BOOL, .help = "add a cpf column to the febrl profile"},
     {SETTING(tables), .type = OPTION_TEXT, .value_name = "DIR",
      .help = "draw the febrl profile's values from the *-freq.csv tables in this folder"},

@@ -14,6 +14,7 @@ enum distribution {
 enum profile_name {
     PROFILE_FEBRL,
     PROFILE_BRAZIL,
+    PROFILE_CONTACTS,
 };
 
 /* generator_options explains each member, and gives the range that it must keep to. */

@@ -5,7 +5,7 @@
 #include "report/sections.h"
 #include "report/summary.h"
 
-#define DOUBTFUL_BITS 4 /* from the threshold, either way: odds 16 times better or worse */
+#define DOUBTFUL_BITS 2 /* from the threshold, either way: at 0.5, the scores from 0.2 to 0.8 */
 #define MOST_DOUBTFUL_SHARE 0.25
 #define FEWEST_DOUBTFUL 20
 #define SMALLEST_GIANT 50

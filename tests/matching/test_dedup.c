@@ -232,3 +232,33 @@ TEST_EACH(four_rows_tell_a_relative_from_a_duplicate, COUNT_OF(small_families))
     expect_success(doppel_with_input(small_families[_i], "run", "-"));
     ck_assert_str_eq(read_text("out/clusters.csv"), "id,cluster_id,run\n1,1,1\n2,2,1\n3,1,1\n4,4,1\n");
 }
+
+TEST(an_address_book_of_families_twins_moves_nicknames_and_fillers_comes_out_right)
+{
+    doppel_ok("generate", "--profile", "contacts", "--originals", "2000", "--duplicates", "800", "--out", "people.csv");
+    assert_contains(doppel_ok("run", "people.csv").err, "fillers    5% of birth_date, ");
+    ck_assert_double_ge(cluster_figure("precision"), 0.97);
+    ck_assert_double_ge(cluster_figure("f1"), 0.95);
+}
+
+TEST(two_valid_cpfs_part_two_records_unless_apart_if_cpfs_differ_is_off)
+{
+    const char *csv = "id,name,born,phone,document\n1,Ana Paz,1980-03-25,3221-4567,111.444.777-35\n"
+                      "2,Ana Paz,1980-03-25,3221-4567,529.982.247-25\n3,Rui Luz,1991-06-14,3874-9953,\n";
+    ck_assert_str_eq(deduplicate(csv), "1 2 3 ");
+    ck_assert_str_eq(deduplicate(csv, "--set", "apart_if_cpfs_differ=false"), "1 1 3 ");
+}
+
+TEST(one_email_address_finds_the_record_that_has_it)
+{
+    doppel_ok("generate", "--profile", "contacts", "--originals", "1500", "--duplicates", "0", "--out", "people.csv");
+    doppel_ok("run", "people.csv", "--state", "state");
+    people_rewrite("people.csv", "$6 ~ /[0-9]@/ && found++ < 3 { print $1, $6 }", "asked");
+    ck_assert_uint_eq(count_lines(read_text("asked")), 3);
+    for (char *rest = read_text("asked"); *rest;) {
+        const char *id = strsep(&rest, ","), *email = strsep(&rest, "\n");
+        const char *found = doppel_ok("match", "--state", "state", test_format("email=%s", email)).out;
+        assert_contains(found, test_format("{\"id\":\"%s\"", id));
+        ck_assert_uint_eq(count_lines(found), 1);
+    }
+}

@@ -1,0 +1,74 @@
+/* Learning, on records that are drawn from known rates. */
+#include "common/base/random.h"
+#include "matching/matcher/lesson.h"
+#include "tests/matching/harness.h"
+#include "tests/support/test.h"
+
+#define ENTITIES 3000
+#define COLUMNS 6
+
+/* Strangers agree in a column once in `values` times. A duplicate keeps its value with `percent` chance, and otherwise
+ * draws another. */
+static const struct {
+    uint32_t values, percent;
+} rates[COLUMNS] = {{500, 95}, {500, 70}, {200, 90}, {200, 55}, {50, 85}, {10, 80}};
+
+static void add_row(const uint32_t *values, uint32_t candidate)
+{
+    const char *row = "";
+    for (size_t column = 0; column < COLUMNS; column++)
+        row = test_format("%sv%u|", row, values[column]);
+    harness_add(row, candidate);
+}
+
+/* Each duplicate has its original as a candidate, and every other record a stranger. */
+static const struct model *learn_with_duplicates(uint32_t one_in, uint64_t seed)
+{
+    struct matcher *matcher = harness_open("a=exact,b=exact,c=exact,d=exact,e=exact,f=exact", ENTITY_THING);
+    struct random random = {seed};
+    for (uint32_t entity = 0; entity < ENTITIES; entity++) {
+        uint32_t values[COLUMNS], original = rows_count(&matcher->rows);
+        for (size_t column = 0; column < COLUMNS; column++)
+            values[column] = random_below(&random, rates[column].values);
+        add_row(values, original ? random_below(&random, original) : NO_RECORD);
+        if (entity % one_in)
+            continue;
+        for (size_t column = 0; column < COLUMNS; column++)
+            if (random_below(&random, 100) >= rates[column].percent)
+                values[column] = (values[column] + 1 + random_below(&random, rates[column].values - 1)) % rates[column].values;
+        add_row(values, original);
+    }
+    lesson_take(matcher, NULL);
+    return &matcher->model;
+}
+
+/* Exact copies are not learnt from, so the rates to expect are those among the other duplicates. */
+static double share_of_copies(void)
+{
+    double share = 1;
+    for (size_t column = 0; column < COLUMNS; column++)
+        share *= rates[column].percent / 100.0;
+    return share;
+}
+
+TEST_EACH(the_weights_come_out_as_the_log_of_m_over_u, 3)
+{
+    const struct model *model = learn_with_duplicates(2, (uint64_t)_i);
+    for (size_t column = 0; column < COLUMNS; column++) {
+        double m = (rates[column].percent / 100.0 - share_of_copies()) / (1 - share_of_copies()), u = 1.0 / rates[column].values;
+        const int *weights = model->weights[harness_fact(test_format("%c", (char)('a' + column)))].weights;
+        ck_assert_double_eq_tol((double)weights[LEVEL_EQUAL] / BIT, log2(m / u), 0.5);
+        ck_assert_double_eq_tol((double)weights[LEVEL_DIFFERENT] / BIT, log2((1 - m) / (1 - u)), 0.5);
+    }
+    harness_close();
+}
+
+static const uint32_t duplicated_one_in[] = {1, 4, 16};
+
+TEST_EACH(the_prior_follows_the_share_of_duplicates, COUNT_OF(duplicated_one_in))
+{
+    const struct model *model = learn_with_duplicates(duplicated_one_in[_i], 7);
+    double pairs = (double)ENTITIES / duplicated_one_in[_i] * (1 - share_of_copies());
+    ck_assert_double_eq_tol((double)model->partners / BIT, log2(2 * pairs / (ENTITIES + pairs)), 0.4);
+    harness_close();
+}

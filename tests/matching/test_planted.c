@@ -1,0 +1,180 @@
+/* Rows that any reader would call the same, or not, planted in a crowd of ordinary ones. */
+#include "tests/matching/crowd.h"
+#include "tests/matching/people.h"
+
+#define CROWD 400
+
+/* A planted row's id begins with a letter. Rows with one letter are one entity, and those with ? may go either
+ * way. */
+struct planting {
+    const char *name, *header, *crowd, *rows;
+};
+
+static void check_planting(const struct planting *planting, const char *rows)
+{
+    deduplicate(test_format("id,%s\n%s%s", planting->header, crowd_of(planting->crowd, CROWD), rows));
+    const char *wrong = process_output(WORDS(
+        "awk", "-F,",
+        "NR > 1 && $1 ~ /^[a-z]/ {"
+        "    for (id in cluster) if ((substr(id, 1, 1) == substr($1, 1, 1)) != (cluster[id] == $2))"
+        "        printf \"%s and %s are %s; \", id, $1, cluster[id] == $2 ? \"together\" : \"apart\";"
+        "    cluster[$1] = $2; seen++ }"
+        "END { print seen }",
+        "out/clusters.csv"));
+    size_t judged = count_lines(rows);
+    for (const char *at = rows; (at = strstr(at, "\n?")); at++)
+        judged--;
+    ck_assert_msg(!strcmp(wrong, test_format("%zu\n", judged)), "%s: %.600s", planting->name, wrong);
+}
+
+static const struct planting names[] = {
+    {"nicknames", "first,last,born,zip", "$g,$f,$b,$z",
+     "a1,Margaret,Ellery,1961-08-14,04106\na2,Peggy,Ellery,1961-08-14,04106\n"
+     "b1,William,Tasker,1978-01-30,05401\nb2,Bill,Tasker,1978-01-30,05401\n"
+     "c1,Francisco,Ibarra,1990-12-03,06103\nc2,Paco,Ibarra,1990-12-03,06103\n"},
+    {"the family name first", "name,born,city", "$g $f,$b,$c",
+     "a1,Nora Pickering,1983-04-19,Salem\na2,\"Pickering, Nora\",1983-04-19,Salem\n"
+     "b1,Ivan Smith,1957-10-02,Bend\nb2,\"SMITH, IVAN\",1957-10-02,Bend\n"},
+    {"married names", "first,last,born,phone", "$g,$f,$b,$p",
+     "a1,Edith,Lovell,1972-02-11,503-611-2048\na2,Edith,Lovell-Okafor,1972-02-11,503-611-2048\n"
+     "b1,Laura,Quill,1985-09-27,541-733-9015\nb2,Laura,Santoro,1985-09-27,541-733-9015\n"},
+    {"names alone", "first,last", "$g,$s$u$u",
+     "a1,Gordon,Ellery\na2,GORDON,ellery\nb1,James,Tasker\nc1,James,Ibarra\nd1,James,Lovell\n"},
+    {"German spellings", "vorname,nachname,strasse,ort", "$g,$G,$s$Estraße $1$d,$c",
+     "a1,Björn,Größmann,Mühlenstraße 8,Lübeck\na2,Bjoern,Groessmann,Muehlenstrasse 8,Luebeck\n"},
+    {"Arabic letter forms", "الاسم,الميلاد,المدينة", "$A,$b,$c",
+     "a1,أسامة يحيى عطية,1966-05-09,Salem\na2,اسامه يحيي عطيه,1966-05-09,Salem\n"},
+    {"Hindi vowel signs", "नाम,जन्म,फोन", "$H,$b,$p",
+     "a1,कमल भाटिया,1970-03-12,503-620-1187\na2,कमल भाटिया,1970-03-12,\nb1,कोमल भाटिया,1994-11-25,971-845-3302\n"},
+    {"kana", "フリガナ,生年月日,市", "$J,$b,$c",
+     "a1,コバヤシ サクラ,1981-07-16,Bend\na2,こばやし さくら,1981-07-16,Bend\n"
+     "b1,ワタナベ ゴロウ,1959-02-21,Salem\nb2,ﾜﾀﾅﾍﾞ ｺﾞﾛｳ,1959-02-21,Salem\n"
+     "c1,ハセガワ リン,1992-10-05,Eugene\nc2,ハセガワリン,1992-10-05,Eugene\n"},
+    {"Korean names", "이름,생년월일,도시", "$K,$b,$c",
+     "a1,윤다솜,1987-06-18,Bend\na2,윤 다솜,1987-06-18,Bend\nb1,한태양,1975-01-24,Salem\nc1,한태희,1993-09-07,Salem\n"},
+};
+
+static const struct planting values[] = {
+    {"a spreadsheet's serial number", "name,date_of_birth,city", "$g $f,$b,$c",
+     "a1,Nora Pickering,1970-01-02,Salem\na2,Nora Pickering,25570,Salem\n"},
+    {"a timestamp", "name,date_of_birth,city", "$g $f,$b,$c",
+     "a1,Nora Pickering,1983-04-19,Salem\na2,Nora Pickering,1983-04-19T00:00:00-05:00,Salem\n"},
+    {"a year of two digits", "name,date_of_birth,city", "$g $f,$b,$c",
+     "a1,Nora Pickering,1983-04-19,Salem\na2,Nora Pickering,04/19/83,Salem\n"},
+    {"the day or the month first", "name,date_of_birth,city", "$g $f,$b,$c",
+     "a1,Nora Pickering,1983-04-19,Salem\na2,Nora Pickering,4/19/1983,Salem\n"
+     "b1,Ivan Tasker,1957-10-02,Bend\nb2,Ivan Tasker,02.10.1957,Bend\n"},
+    {"part of a date", "name,born,zip", "$g $f,$b,$z",
+     "a1,Nora Pickering,1983-04-19,04106\na2,Nora Pickering,1983-04,04106\n"
+     "b1,Ivan Tasker,1957-10-02,05401\nb2,Ivan Tasker,1957,05401\n"},
+    {"a filler for a date", "first,last,born,address,city", "$g,$f,$b,$a,$c",
+     "a1,Nora,Pickering,1983-04-19,7 Quarry Lane,Salem\na2,Nora,Pickering,1900-01-01,7 Quarry Lane,Salem\n"
+     "b1,Ivan,Tasker,1900-01-01,52 Ferry Road,Bend\nc1,Edith,Tasker,1900-01-01,918 Cannery Street,Bend\n"},
+    {"fillers for nearly everything", "first,last,sex,born,phone,address,city", "$g,$f,$x,$b,$p,$a,$c",
+     "a1,UNKNOWN,UNKNOWN,M,1964-12-01,000-000-0000,unknown,Salem\n"
+     "b1,UNKNOWN,UNKNOWN,M,1988-05-23,000-000-0000,unknown,Salem\n"},
+    {"lost zeros", "member,card,zip", "$g $f,00$d$d$d$d$d$d,$z",
+     "a1,Nora Pickering,00041977,04106\na2,Nora Pickering,41977,4106\n"},
+    {"one lost zero", "owner,parcel,zip", "$g $f,0$d$d$d$d$d$d$d,$z",
+     "a1,Ivan Tasker,07720415,05401\na2,Ivan Tasker,7720415,5401\n"},
+    {"codes saved as floats", "name,zip,phone", "$g $f,$z,503$y$d$d$d$d$d$d",
+     "a1,Nora Pickering,04106,5036112048\na2,Nora Pickering,4106.0,5036112048.0\n"},
+    {"spellings of a phone", "first,last,phone", "$g,$f,$p",
+     "a1,Mary,Smith,503-611-2048\na2,Mary,Smith,+1 (503) 611 2048\nb1,John,Jones,541-733-9015\nb2,John,Jones,541.733.9015\n"},
+    {"a phone's extension", "first,last,phone", "$g,$f,$p",
+     "a1,Mary,Smith,503-611-2048\na2,Mary,Smith,503-611-2048 ext. 310\n"},
+    {"several phones in a cell", "first,last,phones,city", "$g,$f,$p; $p,$c",
+     "a1,Mary,Smith,503-611-2048; 971-845-3302,Bend\na2,Mary,Smith,971-845-3302,Bend\n"
+     "b1,John,Jones,541-733-9015; 503-620-1187,Salem\nb2,John,Jones,503-620-1187; 971-402-7764,Salem\n"},
+    {"spellings of a mailbox", "name,email,phone", "$g $f,$e,$p",
+     "a1,Mary Smith,marysmith71@mail.example,503-611-2048\na2,Mary Smith,Mary.Smith.71+shop@MAIL.example,\n"},
+    {"an e-mail and little else", "name,email,phone,city", "$g $f,$e,$p,$c",
+     "a1,Nora Pickering,npickering83@mail.example,503-611-2048,Salem\na2,Nora,npickering83@mail.example,,\n"
+     "b1,Ivan Tasker,ivan.tasker57@post.example,541-733-9015,Bend\nb2,,ivan.tasker57@post.example,,\n"},
+};
+
+static const struct planting relatives[] = {
+    {"twins", "given,family,born,sex,patient_number,address,zip", "$g,$f,$b,$x,$n,$a,$z",
+     "a1,Nora,Pickering,1999-04-19,F,481220937,7 Quarry Lane,04106\n"
+     "b1,Ivan,Pickering,1999-04-19,M,730518264,7 Quarry Lane,04106\n"
+     "c1,Edith,Lovell,1996-02-11,F,265901473,52 Ferry Road,05401\n"
+     "d1,Bianca,Lovell,1996-02-11,F,918347620,52 Ferry Road,05401\n"},
+    {"spouses", "first,last,sex,email,phone,address,city", "$g,$f,$x,$e,$p,$a,$c",
+     "a1,Nora,Tasker,F,nora.t@mail.example,503-611-2048,7 Quarry Lane,Salem\n"
+     "b1,Ivan,Tasker,M,itasker57@post.example,503-611-2048,7 Quarry Lane,Salem\n"},
+    {"a father and a son", "name,born,address,city,phone", "$g $f,$b,$a,$c,$p",
+     "a1,Gordon Ellery Sr,1951-03-08,52 Ferry Road,Bend,541-733-9015\n"
+     "b1,Gordon Ellery Jr,1982-11-17,52 Ferry Road,Bend,541-733-9015\n"},
+    {"namesakes and a row that fits both", "first,last,born,national_id,city,zip", "$g,$f,$b,$n,$c,$z",
+     "a1,Edith,Lovell,1972-02-11,481220937,Salem,04106\n?1,Edith,Lovell,,,Salem,04106\n"
+     "b1,Edith,Lovell,1995-08-30,730518264,Salem,04106\n"},
+    {"strangers who share one name", "first,last,email", "$g,$f,$e",
+     "a1,Nora,Pickering,npickering83@mail.example\na2,Nora,Pickring,npickering83@mail.example\n"
+     "b1,Ivan,Pickering,ivan.pickering@mail.example\nc1,Nora,Tasker,nora.tasker@mail.example\n"},
+    {"a move", "first,last,email,phone,address,city,zip", "$g,$f,$e,$p,$a,$c,$z",
+     "a1,Mary,Smith,msmith71@mail.example,503-611-2048,7 Quarry Lane,Salem,04106\n"
+     "a2,Mary,Smith,msmith71@mail.example,503-611-2048,918 Cannery Street,Astoria,09733\n"},
+};
+
+static const struct planting things[] = {
+    {"legal forms", "company", "$o",
+     "a1,Zenbrook Freight Inc\na2,Zenbrook Freight\nb1,Quillon Foods Ltd\nb2,Quillon Foods Limited\n"
+     "c1,Ombra Roofing LLC\nd1,Tivoli Roofing LLC\n"},
+    {"abbreviations", "name,city", "$o,$c",
+     "a1,Zenbrook International Services,Salem\na2,ZENBROOK INTL SVCS,Salem\n"
+     "b1,Quillon Manufacturing Company,Bend\nb2,Quillon Mfg Co,Bend\n"},
+    {"initials", "name,city", "$o,$c", "a1,KRV Motors,Salem\na2,K.R.V. Motors,Salem\nb1,Ombra Motors,Salem\n"},
+    {"one telling word", "name,city,phone", "$o,$c,$p",
+     "a1,East Harbor Savings Bank,Astoria,503-611-2048\nb1,West Harbor Savings Bank,Astoria,971-845-3302\n"},
+    {"legal forms without spaces", "会社名,所在地", "$C,$c",
+     "a1,株式会社青葉桜電機,Salem\na2,青葉桜電機,Salem\nb1,白鳥峰運輸株式会社,Bend\nb2,(株)白鳥峰運輸,Bend\n"
+     "c1,株式会社黒岩浜印刷,Bend\nd1,株式会社若草岬印刷,Bend\n"},
+    {"branches of a chain", "name,website,address,city,lat,lon", "$O,$s$v.example,$a,$c,$l",
+     "a1,Zenbrook Bakery,zenbrook.example,7 Quarry Lane,Salem,44.942901,-123.035096\n"
+     "b1,Zenbrook Bakery,zenbrook.example,52 Ferry Road,Bend,44.058173,-121.315310\n"
+     "c1,Zenbrook Bakery,zenbrook.example,918 Cannery Street,Astoria,46.187884,-123.831253\n"},
+    {"coordinates", "name,latitude,longitude", "$O,$l",
+     "a1,Zenbrook Cafe,44.942901,-123.035096\na2,Zenbrook Cafe,44.943,-123.035\n"
+     "b1,Quillon Dental,46.187884,-123.831253\nb2,Quillon Dental,46.187702,-123.831411\n"},
+    {"house numbers", "address,postcode", "$a,$Z",
+     "a1,7 Quarry Street,LS4 2XY\na2,7 Quarry St,LS4 2XY\nb1,52 Ferry Road,YO10 5QQ\nc1,54 Ferry Road,YO10 5QQ\n"},
+    {"flats", "address,postcode", "Flat $1 $a,$Z",
+     "a1,\"Flat 3, 7 Quarry Road\",LS4 2XY\na2,\"Flat 3, 7 Quarry Rd\",LS4 2XY\n"
+     "b1,\"Flat 1, 52 Ferry Lane\",YO10 5QQ\nc1,\"Flat 2, 52 Ferry Lane\",YO10 5QQ\n"},
+    {"models of a product", "product,category,price", "$t,$k,$m",
+     "a1,Zenbrook Swift K210 Kettle,Kettle,39.99\nb1,Zenbrook Swift K220 Kettle,Kettle,54.50\n"
+     "c1,Quillon View 24 inch Monitor,Monitor,149.00\nd1,Quillon View 27 inch Monitor,Monitor,219.00\n"},
+};
+
+TEST_EACH(a_name_is_known_in_its_other_forms, COUNT_OF(names))
+{
+    check_planting(&names[_i], names[_i].rows);
+}
+
+TEST_EACH(a_value_is_known_however_a_program_wrote_it, COUNT_OF(values))
+{
+    check_planting(&values[_i], values[_i].rows);
+}
+
+TEST_EACH(people_are_told_from_their_relatives_and_namesakes, COUNT_OF(relatives))
+{
+    check_planting(&relatives[_i], relatives[_i].rows);
+}
+
+TEST_EACH(firms_places_and_products_are_told_from_their_look_alikes, COUNT_OF(things))
+{
+    check_planting(&things[_i], things[_i].rows);
+}
+
+TEST(thirty_spellings_of_one_person_are_one_cluster)
+{
+    const char *rows = "";
+    for (size_t i = 0; i < 30; i++) {
+        char row[] = "Henrietta,Pickering,1983-04-19,7 Quarry Lane,Salem,503-611-2048";
+        static const size_t letters[] = {2, 4, 7, 12, 14, 17, 34, 36, 42, 47};
+        row[letters[i % COUNT_OF(letters)]] = (char)('x' + i / COUNT_OF(letters));
+        rows = test_format("%sa%zu,%s\n", rows, i, row);
+    }
+    check_planting(&(struct planting){"a large group", "first,last,born,address,city,phone", "$g,$f,$b,$a,$c,$p", NULL},
+                   rows);
+}
