@@ -61,6 +61,7 @@ static const char *describe_rival(const char *rival)
 {
     static const char *const descriptions[][2] = {
         {"relative", "two relatives, who often share a family name, an address and a phone"},
+        {"twin", "twins, who share a family name, a birth date and an address"},
         {"neighbour", "two neighbours, who share a street and a town"},
         {"branch", "two branches of one organisation, which share a name"},
         {"look_alike", "two look-alikes, such as two models of one product"},

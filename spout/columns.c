@@ -188,7 +188,8 @@ int columns_check_roles(const struct schema *wanted, const struct schema *stored
                              name, columns_role(stored, name), columns_role(wanted, name));
     }
     if (!has_all(&wanted->missing, &stored->missing) || !has_all(&stored->missing, &wanted->missing))
-        return error_set(error, STATUS_USAGE,
-                         "the spout's \"missing\", with --also-missing, differs from the stored state's");
+        return error_set(
+            error, STATUS_USAGE,
+            "the spout's \"missing\" differs from the stored state's; give the same --also-missing");
     return 0;
 }

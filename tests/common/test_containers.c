@@ -100,7 +100,9 @@ TEST(strings_with_one_hash_are_told_apart_by_any_byte)
 /* The tags crowd both ends of the table, so that searches run long and wrap around. */
 TEST_EACH(a_tag_table_agrees_with_an_array_as_keys_come_and_go, 8)
 {
-    enum { KEYS = 96 };
+    enum {
+        KEYS = 96
+    };
     struct random random = {(uint64_t)_i};
     struct tag_table table = {0};
     uint32_t tags[KEYS], values[KEYS] = {0}, count = 0, wrong = 0;
@@ -118,7 +120,8 @@ TEST_EACH(a_tag_table_agrees_with_an_array_as_keys_come_and_go, 8)
         values[key] = values[key] ? 0 : step;
         wrong += table.count != count;
         for (key = 0; key < KEYS; key++)
-            wrong += tag_table_seek(&table, tag_table_home(&table, tags[key]), tags[key])->value != values[key];
+            wrong +=
+                tag_table_seek(&table, tag_table_home(&table, tags[key]), tags[key])->value != values[key];
     }
     ck_assert_uint_eq(wrong, 0);
     tag_table_free(&table);
@@ -127,7 +130,9 @@ TEST_EACH(a_tag_table_agrees_with_an_array_as_keys_come_and_go, 8)
 /* Blocks grow and shrink in turn, so that they pass through every size of list in both directions. */
 TEST_EACH(a_block_table_agrees_with_plain_lists_as_members_come_and_go, 8)
 {
-    enum { KEYS = 6 };
+    enum {
+        KEYS = 6
+    };
     struct random random = {(uint64_t)_i};
     struct block_table table = {0};
     u32_array lists[KEYS] = {0};

@@ -9,11 +9,13 @@
 static const struct rule grammar[] = {
     {'d', "0|1|2|3|4|5|6|7|8|9"},
     {'1', "1|2|3|4|5|6|7|8|9"},
-    {'g', "James|Mary|John|Linda|David|Susan|Thomas|Karen|Daniel|Nancy|Paul|Laura|Mark|Helen|Steven|Alice|Kevin|"
-          "Emma|Brian|Julia|George|Ruth|Peter|Clara|Simon|Irene|Oscar|Naomi|Victor|Diana|Hugh|Paula|Felix|Wendy|"
-          "Arthur|Sonia|Dennis|Carol|Frank|Gloria|Henry|Joyce|Keith|Megan|Louis|Olivia|Martin|Rachel|Neil|Tina"},
+    {'g',
+     "James|Mary|John|Linda|David|Susan|Thomas|Karen|Daniel|Nancy|Paul|Laura|Mark|Helen|Steven|Alice|Kevin|"
+     "Emma|Brian|Julia|George|Ruth|Peter|Clara|Simon|Irene|Oscar|Naomi|Victor|Diana|Hugh|Paula|Felix|Wendy|"
+     "Arthur|Sonia|Dennis|Carol|Frank|Gloria|Henry|Joyce|Keith|Megan|Louis|Olivia|Martin|Rachel|Neil|Tina"},
     {'f', "$s$u*6|Smith|Jones|Brown|Wilson|Taylor|Davis"},
-    {'s', "Ash|Bar|Black|Brad|Cald|Clay|Cran|Dun|Fair|Gold|Had|Kirk|Lang|Mead|Oak|Pem|Rad|Shel|Stan|Thorn|Whit"},
+    {'s',
+     "Ash|Bar|Black|Brad|Cald|Clay|Cran|Dun|Fair|Gold|Had|Kirk|Lang|Mead|Oak|Pem|Rad|Shel|Stan|Thorn|Whit"},
     {'u', "ton|ley|ford|field|wood|well|worth|ham|bury|wick|more|dale|cott|croft|hurst|shaw|stead"},
     {'b', "19$y$d-$M-$D"},
     {'y', "4|5|6|7|8|9"},
@@ -25,14 +27,16 @@ static const struct rule grammar[] = {
     {'p', "503-$y$d$d-$d$d$d$d|541-$y$d$d-$d$d$d$d|971-$y$d$d-$d$d$d$d"},
     {'a', "$1$d $s$u $r|$1$d$d $s$u $r"},
     {'r', "Street|Road|Avenue|Lane|Drive"},
-    {'c', "Portland*3|Salem*2|Eugene*2|Bend|Medford|Albany|Corvallis|Astoria|Ashland|Newport|Roseburg|Tigard"},
+    {'c',
+     "Portland*3|Salem*2|Eugene*2|Bend|Medford|Albany|Corvallis|Astoria|Ashland|Newport|Roseburg|Tigard"},
     {'z', "0$y$d$d$d"},
     {'Z', "LS$1 $1$L$L|YO$1$d $1$L$L"},
     {'L', "A|B|D|E|F|G|H|J|N|P|R|S|T|W"},
     {'l', "4$y.$d$d$d$d$d$1,-12$1.$d$d$d$d$d$1"},
     {'O', "$s$u $w|$s$v $w"},
     {'v', "ix|tron|ora|via|tec|enta|con|axis"},
-    {'w', "Freight|Foods|Dental|Insurance|Roofing|Software|Motors|Bakery|Printing|Engineering|Savings Bank|Cafe"},
+    {'w',
+     "Freight|Foods|Dental|Insurance|Roofing|Software|Motors|Bakery|Printing|Engineering|Savings Bank|Cafe"},
     {'o', "$O Inc|$O LLC|$O Ltd|$O Corporation|$O"},
     {'t', "$s$v $q $L$1$d$d $k"},
     {'q', "Pro|Max|Air|Flex|Prime|Ultra|Core|Edge"},

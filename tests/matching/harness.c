@@ -7,7 +7,7 @@ static struct matcher matcher;
 
 struct matcher *harness_open(const char *columns, enum entity entity)
 {
-    enum role roles[RECORD_MOST_FIELDS];
+    enum role roles[RECORD_MOST_FIELDS] = {0};
     schema = (struct schema){.truth = SCHEMA_NONE};
     for (char *rest = test_format("%s", columns), *role; (role = strsep(&rest, ","));) {
         uint32_t column = (uint32_t)schema.names.count;
@@ -42,14 +42,16 @@ void harness_add(const char *values, uint32_t candidate)
     for (size_t field = 0; field < schema.names.count; field++)
         record.fields[field] = rest ? strsep(&rest, "|") : "";
     struct buffer said = {0};
-    matcher_add(&matcher, &record, 0, &(u32_array){.items = &candidate, .count = candidate != NO_RECORD}, &said);
+    matcher_add(&matcher, &record, 0, &(u32_array){.items = &candidate, .count = candidate != NO_RECORD},
+                &said);
     buffer_free(&said);
 }
 
 uint32_t harness_fact(const char *name)
 {
     uint32_t fact = 0;
-    while (fact < facts_count(&matcher.model.facts) && strcmp(matcher.model.facts.list.items[fact].name, name))
+    while (fact < facts_count(&matcher.model.facts) &&
+           strcmp(matcher.model.facts.list.items[fact].name, name))
         fact++;
     ck_assert_msg(fact < facts_count(&matcher.model.facts), "there is no fact \"%s\"", name);
     return fact;

@@ -3,8 +3,8 @@
 
 #include "matching/matcher/matcher.h"
 
-/* `columns` is such as "name=full_name,born". A column without a role gets an inferred one. There is one matcher at
- * a time, and it is in its warm-up. */
+/* `columns` is such as "name=full_name,born". A column without a role gets an inferred one. There is one
+ * matcher at a time, and it is in its warm-up. */
 struct matcher *harness_open(const char *columns, enum entity entity);
 void harness_close(void);
 

@@ -14,7 +14,8 @@ static struct matcher *open_with_roles(const char *columns, enum entity entity)
 
 static const char *level_in(const char *columns, const char *fact, const char *a, const char *b)
 {
-    struct matcher *matcher = open_with_roles(columns, strstr(columns, "=name") ? ENTITY_ORGANISATION : ENTITY_PERSON);
+    struct matcher *matcher =
+        open_with_roles(columns, strstr(columns, "=name") ? ENTITY_ORGANISATION : ENTITY_PERSON);
     struct agreement agreements[MOST_FACTS];
     harness_add(a, NO_RECORD);
     harness_add(b, NO_RECORD);
@@ -68,8 +69,8 @@ static const struct {
     {"family_name", "Müller", "Mueller", "equal", ""},
     {"family_name", "da Silva", "Silva", "equal", ""},
     {"family_name", "Paz", "Paz-Lima", "contained", ""},
-    {"full_name", "Paz, Ana Maria", "Ana M. Paz", "equal", " (family)"},
-    {"full_name", "Paz, Ana Maria", "Ana M. Paz", "initial", " (middle)"},
+    {"full_name", "Paz, Ana Rita", "Ana R. Paz", "equal", " (family)"},
+    {"full_name", "Paz, Ana Rita", "Ana R. Paz", "initial", " (middle)"},
     {"full_name", "Tom Reed Jr.", "Tom Reed Sr", "different", " (suffix)"},
     {"full_name", "Mr T Reed", "Mrs T Reed", "different", " (sex)"},
     {"sex", "F", "feminino", "equal", ""},
@@ -100,7 +101,8 @@ static const struct {
 
 TEST_EACH(two_spellings_agree_at_their_level, COUNT_OF(spellings))
 {
-    const char *column = test_format("x=%s", spellings[_i].role), *fact = test_format("x%s", spellings[_i].part);
+    const char *column = test_format("x=%s", spellings[_i].role),
+               *fact = test_format("x%s", spellings[_i].part);
     ck_assert_str_eq(level_in(column, fact, spellings[_i].a, spellings[_i].b), spellings[_i].level);
     ck_assert_str_eq(level_in(column, fact, spellings[_i].b, spellings[_i].a), spellings[_i].level);
 }
@@ -122,22 +124,28 @@ TEST(several_columns_tell_one_fact)
 {
     const char *birth = "d=birth_day,m=birth_month,y=birth_year,b=birth_date";
     ck_assert_str_eq(level_in(birth, "b+d+m+y", "25|Mar|1980|", "|||1980-03-25"), "equal");
-    ck_assert_str_eq(level_in("home=phone,work=phone", "home+work", "5036112048|", "5417339015|5036112048"), "equal");
-    ck_assert_str_eq(level_in("f=given_name,l=family_name,n=full_name", "l", "Ana|Paz|", "||Ana Paz"), "equal");
+    ck_assert_str_eq(level_in("home=phone,work=phone", "home+work", "5036112048|", "5417339015|5036112048"),
+                     "equal");
+    ck_assert_str_eq(level_in("f=given_name,l=family_name,n=full_name", "l", "Ana|Paz|", "||Ana Paz"),
+                     "equal");
 }
 
 /* A thousandth of a degree of latitude is 111 m. */
 TEST(points_agree_by_their_distance)
 {
-    static const char *const others[][2] = {
-        {"45.0005|-122", "equal"}, {"45.005|-122", "near"}, {"45.05|-122", "similar"}, {"45.5|-122", "different"}, {"0|0", "missing"}};
+    static const char *const others[][2] = {{"45.0005|-122", "equal"},
+                                            {"45.005|-122", "near"},
+                                            {"45.05|-122", "similar"},
+                                            {"45.5|-122", "different"},
+                                            {"0|0", "missing"}};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         ck_assert_str_eq(level_in("y=latitude,x=longitude", "x+y", "45|-122", others[i][0]), others[i][1]);
 }
 
 TEST(a_record_equals_itself_and_a_pair_agrees_alike_from_both_sides)
 {
-    struct matcher *matcher = open_with_roles("id=none,n=full_name,b=birth_date,e=email,p=phone,a=address,c=city", ENTITY_PERSON);
+    struct matcher *matcher =
+        open_with_roles("id=none,n=full_name,b=birth_date,e=email,p=phone,a=address,c=city", ENTITY_PERSON);
     char *rows = test_format("%s", crowd_of("$g $f|$b|$e|$p|$a|$c", 120));
     for (char *row; *(row = strsep(&rows, "\n"));) {
         *strchr(row, ',') = '|';

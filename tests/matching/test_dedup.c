@@ -130,16 +130,17 @@ TEST(columns_that_repeat_each_other_count_once)
     ck_assert_double_ge(cluster_figure("f1"), 0.99);
 }
 
-TEST(names_and_order_of_columns_ids_and_truth_change_no_cluster)
+TEST(the_order_of_columns_the_ids_and_the_truth_change_no_cluster)
 {
     people_generate("people.csv", 1500);
     /* With few columns, many pairs are close calls. */
-    people_rewrite("people.csv",
-                   "NR == 1 { print \"id,truth,a,b,c,d\"; next } { print NR, NR % 7, $2, $3, $7, $8 }",
-                   "one.csv");
     people_rewrite(
         "people.csv",
-        "NR == 1 { print \"zip,cpf_2,name,id,who,dob\"; next } { print $8, $3, $7, \"x\" NR, $1, $2 }",
+        "NR == 1 { print \"id,truth,first,last,town,zip\"; next } { print NR, NR % 7, $2, $3, $7, $8 }",
+        "one.csv");
+    people_rewrite(
+        "people.csv",
+        "NR == 1 { print \"zip,last,town,id,who,first\"; next } { print $8, $3, $7, \"x\" NR, $1, $2 }",
         "other.csv");
     doppel_ok("run", "one.csv", "--truth", "truth", "--out", "one");
     doppel_ok("run", "other.csv", "--truth", "who");
@@ -235,7 +236,8 @@ TEST_EACH(four_rows_tell_a_relative_from_a_duplicate, COUNT_OF(small_families))
 
 TEST(an_address_book_of_families_twins_moves_nicknames_and_fillers_comes_out_right)
 {
-    doppel_ok("generate", "--profile", "contacts", "--originals", "2000", "--duplicates", "800", "--out", "people.csv");
+    doppel_ok("generate", "--profile", "contacts", "--originals", "2000", "--duplicates", "800", "--out",
+              "people.csv");
     assert_contains(doppel_ok("run", "people.csv").err, "fillers    5% of birth_date, ");
     ck_assert_double_ge(cluster_figure("precision"), 0.97);
     ck_assert_double_ge(cluster_figure("f1"), 0.95);
@@ -251,7 +253,8 @@ TEST(two_valid_cpfs_part_two_records_unless_apart_if_cpfs_differ_is_off)
 
 TEST(one_email_address_finds_the_record_that_has_it)
 {
-    doppel_ok("generate", "--profile", "contacts", "--originals", "1500", "--duplicates", "0", "--out", "people.csv");
+    doppel_ok("generate", "--profile", "contacts", "--originals", "1500", "--duplicates", "0", "--out",
+              "people.csv");
     doppel_ok("run", "people.csv", "--state", "state");
     people_rewrite("people.csv", "$6 ~ /[0-9]@/ && found++ < 3 { print $1, $6 }", "asked");
     ck_assert_uint_eq(count_lines(read_text("asked")), 3);

@@ -7,8 +7,8 @@
 #define ENTITIES 3000
 #define COLUMNS 6
 
-/* Strangers agree in a column once in `values` times. A duplicate keeps its value with `percent` chance, and otherwise
- * draws another. */
+/* Strangers agree in a column once in `values` times. A duplicate keeps its value with `percent` chance, and
+ * otherwise draws another. */
 static const struct {
     uint32_t values, percent;
 } rates[COLUMNS] = {{500, 95}, {500, 70}, {200, 90}, {200, 55}, {50, 85}, {10, 80}};
@@ -35,7 +35,8 @@ static const struct model *learn_with_duplicates(uint32_t one_in, uint64_t seed)
             continue;
         for (size_t column = 0; column < COLUMNS; column++)
             if (random_below(&random, 100) >= rates[column].percent)
-                values[column] = (values[column] + 1 + random_below(&random, rates[column].values - 1)) % rates[column].values;
+                values[column] = (values[column] + 1 + random_below(&random, rates[column].values - 1)) %
+                                 rates[column].values;
         add_row(values, original);
     }
     lesson_take(matcher, NULL);
@@ -55,7 +56,8 @@ TEST_EACH(the_weights_come_out_as_the_log_of_m_over_u, 3)
 {
     const struct model *model = learn_with_duplicates(2, (uint64_t)_i);
     for (size_t column = 0; column < COLUMNS; column++) {
-        double m = (rates[column].percent / 100.0 - share_of_copies()) / (1 - share_of_copies()), u = 1.0 / rates[column].values;
+        double m = (rates[column].percent / 100.0 - share_of_copies()) / (1 - share_of_copies()),
+               u = 1.0 / rates[column].values;
         const int *weights = model->weights[harness_fact(test_format("%c", (char)('a' + column)))].weights;
         ck_assert_double_eq_tol((double)weights[LEVEL_EQUAL] / BIT, log2(m / u), 0.5);
         ck_assert_double_eq_tol((double)weights[LEVEL_DIFFERENT] / BIT, log2((1 - m) / (1 - u)), 0.5);

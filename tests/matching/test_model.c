@@ -30,12 +30,12 @@ TEST(a_model_of_the_first_format_stays_readable)
     const char *model = source_path("tests/matching/model-1.json");
     write_text("in.csv", ROWS);
     const char *explained = doppel_ok("explain", "1", "2", "in.csv", "--model", model).out;
-    assert_contains(explained, "different    -5.00\n");
-    assert_contains(explained, "different    -3.00\n"); /* -6, at half weight */
+    assert_contains(explained, "different           -5.00\n");
+    assert_contains(explained, "different           -3.00\n"); /* -6, at half weight */
 }
 
 static const char *const damages[][2] = {
-    {"s/\"doppel_model\": 1/\"doppel_model\": 2/", "upgrade doppel"},
+    {"s/\"doppel_model\": 1/\"doppel_model\": 3/", "upgrade doppel"},
     {"s/doppel_model/other/", "make one with doppel train"},
     {"s/\"city\"/\"town\"/", "town"},
     {"s/\"one_edit\"/\"typo\"/", "\"one_edit\" must be a number"},
@@ -74,23 +74,27 @@ TEST(train_does_not_overwrite_its_input)
     ck_assert_str_eq(read_text("in.csv"), ROWS);
 }
 
+/* In the last column, which decides. A part's bits are in brackets, and so count as 0. */
+static void assert_adds_up(const char *explained)
+{
+    const char *program = "$1 == \"total\" { print ($NF - sum) ^ 2 < 1e-6; exit } NR > 1 { sum += $NF }";
+    ck_assert_msg(!strcmp(process_run(explained, WORDS("awk", program)).out, "1\n"), "%s", explained);
+}
+
 TEST(explain_shows_each_column_and_a_total_that_adds_up)
 {
     write_text("in.csv", ROWS);
     doppel_ok("run", "in.csv", "--state", "state");
     const char *matched = doppel_ok("explain", "1", "3", "--state", "state").out;
-    assert_contains(matched, "name    Ana Paz     Anna Paz   one_edit ");
-    assert_contains(matched, "born    1980-03-25  25/3/1980  equal ");
-    assert_contains(matched, "missing      +0.00");
+    assert_contains(matched, "name      Ana Paz     Anna Paz   one_edit ");
+    assert_contains(matched, "  given   ana         anna       one_edit ");
+    assert_contains(matched, "born      1980-03-25  25/3/1980  equal ");
+    assert_contains(matched, "missing             +0.00");
     assert_contains(matched, "cluster      the same");
-    write_text("matched", matched);
-    ck_assert_str_eq(
-        process_output(WORDS(
-            "awk", "$1 == \"total\" { print ($2 - sum) ^ 2 < 1e-6; exit } NR > 1 { sum += $NF }", "matched")),
-        "1\n");
+    assert_adds_up(matched);
 
     const char *apart = doppel_ok("explain", "2", "1", "in.csv").out;
-    assert_contains(apart, "name    Rui Luz     Ana Paz     different ");
+    assert_contains(apart, "name      Rui Luz     Ana Paz     different ");
     assert_contains(apart, "cluster      not the same");
     struct outcome unknown = doppel("explain", "1", "9", "--state", "state");
     ck_assert_int_eq(unknown.status, 2);
@@ -101,4 +105,27 @@ TEST(explain_keeps_values_from_driving_the_terminal)
 {
     write_text("in.csv", "id,name\n1,\"ana\x1b[2J\"\n2,ana\n");
     assert_contains(doppel_ok("explain", "1", "2", "in.csv").out, "ana\\x1b[2J");
+}
+
+/* Each has two rows, and something that the explanation must say. */
+static const char *const puzzles[][2] = {
+    {"id,first,last,birth_day,birth_month,birth_year,status\n1,Tom Jr,Reed,25,3,1980,new\n2,Tom,Reed "
+     "Sr,2,11,1951,old\n",
+     "birth_day+birth_month+birth_year"},
+    {"id,name,phone,street,city,zip\n1,Nora Pickering,503-611-2048,7 Quarry Lane,Salem,04106\n"
+     "2,Nora Pickering,503-611-2048,918 Cannery Street,Astoria,97103\n",
+     "counts once, as a move"},
+    {"id,name,born\n1,Nora Pickering,1900-01-01\n2,Nora Pickering,1983-04-19\n",
+     "1983-04-19      no_evidence"},
+    {"id,product,description,price\n1,Swift K210 kettle,steel kettle with a red lid,39.99\n"
+     "2,Swift K220 kettle,glass kettle with a blue lid,54.50\n",
+     "(whole) compares all their words"},
+};
+
+TEST_EACH(explain_accounts_for_every_bit, COUNT_OF(puzzles))
+{
+    write_text("in.csv", puzzles[_i][0]);
+    const char *explained = doppel_ok("explain", "1", "2", "in.csv").out;
+    assert_contains(explained, puzzles[_i][1]);
+    assert_adds_up(explained);
 }

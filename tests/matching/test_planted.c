@@ -4,8 +4,8 @@
 
 #define CROWD 400
 
-/* A planted row's id begins with a letter. Rows with one letter are one entity, and those with ? may go either
- * way. */
+/* A planted row's id begins with a letter. Rows with one letter are one entity, and those with ? may go
+ * either way. */
 struct planting {
     const char *name, *header, *crowd, *rows;
 };
@@ -13,14 +13,14 @@ struct planting {
 static void check_planting(const struct planting *planting, const char *rows)
 {
     deduplicate(test_format("id,%s\n%s%s", planting->header, crowd_of(planting->crowd, CROWD), rows));
-    const char *wrong = process_output(WORDS(
-        "awk", "-F,",
-        "NR > 1 && $1 ~ /^[a-z]/ {"
-        "    for (id in cluster) if ((substr(id, 1, 1) == substr($1, 1, 1)) != (cluster[id] == $2))"
-        "        printf \"%s and %s are %s; \", id, $1, cluster[id] == $2 ? \"together\" : \"apart\";"
-        "    cluster[$1] = $2; seen++ }"
-        "END { print seen }",
-        "out/clusters.csv"));
+    const char *wrong = process_output(
+        WORDS("awk", "-F,",
+              "NR > 1 && $1 ~ /^[a-z]/ {"
+              "    for (id in cluster) if ((substr(id, 1, 1) == substr($1, 1, 1)) != (cluster[id] == $2))"
+              "        printf \"%s and %s are %s; \", id, $1, cluster[id] == $2 ? \"together\" : \"apart\";"
+              "    cluster[$1] = $2; seen++ }"
+              "END { print seen }",
+              "out/clusters.csv"));
     size_t judged = count_lines(rows);
     for (const char *at = rows; (at = strstr(at, "\n?")); at++)
         judged--;
@@ -45,13 +45,15 @@ static const struct planting names[] = {
     {"Arabic letter forms", "الاسم,الميلاد,المدينة", "$A,$b,$c",
      "a1,أسامة يحيى عطية,1966-05-09,Salem\na2,اسامه يحيي عطيه,1966-05-09,Salem\n"},
     {"Hindi vowel signs", "नाम,जन्म,फोन", "$H,$b,$p",
-     "a1,कमल भाटिया,1970-03-12,503-620-1187\na2,कमल भाटिया,1970-03-12,\nb1,कोमल भाटिया,1994-11-25,971-845-3302\n"},
+     "a1,कमल भाटिया,1970-03-12,503-620-1187\na2,कमल भाटिया,1970-03-12,\nb1,कोमल "
+     "भाटिया,1994-11-25,971-845-3302\n"},
     {"kana", "フリガナ,生年月日,市", "$J,$b,$c",
      "a1,コバヤシ サクラ,1981-07-16,Bend\na2,こばやし さくら,1981-07-16,Bend\n"
      "b1,ワタナベ ゴロウ,1959-02-21,Salem\nb2,ﾜﾀﾅﾍﾞ ｺﾞﾛｳ,1959-02-21,Salem\n"
      "c1,ハセガワ リン,1992-10-05,Eugene\nc2,ハセガワリン,1992-10-05,Eugene\n"},
     {"Korean names", "이름,생년월일,도시", "$K,$b,$c",
-     "a1,윤다솜,1987-06-18,Bend\na2,윤 다솜,1987-06-18,Bend\nb1,한태양,1975-01-24,Salem\nc1,한태희,1993-09-07,Salem\n"},
+     "a1,윤다솜,1987-06-18,Bend\na2,윤 "
+     "다솜,1987-06-18,Bend\nb1,한태양,1975-01-24,Salem\nc1,한태희,1993-09-07,Salem\n"},
 };
 
 static const struct planting values[] = {
@@ -80,7 +82,8 @@ static const struct planting values[] = {
     {"codes saved as floats", "name,zip,phone", "$g $f,$z,503$y$d$d$d$d$d$d",
      "a1,Nora Pickering,04106,5036112048\na2,Nora Pickering,4106.0,5036112048.0\n"},
     {"spellings of a phone", "first,last,phone", "$g,$f,$p",
-     "a1,Mary,Smith,503-611-2048\na2,Mary,Smith,+1 (503) 611 2048\nb1,John,Jones,541-733-9015\nb2,John,Jones,541.733.9015\n"},
+     "a1,Mary,Smith,503-611-2048\na2,Mary,Smith,+1 (503) 611 "
+     "2048\nb1,John,Jones,541-733-9015\nb2,John,Jones,541.733.9015\n"},
     {"a phone's extension", "first,last,phone", "$g,$f,$p",
      "a1,Mary,Smith,503-611-2048\na2,Mary,Smith,503-611-2048 ext. 310\n"},
     {"several phones in a cell", "first,last,phones,city", "$g,$f,$p; $p,$c",
@@ -123,7 +126,8 @@ static const struct planting things[] = {
     {"abbreviations", "name,city", "$o,$c",
      "a1,Zenbrook International Services,Salem\na2,ZENBROOK INTL SVCS,Salem\n"
      "b1,Quillon Manufacturing Company,Bend\nb2,Quillon Mfg Co,Bend\n"},
-    {"initials", "name,city", "$o,$c", "a1,KRV Motors,Salem\na2,K.R.V. Motors,Salem\nb1,Ombra Motors,Salem\n"},
+    {"initials", "name,city", "$o,$c",
+     "a1,KRV Motors,Salem\na2,K.R.V. Motors,Salem\nb1,Ombra Motors,Salem\n"},
     {"one telling word", "name,city,phone", "$o,$c,$p",
      "a1,East Harbor Savings Bank,Astoria,503-611-2048\nb1,West Harbor Savings Bank,Astoria,971-845-3302\n"},
     {"legal forms without spaces", "会社名,所在地", "$C,$c",
@@ -137,7 +141,8 @@ static const struct planting things[] = {
      "a1,Zenbrook Cafe,44.942901,-123.035096\na2,Zenbrook Cafe,44.943,-123.035\n"
      "b1,Quillon Dental,46.187884,-123.831253\nb2,Quillon Dental,46.187702,-123.831411\n"},
     {"house numbers", "address,postcode", "$a,$Z",
-     "a1,7 Quarry Street,LS4 2XY\na2,7 Quarry St,LS4 2XY\nb1,52 Ferry Road,YO10 5QQ\nc1,54 Ferry Road,YO10 5QQ\n"},
+     "a1,7 Quarry Street,LS4 2XY\na2,7 Quarry St,LS4 2XY\nb1,52 Ferry Road,YO10 5QQ\nc1,54 Ferry Road,YO10 "
+     "5QQ\n"},
     {"flats", "address,postcode", "Flat $1 $a,$Z",
      "a1,\"Flat 3, 7 Quarry Road\",LS4 2XY\na2,\"Flat 3, 7 Quarry Rd\",LS4 2XY\n"
      "b1,\"Flat 1, 52 Ferry Lane\",YO10 5QQ\nc1,\"Flat 2, 52 Ferry Lane\",YO10 5QQ\n"},
@@ -175,6 +180,7 @@ TEST(thirty_spellings_of_one_person_are_one_cluster)
         row[letters[i % COUNT_OF(letters)]] = (char)('x' + i / COUNT_OF(letters));
         rows = test_format("%sa%zu,%s\n", rows, i, row);
     }
-    check_planting(&(struct planting){"a large group", "first,last,born,address,city,phone", "$g,$f,$b,$a,$c,$p", NULL},
-                   rows);
+    check_planting(
+        &(struct planting){"a large group", "first,last,born,address,city,phone", "$g,$f,$b,$a,$c,$p", NULL},
+        rows);
 }

@@ -9,7 +9,8 @@ static const char *roles_in(const char *printed)
     json_t *profile = json_loads(printed, 0, NULL), *columns = json_object_get(profile, "columns");
     const char *roles = test_format("%s:", json_string_value(json_object_get(profile, "entity")));
     for (size_t i = 0; i < json_array_size(columns); i++)
-        roles = test_format("%s %s", roles, json_string_value(json_object_get(json_array_get(columns, i), "role")));
+        roles = test_format("%s %s", roles,
+                            json_string_value(json_object_get(json_array_get(columns, i), "role")));
     json_decref(profile);
     return roles;
 }
@@ -28,8 +29,10 @@ static const struct {
      "person: given_name family_name sex birth_date email phone address city postcode"},
     {"nome_completo,data_nascimento,sexo,documento,criado_em", "$g $f,$b,$x,$n,2021-$M-$D 1$d:3$1:0$d",
      "person: full_name birth_date sex id_number none"},
-    {"apellido,nombres,fecha_nacimiento,correo", "$f,$g,$b,$e", "person: family_name given_name birth_date email"},
-    {"company,address,city,phone,lat,lng", "$o,$a,$c,$p,$l", "organisation: name address city phone latitude longitude"},
+    {"apellido,nombres,fecha_nacimiento,correo", "$f,$g,$b,$e",
+     "person: family_name given_name birth_date email"},
+    {"company,address,city,phone,lat,lng", "$o,$a,$c,$p,$l",
+     "organisation: name address city phone latitude longitude"},
     {"product,type,price", "$t,$k,$m", "thing: name category number"},
     {"address,postcode", "$a,$Z", "address: address postcode"},
     {"surname,address,zip", "$f,$a,$z", "household: family_name address postcode"},
@@ -57,7 +60,8 @@ TEST(the_user_overrules_both)
 {
     write_crowd("name,born,city", "$g $f,$b,$c");
     ck_assert_str_eq(roles_of("in.csv", "--role", "born=date,city=none"), "person: full_name date none");
-    ck_assert_str_eq(roles_of("in.csv", "--entity", "organisation", "--only", "name,CITY"), "organisation: name city");
+    ck_assert_str_eq(roles_of("in.csv", "--entity", "organisation", "--only", "name,CITY"),
+                     "organisation: name city");
     struct outcome outcome = doppel("profile", "in.csv", "--role", "born=birthdate");
     ck_assert_int_eq(outcome.status, 2);
     assert_contains(outcome.err, "did you mean \"birth_date\"");
@@ -75,8 +79,9 @@ TEST(the_table_has_each_columns_figures_values_and_fillers)
     assert_contains(table, "born    birth_date     60%         3  1980-03-25 (1), ");
     assert_contains(table, "                       20%   fillers  01/01/1900 (1)\n");
     assert_contains(table, "city    city          100%         3  Natal (3), Recife (1), tbc (1)\n");
-    assert_contains(expect_success(doppel_with_input(FIVE_ROWS, "profile", "-", "--also-missing", "tbc,Recife")).out,
-                    "city    city           60%         1  Natal (3)\n");
+    assert_contains(
+        expect_success(doppel_with_input(FIVE_ROWS, "profile", "-", "--also-missing", "tbc,Recife")).out,
+        "city    city           60%         1  Natal (3)\n");
 }
 
 TEST(a_filler_is_found_by_its_count_but_a_large_entitys_value_is_not)
@@ -84,7 +89,8 @@ TEST(a_filler_is_found_by_its_count_but_a_large_entitys_value_is_not)
     const char *rows = "";
     char *others = test_format("%s", crowd_of("$f,$g,$b", 40));
     for (int row = 0; row < 40; row++)
-        rows = test_format("%sf%s,212-555-0100\ne%d,Pickering,Nora,1983-04-19,503-611-2048\n", rows, strsep(&others, "\n"), row);
+        rows = test_format("%sf%s,212-555-0100\ne%d,Pickering,Nora,1983-04-19,503-611-2048\n", rows,
+                           strsep(&others, "\n"), row);
     write_text("in.csv", test_format("id,last,first,born,phone\n%s%s", crowd_of("$f,$g,$b,$p", 300), rows));
     const char *table = doppel_ok("profile", "in.csv").out;
     assert_contains(table, "fillers  212-555-0100 (40)\n");
@@ -94,7 +100,8 @@ TEST(a_filler_is_found_by_its_count_but_a_large_entitys_value_is_not)
 TEST(values_cannot_drive_the_terminal)
 {
     write_text("in.csv", "id,na\x1bme\n1,\"ana\x1b[2J\"\n2,rui\n");
-    const char *printed = test_format("%s%s", doppel_ok("profile", "in.csv").out, doppel_ok("run", "in.csv").err);
+    const char *printed =
+        test_format("%s%s", doppel_ok("profile", "in.csv").out, doppel_ok("run", "in.csv").err);
     assert_contains(printed, "ana\\x1b[2J");
     assert_lacks(printed, "\x1b");
 }
@@ -107,8 +114,9 @@ TEST(an_input_without_records_is_refused)
 TEST(a_run_names_the_roles_and_only_its_page_shows_values)
 {
     write_text("in.csv", FIVE_ROWS);
-    assert_contains(doppel_ok("run", "in.csv").err,
-                    "entity     person\nroles      name=full_name, born=birth_date, city\nfillers    20% of born\n");
+    assert_contains(
+        doppel_ok("run", "in.csv").err,
+        "entity     person\nroles      name=full_name, born=birth_date, city\nfillers    20% of born\n");
     ck_assert_double_eq(report_number("out", "profile.columns.1.filled"), 0.6);
     assert_lacks(read_text("out/report.json"), "Recife");
     assert_contains(read_text("out/report.html"), "Natal (3), Recife (1)");
@@ -122,8 +130,9 @@ TEST(init_writes_the_roles_and_a_run_takes_them_from_there)
     write_text("in.csv", FIVE_ROWS);
     doppel_ok("init", "in.csv", "--role", "city=none", "--out", "mine.yaml");
     assert_contains(read_text("mine.yaml"), "    entity: person ");
-    assert_contains(read_text("mine.yaml"),
-                    "    roles:\n      \"name\": full_name\n      \"born\": birth_date\n      \"city\": none\n");
+    assert_contains(
+        read_text("mine.yaml"),
+        "    roles:\n      \"name\": full_name\n      \"born\": birth_date\n      \"city\": none\n");
     assert_contains(doppel_ok("run", "--topology", "mine.yaml").err, "born=birth_date, city=none\n");
 }
 
@@ -132,13 +141,15 @@ TEST(a_state_keeps_its_roles_when_later_rows_would_suggest_others)
     write_text("first.csv", test_format("id,a,b\n%s", crowd_of("$g $f,$p", 1000)));
     write_text("in.csv", test_format("id,a,b\n%s", crowd_of("$g $f,$e", 3000)));
     doppel_ok("run", "first.csv", "--prefix-ids", "--state", "state");
-    assert_contains(doppel_ok("run", "in.csv", "--prefix-ids", "--state", "state").err, "a=full_name, b=phone\n");
+    assert_contains(doppel_ok("run", "in.csv", "--prefix-ids", "--state", "state").err,
+                    "a=full_name, b=phone\n");
     assert_contains(doppel_ok("rebuild", "--state", "state").err, "a=full_name, b=email\n");
 }
 
 TEST(only_and_also_missing_change_what_is_compared)
 {
-    const char *csv = "id,name,born,ward\n1,Ana Paz,1980-03-25,ZZ9\n2,Rui Luz,1991-06-14,ZZ9\n3,Ana Paz,1955-11-02,B4\n";
+    const char *csv =
+        "id,name,born,ward\n1,Ana Paz,1980-03-25,ZZ9\n2,Rui Luz,1991-06-14,ZZ9\n3,Ana Paz,1955-11-02,B4\n";
     ck_assert_str_eq(deduplicate(csv, "--only", "name"), "1 2 1 ");
     ck_assert_str_eq(deduplicate(csv, "--only", "ward"), "1 1 3 ");
     ck_assert_str_eq(deduplicate(csv, "--only", "ward", "--also-missing", "ZZ9"), "1 2 3 ");
@@ -148,8 +159,9 @@ TEST(only_and_also_missing_change_what_is_compared)
 
 TEST(a_users_nickname_joins_two_records_and_the_state_keeps_it)
 {
-    const char *csv = test_format("id,first,last,born,zip\n%sa,Stanislava,Ellery,1961-08-14,04106\nb,Tasha,Ellery,1961-08-14,04106\n",
-                                  crowd_of("$g,$f,$b,$z", 300));
+    const char *csv = test_format(
+        "id,first,last,born,zip\n%sa,Stanislava,Ellery,1961-08-14,04106\nb,Tasha,Ellery,1961-08-14,04106\n",
+        crowd_of("$g,$f,$b,$z", 300));
     write_text("in.csv", csv);
     assert_contains(doppel_ok("explain", "a", "b", "in.csv").out, " different ");
     process_output(WORDS("mkdir", "words"));
@@ -159,7 +171,8 @@ TEST(a_users_nickname_joins_two_records_and_the_state_keeps_it)
     assert_contains(explained, " variant ");
     assert_contains(explained, "cluster      the same");
     write_text("words/nicknames.txt", "Stanislava, Slava\n");
-    assert_contains(doppel("run", "in.csv", "--words", "words", "--state", "state").err, "doppel rebuild --words");
+    assert_contains(doppel("run", "in.csv", "--words", "words", "--state", "state").err,
+                    "doppel rebuild --words");
 }
 
 TEST(a_users_filler_is_shown_and_a_misnamed_list_is_refused)

@@ -11,7 +11,8 @@
 /* Ids are row numbers. An early model and few columns leave much to revise. */
 static void write_close_calls(void)
 {
-    doppel_ok("generate", "--profile", "contacts", "--originals", "500", "--duplicates", "300", "--out", "people.csv");
+    doppel_ok("generate", "--profile", "contacts", "--originals", "500", "--duplicates", "300", "--out",
+              "people.csv");
     people_rewrite("people.csv", "{ print NR == 1 ? \"id\" : NR - 2, $1, $2, $3, $8, $9 }", "in.csv");
 }
 
@@ -33,7 +34,8 @@ static void hear(struct listener *listener, const json_t *event)
 {
     const char *kind = json_string_value(json_object_get(event, "event"));
     if (strstr(kind, "pair")) {
-        bool *link = &listener->linked[number_in(json_object_get(event, "id_a"))][number_in(json_object_get(event, "id_b"))];
+        bool *link = &listener->linked[number_in(json_object_get(event, "id_a"))]
+                                      [number_in(json_object_get(event, "id_b"))];
         ck_assert_int_eq(*link, !strcmp(kind, "unpair"));
         listener->unpairs += *link;
         *link = !*link;
@@ -99,8 +101,10 @@ static const char *const shapes[] = {"batch_size=1", "batch_size=61", "queue_byt
 TEST_EACH(revisions_come_out_the_same_at_any_batch_size, COUNT_OF(shapes))
 {
     write_close_calls();
-    const char *plain = doppel_ok("run", "in.csv", "--ignore", "rec_id", EARLY_WARM_UP, "--events", "--out", "plain").out;
-    const char *shaped = doppel_ok("run", "in.csv", "--ignore", "rec_id", EARLY_WARM_UP, "--events", "--set", shapes[_i]).out;
+    const char *plain =
+        doppel_ok("run", "in.csv", "--ignore", "rec_id", EARLY_WARM_UP, "--events", "--out", "plain").out;
+    const char *shaped =
+        doppel_ok("run", "in.csv", "--ignore", "rec_id", EARLY_WARM_UP, "--events", "--set", shapes[_i]).out;
     assert_same_lines(results_in("out"), results_in("plain"));
     assert_same_lines(process_run(shaped, WORDS("sort")).out, process_run(plain, WORDS("sort")).out);
 }
@@ -110,7 +114,8 @@ TEST(the_last_bolts_true_pairs_are_those_that_are_left)
     write_close_calls();
     people_rewrite("in.csv", "{ sub(/-(org|dup-.*)/, \"\", $2); print }", "labelled.csv");
     doppel_ok("run", "labelled.csv", "--truth", "rec_id", EARLY_WARM_UP);
-    ck_assert_double_eq(report_number("out", "run.nodes.7.true_pairs_out"), report_number("out", "pairs.quality.correct_pairs"));
+    ck_assert_double_eq(report_number("out", "run.nodes.7.true_pairs_out"),
+                        report_number("out", "pairs.quality.correct_pairs"));
 }
 
 #define HEADER "id,name,born,phone\n"
@@ -121,13 +126,15 @@ static const char *const warm_ups[] = {"warm_up=340", "warm_up=65536"};
 
 TEST_EACH(a_later_and_better_partner_takes_an_earlier_ones_place, COUNT_OF(warm_ups))
 {
-    write_text("a", test_format(HEADER "x,Nora Pickering,1983-04-19,503-611-2048\n%s", crowd_of("$g $f,$b,$p", 300)));
+    write_text("a", test_format(HEADER "x,Nora Pickering,1983-04-19,503-611-2048\n%s",
+                                crowd_of("$g $f,$b,$p", 300)));
     write_text("b", HEADER "fair,Nora Pickerin,1983-04-19,\nother,Ivan Tasker,1957-10-02,\n"
                            "best,Nora Pickering,1983-04-19,503-611-2048\n");
     const char *events = doppel_ok("run", "a", "b", LINKING, "--set", warm_ups[_i], "--events").out;
     assert_contains(read_text("out/clusters.csv"), "b:fair,b:fair,1\nb:other,b:other,1\nb:best,a:x,1\n");
     assert_lacks(read_text("out/pairs.csv"), "b:fair");
-    ck_assert_int_eq(!!strstr(events, "{\"event\":\"unpair\",\"id_a\":\"a:x\",\"id_b\":\"b:fair\"}"), _i == 0);
+    ck_assert_int_eq(!!strstr(events, "{\"event\":\"unpair\",\"id_a\":\"a:x\",\"id_b\":\"b:fair\"}"),
+                     _i == 0);
     doppel_ok("run", "a", "b", "--link", "--prefix-ids", "--set", warm_ups[_i]);
     assert_contains(read_text("out/clusters.csv"), "b:fair,a:x,1\nb:other,b:other,1\nb:best,a:x,1\n");
 }

@@ -39,7 +39,11 @@ TEST(candidates_wait_for_the_end_of_the_warm_up)
     open_score(&rig);
     score_against_first(&rig, 0, "ana paz", 0);
     ck_assert_double_eq(score_against_first(&rig, 1, "anna paz", 0), 0);
-    ck_assert_uint_eq(BATCH_COUNT(rig_flush(&rig), PART_MATCHES, struct match), 1);
+    const struct batch *output = rig_flush(&rig);
+    const struct match *said = BATCH_ITEMS(output, PART_MATCHES, struct match);
+    ck_assert_uint_eq(BATCH_COUNT(output, PART_MATCHES, struct match), 3);
+    ck_assert(said[0].kind == MATCH_REVISION_BEGINS && said[1].kind == MATCH_LINK &&
+              said[2].kind == MATCH_REVISION_ENDS);
     ck_assert_double_gt(score_against_first(&rig, 2, "ana paz", 0), 0.5);
     rig_close(&rig);
 }

@@ -9,7 +9,8 @@ static const char *warnings_given(void)
     const char *kinds = "";
     ck_assert(json_is_array(warnings));
     for (size_t i = 0; i < json_array_size(warnings); i++)
-        kinds = test_format("%s%s ", kinds, json_string_value(json_object_get(json_array_get(warnings, i), "kind")));
+        kinds = test_format("%s%s ", kinds,
+                            json_string_value(json_object_get(json_array_get(warnings, i), "kind")));
     return kinds;
 }
 
@@ -28,7 +29,8 @@ TEST(that_nothing_matched_is_said_in_the_summary_the_page_and_a_programs_log)
     assert_contains(summary, "warning    Nothing matched among 3 records.\n");
     assert_contains(summary, "doppel explain");
     assert_contains(read_text("out/report.html"), "<b>Nothing matched among 3 records.</b> If you know");
-    assert_contains(doppel_ok("run", "in.csv", "--log-format", "json").err, "Nothing matched among 3 records.");
+    assert_contains(doppel_ok("run", "in.csv", "--log-format", "json").err,
+                    "Nothing matched among 3 records.");
 }
 
 TEST(columns_that_many_share_tell_nothing)
@@ -54,6 +56,6 @@ TEST_EACH(many_pairs_near_the_threshold_are_pointed_out, 2)
     people_rewrite("people.csv", "{ print $1, $2, $3 }", "names.csv");
     if (_i)
         doppel_ok("train", "names.csv");
-    doppel_ok("run", "names.csv", "--threshold", "0.2", _i ? "--model=model.json" : NULL);
+    doppel_ok("run", "names.csv", _i ? "--model=model.json" : NULL);
     ck_assert_str_eq(warnings_given(), "no_clear_gap ");
 }

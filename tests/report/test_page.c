@@ -104,7 +104,7 @@ TEST_EACH(a_caption_is_shown_only_where_it_applies, 3)
     ck_assert_int_eq(!!strstr(page, "best: F1"), cuts_by_score);
     ck_assert_int_eq(!!strstr(page, "more to the left"), cuts_by_score);
     ck_assert_int_eq(!!strstr(page, "just above the threshold"), cuts_by_score);
-    ck_assert_int_eq(!!strstr(page, "real records"), !!strstr(page, "<article>"));
+    ck_assert_int_eq(!!strstr(page, "are real records"), !!strstr(page, "<article>"));
 }
 
 /* The plot is 208 high, from 274 up; a bar of half the axis has half of that. */
@@ -149,14 +149,15 @@ static const char *ask_browser(int width, const char *expression)
 TEST(a_browser_shows_the_answer_first_and_every_plot_within_a_printed_page)
 {
     doppel_ok("run", source_path("datasets/sample.csv"));
-    assert_contains(ask_browser(690, "[all('#answer dd').slice(0, 3).map(e => e.innerText).join(' '),"
-                                     "all('section').slice(0, 5).map(e => e.id).join(' '),"
-                                     "all('figure svg').filter(e => e.clientHeight > 100).length + ' plots',"
-                                     "all('#topology rect').length + ' nodes',"
-                                     "all('[src], [href], script').length + ' to fetch or run',"
-                                     "'overflows ' + (page.documentElement.scrollWidth > 690)].join(', ')"),
-                    "2,000 1,600 400, answer plots topology weights cpf, 4 plots, 9 nodes, 0 to fetch or "
-                    "run, overflows false");
+    assert_contains(
+        ask_browser(690, "[all('#answer dd').slice(0, 3).map(e => e.innerText).join(' '),"
+                         "all('section').slice(0, 6).map(e => e.id).join(' '),"
+                         "all('figure svg').filter(e => e.clientHeight > 100).length + ' plots',"
+                         "all('#topology rect').length + ' nodes',"
+                         "all('[src], [href], script').length + ' to fetch or run',"
+                         "'overflows ' + (page.documentElement.scrollWidth > 690)].join(', ')"),
+        "2,000 1,600 400, answer plots topology columns weights cpf, 4 plots, 9 nodes, 0 to fetch or "
+        "run, overflows false");
 }
 
 TEST(a_browser_shows_markup_in_the_data_as_text)

@@ -45,7 +45,8 @@ TEST_EACH(the_count_falls_from_all_true_pairs_to_those_that_were_found, 2)
     ck_assert_double_eq(report_number("out", "run.nodes.0.true_pairs_out"), before);
     for (int node = 1; node <= (_i ? 7 : 5); node++) {
         double after = report_number("out", test_format("run.nodes.%d.true_pairs_out", node));
-        ck_assert_double_le(after, before);
+        /* The score bolt looks for candidates of its own. */
+        ck_assert_double_le(after, node == 6 ? report_number("out", "pairs.quality.true_pairs") : before);
         before = after;
     }
     ck_assert_double_eq(before, report_number("out", "pairs.quality.correct_pairs"));

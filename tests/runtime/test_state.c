@@ -19,7 +19,7 @@ TEST(redis_holds_the_records_and_frequencies_as_documented)
     ck_assert_str_eq(redis_cli("HMGET", "people:frequencies", "ana", "natal", "rn"), "2\n2\n1\n");
     ck_assert_str_eq(redis_cli("HLEN", "people:frequencies"), "4\n");
     ck_assert_str_eq(redis_cli("LRANGE", "people:pairs", "0", "-1"), "0,1,0.75\n");
-    ck_assert_str_eq(redis_cli("HMGET", "people:meta", "format", "records"), "1\n2\n");
+    ck_assert_str_eq(redis_cli("HMGET", "people:meta", "format", "records"), "2\n2\n");
     ck_assert_uint_eq(count_lines(redis_cli("KEYS", "people:*")), count_lines(redis_cli("KEYS", "*")));
 
     doppel_ok("run", "monday.csv", JACCARD, "--redis", redis.url);
@@ -119,7 +119,7 @@ static const struct {
     int status;
 } unfit[] = {
     {{"CONFIG", "SET", "maxmemory-policy", "allkeys-lru"}, "set it to noeviction", 2},
-    {{"HSET", "jaccard:meta", "format", "2"}, "use a newer doppel", 2},
+    {{"HSET", "jaccard:meta", "format", "3"}, "use a newer doppel", 2},
     {{"RPOP", "jaccard:records"}, "the state is damaged: item 1 of its records", 1},
     {{"HSET", "jaccard:meta", "columns", "{"}, "the state is damaged: its columns", 1},
     {{"CONFIG", "SET", "maxmemory", "1"}, "raise maxmemory", 1},
@@ -169,10 +169,12 @@ TEST(a_state_of_format_1_opens_whole_and_takes_more_records)
     struct own_redis redis = own_redis_start(NULL);
     const char *commands = read_text(source_path("tests/runtime/state-1.redis"));
     assert_lacks(expect_success(process_run(commands, WORDS("redis-cli", "-s", "redis.sock"))).out, "ERR");
+    doppel_ok("report", "--redis", redis.url, "--csv");
+    assert_contains(read_text("out/pairs.csv"), "1,3,0.9999");
     write_text("tuesday.csv", "id,name,born,city,cpf\n7,Rui Lima,02/11/1975,Recife,11144477735\n");
     doppel_ok("run", "tuesday.csv", "--redis", redis.url);
     ck_assert_str_eq(read_text("out/clusters.csv"), "id,cluster_id,run\n1,1,1\n2,2,1\n3,1,1\n4,4,1\n7,2,2\n");
-    assert_contains(read_text("out/pairs.csv"), "1,3,0.9999");
+    assert_contains(read_text("out/pairs.csv"), "1,3,0.99"); /* a new model has judged it again */
     assert_contains(read_text("out/cpf.csv"), "7,11144477735,duplicate,2");
     assert_contains(read_text("out/rejects.csv"), "5,too,many,cells");
     ck_assert_str_eq(redis_cli("HMGET", "dedup:frequencies", "ana", "rui"), "2\n2\n");
