@@ -1,10 +1,10 @@
 /* Standard input, or another pipe. The spout reads it from a spool, which the supervisor fills.
  *
- * After a crash a pipe is sent again. Its stored rows are then skipped as repeats, but its updates and
- * deletions would be applied twice, which makes their records younger than others and so moves cluster ids
- * and CPF verdicts. So where rows can change records, the position has a digest of the text before it, and a
- * pipe that begins with all of that text goes on from there. The spool keeps the text until that is settled.
- */
+ * After a crash a pipe is sent again. Its stored rows are then skipped as repeats, and its updates keep their
+ * records' ages. But a record that it deletes and adds back would come out younger than before, which moves
+ * cluster ids and CPF verdicts. So where rows can delete, the position has a digest of the text before it,
+ * and a pipe that begins with all of that text goes on from there. The spool keeps the text until that is
+ * settled. */
 #include <zlib.h>
 
 #include "common/base/clock.h"
@@ -56,8 +56,7 @@ static void start_digest(struct input *input, const struct schema *schema)
 {
     const struct spout_settings *settings = input->context.settings;
     struct piped *piped = input->own;
-    piped->digest = input->context.keeps_state && schema->id_name &&
-                    (settings->on_repeated_id == REPEATED_ID_UPDATE || settings->delete_when.count);
+    piped->digest = input->context.keeps_state && schema->id_name && settings->delete_when.count;
     piped->digested = input->table.dialect.header_bytes;
     for (size_t i = 0; piped->digest && i < input->table.columns.count; i++) {
         const char *name = input->table.columns.items[i];

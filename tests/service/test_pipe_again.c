@@ -37,6 +37,16 @@ TEST_EACH(the_same_pipe_changes_no_cluster_id_and_no_verdict, 2)
     ck_assert_str_eq(verdicts(), before);
 }
 
+TEST(updates_that_are_applied_again_change_no_cluster_id_and_no_verdict)
+{
+    for (int sent = 0; sent < 2; sent++) {
+        expect_success(doppel_with_input(HEADER ANA("1", "Ana Pas") ANA("1", "Ana Paz") ANA("2", "Ana Paz"),
+                                         "run", "-", "--state", "state", "--set", "on_repeated_id=update"));
+        assert_contains(read_text("out/clusters.csv"), "\n2,1,");
+        assert_contains(read_text("out/cpf.csv"), ",duplicate,1,");
+    }
+}
+
 TEST(a_pipe_goes_on_from_where_a_crash_left_it)
 {
     struct process process = live_start(CHANGING);
