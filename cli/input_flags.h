@@ -25,6 +25,9 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
     SETTING_FLAG("also_missing", "spout.also_missing", "WORD,...", \
         "values that stand for an empty cell, beside NA, NULL and the like")
 
+#define NEWEST_FLAG \
+    SETTING_FLAG("newest", "newest", "COL", "a merged record gets the latest values, by this column of dates or numbers")
+
 #define PREFIX_IDS_FLAG SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide")
 
 #define READING_FLAGS \

@@ -35,6 +35,7 @@ static const struct option options[] = {
     ROLE_FLAGS,
     SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train"),
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),
+    NEWEST_FLAG,
     VERBOSE_FLAG,
     SET_FLAG,
     {0},
@@ -46,7 +47,7 @@ const struct command rebuild_command = {
     .description =
         "The state keeps its settings, and a model given with --model, but for what is given here.\n"
         "--topology replaces them all.\n"
-        "If it is interrupted, run it again. Later runs on the state need the new settings.",
+        "If it is interrupted, run it again. Later runs on the state have the new settings.",
     .examples = "doppel rebuild --state registry --threshold 0.9\n"
                 "doppel rebuild --state registry --model model.json",
     .options = options,

@@ -11,17 +11,22 @@ struct settings {
 
 static int write_results(const struct settings *settings, const struct stored *stored, struct error *error)
 {
+    struct topology topology;
     struct results results = {.store = stored->store,
                               .state = &stored->state,
                               .bolt_types = bolt_types,
                               .folder = settings->out,
+                              .merge = &topology.config.merge,
                               .raw_csv = settings->raw_csv,
                               .no_csv = !settings->csv && !settings->raw_csv,
                               .no_examples = settings->no_examples};
-    int result = results_write(&results, NULL, 0, error);
+    int result = topology_from_json(&topology, stored->state.topology, error)
+                     ? -1
+                     : results_write(&results, NULL, 0, error);
     if (!result)
         results_summarise(&results, settings->verbose, stderr);
     results_free(&results);
+    topology_free(&topology);
     return result;
 }
 

@@ -26,9 +26,6 @@ struct topology_flags {
      .help = "override any setting that doppel check shows, such as batch_size=512 or prefix.parallelism=2"}
 // clang-format on
 
-/* --threshold sets this key, which stands for whichever threshold decides the topology's pairs. */
-#define DECIDING_THRESHOLD "--threshold"
-
 int topology_flags_apply(const struct topology_flags *flags, struct topology *topology, struct error *error);
 
 /* Loads the topology that the flags name, and applies them. Free it even after a failure. */

@@ -9,6 +9,8 @@ static const char *const names[KEY_COUNT] = {
     [KEY_AGES] = "ages",
     [KEY_REJECTS] = "rejects",
     [KEY_DECISIONS] = "decisions",
+    [KEY_BASELINE] = "baseline",
+    [KEY_DEPARTED] = "departed",
     [KEY_FREQUENCIES] = "frequencies",
     [KEY_PAIRS] = "pairs",
     [KEY_MODEL] = "model",
@@ -33,5 +35,5 @@ bool key_is_derived(enum key key)
 {
     return key != KEY_META && key != KEY_INPUTS && key != KEY_ORIGINS && key != KEY_RECORDS &&
            key != KEY_AGES && key != KEY_REJECTS && key != KEY_DECISIONS && key != KEY_EVENTS &&
-           key != KEY_ARRIVALS;
+           key != KEY_ARRIVALS && key != KEY_BASELINE && key != KEY_DEPARTED;
 }

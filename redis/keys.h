@@ -14,6 +14,8 @@ enum key {
     KEY_AGES,        /* hash: an updated record's number to that under which its id first came */
     KEY_REJECTS,     /* list: a CSV row for each rejected row */
     KEY_DECISIONS,   /* hash: "earlier,later" to what a person has said of the two */
+    KEY_BASELINE,    /* hash: the clusters as the last complete run reported them */
+    KEY_DEPARTED,    /* hash: the ids that have been deleted since then */
     KEY_FREQUENCIES, /* hash: term to the number of records that have it */
     KEY_PAIRS,       /* list: "earlier,later,score" */
     KEY_MODEL,       /* hash: the score bolt's model */

@@ -60,16 +60,19 @@ bool schema_from_json(const json_t *json, struct schema *schema)
     return whole && schema->names.count <= RECORD_MOST_FIELDS;
 }
 
-static const char *const meta_fields[] = {"format",   "batch",     "records", "inputs",
-                                          "unbuilt",  "deletions", "run",     "finished_run",
-                                          "repeated", "columns",   "topology"};
+static const char *const meta_fields[] = {
+    "format",       "batch",    "records",          "inputs",         "unbuilt", "deletions", "run",
+    "finished_run", "repeated", "baseline_records", "baseline_rules", "columns", "topology"};
 
 static int read_meta_field(void *context, size_t index, const char *value, size_t length, struct error *error)
 {
     struct state *state = context;
-    uint64_t *numbers[] = {&state->format, &state->batch,        &state->records,
-                           &state->inputs, &state->unbuilt,      &state->deletions,
-                           &state->run,    &state->finished_run, &state->repeated};
+    uint64_t *numbers[] = {&state->format,        &state->batch,
+                           &state->records,       &state->inputs,
+                           &state->unbuilt,       &state->deletions,
+                           &state->run,           &state->finished_run,
+                           &state->repeated,      &state->baseline_records,
+                           &state->baseline_rules};
     bool readable;
     if (index < COUNT_OF(numbers)) {
         readable = !value || text_to_u64(value, numbers[index]);
@@ -95,7 +98,9 @@ static int read_origin(void *context, size_t index, const char *value, size_t le
     struct state *state = context;
     struct buffer cells = {0};
     uint64_t numbers[3] = {0};
-    bool readable = csv_unpack_row(&cells, value, length) == COUNT_OF(numbers) + 1;
+    size_t count = csv_unpack_row(&cells, value, length);
+    bool is_reference = count == COUNT_OF(numbers) + 2,
+         readable = is_reference || count == COUNT_OF(numbers) + 1;
     const char *cell = cells.bytes;
     for (size_t i = 0; readable && i < COUNT_OF(numbers); i++, cell += strlen(cell) + 1)
         readable = text_to_u64(cell, &numbers[i]) && numbers[i] <= UINT32_MAX;
@@ -103,7 +108,7 @@ static int read_origin(void *context, size_t index, const char *value, size_t le
         readable && (index ? numbers[0] > state->origins.items[index - 1].first_record : numbers[0] == 0);
     if (readable)
         array_push(&state->origins, {(uint32_t)numbers[0], (uint32_t)numbers[1], (uint32_t)numbers[2],
-                                     memory_format("%s", cell)});
+                                     memory_format("%s", cell), is_reference});
     buffer_free(&cells);
     return readable ? 0 : refuse_damaged("origins", error);
 }
@@ -160,6 +165,7 @@ void state_write_origin(const struct origin *origin, struct buffer *writes)
     struct buffer row = {0};
     buffer_format(&row, "%u,%u,%u,", origin->first_record, origin->run, origin->input);
     csv_append_cell(&row, origin->input_name, strlen(origin->input_name));
+    buffer_append_text(&row, origin->is_reference ? ",reference" : "");
     write_add(write_begin(writes, WRITE_RPUSH, KEY_ORIGINS), row.bytes, row.size);
     buffer_free(&row);
 }

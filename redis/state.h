@@ -12,6 +12,7 @@ struct origin {
     uint32_t run;   /* which run added them, from 1; a run that resumes keeps its number */
     uint32_t input; /* which of the state's inputs held them, from 0 */
     char *input_name;
+    bool is_reference; /* the input was given as a reference list */
 };
 
 struct state {
@@ -24,6 +25,9 @@ struct state {
     uint64_t finished_run; /* the last run that came to its end */
     uint64_t deletions;    /* rows that asked for a deletion */
     uint64_t repeated;     /* rows skipped because the same id and content were stored already */
+    /* When the baseline was taken, how many numbers had been given out, and a digest of the rules for
+     * merging. */
+    uint64_t baseline_records, baseline_rules;
     struct schema schema;
     json_t *topology; /* as the last run had it, in the shape of the YAML */
     ARRAY(struct origin) origins;

@@ -1,6 +1,5 @@
-/* clusters.csv and deduplicated.csv, and precision and recall over the pairs that share a cluster. */
+/* clusters.csv, and precision and recall over the pairs that share a cluster. */
 #include "report/csv_file.h"
-#include "report/merged.h"
 #include "report/sections.h"
 #include "report/summary.h"
 
@@ -10,7 +9,7 @@ static int write_members(const struct results *results, const u32_array *oldest,
     if (csv_file_open(&table, results, "clusters.csv", "id,cluster_id,run", error))
         return -1;
     for (uint32_t record = 0; record < oldest->count; record++) {
-        if (!*results_id(results, record))
+        if (!results_lists(results, record))
             continue;
         csv_file_text(&table, results_id(results, record));
         csv_file_text(&table, results_id(results, oldest->items[record]));
@@ -41,21 +40,15 @@ static json_t *count_sizes(const uint32_t *sizes, size_t records, json_int_t *cl
 static int write_clusters(struct results *results, struct error *error)
 {
     const u32_array oldest = results->oldest;
-    uint32_t *sizes = memory_zeroed(oldest.count + 1, sizeof *sizes);
-    for (uint32_t record = 0; record < oldest.count; record++)
-        sizes[oldest.items[record]] += *results_id(results, record) != '\0';
     json_int_t count = 0, largest = 0;
-    json_t *by_size = count_sizes(sizes, oldest.count, &count, &largest);
+    json_t *by_size = count_sizes(results->sizes.items, oldest.count, &count, &largest);
     json_object_set_new(
         results->report, "clusters",
         json_pack("{sI sI sI so so}", "count", count, "duplicates",
                   (json_int_t)count_in(results->report, "records") - count, "largest", largest, "sizes",
                   by_size, "quality",
                   truth_quality(&results->truth, truth_tally_clusters(&results->truth, oldest.items))));
-    int result =
-        write_members(results, &oldest, error) ? -1 : merged_write(results, oldest.items, sizes, error);
-    free(sizes);
-    return result;
+    return write_members(results, &oldest, error);
 }
 
 static void summarise(const json_t *report, FILE *out)
@@ -67,7 +60,5 @@ static void summarise(const json_t *report, FILE *out)
     summary_print_quality(out, json_object_get(clusters, "quality"));
 }
 
-const struct section clusters_section = {.trait = BOLT_CLUSTERS,
-                                         .files = {"clusters.csv", "deduplicated.csv"},
-                                         .write = write_clusters,
-                                         .summarise = summarise};
+const struct section clusters_section = {
+    .trait = BOLT_CLUSTERS, .files = {"clusters.csv"}, .write = write_clusters, .summarise = summarise};

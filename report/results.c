@@ -5,6 +5,7 @@
 #include "common/base/clock.h"
 #include "common/base/file.h"
 #include "common/base/log.h"
+#include "redis/ages.h"
 #include "redis/clusters.h"
 #include "redis/rows.h"
 #include "report/csv_file.h"
@@ -17,9 +18,11 @@
 
 #define SAMPLED_RECORDS 8192 /* roughly */
 
-static const struct section *const sections[] = {
-    &rows_section,  &pairs_section,   &clusters_section, &cpf_section,
-    &model_section, &profile_section, &warnings_section, NULL};
+/* The files of clusters need the changes, and the merged records need the model. */
+static const struct section *const sections[] = {&rows_section,     &pairs_section,      &changes_section,
+                                                 &clusters_section, &cpf_section,        &model_section,
+                                                 &merged_section,   &provenance_section, &matches_section,
+                                                 &profile_section,  &warnings_section,   NULL};
 
 static bool is_same_file(const char *folder, const char *name, const char *input)
 {
@@ -54,7 +57,8 @@ int results_prepare_folder(const char *folder, const struct text_list *inputs, s
 
 static bool applies(const struct section *section, const struct results *results)
 {
-    return !section->trait || results_find_bolt(results, section->trait);
+    return (!section->trait || results_find_bolt(results, section->trait)) &&
+           (!section->is_wanted || section->is_wanted(results));
 }
 
 static int load_record(void *context, const struct record *record, struct error *error)
@@ -67,6 +71,18 @@ static int load_record(void *context, const struct record *record, struct error 
     if (record->number % (results->state->records / SAMPLED_RECORDS | 1) == 0 &&
         applies(&profile_section, results))
         rows_add(&results->sample, &results->state->schema, record, 0);
+    return 0;
+}
+
+static int load_clusters(struct results *results, struct error *error)
+{
+    uint32_t count = (uint32_t)results->state->records;
+    if (clusters_load(results->store, count, &results->oldest, error) ||
+        ages_load(results->store, &results->ages, error))
+        return -1;
+    uint32_t *sizes = memset(array_extend(&results->sizes, count), 0, count * sizeof *sizes);
+    for (uint32_t record = 0; record < count; record++)
+        sizes[results->oldest.items[record]] += *results_id(results, record) != '\0';
     return 0;
 }
 
@@ -99,15 +115,16 @@ int results_write(struct results *results, json_t *run, double started_at, struc
 {
     const struct state *state = results->state;
     results->report = json_pack("{si ss}", "format", REPORT_FORMAT, "doppel", DOPPEL_VERSION);
+    results->run = run;
     results->truth.across_inputs = truth_is_across_inputs(state->topology);
     if (run && results->truth.across_inputs && state->inputs == 1)
         log_warning("--link compares records of different inputs, and there has been only one input");
     int result =
         rows_each_record(results->store, &state->schema, 0, state->records, load_record, results, error);
     if (!result && results_find_bolt(results, BOLT_CLUSTERS))
-        result = clusters_load(results->store, state->records, &results->oldest, error);
+        result = load_clusters(results, error);
     for (const struct section *const *section = sections; !result && *section; section++)
-        if (applies(*section, results))
+        if ((*section)->write && applies(*section, results))
             result = (*section)->write(results, error);
     json_t *examples =
         results->no_examples || !json_object_get(results->report, "pairs") ? NULL : json_object();
@@ -185,6 +202,9 @@ void results_free(struct results *results)
     truth_free(&results->truth);
     array_free(&results->oldest);
     rows_free(&results->sample);
+    array_free(&results->sizes);
+    ages_free(&results->ages);
+    free(results->touched);
     examples_free(&results->examples);
     json_decref(results->portrait);
 }

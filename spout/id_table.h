@@ -26,6 +26,11 @@ static inline struct id_holder *id_table_holder(struct id_table *table, const ch
     return &table->holders.items[number];
 }
 
+static inline const char *id_table_id(const struct id_table *table, const struct id_holder *holder)
+{
+    return text_pool_get(&table->ids.entries, (uint32_t)(holder - table->holders.items));
+}
+
 static inline void id_table_free(struct id_table *table)
 {
     dictionary_free(&table->ids);

@@ -1,5 +1,6 @@
 #include "spout/intake.h"
 
+#include "redis/baseline.h"
 #include "spout/cell_terms.h"
 
 void intake_free(struct intake *intake)
@@ -167,6 +168,9 @@ static void delete_holder(struct intake *intake, struct id_holder *holder, uint3
     rows_write_deletion(&intake->batch->parts[PART_WRITES], holder->record);
     if (holder->age != holder->record)
         ages_write_deletion(&intake->batch->parts[PART_WRITES], holder->record);
+    if (successor == ID_VACANT)
+        baseline_write_departure(&intake->batch->parts[PART_WRITES], intake->state,
+                                 id_table_id(&intake->ids, holder), holder->age);
     holder->record = ID_VACANT;
     intake->removals++;
 }

@@ -28,6 +28,7 @@ struct input {
     struct reader reader; /* of text, in the spout */
     struct spool *spool;  /* of a pipe */
     void *own;            /* the source's */
+    bool is_reference;
 
     /* Filled in by columns.h: the column of the id, or SCHEMA_NONE, and of each of the schema's fields. */
     uint32_t id_column;

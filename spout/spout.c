@@ -1,6 +1,7 @@
 #include "spout/spout.h"
 
 #include "common/base/log.h"
+#include "redis/baseline.h"
 #include "redis/decisions.h"
 #include "spout/checkpoint.h"
 #include "spout/columns.h"
@@ -118,7 +119,7 @@ static void note_origin(struct spout *spout, struct batch *batch)
     if (last && last->run == state->run && last->input == spout->checkpoint.input)
         return;
     struct origin origin = {batch->header.first_record, (uint32_t)state->run, spout->checkpoint.input,
-                            memory_format("%s", spout->checkpoint.label)};
+                            memory_format("%s", spout->checkpoint.label), spout->input->is_reference};
     array_push(&state->origins, origin);
     state_write_origin(&origin, &batch->parts[PART_WRITES]);
 }
@@ -218,6 +219,7 @@ enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size
     intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
     for (const char *id = ids; id < ids + size; id += strlen(id) + 1) {
         found[list.count] |= intake_delete(&spout->intake, id);
+        baseline_write_erasure(&batch->parts[PART_WRITES], id);
         text_list_add(&list, id);
     }
     checkpoint_write_erasure(&batch->parts[PART_WRITES]);

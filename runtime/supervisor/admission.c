@@ -1,5 +1,6 @@
 #include "runtime/supervisor/admission.h"
 
+#include "common/tuples/record.h"
 #include "spout/columns.h"
 
 #define CONTRADICTION                                                                                        \
@@ -120,10 +121,25 @@ static int try_bolts(const struct applicant *applicant, struct error *error)
     return result;
 }
 
+/* The results are written last, and a mistake in their options must not wait for that. */
+static int check_result_options(const struct applicant *applicant, struct error *error)
+{
+    const struct config *config = &applicant->topology->config;
+    if (config->only_changed &&
+        !(config_keeps_state(config) && topology_has(applicant->topology, BOLT_CLUSTERS)))
+        return error_set(error, STATUS_USAGE,
+                         "--only-changed compares clusters with those of the last run; it needs --state or "
+                         "--redis, and a topology with a cluster bolt");
+    enum merge_rule rules[RECORD_MOST_FIELDS];
+    return merge_rules_read(&config->merge, &applicant->state->schema, rules, &(uint32_t){0}, error);
+}
+
 int admission_enter(const struct applicant *applicant, struct buffer *writes, struct error *error)
 {
     if (!applicant->rebuilds ? admit_inputs(applicant, error)
                              : admit_rebuild(applicant, error) || try_bolts(applicant, error))
+        return -1;
+    if (check_result_options(applicant, error))
         return -1;
     json_decref(applicant->state->topology);
     applicant->state->topology = topology_to_json(applicant->topology);

@@ -10,15 +10,14 @@
 #include "spout/rejects.h"
 #include "spout/settings.h"
 
-/* For `doppel report`. */
-static int store_figures(const struct run *run, const json_t *figures, struct error *error)
+/* Commits them, for `doppel report`, together with `writes`. */
+static int store_figures(const struct run *run, const json_t *figures, struct buffer *writes,
+                         struct error *error)
 {
-    struct buffer writes = {0};
     char *text = json_dumps(figures, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    write_field(&writes, KEY_META, LAST_RUN_FIELD, text);
-    int result = writer_commit(run->store, run->epoch, &writes, error);
+    write_field(writes, KEY_META, LAST_RUN_FIELD, text);
+    int result = writer_commit(run->store, run->epoch, writes, error);
     free(text);
-    buffer_free(&writes);
     return result;
 }
 
@@ -32,24 +31,45 @@ static void log_results(const json_t *report, const char *folder)
     log_info("done: the state has %s records; the results are in %s", GROUPED_IN(report, "records"), folder);
 }
 
+static int enforce_max_rejects(const struct run *run, struct error *error)
+{
+    const struct spout_settings *spout = run->topology->nodes[0].settings;
+    return rejects_enforce(spout->max_rejects,
+                           (struct row_tally){run->board->input_rows, run->board->input_rejects},
+                           run->topology->config.out, error);
+}
+
+/* Nobody loads the changes of a run that was cut short or fails, so the next run lists them again. */
+static bool is_complete(const struct run *run)
+{
+    return run->purpose == RUN_FEED && run->state.finished_run == run->state.run &&
+           !enforce_max_rejects(run, &(struct error){0});
+}
+
 static int write_results(struct run *run, void *context, struct error *error)
 {
     (void)context;
     const struct config *config = &run->topology->config;
+    struct buffer writes = {0};
     struct results results = {.store = run->store,
                               .state = &run->state,
                               .bolt_types = bolt_types,
                               .folder = config->out,
+                              .merge = &config->merge,
+                              .next_baseline = is_complete(run) ? &writes : NULL,
+                              .lists_changes = config_keeps_state(config),
+                              .only_changed = config->only_changed,
                               .raw_csv = config->raw_csv,
                               .no_examples = config->no_examples};
     int result = results_write(&results, run_figures(run), run->started_at, error);
     if (!result && config_keeps_state(config))
-        result = store_figures(run, json_object_get(results.report, "run"), error);
+        result = store_figures(run, json_object_get(results.report, "run"), &writes, error);
     if (!result && config_logs_for_people(config))
         results_summarise(&results, config->verbose, stderr);
     else if (!result)
         log_results(results.report, config->out);
     results_free(&results);
+    buffer_free(&writes);
     return result;
 }
 
@@ -68,9 +88,7 @@ int outcome_produce(enum run_purpose purpose, const struct topology *topology, s
     if (!result)
         result = supervise(&run, write_results, NULL, error);
     if (!result)
-        result = rejects_enforce(spout->max_rejects,
-                                 (struct row_tally){run.board->input_rows, run.board->input_rejects},
-                                 topology->config.out, error);
+        result = enforce_max_rejects(&run, error);
     run_close(&run);
     return result;
 }

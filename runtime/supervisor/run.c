@@ -9,6 +9,7 @@
 #include "redis/writer.h"
 #include "redis/writes.h"
 #include "runtime/supervisor/admission.h"
+#include "runtime/supervisor/recall.h"
 
 #define APPLICANT(run)                                                                                       \
     (&(struct applicant){(run)->topology, (run)->inputs.items, (run)->inputs.count,                          \
@@ -20,9 +21,22 @@ static int open_inputs(struct run *run, struct error *error)
     const struct config *config = &run->topology->config;
     const struct source_context context = {spout->settings, config->redis ? buffer_text(&run->url) : NULL,
                                            config_keeps_state(config), config->redis_patience};
-    return inputs_open(&run->inputs, spout->type, context, error)
-               ? -1
-               : admission_check_inputs(APPLICANT(run), error);
+    if (inputs_open(&run->inputs, spout->type, context, error))
+        return -1;
+    return recall_is_possible(run->topology) ? 0 : admission_check_inputs(APPLICANT(run), error);
+}
+
+/* The inputs are open by now, which is right: the options for reading them are never stored. */
+static int recall(struct run *run, struct error *error)
+{
+    if (recall_topology(&run->backend, run->topology, &run->recalled, error))
+        return -1;
+    if (!run->recalled.node_count)
+        return 0;
+    run->topology = &run->recalled;
+    for (size_t i = 0; i < run->inputs.count; i++)
+        run->inputs.items[i].context.settings = run->recalled.nodes[0].settings;
+    return 0;
 }
 
 static void take_signals(struct run *run)
@@ -104,9 +118,10 @@ static int enter_state(struct run *run, struct error *error)
 }
 
 /* The user's Redis must be there at the start. A private one that is killed just then is started again. */
-static int open_state(struct run *run, struct error *error)
+static int open_state(struct run *run, bool recalls, struct error *error)
 {
-    for (; enter_state(run, error); run->restarts++) {
+    for (; (recalls && !run->recalled.node_count && recall(run, error)) || enter_state(run, error);
+         run->restarts++) {
         if (error->status != STATUS_RETRY || !run->backend.is_private ||
             run->restarts == run->topology->config.restarts)
             return -1;
@@ -128,8 +143,7 @@ int run_open(struct run *run, enum run_purpose purpose, const struct topology *t
     if (backend)
         *backend = BACKEND_CLOSED;
     log_configure(config->log_format, config->log_level);
-    wiring_plan(&run->wiring, topology);
-    run->board = board_new(&run->wiring);
+    bool recalls = purpose == RUN_FEED && recall_is_possible(topology);
     struct redis_address address;
     if (config->redis && redis_address_of_state(&address, config->redis, config->redis_password, error))
         return -1;
@@ -142,7 +156,11 @@ int run_open(struct run *run, enum run_purpose purpose, const struct topology *t
         return -1;
     run->rewriter = (struct rewriter){.folder = run->backend.folder, .patience = config->erase_within};
     take_signals(run); /* only now, so that Ctrl-C ends a wait for the turn */
-    return open_state(run, error);
+    if (open_state(run, recalls, error))
+        return -1;
+    wiring_plan(&run->wiring, run->topology);
+    run->board = board_new(&run->wiring);
+    return 0;
 }
 
 int run_conclude(struct run *run, struct error *error)
@@ -179,6 +197,7 @@ void run_close(struct run *run)
     board_free(run->board);
     wiring_free(&run->wiring);
     buffer_free(&run->url);
+    topology_free(&run->recalled);
     if (run->signals >= 0)
         close(run->signals);
 }

@@ -17,7 +17,8 @@ enum run_purpose {
 
 struct run {
     enum run_purpose purpose;
-    const struct topology *topology;
+    const struct topology *topology; /* the one that was given, or else `recalled` */
+    struct topology recalled;
     input_array inputs;
     struct wiring wiring;
     struct board *board;

@@ -4,6 +4,7 @@
 #include "common/base/log.h"
 #include "common/base/ratio.h"
 #include "common/sink.h"
+#include "matching/merge/rules.h"
 
 #define CONFIG_MOST_OPTIONS 64
 #define CONFIG_MOST_SINKS 8
@@ -12,6 +13,8 @@ struct config {
     struct ratio threshold;
     char *out;
     bool raw_csv, no_examples, verbose;
+    bool only_changed;
+    struct merge_settings merge;
     char *state, *redis, *redis_password;
     uint64_t batch_size, queue_bytes;
     uint64_t restarts;

@@ -31,6 +31,8 @@ struct node {
 struct topology {
     char *source; /* the file, or the name of a shipped topology */
     char *name;
+    bool is_default;            /* the user chose none, so a stored state's own takes its place */
+    struct text_list overrides; /* the command's KEY=VALUE settings */
     struct config config;
     struct node nodes[TOPOLOGY_MOST_NODES]; /* the spout first; a node comes after its upstream */
     size_t node_count;

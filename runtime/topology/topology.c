@@ -39,6 +39,7 @@ void topology_free(struct topology *topology)
         free(node->id);
     }
     options_free(config_options, &topology->config);
+    text_list_free(&topology->overrides);
     free(topology->source);
     free(topology->name);
     *topology = (struct topology){0};
@@ -112,6 +113,49 @@ int topology_set(struct topology *topology, const char *key, const char *value, 
         return graph_set_parallelism(node, value, error);
     option = node ? options_find(node->type->options, name) : NULL;
     return option ? option_parse(option, node->settings, value, error) : refuse_key(topology, key, error);
+}
+
+/* The key that --threshold sets: the threshold of the last bolt that has one, or else that of the join. */
+static char *deciding_threshold(const struct topology *topology)
+{
+    for (size_t i = topology->node_count; i--;)
+        if (options_find(topology->nodes[i].type->options, "threshold"))
+            return memory_format("%s.threshold", topology->nodes[i].id);
+    return memory_format("threshold");
+}
+
+/* A flag for one place to keep the state overrides the YAML's choice of the other. */
+static void forget_other_home(const struct text_list *sets, struct config *config)
+{
+    bool sets_state = false, sets_redis = false;
+    for (size_t i = 0; i < sets->count; i++) {
+        sets_state |= !strncmp(sets->items[i], "state=", strlen("state="));
+        sets_redis |= !strncmp(sets->items[i], "redis=", strlen("redis="));
+    }
+    char **other = sets_state ? &config->redis : &config->state;
+    if (sets_state != sets_redis) {
+        free(*other);
+        *other = NULL;
+    }
+}
+
+int topology_override(struct topology *topology, const struct text_list *sets, struct error *error)
+{
+    for (size_t i = 0; i < sets->count; i++) {
+        const char *set = sets->items[i], *equals = strchr(set, '=');
+        if (!equals)
+            return error_set(error, STATUS_USAGE, "--set %s has no value; write KEY=VALUE", set);
+        bool is_deciding = !strncmp(set, DECIDING_THRESHOLD "=", strlen(DECIDING_THRESHOLD "="));
+        char *key =
+            is_deciding ? deciding_threshold(topology) : memory_copy_text(set, (size_t)(equals - set));
+        int result = topology_set(topology, key, equals + 1, error) ? error_wrap(error, "%s", key) : 0;
+        free(key);
+        text_list_add(&topology->overrides, set);
+        if (result)
+            return -1;
+    }
+    forget_other_home(sets, &topology->config);
+    return 0;
 }
 
 int topology_from_json(struct topology *topology, const json_t *json, struct error *error)

@@ -13,5 +13,11 @@ void topology_free(struct topology *topology);
  * an option that only one node has. */
 int topology_set(struct topology *topology, const char *key, const char *value, struct error *error);
 
+/* --threshold sets this key, which stands for whichever threshold decides the topology's pairs. */
+#define DECIDING_THRESHOLD "--threshold"
+
+/* Applies each KEY=VALUE in turn, and keeps them in `overrides`. */
+int topology_override(struct topology *topology, const struct text_list *sets, struct error *error);
+
 /* Reads what topology_to_json made. */
 int topology_from_json(struct topology *topology, const json_t *json, struct error *error);

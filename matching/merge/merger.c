@@ -1,0 +1,318 @@
+#include "matching/merge/merger.h"
+
+#include <strings.h>
+
+#include "matching/merge/moment.h"
+#include "matching/profile/header.h"
+#include "matching/values/date.h"
+
+#define VALUE_SEPARATOR " | "
+
+struct unit {
+    enum merge_rule rule;
+    u32_array fields;
+};
+
+/* How one member stands in the unit in hand. */
+struct standing {
+    uint32_t filled;
+    size_t votes, length; /* summed over its values */
+    double moment;
+    uint32_t source;
+};
+
+struct vote {
+    const char *value;
+    uint32_t member;
+};
+
+struct merger {
+    const struct merge_settings *settings;
+    const struct model *model;
+    const struct schema *schema;
+    struct reading reading;
+    uint32_t columns[RECORD_MOST_FIELDS]; /* each field's in the profile, or SCHEMA_NONE */
+    ARRAY(struct unit) units;
+    uint32_t newest;
+    int64_t month_first_lead; /* dates that can only be month first, less those that can only be day first */
+
+    /* For the cluster in hand. */
+    const struct member *members;
+    size_t count;
+    ARRAY(struct standing) standings;
+    u32_array tallies; /* by field of the unit and member: how many share its value, or 0 if it has none */
+    ARRAY(struct vote) votes;
+    struct buffer folded;
+    struct text_list joined; /* the texts that MERGE_ALL made */
+    struct merged merged;
+};
+
+/* The model knows nothing of a column that is not compared, so there the header decides. */
+static void find_roles(struct merger *merger, enum role *roles)
+{
+    const struct profile *compared = &merger->model->profile;
+    struct schema every = {.names = merger->schema->names};
+    for (uint32_t field = 0; field < every.names.count; field++)
+        array_push(&every.evidence, field);
+    struct profile profile;
+    profile_open(&profile, &every);
+    struct hint *hints = memory_zeroed(every.names.count + 1, sizeof *hints);
+    headers_read(&profile, &merger->model->words, hints);
+    for (uint32_t field = 0; field < every.names.count; field++) {
+        merger->columns[field] = SCHEMA_NONE;
+        roles[field] = hints[field].role;
+    }
+    for (uint32_t column = 0; column < compared->column_count && facts_count(&merger->model->facts);
+         column++) {
+        uint32_t field = merger->schema->evidence.items[column];
+        merger->columns[field] = column;
+        if (compared->columns[column].role != ROLE_NONE && compared->columns[column].role < ROLE_TEXT)
+            roles[field] = compared->columns[column].role;
+    }
+    free(hints);
+    profile_close(&profile);
+    array_free(&every.evidence);
+}
+
+/* The first rule that is named for a part of a name, or of an address, holds for all its parts. */
+static void form_units(struct merger *merger, const enum merge_rule *rules)
+{
+    enum role roles[RECORD_MOST_FIELDS];
+    find_roles(merger, roles);
+    enum merge_rule usual = merger->settings->usual;
+    if (usual == MERGE_AUTO)
+        usual = merger->newest == SCHEMA_NONE ? MERGE_COMMONEST : MERGE_NEWEST;
+    size_t name = SIZE_MAX, address = SIZE_MAX;
+    for (uint32_t field = 0; field < merger->schema->names.count; field++) {
+        size_t alone = SIZE_MAX, *place = &alone;
+        if ((rules[field] ? rules[field] : usual) != MERGE_ALL)
+            place = role_is_of_a_name(roles[field])       ? &name
+                    : role_is_of_an_address(roles[field]) ? &address
+                                                          : place;
+        if (*place == SIZE_MAX) {
+            *place = merger->units.count;
+            array_push(&merger->units, {0});
+        }
+        struct unit *unit = &merger->units.items[*place];
+        unit->rule = unit->rule ? unit->rule : rules[field];
+        array_push(&unit->fields, field);
+    }
+    for (size_t i = 0; i < merger->units.count; i++)
+        if (merger->units.items[i].rule == MERGE_AUTO)
+            merger->units.items[i].rule = usual;
+}
+
+struct merger *merger_open(const struct merge_settings *settings, const struct model *model,
+                           struct error *error)
+{
+    enum merge_rule rules[RECORD_MOST_FIELDS];
+    uint32_t newest;
+    if (merge_rules_read(settings, model->profile.schema, rules, &newest, error))
+        return NULL;
+    struct merger *merger = memory_zeroed(1, sizeof *merger);
+    merger->settings = settings;
+    merger->model = model;
+    merger->schema = model->profile.schema;
+    merger->newest = newest;
+    reading_open(&merger->reading, &model->profile, &model->facts, &model->words);
+    form_units(merger, rules);
+    return merger;
+}
+
+void merger_close(struct merger *merger)
+{
+    if (!merger)
+        return;
+    reading_close(&merger->reading);
+    for (size_t i = 0; i < merger->units.count; i++)
+        array_free(&merger->units.items[i].fields);
+    array_free(&merger->units);
+    array_free(&merger->standings);
+    array_free(&merger->tallies);
+    array_free(&merger->votes);
+    buffer_free(&merger->folded);
+    text_list_free(&merger->joined);
+    free(merger);
+}
+
+void merger_study(struct merger *merger, const struct record *record)
+{
+    enum date_form form = date_read(record->fields[merger->newest], false, &(struct date){0});
+    merger->month_first_lead += (form == DATE_MONTH_FIRST) - (form == DATE_DAY_FIRST);
+}
+
+/* Some values say nothing of who is who, and are true all the same: a balance of 0, a sex of X. So only a
+ * column that identifies is held to the matcher's standard. */
+static bool is_filler(struct merger *merger, uint32_t field, const char *value)
+{
+    uint32_t column = merger->columns[field];
+    enum role role = column == SCHEMA_NONE ? ROLE_NONE : merger->model->profile.columns[column].role;
+    if (role != ROLE_NONE && role != ROLE_SEX && role != ROLE_AGE && role != ROLE_HONORIFIC &&
+        role <= ROLE_NAME)
+        return reading_is_filler(&merger->reading, column, value);
+    struct cell folded = cell_fold(&merger->folded, value, strlen(value));
+    return !folded.length || words_have(&merger->model->words, WORDS_FILLERS, folded);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    const struct vote *x = a, *y = b;
+    int order = strcmp(x->value, y->value);
+    return order ? order : (x->member > y->member) - (x->member < y->member);
+}
+
+/* Gives each member the number of members that have its value, or 0. `votes` is left in order of value. */
+static void tally_field(struct merger *merger, uint32_t field, uint32_t *tallies)
+{
+    merger->votes.count = 0;
+    for (uint32_t member = 0; member < merger->count; member++) {
+        tallies[member] = 0;
+        if (!schema_is_missing(merger->schema, merger->members[member].fields[field]))
+            array_push(&merger->votes, {merger->members[member].fields[field], member});
+    }
+    array_sort(&merger->votes, by_value);
+    const struct vote *votes = merger->votes.items;
+    for (size_t first = 0, end = 0; first < merger->votes.count; first = end) {
+        while (end < merger->votes.count && !strcmp(votes[end].value, votes[first].value))
+            end++;
+        bool counts = end - first == merger->count || !is_filler(merger, field, votes[first].value);
+        for (size_t i = first; i < end && counts; i++)
+            tallies[votes[i].member] = (uint32_t)(end - first);
+    }
+}
+
+static uint32_t *tallies_of(const struct merger *merger, size_t place_in_unit)
+{
+    return merger->tallies.items + place_in_unit * merger->count;
+}
+
+static void take_standings(struct merger *merger, const struct unit *unit)
+{
+    array_reserve(&merger->tallies, unit->fields.count * merger->count);
+    for (size_t i = 0; i < unit->fields.count; i++)
+        tally_field(merger, unit->fields.items[i], tallies_of(merger, i));
+    for (size_t member = 0; member < merger->count; member++) {
+        struct standing *standing = &merger->standings.items[member];
+        standing->filled = 0;
+        standing->votes = standing->length = 0;
+        for (size_t i = 0; i < unit->fields.count; i++) {
+            uint32_t votes = tallies_of(merger, i)[member];
+            standing->filled += votes > 0;
+            standing->votes += votes;
+            standing->length += votes ? strlen(merger->members[member].fields[unit->fields.items[i]]) : 0;
+        }
+    }
+}
+
+static bool beats(const struct merger *merger, enum merge_rule rule, size_t a, size_t b)
+{
+    const struct standing *x = &merger->standings.items[a], *y = &merger->standings.items[b];
+    if (!x->filled || !y->filled)
+        return x->filled;
+    if (merger->members[a].is_reference != merger->members[b].is_reference)
+        return merger->members[a].is_reference;
+    if (rule == MERGE_NEWEST)
+        return x->moment != y->moment ? x->moment > y->moment
+                                      : merger->members[a].number > merger->members[b].number;
+    if (rule == MERGE_SOURCE && x->source != y->source)
+        return x->source < y->source;
+    if (x->votes != y->votes && (rule != MERGE_LONGEST || x->length == y->length))
+        return x->votes > y->votes;
+    return x->length > y->length;
+}
+
+/* Whether `a` has all the values that `b` has in the unit. */
+static bool bears_out(const struct merger *merger, const struct unit *unit, size_t a, size_t b)
+{
+    for (size_t i = 0; i < unit->fields.count; i++) {
+        uint32_t field = unit->fields.items[i];
+        if (tallies_of(merger, i)[b] &&
+            strcasecmp(merger->members[a].fields[field], merger->members[b].fields[field]))
+            return false;
+    }
+    return true;
+}
+
+/* A record that says the same as the winner, and more, takes its place. */
+static size_t elect(const struct merger *merger, const struct unit *unit)
+{
+    size_t winner = 0;
+    for (size_t member = 1; member < merger->count; member++)
+        if (beats(merger, unit->rule, member, winner))
+            winner = member;
+    for (size_t member = 0; member < merger->count && !merger->members[winner].is_reference; member++)
+        if (merger->standings.items[member].filled > merger->standings.items[winner].filled &&
+            bears_out(merger, unit, member, winner))
+            winner = member;
+    return winner;
+}
+
+/* A filler stays only where no record has anything better. */
+static void take_values(struct merger *merger, const struct unit *unit, size_t winner)
+{
+    for (size_t i = 0; i < unit->fields.count; i++) {
+        uint32_t field = unit->fields.items[i], *tallies = tallies_of(merger, i);
+        bool gives_way = false;
+        for (size_t member = 0; member < merger->count && !tallies[winner]; member++)
+            gives_way |= tallies[member] > 0;
+        merger->merged.values[field] = gives_way ? "" : merger->members[winner].fields[field];
+        merger->merged.sources[field] = *merger->merged.values[field] ? merger->members[winner].id : "";
+    }
+}
+
+static const char *keep_joined(struct merger *merger, struct buffer *text)
+{
+    text_list_add(&merger->joined, buffer_text(text));
+    buffer_free(text);
+    return merger->joined.items[merger->joined.count - 1];
+}
+
+/* Each distinct value of the field that has just been tallied, oldest first. */
+static void join_values(struct merger *merger, uint32_t field)
+{
+    uint32_t *tallies = tallies_of(merger, 0);
+    for (size_t i = 1; i < merger->votes.count; i++)
+        if (!strcmp(merger->votes.items[i].value, merger->votes.items[i - 1].value))
+            tallies[merger->votes.items[i].member] = 0;
+    struct buffer values = {0}, sources = {0};
+    for (size_t member = 0; member < merger->count; member++) {
+        if (!tallies[member])
+            continue;
+        buffer_format(&values, "%s%s", values.size ? VALUE_SEPARATOR : "",
+                      merger->members[member].fields[field]);
+        buffer_format(&sources, "%s%s", sources.size ? VALUE_SEPARATOR : "", merger->members[member].id);
+    }
+    merger->merged.values[field] = keep_joined(merger, &values);
+    merger->merged.sources[field] = keep_joined(merger, &sources);
+}
+
+const struct merged *merger_merge(struct merger *merger, const struct member *members, size_t count)
+{
+    if (count == 1) {
+        for (size_t field = 0; field < merger->schema->names.count; field++) {
+            merger->merged.values[field] = members->fields[field];
+            merger->merged.sources[field] = *members->fields[field] ? members->id : "";
+        }
+        return &merger->merged;
+    }
+    merger->members = members;
+    merger->count = count;
+    text_list_free(&merger->joined);
+    struct standing *standings = array_reserve(&merger->standings, count);
+    for (size_t i = 0; i < count; i++) {
+        standings[i] = (struct standing){.source = merge_rank_source(merger->settings, members[i].input)};
+        if (merger->newest != SCHEMA_NONE)
+            standings[i].moment =
+                moment_read(members[i].fields[merger->newest], merger->month_first_lead > 0);
+    }
+    for (size_t i = 0; i < merger->units.count; i++) {
+        const struct unit *unit = &merger->units.items[i];
+        take_standings(merger, unit);
+        size_t winner = elect(merger, unit);
+        if (unit->rule == MERGE_ALL && standings[winner].filled)
+            join_values(merger, unit->fields.items[0]);
+        else
+            take_values(merger, unit, winner);
+    }
+    return &merger->merged;
+}

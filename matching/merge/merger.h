@@ -1,0 +1,37 @@
+/* Makes one record of a cluster's, such that someone could have written it.
+ *
+ * The fields fall into units: the parts of a name are one, those of an address another, and every other field
+ * is a unit alone. A unit's rule picks one record, which gives all of its fields. So a street never ends up
+ * with another record's town. Missing values and fillers have no vote. */
+#pragma once
+
+#include "matching/merge/rules.h"
+#include "matching/model/model.h"
+#include "matching/reading.h"
+
+struct member {
+    uint32_t number; /* of the record; a later one has a higher number */
+    const char *id;
+    const char *const *fields;
+    const char *input;
+    bool is_reference; /* its values win, whatever the rule */
+};
+
+struct merged {
+    const char *values[RECORD_MOST_FIELDS];
+    const char *sources[RECORD_MOST_FIELDS]; /* the ids of the records that gave each value */
+};
+
+struct merger;
+
+/* `model` gives the roles and the fillers; it may be one that has only been opened. Both it and the settings
+ * must outlive the merger. NULL after a usage error. */
+struct merger *merger_open(const struct merge_settings *settings, const struct model *model,
+                           struct error *error);
+void merger_close(struct merger *merger);
+
+/* With `newest` set, show it every record before the first merge: they tell how 03/04/2024 is meant. */
+void merger_study(struct merger *merger, const struct record *record);
+
+/* The members come oldest first. The result lives as long as they do, and until the next merge. */
+const struct merged *merger_merge(struct merger *merger, const struct member *members, size_t count);

@@ -1,0 +1,93 @@
+#include "redis/baseline.h"
+
+#include "redis/writes.h"
+
+#define FIELDS_PER_COMMAND (1 << 16)
+
+static int refuse(enum key key, struct error *error)
+{
+    return error_set(error, STATUS_FAILED,
+                     "the state is damaged: its %s cannot be read; restore it from a backup", key_name(key));
+}
+
+static int load_member(void *context, const char *field, const char *value, struct error *error)
+{
+    struct baseline *baseline = context;
+    uint64_t age, cluster;
+    if (!text_to_u64(field, &age) || !text_to_u64(value, &cluster) || cluster >= age)
+        return refuse(KEY_BASELINE, error);
+    if (age < baseline->clusters.count) /* a run may have ended meanwhile */
+        baseline->clusters.items[age] = (uint32_t)cluster;
+    return 0;
+}
+
+static int load_departure(void *context, const char *id, const char *value, struct error *error)
+{
+    struct baseline *baseline = context;
+    uint64_t age;
+    if (!text_to_u64(value, &age))
+        return refuse(KEY_DEPARTED, error);
+    if (age < baseline->clusters.count &&
+        dictionary_add(&baseline->departed, id, strlen(id)) == baseline->departed_ages.count)
+        array_push(&baseline->departed_ages, (uint32_t)age);
+    return 0;
+}
+
+int baseline_load(struct store *store, const struct state *state, struct baseline *baseline,
+                  struct error *error)
+{
+    if (state->baseline_records > state->records)
+        return refuse(KEY_BASELINE, error);
+    for (uint32_t age = 0; age < state->baseline_records; age++)
+        array_push(&baseline->clusters, age);
+    return store_hash_each(store, KEY_BASELINE, load_member, baseline, error)
+               ? -1
+               : store_hash_each(store, KEY_DEPARTED, load_departure, baseline, error);
+}
+
+void baseline_free(struct baseline *baseline)
+{
+    array_free(&baseline->clusters);
+    dictionary_free(&baseline->departed);
+    array_free(&baseline->departed_ages);
+}
+
+void baseline_write_departure(struct buffer *writes, const struct state *state, const char *id, uint32_t age)
+{
+    if (age < state->baseline_records)
+        write_number_field(writes, KEY_DEPARTED, id, age);
+}
+
+void baseline_write_erasure(struct buffer *writes, const char *id)
+{
+    write_add_text(write_begin(writes, WRITE_HDEL, KEY_DEPARTED), id);
+}
+
+/* WRITE_HSET for the records that have joined another's cluster, or WRITE_HDEL for those that have left one.
+ */
+static void write_differences(struct buffer *writes, enum write_verb verb, const u32_array *former,
+                              const u32_array *clusters)
+{
+    struct write write = {0};
+    for (uint32_t age = 0, written = 0; age < clusters->count; age++) {
+        uint32_t cluster = clusters->items[age];
+        if (cluster == (age < former->count ? former->items[age] : age) ||
+            (cluster == age) != (verb == WRITE_HDEL))
+            continue;
+        if (written++ % FIELDS_PER_COMMAND == 0)
+            write = write_begin(writes, verb, KEY_BASELINE);
+        write_add_number(write, age);
+        if (verb == WRITE_HSET)
+            write_add_number(write, cluster);
+    }
+}
+
+void baseline_write(struct buffer *writes, const struct baseline *former, const u32_array *clusters,
+                    uint64_t rules)
+{
+    write_differences(writes, WRITE_HSET, &former->clusters, clusters);
+    write_differences(writes, WRITE_HDEL, &former->clusters, clusters);
+    write_begin(writes, WRITE_DEL, KEY_DEPARTED);
+    write_number_field(writes, KEY_META, "baseline_records", clusters->count);
+    write_number_field(writes, KEY_META, "baseline_rules", rules);
+}

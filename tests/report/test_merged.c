@@ -1,0 +1,105 @@
+/* Merged records, their provenance, and records.csv. */
+#include <math.h>
+
+#include "matching/merge/moment.h"
+#include "tests/support/process.h"
+#include "tests/support/test.h"
+
+#define BY_EMAIL "--set", "same_if_equal=email"
+#define merge(csv, ...)                                                                                      \
+    (expect_success(doppel_with_input(csv, "run", "-", BY_EMAIL, __VA_ARGS__)), body_of("deduplicated.csv"))
+
+static const char *body_of(const char *file)
+{
+    return strchr(read_text(test_format("out/%s", file)), '\n') + 1;
+}
+
+#define MOVER                                                                                                \
+    "id,first_name,last_name,email,phone,street,city,state,zip,seen\n"                                       \
+    "1,Eleanora,Quill,nq@mail.example,3125550142,1200 North Magnolia Boulevard,Austin,TX,78701,12/30/2016\n" \
+    "2,Nora,Vandersloot,nq@mail.example,0000000000,9 Elm St,Portland,OR,,03/01/2024\n"                       \
+    "3,Nora,Vandersloot,nq@mail.example,5035550177,9 Elm St,Portland,OR,97201,01/04/2024\n"
+
+TEST(the_parts_of_a_name_and_of_an_address_come_from_one_record)
+{
+    ck_assert_str_eq(merge(MOVER, "--set", "merge_rule=longest", "--ignore", "city"),
+                     "1,Nora,Vandersloot,nq@mail.example,3125550142,1200 North Magnolia "
+                     "Boulevard,Austin,TX,78701,12/30/2016\n");
+    ck_assert_str_eq(merge(MOVER, "--set", "merge=city=commonest"),
+                     "1,Nora,Vandersloot,nq@mail.example,3125550142,9 Elm St,Portland,OR,97201,12/30/2016\n");
+}
+
+TEST(the_newest_real_value_wins_and_its_record_is_named)
+{
+    ck_assert_str_eq(merge(MOVER, "--newest", "seen", "--set", "provenance=true"),
+                     "1,Nora,Vandersloot,nq@mail.example,5035550177,9 Elm St,Portland,OR,97201,03/01/2024\n");
+    ck_assert_str_eq(body_of("provenance.csv"), "1,2,2,2,3,3,3,3,3,2\n");
+}
+
+TEST(fillers_lose_however_many_there_are)
+{
+    ck_assert_str_eq(merge("id,name,email,born,phone,note\n"
+                           "1,Nora Quill,nq@mail.example,1900-01-01,0000000000,unknown\n"
+                           "2,Nora Quill,nq@mail.example,1900-01-01,0000000000,unknown\n"
+                           "3,Nora Quill,nq@mail.example,1980-03-25,3125550142,vip\n",
+                           "--ignore", "note"),
+                     "1,Nora Quill,nq@mail.example,1980-03-25,3125550142,vip\n");
+}
+
+TEST(a_zero_is_a_value_and_all_keeps_each_value_once)
+{
+    ck_assert_str_eq(merge("id,email,balance,tag\n1,nq@mail.example,50,red\n2,nq@mail.example,20,blue\n3,nq@"
+                           "mail.example,0,red\n",
+                           "--set", "merge=balance=newest,tag=all", "--set", "provenance=true"),
+                     "1,nq@mail.example,0,red | blue\n");
+    ck_assert_str_eq(body_of("provenance.csv"), "1,1,3,1 | 2\n");
+}
+
+TEST(the_most_trusted_source_that_has_a_value_gives_it)
+{
+    write_text("web.csv",
+               "id,email,plan,agent\n1,nq@mail.example,silver,Ada\n2,nq@mail.example,silver,Ada\n");
+    write_text("billing-07.csv", "id,email,plan,agent\n3,nq@mail.example,gold,\n");
+    doppel_ok("run", "web.csv", "./billing-07.csv", BY_EMAIL, "--set", "merge_rule=source", "--set",
+              "source_order=billing-*.csv", "--state", "state");
+    ck_assert_str_eq(body_of("deduplicated.csv"), "1,nq@mail.example,gold,Ada\n");
+    doppel_ok("report", "--state", "state", "--csv");
+    ck_assert_str_eq(body_of("deduplicated.csv"), "1,nq@mail.example,gold,Ada\n");
+}
+
+TEST(a_wrong_rule_is_refused_before_any_row_is_read)
+{
+    static const char *const cases[][2] = {{"newest=sen", "did you mean \"seen\"?"},
+                                           {"merge=zip=newst", "did you mean \"newest\"?"},
+                                           {"merge=zp=all", "merge: there is no column \"zp\""}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct outcome outcome = doppel_with_input(MOVER, "run", "-", "--events", "--set", cases[i][0]);
+        ck_assert_int_eq(outcome.status, 2);
+        assert_contains(outcome.err, cases[i][1]);
+        ck_assert_str_eq(outcome.out, "");
+    }
+}
+
+TEST(moments_follow_dates_times_and_zones)
+{
+    static const double noon = 1717243200; /* date -u -d '2024-06-01 12:00' +%s */
+    static const char *const spellings[] = {"2024-06-01 12:00",           "2024-06-01T09:00:00-03:00",
+                                            "2024-06-01 14:00:00.000+02", "2024-06-01T12:00:00Z",
+                                            "6/1/2024 12:00:00 PM",       "1717243200"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        ck_assert_msg(moment_read(spellings[i], true) == noon, "%s", spellings[i]);
+    ck_assert_double_eq(moment_read("1/6/2024 12:30 am", false), noon - 11.5 * 3600);
+    static const char *const unknown[] = {"", "soon", "nan", "inf", "9999-12-31"};
+    for (size_t i = 0; i < COUNT_OF(unknown); i++)
+        ck_assert_msg(moment_read(unknown[i], true) == -INFINITY, "%s", unknown[i]);
+}
+
+TEST(records_lists_every_row_with_its_cluster_together)
+{
+    merge("email,cluster_id\nnq@mail.example,=a\nib@post.example,b\nnq@mail.example,c\n", "--ignore",
+          "cluster_id");
+    ck_assert_str_eq(read_text("out/records.csv"), "cluster_id,cluster_size,id,email,input_cluster_id\n"
+                                                   "2,1,2,ib@post.example,b\n"
+                                                   "1,2,1,nq@mail.example,'=a\n"
+                                                   "1,2,3,nq@mail.example,c\n");
+}
