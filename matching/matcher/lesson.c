@@ -5,7 +5,7 @@
 #include "matching/model/learn.h"
 #include "matching/profile/study.h"
 
-#define MOST_SAMPLED 60000
+#define MOST_SAMPLED 40000
 #define MOST_SAMPLED_CELLS 1500000
 #define LINK_GROWTH 8
 #define FEWEST_LINKS 64

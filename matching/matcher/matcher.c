@@ -59,6 +59,14 @@ void matcher_remember(struct matcher *matcher, const struct record *record, uint
         index_add(&matcher->index, record->number);
 }
 
+static void prefetch(const struct matcher *matcher, uint32_t record)
+{
+    records_prefetch(&matcher->records, record);
+    if (record < matcher->kept.newest.count)
+        __builtin_prefetch(&matcher->kept.newest.items[record]);
+    __builtin_prefetch(&matcher->rows.inputs.items[record]);
+}
+
 /* Adds the record's pairs to the kept ones, not yet judged, since each one's lead depends on the rest. */
 static void keep_candidates(struct matcher *matcher, uint32_t record, const u32_array *candidates,
                             bool across_inputs)
@@ -73,7 +81,7 @@ static void keep_candidates(struct matcher *matcher, uint32_t record, const u32_
     sort_u32(others->items, others->count);
     others->count = unique_u32(others->items, others->count);
     for (size_t i = 0; i < others->count && matcher->has_model; i++)
-        records_prefetch(&matcher->records, others->items[i]);
+        prefetch(matcher, others->items[i]);
     for (size_t i = 0; i < others->count; i++)
         judge_consider(matcher, others->items[i], record);
 }
@@ -101,6 +109,8 @@ void matcher_add(struct matcher *matcher, const struct record *record, uint32_t 
                  const u32_array *candidates, struct buffer *said)
 {
     size_t first = matcher->kept.edges.count;
+    for (size_t i = 0; i < candidates->count && matcher->has_model; i++)
+        prefetch(matcher, candidates->items[i]);
     matcher_remember(matcher, record, input);
     if (!rows_have(&matcher->rows, record->number))
         return;

@@ -4,6 +4,7 @@
 
 /* For what a glance cannot see, such as a nickname, and for values that are rarer than usual. */
 #define SLACK (8 * BIT)
+#define LONG 24 /* in a longer cell, bigrams begin to share their bits */
 
 /* A bit for each two letters in a row, and for the first and the last letter. */
 static uint64_t bigrams_of(struct cell cell)
@@ -18,10 +19,17 @@ static uint64_t bigrams_of(struct cell cell)
     return bits;
 }
 
-static bool are_alike(uint64_t a, uint64_t b)
+/* Whether they share two in five of the shorter one's bigrams. */
+static bool are_alike(uint64_t shared, uint32_t shorter)
 {
-    int x = __builtin_popcountll(a), y = __builtin_popcountll(b);
-    return 5 * __builtin_popcountll(a & b) >= 2 * (x < y ? x : y) + 2;
+    for (uint32_t needed = (2 * min_u32(shorter, LONG) + 8) / 5; shared && --needed;)
+        shared &= shared - 1;
+    return shared;
+}
+
+static uint64_t mark_of(uint64_t bigrams)
+{
+    return (uint64_t)1 << (bigrams * 0x9e3779b97f4a7c15 >> 58);
 }
 
 static int most(int a, int b)
@@ -29,14 +37,15 @@ static int most(int a, int b)
     return a > b ? a : b;
 }
 
-static int weigh(const struct glance *glance, const struct model *model, uint32_t fact, uint64_t own)
+static int weigh(const struct glance *glance, const struct model *model, uint32_t fact, uint64_t own,
+                 uint32_t length)
 {
     const int *weights = model->weights[fact].weights;
     if (own == glance->bigrams[fact])
         return weights[LEVEL_EQUAL];
-    if (glance->bigrams[fact] && are_alike(own, glance->bigrams[fact]))
+    if (are_alike(own & glance->bigrams[fact], min_u32(length, glance->lengths[fact])))
         return most(most(weights[LEVEL_ONE_EDIT], weights[LEVEL_CONTAINED]), weights[LEVEL_TWO_EDITS]);
-    for (uint32_t other = 0; other < facts_count(&model->facts); other++)
+    for (uint32_t other = 0; glance->marks & mark_of(own) && other < facts_count(&model->facts); other++)
         if (own == glance->bigrams[other])
             return weights[LEVEL_EQUAL];
     return glance->bigrams[fact] ? weights[LEVEL_DIFFERENT] : 0;
@@ -51,12 +60,17 @@ bool glance_rules_out(struct glance *glance, const struct model *model, const st
         return false;
     if (glance->record != later + 1) {
         records_get(records, later, cells);
-        for (uint32_t fact = 0; fact < count; fact++)
+        glance->marks = 0;
+        for (uint32_t fact = 0; fact < count; fact++) {
             glance->bigrams[fact] = bigrams_of(cells[fact]);
+            glance->lengths[fact] = cells[fact].length;
+            glance->marks |= mark_of(glance->bigrams[fact]);
+        }
+        glance->prior = model_prior(model, records) - model->partners;
         glance->record = later + 1;
     }
     records_get(records, earlier, cells);
-    int sum = model_prior(model, records) - model->partners, address = 0;
+    int sum = glance->prior, address = 0;
     bool differ = false;
     for (uint32_t fact = 0; fact < count; fact++) {
         const struct fact *about = &model->facts.list.items[fact];
@@ -67,7 +81,7 @@ bool glance_rules_out(struct glance *glance, const struct model *model, const st
             return false;
         differ |= glance->bigrams[fact] && own != glance->bigrams[fact];
         *(fact_is_of_an_address(about->kind) ? &address : &sum) +=
-            weigh(glance, model, fact, own) * about->scale / 100;
+            weigh(glance, model, fact, own, cells[fact].length) * about->scale / 100;
     }
     return differ && sum + most(address, model->moved) + SLACK < VERDICT_CLOSE_FROM;
 }

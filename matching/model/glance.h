@@ -7,10 +7,16 @@
 
 #include "matching/model/model.h"
 
+#define GLANCE_MOST_FACTS 64
+
 /* Zero it whenever the records or the model change. It remembers the later record, which many pairs share. */
 struct glance {
     uint32_t record; /* plus one */
-    uint64_t bigrams[64];
+    uint64_t bigrams[GLANCE_MOST_FACTS];
+    uint32_t lengths[GLANCE_MOST_FACTS];
+    uint64_t
+        marks; /* a bit for each of its cells, to see quickly whether a value may stand in another column */
+    int prior;
 };
 
 bool glance_rules_out(struct glance *glance, const struct model *model, const struct records *records,

@@ -5,6 +5,7 @@
 #include "matching/model/look_alikes.h"
 
 #define ROUNDS 16
+#define STRANGERS_EVERY 4 /* rounds */
 #define MOST_STRANGERS 30000
 #define MOST_STRANGER_CELLS 400000
 #define STRANGERS_PER_RECORD 10
@@ -27,6 +28,7 @@
 
 /* What is learnt of one fact. The counts of a round become its shares. */
 struct estimate {
+    by_level strangers; /* these counts are kept, since they change little from round to round */
     by_level rivals[RIVAL_COUNT];
     double sharing[RIVAL_COUNT];
 };
@@ -61,13 +63,15 @@ static void count_strangers(struct learning *learning)
     const struct model *model = learning->model;
     int prior = model_prior(model, learning->lesson->records);
     struct weighing weighing;
+    for (uint32_t fact = 0; fact < learning->fact_count; fact++)
+        memset(learning->estimates[fact].strangers, 0, sizeof(by_level));
     for (size_t pair = 0; pair < learning->strangers.pairs.count; pair++) {
         const struct agreement *agreements = sample_pair(&learning->strangers, pair, model);
         model_weigh(model, prior, agreements, &weighing);
         double share = weight_to_probability(-weighing.total);
         for (uint32_t fact = 0; fact < learning->fact_count; fact++)
             if (agreements[fact].level != LEVEL_MISSING)
-                learning->u[fact][agreements[fact].level] += share;
+                learning->estimates[fact].strangers[agreements[fact].level] += share;
     }
 }
 
@@ -232,6 +236,7 @@ static void settle_fact(struct learning *learning, uint32_t fact)
     double *m = learning->m[fact], *u = learning->u[fact];
     by_level usual;
     belief_of_strangers(kind, usual);
+    memcpy(u, estimate->strangers, sizeof usual);
     shares_from_counts(u, usual, U_STRENGTH);
     bool is_main = model->rivals[RIVAL_LOOK_ALIKE].weights && fact == facts_find_main_text(&model->facts);
     if (is_main)
@@ -288,7 +293,7 @@ static void settle_priors(struct learning *learning, bool has_counted)
 static void estimate(struct learning *learning, bool strangers, bool candidates)
 {
     memset(learning->m, 0, learning->fact_count * sizeof *learning->m);
-    memset(learning->u, 0, learning->fact_count * sizeof *learning->u);
+
     memset(learning->rivals, 0, sizeof learning->rivals);
     for (uint32_t fact = 0; fact < learning->fact_count; fact++)
         memset(learning->estimates[fact].rivals, 0, sizeof learning->estimates[fact].rivals);
@@ -349,7 +354,7 @@ void model_learn(struct model *model, const struct lesson *lesson)
     dependences_find(&learning.suspects, model, lesson->records, learning.u);
     dependences_set(model, &learning.suspects, learning.m, learning.u);
     for (int round = 0; round < ROUNDS; round++)
-        estimate(&learning, true, true);
+        estimate(&learning, round % STRANGERS_EVERY == 1, true);
     if (lesson->one_to_one)
         favour_the_left_over(&learning);
 

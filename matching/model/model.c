@@ -75,6 +75,11 @@ static int least(int a, int b)
     return a < b ? a : b;
 }
 
+static int scaled(int weight, const struct fact *fact)
+{
+    return fact->scale == 100 ? weight : weight * fact->scale / 100;
+}
+
 static int weigh_fact(const struct fact_model *fact, enum fact_kind kind, struct agreement agreement)
 {
     int weight = fact->weights[agreement.level];
@@ -108,8 +113,8 @@ static void apply_dependences(const struct model *model, const struct agreement 
     }
 }
 
-int model_weight_against(const struct model *model, enum rival_kind rival, uint32_t fact,
-                         const struct agreement *agreements, const struct weighing *weighing)
+static inline int weight_against(const struct model *model, enum rival_kind rival, uint32_t fact,
+                                 const struct agreement *agreements, const struct weighing *weighing)
 {
     const struct fact *about = &model->facts.list.items[fact];
     int against_stranger = weighing->facts[fact];
@@ -119,7 +124,7 @@ int model_weight_against(const struct model *model, enum rival_kind rival, uint3
         (weighing->has_moved && fact_is_of_an_address(about->kind)))
         return 0;
     /* An agreement that strangers often have says no more against a rival. */
-    int weight = model->rivals[rival].weights[fact][agreements[fact].level] * about->scale / 100;
+    int weight = scaled(model->rivals[rival].weights[fact][agreements[fact].level], about);
     /* A thing's name and its description are among the words of its whole, so they add only a part. */
     if (weight > 0 && (about->kind == FACT_NAME || about->kind == FACT_LONG_TEXT) &&
         model->facts.single[FACT_WHOLE] != NO_FACT)
@@ -127,6 +132,12 @@ int model_weight_against(const struct model *model, enum rival_kind rival, uint3
     return weight <= 0 || about->kind == FACT_LEAD
                ? weight
                : least(weight, against_stranger > 0 ? against_stranger : 0);
+}
+
+int model_weight_against(const struct model *model, enum rival_kind rival, uint32_t fact,
+                         const struct agreement *agreements, const struct weighing *weighing)
+{
+    return weight_against(model, rival, fact, agreements, weighing);
 }
 
 /* A file may hold both people and firms, and only a firm has branches. */
@@ -144,10 +155,10 @@ void model_weigh(const struct model *model, int prior, const struct agreement *a
     const struct fact *facts = model->facts.list.items;
     uint32_t count = facts_count(&model->facts);
     for (uint32_t fact = 0; fact < count; fact++)
-        weighing->facts[fact] = agreements[fact].level == LEVEL_MISSING
-                                    ? 0
-                                    : weigh_fact(&model->weights[fact], facts[fact].kind, agreements[fact]) *
-                                          facts[fact].scale / 100;
+        weighing->facts[fact] =
+            agreements[fact].level == LEVEL_MISSING
+                ? 0
+                : scaled(weigh_fact(&model->weights[fact], facts[fact].kind, agreements[fact]), &facts[fact]);
     apply_dependences(model, agreements, weighing->facts);
     int address = 0, sum = prior;
     for (uint32_t fact = 0; fact < count; fact++)
@@ -165,7 +176,7 @@ void model_weigh(const struct model *model, int prior, const struct agreement *a
         bool applies = rival->weights && (kind != RIVAL_BRANCH || are_named(model, agreements));
         sum = applies ? rival->prior + (weighing->has_moved ? rival->moved : 0) : INT_MAX;
         for (uint32_t fact = 0; fact < count && applies; fact++)
-            sum += model_weight_against(model, kind, fact, agreements, weighing);
+            sum += weight_against(model, kind, fact, agreements, weighing);
         weighing->sums[kind] = sum;
         if (sum < weighing->total) {
             weighing->total = sum;
