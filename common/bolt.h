@@ -19,12 +19,13 @@ struct store;
 /* What all the bolts of a run have in common. */
 struct bolt_context {
     const struct schema *schema;
-    struct ratio threshold;  /* of the Jaccard join */
-    uint32_t stored_records; /* how many records the replay will bring before any new one */
-    bool events;             /* whether anyone listens to PART_EVENTS */
-    bool across_inputs;      /* only records of different inputs may match */
-    bool one_to_one;         /* and a cluster has at most one record of each input */
-    struct store *store;     /* committed state, to read; NULL unless the type has `restore` */
+    struct ratio threshold;   /* of the Jaccard join */
+    uint32_t stored_records;  /* how many records the replay will bring before any new one */
+    bool events;              /* whether anyone listens to PART_EVENTS */
+    bool across_inputs;       /* only records of different inputs may match */
+    bool one_to_one;          /* and a cluster has at most one record of each input */
+    uint64_t dropped_records; /* how many more have come, whose numbers compactions have taken out */
+    struct store *store;      /* committed state, to read; NULL unless the type has `restore` */
 };
 
 struct bolt {

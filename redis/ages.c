@@ -18,7 +18,7 @@ void ages_write_deletion(struct buffer *writes, uint32_t record)
 static int load_age(void *ages, const char *field, const char *value, struct error *error)
 {
     uint64_t record, age;
-    if (!text_to_u64(field, &record) || !text_to_u64(value, &age) || age >= record ||
+    if (!text_to_u64(field, &record) || !text_to_u64(value, &age) || age > RECORD_MOST_NUMBER ||
         record > RECORD_MOST_NUMBER)
         return error_set(error, STATUS_FAILED, "the stored age of record %s is damaged", field);
     ages_set(ages, (struct aged_record){(uint32_t)record, (uint32_t)age});

@@ -1,4 +1,4 @@
-/* KEY_AGES: a hash from the number of each live record that replaced another to its age. */
+/* KEY_AGES: a hash from the number of a live record to its age, where the two differ. */
 #pragma once
 
 #include "common/tuples/ages.h"

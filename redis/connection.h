@@ -13,6 +13,9 @@ struct store {
     char *name;
     char server[48]; /* the run_id of the server that it first reached */
     char *keys[KEY_COUNT];
+    /* See store_guard_numbers. The witness is a second connection, since this one may be owed a reply. */
+    struct store *witness;
+    uint64_t dropped;
 };
 
 /* See store_set_attendant. */

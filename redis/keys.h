@@ -37,6 +37,9 @@ enum key {
 #define LAST_RUN_FIELD "last_run"
 /* A field of KEY_META: the last batch that deleted, replaced or erased anything. */
 #define REMOVED_IN_FIELD "removed_in"
+/* Fields of KEY_META: see `dead` and `dropped` in state.h. */
+#define DEAD_FIELD "dead"
+#define DROPPED_FIELD "dropped"
 
 const char *key_name(enum key key);
 

@@ -61,18 +61,26 @@ bool schema_from_json(const json_t *json, struct schema *schema)
 }
 
 static const char *const meta_fields[] = {
-    "format",       "batch",    "records",          "inputs",         "unbuilt", "deletions", "run",
-    "finished_run", "repeated", "baseline_records", "baseline_rules", "columns", "topology"};
+    "format",         "batch",    "records",      "inputs",   "unbuilt",
+    "deletions",      "run",      "finished_run", "repeated", "baseline_records",
+    "baseline_rules", DEAD_FIELD, DROPPED_FIELD,  "columns",  "topology"};
 
 static int read_meta_field(void *context, size_t index, const char *value, size_t length, struct error *error)
 {
     struct state *state = context;
-    uint64_t *numbers[] = {&state->format,        &state->batch,
-                           &state->records,       &state->inputs,
-                           &state->unbuilt,       &state->deletions,
-                           &state->run,           &state->finished_run,
-                           &state->repeated,      &state->baseline_records,
-                           &state->baseline_rules};
+    uint64_t *numbers[] = {&state->format,
+                           &state->batch,
+                           &state->records,
+                           &state->inputs,
+                           &state->unbuilt,
+                           &state->deletions,
+                           &state->run,
+                           &state->finished_run,
+                           &state->repeated,
+                           &state->baseline_records,
+                           &state->baseline_rules,
+                           &state->dead,
+                           &state->dropped};
     bool readable;
     if (index < COUNT_OF(numbers)) {
         readable = !value || text_to_u64(value, numbers[index]);

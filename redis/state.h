@@ -18,7 +18,9 @@ struct origin {
 struct state {
     uint64_t format;  /* 0 if nothing is stored yet */
     uint64_t batch;   /* the last one committed */
-    uint64_t records; /* numbers given out, to records since deleted too */
+    uint64_t records; /* numbers in use, by deleted records too */
+    uint64_t dead;    /* records deleted or replaced since the last compaction */
+    uint64_t dropped; /* numbers that compactions have taken out; with `records`, all that ever came */
     uint64_t inputs;  /* input numbers given out */
     uint64_t unbuilt; /* how many of the last records a rebuild has yet to process */
     uint64_t run;

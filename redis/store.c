@@ -29,6 +29,7 @@ void store_close(struct store *store)
 {
     if (!store)
         return;
+    store_close(store->witness);
     if (store->context)
         redisFree(store->context);
     for (enum key key = 0; key < KEY_COUNT; key++)
@@ -42,9 +43,33 @@ void store_set_attendant(store_attendant *attend, void *context)
     connection_attendant = (struct attendant){attend, context, clock_seconds()};
 }
 
-static int visit_elements(const redisReply *reply, size_t first, store_visitor *visit, void *context,
-                          struct error *error)
+int store_guard_numbers(struct store *store, struct error *error)
 {
+    store->witness = store_open(&store->address, store->name, error);
+    return store->witness ? store_hash_get_number(store, KEY_META, DROPPED_FIELD, &store->dropped, error)
+                          : -1;
+}
+
+/* Call it after a reply has come, and before that is used. */
+static int check_numbers(struct store *store, struct error *error)
+{
+    uint64_t dropped;
+    if (!store->witness)
+        return 0;
+    if (connection_refresh(store->witness, error) ||
+        store_hash_get_number(store->witness, KEY_META, DROPPED_FIELD, &dropped, error))
+        return -1;
+    return dropped == store->dropped ? 0
+                                     : error_set(error, STATUS_FAILED,
+                                                 "the running topology compacted the state while this "
+                                                 "command read it; run the command again");
+}
+
+static int visit_elements(struct store *store, const redisReply *reply, size_t first, store_visitor *visit,
+                          void *context, struct error *error)
+{
+    if (check_numbers(store, error))
+        return -1;
     for (size_t i = 0; i < reply->elements; i++)
         if (visit(context, first + i, reply->element[i]->str, reply->element[i]->len, error))
             return -1;
@@ -74,7 +99,7 @@ int store_list_each(struct store *store, enum key key, size_t first, size_t coun
         more = page->elements == PAGE_ITEMS && first + PAGE_ITEMS < end;
         if (more)
             request_page(store, key, first + PAGE_ITEMS, end);
-        int result = visit_elements(page, first, visit, context, error);
+        int result = visit_elements(store, page, first, visit, context, error);
         freeReplyObject(page);
         if (result && more)
             reply_discard(connection_reply(store, &(struct error){0}));
@@ -91,7 +116,7 @@ int store_hash_get_many(struct store *store, enum key key, const char *const *fi
         return 0;
     redisReply *reply = connection_command_with(store, (const char *[]){"HMGET", store->keys[key], NULL},
                                                 fields, count, error);
-    int result = reply ? visit_elements(reply, 0, visit, context, error) : -1;
+    int result = reply ? visit_elements(store, reply, 0, visit, context, error) : -1;
     reply_discard(reply);
     return result;
 }
@@ -137,6 +162,7 @@ int store_hash_each(struct store *store, enum key key, store_field_visitor *visi
         if (!reply)
             return -1;
         const redisReply *page = take_scan_page(reply, cursor);
+        result = check_numbers(store, error);
         for (size_t i = 0; i + 1 < page->elements && !result; i += 2)
             result = visit(context, page->element[i]->str, page->element[i + 1]->str, error);
         freeReplyObject(reply);

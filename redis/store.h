@@ -22,6 +22,10 @@ void store_close(struct store *store);
 typedef int store_attendant(void *context, double waited, struct error *error);
 void store_set_attendant(store_attendant *attend, void *context);
 
+/* For a reader beside a running topology: from now on, a walk fails if the records have been numbered again
+ * (see compaction.h), before it visits anything that has the new numbers. */
+int store_guard_numbers(struct store *store, struct error *error);
+
 /* Gets each value in turn, as a C string that lives for the call; NULL stands for a field that is not
  * there. `index` counts from 0 in a list or a request. It must not use the store. Nonzero stops the walk. */
 typedef int store_visitor(void *context, size_t index, const char *value, size_t length, struct error *error);

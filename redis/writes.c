@@ -76,7 +76,7 @@ const char *write_verb_name(enum write_verb verb)
 {
     static const char *const names[] = {
         [WRITE_RPUSH] = "RPUSH", [WRITE_LSET] = "LSET", [WRITE_HSET] = "HSET", [WRITE_HINCRBY] = "HINCRBY",
-        [WRITE_HDEL] = "HDEL",   [WRITE_XADD] = "XADD", [WRITE_DEL] = "DEL",
+        [WRITE_HDEL] = "HDEL",   [WRITE_XADD] = "XADD", [WRITE_DEL] = "DEL",   [WRITE_RENAME] = "RENAME",
     };
     return names[verb];
 }

@@ -15,7 +15,8 @@ enum write_verb {
     WRITE_HINCRBY, /* one field and its increment */
     WRITE_HDEL,    /* fields */
     WRITE_XADD,    /* options, an id, then fields and values in turn */
-    WRITE_DEL,     /* nothing */
+    WRITE_DEL,     /* nothing, or more keys */
+    WRITE_RENAME,  /* the new name */
 };
 
 /* A command under way. It takes arguments until the next command begins in the same buffer, or the

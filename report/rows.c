@@ -40,8 +40,8 @@ static int write_rows(struct results *results, struct error *error)
     free(rejects.first);
 
     const struct state *state = results->state;
-    json_int_t deleted = 0, accepted = (json_int_t)state->records, repeated = (json_int_t)state->repeated,
-               rejected = (json_int_t)rejects.count;
+    json_int_t deleted = (json_int_t)state->dropped, accepted = deleted + (json_int_t)state->records,
+               repeated = (json_int_t)state->repeated, rejected = (json_int_t)rejects.count;
     for (uint32_t record = 0; record < state->records; record++)
         deleted += !*results_id(results, record);
     json_object_set_new(results->report, "records", json_integer(accepted - deleted));

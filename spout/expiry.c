@@ -191,13 +191,6 @@ static struct timed_record take_earliest(struct expiry *expiry)
     return earliest;
 }
 
-void expiry_add_all_again(struct expiry *expiry, const struct id_table *ids)
-{
-    array_free(&expiry->heap);
-    for (size_t i = 0; i < ids->holders.count; i++)
-        expiry_add(expiry, ids, &ids->holders.items[i]);
-}
-
 void expiry_write_batch(struct expiry *expiry, uint32_t records, struct buffer *writes)
 {
     if (expiry->clock_field) {

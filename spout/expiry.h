@@ -53,8 +53,6 @@ bool expiry_is_due_by(const struct expiry *expiry, const struct id_holder *holde
 
 /* Takes note of the record that has just been given to this holder. */
 void expiry_add(struct expiry *expiry, const struct id_table *ids, const struct id_holder *holder);
-/* Call it when the holders have changed places. */
-void expiry_add_all_again(struct expiry *expiry, const struct id_table *ids);
 /* For a batch with new records, after which the state has numbered `records`. */
 void expiry_write_batch(struct expiry *expiry, uint32_t records, struct buffer *writes);
 

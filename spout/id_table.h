@@ -36,14 +36,3 @@ static inline void id_table_free(struct id_table *table)
     dictionary_free(&table->ids);
     array_free(&table->holders);
 }
-
-/* Forgets the ids that no record holds. The other holders change places. */
-static inline void id_table_drop_vacant(struct id_table *table)
-{
-    struct id_table kept = {0};
-    for (uint32_t i = 0; i < table->holders.count; i++)
-        if (table->holders.items[i].record != ID_VACANT)
-            *id_table_holder(&kept, text_pool_get(&table->ids.entries, i)) = table->holders.items[i];
-    id_table_free(table);
-    *table = kept;
-}

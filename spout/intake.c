@@ -16,11 +16,6 @@ void intake_free(struct intake *intake)
 
 void intake_begin(struct intake *intake, struct batch *batch, uint32_t first_record)
 {
-    if (2 * intake->removals > intake->ids.holders.count) { /* so memory follows the live records */
-        id_table_drop_vacant(&intake->ids);
-        expiry_add_all_again(&intake->expiry, &intake->ids);
-        intake->removals = 0;
-    }
     expiry_tick(&intake->expiry);
     intake->batch = batch;
     batch->header.first_record = first_record;
@@ -172,7 +167,6 @@ static void delete_holder(struct intake *intake, struct id_holder *holder, uint3
         baseline_write_departure(&intake->batch->parts[PART_WRITES], intake->state,
                                  id_table_id(&intake->ids, holder), holder->age);
     holder->record = ID_VACANT;
-    intake->removals++;
 }
 
 bool intake_expire(struct intake *intake, size_t most)

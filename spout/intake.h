@@ -16,7 +16,6 @@ struct intake {
     struct id_table ids;
     struct ledger decisions;
     struct ages stored_ages; /* for the replay */
-    size_t removals;         /* since the id table last dropped its vacant ids */
     struct expiry expiry;
     struct batch *batch;
     struct buffer stored_rows; /* one RPUSH, which the batch's other writes must not interrupt */

@@ -31,26 +31,35 @@ struct spout {
     ARRAY(struct receipt) receipts;
 };
 
-struct spout *spout_open(const struct spout_plan *plan, struct store *store, struct error *error)
+/* All that goes by record number is loaded here, since a compaction changes the numbers. */
+static int load(struct spout *spout, struct error *error)
 {
-    struct spout *spout = memory_zeroed(1, sizeof *spout);
-    spout->plan = plan;
-    spout->store = store;
-    spout->intake.settings = plan->settings;
-    spout->intake.state = &spout->state;
-    spout->intake.parts = plan->parts;
-    spout->replay_records = 1;
+    const struct spout_plan *plan = spout->plan;
+    struct store *store = spout->store;
+    spout->intake =
+        (struct intake){plan->settings, &spout->state, plan->parts, .rejected = spout->intake.rejected};
     if (state_load(store, &spout->state, error) || ages_load(store, &spout->intake.stored_ages, error) ||
         decisions_load(store, spout->state.records, &spout->intake.decisions, error) ||
         columns_find_deletion_field(&spout->state.schema, plan->settings, &spout->intake.deletion_field,
                                     error) ||
         (plan->input_count &&
-         expiry_open(&spout->intake.expiry, plan->settings, &spout->state, store, error))) {
-        spout_close(spout);
-        return NULL;
-    }
+         expiry_open(&spout->intake.expiry, plan->settings, &spout->state, store, error)))
+        return -1;
+    spout->replayed = 0;
     spout->to_replay = (uint32_t)spout->state.records;
-    return spout;
+    return 0;
+}
+
+struct spout *spout_open(const struct spout_plan *plan, struct store *store, struct error *error)
+{
+    struct spout *spout = memory_zeroed(1, sizeof *spout);
+    spout->plan = plan;
+    spout->store = store;
+    spout->replay_records = 1;
+    if (!load(spout, error))
+        return spout;
+    spout_close(spout);
+    return NULL;
 }
 
 static void close_input(struct spout *spout)
@@ -202,6 +211,21 @@ static enum spout_result read_input(struct spout *spout, struct input *input, st
 bool spout_is_restored(const struct spout *spout)
 {
     return spout->replayed == spout->to_replay;
+}
+
+int spout_start_over(struct spout *spout, struct error *error)
+{
+    uint64_t inputs = spout->state.inputs; /* the input in hand may have committed nothing yet */
+    intake_free(&spout->intake);
+    state_free(&spout->state);
+    int result = load(spout, error);
+    spout->state.inputs = inputs;
+    return result;
+}
+
+const struct state *spout_state(const struct spout *spout)
+{
+    return &spout->state;
 }
 
 void spout_look_up(struct spout *spout, const char *packed, struct batch *batch)

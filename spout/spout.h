@@ -3,8 +3,8 @@
 #pragma once
 
 #include "redis/store.h"
-#include "spout/rejects.h"
 #include "spout/decide.h"
+#include "spout/rejects.h"
 #include "spout/source.h"
 
 struct spout_plan {
@@ -54,6 +54,12 @@ enum spout_result spout_decide(struct spout *spout, const char *packed, size_t s
                                struct batch *batch, struct error *error);
 /* Starts a batch that has no records. */
 void spout_begin_empty(struct spout *spout, struct batch *batch);
+
+/* For when all that it has sent is committed, and the state has been compacted: it replays the stored records
+ * again, and then reads on. The input stays open meanwhile. */
+int spout_start_over(struct spout *spout, struct error *error);
+/* The state as it will be once all that has been sent is committed. Good until spout_start_over. */
+const struct state *spout_state(const struct spout *spout);
 
 /* After SPOUT_WAIT: readable when it is worth asking again; or -1. */
 int spout_descriptor(const struct spout *spout);

@@ -84,7 +84,7 @@ static int open_score(struct bolt *bolt, struct error *error)
     struct score *score = bolt->state = memory_zeroed(1, sizeof *score);
     matcher_open(&score->memory.matcher, context->schema,
                  (struct matcher_settings){settings->threshold, settings->warm_up, context->across_inputs,
-                                           context->one_to_one});
+                                           context->one_to_one, context->dropped_records});
     return overrides_apply(&settings->overrides, &score->memory.matcher.model.profile, error);
 }
 

@@ -1,6 +1,7 @@
 /* A record's age is the number under which its id first came. An update gives the record a new number and
  * leaves its age, so whatever goes to the oldest record, such as naming a cluster, stays with it. No two live
- * records have the same age. Zeroed, it knows of no update. */
+ * records have the same age. A compaction changes the ages and keeps their order, so an age may
+ * then be above its record's number. Zeroed, it knows of no update. */
 #pragma once
 
 #include "common/containers/array.h"

@@ -38,6 +38,9 @@ enum batch_flag {
     BATCH_QUERY = 16, /* one record to look up: emit its matches, and remember and write nothing */
     BATCH_ASKED = 32, /* someone waits to hear that it has gone through */
     BATCH_LEARN = 64, /* learn from the decisions now, and judge every pair again */
+    /* The state has been compacted, and `first_record` records will be replayed. The batch is empty. A bolt
+     * never sees it: it is closed, and then opened and restored again. */
+    BATCH_RENUMBERED = 128,
 };
 
 struct batch_header {
@@ -46,6 +49,7 @@ struct batch_header {
     uint32_t first_record, record_count;
     uint32_t input; /* which of the state's inputs the records came from, from 0 */
     uint32_t flags;
+    uint64_t dropped_records; /* with BATCH_RENUMBERED, for the bolts' context */
 };
 
 struct batch {

@@ -14,7 +14,7 @@
 bool lesson_is_due(const struct matcher *matcher)
 {
     const struct model *model = &matcher->model;
-    uint64_t records = rows_count(&matcher->rows);
+    uint64_t records = matcher_arrivals(matcher);
     if (!matcher->has_model)
         return records >= matcher->settings.warm_up;
     return !model->fixed &&
@@ -25,7 +25,7 @@ bool lesson_is_due(const struct matcher *matcher)
 bool lesson_is_due_at_end(const struct matcher *matcher)
 {
     const struct model *model = &matcher->model;
-    uint32_t records = rows_count(&matcher->rows);
+    uint64_t records = matcher_arrivals(matcher);
     if (!matcher->has_model)
         return records;
     return !model->fixed && records > model->records &&
@@ -153,7 +153,7 @@ static void judge_again(struct matcher *matcher, bool keeps_all)
 void lesson_take(struct matcher *matcher, struct buffer *said)
 {
     struct revision revision = {0};
-    uint32_t records = rows_count(&matcher->rows);
+    uint64_t records = matcher_arrivals(matcher);
     study_columns(matcher);
     gather_pairs(matcher, records <= matcher->settings.warm_up, &revision.before);
     learn(matcher);

@@ -119,7 +119,7 @@ void matcher_add(struct matcher *matcher, const struct record *record, uint32_t 
         return;
     /* An early model knows too little to say which pairs are hopeless. */
     judge_candidates(matcher, &matcher->model, first,
-                     !matcher->model.fixed && record->number < matcher->settings.warm_up);
+                     !matcher->model.fixed && matcher_arrivals(matcher) <= matcher->settings.warm_up);
     for (size_t i = 0; i < matcher->in_hand.count; i++)
         matcher_keep(matcher, matcher->in_hand.items[i]);
     judge_partners(matcher, record->number);

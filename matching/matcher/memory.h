@@ -11,6 +11,7 @@ struct matcher_settings {
     double threshold;
     uint64_t warm_up;
     bool across_inputs, one_to_one;
+    uint64_t dropped_records; /* deleted ones that have no number any more */
 };
 
 struct matcher {
@@ -33,4 +34,10 @@ static inline void matcher_keep(struct matcher *matcher, struct match pair)
 {
     graph_add(&matcher->kept, pair);
     matcher->link_count += pair.kind == MATCH_LINK;
+}
+
+/* How many records have ever come. The warm-up and the lessons go by this, since numbers are used again. */
+static inline uint64_t matcher_arrivals(const struct matcher *matcher)
+{
+    return matcher->settings.dropped_records + rows_count(&matcher->rows);
 }

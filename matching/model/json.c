@@ -252,7 +252,7 @@ static int read_profile(struct model *model, const json_t *root, struct error *e
                          MODEL_FORMAT);
     model->format = (uint32_t)format;
     model->fixed = json_is_true(json_object_get(root, "fixed"));
-    model->records = (uint32_t)json_integer_value(json_object_get(root, "records"));
+    model->records = (uint64_t)json_integer_value(json_object_get(root, "records"));
     model->links = (uint32_t)json_integer_value(json_object_get(root, "links"));
     const json_t *counts = json_object_get(json_object_get(root, "histogram"), "counts");
     for (size_t bin = 0; bin < MODEL_HISTOGRAM_BINS; bin++)

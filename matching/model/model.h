@@ -55,11 +55,12 @@ struct model {
     struct fact_model *weights; /* for each fact */
     ARRAY(struct dependence) dependences;
     struct rival rivals[RIVAL_COUNT];
-    int partners;            /* log2 of the mean number of other records that a record's entity has */
-    int moved;               /* the weight of another address, against a stranger */
-    uint32_t format;         /* of the file that it was read from, or MODEL_FORMAT */
-    bool fixed;              /* it was given, and is not learnt again */
-    uint32_t records, links; /* how many there were when it was learnt */
+    int partners;     /* log2 of the mean number of other records that a record's entity has */
+    int moved;        /* the weight of another address, against a stranger */
+    uint32_t format;  /* of the file that it was read from, or MODEL_FORMAT */
+    bool fixed;       /* it was given, and is not learnt again */
+    uint64_t records; /* how many had come when it was learnt */
+    uint32_t links;   /* how many there were then */
     uint32_t histogram[MODEL_HISTOGRAM_BINS]; /* of the weights of the candidates that it was learnt from */
 };
 

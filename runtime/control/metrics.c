@@ -30,6 +30,7 @@ static const struct series topology_series[] = {
     {"source_lag_bytes", "source_lag_bytes", "gauge", "Bytes of files and pipes that are not read yet."},
     {"source_lag_entries", "source_lag_entries", "gauge", "Entries of a stream that are not read yet."},
     {"restarts", "restarts_total", "counter", "Restarts of the topology."},
+    {"compactions", "compactions_total", "counter", "Compactions of the state since the command started."},
     {"uptime_seconds", "uptime_seconds", "gauge", "Seconds since the command started."},
 };
 

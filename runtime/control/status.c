@@ -13,6 +13,8 @@ const char *status_word(const struct run *run)
         return "stalled";
     if (run->board->stopping)
         return "draining";
+    if (run->board->is_compacting)
+        return "compacting";
     if (run->board->replayed < state_built_records(&run->state))
         return "restoring";
     return run->board->paused ? "inactive" : "active";
@@ -75,6 +77,7 @@ json_t *status_to_json(const struct run *run)
         status_word(run), "state", buffer_text(&shown), "uptime_seconds", clock_seconds() - run->started_at,
         "records", (json_int_t)run->board->records, "pairs", (json_int_t)run->board->pairs, "committed_batch",
         (json_int_t)run->board->committed, "restarts", (json_int_t)run->restarts, "processes", processes);
+    json_object_set_new(status, "compactions", json_integer((json_int_t)run->compactions));
     add_health(status, run);
     json_object_set_new(status, "source_lag_bytes", json_integer((json_int_t)run->board->lag_bytes));
     json_object_set_new(status, "source_lag_entries", json_integer((json_int_t)run->board->lag_entries));

@@ -12,12 +12,14 @@
 struct board {
     size_t size;
     struct trace *trace;
-    _Atomic bool stopping;                   /* set by the supervisor: read no more, and drain */
-    _Atomic bool paused;                     /* the same, but only until it is cleared */
-    _Atomic uint64_t committed;              /* the last batch known to be in Redis */
-    _Atomic uint64_t stored;                 /* the last batch that this command wrote to Redis */
-    _Atomic uint64_t on_disk;                /* the last batch that would outlast a power cut */
-    _Atomic uint64_t replayed;               /* stored records restored so far */
+    _Atomic bool stopping;       /* set by the supervisor: read no more, and drain */
+    _Atomic bool paused;         /* the same, but only until it is cleared */
+    _Atomic bool is_compacting;  /* set by the spout once all is committed; it waits until that is cleared */
+    _Atomic bool cannot_compact; /* a compaction has failed, so this command tries no more */
+    _Atomic uint64_t committed;  /* the last batch known to be in Redis */
+    _Atomic uint64_t stored;     /* the last batch that this command wrote to Redis */
+    _Atomic uint64_t on_disk;    /* the last batch that would outlast a power cut */
+    _Atomic uint64_t replayed;   /* stored records restored so far */
     _Atomic uint64_t records, pairs;         /* committed by this run */
     _Atomic uint64_t records_sent;           /* by the spout; those beyond `records` are not committed yet */
     _Atomic double stored_at;                /* when `stored` last rose, or else when the command started */

@@ -6,6 +6,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
+#include "redis/compaction.h"
 #include "redis/writer.h"
 #include "redis/writes.h"
 #include "runtime/supervisor/admission.h"
@@ -81,7 +82,7 @@ static int begin_epoch(struct run *run, struct error *error)
     if (claim_take(&run->claim, run->store, error))
         return -1;
     run->epoch = run->claim.epoch;
-    return reload_state(run, error);
+    return compaction_remove_drafts(run->store, error) ? -1 : reload_state(run, error);
 }
 
 int run_reconnect(struct run *run, struct error *error)
@@ -108,7 +109,7 @@ static int enter_state(struct run *run, struct error *error)
         begin_epoch(run, error))
         return -1;
     run->first_epoch = run->epoch;
-    run->records_at_start = run->state.records;
+    run->records_at_start = run->state.dropped + run->state.records;
     if (run->purpose != RUN_FEED && run->purpose != RUN_REBUILD)
         return 0;
     struct buffer writes = {0};
@@ -163,6 +164,22 @@ int run_open(struct run *run, enum run_purpose purpose, const struct topology *t
     return 0;
 }
 
+int run_compact(struct run *run, struct error *error)
+{
+    if (reload_state(run, error))
+        return -1;
+    if (!compaction_run(run->store, &run->state, run->epoch, error)) {
+        run->compactions++;
+        return reload_state(run, error);
+    }
+    if (error->status == STATUS_RETRY)
+        return -1;
+    log_warning("cannot compact the state, so deleted records take memory until the next run: %s",
+                error->message);
+    run->board->cannot_compact = true;
+    return compaction_remove_drafts(run->store, error);
+}
+
 int run_conclude(struct run *run, struct error *error)
 {
     /* A run that was cut short stays open, so that the same command carries on with it. */
@@ -183,9 +200,9 @@ json_t *run_figures(const struct run *run)
     }
     return json_pack("{sI so so sb sI sI sI so}", "number", (json_int_t)run->state.run, "inputs", inputs,
                      "forms", forms, "interrupted", (int)run->board->stopping, "records_added",
-                     (json_int_t)(run->state.records - run->records_at_start), "pairs_added",
-                     (json_int_t)run->board->pairs, "restarts", (json_int_t)run->restarts, "nodes",
-                     board_nodes_to_json(run->board, &run->wiring, run->topology));
+                     (json_int_t)(run->state.dropped + run->state.records - run->records_at_start),
+                     "pairs_added", (json_int_t)run->board->pairs, "restarts", (json_int_t)run->restarts,
+                     "nodes", board_nodes_to_json(run->board, &run->wiring, run->topology));
 }
 
 void run_close(struct run *run)

@@ -28,7 +28,7 @@ struct run {
     struct claim claim;
     struct state state; /* as it was when the topology last started; once that has ended, as it is */
     uint64_t first_epoch, epoch;
-    uint64_t records_at_start, restarts;
+    uint64_t records_at_start, restarts, compactions;
     bool is_recovering;
     char stall[360];          /* what holds it up, or empty: see watch.h */
     struct rewriter rewriter; /* used only with a state folder */
@@ -45,6 +45,10 @@ void run_close(struct run *run);
 
 /* Connects afresh as the state's writer, begins an epoch and loads the state. */
 int run_reconnect(struct run *run, struct error *error);
+
+/* While the children wait: compacts it, and loads it again. If Redis refuses, as for lack of memory,
+ * it warns and leaves the state as it was. */
+int run_compact(struct run *run, struct error *error);
 
 /* After the last batch: marks the run as finished, unless it was cut short, and loads the state. */
 int run_conclude(struct run *run, struct error *error);

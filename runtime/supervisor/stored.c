@@ -33,7 +33,7 @@ int stored_open_unbuilt(struct stored *stored, const struct stored_flags *flags,
     if (backend_open(&stored->backend, flags->state, flags->redis, BACKEND_READ, error) ||
         choose_name(stored, flags->name, error) ||
         !(stored->store = backend_connect(&stored->backend, stored->name, error)) ||
-        state_load(stored->store, &stored->state, error))
+        store_guard_numbers(stored->store, error) || state_load(stored->store, &stored->state, error))
         return -1;
     return stored->state.format ? 0
                                 : error_set(error, STATUS_USAGE, "the state \"%s\" is empty", stored->name);

@@ -24,6 +24,30 @@ struct supervisor {
     bool was_refused; /* the last failure was that Redis refused a child, or hung up on it */
 };
 
+/* The children all wait meanwhile, which is no stall. */
+static int compact(struct supervisor *supervisor, struct error *error)
+{
+    struct run *run = supervisor->run;
+    watch_end(&supervisor->duties.watch, run);
+    if (run_compact(run, error))
+        return -1;
+    watch_begin(&supervisor->duties.watch, run);
+    run->board->replayed = 0;
+    run->board->is_compacting = false;
+    return 0;
+}
+
+static int tick(struct supervisor *supervisor, struct children *children, bool *done, struct error *error)
+{
+    struct run *run = supervisor->run;
+    /* Read before the duties, which then collect any answer that still has the old numbers. */
+    bool is_due = run->board->is_compacting;
+    if (duties_attend(&supervisor->duties, is_due ? 0 : TICK_MILLISECONDS, error) ||
+        backend_check(&run->backend, error) || children_check(children, done, error))
+        return -1;
+    return is_due ? compact(supervisor, error) : 0;
+}
+
 static int run_topology(struct supervisor *supervisor, struct error *error)
 {
     struct run *run = supervisor->run;
@@ -39,11 +63,10 @@ static int run_topology(struct supervisor *supervisor, struct error *error)
     int result = children_start(&children, run, error);
     watch_begin(&supervisor->duties.watch, run);
     for (bool done = false; !result && !done; progress_update(&progress, run))
-        if (duties_attend(&supervisor->duties, TICK_MILLISECONDS, error) ||
-            backend_check(&run->backend, error) || children_check(&children, &done, error))
-            result = -1;
+        result = tick(supervisor, &children, &done, error);
     watch_end(&supervisor->duties.watch, run);
     children_stop(&children);
+    run->board->is_compacting = false;
     supervisor->was_refused = children.was_refused;
     progress_end(&progress);
     return result;

@@ -17,7 +17,7 @@ struct config {
     struct merge_settings merge;
     char *state, *redis, *redis_password;
     uint64_t batch_size, queue_bytes;
-    uint64_t restarts;
+    uint64_t restarts, compact_after;
     double redis_patience, stall_after, erase_within;
     char *metrics;
     enum log_format log_format;

@@ -9,7 +9,7 @@ struct description {
     char *type_name;
     char *redis, *state; /* the URL and the name of the state, for a bolt that restores from it */
     struct ratio threshold, look_up_threshold;
-    uint64_t stored_records, piece_bytes;
+    uint64_t stored_records, dropped_records, piece_bytes;
     bool events, across_inputs, one_to_one;
     bool verifies; /* no suffix bolt follows, so it must turn its candidates into matches */
     const struct bolt_type *type;

@@ -1,5 +1,7 @@
 #include "runtime/worker/role_bolt.h"
 
+#include <malloc.h>
+
 #include "common/base/clock.h"
 #include "common/tuples/pair.h"
 #include "runtime/worker/description.h"
@@ -64,15 +66,40 @@ static int execute_piece(struct host *host, struct error *error)
     return send_output(host, error);
 }
 
+static int open_bolt(struct host *host, struct error *error)
+{
+    const struct bolt_type *type = host->node.type;
+    if (type->open && type->open(&host->bolt, error))
+        return -1;
+    return type->restore ? type->restore(&host->bolt, error) : 0;
+}
+
+static int start_over(struct host *host, struct error *error)
+{
+    const struct batch_header *header = &host->input.header;
+    host->busy_since = clock_seconds();
+    if (host->node.type->close)
+        host->node.type->close(&host->bolt);
+    malloc_trim(0);
+    host->bolt.state = NULL;
+    host->context.threshold = host->node.threshold;
+    host->context.stored_records = header->first_record;
+    host->context.dropped_records = header->dropped_records;
+    if (open_bolt(host, error))
+        return -1;
+    host->output.header = *header;
+    host->meter->batch = header->number;
+    return send_output(host, error);
+}
+
 static int host_bolt(struct host *host, struct error *error)
 {
     const struct bolt_type *type = host->node.type;
-    if ((type->open && type->open(&host->bolt, error)) ||
-        (type->restore && type->restore(&host->bolt, error)))
+    if (open_bolt(host, error))
         return -1;
     do {
         if (transport_receive_piece(host->transport, type->own_input, &host->input, error) ||
-            execute_piece(host, error))
+            (batch_has(&host->input, BATCH_RENUMBERED) ? start_over : execute_piece)(host, error))
             return -1;
     } while (!batch_has(&host->input, BATCH_END) || batch_has(&host->input, BATCH_MORE));
     return 0;
@@ -82,9 +109,9 @@ static int open_and_host(struct host *host, struct error *error)
 {
     const struct description *node = &host->node;
     struct redis_address address;
-    host->context = (struct bolt_context){&node->schema, node->threshold,     (uint32_t)node->stored_records,
-                                          node->events,  node->across_inputs, node->one_to_one,
-                                          NULL};
+    host->context = (struct bolt_context){
+        &node->schema,       node->threshold,  (uint32_t)node->stored_records, node->events,
+        node->across_inputs, node->one_to_one, node->dropped_records,          NULL};
     if (node->type->restore && (redis_address_parse(&address, node->redis, error) ||
                                 !(host->context.store = store_open(&address, node->state, error))))
         return -1;

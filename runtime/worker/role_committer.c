@@ -130,6 +130,8 @@ static int take_batch(struct committer *committer, struct error *error)
     struct record *record = &committer->record;
     if (batch_has(batch, BATCH_QUERY))
         return 0;
+    if (batch_has(batch, BATCH_RENUMBERED))
+        text_pool_free(&committer->ids);
     for (struct record_cursor at = batch_records(batch, run->state.schema.names.count);
          record_next(&at, record);)
         text_pool_add(&committer->ids, record->id, strlen(record->id));

@@ -3,6 +3,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/numbers.h"
+#include "redis/compaction.h"
 #include "redis/decisions.h"
 #include "redis/writes.h"
 #include "runtime/worker/roles.h"
@@ -22,13 +23,17 @@ struct feeder {
     bool is_flushed;
     double waited_seconds, sent_at, lag_due_at;
     uint64_t questions_sent;
+    uint64_t dead; /* as in struct state, with the batches that are on their way */
 };
 
 /* An erasure may take the text of rejected rows alone. */
-static void note_removals(struct batch *batch, const struct mailbox *mailbox)
+static void note_removals(struct feeder *feeder, const struct mailbox *mailbox)
 {
-    if (batch->parts[PART_DELETIONS].size ||
-        (batch_has(batch, BATCH_ASKED) && mailbox->question == QUESTION_FORGET))
+    struct batch *batch = &feeder->batch;
+    size_t count = BATCH_COUNT(batch, PART_DELETIONS, uint32_t);
+    if (count)
+        write_number_field(&batch->parts[PART_WRITES], KEY_META, DEAD_FIELD, feeder->dead += count);
+    if (count || (batch_has(batch, BATCH_ASKED) && mailbox->question == QUESTION_FORGET))
         write_number_field(&batch->parts[PART_WRITES], KEY_META, REMOVED_IN_FIELD, batch->header.number);
 }
 
@@ -36,7 +41,7 @@ static int send_batch(struct feeder *feeder, struct error *error)
 {
     struct batch *batch = &feeder->batch;
     struct board *board = feeder->child->run->board;
-    note_removals(batch, &board->mailbox);
+    note_removals(feeder, &board->mailbox);
     feeder->child->meter->tuples_out += batch_has(batch, BATCH_REPLAY) ? 0 : batch->header.record_count;
     feeder->child->meter->true_pairs_out +=
         tracer_note_records(&feeder->tracer, &feeder->child->run->state.schema, batch);
@@ -128,11 +133,43 @@ static void note_lag(struct feeder *feeder, struct board *board)
     feeder->lag_due_at = clock_seconds() + LAG_SECONDS;
 }
 
+static bool should_compact(const struct feeder *feeder)
+{
+    const struct run *run = feeder->child->run;
+    return run->purpose == RUN_FEED && !run->board->stopping && !run->board->cannot_compact &&
+           spout_is_restored(feeder->spout) &&
+           compaction_is_due(spout_state(feeder->spout)->records, feeder->dead,
+                             run->topology->config.compact_after);
+}
+
+/* The supervisor compacts the state once all is committed. Then every process drops what it remembers of the
+ * records, and they are replayed as at the start. */
+static int sit_out_compaction(struct feeder *feeder, struct error *error)
+{
+    struct board *board = feeder->child->run->board;
+    while (board->committed + 1 < feeder->batch.header.number ||
+           board->mailbox.answered < feeder->questions_sent)
+        poll(NULL, 0, COMMIT_POLL_MILLISECONDS);
+    board->is_compacting = true;
+    for (board_ring(board->supervisor_bell); board->is_compacting; poll(NULL, 0, COMMIT_POLL_MILLISECONDS))
+        spout_committed(feeder->spout, board->committed, board->on_disk);
+    if (spout_start_over(feeder->spout, error))
+        return -1;
+    const struct state *state = spout_state(feeder->spout);
+    feeder->dead = state->dead;
+    feeder->batch.header.flags = BATCH_RENUMBERED | BATCH_REPLAY;
+    feeder->batch.header.first_record = (uint32_t)state->records;
+    feeder->batch.header.dropped_records = state->dropped;
+    return send_batch(feeder, error);
+}
+
 static int feed(struct feeder *feeder, struct error *error)
 {
     struct board *board = feeder->child->run->board;
     struct meter *meter = feeder->child->meter;
     for (uint64_t rows_before = meter->tuples_in;;) {
+        if (should_compact(feeder) && sit_out_compaction(feeder, error))
+            return -1;
         double began = clock_seconds();
         enum spout_result result = next_batch(feeder, error);
         bool awaits_commit = spout_committed(feeder->spout, board->committed, board->on_disk);
@@ -174,6 +211,7 @@ int role_spout(const struct child *child, struct error *error)
                             .tracer.trace = run->board->trace,
                             .tracer.truth.across_inputs = truth_is_across_inputs(run->state.topology),
                             .is_flushed = true,
+                            .dead = run->state.dead,
                             .questions_sent = run->board->mailbox.answered};
     int result = feeder.spout ? feed(&feeder, error) : -1;
     spout_close(feeder.spout);

@@ -47,7 +47,10 @@ TEST(every_command_works_with_the_least_acl)
     assert_contains(doppel_ok("match", "--redis", URL, "name=rui luz", "city=recife").out, "\"id\":\"3\"");
     doppel_ok("explain", "1", "2", "--redis", URL);
     doppel_ok("rebuild", "--redis", URL, "--threshold", "0.6");
-    doppel_ok("forget", "1", "--redis", URL);
+    doppel_ok("forget", "1", "2", "--redis", URL);
+    expect_success(doppel_with_input("id,name,city,cpf\n4,eva,natal,\n", "run", "-", "--redis", URL,
+                                     "--threshold", "0.6", "--set", "compact_after=0"));
+    ck_assert_str_eq(redis_cli("-n", "1", "HGET", "dedup:meta", "dropped"), "1\n");
     doppel_ok("report", "--redis", URL, "--csv");
     ck_assert_uint_eq(count_lines(read_text("out/clusters.csv")), 3);
     expect_nothing_denied();
