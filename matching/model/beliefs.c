@@ -78,16 +78,18 @@ static const by_level strangers = {
     [LEVEL_SOME_WORDS] = 0.02, [LEVEL_FEW_WORDS] = 0.02, [LEVEL_RESEMBLES] = 0.02, [LEVEL_UNHEARD_OF] = 0.02, [LEVEL_DIFFERENT] = 0.88};
 
 #define NEVER     {0.002, 0.002, 0.002}
+#define RARELY    {0.02, 0.005, 0.025}
 #define SELDOM    {0.03, 0.005, 0.15}
 #define SOMETIMES {0.15, 0.02, 0.5}
 #define MAYBE     {0.5, 0.02, 0.98}
 #define MOSTLY    {0.9, 0.6, 0.99}
 #define ALWAYS    {0.98, 0.95, 0.995}
 
-/* What a table does not name, the rival shares MAYBE. */
+/* What a table does not name, the rival shares MAYBE. Each rival has a fact that it hardly ever shares. Otherwise it
+ * could explain every duplicate as well. */
 static const struct belief sharing[RIVAL_COUNT][FACT_KIND_COUNT] = {
     /* A son may have his father's given name. */
-    [RIVAL_RELATIVE] = {[FACT_GIVEN] = SELDOM, [FACT_MIDDLE] = {0.2, 0.02, 0.95}, [FACT_FAMILY] = MOSTLY, [FACT_SUFFIX] = NEVER,
+    [RIVAL_RELATIVE] = {[FACT_GIVEN] = RARELY, [FACT_MIDDLE] = {0.2, 0.02, 0.95}, [FACT_FAMILY] = MOSTLY, [FACT_SUFFIX] = NEVER,
                         [FACT_BIRTH] = NEVER, [FACT_SEX] = NEVER, [FACT_EMAIL] = SOMETIMES, [FACT_AGE] = SELDOM,
                         [FACT_ID] = NEVER, [FACT_HOUSE] = ALWAYS, [FACT_UNIT] = ALWAYS, [FACT_STREET] = ALWAYS,
                         [FACT_AREA] = ALWAYS, [FACT_POSTCODE] = ALWAYS, [FACT_POINT] = ALWAYS, [FACT_NAME] = SELDOM},
@@ -97,7 +99,7 @@ static const struct belief sharing[RIVAL_COUNT][FACT_KIND_COUNT] = {
                     [FACT_POSTCODE] = ALWAYS, [FACT_POINT] = ALWAYS},
     [RIVAL_NEIGHBOUR] = {[FACT_GIVEN] = NEVER, [FACT_MIDDLE] = NEVER, [FACT_FAMILY] = NEVER, [FACT_SUFFIX] = NEVER,
                          [FACT_BIRTH] = NEVER, [FACT_SEX] = NEVER, [FACT_EMAIL] = SELDOM, [FACT_PHONE] = SOMETIMES,
-                         [FACT_AGE] = NEVER, [FACT_ID] = NEVER, [FACT_HOUSE] = {0.3, 0.05, 0.9}, [FACT_UNIT] = SELDOM,
+                         [FACT_AGE] = NEVER, [FACT_ID] = NEVER, [FACT_HOUSE] = {0.1, 0.02, 0.15}, [FACT_UNIT] = SELDOM,
                          [FACT_STREET] = ALWAYS, [FACT_AREA] = ALWAYS, [FACT_POSTCODE] = MOSTLY, [FACT_NAME] = NEVER,
                          [FACT_MODEL] = NEVER},
     [RIVAL_BRANCH] = {[FACT_NAME] = ALWAYS, [FACT_HOUSE] = NEVER, [FACT_UNIT] = NEVER, [FACT_STREET] = SELDOM,
