@@ -103,12 +103,12 @@ TEST(fields_are_swapped_and_lost)
     ck_assert(swapped > 5 && lost > 5);
 }
 
-TEST_EACH(the_heaviest_changes_leave_well_formed_lines, 2)
+TEST_EACH(the_heaviest_changes_leave_well_formed_lines, 3)
 {
     struct generator_settings settings = small_settings((enum profile_name)_i);
     settings.changes_per_field = 20;
     settings.changes_per_record = 100;
-    ck_assert_uint_eq(generate(&settings), _i == PROFILE_BRAZIL ? 16 : 14);
+    ck_assert_uint_eq(generate(&settings), _i == PROFILE_CONTACTS ? 11 : _i == PROFILE_BRAZIL ? 16 : 14);
 }
 
 TEST_EACH(a_person_has_one_valid_cpf_that_nobody_shares, 2)
@@ -229,4 +229,37 @@ TEST(terms_are_as_many_and_as_varied_as_febrls)
     ck_assert_double_eq_tol(dictionary_count(&dictionary), 245796, 7000);
     dictionary_free(&dictionary);
     generator_free(generator);
+}
+
+TEST(an_address_book_has_families_twins_juniors_moves_nicknames_and_fillers)
+{
+    enum {
+        FIRST = 1,
+        LAST,
+        BIRTH = 4,
+        ADDRESS = 7,
+        CITY
+    };
+    struct generator_settings settings = small_settings(PROFILE_CONTACTS);
+    settings.changes_per_record = 0;
+    generate(&settings);
+    size_t housemates = 0, twins = 0, juniors = 0, moves = 0, nicknames = 0, fillers = 0;
+    for (size_t person = 2; person < PEOPLE; person++) {
+        const char **own = cells[person][0], **duplicate = cells[person][1], **sibling = cells[person - 1][0],
+                   **father = cells[person - 2][0];
+        bool lives_with_sibling = strtoul(own[ADDRESS], NULL, 10) && !strcmp(own[ADDRESS], sibling[ADDRESS]);
+        housemates += lives_with_sibling;
+        twins += lives_with_sibling && *own[BIRTH] && !strcmp(own[BIRTH], sibling[BIRTH]);
+        ck_assert(!lives_with_sibling || strcmp(own[FIRST], sibling[FIRST]));
+        if (strstr(own[LAST], " Jr")) {
+            ck_assert(strstr(father[LAST], " Sr") && !strcmp(own[FIRST], father[FIRST]));
+            juniors++;
+        }
+        fillers += !strcmp(own[BIRTH], "01/01/1900");
+        moves += duplicate[0] && strcmp(duplicate[CITY], own[CITY]);
+        nicknames += duplicate[0] && strcmp(duplicate[FIRST], own[FIRST]);
+        ck_assert(!duplicate[0] || !strcmp(duplicate[LAST], own[LAST]));
+    }
+    ck_assert_uint_gt(housemates, PEOPLE / 5);
+    ck_assert(twins && juniors && moves && nicknames && fillers);
 }
