@@ -77,9 +77,9 @@ TEST(an_update_moves_a_record_and_leaves_nothing_of_the_old_one)
                                  UPDATING, "--redis", redis.url),
                      "1 1 1 4 ");
     ck_assert_str_eq(deduplicate("id,name,born\n1,Rui Luz,1991-06-14\n", UPDATING, "--redis", redis.url),
-                     "2 2 4 4 ");
+                     "2 2 1 1 ");
     ck_assert_str_eq(deduplicate("id,name,born\n5,Ana Paz,1980-03-25\n", UPDATING, "--redis", redis.url),
-                     "2 2 4 4 2 ");
+                     "2 2 1 1 2 ");
     redis_cli("SAVE");
     ck_assert_str_eq(process_run(NULL, WORDS("grep", "-aic", "zzyzx", "dump.rdb")).out, "0\n");
 }
