@@ -12,6 +12,7 @@ extern const struct command train_command;
 extern const struct command explain_command;
 extern const struct command match_command;
 extern const struct command forget_command;
+extern const struct command review_command;
 extern const struct command decide_command;
 extern const struct command rebuild_command;
 extern const struct command backup_command;

@@ -10,7 +10,7 @@
 struct settings {
     struct stored_flags stored;
     char *by;
-    bool list;
+    bool list, learn;
 };
 
 static const char *const column_names[] = {"id_a", "id_b", "decision"};
@@ -96,13 +96,24 @@ static int list(const struct stored_flags *flags, struct error *error)
     return 0;
 }
 
+static int learn(const struct stored_flags *flags, struct error *error)
+{
+    json_t *reply = ask_question(flags, RUN_ERASE, json_pack("{ss}", "verb", "learn"), error);
+    if (!reply)
+        return -1;
+    json_decref(reply);
+    log_info("judged every pair again by the answers");
+    return 0;
+}
+
 static int decide(void *untyped, const struct text_list *operands, struct error *error)
 {
     const struct settings *settings = untyped;
-    if (!operands->count && !settings->list)
+    if (!operands->count && !settings->list && !settings->learn)
         return error_set(error, STATUS_USAGE,
                          "name a file of decisions, or - for standard input, or give --list");
-    if (operands->count && apply_file(settings, operands->items[0], error))
+    if ((operands->count && apply_file(settings, operands->items[0], error)) ||
+        (settings->learn && learn(&settings->stored, error)))
         return -1;
     return settings->list ? list(&settings->stored, error) : 0;
 }
@@ -110,6 +121,8 @@ static int decide(void *untyped, const struct text_list *operands, struct error 
 static const struct option options[] = {
     STORED_FLAGS(offsetof(struct settings, stored)),
     BY_FLAG(offsetof(struct settings, by)),
+    {"learn", OPTION_BOOL, offsetof(struct settings, learn),
+     .help = "then judge every pair again with what all the answers teach"},
     {"list", OPTION_BOOL, offsetof(struct settings, list),
      .help = "print the stored decisions, as CSV that this command reads"},
     {0},

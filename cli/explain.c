@@ -92,6 +92,8 @@ static void print_notes(const json_t *explanation, bool has_rival)
             describe_rival(text_in(explanation, "rival")));
     if (json_object_get(explanation, "moved"))
         puts("The addresses differ. That counts once, as a move, and not for each of its parts.");
+    if (json_object_get(explanation, "correction"))
+        puts("The correction is what the answers of doppel review have taught about such pairs.");
     if (has_line(json_object_get(explanation, "facts"), "(whole)"))
         puts("(whole) compares all their words, whichever columns those are in.");
     if (has_line(json_object_get(explanation, "facts"), "(lead)"))
@@ -117,7 +119,7 @@ static void print_weights(const json_t *explanation)
     putchar('\n');
     for (size_t i = 0; i < json_array_size(lines); i++)
         print_line(&layout, json_array_get(lines, i), 0);
-    static const char *const sums[] = {"moved", "prior", "total"};
+    static const char *const sums[] = {"moved", "prior", "correction", "total"};
     for (size_t i = 0; i < COUNT_OF(sums); i++)
         if (json_object_get(explanation, sums[i])) {
             print_texts(&layout, NULL, 0);
@@ -141,6 +143,8 @@ static void print_verdict(const json_t *explanation)
                real_in(explanation, "link_score"));
     else
         printf("link         no: below the threshold, or never a candidate\n");
+    if (*text_in(explanation, "decision"))
+        printf("decision     %s, which outranks the score\n", text_in(explanation, "decision"));
     printf("cluster      %s\n",
            json_is_true(json_object_get(explanation, "same_cluster")) ? "the same" : "not the same");
 }

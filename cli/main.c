@@ -14,6 +14,7 @@ static const struct command *const subcommands[] = {
     &check_command,
     &report_command,
     &evaluate_command,
+    &review_command,
     &decide_command,
     &match_command,
     &forget_command,

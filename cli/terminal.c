@@ -24,6 +24,11 @@ static struct shown show(const char *text)
     return shown;
 }
 
+int terminal_width(const char *text)
+{
+    return show(text).width;
+}
+
 void terminal_make_room(int *width, const char *text, int indent)
 {
     int needed = indent + show(text).width;

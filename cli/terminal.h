@@ -1,6 +1,9 @@
 /* Users' text in the columns of a table on the terminal. */
 #pragma once
 
+/* How many columns the text takes, once it is made safe. */
+int terminal_width(const char *text);
+
 /* Widens a column for the text, unless that is so long that it had better push its own line along. */
 void terminal_make_room(int *width, const char *text, int indent);
 

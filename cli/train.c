@@ -3,7 +3,7 @@
 #include "common/base/file.h"
 #include "common/base/log.h"
 #include "matching/model/json.h"
-#include "report/stored_model.h"
+#include "report/review/reviewer.h"
 
 struct settings {
     struct subject_flags subject;
@@ -15,11 +15,15 @@ static int write_model(const struct subject *subject, const void *stream, struct
     struct model model;
     struct buffer json = {0};
     model_open(&model, &subject->state->schema);
-    int result = stored_model_read(subject->store, subject->state, &model, error);
+    int result = reviewer_read_model(subject->store, subject->state, &model, error);
     if (!result) {
         model_write(&model, &json);
         fputs(buffer_text(&json), *(FILE *const *)stream);
-        log_info("the model was learnt from %s records", text_grouped(model.records).text);
+        if (model.correction.answers)
+            log_info("the model was learnt from %s records and %s answers", text_grouped(model.records).text,
+                     text_grouped(model.correction.answers).text);
+        else
+            log_info("the model was learnt from %s records", text_grouped(model.records).text);
     }
     buffer_free(&json);
     model_close(&model);
@@ -55,7 +59,8 @@ const struct command train_command = {
     .summary = "learn match weights from unlabelled records, and save them",
     .operands = "[INPUT...]",
     .description =
-        "Learns from the INPUT files as doppel run does, or takes the model of a stored state. The model is\n"
+        "Learns from the INPUT files as doppel run does, or takes the model of a stored state, with what\n"
+        "the answers of doppel review teach. The model is\n"
         "JSON, and holds no record's values. doppel run --model scores with it from the first record on.",
     .examples = "doppel train people.csv --out model.json\n"
                 "doppel train --state registry",

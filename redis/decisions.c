@@ -65,19 +65,12 @@ static int read_decision(void *context, const char *field, const char *value, st
     return is_readable ? 0 : refuse_damaged(KEY_DECISIONS, error);
 }
 
-static int by_pair(const void *a, const void *b)
-{
-    const struct decision *x = a, *y = b;
-    uint64_t first = pair_key(x->earlier, x->later), second = pair_key(y->earlier, y->later);
-    return (first > second) - (first < second);
-}
-
 int decisions_load(struct store *store, uint64_t records, struct ledger *ledger, struct error *error)
 {
     decision_array decisions = {0};
     int result = store_hash_each(store, KEY_DECISIONS, read_decision, &decisions, error);
     if (!result)
-        array_sort(&decisions, by_pair);
+        array_sort(&decisions, decisions_by_pair);
     for (size_t i = 0; !result && i < decisions.count && decisions.items[i].later < records; i++)
         ledger_set(ledger, &decisions.items[i]);
     array_free(&decisions);

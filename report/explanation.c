@@ -3,6 +3,7 @@
 #include "matching/matcher/judge.h"
 #include "matching/matcher/matcher.h"
 #include "redis/clusters.h"
+#include "redis/decisions.h"
 #include "redis/rows.h"
 #include "report/stored_model.h"
 
@@ -204,11 +205,13 @@ static json_t *weigh(const struct matcher *matcher, struct match judged, const u
     struct rival rival = closest == RIVAL_COUNT
                              ? (struct rival){NULL, model_prior(model, &matcher->records), model->moved}
                              : model->rivals[closest];
-    return json_pack("{so ss so so* so sf ss}", "facts", facts, "rival", rival_names[closest], "prior",
+    int correction = pair.verdict.correction;
+    return json_pack("{so ss so so* so* so sf ss}", "facts", facts, "rival", rival_names[closest], "prior",
                      bits(model_prior(model, &matcher->records), rival.prior), "moved",
-                     weighing->has_moved ? bits(model->moved, rival.moved) : NULL, "total",
-                     bits(weighing->sums[RIVAL_COUNT], weighing->total), "probability",
-                     pair.verdict.probability, "ground", grounds[pair.verdict.ground]);
+                     weighing->has_moved ? bits(model->moved, rival.moved) : NULL, "correction",
+                     correction ? bits(correction, correction) : NULL, "total",
+                     bits(weighing->sums[RIVAL_COUNT] + correction, weighing->total + correction),
+                     "probability", pair.verdict.probability, "ground", grounds[pair.verdict.ground]);
 }
 
 static json_t *inquire(struct inquiry *inquiry, struct store *store, struct error *error)
@@ -231,6 +234,7 @@ static json_t *inquire(struct inquiry *inquiry, struct store *store, struct erro
     if (rows_each_match(store, KEY_CANDIDATES, state->records, take_candidate, inquiry, error) ||
         rows_each_match(store, KEY_PAIRS, state->records, find_score, &link, error) ||
         rows_each_match(store, KEY_DOUBTS, state->records, find_score, &doubt, error) ||
+        decisions_load(store, state->records, &matcher->decisions, error) ||
         clusters_load(store, state->records, &inquiry->oldest, error))
         return NULL;
     bool are_together = inquiry->oldest.items[pair.earlier] == inquiry->oldest.items[pair.later];
@@ -243,6 +247,9 @@ static json_t *inquire(struct inquiry *inquiry, struct store *store, struct erro
                                                      : "none",
                                      "link_score", score >= 0 ? json_real(score) : NULL, "same_cluster",
                                      are_together));
+    enum answer decided = ledger_implies(&matcher->decisions, pair.earlier, pair.later, NULL);
+    if (decided != ANSWER_NONE)
+        json_object_set_new(explanation, "decision", json_string(answer_names[decided]));
     return explanation;
 }
 

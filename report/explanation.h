@@ -13,8 +13,10 @@
  * `parts` has a line for each part; the bits are then their sum, and the agreement is the farthest of theirs.
  * - `rival`: who else the two are most likely to be: "stranger", "relative" and so on.
  * - `prior`, `total`, and `moved` if the address counts as one move.
+ * - `correction`, if people's answers add to the total or take from it.
  * - `probability`, and its `ground`: "weights", "same_if_equal" or "identical".
  * - `link`: "holds", "refused" or "none", with a `link_score` unless none.
+ * - `decision`: "same" or "different", if that follows from the decisions.
  * - `same_cluster`. */
 json_t *explanation_make(struct store *store, const struct state *state, const char *id_a, const char *id_b,
                          struct error *error);

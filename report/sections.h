@@ -52,8 +52,8 @@ struct section {
 };
 
 /* Each is defined in the file of its name, but the provenance in merged.c. */
-extern const struct section rows_section, pairs_section, clusters_section, model_section, profile_section,
-    cpf_section, warnings_section;
+extern const struct section rows_section, pairs_section, clusters_section, estimate_section, model_section,
+    profile_section, cpf_section, warnings_section;
 extern const struct section changes_section, matches_section, merged_section, provenance_section;
 
 /* The type of `bolt`, an entry of the stored topology, if it has the trait; otherwise NULL. */

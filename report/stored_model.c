@@ -1,6 +1,7 @@
 #include "report/stored_model.h"
 
 #include "matching/model/json.h"
+#include "report/summary.h"
 
 int stored_model_read(struct store *store, const struct state *state, struct model *model,
                       struct error *error)
@@ -15,4 +16,13 @@ int stored_model_read(struct store *store, const struct state *state, struct mod
         result = error_wrap(error, "the stored model");
     buffer_free(&text);
     return result;
+}
+
+double stored_threshold(const struct state *state)
+{
+    const json_t *bolts = json_object_get(state->topology, "bolts");
+    for (size_t i = 0; i < json_array_size(bolts); i++)
+        if (!strcmp(text_in(json_array_get(bolts, i), "type"), "score"))
+            return strtod(text_in(json_array_get(bolts, i), "threshold"), NULL);
+    return NAN;
 }

@@ -2,6 +2,7 @@
 
 #include "common/base/file.h"
 #include "matching/model/json.h"
+#include "redis/decisions.h"
 #include "redis/rows.h"
 
 /* The overrides were tried on this schema when the bolt opened. */
@@ -112,7 +113,9 @@ int score_restore(struct score_memory *memory, const struct score_settings *sett
     if (has_model)
         matcher_read_rows(&memory->matcher);
     memory->model_is_new = has_model && !context->stored_records;
-    return restore_pairs(memory, context, is_of_state_1, error);
+    return decisions_load(context->store, UINT32_MAX, &memory->matcher.decisions, error)
+               ? -1
+               : restore_pairs(memory, context, is_of_state_1, error);
 }
 
 void score_store(struct score_memory *memory, struct buffer *writes)

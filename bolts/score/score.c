@@ -73,8 +73,9 @@ struct score {
     /* A batch's records come with its first piece, and each must wait for the last of its candidates. */
     struct buffer records;
     struct record_cursor waiting;
-    u32_array candidates; /* of the next record */
-    struct buffer said;   /* on its way to the output */
+    u32_array candidates;      /* of the next record */
+    struct buffer said;        /* on its way to the output */
+    bool was_asked, has_added; /* a run that only answers a question does not learn from the decisions */
 };
 
 static int open_score(struct bolt *bolt, struct error *error)
@@ -139,6 +140,7 @@ static int take_records_before(struct bolt *bolt, uint32_t end, struct batch *ou
         } else if (batch_has(output, BATCH_REPLAY)) {
             matcher_remember(matcher, &record, output->header.input);
         } else {
+            score->has_added = true;
             matcher_add(matcher, &record, output->header.input, &score->candidates, &score->said);
             if (lesson_is_due(matcher))
                 take_lesson(bolt);
@@ -169,6 +171,8 @@ static void store(struct score *score, struct batch *output)
 static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
 {
     struct score *score = bolt->state;
+    ledger_take(&score->memory.matcher.decisions, input);
+    score->was_asked |= batch_has(input, BATCH_ASKED);
     /* The links that take a deleted record's place go in the first piece, where its deletion is too. */
     for (size_t i = 0; i < BATCH_COUNT(input, PART_DELETIONS, uint32_t); i++)
         matcher_delete(&score->memory.matcher, BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i],
@@ -185,6 +189,12 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
         return 0;
     if (take_records_before(bolt, UINT32_MAX, output, error))
         return -1;
+    const struct matcher *matcher = &score->memory.matcher;
+    if (batch_has(input, BATCH_LEARN) && matcher->has_model && !matcher->model.fixed) {
+        take_lesson(bolt);
+        if (pass_on(bolt, output, error))
+            return -1;
+    }
     store(score, output);
     return 0;
 }
@@ -195,7 +205,10 @@ static int flush(struct bolt *bolt, struct batch *output, struct error *error)
     struct score *score = bolt->state;
     const struct matcher *matcher = &score->memory.matcher;
     if (batch_has(output, BATCH_REPLAY | BATCH_QUERY) ||
-        (matcher->has_model && !batch_has(output, BATCH_END)) || !lesson_is_due_at_end(matcher))
+        (matcher->has_model && !batch_has(output, BATCH_END)))
+        return 0;
+    if (!lesson_is_due_at_end(matcher) &&
+        !((score->has_added || !score->was_asked) && lesson_has_new_answers(matcher)))
         return 0;
     take_lesson(bolt);
     int result = pass_on(bolt, output, error);
@@ -218,7 +231,7 @@ const struct bolt_type score_bolt = {
     .summary = "gives each candidate a match probability, from weights learnt without labels",
     .takes = PART_MATCHES,
     .emits = PART_MATCHES,
-    .also_takes = PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS),
+    .also_takes = PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS) | PART_BIT(PART_DECISIONS),
     .commits = true,
     .traits = BOLT_SCORES | BOLT_HAS_PRIORITY,
     .options = options,

@@ -14,6 +14,13 @@ bool answer_parse(const char *text, enum answer *answer)
     return false;
 }
 
+int decisions_by_pair(const void *a, const void *b)
+{
+    const struct decision *x = a, *y = b;
+    uint64_t first = pair_key(x->earlier, x->later), second = pair_key(y->earlier, y->later);
+    return (first > second) - (first < second);
+}
+
 void ledger_free(struct ledger *ledger)
 {
     array_free(&ledger->decisions);

@@ -42,6 +42,9 @@ static inline uint32_t decision_other(const struct decision *decision, uint32_t 
 
 typedef ARRAY(struct decision) decision_array;
 
+/* For qsort: the order of pair_key. */
+int decisions_by_pair(const void *a, const void *b);
+
 /* A zeroed ledger is empty. */
 struct ledger {
     decision_array decisions; /* one for each pair; a withdrawn one stays, as ANSWER_NONE */

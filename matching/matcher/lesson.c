@@ -4,6 +4,7 @@
 #include "matching/matcher/judge.h"
 #include "matching/model/learn.h"
 #include "matching/profile/study.h"
+#include "matching/review/teach.h"
 
 #define MOST_SAMPLED 40000
 #define MOST_SAMPLED_CELLS 1500000
@@ -31,6 +32,16 @@ bool lesson_is_due_at_end(const struct matcher *matcher)
     return !model->fixed && records > model->records &&
            (records - model->records >= matcher->rows.live_count / LITTLE ||
             matcher->link_count > model->links + model->links / LITTLE);
+}
+
+bool lesson_has_new_answers(const struct matcher *matcher)
+{
+    const struct model *model = &matcher->model;
+    decision_array answers = {0};
+    teach_find_answers(matcher, &answers);
+    bool are_new = answers.count != model->correction.answers;
+    array_free(&answers);
+    return are_new && !model->fixed && rows_count(&matcher->rows) > model->records;
 }
 
 static void study_columns(struct matcher *matcher)
@@ -157,6 +168,7 @@ void lesson_take(struct matcher *matcher, struct buffer *said)
     study_columns(matcher);
     gather_pairs(matcher, records <= matcher->settings.warm_up, &revision.before);
     learn(matcher);
+    teach_model(matcher);
     judge_again(matcher, records < matcher->settings.warm_up);
     matcher->model.format = MODEL_FORMAT;
     matcher->model.records = records;

@@ -11,6 +11,8 @@
 bool lesson_is_due(const struct matcher *matcher);
 /* At the end of the input, unless little has been added since the last one. */
 bool lesson_is_due_at_end(const struct matcher *matcher);
+/* Whether records have come since the last one, and it was learnt without some of the answers. */
+bool lesson_has_new_answers(const struct matcher *matcher);
 
 /* Replaces the model and the kept pairs. `said` may be NULL. */
 void lesson_take(struct matcher *matcher, struct buffer *said);

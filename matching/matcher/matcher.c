@@ -21,6 +21,7 @@ void matcher_close(struct matcher *matcher)
     model_close(&matcher->model);
     rows_free(&matcher->rows);
     graph_free(&matcher->kept);
+    ledger_free(&matcher->decisions);
     array_free(&matcher->others);
     array_free(&matcher->in_hand);
 }

@@ -1,7 +1,7 @@
 /* All that a matcher holds. */
 #pragma once
 
-#include "common/tuples/graph.h"
+#include "common/tuples/decision.h"
 #include "matching/model/glance.h"
 #include "matching/model/verdict.h"
 #include "matching/reading.h"
@@ -22,8 +22,9 @@ struct matcher {
     struct reading reading;
     struct records records;
     struct index index;
-    struct graph kept;   /* a pair may be here twice, and then the newer verdict holds */
-    uint32_t link_count; /* among the kept */
+    struct graph kept;       /* a pair may be here twice, and then the newer verdict holds */
+    uint32_t link_count;     /* among the kept */
+    struct ledger decisions; /* to learn from */
     uint64_t comparisons;
     struct glance glance;
     u32_array others; /* of the record in hand */

@@ -101,6 +101,8 @@ void model_write(const struct model *model, struct buffer *out)
         "words", words, "partners", bits_to_json(model->partners), "moved", bits_to_json(model->moved),
         "household_prior", bits_to_json(relative->weights ? relative->prior : 0), "rivals", rivals, "columns",
         facts, "histogram", "from", MODEL_HISTOGRAM_FROM, "step", MODEL_HISTOGRAM_STEP, "counts", counts);
+    if (model->correction.weights)
+        json_object_set_new(root, "correction", correction_to_json(&model->correction, &model->facts));
     char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
     buffer_format(out, "%s\n", text);
     free(text);
@@ -238,7 +240,8 @@ static int read_weights(struct model *model, const json_t *root, struct error *e
     for (size_t i = 0; i < json_array_size(facts); i++)
         if (read_fact(model, json_array_get(facts, i), error))
             return error_wrap(error, "column \"%s\"", text_member(json_array_get(facts, i), "name"));
-    return 0;
+    return correction_from_json(&model->correction, &model->facts, json_object_get(root, "correction"),
+                                error);
 }
 
 static int read_profile(struct model *model, const json_t *root, struct error *error)

@@ -25,6 +25,8 @@ static void drop_weights(struct model *model)
     facts_close(&model->facts);
     free(model->weights);
     array_free(&model->dependences);
+    free(model->correction.weights);
+    model->correction = (struct correction){0};
     for (enum rival_kind kind = 0; kind < RIVAL_COUNT; kind++) {
         free(model->rivals[kind].weights);
         model->rivals[kind] = (struct rival){0};

@@ -10,7 +10,7 @@
  * move. */
 #pragma once
 
-#include "matching/compare/level.h"
+#include "matching/model/correction.h"
 
 #define MODEL_HISTOGRAM_BINS 40
 #define MODEL_HISTOGRAM_FROM (-40) /* bits; the first and the last bin also take what lies beyond */
@@ -55,6 +55,7 @@ struct model {
     struct fact_model *weights; /* for each fact */
     ARRAY(struct dependence) dependences;
     struct rival rivals[RIVAL_COUNT];
+    struct correction correction;
     int partners;     /* log2 of the mean number of other records that a record's entity has */
     int moved;        /* the weight of another address, against a stranger */
     uint32_t format;  /* of the file that it was read from, or MODEL_FORMAT */

@@ -63,12 +63,24 @@ static enum match_kind kind_below_threshold(const struct model *model, const str
     return weighing->total < CONFLICT_BELOW && against <= CONTRADICTING ? MATCH_CONFLICT : MATCH_NONE;
 }
 
+static int correct(const struct model *model, const struct agreement *agreements,
+                   const struct weighing *weighing)
+{
+    if (!model->correction.weights || weighing->total < CORRECTED_FROM)
+        return 0;
+    float features[MOST_FEATURES];
+    uint32_t count = facts_count(&model->facts);
+    correction_describe(agreements, weighing->facts, count, weighing->total, features);
+    return correction_apply(&model->correction, features, correction_size(count));
+}
+
 void verdict_reach(const struct model *model, const struct records *records,
                    const struct agreement *agreements, double threshold, struct verdict *verdict)
 {
     model_weigh(model, model_prior(model, records), agreements, &verdict->weighing);
     verdict->ground = find_ground(model, records, agreements);
-    verdict->probability = probability_of(verdict->ground, verdict->weighing.total);
+    verdict->correction = correct(model, agreements, &verdict->weighing);
+    verdict->probability = probability_of(verdict->ground, verdict->weighing.total + verdict->correction);
     verdict->kind = verdict->probability >= threshold
                         ? MATCH_LINK
                         : kind_below_threshold(model, agreements, &verdict->weighing);

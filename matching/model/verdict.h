@@ -24,6 +24,7 @@ struct verdict {
     enum match_kind kind;
     bool is_close; /* it has enough in common that a later model might make it a match */
     struct weighing weighing;
+    int correction; /* what people's answers add to the weighing's total */
 };
 
 void verdict_reach(const struct model *model, const struct records *records,

@@ -50,6 +50,37 @@ static void write_quality(FILE *out, const json_t *quality, bool of_clusters)
                 : "");
 }
 
+static void write_interval(FILE *out, const char *label, const json_t *interval)
+{
+    if (json_is_object(interval))
+        fprintf(out, "<div><dt>%s: %.1f%% to %.1f%%</dt><dd>%.1f%%</dd></div>\n", label,
+                100 * real_in(interval, "low"), 100 * real_in(interval, "high"),
+                100 * real_in(interval, "value"));
+}
+
+static void write_estimate(FILE *out, const json_t *estimate)
+{
+    const json_t *precision = json_object_get(estimate, "precision"),
+                 *recall = json_object_get(estimate, "recall"),
+                 *threshold = json_object_get(estimate, "threshold");
+    fputs("<dl class='tiles quality' id='estimate'>\n", out);
+    write_interval(out, "Estimated precision", precision);
+    write_interval(out, "Estimated recall", recall);
+    fprintf(
+        out,
+        "</dl>\n<p class='note'>From an audit, with 95%% intervals: <b>%s</b> answers about pairs within "
+        "clusters, and <b>%s</b> about pairs between them. This recall cannot see duplicates that had too "
+        "little in common to be compared.",
+        GROUPED_IN(precision, "answers"), GROUPED_IN(recall, "answers"));
+    if (real_in(threshold, "suggested") != real_in(threshold, "present"))
+        fprintf(out, " The answers favour another threshold: <code>doppel rebuild --threshold %g</code>.",
+                real_in(threshold, "suggested"));
+    else if (json_is_object(threshold))
+        fprintf(out, " The answers give no reason to change the threshold of %g.",
+                real_in(threshold, "present"));
+    fputs("</p>\n", out);
+}
+
 static void write_answer(FILE *out, const json_t *report)
 {
     const json_t *clusters = json_object_get(report, "clusters"), *pairs = json_object_get(report, "pairs");
@@ -67,12 +98,16 @@ static void write_answer(FILE *out, const json_t *report)
         write_tile(out, "Repeated rows", GROUPED_IN(rows, "repeated"));
     write_tile(out, "Rejected rows", GROUPED_IN(rows, "rejected"));
     fputs("</dl>\n", out);
+    const json_t *estimate = json_object_get(report, "estimate");
+    if (json_is_object(estimate))
+        write_estimate(out, estimate);
     if (json_is_object(quality))
         write_quality(out, quality, clusters);
-    else if (quality)
+    else if (quality && !json_is_object(estimate))
         fputs("<p class='note'>There is no truth to measure against. If a column says which records are one "
               "entity, "
-              "<code>--truth COLUMN</code> gives precision and recall.</p>\n",
+              "<code>--truth COLUMN</code> gives precision and recall. If none does, "
+              "<code>doppel review --audit</code> estimates them.</p>\n",
               out);
     fputs("</section>\n", out);
 }

@@ -49,7 +49,7 @@ static int oldest_first(const void *a, const void *b)
     const struct decision *x = a, *y = b;
     if (x->time != y->time)
         return x->time < y->time ? -1 : 1;
-    return pair_key(x->earlier, x->later) < pair_key(y->earlier, y->later) ? -1 : 1;
+    return decisions_by_pair(a, b);
 }
 
 static int add_decision(struct store *store, const struct schema *schema, const struct decision *decision,

@@ -2,6 +2,7 @@
 
 #include "redis/clusters.h"
 #include "redis/rows.h"
+#include "report/stored_model.h"
 #include "report/summary.h"
 
 static int pack_record(const struct run *run, json_t *values, struct buffer *text, struct error *error)
@@ -76,6 +77,19 @@ static int pack_audit(const json_t *json, struct buffer *text, struct error *err
     return 0;
 }
 
+static int require_learning(const struct run *run, struct error *error)
+{
+    struct model model;
+    model_open(&model, &run->state.schema);
+    int result = stored_model_read(run->store, &run->state, &model, error);
+    if (!result && model.fixed)
+        result = error_set(error, STATUS_USAGE,
+                           "the model was given with --model, and does not learn; to have one that does, run "
+                           "doppel rebuild --topology dedup");
+    model_close(&model);
+    return result;
+}
+
 static const char *const verbs[] = {[QUESTION_MATCH] = "match",
                                     [QUESTION_FORGET] = "forget",
                                     [QUESTION_DECIDE] = "decide",
@@ -108,7 +122,8 @@ static int pack(const struct run *run, enum question question, const json_t *req
                          run->topology->name);
     if (question == QUESTION_DECIDE)
         return pack_decisions(request, text, error);
-    return question == QUESTION_AUDIT ? pack_audit(json_object_get(request, "audit"), text, error) : 0;
+    return question == QUESTION_AUDIT ? pack_audit(json_object_get(request, "audit"), text, error)
+                                      : require_learning(run, error);
 }
 
 int question_post(struct run *run, const json_t *request, struct error *error)

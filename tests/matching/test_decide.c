@@ -150,6 +150,8 @@ TEST(with_one_to_one_a_decided_partner_takes_the_place_of_another)
     doppel_ok("run", "left.csv", "right.csv", "--link", "--one-to-one", STATE);
     ck_assert_str_eq(cluster_ids(), "a c a e ");
     ck_assert_str_eq(decided("a,e,same\n"), "a c b a ");
+    doppel_ok("rebuild", STATE);
+    ck_assert_str_eq(cluster_ids(), "a c b a ");
     ck_assert_str_eq(decided("a,e,none\n"), "a c a e ");
 }
 

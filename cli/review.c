@@ -1,0 +1,104 @@
+#include <unistd.h>
+
+#include "cli/answers.h"
+#include "cli/commands.h"
+#include "cli/interview.h"
+#include "common/base/log.h"
+#include "report/review/auditor.h"
+#include "runtime/control/ask.h"
+
+#define MOST_QUESTIONS 2000
+#define AUDIT_SITTING 150 /* questions, on a terminal */
+
+struct settings {
+    struct stored_flags stored;
+    uint64_t next;
+    bool audit;
+    char *by;
+};
+
+/* Gets a reviewer, or else an audit's questions. It leaves the state closed, so that other commands need not
+ * wait while a person thinks. */
+static int prepare(const struct settings *settings, struct reviewer **reviewer, json_t **questions,
+                   struct error *error)
+{
+    struct stored stored;
+    json_t *request = NULL;
+    int result = stored_open(&stored, &settings->stored, error);
+    if (!result && settings->audit)
+        *questions = auditor_ask(stored.store, &stored.state, settings->next ? settings->next : AUDIT_SITTING,
+                                 &request, error);
+    else if (!result)
+        *reviewer = reviewer_open(stored.store, &stored.state, error);
+    stored_close(&stored);
+    if (!request)
+        return *reviewer || *questions ? 0 : -1;
+    json_t *reply = ask_question(&settings->stored, RUN_ERASE, request, error);
+    result = reply ? 0 : -1;
+    json_decref(reply);
+    return result;
+}
+
+static int save(const struct settings *settings, const char *by, json_t *answers, struct error *error)
+{
+    size_t refused, count = json_array_size(answers);
+    if (count && answers_apply(&settings->stored, by, answers, &refused, error)) {
+        answers_print(answers, (const char *const[]){"id_a", "id_b", "decision", NULL}, stdout);
+        return error_wrap(error, "the answers were not stored, and are printed above for doppel decide");
+    }
+    if (count)
+        log_info("stored %zu %s; %s", count, count == 1 ? "answer" : "answers",
+                 settings->audit ? "doppel report gives the estimate"
+                                 : "doppel decide --learn judges every pair by what they teach");
+    return 0;
+}
+
+static int review(void *untyped, const struct text_list *operands, struct error *error)
+{
+    (void)operands;
+    const struct settings *settings = untyped;
+    if (!settings->next && !(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)))
+        return error_set(error, STATUS_USAGE,
+                         "there is no terminal to ask on; --next N prints questions, and doppel decide takes "
+                         "the answers");
+    const char *by = answers_author(settings->by, error);
+    struct reviewer *reviewer = NULL;
+    json_t *questions = NULL;
+    int result = by ? prepare(settings, &reviewer, &questions, error) : -1;
+    if (!result && settings->next) {
+        questions = reviewer ? reviewer_next(reviewer, settings->next) : questions;
+        answers_print(questions, (const char *const[]){"id_a", "id_b", "score", NULL}, stdout);
+    } else if (!result) {
+        json_t *answers = interview_hold(reviewer, questions);
+        result = save(settings, by, answers, error);
+        json_decref(answers);
+    }
+    json_decref(questions);
+    reviewer_close(reviewer);
+    return result;
+}
+
+static const struct option options[] = {
+    STORED_FLAGS(offsetof(struct settings, stored)),
+    {"next", OPTION_INTEGER, offsetof(struct settings, next), NULL, 1, MOST_QUESTIONS, .value_name = "N",
+     .help = "print this many questions as CSV, in place of asking them"},
+    {"audit", OPTION_BOOL, offsetof(struct settings, audit),
+     .help = "ask about a random sample, to measure the clusters"},
+    BY_FLAG(offsetof(struct settings, by)),
+    {0},
+};
+
+const struct command review_command = {
+    .name = "review",
+    .summary = "answer questions about pairs, to teach the model or to measure it",
+    .description =
+        "It shows the pairs whose answers would teach the most, and takes one key for each. The answers are\n"
+        "stored as decisions. doppel decide --learn, or a rebuild, then judges all records by what they "
+        "teach.\n"
+        "After an audit, doppel report gives the clusters' precision and recall.",
+    .examples = "doppel review --state registry\n"
+                "doppel review --state registry --audit --next 150 > questions.csv",
+    .options = options,
+    .settings_size = sizeof(struct settings),
+    .run = review,
+};

@@ -1,0 +1,41 @@
+/* Draws an audit: a random sample of pairs, whose answers measure the clusters.
+ *
+ * Precision is measured on the pairs that share a cluster, each with the same chance. They are lined up by
+ * the weakest link of their cluster, and taken in steps of the golden ratio from a random start. So however
+ * few are answered, they are spread evenly over doubtful and sure clusters, as in a stratified sample.
+ *
+ * Recall is measured on pairs from two clusters that have a candidate pair between them. Nearly all of those
+ * are rightly apart, so the likelier ones are drawn more often, and weighted back (Hansen and Hurwitz). */
+#pragma once
+
+#include "common/tuples/audit.h"
+
+#define AUDIT_MOST_DRAWS 2000
+#define NO_CLUSTER UINT32_MAX
+
+/* The thresholds that an audit compares, highest first. A draw's strength is one of them, or 0. */
+extern const double audit_thresholds[14];
+
+/* The records that are measured. */
+struct population {
+    u32_array clusters; /* by record: the oldest of its cluster, or NO_CLUSTER if it is deleted */
+    u32_array inputs;   /* by record if only pairs across inputs count; otherwise empty */
+};
+
+void population_free(struct population *population);
+
+static inline bool population_has(const struct population *population, uint32_t a, uint32_t b)
+{
+    return population->clusters.items[a] != NO_CLUSTER && population->clusters.items[b] != NO_CLUSTER;
+}
+
+static inline bool population_unites(const struct population *population, uint32_t a, uint32_t b)
+{
+    return population_has(population, a, b) && population->clusters.items[a] == population->clusters.items[b];
+}
+
+/* How many pairs of the first `records` records count, and share a cluster. */
+uint64_t population_count_pairs(const struct population *population, uint32_t records);
+
+/* `pairs` are the scored pairs, matches or not, and may be reordered. `audit` starts zeroed. */
+void audit_draw(struct audit *audit, const struct population *population, match_array *pairs, uint64_t seed);

@@ -1,0 +1,198 @@
+#include "matching/review/estimate.h"
+
+#include <math.h>
+
+#include "common/base/numbers.h"
+
+#define TAIL 0.025
+#define TAIL_DEVIATIONS 1.959964
+/* Another threshold is suggested only if it mends this many more of the answered pairs than it spoils, and
+ * raises their F1 by this much. */
+#define LEAST_MENDED 3
+#define LEAST_GAIN 0.01
+
+/* The chance of fewer hits, and half that of as many. */
+static double mid_tail(uint32_t hits, uint32_t count, double share)
+{
+    double sum = 0, logarithm = count * log1p(-share);
+    for (uint32_t i = 0; i < hits; i++) {
+        sum += exp(logarithm);
+        logarithm += log((double)(count - i) / (i + 1) * share / (1 - share));
+    }
+    return sum + exp(logarithm) / 2;
+}
+
+static double share_with_tail(uint32_t hits, uint32_t count, double tail)
+{
+    double low = 0, high = 1;
+    for (int step = 0; step < 40; step++)
+        *(mid_tail(hits, count, (low + high) / 2) > tail ? &low : &high) = (low + high) / 2;
+    return (low + high) / 2;
+}
+
+struct interval estimate_share(uint32_t hits, uint32_t count)
+{
+    return (struct interval){count ? (double)hits / count : NAN,
+                             hits ? share_with_tail(hits, count, 1 - TAIL) : 0,
+                             hits < count ? share_with_tail(hits, count, TAIL) : 1, count};
+}
+
+struct answered {
+    struct draw draw;
+    bool is_same;
+    bool stands; /* but for its own answer, the pair would be as it was when it was drawn */
+};
+
+typedef ARRAY(struct answered) answered_array;
+
+static uint64_t clusters_of(const struct population *population, uint32_t a, uint32_t b)
+{
+    const uint32_t *clusters = population->clusters.items;
+    return pair_key(min_u32(clusters[a], clusters[b]), max_u32(clusters[a], clusters[b]));
+}
+
+/* Whether a decision about other records keeps the two clusters apart. */
+static bool is_parted_anyway(const struct draw *draw, const struct population *population,
+                             const struct ledger *ledger)
+{
+    for (size_t i = 0; i < ledger->decisions.count; i++) {
+        const struct decision *other = &ledger->decisions.items[i];
+        if (other->answer == ANSWER_DIFFERENT &&
+            (other->earlier != draw->earlier || other->later != draw->later) &&
+            clusters_of(population, other->earlier, other->later) ==
+                clusters_of(population, draw->earlier, draw->later))
+            return true;
+    }
+    return false;
+}
+
+/* Up to the last draw that was answered as such. Beyond it, only pairs that were decided for other reasons
+ * have answers, and those are no fair sample. */
+static uint32_t gather_answers(const struct audit *audit, const struct population *population,
+                               struct ledger *ledger, answered_array *answers)
+{
+    size_t end = 0;
+    for (size_t i = 0; i < audit->handed_out; i++) {
+        const struct decision *decision =
+            ledger_find(ledger, audit->draws.items[i].earlier, audit->draws.items[i].later);
+        end = decision && decision->is_audit ? i + 1 : end;
+    }
+    while (end && end < audit->handed_out &&
+           ledger_implies(ledger, audit->draws.items[end].earlier, audit->draws.items[end].later, NULL))
+        end++;
+    uint32_t unanswered = 0;
+    for (const struct draw *draw = audit->draws.items; draw < audit->draws.items + end; draw++) {
+        if (!population_has(population, draw->earlier, draw->later))
+            continue;
+        enum answer answer = ledger_implies(ledger, draw->earlier, draw->later, NULL);
+        bool is_same = answer == ANSWER_SAME;
+        unanswered += answer == ANSWER_NONE;
+        if (answer != ANSWER_NONE)
+            array_push(answers, {*draw, is_same,
+                                 is_same || !draw->is_inside || !is_parted_anyway(draw, population, ledger)});
+    }
+    return unanswered;
+}
+
+/* Pairs with a newer record could not be drawn, so the interval allows them to be all wrong, or all right. */
+static void estimate_precision(struct estimate *estimate, const answered_array *answers)
+{
+    uint32_t count = 0, right = 0;
+    for (const struct answered *each = answers->items; each < answers->items + answers->count; each++) {
+        count += each->draw.is_inside && each->stands;
+        right += each->draw.is_inside && each->is_same;
+    }
+    struct interval share = estimate_share(right, count);
+    double pairs = (double)estimate->pairs, newer = (double)estimate->newer, unseen = pairs - newer - right;
+    estimate->precision = (struct interval){(right + (unseen + newer) * share.value) / pairs,
+                                            (right + unseen * share.low) / pairs,
+                                            (right + unseen * share.high + newer) / pairs, count};
+}
+
+/* A bound of a gamma distribution with this mean and variance, after Wilson and Hilferty. */
+static double gamma_bound(double mean, double variance, double deviations)
+{
+    double spread = mean > 0 ? variance / (9 * mean * mean) : 0;
+    return mean * pow(fmax(0, 1 - spread + deviations * sqrt(spread)), 3);
+}
+
+/* The missed pairs are a weighted count of rare events, so their interval is Fay and Feuer's: its upper bound
+ * allows for one more of the heaviest. */
+static void estimate_recall(struct estimate *estimate, const answered_array *answers)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < answers->count; i++)
+        count += !answers->items[i].draw.is_inside;
+    double missed = 0, variance = 0, heaviest = 0;
+    for (const struct answered *each = answers->items; each < answers->items + answers->count; each++) {
+        double weight = each->draw.is_inside ? 0 : each->draw.weight / count;
+        missed += each->is_same * weight;
+        variance += each->is_same * weight * weight;
+        heaviest = fmax(heaviest, weight);
+    }
+    const struct interval *precision = &estimate->precision;
+    double pairs = (double)estimate->pairs, fewest = gamma_bound(missed, variance, -TAIL_DEVIATIONS),
+           most = gamma_bound(missed + heaviest, variance + heaviest * heaviest, TAIL_DEVIATIONS);
+    estimate->recall = (struct interval){count ? precision->value / (precision->value + missed / pairs) : NAN,
+                                         precision->low / (precision->low + most / pairs),
+                                         precision->high / (precision->high + fewest / pairs), count};
+}
+
+struct trial {
+    double f1;
+    int right; /* answers that the threshold agrees with */
+};
+
+static struct trial try_threshold(const answered_array *answers, double threshold, double present)
+{
+    uint32_t counts[2] = {0};
+    for (size_t i = 0; i < answers->count; i++)
+        counts[answers->items[i].draw.is_inside]++;
+    double claimed = 0, real = 0, both = 0;
+    int right = 0;
+    for (const struct answered *each = answers->items; each < answers->items + answers->count; each++) {
+        const struct draw *draw = &each->draw;
+        bool is_joined = draw->is_inside ? threshold <= present || draw->strength >= threshold
+                                         : threshold < present && draw->strength >= threshold;
+        double weight = draw->weight / counts[draw->is_inside];
+        claimed += is_joined * weight;
+        real += each->is_same * weight;
+        both += (is_joined && each->is_same) * weight;
+        right += is_joined == each->is_same;
+    }
+    return (struct trial){both > 0 ? 2 * both / (claimed + real) : 0, right};
+}
+
+static double choose_threshold(const answered_array *answers, double present)
+{
+    struct trial now = try_threshold(answers, present, present);
+    double best = present, best_f1 = now.f1 + LEAST_GAIN;
+    for (size_t i = 0; i < COUNT_OF(audit_thresholds); i++) {
+        double threshold = audit_thresholds[i];
+        struct trial trial = try_threshold(answers, threshold, present);
+        bool is_nearer = fabs(threshold - present) < fabs(best - present);
+        if (trial.right >= now.right + LEAST_MENDED &&
+            (is_nearer ? trial.f1 >= best_f1 : trial.f1 > best_f1)) {
+            best = threshold;
+            best_f1 = trial.f1;
+        }
+    }
+    return best;
+}
+
+bool estimate_make(struct estimate *estimate, const struct audit *audit, const struct population *population,
+                   struct ledger *decisions, double threshold)
+{
+    answered_array answers = {0};
+    *estimate = (struct estimate){.unanswered = gather_answers(audit, population, decisions, &answers)};
+    bool has_answers = answers.count;
+    if (has_answers) {
+        estimate->pairs = population_count_pairs(population, (uint32_t)population->clusters.count);
+        estimate->newer = estimate->pairs - population_count_pairs(population, audit->records);
+        estimate_precision(estimate, &answers);
+        estimate_recall(estimate, &answers);
+        estimate->threshold = choose_threshold(&answers, threshold);
+    }
+    array_free(&answers);
+    return has_answers;
+}

@@ -1,0 +1,235 @@
+/* doppel review: its questions, what their answers teach, and the audit. */
+#include <pty.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "common/base/random.h"
+#include "tests/matching/people.h"
+#include "tests/support/live.h"
+#include "tests/support/report.h"
+
+#define STATE "--state", "state"
+#define ACCOUNTS 400
+
+static const char *made_up_word(struct random *random)
+{
+    char word[9] = "";
+    for (size_t i = 0; i < sizeof word - 1; i++)
+        word[i] = (i % 2 ? "aeiouaeiouaeio" : "bcdfglmnprstvz")[random_below(random, 14)];
+    return test_format("%s", word);
+}
+
+/* Rows in twos, with one name. In three of four twos they are one account. In the fourth the plan differs,
+ * which here means another account, as only a person could know. An id begins with its account. */
+static const char *accounts(unsigned first, unsigned count)
+{
+    static const char *const plans[] = {"gold", "basic", "family", "student"};
+    struct buffer csv = {0};
+    struct random random = {first};
+    for (unsigned i = first; i < first + count; i++) {
+        const char *name = test_format("%s %s", made_up_word(&random), made_up_word(&random));
+        unsigned plan = random_below(&random, 4), is_other = i % 4 == 0;
+        buffer_format(&csv, "%u-a,%s,%s,%u\n%u-b,%sh,%s,%u\n", 2 * i, name, plans[plan], 2 * i,
+                      2 * i + is_other, name, plans[(plan + is_other) % 4], 2 * i + is_other);
+    }
+    return test_format("id,name,plan,account\n%s", test_keep_text(&csv));
+}
+
+/* The precision that these rows have if all are linked in twos. */
+#define UNAIDED 0.75
+
+static void begin(void)
+{
+    deduplicate(accounts(0, ACCOUNTS), STATE, "--truth", "account");
+    ck_assert_double_eq_tol(cluster_figure("precision"), UNAIDED, 0.02);
+}
+
+static const char *answers_to(const char *questions)
+{
+    const char *program = "NR == 1 { print \"id_a,id_b,decision\"; next }"
+                          "{ print $1 \",\" $2 \",\" ($1 + 0 == $2 + 0 ? \"same\" : \"different\") }";
+    return expect_success(process_run(questions, WORDS("awk", "-F,", program))).out;
+}
+
+#define answer(...)                                                                                          \
+    expect_success(                                                                                          \
+        doppel_with_input(answers_to(doppel_ok("review", STATE, __VA_ARGS__).out), "decide", "-", STATE))
+
+static void teach(void)
+{
+    for (int round = 0; round < 4; round++)
+        answer("--next", "25");
+}
+
+static void assert_taught(void)
+{
+    ck_assert_double_gt(cluster_figure("precision"), 0.97);
+    ck_assert_double_gt(cluster_figure("recall"), 0.97);
+}
+
+TEST(answers_mend_the_pairs_that_no_one_was_asked_about)
+{
+    begin();
+    teach();
+    doppel_ok("train", STATE, "--out", "model.json");
+    doppel_ok("report", STATE, "--csv");
+    ck_assert_double_lt(cluster_figure("precision"), 0.95);
+    doppel_ok("rebuild", STATE);
+    assert_taught();
+    const char *explanation = doppel_ok("explain", "792-a", "793-b", STATE).out;
+    assert_contains(explanation, "correction ");
+    assert_contains(explanation, "not the same");
+
+    doppel_ok("train", STATE, "--out", "rebuilt.json");
+    assert_contains(read_text("model.json"), "\"answers\": 100,");
+    assert_same_lines(strstr(read_text("model.json"), "\"entity\""),
+                      strstr(read_text("rebuilt.json"), "\"entity\""));
+    deduplicate(accounts(1000, ACCOUNTS), "--truth", "account", "--model", "model.json", "--state", "given");
+    assert_taught();
+    assert_contains(doppel("decide", "--learn", "--state", "given").err, "was given with --model");
+}
+
+TEST(a_running_topology_learns_when_it_is_told_to)
+{
+    begin();
+    struct process process = doppel_start("run", "-", STATE, "--events", "--truth", "account");
+    process_write(&process, accounts(1001, 1));
+    await_event(&process, "merge");
+    teach();
+    doppel_ok("decide", "--learn", STATE);
+    doppel_ok("report", STATE, "--csv");
+    assert_taught();
+    expect_success(process_finish(&process));
+}
+
+TEST(a_later_run_learns_from_the_answers)
+{
+    begin();
+    teach();
+    deduplicate(accounts(1001, 1), STATE, "--truth", "account");
+    assert_taught();
+}
+
+TEST(withdrawn_answers_teach_nothing)
+{
+    begin();
+    const char *before = results_in("out");
+    answer("--next", "40");
+    doppel_ok("decide", "--learn", STATE);
+    write_text("list.csv", doppel_ok("decide", "--list", STATE).out);
+    people_rewrite("list.csv", "NR > 1 { $3 = \"none\" } { print }", "none.csv");
+    doppel_ok("decide", "none.csv", "--learn", STATE);
+    doppel_ok("report", STATE, "--csv");
+    assert_same_lines(results_in("out"), before);
+}
+
+TEST(a_question_comes_again_until_it_has_an_answer)
+{
+    begin();
+    const char *first = doppel_ok("review", STATE, "--next", "1").out;
+    assert_contains(first, "id_a,id_b,score\n");
+    ck_assert_str_eq(doppel_ok("review", STATE, "--next", "1").out, first);
+    const char *pair = strchr(first, '\n');
+    pair = test_format("%.*s", (int)(strrchr(pair, ',') - pair), pair);
+    expect_success(
+        doppel_with_input(test_format("id_a,id_b,decision%s,unsure\n", pair), "decide", "-", STATE));
+    assert_lacks(doppel_ok("review", STATE, "--next", "2000").out, pair);
+}
+
+static void assert_interval_holds(const char *name)
+{
+    ck_assert_double_le(report_number("out", test_format("estimate.%s.low", name)), cluster_figure(name));
+    ck_assert_double_ge(report_number("out", test_format("estimate.%s.high", name)), cluster_figure(name));
+}
+
+TEST(an_audit_gives_intervals_that_hold_the_truth_until_the_pairs_are_judged_again)
+{
+    begin();
+    ck_assert(json_is_null(report_member("out", "estimate")));
+    answer("--audit", "--next", "100");
+    answer("--audit", "--next", "100");
+    assert_contains(doppel_ok("report", STATE, "--csv").err, "audit");
+    assert_interval_holds("precision");
+    ck_assert_double_ge(report_number("out", "estimate.precision.answers"), 160);
+    ck_assert_double_lt(report_number("out", "estimate.precision.high"), 0.95);
+    assert_contains(read_text("out/report.html"), "Estimated precision");
+    assert_lacks(doppel_ok("decide", "--list", STATE).out, ",review");
+
+    doppel_ok("decide", "--learn", STATE);
+    doppel_ok("report", STATE, "--csv");
+    ck_assert(json_is_null(report_member("out", "estimate")));
+    ck_assert(!report_member("out", "model.correction"));
+}
+
+TEST(review_needs_a_terminal_or_next)
+{
+    assert_contains(doppel("review", STATE).err, "there is no terminal to ask on; --next N");
+}
+
+struct sitting {
+    struct process process;
+    int terminal;
+};
+
+static struct sitting sit_down(const char *flags)
+{
+    struct sitting sitting;
+    int screen;
+    char name[64];
+    ck_assert(
+        !openpty(&sitting.terminal, &screen, name, NULL, &(struct winsize){.ws_row = 24, .ws_col = 50}));
+    sitting.process = process_start(WORDS("sh", "-c", "exec \"$0\" review --state state $2 <\"$1\" >\"$1\"",
+                                          program_path(), name, flags));
+    return sitting;
+}
+
+/* Types the key, if there is one, and returns what is shown up to the next prompt. */
+static const char *type(const struct sitting *sitting, const char *key)
+{
+    ck_assert_int_eq(write(sitting->terminal, key, strlen(key)), (ssize_t)strlen(key));
+    struct buffer shown = {0};
+    while (!strstr(buffer_text(&shown), "and save: ")) {
+        ssize_t got = read(sitting->terminal, buffer_reserve(&shown, 256), 256);
+        ck_assert_int_gt(got, 0);
+        shown.size += (size_t)got;
+    }
+    return test_keep_text(&shown);
+}
+
+static const char *const sittings[] = {"", "--audit"};
+
+TEST_EACH(a_terminal_takes_a_key_for_each_answer_and_a_signal_loses_none, COUNT_OF(sittings))
+{
+    begin();
+    struct sitting sitting = sit_down(sittings[_i]);
+    const char *first = strstr(type(&sitting, ""), "Question 1");
+    assert_lacks(first, "account");
+    assert_contains(type(&sitting, "y"), "Question 2");
+    ck_assert_str_eq(strstr(type(&sitting, "b"), "Question"), first);
+    type(&sitting, "N");
+    assert_contains(type(&sitting, "?u"), "Question 3");
+    kill(sitting.process.pid, _i ? SIGHUP : SIGINT);
+    assert_contains(expect_success(process_finish(&sitting.process)).err, "stored 2 answers");
+    const char *list = doppel_ok("decide", "--list", STATE).out;
+    assert_contains(list, ",different,");
+    assert_contains(list, ",unsure,");
+    assert_contains(list, _i ? ",audit\n" : ",review\n");
+}
+
+TEST(the_terminal_marks_the_differences_and_gets_no_control_character_from_a_record)
+{
+    deduplicate("id,name,born,note\n"
+                "a,Ana Maria Paz,1980-03-25,\x1b[2Jone two three four five six seven\n"
+                "b,Ana Paz,1980-03-25,\n",
+                STATE);
+    struct sitting sitting = sit_down("--audit");
+    const char *shown = type(&sitting, "");
+    assert_contains(shown, "* name  Ana \x1b[1;4mMaria\x1b[m Paz ");
+    assert_contains(shown, "\n  born  1980-03-25 ");
+    assert_contains(shown, "\n  note  \\x1b[2Jone two ");
+    assert_contains(shown, "\n        three four five ");
+    ck_assert_int_eq(write(sitting.terminal, "y", 1), 1);
+    assert_contains(expect_success(process_finish(&sitting.process)).err, "stored 1 answer;");
+    doppel_ok("report", STATE);
+    ck_assert_double_eq(report_number("out", "estimate.precision.low"), 1);
+}
