@@ -144,7 +144,8 @@ static void add_column(struct facts *facts, const struct profile *profile, uint3
 
 void facts_open(struct facts *facts, const struct profile *profile)
 {
-    *facts = (struct facts){.own = memory_zeroed(profile->column_count + 1, sizeof *facts->own),
+    *facts = (struct facts){.entity = profile->entity,
+                            .own = memory_zeroed(profile->column_count + 1, sizeof *facts->own),
                             .decisive = memory_zeroed(profile->column_count + 1, sizeof *facts->decisive)};
     memset(facts->single, 0xff, sizeof facts->single);
     uint32_t texts = 0;

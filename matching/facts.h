@@ -59,6 +59,7 @@ struct fact {
 };
 
 struct facts {
+    enum entity entity;
     ARRAY(struct fact) list;
     uint32_t single[SINGLE_FACT_COUNT]; /* the place of each in the list, or NO_FACT */
     uint32_t *own, *decisive; /* for each column: its fact of those that follow FACT_LEAD, or NO_FACT */

@@ -13,6 +13,7 @@ EMBED(sexes_txt, "matching/words/sexes.txt");
 EMBED(fillers_txt, "matching/words/fillers.txt");
 EMBED(legal_forms_txt, "matching/words/legal_forms.txt");
 EMBED(abbreviations_txt, "matching/words/abbreviations.txt");
+EMBED(contrasts_txt, "matching/words/contrasts.txt");
 EMBED(organisation_words_txt, "matching/words/organisation_words.txt");
 EMBED(street_words_txt, "matching/words/street_words.txt");
 EMBED(unit_words_txt, "matching/words/unit_words.txt");
@@ -32,6 +33,7 @@ static const struct {
     [WORDS_FILLERS] = {"fillers", fillers_txt},
     [WORDS_LEGAL_FORMS] = {"legal_forms", legal_forms_txt},
     [WORDS_ABBREVIATIONS] = {"abbreviations", abbreviations_txt},
+    [WORDS_CONTRASTS] = {"contrasts", contrasts_txt},
     [WORDS_ORGANISATION_WORDS] = {"organisation_words", organisation_words_txt},
     [WORDS_STREET_WORDS] = {"street_words", street_words_txt},
     [WORDS_UNIT_WORDS] = {"unit_words", unit_words_txt},

@@ -1,5 +1,6 @@
 #include "matching/compare/compare.h"
 
+#include "matching/compare/models.h"
 #include "matching/compare/overlap.h"
 #include "matching/compare/person.h"
 #include "matching/compare/plain.h"
@@ -40,6 +41,10 @@ static struct agreement compare_house_numbers(struct field field, struct cell a,
     uint32_t x = cell_number(a), y = cell_number(b);
     if (x && x == y && (cell_count_digits(a) == a.length || cell_count_digits(b) == b.length))
         return near_agreement(field, LEVEL_CONTAINED, a, b);
+    /* Where the address is all that there is to a row, nothing else could show that a number is a slip. */
+    if (field.records->facts->entity == ENTITY_ADDRESS ||
+        facts_kind(field.records->facts, field.fact) == FACT_UNIT)
+        return agreement_of(LEVEL_DIFFERENT, 0);
     if (x <= y + 10 && y <= x + 10)
         return near_agreement(field, LEVEL_NEAR, a, b);
     return compare_codes(field, a, b);
@@ -205,12 +210,9 @@ void compare_records(const struct records *records, const struct words *words, u
     uint32_t birth = facts->single[FACT_BIRTH], age = facts_find(facts, FACT_AGE);
     if (birth != NO_FACT && age != NO_FACT && agreements[birth].level != LEVEL_MISSING)
         agreements[age].level = LEVEL_MISSING; /* it only says the birth again */
-    uint32_t model = facts->single[FACT_MODEL],
-             whole = model == NO_FACT ? NO_FACT : facts_find_main_text(facts);
+    uint32_t model = facts->single[FACT_MODEL];
     if (model != NO_FACT)
-        agreements[model] =
-            compare_models((struct field){records, words, model}, a[model], b[model],
-                           whole == NO_FACT ? NO_CELL : a[whole], whole == NO_FACT ? NO_CELL : b[whole]);
+        agreements[model] = compare_models((struct field){records, words, model}, a, b);
 }
 
 static float similarity_in(const struct records *records, const struct words *words, uint32_t fact,

@@ -7,8 +7,6 @@
 #define VARIANT_CREDIT 0.85F
 #define LEAST_WEIGHT 0.5F
 #define SHORTEST_INSIDE 5 /* a shorter run of letters turns up inside other words by chance */
-#define SHORTEST_MODEL 5
-#define FEW_HOLDERS 6 /* a long number that more records have is a size or a standard, not a model */
 #define CONTAINED_FROM 0.93F
 /* Only a text's first words are looked for in other spellings. In a longer one they are too few to matter. */
 #define MOST_FUZZY_WORDS 24
@@ -31,16 +29,6 @@ struct slot {
     uint8_t places[2];
 };
 
-static uint32_t join_letters(struct cell cell, char *letters)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < cell.length; i++) {
-        letters[count] = cell.text[i];
-        count += cell.text[i] != ' ';
-    }
-    return count;
-}
-
 static float weight_of(struct field field, struct cell word)
 {
     float rarity = rarity_among(records_bags_with(field.records, field.fact, word),
@@ -51,7 +39,7 @@ static float weight_of(struct field field, struct cell word)
 static void fill_bag(struct field field, struct bag *bags, int side, struct cell rest, struct slot *slots)
 {
     struct bag *bag = &bags[side];
-    bag->letter_count = join_letters(rest, bag->letters);
+    bag->letter_count = cell_join_letters(rest, bag->letters);
     for (bag->count = 0; rest.length && bag->count < MOST_WORDS;) {
         struct cell word = cell_take_word(&rest);
         uint32_t hash = (uint32_t)cell_hash(word) | 1;
@@ -194,52 +182,4 @@ struct agreement compare_overlap(struct field field, struct cell a, struct cell 
     if (a.length > 2 * SHORTEST_WITH_TYPO && cells_one_edit_apart(a, b) && !(*a.text & 0x80))
         level = LEVEL_ONE_EDIT;
     return agreement_of(level, overlap.shared_bits);
-}
-
-/* How one record's numbers fare in the other. */
-struct numbers_found {
-    float model_bits, other_bits; /* of the rarest that is shared: among the long ones, and among the rest */
-    bool is_exact, lacks_one, lacks_a_model;
-};
-
-static struct numbers_found find_numbers(struct field field, struct cell numbers, struct cell others,
-                                         struct cell text)
-{
-    struct numbers_found found = {0};
-    char letters[LONG_CELL_MOST_BYTES];
-    uint32_t letter_count = join_letters(text, letters);
-    while (numbers.length) {
-        struct cell number = cell_take_word(&numbers);
-        bool is_long = number.length >= SHORTEST_MODEL, is_listed = cell_has_word(others, number);
-        bool is_model = is_long && records_holders(field.records, field.fact, number) <=
-                                       FEW_HOLDERS + field.records->distinct_count / 2000;
-        if (!is_listed && !cell_has_word(text, number) &&
-            !(is_long && memmem(letters, letter_count, number.text, number.length))) {
-            found.lacks_one = true;
-            found.lacks_a_model |= is_model && cell_count_digits(number) < number.length;
-            continue;
-        }
-        float bits = fminf(rarity_of(field, number), BITS_PER_LETTER * (float)number.length);
-
-        *(is_model ? &found.model_bits : &found.other_bits) =
-            fmaxf(bits, is_model ? found.model_bits : found.other_bits);
-        found.is_exact |= is_model && is_listed;
-    }
-    return found;
-}
-
-struct agreement compare_models(struct field field, struct cell a, struct cell b, struct cell a_text,
-                                struct cell b_text)
-{
-    struct numbers_found x = find_numbers(field, a, b, b_text), y = find_numbers(field, b, a, a_text);
-    float model_bits = fmaxf(x.model_bits, y.model_bits), other_bits = fmaxf(x.other_bits, y.other_bits);
-    if (model_bits > 0)
-        return agreement_of(x.is_exact ? LEVEL_EQUAL : LEVEL_CONTAINED, model_bits);
-    if (x.lacks_a_model && y.lacks_a_model)
-        return agreement_of(LEVEL_DIFFERENT, 0);
-    if (x.lacks_one && y.lacks_one)
-        return agreement_of(other_bits > 0 ? LEVEL_SOME_WORDS : LEVEL_FEW_WORDS, other_bits);
-    if (other_bits == 0)
-        return agreement_of(LEVEL_MISSING, 0);
-    return agreement_of(x.lacks_one || y.lacks_one ? LEVEL_MOST_WORDS : LEVEL_NEARLY_ALL_WORDS, other_bits);
 }

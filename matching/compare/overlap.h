@@ -17,8 +17,3 @@ struct overlap overlap_of(struct field field, struct cell a, struct cell b);
 
 /* These take cells that are there and are not equal. */
 struct agreement compare_overlap(struct field field, struct cell a, struct cell b);
-
-/* Model numbers and sizes. `a_text` and `b_text` are the records' other words, in which a number may stand
- * with other punctuation. Either set of numbers may be empty. */
-struct agreement compare_models(struct field field, struct cell a, struct cell b, struct cell a_text,
-                                struct cell b_text);

@@ -169,18 +169,6 @@ static struct agreement closest(struct field field, struct cell a, struct cell b
     return best;
 }
 
-static bool have_same_letters(struct cell a, struct cell b)
-{
-    for (uint32_t i = 0, j = 0;; i++, j++) {
-        while (i < a.length && is_digit(a.text[i]))
-            i++;
-        while (j < b.length && is_digit(b.text[j]))
-            j++;
-        if (i == a.length || j == b.length || a.text[i] != b.text[j])
-            return i == a.length && j == b.length;
-    }
-}
-
 static struct agreement compare_mailboxes(struct field field, struct cell a, struct cell b)
 {
     struct cell x = email_local_part(a), y = email_local_part(b);
@@ -188,7 +176,7 @@ static struct agreement compare_mailboxes(struct field field, struct cell a, str
     spelling_read(&one, a);
     spelling_read(&other, b);
     /* Namesakes' mailboxes differ in just their digits, so that is no typing error. */
-    if (cells_identical(x, y) || !have_same_letters(a, b)) {
+    if (cells_identical(x, y) || !cells_differ_only_in_digits(a, b)) {
         if (spellings_within(&one, &other, 1))
             return near_agreement(field, LEVEL_ONE_EDIT, a, b);
         if (spellings_within(&one, &other, 2))

@@ -103,3 +103,15 @@ bool cells_one_edit_apart(struct cell a, struct cell b)
     return (a.length <= 1 && b.length <= 1) ||
            (a.length == 2 && b.length == 2 && a.text[0] == b.text[1] && a.text[1] == b.text[0]);
 }
+
+bool cells_differ_only_in_digits(struct cell a, struct cell b)
+{
+    for (uint32_t i = 0, j = 0;; i++, j++) {
+        while (i < a.length && is_digit(a.text[i]))
+            i++;
+        while (j < b.length && is_digit(b.text[j]))
+            j++;
+        if (i == a.length || j == b.length || a.text[i] != b.text[j])
+            return i == a.length && j == b.length;
+    }
+}

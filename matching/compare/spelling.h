@@ -24,3 +24,6 @@ double spellings_jaro_winkler(const struct spelling *a, const struct spelling *b
 
 /* As spellings_within for one edit, but on bytes, which spares the reading. */
 bool cells_one_edit_apart(struct cell a, struct cell b);
+
+/* Whether they are the same once their digits are left out. */
+bool cells_differ_only_in_digits(struct cell a, struct cell b);

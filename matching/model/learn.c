@@ -25,6 +25,8 @@
 #define SPREAD 0.3
 #define FEWEST_LEFT_OVER 0.1
 #define USUALLY_RENAMED 0.004
+#define MOST_TWINS 0.02 /* pairs of them for each person */
+#define FEW_TWINS 20
 
 /* What is learnt of one fact. The counts of a round become its shares. */
 struct estimate {
@@ -41,6 +43,7 @@ struct learning {
     by_level *m, *u;
     struct estimate *estimates;
     double duplicates, rivals[RIVAL_COUNT], addressed, moved, proven, renamed; /* numbers of pairs */
+    bool has_too_many_twins;
     double *odds; /* by record: of all its sampled matches */
     suspect_array suspects;
 };
@@ -221,11 +224,21 @@ static void settle_sharing(by_level counts, double *sharing, struct belief belie
         counts[level] = *sharing * m[level] + (1 - *sharing) * u[level];
 }
 
+/* How many of the sampled pairs can be twins, given how many records each person has. */
+static double most_twins(const struct learning *learning)
+{
+    const struct lesson *lesson = learning->lesson;
+    double records = lesson->records->distinct_count / lesson->candidates_per_sampled;
+    return FEW_TWINS + MOST_TWINS * (records + 2 * learning->duplicates);
+}
+
 /* Twins look the same as a duplicate under another given name. So how often a duplicate has one is learnt
- * only from the pairs that an id number or an e-mail address proves to be no twins. */
+ * only from the pairs that an id number or an e-mail address proves to be no twins, or from there being more
+ * such pairs than there can be twins. */
 static double share_renamed(const struct learning *learning)
 {
-    return (learning->renamed + M_STRENGTH * USUALLY_RENAMED) / (learning->proven + M_STRENGTH);
+    double proven = (learning->renamed + M_STRENGTH * USUALLY_RENAMED) / (learning->proven + M_STRENGTH);
+    return learning->has_too_many_twins ? 1 : proven;
 }
 
 static void settle_fact(struct learning *learning, uint32_t fact)
@@ -302,6 +315,8 @@ static void estimate(struct learning *learning, bool strangers, bool candidates)
         count_strangers(learning);
     if (candidates)
         count_candidates(learning);
+    learning->has_too_many_twins |= learning->rivals[RIVAL_TWIN] > most_twins(learning);
+    learning->rivals[RIVAL_TWIN] = fmin(learning->rivals[RIVAL_TWIN], most_twins(learning));
     for (uint32_t fact = 0; fact < learning->fact_count; fact++)
         settle_fact(learning, fact);
     settle_priors(learning, candidates);

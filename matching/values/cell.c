@@ -128,3 +128,13 @@ uint32_t cell_number(struct cell cell)
         number = number * 10 + (uint32_t)(cell.text[i] - '0');
     return number;
 }
+
+uint32_t cell_join_letters(struct cell cell, char *letters)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < cell.length; i++) {
+        letters[count] = cell.text[i];
+        count += cell.text[i] != ' ';
+    }
+    return count;
+}
