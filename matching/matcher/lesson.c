@@ -41,7 +41,7 @@ bool lesson_has_new_answers(const struct matcher *matcher)
     teach_find_answers(matcher, &answers);
     bool are_new = answers.count != model->correction.answers;
     array_free(&answers);
-    return are_new && !model->fixed && rows_count(&matcher->rows) > model->records;
+    return are_new && !model->fixed && matcher_arrivals(matcher) > model->records;
 }
 
 static void study_columns(struct matcher *matcher)

@@ -1,6 +1,7 @@
 #include "runtime/supervisor/admission.h"
 
 #include "common/tuples/record.h"
+#include "common/tuples/truth.h"
 #include "spout/columns.h"
 
 #define CONTRADICTION                                                                                        \
@@ -111,8 +112,11 @@ static int try_bolt(const struct node *node, const struct bolt_context *context,
 static int try_bolts(const struct applicant *applicant, struct error *error)
 {
     char *name = memory_format("%s:trial", applicant->topology->name);
+    json_t *topology = topology_to_json(applicant->topology);
     struct bolt_context context = {&applicant->state->schema, applicant->topology->config.threshold,
+                                   .across_inputs = truth_is_across_inputs(topology),
                                    .store = store_open(applicant->address, name, error)};
+    json_decref(topology);
     free(name);
     int result = context.store ? 0 : -1;
     for (size_t i = 1; !result && i < applicant->topology->node_count; i++)
