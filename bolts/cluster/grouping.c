@@ -1,5 +1,7 @@
 #include "bolts/cluster/grouping.h"
 
+#include <math.h>
+
 #include "common/base/numbers.h"
 
 /* The candidate search is bounded, so a record links to only about this many of a large cluster, and only
@@ -57,13 +59,22 @@ static bool is_forbidden(struct grouping *grouping, uint32_t a, uint32_t b)
            (grouping->decisions.decisions.count && are_decided_apart(grouping, a, b));
 }
 
+/* A rule may have put the record among others whom it contradicts, so its conflicts do not speak for them. */
+static bool is_forced(const struct grouping *grouping, uint32_t record)
+{
+    GRAPH_EACH(edge, &grouping->graph, record)
+    if (edge->match.score == MATCH_CERTAIN)
+        return true;
+    return false;
+}
+
 /* `a` and `b` are roots, and `score` is that of a link between them. */
 static bool may_merge(struct grouping *grouping, uint32_t a, uint32_t b, double score)
 {
     const struct node *nodes = grouping->forest.nodes.items;
     if (is_forbidden(grouping, a, b))
         return false;
-    if (score == MATCH_CERTAIN)
+    if (score >= MATCH_NEARLY_CERTAIN)
         return true;
     uint32_t smaller = nodes[a].size <= nodes[b].size ? a : b, larger = a + b - smaller, member = smaller;
     size_t links = 0, conflicts = 0;
@@ -72,15 +83,17 @@ static bool may_merge(struct grouping *grouping, uint32_t a, uint32_t b, double 
         {
             if (forest_root(&grouping->forest, edge_other(edge, member)) != larger)
                 continue;
-            if (edge->match.kind == MATCH_CANNOT_LINK && score != MATCH_NEARLY_CERTAIN)
+            if (match_is_link(&edge->match))
+                links++;
+            else if (is_forced(grouping, edge->match.earlier) || is_forced(grouping, edge->match.later))
+                continue;
+            else if (edge->match.kind == MATCH_CANNOT_LINK)
                 return false;
-            links += match_is_link(&edge->match);
-            conflicts += !match_is_link(&edge->match);
+            else
+                conflicts++;
         }
     } while ((member = nodes[member].next_member) != smaller);
-    /* Rows that nothing tells apart need no more support. */
-    if (score == MATCH_NEARLY_CERTAIN && nodes[smaller].size == 1)
-        return true;
+
     double pairs = min_u32(nodes[smaller].size, MEETING) * (double)min_u32(nodes[larger].size, REACH);
     return links > conflicts &&
            (double)links >= pairs * grouping->support * (nodes[smaller].size == 1 ? LENIENCE : 1);
@@ -100,19 +113,53 @@ static int best_first(const void *a, const void *b)
     return pair_key(x->earlier, x->later) < pair_key(y->earlier, y->later) ? -1 : 1;
 }
 
+/* The new links between two clusters, which go by their oldest records. */
+struct offer {
+    struct match best;
+    double sum; /* of the scores */
+};
+
+static int by_ends(const void *a, const void *b)
+{
+    const struct match *x = &((const struct offer *)a)->best, *y = &((const struct offer *)b)->best;
+    uint64_t one = pair_key(x->earlier, x->later), other = pair_key(y->earlier, y->later);
+    return one == other ? (x->score < y->score) - (x->score > y->score) : one < other ? -1 : 1;
+}
+
+static int strongest_first(const void *a, const void *b)
+{
+    const struct offer *x = a, *y = b;
+    if (x->sum == y->sum || fmax(x->best.score, y->best.score) >= MATCH_NEARLY_CERTAIN)
+        return best_first(&x->best, &y->best);
+    return x->sum < y->sum ? 1 : -1;
+}
+
 bool grouping_extend(struct grouping *grouping, size_t first)
 {
     struct forest *forest = &grouping->forest;
-    match_array links = {0};
-    for (size_t i = first; i < grouping->graph.edges.count; i++)
-        if (match_is_link(&grouping->graph.edges.items[i].match))
-            array_push(&links, grouping->graph.edges.items[i].match);
-    array_sort(&links, best_first);
+    ARRAY(struct offer) offers = {0};
+    for (size_t i = first; i < grouping->graph.edges.count; i++) {
+        struct match link = grouping->graph.edges.items[i].match;
+        link.earlier = forest_oldest(forest, link.earlier);
+        link.later = forest_oldest(forest, link.later);
+        if (match_is_link(&link))
+            array_push(&offers, {link, link.score});
+    }
+    array_sort(&offers, by_ends);
+    size_t count = 0;
+    for (const struct offer *offer = offers.items; offer && offer < offers.items + offers.count; offer++)
+        if (count && offer->best.earlier == offer[-1].best.earlier &&
+            offer->best.later == offer[-1].best.later)
+            offers.items[count - 1].sum += offer->sum;
+        else
+            offers.items[count++] = *offer;
+    offers.count = count;
+    array_sort(&offers, strongest_first);
     bool is_settled = true;
-    for (size_t i = 0; i < links.count && is_settled; i++) {
-        uint32_t a = forest_root(forest, links.items[i].earlier),
-                 b = forest_root(forest, links.items[i].later);
-        if (a != b && may_merge(grouping, a, b, links.items[i].score)) {
+    for (size_t i = 0; i < offers.count && is_settled; i++) {
+        uint32_t a = forest_root(forest, offers.items[i].best.earlier),
+                 b = forest_root(forest, offers.items[i].best.later);
+        if (a != b && may_merge(grouping, a, b, offers.items[i].best.score)) {
             uint32_t x = forest_oldest(forest, a), y = forest_oldest(forest, b);
             join(grouping, a, b);
             uint32_t oldest = forest_oldest(forest, a);
@@ -121,7 +168,7 @@ bool grouping_extend(struct grouping *grouping, size_t first)
             is_settled = !grouping->one_to_one;
         }
     }
-    array_free(&links);
+    array_free(&offers);
     return is_settled;
 }
 

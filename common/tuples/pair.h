@@ -23,7 +23,8 @@ struct pair {
     term_key keys[]; /* the earlier record's, ascending, then the later one's */
 };
 
-/* The score of a match that a rule forces, and the most that evidence can give. */
+/* The score of a match that a rule forces, and that of two copies, which is the most that evidence can give.
+ */
 #define MATCH_CERTAIN 1.0
 #define MATCH_NEARLY_CERTAIN 0.9999
 

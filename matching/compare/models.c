@@ -102,8 +102,11 @@ struct agreement compare_models(struct field field, const struct cell *a, const 
     struct numbers_found y =
         find_numbers(field, b[field.fact], a[field.fact], text == NO_FACT ? NO_CELL : a[text]);
     float model_bits = fmaxf(x.model_bits, y.model_bits), other_bits = fmaxf(x.other_bits, y.other_bits);
-    bool are_siblings =
-        any_two(field, &x.lacking, &y.lacking, are_counterparts) || have_contrasting_names(field, a, b);
+    /* Two sizes, where that is the only number in which they differ. */
+    bool differ_in_one =
+        x.lacking.count == 1 && y.lacking.count == 1 && x.lacking.words->length == y.lacking.words->length;
+    bool are_siblings = differ_in_one || any_two(field, &x.lacking, &y.lacking, are_counterparts) ||
+                        have_contrasting_names(field, a, b);
     if (model_bits > 0)
         return agreement_of(are_siblings ? LEVEL_SOME_WORDS
                             : x.is_exact ? LEVEL_EQUAL

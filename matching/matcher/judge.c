@@ -6,6 +6,7 @@
 #define CLEAR_LEAD 120       /* thousandths */
 #define TIE 40
 #define MOST_PARTNERS 5
+#define ALL_BUT_COPIES 0.999899
 #define LEAST_FOR_A_GLANCE 0.01
 #define LEAST_SIMILARITY 150
 
@@ -75,7 +76,10 @@ static void reach_verdict(struct matcher *matcher, const struct model *model, st
     judge_compare(matcher, *pair, agreements);
     verdict_reach(model, &matcher->records, agreements, matcher->settings.threshold, verdict);
     matcher->comparisons++;
-    pair->score = verdict->probability;
+    /* The cluster bolt never parts two records that have this score, so only true copies may have it. */
+    bool is_less = verdict->probability == MATCH_NEARLY_CERTAIN &&
+                   !records_are_copies(&matcher->records, pair->earlier, pair->later);
+    pair->score = is_less ? ALL_BUT_COPIES : verdict->probability;
     pair->kind = verdict->kind;
 }
 

@@ -8,6 +8,7 @@
 #define SELDOM 0.05 /* two columns filled together no more often than this stand in for each other */
 #define FEWEST_MIXED_COLUMNS 3
 #define COMMON 0.4
+#define FEWEST_TO_TELL 10 /* distinct values */
 
 struct inference {
     struct profile *profile;
@@ -74,6 +75,29 @@ static void guess_each(struct inference *inference)
             *hint = (struct hint){ROLE_COUNT, ENTITY_UNKNOWN};
         assign(inference, column, hint->role == ROLE_COUNT ? guess : hint->role);
     }
+}
+
+static bool are_copies(const struct inference *inference, uint32_t a, uint32_t b)
+{
+    const struct column_survey *x = values_of(inference, a), *y = values_of(inference, b);
+    return x->distinct >= FEWEST_TO_TELL && x->distinct == y->distinct &&
+           x->cells.entries.text.size == y->cells.entries.text.size &&
+           !memcmp(x->row_values, y->row_values, inference->survey->row_count * sizeof *x->row_values) &&
+           !memcmp(x->cells.entries.text.bytes, y->cells.entries.text.bytes, x->cells.entries.text.size);
+}
+
+/* Of two columns with the same values, the one that has a telling header stays. */
+static void drop_copies(struct inference *inference)
+{
+    for (uint32_t column = 0; column < inference->count; column++)
+        for (uint32_t other = 0; other < column && role_of(inference, column) != ROLE_NONE; other++)
+            if (role_of(inference, other) != ROLE_NONE && are_copies(inference, other, column))
+                assign(inference,
+                       inference->hints[other].role == ROLE_COUNT &&
+                               inference->hints[column].role != ROLE_COUNT
+                           ? other
+                           : column,
+                       ROLE_NONE);
 }
 
 /* Where each row lays its values out in its own way, a column has numbers in some rows and words in others.
@@ -354,6 +378,7 @@ void roles_infer(struct profile *profile, const struct survey *survey, const str
                                   profile->column_count};
     headers_read(profile, words, inference.hints);
     guess_each(&inference);
+    drop_copies(&inference);
     find_mixed(&inference);
     find_unlisted_names(&inference);
     demote_second_names(&inference);

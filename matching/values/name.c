@@ -28,8 +28,8 @@ static void set_once(struct buffer *part, struct cell value)
 static bool take_affix(struct name *name, const struct words *words, struct cell *rest, bool is_first)
 {
     struct cell found = words_take_phrase(words, WORDS_TITLES, rest), ahead = *rest;
-    if (found.length == 1)
-        set_once(&name->sex, found);
+    if (cell_is(found, "mr") || cell_is(found, "mrs"))
+        set_once(&name->sex, cell_of_text(cell_is(found, "mr") ? "m" : "f"));
     if (found.length)
         return true;
     if ((found = words_take_phrase(words, WORDS_SUFFIXES, &ahead)).length) {

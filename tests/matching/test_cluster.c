@@ -59,7 +59,7 @@ TEST(a_cluster_keeps_its_oldest_records_id)
 {
     open_with(NULL, 4);
     ck_assert_str_eq(link("bc"), MERGE("b", "c"));
-    ck_assert_str_eq(link("ad bd cd"), MERGE("a", "d") MERGE("a", "b"));
+    ck_assert_str_eq(link("ad bd cd"), MERGE("b", "d") MERGE("a", "b"));
     rig_close(&rig);
 }
 
