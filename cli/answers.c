@@ -35,15 +35,18 @@ int answers_apply(const struct stored_flags *flags, const char *by, json_t *deci
 void answers_print(const json_t *rows, const char *const *columns, FILE *out)
 {
     struct buffer text = {0};
+    bool is_terminal = isatty(fileno(out));
     for (const char *const *column = columns; *column; column++)
         buffer_format(&text, "%s%c", *column, column[1] ? ',' : '\n');
     for (size_t i = 0; i < json_array_size(rows); i++)
         for (const char *const *column = columns; *column; column++) {
             const json_t *value = json_object_get(json_array_get(rows, i), *column);
+            const char *cell = text_in(json_array_get(rows, i), *column);
+            char shown[1024];
             if (json_is_number(value))
                 csv_append_score(&text, json_number_value(value));
             else
-                csv_append_inert_cell(&text, text_in(json_array_get(rows, i), *column));
+                csv_append_inert_cell(&text, is_terminal ? text_printable(cell, shown, sizeof shown) : cell);
             buffer_append_byte(&text, column[1] ? ',' : '\n');
         }
     fputs(buffer_text(&text), out);

@@ -1,6 +1,7 @@
 /* The cluster bolt, fed with links by hand. */
 #include "bolts/bolts.h"
-#include "common/tuples/pair.h"
+#include "bolts/cluster/grouping.h"
+#include "common/base/random.h"
 #include "tests/support/rig.h"
 #include "tests/support/test.h"
 
@@ -152,5 +153,64 @@ TEST(a_query_gets_the_matches_that_no_veto_forbids_and_changes_nothing)
     ck_assert_uint_eq(BATCH_ITEMS(&rig.output, PART_MATCHES, struct match)->earlier, 1);
     ck_assert_uint_eq(rig.output.parts[PART_WRITES].size, 0);
     ck_assert_str_eq(link("ab"), MERGE("a", "b"));
+    rig_close(&rig);
+}
+
+enum {
+    CROWD = 16
+};
+
+/* The naive reading of the decisions: whether a chain of `same` ties each two records. */
+static void tie(enum answer decided[CROWD][CROWD], bool tied[CROWD][CROWD])
+{
+    for (int a = 0; a < CROWD; a++)
+        for (int b = 0; b < CROWD; b++)
+            tied[a][b] = a == b || decided[a][b] == ANSWER_SAME;
+    for (int via = 0; via < CROWD; via++)
+        for (int a = 0; a < CROWD; a++)
+            for (int b = 0; b < CROWD; b++)
+                tied[a][b] |= tied[a][via] && tied[via][b];
+}
+
+static enum answer naively_implied(enum answer decided[CROWD][CROWD], uint32_t a, uint32_t b)
+{
+    bool tied[CROWD][CROWD];
+    tie(decided, tied);
+    for (int x = 0; x < CROWD; x++)
+        for (int y = 0; y < CROWD; y++)
+            if (tied[a][x] && tied[b][y] && decided[x][y] == ANSWER_DIFFERENT)
+                return ANSWER_DIFFERENT;
+    return tied[a][b] ? ANSWER_SAME : ANSWER_NONE;
+}
+
+TEST_EACH(every_decision_holds_whatever_links_and_decisions_come, 30)
+{
+    open_with(NULL, CROWD);
+    struct grouping *grouping = rig.bolt.state; /* the first member of the bolt's state */
+    grouping->one_to_one = _i % 3 == 0;
+    for (uint32_t record = 0; record < CROWD; record++)
+        grouping->forest.nodes.items[record].input = record % 4;
+    struct random random = {(uint64_t)_i};
+    enum answer decided[CROWD][CROWD] = {0};
+    for (int step = 0; step < 150; step++) {
+        uint32_t b = 1 + random_below(&random, CROWD - 1), a = random_below(&random, b);
+        enum answer answer = random_below(&random, ANSWER_COUNT), implied = naively_implied(decided, a, b);
+        ck_assert_int_eq(ledger_implies(&grouping->decisions, a, b, NULL), implied);
+        struct decision decision = {a, b, .answer = answer};
+        struct batch batch = {.header.first_record = CROWD};
+        if (step % 2) {
+            struct match match = {a, b, 0.5 + random_below(&random, 50) / 100.0, MATCH_LINK, 0};
+            buffer_append(&batch.parts[PART_MATCHES], &match, sizeof match);
+        } else if (!decision_binds(&decision) || !implied || implied == answer) {
+            decided[a][b] = decided[b][a] = answer;
+            buffer_append(&batch.parts[PART_DECISIONS], &decision, sizeof decision);
+        }
+        events_of(&batch);
+        for (uint32_t y = 0; y < CROWD; y++)
+            for (uint32_t x = 0; x < y; x++)
+                if (decided[x][y] == ANSWER_SAME || decided[x][y] == ANSWER_DIFFERENT)
+                    ck_assert_int_eq(grouping_unites(grouping, &(struct match){.earlier = x, .later = y}),
+                                     decided[x][y] == ANSWER_SAME);
+    }
     rig_close(&rig);
 }
