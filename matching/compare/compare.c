@@ -207,6 +207,7 @@ void compare_records(const struct records *records, const struct words *words, u
     compare_name_orders((struct field){records, words, 0}, a, b, agreements);
     find_swaps(records, a, b, agreements);
     compare_garbled_names((struct field){records, words, 0}, a, b, agreements);
+    compare_mailboxes_with_names(facts, a, b, agreements);
     uint32_t birth = facts->single[FACT_BIRTH], age = facts_find(facts, FACT_AGE);
     if (birth != NO_FACT && age != NO_FACT && agreements[birth].level != LEVEL_MISSING)
         agreements[age].level = LEVEL_MISSING; /* it only says the birth again */

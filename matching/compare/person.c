@@ -330,3 +330,32 @@ void compare_garbled_names(struct field field, const struct cell *a, const struc
             agreements[fact] = agreement_of(LEVEL_UNHEARD_OF, 0);
     }
 }
+
+/* How many of the mailbox's letters are left when those of the name are taken out. */
+static uint32_t letters_beyond_name(struct cell mailbox, struct cell given, struct cell family)
+{
+    uint32_t left = mailbox.length;
+    struct cell names[] = {given, family};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        uint32_t found = names[i].length > 0; /* an initial */
+        for (struct cell rest = names[i]; rest.length;) {
+            struct cell word = cell_take_word(&rest);
+            found = memmem(mailbox.text, mailbox.length, word.text, word.length) ? max_u32(found, word.length)
+                                                                                 : found;
+        }
+        left -= min_u32(left, found);
+    }
+    return left;
+}
+
+void compare_mailboxes_with_names(const struct facts *facts, const struct cell *a, const struct cell *b,
+                                  struct agreement *agreements)
+{
+    uint32_t email = facts->single[FACT_EMAIL], given = facts->single[FACT_GIVEN],
+             family = facts->single[FACT_FAMILY];
+    if (email == NO_FACT || given == NO_FACT || family == NO_FACT || agreements[email].level != LEVEL_VARIANT)
+        return;
+    if (!letters_beyond_name(email_local_part(a[email]), a[given], a[family]) ||
+        !letters_beyond_name(email_local_part(b[email]), b[given], b[family]))
+        agreements[email].level = LEVEL_MISSING;
+}

@@ -23,3 +23,7 @@ bool differ_by_umlauts(struct cell a, struct cell b);
 /* Call it last. Of the names that still differ, it marks those that may be one name, badly written. */
 void compare_garbled_names(struct field field, const struct cell *a, const struct cell *b,
                            struct agreement *agreements);
+
+/* The same mailbox at two providers says nothing more where it only spells the name. */
+void compare_mailboxes_with_names(const struct facts *facts, const struct cell *a, const struct cell *b,
+                                  struct agreement *agreements);

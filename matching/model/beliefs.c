@@ -29,7 +29,7 @@ static const by_level duplicates[FACT_KIND_COUNT] = {
     [FACT_FAMILY] = {[LEVEL_EQUAL] = 0.74, [LEVEL_ONE_EDIT] = 0.08, [LEVEL_VARIANT] = 0.02, [LEVEL_TWO_EDITS] = 0.02,
                      [LEVEL_CONTAINED] = 0.04, [LEVEL_NEAR] = 0.01, [LEVEL_SIMILAR] = 0.01, [LEVEL_INITIAL] = 0.005,
                      [LEVEL_MOST_WORDS] = 0.005, [LEVEL_SWAPPED] = 0.01, [LEVEL_SOME_WORDS] = 0.005, [LEVEL_RESEMBLES] = 0.005, [LEVEL_DIFFERENT] = 0.05},
-    [FACT_SUFFIX] = {[LEVEL_EQUAL] = 0.99, [LEVEL_DIFFERENT] = 0.01},
+    [FACT_SUFFIX] = {[LEVEL_EQUAL] = 0.99, [LEVEL_DIFFERENT] = 0.002},
     [FACT_BIRTH] = {[LEVEL_EQUAL] = 0.8, [LEVEL_ONE_EDIT] = 0.07, [LEVEL_VARIANT] = 0.005, [LEVEL_TWO_EDITS] = 0.008, [LEVEL_ONE_PART] = 0.008,
                     [LEVEL_CONTAINED] = 0.05, [LEVEL_NEAR] = 0.01, [LEVEL_SIMILAR] = 0.004, [LEVEL_SOME_WORDS] = 0.003,
                     [LEVEL_SWAPPED] = 0.005, [LEVEL_DIFFERENT] = 0.02},
@@ -144,7 +144,7 @@ double belief_most_different(enum fact_kind kind, enum entity entity)
     if (kind == FACT_HOUSE || kind == FACT_UNIT || kind == FACT_STREET)
         return entity == ENTITY_ADDRESS ? 0.005 : 0.3;
     if (kind == FACT_SUFFIX || kind == FACT_MODEL)
-        return kind == FACT_SUFFIX ? 0.02 : 0.005;
+        return 0.005;
     return fact_is_personal(kind) || kind == FACT_NAME ? 0.2 : kind == FACT_FAMILY ? 0.3 : 1;
 }
 
@@ -188,4 +188,12 @@ double belief_of_rival_elsewhere(enum rival_kind rival)
 double belief_of_rival_pairs(enum rival_kind rival)
 {
     return rival == RIVAL_TWIN ? 0.08 : 0.4;
+}
+
+void belief_of_twins_names(by_level shares)
+{
+    static const by_level least = {
+        [LEVEL_TWO_EDITS] = 0.02, [LEVEL_NEAR] = 0.02, [LEVEL_SIMILAR] = 0.02, [LEVEL_RESEMBLES] = 0.06};
+    for (int level = 0; level < LEVEL_COUNT; level++)
+        shares[level] = fmax(shares[level], least[level]);
 }

@@ -32,6 +32,9 @@ double belief_of_rival_pairs(enum rival_kind rival);
 /* How often the rival has the entity's own value of the fact. */
 struct belief belief_of_sharing(enum rival_kind rival, enum fact_kind kind);
 
+/* Raises the shares of the close levels: twins get names that go together more often than strangers do. */
+void belief_of_twins_names(by_level shares);
+
 /* How often two records of one entity have other addresses, and how often two rivals do. */
 struct belief belief_of_moving(enum entity entity);
 double belief_of_rival_elsewhere(enum rival_kind rival);

@@ -24,7 +24,7 @@
 #define ENOUGH_UNIQUE_VALUES 50
 #define SPREAD 0.3
 #define FEWEST_LEFT_OVER 0.1
-#define USUALLY_RENAMED 0.004
+#define USUALLY_DIFFERENT 0.004
 #define MOST_TWINS 0.02 /* pairs of them for each person */
 #define FEW_TWINS 20
 
@@ -33,6 +33,7 @@ struct estimate {
     by_level strangers; /* these counts are kept, since they change little from round to round */
     by_level rivals[RIVAL_COUNT];
     double sharing[RIVAL_COUNT];
+    double proven, proven_different; /* numbers of pairs; see needs_proof */
 };
 
 struct learning {
@@ -42,7 +43,7 @@ struct learning {
     struct sample strangers;
     by_level *m, *u;
     struct estimate *estimates;
-    double duplicates, rivals[RIVAL_COUNT], addressed, moved, proven, renamed; /* numbers of pairs */
+    double duplicates, rivals[RIVAL_COUNT], addressed, moved; /* numbers of pairs */
     bool has_too_many_twins;
     double *odds; /* by record: of all its sampled matches */
     suspect_array suspects;
@@ -136,10 +137,9 @@ static void count_pair(struct learning *learning, const struct agreement *agreem
         for (enum rival_kind kind = 0; kind < RIVAL_COUNT; kind++)
             learning->estimates[fact].rivals[kind][level] += chances[kind];
     }
-    uint32_t given = learning->model->facts.single[FACT_GIVEN];
-    if (is_proven && given != NO_FACT && agreements[given].level != LEVEL_MISSING) {
-        learning->proven += match;
-        learning->renamed += agreements[given].level == LEVEL_DIFFERENT ? match : 0;
+    for (uint32_t fact = 0; fact < learning->fact_count && is_proven; fact++) {
+        learning->estimates[fact].proven += agreements[fact].level != LEVEL_MISSING ? match : 0;
+        learning->estimates[fact].proven_different += agreements[fact].level == LEVEL_DIFFERENT ? match : 0;
     }
     learning->duplicates += match;
     learning->addressed += has_address ? match : 0;
@@ -232,13 +232,13 @@ static double most_twins(const struct learning *learning)
     return FEW_TWINS + MOST_TWINS * (records + 2 * learning->duplicates);
 }
 
-/* Twins look the same as a duplicate under another given name. So how often a duplicate has one is learnt
- * only from the pairs that an id number or an e-mail address proves to be no twins, or from there being more
- * such pairs than there can be twins. */
-static double share_renamed(const struct learning *learning)
+/* Twins look the same as a duplicate under another given name, and a father and son as one with a wrong birth
+ * date. So against those rivals, how often a duplicate differs there is learnt only from the pairs that an id
+ * number or an e-mail address proves, or from there being more such pairs than there can be twins. */
+static bool needs_proof(const struct learning *learning, enum rival_kind rival, enum fact_kind kind)
 {
-    double proven = (learning->renamed + M_STRENGTH * USUALLY_RENAMED) / (learning->proven + M_STRENGTH);
-    return learning->has_too_many_twins ? 1 : proven;
+    return rival == RIVAL_TWIN ? kind == FACT_GIVEN && !learning->has_too_many_twins
+                               : rival == RIVAL_RELATIVE && kind == FACT_BIRTH;
 }
 
 static void settle_fact(struct learning *learning, uint32_t fact)
@@ -269,15 +269,19 @@ static void settle_fact(struct learning *learning, uint32_t fact)
             shares_from_counts(shares, usual, LOOK_ALIKE_STRENGTH);
         else
             settle_sharing(shares, &estimate->sharing[rival], belief_of_sharing(rival, kind), m, u);
+        if (rival == RIVAL_TWIN && kind == FACT_GIVEN)
+            belief_of_twins_names(shares);
         if (rival == RIVAL_LOOK_ALIKE && kind == FACT_LEAD)
             keep_spread(shares, usual);
         if (rival == RIVAL_LOOK_ALIKE && is_main)
             look_alikes_thin_out(shares);
         for (int level = 0; level < LEVEL_COUNT; level++)
             model->rivals[rival].weights[fact][level] = weight_of_odds(m[level] / shares[level]);
-        if (rival == RIVAL_TWIN && kind == FACT_GIVEN)
+        double proven =
+            (estimate->proven_different + M_STRENGTH * USUALLY_DIFFERENT) / (estimate->proven + M_STRENGTH);
+        if (needs_proof(learning, rival, kind))
             model->rivals[rival].weights[fact][LEVEL_DIFFERENT] =
-                weight_of_odds(fmin(share_renamed(learning), m[LEVEL_DIFFERENT]) / shares[LEVEL_DIFFERENT]);
+                weight_of_odds(fmin(proven, m[LEVEL_DIFFERENT]) / shares[LEVEL_DIFFERENT]);
     }
 }
 
@@ -308,9 +312,12 @@ static void estimate(struct learning *learning, bool strangers, bool candidates)
     memset(learning->m, 0, learning->fact_count * sizeof *learning->m);
 
     memset(learning->rivals, 0, sizeof learning->rivals);
-    for (uint32_t fact = 0; fact < learning->fact_count; fact++)
-        memset(learning->estimates[fact].rivals, 0, sizeof learning->estimates[fact].rivals);
-    learning->duplicates = learning->addressed = learning->moved = learning->proven = learning->renamed = 0;
+    for (struct estimate *estimate = learning->estimates;
+         estimate < learning->estimates + learning->fact_count; estimate++) {
+        memset(estimate->rivals, 0, sizeof estimate->rivals);
+        estimate->proven = estimate->proven_different = 0;
+    }
+    learning->duplicates = learning->addressed = learning->moved = 0;
     if (strangers)
         count_strangers(learning);
     if (candidates)

@@ -57,8 +57,8 @@ static enum match_kind kind_below_threshold(const struct model *model, const str
             against += weighing->facts[fact];
         }
     }
-    if (differing & 1u << FACT_BIRTH && differing & (1u << FACT_ID | 1u << FACT_SUFFIX) &&
-        against <= FORBIDDING)
+    if (differing & 1u << FACT_SUFFIX ||
+        (differing & 1u << FACT_BIRTH && differing & 1u << FACT_ID && against <= FORBIDDING))
         return MATCH_CANNOT_LINK;
     return weighing->total < CONFLICT_BELOW && against <= CONTRADICTING ? MATCH_CONFLICT : MATCH_NONE;
 }
