@@ -197,3 +197,12 @@ void belief_of_twins_names(by_level shares)
     for (int level = 0; level < LEVEL_COUNT; level++)
         shares[level] = fmax(shares[level], least[level]);
 }
+
+bool belief_is_in_doubt(const struct facts *facts, uint32_t fact)
+{
+    enum fact_kind kind = facts_kind(facts, fact);
+    bool is_person = facts->single[FACT_GIVEN] != NO_FACT || facts->single[FACT_FAMILY] != NO_FACT;
+    bool is_named = is_person || facts->single[FACT_LEAD] != NO_FACT;
+    return is_named && kind >= FACT_LONG_TEXT && kind <= FACT_DATE &&
+           (is_person || fact != facts_find_main_text(facts));
+}

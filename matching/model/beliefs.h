@@ -39,6 +39,10 @@ void belief_of_twins_names(by_level shares);
 struct belief belief_of_moving(enum entity entity);
 double belief_of_rival_elsewhere(enum rival_kind rival);
 
+/* Whether the fact may describe just the row, as a visit's date or a price does, and nothing is lost without
+ * it. */
+bool belief_is_in_doubt(const struct facts *facts, uint32_t fact);
+
 /* An entity has one of these and keeps it, so that a real difference is strong evidence against a match. */
 static inline bool fact_is_personal(enum fact_kind kind)
 {

@@ -4,7 +4,8 @@
 #include "matching/model/dependence.h"
 #include "matching/model/look_alikes.h"
 
-#define ROUNDS 16
+#define FIRST_ROUNDS 2
+#define ROUNDS 14
 #define STRANGERS_EVERY 4 /* rounds */
 #define MOST_STRANGERS 30000
 #define MOST_STRANGER_CELLS 400000
@@ -189,6 +190,16 @@ static void keep_spread(by_level shares, const by_level usual)
         shares[level] = (1 - SPREAD) * shares[level] + SPREAD * usual[level];
 }
 
+/* From the duplicates counted so far: the chance that they agree in the fact as is usual, and not as
+ * strangers do. */
+static double chance_of_usual(const by_level counts, const by_level usual, const by_level u)
+{
+    double bits = 0;
+    for (int level = 0; level < LEVEL_COUNT; level++)
+        bits += counts[level] * log2(usual[level] / u[level]);
+    return 1 / (1 + exp2(fmin(-bits, 100)));
+}
+
 static void settle_m(const struct learning *learning, uint32_t fact)
 {
     enum fact_kind kind = facts_kind(&learning->model->facts, fact);
@@ -196,7 +207,13 @@ static void settle_m(const struct learning *learning, uint32_t fact)
     double *m = learning->m[fact], most = belief_most_different(kind, entity);
     by_level usual;
     belief_of_duplicates(kind, entity, usual);
-    shares_from_counts(m, never_repeats(learning, fact) ? learning->u[fact] : usual, M_STRENGTH);
+    double trust = never_repeats(learning, fact) ? 0
+                   : belief_is_in_doubt(&learning->model->facts, fact)
+                       ? chance_of_usual(m, usual, learning->u[fact])
+                       : 1;
+    for (int level = 0; level < LEVEL_COUNT; level++)
+        usual[level] = trust * usual[level] + (1 - trust) * learning->u[fact][level];
+    shares_from_counts(m, usual, M_STRENGTH);
     if (kind == FACT_LEAD || fact == facts_find_main_text(&learning->model->facts))
         keep_spread(m, usual);
     if (m[LEVEL_DIFFERENT] <= most)
@@ -348,6 +365,22 @@ static void favour_the_left_over(struct learning *learning)
         learning->model->rivals[kind].prior += bonus;
 }
 
+/* The first rounds go by the facts that surely describe the entity. Otherwise a few columns that describe the
+ * row, and so differ between duplicates, would leave no duplicates to learn that from. */
+static void start_without_doubtful_facts(struct learning *learning)
+{
+    struct facts *facts = &learning->model->facts;
+    int scales[MOST_FACTS];
+    for (uint32_t fact = 0; fact < learning->fact_count; fact++) {
+        scales[fact] = facts->list.items[fact].scale;
+        facts->list.items[fact].scale *= !belief_is_in_doubt(facts, fact);
+    }
+    for (int round = 0; round < FIRST_ROUNDS; round++)
+        estimate(learning, false, true);
+    for (uint32_t fact = 0; fact < learning->fact_count; fact++)
+        facts->list.items[fact].scale = scales[fact];
+}
+
 void model_learn(struct model *model, const struct lesson *lesson)
 {
     uint32_t count = facts_count(&model->facts);
@@ -375,6 +408,7 @@ void model_learn(struct model *model, const struct lesson *lesson)
     estimate(&learning, true, false);
     dependences_find(&learning.suspects, model, lesson->records, learning.u);
     dependences_set(model, &learning.suspects, learning.m, learning.u);
+    start_without_doubtful_facts(&learning);
     for (int round = 0; round < ROUNDS; round++)
         estimate(&learning, round % STRANGERS_EVERY == 1, true);
     if (lesson->one_to_one)

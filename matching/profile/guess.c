@@ -5,8 +5,7 @@
 #define ENOUGH_VALUES 20
 #define LONG_TEXT_WORDS 14
 #define MOST_CATEGORIES 40
-#define BIRTHS_SPAN_YEARS 10 /* between the quartiles; the dates of visits and orders lie closer together */
-#define OLD_BEFORE_YEAR 2005
+#define OLD_BEFORE_YEAR 2000 /* a quarter of all births are; the dates of visits and orders are later */
 /* The lists know only the commonest names, so this share of listed ones is plenty. */
 #define LISTED_NAMES 0.15
 
@@ -37,6 +36,8 @@ bool guess_confirms(struct hint hint, const struct column_survey *column)
                shares[SHAPE_SEX] < 0.7;
     case ROLE_BIRTH_DATE:
         return shares[SHAPE_ANY_DATE] > 0.5;
+    case ROLE_DATE:
+        return shares[SHAPE_DATE] > 0.6 && shares[SHAPE_TIMESTAMP] <= 0.5;
     case ROLE_BIRTH_YEAR:
         return lies_within(column, 0, 2040);
     case ROLE_BIRTH_MONTH:
@@ -80,8 +81,7 @@ bool guess_confirms(struct hint hint, const struct column_survey *column)
 
 bool guess_holds_births(const struct column_survey *column)
 {
-    return column->quartiles[3] - column->quartiles[1] >= BIRTHS_SPAN_YEARS ||
-           column->quartiles[2] < OLD_BEFORE_YEAR;
+    return column->quartiles[1] < OLD_BEFORE_YEAR;
 }
 
 /* The number at the end of the cell, as in "c1007". */
@@ -115,7 +115,9 @@ static enum role guess_among_numbers(const struct column_survey *column)
     const double *shares = column->shares;
     if (shares[SHAPE_PHONE] > 0.5)
         return ROLE_PHONE;
-    if (shares[SHAPE_ID_NUMBER] > 0.7 && guess_variety(column) > 0.3)
+    /* A number that no two rows share may as well be an account's or an order's. */
+    bool repeats = column->distinct < column->filled || column->filled < ENOUGH_VALUES;
+    if (shares[SHAPE_ID_NUMBER] > 0.7 && guess_variety(column) > 0.3 && (repeats || column->mean_words > 2))
         return ROLE_ID_NUMBER;
     if (shares[SHAPE_NUMBER] > 0.8 && shares[SHAPE_DECIMAL] > 0.2)
         return ROLE_NUMBER;

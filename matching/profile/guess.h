@@ -10,7 +10,7 @@ bool guess_confirms(struct hint hint, const struct column_survey *column);
 /* From the values alone. `all_rows` counts the rows that were not sampled too. */
 enum role guess_role(const struct column_survey *column, uint32_t all_rows);
 
-/* Whether its dates or years lie as far apart as births do. */
+/* Whether its dates or years go as far back as births do. */
 bool guess_holds_births(const struct column_survey *column);
 
 static inline double guess_variety(const struct column_survey *column)

@@ -27,6 +27,8 @@ static struct hint hint_named(struct cell name)
 {
     if (cell_is(name, "organisation") || cell_is(name, "title"))
         return (struct hint){ROLE_NAME, cell_is(name, "title") ? ENTITY_THING : ENTITY_ORGANISATION};
+    if (cell_is(name, "someone_else"))
+        return (struct hint){ROLE_TEXT, ENTITY_UNKNOWN};
     enum role role = ROLE_NONE;
     while (role < ROLE_COUNT && !cell_is(name, role_names[role]))
         role++;
@@ -63,12 +65,13 @@ static void apply_lines(const char *text, struct header *headers, struct hint *h
     struct phrase phrase = {0};
     for (struct cell rest = cell_of_text(text); rest.length;) {
         struct cell line = words_take_line(&rest);
-        struct hint hint = hint_named(words_take_until(&line, ','));
+        struct cell head = words_take_until(&line, ',');
+        struct hint hint = hint_named(head);
         while (line.length && hint.role != ROLE_COUNT) {
             read_phrase(&phrase, words_take_until(&line, ','));
             for (uint32_t i = 0; i < count; i++)
                 if (phrase.word_count > headers[i].matched_words && has_phrase(&headers[i], &phrase)) {
-                    headers[i].matched_words = phrase.word_count;
+                    headers[i].matched_words = cell_is(head, "someone_else") ? UINT32_MAX : phrase.word_count;
                     hints[i] = hint;
                 }
         }

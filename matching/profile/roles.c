@@ -8,6 +8,7 @@
 #define SELDOM 0.05 /* two columns filled together no more often than this stand in for each other */
 #define FEWEST_MIXED_COLUMNS 3
 #define COMMON 0.4
+#define ENOUGH_NAMES 50
 #define FEWEST_TO_TELL 10 /* distinct values */
 
 struct inference {
@@ -156,11 +157,17 @@ static bool may_hold_names(const struct inference *inference, uint32_t column, e
 static void find_unlisted_names(struct inference *inference)
 {
     bool is_personal = has_birth_or_sex(inference) || find_birth_dates(inference) < inference->count;
-    for (uint32_t column = 0; column < inference->count && is_personal && !has_persons_name(inference);
-         column++) {
-        if (may_hold_names(inference, column, SHAPE_NAME_WORDS)) {
+    bool has_contacts =
+        has(inference, ROLE_ADDRESS) || has(inference, ROLE_PHONE) || has(inference, ROLE_EMAIL);
+    for (uint32_t column = 0; column < inference->count && !has_persons_name(inference); column++) {
+        const struct column_survey *values = values_of(inference, column);
+        /* Some firms in any list have a name of one word, or a digit, or a word of their trade. */
+        bool is_like_no_firm = values->filled >= ENOUGH_NAMES && values->shares[SHAPE_NAME_WORDS] > 0.95 &&
+                               values->shares[SHAPE_ORGANISATION] < 0.01 && values->mean_words < 3.2;
+        if (may_hold_names(inference, column, SHAPE_NAME_WORDS) &&
+            (is_personal || (has_contacts && is_like_no_firm))) {
             assign(inference, column, ROLE_FULL_NAME);
-        } else if (may_hold_names(inference, column, SHAPE_NAME_WORD) &&
+        } else if (is_personal && may_hold_names(inference, column, SHAPE_NAME_WORD) &&
                    may_hold_names(inference, column + 1, SHAPE_NAME_WORD)) {
             bool has_fewer =
                 values_of(inference, column)->distinct <= values_of(inference, column + 1)->distinct;

@@ -134,9 +134,9 @@ uint32_t key_of_decisive(uint32_t fact, struct cell cell)
     return (uint32_t)mix_u64(cell_hash(cell) + SALT_DECISIVE + fact);
 }
 
-static void add_fact(u32_array *keys, uint32_t fact, enum fact_kind kind, struct cell cell)
+static void add_fact(u32_array *keys, const struct facts *facts, uint32_t fact, struct cell cell)
 {
-    switch (kind) {
+    switch (facts_kind(facts, fact)) {
     case FACT_EMAIL:
         while (cell.length) {
             struct cell address = cell_take_word(&cell);
@@ -162,7 +162,7 @@ static void add_fact(u32_array *keys, uint32_t fact, enum fact_kind kind, struct
         break;
     case FACT_LONG_TEXT:
     case FACT_WHOLE:
-        add_words(keys, cell, MOST_TEXT_WORDS, false);
+        add_words(keys, cell, facts->single[FACT_LEAD] != NO_FACT ? MOST_TEXT_WORDS : 0, false);
         break;
     case FACT_DECISIVE:
         array_push(keys, key_of_decisive(fact, cell));
@@ -177,7 +177,7 @@ void keys_of(const struct facts *facts, const struct words *words, const struct 
     keys->count = 0;
     for (uint32_t fact = 0; fact < facts_count(facts); fact++)
         if (cells[fact].length)
-            add_fact(keys, fact, facts_kind(facts, fact), cells[fact]);
+            add_fact(keys, facts, fact, cells[fact]);
     add_person(keys, facts, words, cells);
     sort_u32(keys->items, keys->count);
     keys->count = unique_u32(keys->items, keys->count);
