@@ -13,6 +13,7 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
 
 // clang-format off
 #define COLUMN_FLAGS \
+    SETTING_FLAG("map", "spout.map", "NAME=COL[+COL...],...", "make the column NAME of others, in the inputs that lack it"), \
     SETTING_FLAG("id", "spout.id_column", "COL", \
         "the id column (default: one named id, rec_id, record_id or unique_id, or else the row's number)"), \
     SETTING_FLAG("truth", "spout.truth_column", "COL", \
@@ -47,7 +48,9 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
 // clang-format on
 
 #define LINK_FLAGS                                                                                           \
-    SWITCH_FLAG("link", "blocking.across_inputs", "match records only with those of other inputs"),          \
+    SETTING_FLAG("reference", "spout.reference", "FILE",                                                     \
+                 "match the records against this clean list, whose rows are never merged with each other"),  \
+        SWITCH_FLAG("link", "blocking.across_inputs", "match records only with those of other inputs"),      \
         SWITCH_FLAG("one_to_one", "cluster.one_to_one",                                                      \
                     "with --link: a record has at most one partner in each other input")
 

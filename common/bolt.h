@@ -43,6 +43,7 @@ enum bolt_trait {
     BOLT_FORMS_PAIRS = 8,       /* so the topology has pairs to report */
     BOLT_ALLOWS_ANY_SCORE = 16, /* its pairs may score less than the join's threshold */
     BOLT_GIVES_VERDICTS = 32,   /* on each record, which its `list_verdicts` works out again for the report */
+    BOLT_VETS_SETTINGS = 64,    /* its `restore` is quick, and may refuse options that are not `binding` */
 };
 
 /* A stored state, and where the rows of its verdicts go. */

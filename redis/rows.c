@@ -87,10 +87,11 @@ static int visit_record(void *context, size_t index, const char *value, size_t l
 {
     struct walk *walk = context;
     walk->cells.size = 0;
-    if (!length)
-        memset(buffer_extend(&walk->cells, walk->limit + 1), 0, walk->limit + 1);
-    else if (csv_unpack_row(&walk->cells, value, length) != walk->limit + 1)
+    size_t count = length ? csv_unpack_row(&walk->cells, value, length) : 0;
+    if (count > walk->limit + 1 || (length && count < 2 && walk->limit))
         return refuse_row(KEY_RECORDS, index, error);
+    /* A row lacks the columns that the state has gained since it was stored. */
+    memset(buffer_extend(&walk->cells, walk->limit + 1 - count), 0, walk->limit + 1 - count);
     walk->record.number = (uint32_t)index;
     record_unpack(&walk->record, walk->cells.bytes, walk->limit);
     walk->visited++;

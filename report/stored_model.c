@@ -1,5 +1,6 @@
 #include "report/stored_model.h"
 
+#include "matching/matcher/widen.h"
 #include "matching/model/json.h"
 #include "report/summary.h"
 
@@ -8,6 +9,7 @@ int stored_model_read(struct store *store, const struct state *state, struct mod
 {
     struct buffer text = {0};
     int result = store_hash_get(store, KEY_MODEL, MODEL_FIELD, &text, error);
+    widen_model_text(&text, &state->schema);
     if (!result && !text.size)
         result = error_set(error, STATUS_USAGE, "no model has been learnt: %s",
                            state->records ? "the warm-up has not ended, or the topology has no score bolt"

@@ -100,7 +100,7 @@ int checkpoint_open(struct checkpoint *checkpoint, struct input *input, struct s
     if (!result)
         result = input->type->seek(input, &from, &same, error);
     /* Row numbers mean nothing in another input of the same name, so that one gets a label of its own. */
-    if (!result && stored.exists && (same || state->schema.id_name))
+    if (!result && stored.exists && (same || input->id_column != SCHEMA_NONE))
         *checkpoint = (struct checkpoint){(uint32_t)stored.input, .label = memory_format("%s", stored.label)};
     else if (!result)
         *checkpoint =

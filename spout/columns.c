@@ -4,8 +4,7 @@
 #include "formats/names.h"
 #include "spout/expiry.h"
 
-/* As schema_find, or failing that the one column whose name differs only in accents and punctuation. */
-static uint32_t find_column(const struct text_list *names, const char *name)
+uint32_t columns_find(const struct text_list *names, const char *name)
 {
     struct schema header = {.names = *names};
     uint32_t found = schema_find(&header, name), likes = 0;
@@ -25,7 +24,7 @@ static int require_column(const struct table *table, const char *name, const cha
                           struct error *error)
 {
     struct schema header = {.names = table->columns};
-    *column = find_column(&table->columns, name);
+    *column = columns_find(&table->columns, name);
     if (*column == SCHEMA_NONE && schema_require(&header, name, column, error))
         return error_wrap(error, "%s: %s", table->name, flag);
     return 0;
@@ -38,7 +37,7 @@ int columns_find_id(const struct table *table, const char *chosen, uint32_t *col
         return require_column(table, chosen, "--id", column, error);
     *column = SCHEMA_NONE;
     for (size_t i = 0; i < COUNT_OF(usual_names) && *column == SCHEMA_NONE; i++)
-        *column = find_column(&table->columns, usual_names[i]);
+        *column = columns_find(&table->columns, usual_names[i]);
     return 0;
 }
 
@@ -68,6 +67,32 @@ static int spell_columns(const struct table *table, const struct text_list *type
     return 0;
 }
 
+void columns_split_parts(const struct text_list *columns, const char *parts, struct text_list *names)
+{
+    char *copy = memory_format("%s", parts), *rest = copy;
+    const char *separators = columns_find(columns, parts) == SCHEMA_NONE ? "+" : "";
+    while (rest)
+        text_list_add(names, strsep(&rest, separators));
+    free(copy);
+}
+
+/* What `map` has joined into another column would otherwise count twice. */
+static void add_joined_parts(const struct table *table, const struct text_list *map,
+                             struct text_list *ignored)
+{
+    for (size_t at = 0; at + 1 < map->count; at += 2) {
+        struct text_list parts = {0};
+        columns_split_parts(&table->columns, map->items[at + 1], &parts);
+        uint32_t whole = columns_find(&table->columns, map->items[at]);
+        for (size_t i = 0; parts.count > 1 && i < parts.count; i++) {
+            uint32_t column = columns_find(&table->columns, parts.items[i]);
+            if (column != SCHEMA_NONE && column != whole)
+                text_list_add(ignored, table->columns.items[column]);
+        }
+        text_list_free(&parts);
+    }
+}
+
 static int choose_evidence(const struct table *table, const struct spout_settings *settings,
                            struct schema *schema, struct error *error)
 {
@@ -77,6 +102,7 @@ static int choose_evidence(const struct table *table, const struct spout_setting
                   expiry_find_field(schema, settings, &time_field, error) ||
                   spell_columns(table, &settings->ignore, "--ignore", &ignored, error) ||
                   spell_columns(table, &settings->only, "--only", &only, error);
+    add_joined_parts(table, &settings->map, &ignored);
     for (uint32_t field = 0; !failed && field < schema->names.count; field++)
         if (field != schema->truth && field != deletion_field &&
             !text_list_has(&ignored, schema->names.items[field]) &&
@@ -123,46 +149,9 @@ int columns_make_schema(const struct table *table, const struct spout_settings *
     return 0;
 }
 
-static int bind_column(const struct input *input, const char *name, bool *bound, const char *owner,
-                       uint32_t *column, struct error *error)
-{
-    *column = find_column(&input->table.columns, name);
-    if (*column == SCHEMA_NONE || bound[*column])
-        return error_set(
-            error, STATUS_USAGE,
-            "%s lacks the column \"%s\" that %s has; all inputs need the same columns, in any order",
-            input->table.name, name, owner);
-    bound[*column] = true;
-    return 0;
-}
-
-int columns_bind(struct input *input, const struct schema *schema, const char *owner, struct error *error)
-{
-    /* JSON leaves out what is empty, so the first rows need not have had every key. */
-    for (size_t field = 0; input->table.dialect.is_json && field < schema->names.count; field++)
-        if (find_column(&input->table.columns, schema->names.items[field]) == SCHEMA_NONE)
-            text_list_add(&input->table.columns, schema->names.items[field]);
-    bool *bound = memory_zeroed(input->table.columns.count, sizeof *bound);
-    input->id_column = SCHEMA_NONE;
-    input->field_columns.count = 0;
-    int result =
-        schema->id_name ? bind_column(input, schema->id_name, bound, owner, &input->id_column, error) : 0;
-    for (size_t field = 0; !result && field < schema->names.count; field++)
-        result = bind_column(input, schema->names.items[field], bound, owner,
-                             array_extend(&input->field_columns, 1), error);
-    for (size_t column = 0; !result && column < input->table.columns.count; column++)
-        if (!bound[column])
-            result = error_set(
-                error, STATUS_USAGE,
-                "%s has a column \"%s\" that %s lacks; all inputs need the same columns, in any order",
-                input->table.name, input->table.columns.items[column], owner);
-    free(bound);
-    return result;
-}
-
 const char *columns_role(const struct schema *schema, const char *name)
 {
-    uint32_t field = find_column(&schema->names, name);
+    uint32_t field = columns_find(&schema->names, name);
     if (field == SCHEMA_NONE)
         return "the id";
     for (size_t i = 0; i < schema->evidence.count; i++)

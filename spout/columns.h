@@ -1,7 +1,13 @@
-/* From an input's header and the spout's options to a schema, and back. */
+/* From an input's header and the spout's options to a schema. */
 #pragma once
 
 #include "spout/source.h"
+
+/* As schema_find, or failing that the one column whose name differs only in accents and punctuation. */
+uint32_t columns_find(const struct text_list *names, const char *name);
+
+/* Adds the names in a value of `map`, such as "first+last", unless one of the columns is called just that. */
+void columns_split_parts(const struct text_list *columns, const char *parts, struct text_list *names);
 
 /* The column called `chosen`; or with NULL, one that has a usual name for an id, or SCHEMA_NONE. */
 int columns_find_id(const struct table *table, const char *chosen, uint32_t *column, struct error *error);
@@ -12,10 +18,6 @@ int columns_assign_roles(const struct table *table, const struct spout_settings 
 /* The same, for records that are to be compared: it fails if no column is evidence. */
 int columns_make_schema(const struct table *table, const struct spout_settings *settings,
                         struct schema *schema, struct error *error);
-
-/* Finds the schema's columns in an input, by name and in any order, and notes where they are. `owner` says
- * whose the schema is, for the error: "people.csv", "the stored state". */
-int columns_bind(struct input *input, const struct schema *schema, const char *owner, struct error *error);
 
 /* Of one of the schema's columns: "the id", "the truth", "ignored" or "evidence". */
 const char *columns_role(const struct schema *schema, const char *name);

@@ -8,7 +8,6 @@
 #include "spout/times.h"
 
 #define LONG_AGO (INT64_MIN / 2)
-#define NEVER INT64_MAX
 
 int expiry_find_field(const struct schema *schema, const struct spout_settings *settings, uint32_t *field,
                       struct error *error)
@@ -61,7 +60,7 @@ static int read_arrival(void *context, const char *field, const char *value, str
 {
     struct expiry *expiry = context;
     uint64_t time, end;
-    if (!text_to_u64(field, &time) || !text_to_u64(value, &end) || time > NEVER || end > UINT32_MAX)
+    if (!text_to_u64(field, &time) || !text_to_u64(value, &end) || time > EXPIRY_NEVER || end > UINT32_MAX)
         return error_set(error, STATUS_FAILED,
                          "the state is damaged: its arrivals cannot be read; restore it from a backup");
     array_push(&expiry->arrivals, {(int64_t)time, (uint32_t)end});
@@ -138,9 +137,9 @@ int64_t expiry_time_of_stored(struct expiry *expiry, const struct record *record
 {
     int64_t time;
     if (!expiry->seconds)
-        return NEVER;
+        return EXPIRY_NEVER;
     if (expiry->clock_field)
-        return expiry_time_of_new(expiry, record, &time) ? NEVER : time;
+        return expiry_time_of_new(expiry, record, &time) ? EXPIRY_NEVER : time;
     while (expiry->arrivals.items[expiry->arrivals_passed].end <= record->number)
         expiry->arrivals_passed++;
     return expiry->arrivals.items[expiry->arrivals_passed].time;
@@ -164,7 +163,7 @@ static bool precedes(struct timed_record a, struct timed_record b)
 
 void expiry_add(struct expiry *expiry, const struct id_table *ids, const struct id_holder *holder)
 {
-    if (!expiry->seconds || holder->time == NEVER)
+    if (!expiry->seconds || holder->time == EXPIRY_NEVER)
         return;
     if (expiry->clock_field)
         expiry->clock = later_of(expiry->clock, holder->time);

@@ -11,6 +11,8 @@
 #include "spout/id_table.h"
 #include "spout/settings.h"
 
+#define EXPIRY_NEVER INT64_MAX /* the time of a record that is never due */
+
 /* The records below `end`, and not of an earlier arrival, had come by this time. */
 struct arrival {
     int64_t time;

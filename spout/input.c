@@ -1,6 +1,8 @@
 #include "spout/input.h"
 
+#include "common/base/file.h"
 #include "common/base/log.h"
+#include "spout/layout.h"
 #include "spout/sources/sources.h"
 
 // clang-format off
@@ -56,10 +58,10 @@ static void drop_repeats(const struct text_list *paths, struct text_list *distin
 }
 
 static int add_input(input_array *inputs, const struct source_type *type, struct source_context context,
-                     const char *path, struct error *error)
+                     const char *path, bool is_reference, struct error *error)
 {
     struct input *input = array_extend(inputs, 1);
-    *input = (struct input){type, context, .table.descriptor = -1};
+    *input = (struct input){type, context, .table.descriptor = -1, .is_reference = is_reference};
     if (type->open(input, path, error))
         return -1;
     if (path)
@@ -67,21 +69,38 @@ static int add_input(input_array *inputs, const struct source_type *type, struct
     return input->table.pipe ? (input->type = &pipe_source)->open(input, path, error) : 0;
 }
 
+/* It has a position of its own, so that a file which came before as an ordinary input is not passed over. */
+static int add_reference(input_array *inputs, struct source_context context, struct error *error)
+{
+    const char *path = context.settings->reference;
+    const struct text_list *others = &context.settings->inputs;
+    for (size_t i = 0; i < others->count; i++)
+        if (!strcmp(path, others->items[i]) || file_is_same(path, others->items[i]))
+            return error_set(error, STATUS_USAGE, "%s is both an input and the reference; name it only once",
+                             path);
+    if (add_input(inputs, &file_source, context, path, true, error))
+        return -1;
+    char *key = inputs->items->key;
+    inputs->items->key = memory_format("reference:%s", key);
+    free(key);
+    return 0;
+}
+
 int inputs_open(input_array *inputs, const struct bolt_type *spout, struct source_context context,
                 struct error *error)
 {
     struct text_list paths = {0};
     drop_repeats(&context.settings->inputs, &paths);
-    int result = 0;
+    int result = context.settings->reference ? add_reference(inputs, context, error) : 0;
     for (size_t i = 0; !result && i < paths.count; i++) {
         bool is_followed = context.settings->follow && i + 1 == paths.count && strcmp(paths.items[i], "-");
-        result =
-            add_input(inputs, is_followed ? &followed_source : &file_source, context, paths.items[i], error);
+        result = add_input(inputs, is_followed ? &followed_source : &file_source, context, paths.items[i],
+                           false, error);
     }
     text_list_free(&paths);
     for (size_t i = 0; !result && i < SOURCE_COUNT; i++)
         if (!strcmp(catalogue[i]->name, spout->name))
-            result = add_input(inputs, catalogue[i], context, NULL, error);
+            result = add_input(inputs, catalogue[i], context, NULL, false, error);
     return result;
 }
 
@@ -92,7 +111,7 @@ void inputs_close(input_array *inputs)
         if (input->type->close)
             input->type->close(input);
         table_close(&input->table);
-        array_free(&input->field_columns);
+        layout_unbind(input);
         free(input->key);
         free(input->own);
     }

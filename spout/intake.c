@@ -2,6 +2,7 @@
 
 #include "redis/baseline.h"
 #include "spout/cell_terms.h"
+#include "spout/layout.h"
 
 void intake_free(struct intake *intake)
 {
@@ -11,6 +12,7 @@ void intake_free(struct intake *intake)
     expiry_free(&intake->expiry);
     buffer_free(&intake->stored_rows);
     buffer_free(&intake->id);
+    buffer_free(&intake->joined);
     buffer_free(&intake->scratch);
 }
 
@@ -80,6 +82,7 @@ static bool has_too_many_terms(const struct intake *intake, struct draft draft)
 static void give_id(struct intake *intake, struct id_holder *holder, struct id_holder record)
 {
     *holder = record;
+    intake->has_references |= batch_has(intake->batch, BATCH_REFERENCE);
     expiry_add(&intake->expiry, &intake->ids, holder);
 }
 
@@ -89,7 +92,10 @@ void intake_replay(struct intake *intake, const struct record *record)
     if (*record->id)
         give_id(intake, id_table_holder(&intake->ids, record->id),
                 (struct id_holder){record->number, ages_of(&intake->stored_ages, record->number),
-                                   draft.content, expiry_time_of_stored(&intake->expiry, record)});
+                                   draft.content,
+                                   batch_has(intake->batch, BATCH_REFERENCE)
+                                       ? EXPIRY_NEVER
+                                       : expiry_time_of_stored(&intake->expiry, record)});
     intake->batch->header.record_count++;
 }
 
@@ -148,11 +154,18 @@ static void read_id(struct intake *intake, const struct input *input, const stru
     intake->record.id = buffer_text(&intake->id);
 }
 
-static void read_fields(struct intake *intake, const struct input *input, const struct row *row)
+/* A reference list and the other inputs must not replace or delete each other's records. */
+static const char *reference_fault(struct intake *intake, const struct input *input)
 {
-    const u32_array *columns = &input->field_columns;
-    for (size_t field = 0; field < columns->count; field++)
-        intake->record.fields[field] = row_cell(row, columns->items[field]);
+    if (!input->is_reference && !intake->has_references)
+        return NULL;
+    uint32_t record = id_table_holder(&intake->ids, intake->record.id)->record;
+    if (record >= intake->batch->header.first_record ||
+        state_origin_of(intake->state, record)->is_reference == input->is_reference)
+        return NULL;
+    return input->is_reference
+               ? "a record that is not of the reference has its id (keep the inputs apart with --prefix-ids)"
+               : "a row of the reference has its id (keep the inputs apart with --prefix-ids)";
 }
 
 /* `successor` is the record that is about to take its id, or ID_VACANT. */
@@ -227,19 +240,19 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     read_id(intake, input, row, id_prefix);
     dictionary_prefetch(&intake->ids.ids, hash_bytes(intake->id.bytes, intake->id.size));
     const char *fault = row_fault(input, row);
-    if (fault)
+    if (fault || (fault = reference_fault(intake, input)))
         return reject(intake, input, row, fault);
-    read_fields(intake, input, row);
+    layout_read(input, &intake->state->schema, row, intake->record.fields, &intake->joined);
     if (asks_for_deletion(intake))
         return take_deletion(intake);
-    int64_t time;
-    if ((fault = expiry_time_of_new(&intake->expiry, &intake->record, &time)))
+    int64_t time = EXPIRY_NEVER;
+    if (!input->is_reference && (fault = expiry_time_of_new(&intake->expiry, &intake->record, &time)))
         return reject(intake, input, row, fault);
     struct draft draft = draft_record(intake, &intake->record);
     struct id_holder *holder = id_table_holder(&intake->ids, intake->record.id);
     bool is_held = holder->record != ID_VACANT;
     /* A record that is due keeps its id from no row, wherever the batches happen to end. */
-    bool is_live = is_held && !expiry_is_due_by(&intake->expiry, holder, time);
+    bool is_live = is_held && (input->is_reference || !expiry_is_due_by(&intake->expiry, holder, time));
 
     if (has_too_many_terms(intake, draft)) {
         reject(intake, input, row, "it has more than the limit of 65,535 terms");

@@ -20,7 +20,8 @@ struct intake {
     struct batch *batch;
     struct buffer stored_rows; /* one RPUSH, which the batch's other writes must not interrupt */
     struct write store_row;
-    struct buffer id, scratch;
+    struct buffer id, joined, scratch;
+    bool has_references;
     struct record record;
     uint64_t rejected;   /* rows, since the caller last set it */
     const char *refusal; /* under `strict`, why the last row stops the run */

@@ -8,6 +8,10 @@
 static const struct option options[] = {
     {"inputs", OPTION_LIST, AT(inputs), .help = "the files to read, in order; - is standard input",
      .is_local = true},
+    {"reference", OPTION_TEXT, AT(reference),
+     .help = "a clean list, read first, whose rows never share a cluster", .is_local = true},
+    {"map", OPTION_MAP, AT(map),
+     .help = "{NAME: COL or COL+COL}: makes the column NAME for the inputs that lack it"},
     {"id_column", OPTION_TEXT, AT(id),
      .help = "the id column; else one named id, rec_id, record_id or unique_id; else the row's number"},
     {"truth_column", OPTION_TEXT, AT(truth),

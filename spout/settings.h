@@ -16,6 +16,8 @@ enum term_kind {
 
 struct spout_settings {
     struct text_list inputs;
+    char *reference;
+    struct text_list map;
     char *id, *truth;
     struct text_list ignore, only, missing, also_missing;
     bool prefix_ids;

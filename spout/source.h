@@ -18,6 +18,11 @@ struct source_context {
     double patience;                       /* seconds to wait for a server that has gone away */
 };
 
+/* One of the columns that `map` joins into a field. */
+struct joined_part {
+    uint32_t field, column;
+};
+
 /* One input of a run. */
 struct input {
     const struct source_type *type;
@@ -30,9 +35,11 @@ struct input {
     void *own;            /* the source's */
     bool is_reference;
 
-    /* Filled in by columns.h: the column of the id, or SCHEMA_NONE, and of each of the schema's fields. */
+    /* Filled in by layout.h: the column of the id and of each of the schema's fields, or SCHEMA_NONE. */
     uint32_t id_column;
     u32_array field_columns;
+    ARRAY(struct joined_part) joined_parts; /* a field's follow each other */
+    uint32_t named_columns;                 /* the table's others are keys that JSON Lines may yet have */
 };
 
 /* A place between two rows. */

@@ -110,6 +110,7 @@ static enum spout_result replay(struct spout *spout, struct batch *batch, struct
     else
         write_number_field(&batch->parts[PART_WRITES], KEY_META, "unbuilt", state->unbuilt -= count);
     batch->header.input = origin->input;
+    batch->header.flags |= origin->is_reference ? BATCH_REFERENCE : 0;
     intake_begin(&spout->intake, batch, spout->replayed);
     if (rows_each_record(spout->store, &state->schema, spout->replayed, count, replay_record, &spout->intake,
                          error))
@@ -152,14 +153,17 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     if (spout->state.records + plan->batch_records > RECORD_MOST_NUMBER)
         return error_set(error, STATUS_FAILED, "the state is full: it has numbered %s records",
                          text_grouped(spout->state.records).text);
+    bool prefixes_ids =
+        plan->settings->prefix_ids || (plan->row_numbers_collide && input->id_column == SCHEMA_NONE);
     batch->header.input = spout->checkpoint.input;
+    batch->header.flags |= input->is_reference ? BATCH_REFERENCE : 0;
     intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
 
     enum read_result result = READ_ROW;
     const struct row *row = NULL;
     for (size_t rows = 0, bytes = 0; rows < plan->batch_records && bytes < plan->batch_bytes; rows++) {
         if ((result = input->type->poll(input, &row, error)) != READ_ROW ||
-            !intake_row(&spout->intake, input, row, plan->prefix_ids ? spout->checkpoint.label : NULL))
+            !intake_row(&spout->intake, input, row, prefixes_ids ? spout->checkpoint.label : NULL))
             break;
         bytes += row->size;
         spout->rows_read++;
@@ -168,8 +172,10 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     if (result == READ_FAILED || intake_check_refusal(&spout->intake, input, row, error))
         return READ_FAILED;
     *filled = input->type->position(input).counts.offset > spout->offset;
-    if (!*filled)
+    if (!*filled) {
+        batch->header.flags &= ~(uint32_t)BATCH_REFERENCE;
         return result;
+    }
     intake_end(&spout->intake);
     if (batch->header.record_count)
         note_origin(spout, batch);

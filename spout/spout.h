@@ -11,8 +11,8 @@ struct spout_plan {
     const struct spout_settings *settings;
     struct input *inputs; /* bound to the state's schema */
     size_t input_count;
-    bool prefix_ids;
-    unsigned parts; /* PART_BITs of what the topology uses */
+    bool row_numbers_collide; /* with those of other inputs, today's or another run's */
+    unsigned parts;           /* PART_BITs of what the topology uses */
     size_t batch_records, batch_bytes;
     uint64_t first_epoch, epoch; /* of this command, and of this start of its topology */
 };

@@ -1,13 +1,15 @@
 #include "spout/whole.h"
 
 #include "common/base/log.h"
-#include "spout/columns.h"
+#include "spout/input.h"
 #include "spout/intake.h"
+#include "spout/layout.h"
+#include "spout/sources/sources.h"
 
 #define BATCH_RECORDS 1024
 
 struct gathering {
-    struct input input;
+    const struct input *input;
     struct intake intake;
     struct state state;
     struct batch batch;
@@ -30,29 +32,23 @@ static int take_row(void *context, const struct row *row, struct error *error)
     struct gathering *gathering = context;
     if (!gathering->intake.rejected)
         gathering->first_rejected_line = row->line;
-    intake_row(&gathering->intake, &gathering->input, row,
-               gathering->prefixes_ids ? gathering->input.table.name : NULL);
-    if (intake_check_refusal(&gathering->intake, &gathering->input, row, error))
+    intake_row(&gathering->intake, gathering->input, row,
+               gathering->prefixes_ids ? gathering->input->table.name : NULL);
+    if (intake_check_refusal(&gathering->intake, gathering->input, row, error))
         return -1;
     if (gathering->batch.header.record_count == BATCH_RECORDS)
         hand_over(gathering);
     return 0;
 }
 
-static int gather_input(struct gathering *gathering, const struct text_list *paths, struct schema *schema,
-                        struct error *error)
+static int gather_input(struct gathering *gathering, struct input *input, bool is_alone, struct error *error)
 {
-    const struct spout_settings *settings = gathering->intake.settings;
-    struct input *input = &gathering->input;
-    bool compares = gathering->intake.parts & PART_BIT(PART_TERMS);
-    if (!schema->names.count && !schema->id_name &&
-        (compares ? columns_make_schema : columns_assign_roles)(&input->table, settings, schema, error))
-        return -1;
-    if (columns_bind(input, schema, paths->items[0], error))
+    if (layout_bind(input, &gathering->state.schema, error))
         return -1;
     dialect_announce(&input->table.dialect, input->table.name);
-    gathering->state.schema = *schema;
-    gathering->prefixes_ids = settings->prefix_ids || (!schema->id_name && paths->count > 1);
+    gathering->input = input;
+    gathering->prefixes_ids =
+        gathering->intake.settings->prefix_ids || (input->id_column == SCHEMA_NONE && !is_alone);
     gathering->intake.rejected = 0;
     if (reader_each_row(&input->table, take_row, NULL, gathering, error))
         return -1;
@@ -75,15 +71,19 @@ int whole_each_batch(const struct text_list *paths, const struct spout_settings 
                                   .visit = visit,
                                   .context = context};
     intake_begin(&gathering.intake, &gathering.batch, 0);
+    input_array inputs = {0};
     int result = 0;
     for (size_t i = 0; !result && i < paths->count; i++) {
-        result = table_open(&gathering.input.table, paths->items[i], &settings->reading, error) ||
-                         gather_input(&gathering, paths, schema, error)
-                     ? -1
-                     : 0;
-        table_close(&gathering.input.table);
+        array_push(&inputs, {.type = &file_source, .context.settings = settings});
+        result = table_open(&inputs.items[i].table, paths->items[i], &settings->reading, error);
     }
-    array_free(&gathering.input.field_columns);
+    if (!result && inputs.count)
+        result = layouts_unite(NULL, inputs.items, inputs.count, settings, parts & PART_BIT(PART_TERMS),
+                               schema, error);
+    gathering.state.schema = *schema;
+    for (size_t i = 0; !result && i < inputs.count; i++)
+        result = gather_input(&gathering, &inputs.items[i], inputs.count == 1, error);
+    inputs_close(&inputs);
     intake_free(&gathering.intake);
     batch_free(&gathering.batch);
     return result;

@@ -60,6 +60,8 @@ static bool can_forbid(const struct apart_column *column)
 static uint64_t read_value(struct cannot_link *rules, struct apart_column *column,
                            const struct record *record)
 {
+    if (column->field == SCHEMA_NONE)
+        return 0;
     const char *text = record->fields[column->field];
     bool has_told = column->filled == VALUES_TO_TELL;
     if ((has_told && !can_forbid(column)) || schema_is_missing(rules->schema, text))
@@ -76,17 +78,28 @@ static uint64_t read_value(struct cannot_link *rules, struct apart_column *colum
     return reading == CPF_VALID ? (uint64_t)base + 1 : 0;
 }
 
+static void set_own_value(struct apart_column *column, uint32_t record, uint32_t root, uint64_t value)
+{
+    set_cluster_value(column, record, value);
+    set_cluster_value(column, root, value);
+    column->values.items[record].own = value;
+}
+
 void cannot_link_add(struct cannot_link *rules, const struct record *record, uint32_t root)
 {
     for (size_t i = 0; i < rules->columns.count; i++) {
         struct apart_column *column = &rules->columns.items[i];
         uint64_t value = read_value(rules, column, record);
-        if (!value)
-            continue;
-        set_cluster_value(column, record->number, value);
-        set_cluster_value(column, root, value);
-        column->values.items[record->number].own = value;
+        if (value)
+            set_own_value(column, record->number, root, value);
     }
+}
+
+void cannot_link_add_reference(struct cannot_link *rules, uint32_t record, uint32_t root)
+{
+    if (!rules->columns.count || rules->columns.items[rules->columns.count - 1].field != SCHEMA_NONE)
+        array_push(&rules->columns, {.field = SCHEMA_NONE, .named = true});
+    set_own_value(&rules->columns.items[rules->columns.count - 1], record, root, (uint64_t)record + 1);
 }
 
 static bool differ(uint64_t a, uint64_t b)

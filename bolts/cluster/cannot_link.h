@@ -13,7 +13,7 @@ struct apart_values {
 };
 
 struct apart_column {
-    uint32_t field;
+    uint32_t field; /* SCHEMA_NONE for the rows of reference lists, which each have a value of their own */
     bool named;
     uint32_t filled, valid;            /* of its first values, which tell whether it holds CPFs */
     ARRAY(struct apart_values) values; /* by record, up to the last that has one */
@@ -31,6 +31,8 @@ void cannot_link_close(struct cannot_link *rules);
 
 /* Reads the values of a record that is in the cluster with this root. */
 void cannot_link_add(struct cannot_link *rules, const struct record *record, uint32_t root);
+/* Keeps the record apart from every other that is given here. */
+void cannot_link_add_reference(struct cannot_link *rules, uint32_t record, uint32_t root);
 /* Whether a record that is only looked up may join the cluster. */
 bool cannot_link_admits(struct cannot_link *rules, const struct record *record, uint32_t root);
 

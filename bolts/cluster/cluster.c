@@ -265,8 +265,9 @@ static void regroup_unsettled(struct bolt *bolt, struct batch *output)
     tell_changes(bolt, output);
 }
 
-/* The records below `end` have had their links, so the decisions that waited for them take effect. */
-static void admit_decisions(struct bolt *bolt, uint32_t end, struct batch *output)
+/* The records below `end` have had their links, so the decisions that waited for them take effect, and
+ * their clusters can be told. */
+static void admit_records(struct bolt *bolt, uint32_t end, struct batch *output)
 {
     struct cluster *cluster = bolt->state;
     struct grouping *grouping = &cluster->grouping;
@@ -278,6 +279,10 @@ static void admit_decisions(struct bolt *bolt, uint32_t end, struct batch *outpu
                 check_decision(cluster, decision);
         }
         regroup_unsettled(bolt, output);
+        if (bolt->context->events && !grouping->forest.nodes.items[record].deleted)
+            event_append(&output->parts[PART_EVENTS],
+                         json_pack("{ss so so}", "event", "record", "id", id_of(cluster, record),
+                                   "cluster_id", id_of(cluster, forest_oldest(&grouping->forest, record))));
     }
 }
 
@@ -353,7 +358,7 @@ static int take_match(struct bolt *bolt, const struct match *match, struct batch
         return end_revision(bolt, output, error);
     if (!cluster->is_revising && (match->later > cluster->in_hand || match->kind == MATCH_REVISION_BEGINS)) {
         place_record(bolt, output);
-        admit_decisions(bolt, match->later, output);
+        admit_records(bolt, match->later, output);
         cluster->in_hand = match->later;
     }
     if (match->kind == MATCH_REVISION_BEGINS)
@@ -397,6 +402,9 @@ static void add_records(struct bolt *bolt, const struct batch *input)
         forest->nodes.items[record.number].deleted = !*record.id;
         forest->nodes.items[record.number].input = input->header.input;
         cannot_link_add(&cluster->grouping.rules, &record, forest_root(forest, record.number));
+        if (*record.id && batch_has(input, BATCH_REFERENCE))
+            cannot_link_add_reference(&cluster->grouping.rules, record.number,
+                                      forest_root(forest, record.number));
         if (bolt->context->events)
             text_pool_add(&cluster->ids, record.id, strlen(record.id));
     }
@@ -435,7 +443,7 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
             return -1;
     if (!batch_has(input, BATCH_MORE) && !cluster->is_revising) {
         place_record(bolt, output);
-        admit_decisions(bolt, (uint32_t)cluster->grouping.forest.nodes.count, output);
+        admit_records(bolt, (uint32_t)cluster->grouping.forest.nodes.count, output);
     }
     return 0;
 }

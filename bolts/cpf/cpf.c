@@ -68,12 +68,21 @@ static int open_cpf(struct bolt *bolt, struct error *error)
     return 0;
 }
 
+/* Had the stored records had a column named cpf, they would have been checked by it. */
+static bool has_gained_its_column(const struct bolt *bolt)
+{
+    const struct cpf *cpf = bolt->state;
+    struct cpf_columns columns = cpf->reader.columns;
+    return cpf->figures.columns.person == SCHEMA_NONE && columns.dose == SCHEMA_NONE && !columns.opaque &&
+           columns.person == schema_find(cpf->reader.schema, "cpf");
+}
+
 static int restore(struct bolt *bolt, struct error *error)
 {
     struct cpf *cpf = bolt->state;
     if (cpf_figures_read(bolt->context->store, cpf->reader.schema, &cpf->figures, error) ||
         (!is_idle(cpf) && ages_load(bolt->context->store, &cpf->claims.ages, error)) ||
-        (bolt->context->stored_records &&
+        (bolt->context->stored_records && !has_gained_its_column(bolt) &&
          cpf_require_same_columns(cpf->figures.columns, cpf->reader.columns, cpf->reader.schema, error)))
         return -1;
     cpf->figures.columns = cpf->reader.columns;
@@ -311,7 +320,7 @@ const struct bolt_type cpf_bolt = {
     .emits = PART_COUNT,
     .also_takes = PART_BIT(PART_DELETIONS) | PART_BIT(PART_AGES),
     .commits = true,
-    .traits = BOLT_GIVES_VERDICTS,
+    .traits = BOLT_GIVES_VERDICTS | BOLT_VETS_SETTINGS,
     .options = cpf_options,
     .settings_size = sizeof(struct cpf_settings),
     .counters = {[BLOOM_HITS] = "bloom_hits", [FALSE_POSITIVES] = "false_positives"},

@@ -1,6 +1,7 @@
 #include "bolts/score/memory.h"
 
 #include "common/base/file.h"
+#include "matching/matcher/widen.h"
 #include "matching/model/json.h"
 #include "redis/decisions.h"
 #include "redis/rows.h"
@@ -99,6 +100,7 @@ int score_restore(struct score_memory *memory, const struct score_settings *sett
     struct buffer text = {0};
     int result = store_hash_get(context->store, KEY_MODEL, MODEL_FIELD, &text, error);
     bool has_stored = text.size;
+    widen_model_text(&text, context->schema);
     if (!result && has_stored && read_model(model, &text, settings, error))
         result = error_wrap(error, "the stored model");
     buffer_free(&text);

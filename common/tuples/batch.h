@@ -41,6 +41,7 @@ enum batch_flag {
     /* The state has been compacted, and `first_record` records will be replayed. The batch is empty. A bolt
      * never sees it: it is closed, and then opened and restored again. */
     BATCH_RENUMBERED = 128,
+    BATCH_REFERENCE = 256, /* its records are rows of a reference list */
 };
 
 struct batch_header {

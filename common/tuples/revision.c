@@ -10,7 +10,7 @@ void revision_begin(struct revision *revision, struct buffer *matches)
     revision->matches = matches;
     revision->restated = memory_zeroed(revision->before.count + 1, sizeof *revision->restated);
     sort_u64(revision->before.items, revision->before.count);
-    append(revision, (struct match){.kind = MATCH_REVISION_BEGINS});
+    append(revision, (struct match){.later = revision->records, .kind = MATCH_REVISION_BEGINS});
 }
 
 static int compare_keys(const void *a, const void *b)

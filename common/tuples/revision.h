@@ -9,6 +9,7 @@
 
 struct revision {
     u64_array before; /* the pair_key of each link that had been announced */
+    uint32_t records; /* how many the bolt has had, for the `later` of MATCH_REVISION_BEGINS */
     bool *restated;
     struct buffer *matches;
 };

@@ -10,7 +10,8 @@
 #define MOST_SAMPLED_CELLS 1500000
 #define LINK_GROWTH 8
 #define FEWEST_LINKS 64
-#define LITTLE 16 /* one part in this many */
+#define FEWEST_NOVEL 1024 /* records to learn a new column from */
+#define LITTLE 16         /* one part in this many */
 
 bool lesson_is_due(const struct matcher *matcher)
 {
@@ -18,16 +19,24 @@ bool lesson_is_due(const struct matcher *matcher)
     uint64_t records = matcher_arrivals(matcher);
     if (!matcher->has_model)
         return records >= matcher->settings.warm_up;
+    if (rows_count(&matcher->rows) >=
+        (uint64_t)matcher->novel_from + max_u32(FEWEST_NOVEL, matcher->rows.live_count / LITTLE))
+        return true;
     return !model->fixed &&
            (records >= (uint64_t)2 << floor_log2(model->records | 1) ||
             matcher->link_count >= (uint64_t)LINK_GROWTH * max_u32(model->links, FEWEST_LINKS));
+}
+
+bool lesson_is_awaited(const struct matcher *matcher)
+{
+    return !matcher->has_model || matcher->novel_from != NO_RECORD;
 }
 
 bool lesson_is_due_at_end(const struct matcher *matcher)
 {
     const struct model *model = &matcher->model;
     uint64_t records = matcher_arrivals(matcher);
-    if (!matcher->has_model)
+    if (lesson_is_awaited(matcher))
         return records;
     return !model->fixed && records > model->records &&
            (records - model->records >= matcher->rows.live_count / LITTLE ||
@@ -54,10 +63,11 @@ static void study_columns(struct matcher *matcher)
         matcher_read_rows(matcher);
 }
 
-/* While the state is small, each record searches all the others again, the later ones too. */
-static void search_again(struct matcher *matcher, u64_array *keys)
+/* While the state is small, each record searches all the others again, the later ones too. After that,
+ * only those do that came with columns which the model did not know. */
+static void search_again(struct matcher *matcher, uint32_t first, u64_array *keys)
 {
-    for (uint32_t record = 0; record < rows_count(&matcher->rows); record++) {
+    for (uint32_t record = first; record < rows_count(&matcher->rows); record++) {
         matcher->others.count = 0;
         if (rows_have(&matcher->rows, record))
             index_search(&matcher->index, record, matcher->settings.across_inputs, &matcher->others);
@@ -83,8 +93,8 @@ static void gather_pairs(struct matcher *matcher, bool searches, u64_array *anno
             array_push(announced, pair_key(pair.earlier, pair.later));
     }
     graph_free(&matcher->kept);
-    if (searches)
-        search_again(matcher, &keys);
+    search_again(matcher, searches ? 0 : matcher->novel_from, &keys);
+    matcher->novel_from = NO_RECORD;
     sort_u64(keys.items, keys.count);
     for (size_t i = 0; i < keys.count; i++)
         if (!i || keys.items[i] != keys.items[i - 1])
@@ -175,6 +185,7 @@ void lesson_take(struct matcher *matcher, struct buffer *said)
     matcher->model.links = matcher->link_count;
 
     struct buffer unheard = {0};
+    revision.records = rows_count(&matcher->rows);
     revision_begin(&revision, said ? said : &unheard);
     for (size_t i = 0; i < matcher->kept.edges.count; i++)
         if (matcher->kept.edges.items[i].match.kind != MATCH_NONE)

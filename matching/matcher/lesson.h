@@ -7,8 +7,11 @@
 #include "matching/matcher/matcher.h"
 
 /* After a record: at the end of the warm-up, whenever the records have doubled, and whenever the links have
- * grown eightfold, as they do when a messy feed follows a clean list. */
+ * grown eightfold, as they do when a messy feed follows a clean list. Also soon after a column's first value.
+ */
 bool lesson_is_due(const struct matcher *matcher);
+/* Whether some records cannot be judged well without one, so that a quiet source should not hold it up. */
+bool lesson_is_awaited(const struct matcher *matcher);
 /* At the end of the input, unless little has been added since the last one. */
 bool lesson_is_due_at_end(const struct matcher *matcher);
 /* Whether records have come since the last one, and it was learnt without some of the answers. */

@@ -4,7 +4,9 @@
 
 void matcher_open(struct matcher *matcher, const struct schema *schema, struct matcher_settings settings)
 {
-    *matcher = (struct matcher){.settings = settings};
+    *matcher = (struct matcher){.settings = settings, .novel_from = NO_RECORD};
+    for (uint32_t column = 0; column < schema->evidence.count; column++)
+        array_push(&matcher->unseen, column);
     model_open(&matcher->model, schema);
 }
 
@@ -22,6 +24,7 @@ void matcher_close(struct matcher *matcher)
     rows_free(&matcher->rows);
     graph_free(&matcher->kept);
     ledger_free(&matcher->decisions);
+    array_free(&matcher->unseen);
     array_free(&matcher->others);
     array_free(&matcher->in_hand);
 }
@@ -53,8 +56,23 @@ void matcher_read_rows(struct matcher *matcher)
             index_add(&matcher->index, record);
 }
 
+/* `is_unlearnt` says that the record came after the last lesson. */
+static void note_first_values(struct matcher *matcher, const struct record *record, bool is_unlearnt)
+{
+    const struct schema *schema = matcher->model.profile.schema;
+    u32_array *unseen = &matcher->unseen;
+    for (size_t i = unseen->count; i--;) {
+        if (schema_is_missing(schema, record->fields[schema->evidence.items[unseen->items[i]]]))
+            continue;
+        unseen->items[i] = unseen->items[--unseen->count];
+        if (matcher->has_model && !matcher->model.fixed && is_unlearnt)
+            matcher->novel_from = min_u32(matcher->novel_from, record->number);
+    }
+}
+
 void matcher_remember(struct matcher *matcher, const struct record *record, uint32_t input)
 {
+    note_first_values(matcher, record, record->number >= matcher->model.records);
     rows_add(&matcher->rows, matcher->model.profile.schema, record, input);
     if (matcher->has_model && read_row(matcher, record->number))
         index_add(&matcher->index, record->number);
@@ -112,6 +130,7 @@ void matcher_add(struct matcher *matcher, const struct record *record, uint32_t 
     size_t first = matcher->kept.edges.count;
     for (size_t i = 0; i < candidates->count && matcher->has_model; i++)
         prefetch(matcher, candidates->items[i]);
+    note_first_values(matcher, record, true);
     matcher_remember(matcher, record, input);
     if (!rows_have(&matcher->rows, record->number))
         return;

@@ -25,6 +25,8 @@ struct matcher {
     struct graph kept;       /* a pair may be here twice, and then the newer verdict holds */
     uint32_t link_count;     /* among the kept */
     struct ledger decisions; /* to learn from */
+    u32_array unseen;        /* the columns in which no record has had a value */
+    uint32_t novel_from;     /* the first record since the last lesson to fill one of them, or NO_RECORD */
     uint64_t comparisons;
     struct glance glance;
     u32_array others; /* of the record in hand */

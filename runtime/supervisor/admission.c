@@ -1,8 +1,11 @@
 #include "runtime/supervisor/admission.h"
 
+#include "common/base/log.h"
 #include "common/tuples/record.h"
 #include "common/tuples/truth.h"
+#include "runtime/supervisor/lineup.h"
 #include "spout/columns.h"
+#include "spout/layout.h"
 
 #define CONTRADICTION                                                                                        \
     "the settings contradict the stored state (keep its own, change them with `doppel rebuild`, or use "     \
@@ -13,23 +16,17 @@ static const struct spout_settings *spout_settings(const struct applicant *appli
     return applicant->topology->nodes[0].settings;
 }
 
-static int bind_inputs(const struct applicant *applicant, const struct schema *schema, const char *owner,
-                       struct error *error)
+static int unite(const struct applicant *applicant, const struct schema *stored, struct schema *schema,
+                 struct error *error)
 {
-    for (size_t i = 0; i < applicant->input_count; i++)
-        if (columns_bind(&applicant->inputs[i], schema, owner, error))
-            return -1;
-    return 0;
+    return layouts_unite(stored, applicant->inputs, applicant->input_count, spout_settings(applicant), true,
+                         schema, error);
 }
 
 int admission_check_inputs(const struct applicant *applicant, struct error *error)
 {
-    if (!applicant->input_count)
-        return 0;
     struct schema schema = {0};
-    int result = columns_make_schema(&applicant->inputs[0].table, spout_settings(applicant), &schema, error);
-    if (!result)
-        result = bind_inputs(applicant, &schema, applicant->inputs[0].table.name, error);
+    int result = applicant->input_count ? unite(applicant, NULL, &schema, error) : 0;
     schema_free(&schema);
     return result;
 }
@@ -44,53 +41,60 @@ static int check_topology(const struct applicant *applicant, struct error *error
     return result;
 }
 
-static int check_roles(const struct applicant *applicant, struct error *error)
+/* Says what the user may not expect of an input that lacks columns. */
+static void warn_of_gaps(const struct applicant *applicant, const struct input *input, size_t stored_fields)
 {
-    struct schema wanted = {0};
-    int result = columns_make_schema(&applicant->inputs[0].table, spout_settings(applicant), &wanted, error);
-    if (!result && columns_check_roles(&wanted, &applicant->state->schema, error))
-        result = error_wrap(error, CONTRADICTION);
-    schema_free(&wanted);
-    return result;
+    const struct schema *schema = &applicant->state->schema;
+    if (schema->id_name && input->id_column == SCHEMA_NONE)
+        log_warning("%s has no id column, so its rows go by their numbers; --map %s=COL names one",
+                    input->table.name, schema->id_name);
+    uint32_t lacking = 0;
+    while (lacking < stored_fields && input->field_columns.items[lacking] != SCHEMA_NONE)
+        lacking++;
+    if (lacking < stored_fields && spout_settings(applicant)->on_repeated_id == REPEATED_ID_UPDATE &&
+        !input->is_reference)
+        log_info("%s lacks the column \"%s\", so the records that it updates will be empty there",
+                 input->table.name, schema->names.items[lacking]);
 }
 
-/* A state without records takes whatever settings come. */
+/* A state without records takes whatever settings come. Any other keeps its own, and may gain columns. */
 static int admit_inputs(const struct applicant *applicant, struct error *error)
 {
     struct state *state = applicant->state;
     state->run += state->run == state->finished_run;
-    if (state->records)
-        return bind_inputs(applicant, &state->schema, "the stored state", error) ||
-                       check_topology(applicant, error)
-                   ? -1
-                   : check_roles(applicant, error);
+    if (spout_settings(applicant)->reference && !topology_has(applicant->topology, BOLT_CLUSTERS))
+        return error_set(error, STATUS_USAGE,
+                         "--reference needs a topology with a cluster bolt, such as the default; use --link "
+                         "with this one");
+    size_t stored_fields = state->records ? state->schema.names.count : 0;
+    struct schema wanted = {0};
+    int result = unite(applicant, state->records ? &state->schema : NULL, &wanted, error);
+    if (!result && state->records)
+        result = check_topology(applicant, error)                      ? -1
+                 : columns_check_roles(&wanted, &state->schema, error) ? error_wrap(error, CONTRADICTION)
+                                                                       : 0;
     schema_free(&state->schema);
-    if (columns_make_schema(&applicant->inputs[0].table, spout_settings(applicant), &state->schema, error))
+    state->schema = wanted;
+    for (size_t i = 0; !result && i < applicant->input_count; i++)
+        result = layout_bind(&applicant->inputs[i], &state->schema, error);
+    if (result || lineup_check(applicant, stored_fields, error))
         return -1;
-    return bind_inputs(applicant, &state->schema, applicant->inputs[0].table.name, error);
+    for (size_t i = 0; i < applicant->input_count; i++)
+        warn_of_gaps(applicant, &applicant->inputs[i], stored_fields);
+    return 0;
 }
 
 /* The stored records keep their ids, but the other columns may take new roles. */
 static int admit_rebuild(const struct applicant *applicant, struct error *error)
 {
     struct schema *stored = &applicant->state->schema, wanted = {0};
-    struct table header = {.name = (char *)"the stored state"};
-    for (size_t field = 0; field <= stored->names.count; field++) {
-        if (field == stored->id_position)
-            text_list_add(&header.columns, stored->id_name);
-        if (field < stored->names.count)
-            text_list_add(&header.columns, stored->names.items[field]);
-    }
-    struct spout_settings settings = *spout_settings(applicant);
-    settings.id = settings.id ? settings.id : stored->id_name;
-    int result = columns_make_schema(&header, &settings, &wanted, error);
+    int result = unite(applicant, stored, &wanted, error);
     if (!result && wanted.id_position != stored->id_position)
         result = error_set(error, STATUS_USAGE,
                            "a rebuild cannot change the id column; feed the inputs to a new state");
     schema_free(result ? &wanted : stored);
     if (!result)
         *stored = wanted;
-    text_list_free(&header.columns);
     return result;
 }
 
@@ -125,6 +129,20 @@ static int try_bolts(const struct applicant *applicant, struct error *error)
     return result;
 }
 
+/* The state is about to remember the settings, so any that a bolt would refuse must show now. */
+static int let_bolts_vet(const struct applicant *applicant, struct error *error)
+{
+    const struct state *state = applicant->state;
+    const struct bolt_context context = {&state->schema, applicant->topology->config.threshold,
+                                         state_built_records(state), .store = applicant->store};
+    for (size_t i = 1; state->records && i < applicant->topology->node_count; i++) {
+        const struct node *node = &applicant->topology->nodes[i];
+        if (node->type->traits & BOLT_VETS_SETTINGS && try_bolt(node, &context, error))
+            return -1;
+    }
+    return 0;
+}
+
 /* The results are written last, and a mistake in their options must not wait for that. */
 static int check_result_options(const struct applicant *applicant, struct error *error)
 {
@@ -140,7 +158,7 @@ static int check_result_options(const struct applicant *applicant, struct error 
 
 int admission_enter(const struct applicant *applicant, struct buffer *writes, struct error *error)
 {
-    if (!applicant->rebuilds ? admit_inputs(applicant, error)
+    if (!applicant->rebuilds ? admit_inputs(applicant, error) || let_bolts_vet(applicant, error)
                              : admit_rebuild(applicant, error) || try_bolts(applicant, error))
         return -1;
     if (check_result_options(applicant, error))

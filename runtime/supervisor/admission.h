@@ -1,18 +1,7 @@
 /* Whether a command's inputs and settings fit the stored state, and what the state takes from them. */
 #pragma once
 
-#include "redis/state.h"
-#include "runtime/topology/topology.h"
-#include "spout/input.h"
-
-struct applicant {
-    const struct topology *topology;
-    struct input *inputs;
-    size_t input_count;
-    bool rebuilds; /* in place of reading inputs */
-    struct state *state;
-    const struct redis_address *address; /* of the state's Redis */
-};
+#include "runtime/supervisor/applicant.h"
 
 /* Checks that the inputs agree with each other and with the spout's options. It needs no state. */
 int admission_check_inputs(const struct applicant *applicant, struct error *error);

@@ -50,6 +50,7 @@ static int write_results(struct run *run, void *context, struct error *error)
 {
     (void)context;
     const struct config *config = &run->topology->config;
+    const struct spout_settings *spout = run->topology->nodes[0].settings;
     struct buffer writes = {0};
     struct results results = {.store = run->store,
                               .state = &run->state,
@@ -58,6 +59,7 @@ static int write_results(struct run *run, void *context, struct error *error)
                               .merge = &config->merge,
                               .next_baseline = is_complete(run) ? &writes : NULL,
                               .lists_changes = config_keeps_state(config),
+                              .was_given_reference = spout->reference,
                               .only_changed = config->only_changed,
                               .raw_csv = config->raw_csv,
                               .no_examples = config->no_examples};
@@ -73,18 +75,26 @@ static int write_results(struct run *run, void *context, struct error *error)
     return result;
 }
 
+static int prepare_folder(const struct topology *topology, struct error *error)
+{
+    const struct spout_settings *spout = topology->nodes[0].settings;
+    const struct text_list reference = {(char **)&spout->reference, spout->reference != NULL, 0};
+    return results_prepare_folder(topology->config.out, &reference, error)
+               ? -1
+               : results_prepare_folder(topology->config.out, &spout->inputs, error);
+}
+
 int outcome_produce(enum run_purpose purpose, const struct topology *topology, struct backend *backend,
                     struct error *error)
 {
-    const struct spout_settings *spout = topology->nodes[0].settings;
     /* Opening a rebuild drops the old results, so its folder is checked first. Any other run checks its
      * inputs first, so that a bad one leaves no folder behind. */
-    if (purpose == RUN_REBUILD && results_prepare_folder(topology->config.out, &spout->inputs, error))
+    if (purpose == RUN_REBUILD && prepare_folder(topology, error))
         return -1;
     struct run run;
     int result = run_open(&run, purpose, topology, backend, error);
     if (!result && purpose != RUN_REBUILD)
-        result = results_prepare_folder(topology->config.out, &spout->inputs, error);
+        result = prepare_folder(topology, error);
     if (!result)
         result = supervise(&run, write_results, NULL, error);
     if (!result)

@@ -14,7 +14,8 @@
 
 #define APPLICANT(run)                                                                                       \
     (&(struct applicant){(run)->topology, (run)->inputs.items, (run)->inputs.count,                          \
-                         (run)->purpose == RUN_REBUILD, &(run)->state, &(run)->backend.address})
+                         (run)->purpose == RUN_REBUILD, &(run)->state, &(run)->backend.address,              \
+                         (run)->store})
 
 static int open_inputs(struct run *run, struct error *error)
 {

@@ -1,6 +1,7 @@
 #include "runtime/supervisor/stored.h"
 
 #include "common/base/file.h"
+#include "matching/matcher/widen.h"
 
 static int choose_name(struct stored *stored, const char *wanted, struct error *error)
 {
@@ -56,6 +57,7 @@ static int keep_given_model(const struct stored *stored, struct topology *topolo
 {
     struct buffer text = {0};
     int result = store_hash_get(stored->store, KEY_MODEL, MODEL_FIELD, &text, error);
+    widen_model_text(&text, &stored->state.schema);
     json_t *model = json_loads(buffer_text(&text), 0, NULL);
     char *path = memory_format("%s/given-model.json", stored->backend.scratch.path);
     struct new_file file;

@@ -191,13 +191,11 @@ int role_spout(const struct child *child, struct error *error)
     const struct run *run = child->run;
     const struct config *config = &run->topology->config;
     const struct spout_settings *settings = run->topology->nodes[0].settings;
-    bool row_numbers_collide =
-        !run->state.schema.id_name && (run->inputs.count > 1 || config_keeps_state(config));
     const struct spout_plan plan = {
         .settings = settings,
         .inputs = run->inputs.items,
         .input_count = run->inputs.count,
-        .prefix_ids = settings->prefix_ids || row_numbers_collide,
+        .row_numbers_collide = run->inputs.count > 1 || config_keeps_state(config),
         .parts = wiring_parts_from(&run->wiring, child->instance),
         .batch_records = config->batch_size,
         .batch_bytes = transport_piece_bytes(config->queue_bytes),

@@ -11,7 +11,14 @@
 static int file_open(struct input *input, const char *path, struct error *error)
 {
     struct table *table = &input->table;
-    if (table_open(table, path, &input->context.settings->reading, error))
+    /* Names that are given for an input without a header, or for a stream, are not those of a reference list.
+     */
+    struct reading reading = input->context.settings->reading;
+    if (input->is_reference) {
+        reading.columns = (struct text_list){0};
+        reading.no_header = false;
+    }
+    if (table_open(table, path, &reading, error))
         return -1;
     if (table->pipe || !(input->key = realpath(path, NULL)))
         input->key = memory_format("%s", table->name);

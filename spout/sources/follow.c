@@ -8,7 +8,7 @@
 
 #include "common/base/log.h"
 #include "common/base/numbers.h"
-#include "spout/columns.h"
+#include "spout/layout.h"
 #include "spout/sources/sources.h"
 
 #define LOOK_MICROSECONDS 100000
@@ -124,7 +124,7 @@ static int reopen(struct input *input, const char *path, const struct schema *sc
     if (table_open(&input->table, path, &input->context.settings->reading, error) ||
         refuse_decoding(&input->table, error))
         return -1;
-    return columns_bind(input, schema, "the stored state", error);
+    return layout_bind(input, schema, error);
 }
 
 /* A spout that restarts inherits the file that the supervisor opened. That is the right one, even if it has

@@ -125,7 +125,7 @@ static const struct {
     {{"absent.csv"}, "cannot read absent.csv: No such file"},
     {{"\033[2J.csv"}, "cannot read \\x1b[2J.csv"},
     {{"."}, "is a folder"},
-    {{"in.csv", "other.csv"}, "other.csv lacks the column \"name\""},
+    {{"in.csv", "other.csv"}, "other.csv shares nothing to compare"},
     {{"pairs.csv", "--out", "."}, "would overwrite the input pairs.csv"},
 };
 
@@ -133,7 +133,7 @@ TEST_EACH(misuse_is_refused_with_status_2_and_no_results, COUNT_OF(misuses))
 {
     write_text("in.csv", "id,name\n1,ana\n");
     write_text("pairs.csv", "id,name\n1,ana\n");
-    write_text("other.csv", "id,nome\n2,ana\n");
+    write_text("other.csv", "id,price\n2,19.90\n");
     const char *const *words = misuses[_i].words;
     struct outcome outcome = doppel("run", JACCARD, words[0], words[1], words[2], words[3], words[4]);
     ck_assert_int_eq(outcome.status, 2);

@@ -87,7 +87,7 @@ static const char *const contradictions[][4] = {
     {MONDAY, "--ignore", "city", "column \"city\" is evidence in the stored state, but ignored here"},
     {MONDAY, "--id", "name", "column \"name\" is evidence in the stored state, but the id here"},
     {MONDAY, "--set", "missing=none", "\"missing\" differs"},
-    {"id,name,town\n", "--out", "out", "lacks the column \"city\" that the stored state has"},
+    {"id,sku\n", "--out", "out", "shares nothing to compare with the stored records"},
 };
 
 TEST_EACH(settings_that_contradict_the_state_are_refused, COUNT_OF(contradictions))

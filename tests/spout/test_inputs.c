@@ -101,11 +101,6 @@ TEST(files_of_any_form_and_column_order_meet)
     write_text("c.jsonl", "{\"city\":\"natal\",\"name\":\"ana paz\",\"recId\":3}\n");
     doppel_ok(RUN, "a.csv", "b.tsv", "c.jsonl", "--threshold", "1");
     ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n1,3\n2,3\n");
-
-    write_text("d.csv", "rec_id,name,town,phone\n4,ana paz,natal,\n");
-    struct outcome outcome = doppel(RUN, "a.csv", "d.csv");
-    ck_assert_int_eq(outcome.status, 2);
-    assert_contains(outcome.err, "d.csv lacks the column \"city\" that a.csv has");
 }
 
 TEST(every_row_is_accepted_repeated_or_rejected_with_its_text)
