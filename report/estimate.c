@@ -23,7 +23,7 @@ static void summarise(const json_t *report, FILE *out)
     const json_t *estimate = json_object_get(report, "estimate"),
                  *threshold = json_object_get(estimate, "threshold");
     print_interval(out, estimate, "precision", "");
-    print_interval(out, estimate, "recall", "; of the pairs that were candidates");
+    print_interval(out, estimate, "recall", "; blind to far misses");
     if (real_in(threshold, "suggested") != real_in(threshold, "present"))
         summary_line(out, "audit", "the answers favour another threshold: doppel rebuild --threshold %g",
                      real_in(threshold, "suggested"));

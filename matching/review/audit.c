@@ -5,8 +5,7 @@
 #include "common/base/random.h"
 
 #define GOLDEN 0.6180339887498949
-#define RECALL_EVERY 6    /* one draw in this many */
-#define LEAST_CHANCE 0.01 /* a score can be wrong, so no candidate counts as less likely than this */
+#define RECALL_EVERY 6 /* one draw in this many */
 
 const double audit_thresholds[] = {0.999, 0.99, 0.95, 0.9, 0.8, 0.7,  0.6,
                                    0.5,   0.4,  0.3,  0.2, 0.1, 0.05, 0.01};
@@ -164,9 +163,10 @@ static void draw_inside(struct audit *audit, const struct lineup *lineup, const 
     array_free(&stretches);
 }
 
+/* Far flatter than the score, which may be wrong: no draw weighs more than ten times another. */
 static double chance_of(double score)
 {
-    return fmax(sqrt(score), LEAST_CHANCE);
+    return cbrt(score);
 }
 
 static uint32_t draw_member(const struct lineup *lineup, uint32_t cluster, struct random *random)
@@ -180,7 +180,8 @@ static void find_neighbours(const struct lineup *lineup, const match_array *pair
     const struct population *population = lineup->population;
     for (const struct match *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
         uint32_t a = population->clusters.items[pair->earlier], b = population->clusters.items[pair->later];
-        if (population_has(population, pair->earlier, pair->later) && a != b)
+        if (population_has(population, pair->earlier, pair->later) && a != b &&
+            pair->score >= AUDIT_LEAST_SCORE)
             array_push(stretches, {min_u32(a, b), max_u32(a, b), pair->score, 0});
     }
     array_sort(stretches, by_clusters_then_best);

@@ -11,6 +11,8 @@
 #include "common/tuples/audit.h"
 
 #define AUDIT_MOST_DRAWS 2000
+/* Candidates below this are so many, and so seldom duplicates, that a sample of them would show nothing. */
+#define AUDIT_LEAST_SCORE 0.001
 #define NO_CLUSTER UINT32_MAX
 
 /* The thresholds that an audit compares, highest first. A draw's strength is one of them, or 0. */

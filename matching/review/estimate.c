@@ -66,6 +66,17 @@ static bool is_parted_anyway(const struct draw *draw, const struct population *p
     return false;
 }
 
+/* Whether another missed pair has been found in what is now its cluster, which would have mended it too. */
+static bool is_joined_anyway(const struct answered *missed, const answered_array *answers,
+                             const struct population *population)
+{
+    for (const struct answered *other = answers->items; other < answers->items + answers->count; other++)
+        if (other != missed && !other->draw.is_inside && other->is_same &&
+            population_unites(population, other->draw.earlier, missed->draw.earlier))
+            return true;
+    return false;
+}
+
 /* Up to the last draw that was answered as such. Beyond it, only pairs that were decided for other reasons
  * have answers, and those are no fair sample. */
 static uint32_t gather_answers(const struct audit *audit, const struct population *population,
@@ -91,6 +102,9 @@ static uint32_t gather_answers(const struct audit *audit, const struct populatio
             array_push(answers, {*draw, is_same,
                                  is_same || !draw->is_inside || !is_parted_anyway(draw, population, ledger)});
     }
+    for (struct answered *each = answers->items; each < answers->items + answers->count; each++)
+        if (!each->draw.is_inside && each->is_same)
+            each->stands = !is_joined_anyway(each, answers, population);
     return unanswered;
 }
 
@@ -126,8 +140,8 @@ static void estimate_recall(struct estimate *estimate, const answered_array *ans
     double missed = 0, variance = 0, heaviest = 0;
     for (const struct answered *each = answers->items; each < answers->items + answers->count; each++) {
         double weight = each->draw.is_inside ? 0 : each->draw.weight / count;
-        missed += each->is_same * weight;
-        variance += each->is_same * weight * weight;
+        missed += (each->is_same && each->stands) * weight;
+        variance += (each->is_same && each->stands) * weight * weight;
         heaviest = fmax(heaviest, weight);
     }
     const struct interval *precision = &estimate->precision;

@@ -2,7 +2,8 @@
  *
  * The answers have changed the clusters: each drawn pair that was wrong has been parted. What matters is how
  * many of the other pairs are wrong. So a drawn pair counts if it would still share a cluster but for its own
- * answer, and the share of those that are right is taken for all the pairs that no one has looked at. */
+ * answer, and the share of those that are right is taken for all the pairs that no one has looked at. The
+ * missed pairs are counted in the same way. */
 #pragma once
 
 #include "common/tuples/decision.h"

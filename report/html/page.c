@@ -70,7 +70,7 @@ static void write_estimate(FILE *out, const json_t *estimate)
         out,
         "</dl>\n<p class='note'>From an audit, with 95%% intervals: <b>%s</b> answers about pairs within "
         "clusters, and <b>%s</b> about pairs between them. This recall cannot see duplicates that had too "
-        "little in common to be compared.",
+        "little in common to come near a link.",
         GROUPED_IN(precision, "answers"), GROUPED_IN(recall, "answers"));
     if (real_in(threshold, "suggested") != real_in(threshold, "present"))
         fprintf(out, " The answers favour another threshold: <code>doppel rebuild --threshold %g</code>.",
