@@ -131,18 +131,17 @@ static void count_cell(struct fact_counts *counts, enum fact_kind kind, struct c
 static bool count_record(struct records *records, const struct cell *cells, int change)
 {
     uint32_t tags[MOST_FACTS];
+    uint32_t count = records->fact_count;
     uint64_t whole = 0;
-    for (uint32_t fact = 0; fact < records->fact_count; fact++) {
-        if (!cells[fact].length)
-            continue;
-        uint64_t hash = cell_hash(cells[fact]);
+    for (uint32_t fact = 0; fact < count; fact++) {
+        uint64_t hash = cells[fact].length ? cell_hash(cells[fact]) : 0;
         whole += hash;
         tags[fact] = (uint32_t)hash;
         __builtin_prefetch(tag_table_home(&records->counts[fact].holders, tags[fact]));
     }
     if (tally(&records->distinct, (uint32_t)(whole >> 32), change) != (change > 0))
         return false;
-    for (uint32_t fact = 0; fact < records->fact_count; fact++)
+    for (uint32_t fact = 0; fact < count; fact++)
         if (cells[fact].length)
             count_cell(&records->counts[fact], facts_kind(records->facts, fact), cells[fact], tags[fact],
                        change);

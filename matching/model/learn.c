@@ -370,7 +370,7 @@ static void favour_the_left_over(struct learning *learning)
 static void start_without_doubtful_facts(struct learning *learning)
 {
     struct facts *facts = &learning->model->facts;
-    int scales[MOST_FACTS];
+    int *scales = memory_zeroed(learning->fact_count + 1, sizeof *scales);
     for (uint32_t fact = 0; fact < learning->fact_count; fact++) {
         scales[fact] = facts->list.items[fact].scale;
         facts->list.items[fact].scale *= !belief_is_in_doubt(facts, fact);
@@ -379,6 +379,7 @@ static void start_without_doubtful_facts(struct learning *learning)
         estimate(learning, false, true);
     for (uint32_t fact = 0; fact < learning->fact_count; fact++)
         facts->list.items[fact].scale = scales[fact];
+    free(scales);
 }
 
 void model_learn(struct model *model, const struct lesson *lesson)

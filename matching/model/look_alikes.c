@@ -38,7 +38,7 @@ void look_alikes_leave_strangers(by_level u, uint32_t records)
 {
     /* A record is half alike with this many strangers at most, and with a quarter as many at each step up. */
     double most = 2.0 / (records + IMAGINED_RECORDS);
-    for (int step = 2; step < STEPS; step++, most /= 4)
+    for (int step = 2; step < STEPS; step++)
         for (int side = 0; side < 2; side++)
-            u[steps[step][side]] = fmin(u[steps[step][side]], most);
+            u[steps[step][side]] = fmin(u[steps[step][side]], most / pow(4, step - 2));
 }
