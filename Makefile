@@ -6,6 +6,7 @@
 # make bench      time doppel beside its peers (make bench-docs writes the results into docs/benchmarks.md)
 # make reproduce  rerun the experiments of Belinski's thesis, for docs/thesis.md
 # make fuzz       run each fuzz target for a while (see tests/fuzz/fuzz.mk)
+# make test-python  the Python package's tests (see python/python.mk)
 # make install    into PREFIX, /usr/local by default; also uninstall and deb (see packaging/install.mk)
 # make lint       clang-format, clang-tidy, mypy, flake8, shellcheck and the folder rules (make format mends the layout)
 
@@ -100,9 +101,9 @@ RESULTS ?= $(BUILD)/bench.jsonl
 flag = $(if $($2),--$1 $($2))
 bench:
 	@scripts/install-packages build bench
-	@+$(SUBMAKE) all
+	@+$(SUBMAKE) all $(VENV)/ready
 	@python3 -B bench/run.py --doppel $(DOPPEL) --data $(BUILD)/bench-data --results $(RESULTS) \
-	    $(call flag,parts,PARTS) $(call flag,sizes,SIZES) $(call flag,thresholds,THRESHOLDS) \
+	    --frame-python $(VENV)/bin/python $(call flag,parts,PARTS) $(call flag,sizes,SIZES) $(call flag,thresholds,THRESHOLDS) \
 	    $(call flag,runs,RUNS) $(call flag,peers,PEERS) $(call flag,watch-seconds,WATCH_SECONDS) \
 	    $(call flag,set-sim-join,SET_SIM_JOIN) $(call flag,variant,VARIANT) $(call flag,splink-python,SPLINK_PYTHON)
 
@@ -125,8 +126,8 @@ lint:
 	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(HEADERS)
 	@flake8 --config bench/setup.cfg bench scripts
 	@mypy --strict --config-file bench/setup.cfg --cache-dir $(BUILD)/mypy --no-error-summary bench/*.py scripts/*.py
-	@shellcheck .ci/run scripts/install-packages packaging/make-deb packaging/try-install packaging/debian/p*
-	@+$(SUBMAKE) includes tidy
+	@shellcheck .ci/run scripts/install-packages packaging/make-deb packaging/try-install packaging/debian/p* python/try-pip
+	@+$(SUBMAKE) lint-python includes tidy
 
 includes:
 	@python3 -B scripts/check_includes.py $(SOURCES) $(filter-out tests/%,$(HEADERS))
@@ -144,5 +145,5 @@ format:
 clean:
 	rm -rf $(BUILD)
 
-include matching/words.mk packaging/install.mk tests/fuzz/fuzz.mk
+include matching/words.mk python/python.mk packaging/install.mk tests/fuzz/fuzz.mk
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(FUZZ_OBJECTS:.o=.d) $(BENCH_OBJECTS:.o=.d)

@@ -35,6 +35,7 @@ class Setup:
     set_sim_join: str | None
     variant: str | None
     splink_python: str | None
+    frame_python: str | None
     watch_seconds: float
 
     def run_command(self, source: Path | str, topology: str, folder: Path) -> Command:
@@ -91,6 +92,21 @@ def dedup(setup: Setup, case: Case, with_peer: bool) -> Run:
         if with_peer and setup.splink_python:
             script, clusters = Path(__file__).with_name("splink_peer.py"), folder / "peer.csv"
             yield "Splink", scored([setup.splink_python, "-I", script, people, clusters], clusters)
+    return run
+
+
+def frame(setup: Setup, case: Case, _with_peer: bool) -> Run:
+    people, script = setup.data.unlabelled(case.records), Path(__file__).parents[1] / "python/bench.py"
+
+    def run(folder: Path) -> Sides:
+        if not setup.frame_python:
+            return
+        yield "command", measure.run(setup.run_command(people, case.setting, folder))
+        seconds, clusters = subprocess.check_output(
+            ["env", f"DOPPEL={setup.doppel}", setup.frame_python, "-B", script, people]).split()
+        if int(clusters) != (expected := count_lines(folder / "deduplicated.csv") - 1):
+            raise Failure(f"{case}: {int(clusters):,} clusters from the frame, {expected:,} from the command")
+        yield "data frame", {"wall": float(seconds)}
     return run
 
 

@@ -44,6 +44,7 @@ PLANS = {
     "resume": Plan(parts.resume, TOPOLOGIES, (M,)),
     "stall": Plan(parts.stall, ("jaccard",), (300 * K, M)),
     "small": Plan(parts.small, TOPOLOGIES, (K,)),
+    "frame": Plan(parts.frame, ("dedup",), (M,)),
 }
 
 
@@ -81,6 +82,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--set-sim-join", type=program)
     parser.add_argument("--variant", choices=parts.VARIANT_FLAGS, help="set_sim_join's algorithm")
     parser.add_argument("--splink-python", type=program)
+    parser.add_argument("--frame-python", type=program, help="a Python with pandas, for the frame part")
     return parser.parse_args()
 
 
@@ -114,7 +116,8 @@ def describe_commit() -> str:
 
 def benchmark(arguments: argparse.Namespace) -> list[Result]:
     setup = parts.Setup(arguments.doppel, Data(arguments.doppel, arguments.data), arguments.set_sim_join,
-                        arguments.variant, arguments.splink_python, arguments.watch_seconds)
+                        arguments.variant, arguments.splink_python, arguments.frame_python,
+                        arguments.watch_seconds)
     circumstances = datetime.now(timezone.utc).isoformat(), describe_machine(), describe_commit()
     measured = []
     for case, with_peer in cases(arguments):

@@ -73,6 +73,13 @@ def resumes(summary: Summary) -> Rows:
                        "Resumed over first": number(resumed.figures["wall"] / first.figures["wall"])}
 
 
+def frames(summary: Summary) -> Rows:
+    for label, (command, frame) in with_sides(summary, "command", "data frame"):
+        yield label | {"Command, s": number(command.figures["wall"]),
+                       "Data frame, s": number(frame.figures["wall"]),
+                       "Frame over command": number(frame.figures["wall"] / command.figures["wall"])}
+
+
 def stalls(summary: Summary) -> Rows:
     for label, (stalled, free) in with_sides(summary, "stalled", "not stalled"):
         yield label | {"Stall, s": f"{stalled.figures['seconds']:g}",
@@ -102,7 +109,7 @@ def render(results: list[Result]) -> dict[str, str]:
     """The tables that have rows, by name."""
     summary = summarise(results)
     layouts = {"join": races, "qgrams": races, "dedup": races, "resume": resumes, "stall": stalls,
-               "small": small_files}
+               "small": small_files, "frame": frames}
     tables = {"machine": list(circumstances(results)),
               **{part: list(layout(cases_of(summary, part))) for part, layout in layouts.items()},
               "scaling": list(scaling(summary))}

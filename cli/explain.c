@@ -8,6 +8,16 @@
 #define TEXTS 3 /* begin a line: a name and two values */
 #define PART_INDENT 2
 
+struct settings {
+    struct subject_flags subject;
+    bool json;
+};
+
+struct request {
+    char *const *ids;
+    bool json;
+};
+
 struct layout {
     int widths[TEXTS];
     bool has_rival;
@@ -151,24 +161,33 @@ static void print_verdict(const json_t *explanation)
 
 static int explain_in(const struct subject *subject, const void *context, struct error *error)
 {
-    char *const *ids = context;
-    json_t *explanation = explanation_make(subject->store, subject->state, ids[0], ids[1], error);
+    const struct request *request = context;
+    json_t *explanation =
+        explanation_make(subject->store, subject->state, request->ids[0], request->ids[1], error);
     if (!explanation)
         return -1;
-    print_weights(explanation);
-    print_verdict(explanation);
+    if (request->json) {
+        json_dumpf(explanation, stdout, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
+        putchar('\n');
+    } else {
+        print_weights(explanation);
+        print_verdict(explanation);
+    }
     json_decref(explanation);
     return 0;
 }
 
 static int explain(void *flags, const struct text_list *operands, struct error *error)
 {
+    const struct settings *settings = flags;
     if (!strcmp(operands->items[0], operands->items[1]))
         return error_set(error, STATUS_USAGE, "name two different ids");
-    return subject_visit(flags, operands->items + 2, operands->count - 2, explain_in, operands->items, error);
+    return subject_visit(&settings->subject, operands->items + 2, operands->count - 2, explain_in,
+                         &(struct request){operands->items, settings->json}, error);
 }
 
 static const struct option options[] = {
+    {"json", OPTION_BOOL, offsetof(struct settings, json), .help = "print JSON"},
     SETTING_FLAG("model", "score.model", "FILE", "a model from doppel train"),
     SUBJECT_FLAGS,
     {0},
@@ -186,6 +205,6 @@ const struct command explain_command = {
     .least_operands = 2,
     .most_operands = SIZE_MAX,
     .options = options,
-    .settings_size = sizeof(struct subject_flags),
+    .settings_size = sizeof(struct settings),
     .run = explain,
 };

@@ -1,0 +1,78 @@
+"""What the functions return. Each table is of the kind that was passed in, or Arrow's for a path."""
+
+import html
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+from .frames import Table
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Report:
+    """report.json and report.html. A notebook displays the page."""
+
+    json: Json = field(repr=False)
+    html: str = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        # In a frame, so that the page's style and the notebook's leave each other alone.
+        return (
+            f'<iframe sandbox title="doppel report" style="width:100%;height:48em;border:0" '
+            f'srcdoc="{html.escape(self.html)}"></iframe>'
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Generic[Table]):
+    rejects: Table = field(repr=False)
+    report: Report = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        return self.report._repr_html_()
+
+
+@dataclass(frozen=True, eq=False)
+class Deduplication(Run[Table]):
+    records: Table
+    """Every row, with `cluster_id` and `cluster_size`."""
+    merged: Table = field(repr=False)
+    """A merged record for each cluster."""
+    pairs: Table = field(repr=False)
+    """`id_a`, `id_b` and `score`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Linkage(Run[Table]):
+    matches: Table
+    """`id`, `reference_id` and `score` for each row; the last two are missing where it has no match."""
+
+
+@dataclass(frozen=True, eq=False)
+class Profile(Generic[Table]):
+    entity: str
+    columns: Table
+    """Each column's `name`, `role`, and `filled`, `filler_share` and `distinct` values."""
+    json: Json = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation(Generic[Table]):
+    probability: float
+    same_cluster: bool
+    facts: Table
+    """For each fact its `name`, `value_a`, `value_b`, `agreement`, `bits` and `rival_bits`."""
+    json: Json = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Quality:
+    """A share with nothing to divide by is None."""
+
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    claimed_pairs: int
+    correct_pairs: int
+    true_pairs: int

@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import pandas as pd
+import polars as pl
+
+import doppel
+
+CLEAN = {
+    "id": [2**62 + 9, 2**62 + 1],
+    "first_name": ["Nora", "Zed"],
+    "last_name": ["Pickering", "Quill"],
+    "email": ["nora@example.org", "zed@example.net"],
+}
+NORA = 2**62 + 9
+
+
+def test_each_row_gets_its_match_or_none(people: pd.DataFrame) -> None:
+    matches = doppel.link(people, pd.DataFrame(CLEAN)).matches
+    assert matches.index.equals(people.index)
+    assert matches["id"].equals(people["id"])
+    assert list(matches["reference_id"].fillna(0)) == [NORA, 0, NORA, 0]
+    assert list(matches["score"] > 0.5) == [True, False, True, False]
+
+
+def test_the_two_tables_may_be_of_different_kinds(people: pd.DataFrame) -> None:
+    assert list(doppel.link(people, pl.DataFrame(CLEAN)).matches["reference_id"].fillna(0)) == [
+        NORA,
+        0,
+        NORA,
+        0,
+    ]
+    indexed = pd.DataFrame(CLEAN).set_index("id")
+    assert list(doppel.link(pl.from_pandas(people), indexed).matches["reference_id"]) == [
+        NORA,
+        None,
+        NORA,
+        None,
+    ]
+
+
+def test_either_may_be_a_csv_file(people: pd.DataFrame) -> None:
+    pd.DataFrame(CLEAN).to_csv("clêan.csv", index=False, sep=";")
+    assert list(doppel.link(people, "clêan.csv").matches["reference_id"].fillna("")) == [str(NORA), ""] * 2
+    Path("messy.csv").write_text("id,name,email\n007,Nora Pickering,nora@example.org\n")
+    matches = doppel.link("messy.csv", pd.DataFrame(CLEAN)).matches
+    assert matches.drop_columns("score").to_pylist() == [{"id": "007", "reference_id": NORA}]
+
+
+def test_one_to_one_gives_a_reference_row_one_partner(people: pd.DataFrame) -> None:
+    matches = doppel.link(people, pd.DataFrame(CLEAN), one_to_one=True).matches
+    assert list(matches["reference_id"].dropna()) == [NORA]
