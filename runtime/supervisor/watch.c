@@ -80,7 +80,7 @@ static struct holdup look_at_children(struct watch *watch, const struct run *run
     /* The private Redis may be computing for them. */
     bool is_moving = progress != watch->progress || (watch->ping_seconds > 0 && watch->redis.is_working);
     /* The first that has work holds up those after it, unless one is plainly stuck. */
-    size_t culprit = SIZE_MAX;
+    size_t culprit = SIZE_MAX, stopped = SIZE_MAX;
     for (size_t i = 0; i < watch->children.count; i++) {
         struct vitals *vitals = &watch->children.items[i];
         vitals_update(vitals, board->meters[i].pid);
@@ -88,7 +88,12 @@ static struct holdup look_at_children(struct watch *watch, const struct run *run
         if (!is_stuck && !has_work(watch, board, i))
             continue;
         is_moving |= vitals->is_working;
+        stopped = vitals->is_stopped ? i : stopped;
         culprit = is_stuck || culprit == SIZE_MAX ? i : culprit;
+    }
+    if (stopped != SIZE_MAX) { /* whatever the others still have to do */
+        culprit = stopped;
+        is_moving = false;
     }
     watch->progress = progress;
     watch->spout_busy_seconds = board->meters[0].busy_seconds;

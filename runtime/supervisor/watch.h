@@ -1,8 +1,9 @@
 /* Notices a process, or a Redis, that makes no progress.
  *
  * The topology is stalled if the oldest uncommitted batch stays uncommitted, and none of the processes that
- * have yet to finish it uses the processor. So a bolt may compute for as long as it likes. Redis is stalled
- * if it does not answer a ping; for the private one, only if it does not use the processor either.
+ * have yet to finish it uses the processor. So a bolt may compute for as long as it likes. A process that a
+ * signal has stopped is always a stall. Redis is stalled if it does not answer a ping; for the private one,
+ * only if it does not use the processor either.
  *
  * After half of `stall_after` the run says that it is stalled. After the whole, a stopped process is
  * continued, and anything else restarts the topology. A restart cannot hurry a disk or the reader of a sink,

@@ -126,3 +126,28 @@ TEST_EACH(a_process_that_computes_is_not_stalled_and_one_that_sleeps_is, 2)
     wiring_free(&run.wiring);
     topology_free(&topology);
 }
+
+TEST(a_stopped_process_is_continued_while_another_still_computes)
+{
+    struct process busy = process_start(WORDS("sh", "-c", "while :; do :; done"));
+    struct process stopped = process_start(WORDS("sh", "-c", "kill -STOP $$"));
+    struct topology topology;
+    assert_ok(topology_load(&topology, "jaccard", &test_error));
+    assert_ok(topology_set(&topology, "stall_after", "0.1", &test_error));
+    struct run run = {.topology = &topology};
+    wiring_plan(&run.wiring, &topology);
+    run.board = board_new(&run.wiring);
+    run.board->meters[0].batch = 1;
+    run.board->meters[1].pid = busy.pid;
+    run.board->meters[2].pid = stopped.pid;
+    struct watch watch = {0};
+    watch_begin(&watch, &run);
+    for (; process_is_running(stopped.pid); usleep(POLL_MICROSECONDS))
+        assert_ok(watch_look(&watch, &run, 0, &test_error));
+    expect_success(process_finish(&stopped));
+    watch_end(&watch, &run);
+    process_kill_family(&busy);
+    board_free(run.board);
+    wiring_free(&run.wiring);
+    topology_free(&topology);
+}
