@@ -1,14 +1,15 @@
 #include "report/evaluate/evaluate.h"
 #include "cli/commands.h"
 #include "cli/input_flags.h"
+#include "report/evaluate/differences.h"
 #include "report/summary.h"
 #include "spout/labelled.h"
 
 struct settings {
     struct topology_flags input;
     struct verdict_form form;
-    char *true_pairs;
-    bool json;
+    char *true_pairs, *since;
+    bool link, json;
 };
 
 static json_t *measure(const struct settings *settings, const struct spout_settings *input,
@@ -19,7 +20,7 @@ static json_t *measure(const struct settings *settings, const struct spout_setti
         return evaluate_by_pairs(path, &settings->form, settings->true_pairs, &input->reading, error);
     const struct text_list records = {operands->items + 1, operands->count - 1, 0};
     struct text_pool ids = {0};
-    struct truth truth = {0};
+    struct truth truth = {.across_inputs = settings->link};
     json_t *quality = labelled_read(&records, input, &ids, &truth, NULL, NULL, error)
                           ? NULL
                           : evaluate_by_records(path, &settings->form, records.items[0], &ids, &truth, error);
@@ -40,9 +41,39 @@ static void print_quality(json_t *quality, bool as_json)
     }
 }
 
+static int list_differences(const struct settings *settings, const struct text_list *operands,
+                            struct error *error)
+{
+    if (operands->count > 1 || settings->true_pairs || settings->link)
+        return error_set(error, STATUS_USAGE,
+                         "--since compares two results and takes no truth; leave out the records, "
+                         "--true-pairs and --link");
+    json_t *counts = differences_list(settings->since, operands->items[0], &settings->form,
+                                      settings->json ? NULL : stdout, error);
+    if (!counts)
+        return -1;
+    if (settings->json) {
+        json_dumpf(counts, stdout, 0);
+        putchar('\n');
+    } else {
+        summary_line(
+            stderr, "records", "%s unchanged, %s merged, %s split, %s regrouped, %s added, %s removed",
+            GROUPED_IN(counts, "unchanged"), GROUPED_IN(counts, "merged"), GROUPED_IN(counts, "split"),
+            GROUPED_IN(counts, "regrouped"), GROUPED_IN(counts, "added"), GROUPED_IN(counts, "removed"));
+    }
+    json_decref(counts);
+    return 0;
+}
+
 static int run(void *flags, const struct text_list *operands, struct error *error)
 {
     const struct settings *settings = flags;
+    if (settings->since)
+        return list_differences(settings, operands, error);
+    if (settings->link && operands->count < 3)
+        return error_set(error, STATUS_USAGE,
+                         "--link counts the pairs across inputs; give two or more files of records after %s",
+                         operands->items[0]);
     if ((operands->count > 1) == (settings->true_pairs != NULL))
         return error_set(error, STATUS_USAGE,
                          "give one truth: the files of records after %s, or --true-pairs FILE",
@@ -62,6 +93,10 @@ static int run(void *flags, const struct text_list *operands, struct error *erro
 static const struct option options[] = {
     {"true_pairs", OPTION_TEXT, offsetof(struct settings, true_pairs), .value_name = "FILE",
      .help = "in place of the records: a file of all the true pairs"},
+    {"link", OPTION_BOOL, offsetof(struct settings, link),
+     .help = "count only the pairs across files of records, as doppel run --link does"},
+    {"since", OPTION_TEXT, offsetof(struct settings, since), .value_name = "FILE",
+     .help = "in place of a truth: list what has changed since this earlier file of clusters"},
     {"pairs", OPTION_LIST, offsetof(struct settings, form.pair_columns), .value_name = "COL,COL",
      .help = "RESULT holds pairs, with their ids in these columns"},
     {"clusters", OPTION_LIST, offsetof(struct settings, form.cluster_columns), .value_name = "COL,COL",
@@ -86,7 +121,8 @@ const struct command evaluate_command = {
                    "say how to read the truth's files, not RESULT.",
     .examples = "doppel evaluate out/clusters.csv datasets/sample.csv\n"
                 "doppel evaluate theirs.csv people.csv --truth person --clusters key,group\n"
-                "doppel evaluate out/pairs.csv --true-pairs reviewed.csv --json",
+                "doppel evaluate out/pairs.csv --true-pairs reviewed.csv --json\n"
+                "doppel evaluate new/clusters.csv --since old/clusters.csv",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .options = options,

@@ -34,8 +34,24 @@ static json_t *describe_point(int step, uint64_t pairs, const struct truth *trut
     return point;
 }
 
+/* It stops short of 0, where every pair would match and not only the candidates. */
+static json_t *describe_below(const struct curve *near_misses, const struct truth *truth, double threshold,
+                              uint64_t pairs, struct tally tally)
+{
+    json_t *points = json_array();
+    for (int step = CURVE_STEPS; near_misses && step > 0; step--) {
+        pairs += near_misses->pairs[step];
+        tally.claimed += near_misses->tallies[step].claimed;
+        tally.correct += near_misses->tallies[step].correct;
+        if (step < threshold * CURVE_STEPS - SLACK)
+            json_array_insert_new(points, 0, describe_point(step, pairs, truth, tally));
+    }
+    return points;
+}
+
 /* Of thresholds that are equally good, the lowest is best: it is the nearest to the run's own. */
-json_t *curve_describe(const struct curve *curve, const struct truth *truth, double threshold)
+json_t *curve_describe(const struct curve *curve, const struct curve *near_misses, const struct truth *truth,
+                       double threshold)
 {
     json_t *points = json_array(), *best = NULL;
     uint64_t pairs = 0;
@@ -51,7 +67,8 @@ json_t *curve_describe(const struct curve *curve, const struct truth *truth, dou
         if (tally.correct && real_in(point, "f1") >= real_in(best, "f1"))
             best = point;
     }
-    return json_pack("{sI so sf so so sO?}", "count", (json_int_t)pairs, "quality",
+    return json_pack("{sI so sf so so so sO?}", "count", (json_int_t)pairs, "quality",
                      truth_quality(truth, tally), "threshold", threshold, "histogram",
-                     describe_histogram(curve), "curve", points, "best", best);
+                     describe_histogram(curve), "curve", points, "curve_below",
+                     describe_below(near_misses, truth, threshold, pairs, tally), "best", best);
 }

@@ -1,4 +1,4 @@
-/* The pairs by score: their histogram, and what precision and recall would be at each higher threshold. */
+/* The pairs by score: their histogram, and what precision and recall would be at each other threshold. */
 #pragma once
 
 #include "common/tuples/pair.h"
@@ -15,5 +15,6 @@ struct curve {
 void curve_add(struct curve *curve, const struct truth *truth, const struct match *match);
 
 /* Gives the report's "pairs" its count, quality, histogram, curve and best threshold. `threshold` is the
- * run's; no pair below it was stored. */
-json_t *curve_describe(const struct curve *curve, const struct truth *truth, double threshold);
+ * run's. `near_misses` has the candidates that scored less, which give the curve below it; or it is NULL. */
+json_t *curve_describe(const struct curve *curve, const struct curve *near_misses, const struct truth *truth,
+                       double threshold);

@@ -8,7 +8,8 @@
 struct pairs {
     struct results *results;
     struct csv_file table;
-    struct curve curve;
+    struct curve curve, near_misses;
+    double threshold;
 };
 
 static int write_pair(void *context, const struct match *match, struct error *error)
@@ -32,6 +33,22 @@ static int write_pair(void *context, const struct match *match, struct error *er
     return 0;
 }
 
+static int take_near_miss(void *context, const struct match *match, struct error *error)
+{
+    (void)error;
+    struct pairs *pairs = context;
+    struct results *results = pairs->results;
+    if (match_is_link(match) || match->kind == MATCH_CANNOT_LINK ||
+        !(match->score > 0 && match->score < pairs->threshold) || !*results_id(results, match->earlier) ||
+        !*results_id(results, match->later))
+        return 0;
+    curve_add(&pairs->near_misses, &results->truth, match);
+    const u32_array *oldest = &results->oldest;
+    if (!oldest->count || oldest->items[match->earlier] != oldest->items[match->later])
+        examples_consider_near_miss(&results->examples, match);
+    return 0;
+}
+
 /* The least score that a pair can have: the threshold of the last bolt that has one, or else the join's. */
 static double least_score(const struct results *results)
 {
@@ -51,13 +68,18 @@ static double least_score(const struct results *results)
 
 static int write_pairs(struct results *results, struct error *error)
 {
-    struct pairs pairs = {.results = results};
+    struct pairs pairs = {.results = results, .threshold = least_score(results)};
     if (csv_file_open(&pairs.table, results, "pairs.csv", "id_a,id_b,score,run", error))
         return -1;
     int result =
         rows_each_match(results->store, KEY_PAIRS, results->state->records, write_pair, &pairs, error);
+    bool has_near_misses = results_find_bolt(results, BOLT_SCORES);
+    if (!result && has_near_misses)
+        result = rows_each_match(results->store, KEY_CANDIDATES, results->state->records, take_near_miss,
+                                 &pairs, error);
     json_object_set_new(results->report, "pairs",
-                        curve_describe(&pairs.curve, &results->truth, least_score(results)));
+                        curve_describe(&pairs.curve, has_near_misses ? &pairs.near_misses : NULL,
+                                       &results->truth, pairs.threshold));
     return csv_file_close(&pairs.table, result, error);
 }
 

@@ -140,6 +140,9 @@ int results_write(struct results *results, json_t *run, double started_at, struc
     if (!result && examples)
         result = examples_fetch(&results->examples, &results->truth, &results->oldest, results->store,
                                 &state->schema, examples, error);
+    if (!result && examples)
+        result = examples_fetch_largest(&results->oldest, &results->sizes, &results->ids, results->store,
+                                        &state->schema, examples, error);
     if (run) {
         json_object_set_new(run, "seconds", json_real(clock_seconds() - started_at));
         json_object_set_new(results->report, "run", run);

@@ -10,6 +10,7 @@
 
 struct gathering {
     const struct input *input;
+    uint32_t input_number;
     struct intake intake;
     struct state state;
     struct batch batch;
@@ -21,6 +22,7 @@ struct gathering {
 
 static void hand_over(struct gathering *gathering)
 {
+    gathering->batch.header.input = gathering->input_number;
     gathering->visit(gathering->context, &gathering->batch);
     batch_clear(&gathering->batch);
     gathering->batch.header.record_count = 0;
@@ -81,7 +83,7 @@ int whole_each_batch(const struct text_list *paths, const struct spout_settings 
         result = layouts_unite(NULL, inputs.items, inputs.count, settings, parts & PART_BIT(PART_TERMS),
                                schema, error);
     gathering.state.schema = *schema;
-    for (size_t i = 0; !result && i < inputs.count; i++)
+    for (size_t i = 0; !result && i < inputs.count; i++, gathering.input_number++)
         result = gather_input(&gathering, &inputs.items[i], inputs.count == 1, error);
     inputs_close(&inputs);
     intake_free(&gathering.intake);

@@ -3,15 +3,13 @@
 #include "report/html/parts.h"
 
 #define MOST_CELL_BYTES 300
-#define MOST_CELLS 60
 
 static bool is_within_character(const char *text, size_t at)
 {
     return ((unsigned char)text[at] & 0xc0) == 0x80;
 }
 
-/* Marks what is left of `text` once the start and the end that it shares with `other` are set aside. */
-static void write_cell(FILE *out, const char *text, const char *other)
+void page_write_cell(FILE *out, const char *tag, const char *text, const char *other)
 {
     size_t length = strlen(text), other_length = strlen(other), start = 0, end = length;
     while (text[start] && text[start] == other[start])
@@ -28,7 +26,7 @@ static void write_cell(FILE *out, const char *text, const char *other)
     start = min_size(start, shown);
     end = min_size(end, shown);
 
-    fputs(length ? "<dd>" : "<dd class='empty'>", out);
+    fprintf(out, "<%s%s>", tag, length || !*other ? "" : " class='empty'");
     markup_bytes(out, text, start);
     if (end > start) {
         fputs("<mark>", out);
@@ -36,10 +34,10 @@ static void write_cell(FILE *out, const char *text, const char *other)
         fputs("</mark>", out);
     }
     markup_bytes(out, text + end, shown - end);
-    fputs(shown < length ? "…</dd>" : "</dd>", out);
+    fprintf(out, "%s</%s>", shown < length ? "…" : "", tag);
 }
 
-static const char *cell_of(const json_t *cells, size_t column)
+const char *page_cell_of(const json_t *cells, size_t column)
 {
     const char *cell = json_string_value(json_array_get(cells, column));
     return cell ? cell : "";
@@ -49,22 +47,22 @@ static void write_example(FILE *out, const json_t *columns, const json_t *exampl
 {
     const json_t *earlier = json_object_get(example, "earlier"), *later = json_object_get(example, "later");
     fputs("<article><h3>", out);
-    markup_text(out, cell_of(earlier, 0));
+    markup_text(out, page_cell_of(earlier, 0));
     fputs(" <span>and</span> ", out);
-    markup_text(out, cell_of(later, 0));
+    markup_text(out, page_cell_of(later, 0));
     if (json_object_get(example, "score"))
         fprintf(out, " <span>scored</span> %g", real_in(example, "score"));
     fputs("</h3><dl>\n", out);
     size_t column = 1;
-    for (size_t shown = 0; column < json_array_size(columns) && shown < MOST_CELLS; column++) {
-        const char *above = cell_of(earlier, column), *below = cell_of(later, column);
+    for (size_t shown = 0; column < json_array_size(columns) && shown < PAGE_MOST_CELLS; column++) {
+        const char *above = page_cell_of(earlier, column), *below = page_cell_of(later, column);
         if (!*above && !*below)
             continue;
         fputs(strcmp(above, below) ? "<div class='differs'><dt>" : "<div><dt>", out);
-        markup_text(out, cell_of(columns, column));
+        markup_text(out, page_cell_of(columns, column));
         fputs("</dt>", out);
-        write_cell(out, above, below);
-        write_cell(out, below, above);
+        page_write_cell(out, "dd", above, below);
+        page_write_cell(out, "dd", below, above);
         fputs("</div>\n", out);
         shown++;
     }
@@ -80,7 +78,8 @@ bool page_write_examples(FILE *out, const json_t *examples)
     } kinds[] = {
         {"false_matches", "False matches: the surest pairs that the truth denies"},
         {"misses", "Misses: true pairs that were not found"},
-        {"least_certain", "The least certain pairs"},
+        {"least_certain", "Just matched: the least certain pairs"},
+        {"near_misses", "Just missed: the nearest pairs that were left apart"},
     };
     bool has_any = false;
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {

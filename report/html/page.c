@@ -127,6 +127,11 @@ static void write_warnings(FILE *out, const json_t *warnings)
     fputs("</section>\n", out);
 }
 
+static bool has_cpfs(const json_t *cpf)
+{
+    return count_in(cpf, "new") || count_in(cpf, "duplicate") || count_in(cpf, "invalid");
+}
+
 static void write_cpf(FILE *out, const json_t *cpf)
 {
     const json_t *bloom = json_object_get(cpf, "bloom"), *count;
@@ -174,13 +179,14 @@ void page_write(FILE *out, const json_t *report, const json_t *examples, const j
     bool has_pairs = json_object_get(report, "pairs");
     if (!has_pairs) /* the CPFs are then the answer */
         write_cpf(out, json_object_get(report, "cpf"));
-    page_write_plots(out, report);
-    page_write_topology(out, report);
     bool shows_values = page_write_columns(out, portrait ? portrait : json_object_get(report, "profile"));
+    bool shows_records = page_write_largest(out, examples);
+    shows_records |= page_write_examples(out, examples);
+    page_write_plots(out, report);
     page_write_weights(out, json_object_get(report, "model"));
-    if (has_pairs)
+    if (has_pairs && has_cpfs(json_object_get(report, "cpf")))
         write_cpf(out, json_object_get(report, "cpf"));
-    bool shows_records = page_write_examples(out, examples);
+    page_write_topology(out, report);
     fputs("<footer>", out);
     if (shows_records || shows_values)
         fprintf(out, "%s: to share this page, make it with <code>--no-examples</code>.",

@@ -19,39 +19,75 @@ static bool is_cut_by_score(const json_t *pairs)
     return real_in(pairs, "threshold") > 0;
 }
 
-static void write_curve(FILE *out, const json_t *pairs, bool has_clusters)
+static void label_thresholds(struct plot *plot, const json_t *points)
+{
+    plot->slots = json_array_size(points);
+    long label_every = plot->slots > 30 ? 10 : plot->slots > 10 ? 5 : 1;
+    for (size_t slot = 0; slot < plot->slots; slot++) {
+        double threshold = real_in(json_array_get(points, slot), "threshold");
+        if (lround(100 * threshold) % label_every == 0)
+            plot_label(plot, slot, "%g", threshold);
+    }
+}
+
+/* `below` of the points are under the run's threshold. One of them is best only if it beats all the rest. */
+static void write_quality_curve(FILE *out, const json_t *pairs, const json_t *points, size_t below,
+                                bool has_clusters)
 {
     static const char *const keys[] = {"precision", "recall", "f1"};
-    const json_t *points = json_object_get(pairs, "curve"), *best = json_object_get(pairs, "best");
-    if (!json_is_object(best))
-        return;
+    const json_t *best = json_object_get(pairs, "best");
+    for (size_t slot = below; slot--;)
+        if (real_in(json_array_get(points, slot), "f1") > real_in(best, "f1"))
+            best = json_array_get(points, slot);
     char mark[80];
     snprintf(mark, sizeof mark, "best: F1 %s at %g", summary_percent(json_object_get(best, "f1")).text,
              real_in(best, "threshold"));
     struct plot plot = {is_cut_by_score(pairs) ? "Precision and recall by threshold"
                                                : "Precision and recall by score",
-                        "least score of a pair",
-                        .scale = SCALE_PERCENT,
-                        .slots = json_array_size(points),
+                        "least score of a pair", .scale = SCALE_PERCENT,
                         .series = {{.name = "precision"}, {.name = "recall"}, {.name = "F1"}},
                         .mark = is_cut_by_score(pairs) ? mark : NULL};
-    long label_every = plot.slots > 30 ? 10 : plot.slots > 10 ? 5 : 1;
+    label_thresholds(&plot, points);
     for (size_t slot = 0; slot < plot.slots; slot++) {
         const json_t *point = json_array_get(points, slot);
         for (size_t i = 0; i < COUNT_OF(keys); i++)
             plot.series[i].values[slot] = count_in(point, "pairs") ? figure_in(point, keys[i]) : NAN;
-        if (lround(100 * real_in(point, "threshold")) % label_every == 0)
-            plot_label(&plot, slot, "%g", real_in(point, "threshold"));
         if (json_equal(point, best))
             plot.marked_slot = slot;
     }
     char caption[240];
     snprintf(caption, sizeof caption, "Of the rows of pairs.csv%s. %s",
              has_clusters ? ", without the pairs that clusters add" : "",
-             is_cut_by_score(pairs)
+             below ? "Under this run's threshold, the near misses count too."
+             : is_cut_by_score(pairs)
                  ? "A run with a lower <code>--threshold</code> shows more to the left."
                  : "This topology does not decide by score: the axis is not its <code>--threshold</code>.");
     write_figure(out, &plot, caption);
+}
+
+static void write_count_curve(FILE *out, const json_t *points, size_t below)
+{
+    struct plot plot = {"Pairs by threshold",          "least score of a pair", "pairs",
+                        .series = {{.name = "pairs"}}, .mark = "this run",      .marked_slot = below};
+    label_thresholds(&plot, points);
+    for (size_t slot = 0; slot < plot.slots; slot++)
+        plot.series[0].values[slot] = real_in(json_array_get(points, slot), "pairs");
+    write_figure(
+        out, &plot,
+        "To the left, the near misses count too. Where the line is flat, the threshold hardly matters.");
+}
+
+static void write_curve(FILE *out, const json_t *pairs, bool has_clusters)
+{
+    json_t *points = json_array();
+    json_array_extend(points, json_object_get(pairs, "curve_below"));
+    size_t below = json_array_size(points);
+    json_array_extend(points, json_object_get(pairs, "curve"));
+    if (json_is_object(json_object_get(pairs, "best")))
+        write_quality_curve(out, pairs, points, below, has_clusters);
+    else if (below && count_in(json_array_get(points, 0), "pairs"))
+        write_count_curve(out, points, below);
+    json_decref(points);
 }
 
 static void take_counts(struct plot *plot, const json_t *counts)

@@ -182,3 +182,31 @@ TEST_EACH(the_records_need_no_column_but_the_truth, COUNT_OF(bare_truths))
         doppel_ok("evaluate", "result.csv", "people.csv", bare_truths[_i][1], bare_truths[_i][2]).out,
         "precision 0.5000, recall 1.0000");
 }
+
+TEST(with_link_only_the_pairs_across_files_count)
+{
+    write_text("left.csv", "id,person,name\na,1,x\nb,1,x\n");
+    write_text("right.csv", "id,person,name\nc,1,x\nd,2,x\n");
+    write_text("result.csv", "id,cluster_id\na,a\nb,a\nc,a\nd,a\n");
+    assert_contains(
+        doppel_ok("evaluate", "result.csv", "left.csv", "right.csv", "--truth", "person", "--link").out,
+        "4 claimed, 2 correct");
+    assert_contains(doppel("evaluate", "result.csv", "left.csv", "--truth", "person", "--link").err,
+                    "give two or more files");
+}
+
+TEST(since_lists_the_records_whose_companions_changed_whatever_the_clusters_are_called)
+{
+    write_text("old.csv", "id,cluster_id\na,1\nb,1\nc,2\nd,3\ne,4\nf,4\ng,5\nh,5\ni,6\ngone,1\n");
+    write_text("new.csv", "id,cluster_id\nb,z\na,z\nc,y\nd,y\ne,x\nf,w\ng,v\nh,u\ni,u\nfresh,z\n");
+    struct outcome outcome = doppel_ok("evaluate", "new.csv", "--since", "old.csv");
+    ck_assert_str_eq(
+        outcome.out,
+        "id,change,old_cluster,new_cluster\nc,merged,c,c\nd,merged,d,c\ne,split,e,e\nf,split,e,f\n"
+        "g,split,g,g\nh,regrouped,g,h\ni,merged,i,h\nfresh,added,,b\ngone,removed,a,\n");
+    assert_contains(outcome.err, "2 unchanged, 3 merged, 3 split, 1 regrouped, 1 added, 1 removed");
+    assert_contains(doppel_ok("evaluate", "new.csv", "--since", "new.csv", "--json").out,
+                    "{\"unchanged\": 10, \"merged\": 0,");
+    write_text("pairs.csv", "id_a,id_b\na,b\n");
+    assert_contains(doppel("evaluate", "new.csv", "--since", "pairs.csv").err, "pairs.csv holds pairs");
+}

@@ -5,6 +5,7 @@
 #include "common/text/text.h"
 #include "report/plot.h"
 #include "tests/support/process.h"
+#include "tests/support/report.h"
 #include "tests/support/test.h"
 
 #define JACCARD "--topology", "jaccard"
@@ -41,6 +42,44 @@ TEST(without_one_they_are_the_least_certain_pairs_first)
     const char *examples = section_of(read_text("out/report.html"), "least_certain");
     assert_contains(examples, "<dd>Ana Concei<mark>çã</mark>o</dd>");
     ck_assert(strstr(examples, "Davi") < strstr(examples, "Ana"));
+}
+
+TEST(examples_that_differ_alike_give_way_to_another_kind)
+{
+    struct buffer rows = {0};
+    for (int i = 0; i < 8; i++)
+        buffer_format(&rows, "a%1$d b%1$d c%1$d,x%1$d\na%1$d b%1$d c%1$d,y%1$d\n", i);
+    write_text("in.csv",
+               test_format("name,town\n%sk l m n o p q,rio\nk l m n o p odd,rio\n", buffer_text(&rows)));
+    buffer_free(&rows);
+    doppel_ok("run", "in.csv", JACCARD);
+    assert_contains(section_of(read_text("out/report.html"), "least_certain"), "<mark>odd</mark>");
+}
+
+TEST(the_largest_cluster_comes_first_and_an_empty_cpf_column_gets_no_section)
+{
+    write_text("in.csv",
+               "id,name,phone,cpf\na1,Rui Luz,38749953,\na2,Rui Luz,38749953,\na3,Rui Luz,38749953,\n"
+               "b1,Ana Paz,32214567,\nb2,Ana Paz,32214567,\nb3,Ana Paz,32214567,\nb4,Ana Paz,32214567,\n");
+    doppel_ok("run", "in.csv");
+    const char *page = read_text("out/report.html"), *largest = section_of(page, "largest");
+    assert_contains(largest, "b1 <span>has</span> 4");
+    ck_assert(strstr(largest, "<td>b4</td>") < strstr(largest, "<td>a3</td>"));
+    assert_lacks(page, "id='cpf'");
+}
+
+TEST(near_misses_are_shown_and_carry_the_curve_under_the_threshold)
+{
+    doppel_ok("generate", "--originals", "300", "--duplicates", "200", "--changes-per-record", "6", "--out",
+              "in.csv");
+    write_text("plain.csv", process_output(WORDS("cut", "-d,", "-f2-5", "in.csv")));
+    doppel_ok("run", "plain.csv", "--threshold", "0.99");
+    const char *page = read_text("out/report.html");
+    assert_contains(section_of(page, "near_misses"), "<span>scored</span> 0.9");
+    assert_contains(section_of(page, "plots"), "Pairs by threshold");
+    ck_assert_double_eq(report_number("out", "pairs.curve_below.49.threshold"), 0.5);
+    ck_assert_double_gt(report_number("out", "pairs.curve_below.49.pairs"),
+                        report_number("out", "pairs.count"));
 }
 
 /* ã and á differ only in their second byte, and é and ǩ only in their first. */
@@ -102,7 +141,8 @@ TEST_EACH(a_caption_is_shown_only_where_it_applies, 3)
     ck_assert_int_eq(!!strstr(page, "that clusters add"), has_clusters);
     ck_assert_int_eq(!!strstr(page, "in one cluster"), has_clusters);
     ck_assert_int_eq(!!strstr(page, "best: F1"), cuts_by_score);
-    ck_assert_int_eq(!!strstr(page, "more to the left"), cuts_by_score);
+    ck_assert_int_eq(!!strstr(page, "more to the left"), _i == 1);
+    ck_assert_int_eq(!!strstr(page, "the near misses count too"), _i == 0);
     ck_assert_int_eq(!!strstr(page, "just above the threshold"), cuts_by_score);
     ck_assert_int_eq(!!strstr(page, "are real records"), !!strstr(page, "<article>"));
 }
@@ -151,12 +191,12 @@ TEST(a_browser_shows_the_answer_first_and_every_plot_within_a_printed_page)
     doppel_ok("run", source_path("datasets/sample.csv"));
     assert_contains(
         ask_browser(690, "[all('#answer dd').slice(0, 3).map(e => e.innerText).join(' '),"
-                         "all('section').slice(0, 6).map(e => e.id).join(' '),"
+                         "all('section:not(.examples)').map(e => e.id).join(' '),"
                          "all('figure svg').filter(e => e.clientHeight > 100).length + ' plots',"
                          "all('#topology rect').length + ' nodes',"
                          "all('[src], [href], script').length + ' to fetch or run',"
                          "'overflows ' + (page.documentElement.scrollWidth > 690)].join(', ')"),
-        "2,000 1,600 400, answer plots topology columns weights cpf, 4 plots, 9 nodes, 0 to fetch or "
+        "2,000 1,600 400, answer columns largest plots weights cpf topology, 4 plots, 9 nodes, 0 to fetch or "
         "run, overflows false");
 }
 
