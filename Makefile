@@ -70,7 +70,8 @@ $(BUILD)/%.o: %.c | libraries
 	@echo "  CC $<"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# The shipped topologies and the report's style are part of the binary.
+# The shipped topologies, the report's style and the server's page are part of the binary.
+$(BUILD)/server/routes.o: server/openapi.json $(wildcard server/page/*)
 $(BUILD)/report/html/page.o: report/html/style.css
 $(BUILD)/runtime/topology/shipped.o: $(wildcard topology.yaml topologies/*.yaml)
 

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 
 extern const struct command run_command;
+extern const struct command serve_command;
 extern const struct command init_command;
 extern const struct command profile_command;
 extern const struct command check_command;

@@ -9,6 +9,7 @@
 // clang-format off
 static const struct command *const subcommands[] = {
     &run_command,
+    &serve_command,
     &profile_command,
     &init_command,
     &check_command,

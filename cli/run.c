@@ -5,14 +5,11 @@
 #include "runtime/supervisor/outcome.h"
 #include "spout/settings.h"
 
-static int choose_inputs(const struct node *spout, const struct text_list *operands, struct error *error)
+static int choose_inputs(const struct topology *topology, const struct text_list *operands,
+                         struct error *error)
 {
-    struct text_list *inputs = &((struct spout_settings *)spout->settings)->inputs;
-    if (operands->count)
-        text_list_free(inputs);
-    for (size_t i = 0; i < operands->count; i++)
-        text_list_add(inputs, operands->items[i]);
-    if (inputs->count || spout->type != &file_spout)
+    struct text_list *inputs = topology_flags_name_inputs(topology, operands);
+    if (inputs->count || topology->nodes->type != &file_spout)
         return 0;
     if (isatty(STDIN_FILENO))
         return error_set(error, STATUS_USAGE,
@@ -25,7 +22,7 @@ static int run(void *flags, const struct text_list *operands, struct error *erro
 {
     struct topology topology;
     int result =
-        topology_flags_load(flags, &topology, error) ? -1 : choose_inputs(topology.nodes, operands, error);
+        topology_flags_load(flags, &topology, error) ? -1 : choose_inputs(&topology, operands, error);
     if (!result)
         result = outcome_produce(RUN_FEED, &topology, NULL, error);
     topology_free(&topology);

@@ -1,5 +1,7 @@
 #include "cli/topology_flags.h"
 
+#include "spout/settings.h"
+
 int topology_flags_apply(const struct topology_flags *flags, struct topology *topology, struct error *error)
 {
     return topology_override(topology, &flags->sets, error);
@@ -11,6 +13,17 @@ int topology_flags_load(const struct topology_flags *flags, struct topology *top
         return -1;
     topology->is_default = !flags->topology;
     return topology_flags_apply(flags, topology, error);
+}
+
+struct text_list *topology_flags_name_inputs(const struct topology *topology,
+                                             const struct text_list *operands)
+{
+    struct text_list *inputs = &((struct spout_settings *)topology->nodes->settings)->inputs;
+    if (operands->count)
+        text_list_free(inputs);
+    for (size_t i = 0; i < operands->count; i++)
+        text_list_add(inputs, operands->items[i]);
+    return inputs;
 }
 
 const struct node *topology_flags_require_score(const struct topology *topology, struct error *error)

@@ -31,5 +31,9 @@ int topology_flags_apply(const struct topology_flags *flags, struct topology *to
 /* Loads the topology that the flags name, and applies them. Free it even after a failure. */
 int topology_flags_load(const struct topology_flags *flags, struct topology *topology, struct error *error);
 
+/* Operands take the place of the topology's own inputs. Returns the list that then holds. */
+struct text_list *topology_flags_name_inputs(const struct topology *topology,
+                                             const struct text_list *operands);
+
 /* The topology's score bolt, or NULL after a usage error. */
 const struct node *topology_flags_require_score(const struct topology *topology, struct error *error);

@@ -8,7 +8,7 @@ INSTALLED_PROGRAM := $(DESTDIR)$(PREFIX)/bin/doppel
 INSTALLED_MAN_PAGE := $(DESTDIR)$(PREFIX)/share/man/man1/doppel.1
 INSTALLED_DOCS := $(DESTDIR)$(PREFIX)/share/doc/doppel
 INSTALLED_UNIT := $(DESTDIR)$(PREFIX)/lib/systemd/system/doppel.service
-DOCS := $(wildcard README.md docs/*.* topology.yaml topologies/*.yaml datasets/*.csv)
+DOCS := $(wildcard README.md docs/*.* server/openapi.json topology.yaml topologies/*.yaml datasets/*.csv)
 UNIT := $(wildcard packaging/doppel.service)
 
 .PHONY: install uninstall deb try-install

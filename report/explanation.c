@@ -7,44 +7,13 @@
 #include "redis/rows.h"
 #include "report/stored_model.h"
 
-struct inquiry {
-    const struct state *state;
-    const char *ids[2];
-    uint32_t records[2];
+struct explainer {
     struct matcher matcher;
+    struct text_pool ids; /* by record */
+    uint64_t dead;        /* the state's count, when the records were last read */
+    match_array candidates, pairs, doubts;
     u32_array oldest;
 };
-
-static int take_record(void *context, const struct record *record, struct error *error)
-{
-    (void)error;
-    struct inquiry *inquiry = context;
-    matcher_remember(&inquiry->matcher, record, 0);
-    for (size_t side = 0; side < 2; side++)
-        if (*record->id && !strcmp(record->id, inquiry->ids[side]))
-            inquiry->records[side] = record->number;
-    return 0;
-}
-
-/* A pair's lead depends on the other candidates of its two records. */
-static int take_candidate(void *context, const struct match *pair, struct error *error)
-{
-    (void)error;
-    struct inquiry *inquiry = context;
-    for (size_t side = 0; side < 2; side++)
-        if (pair->earlier == inquiry->records[side] || pair->later == inquiry->records[side])
-            matcher_keep(&inquiry->matcher, *pair);
-    return 0;
-}
-
-static int find_score(void *context, const struct match *match, struct error *error)
-{
-    (void)error;
-    struct match *wanted = context;
-    if (match->earlier == wanted->earlier && match->later == wanted->later && match_is_link(match))
-        wanted->score = match->score;
-    return 0;
-}
 
 static json_t *bits(int against_stranger, int against_rival)
 {
@@ -214,39 +183,148 @@ static json_t *weigh(const struct matcher *matcher, struct match judged, const u
                      "probability", pair.verdict.probability, "ground", grounds[pair.verdict.ground]);
 }
 
-static json_t *inquire(struct inquiry *inquiry, struct store *store, struct error *error)
+static int take_record(void *context, const struct record *record, struct error *error)
 {
-    const struct state *state = inquiry->state;
-    struct matcher *matcher = &inquiry->matcher;
-    const uint32_t *records = inquiry->records;
-    if (stored_model_read(store, state, &matcher->model, error))
-        return NULL;
-    matcher_read_rows(matcher);
-    if (rows_each_record(store, &state->schema, 0, state->records, take_record, inquiry, error))
-        return NULL;
-    if (records[0] == NO_RECORD || records[1] == NO_RECORD) {
-        (void)error_set(error, STATUS_USAGE, "no record has the id \"%s\"; write it as clusters.csv does",
-                        inquiry->ids[records[0] != NO_RECORD]);
-        return NULL;
+    (void)error;
+    struct explainer *explainer = context;
+    matcher_remember(&explainer->matcher, record, 0);
+    text_pool_add(&explainer->ids, record->id, strlen(record->id));
+    return 0;
+}
+
+static int read_new_records(struct explainer *explainer, struct store *store, const struct state *state,
+                            struct error *error)
+{
+    uint32_t known = text_pool_count(&explainer->ids);
+    return rows_each_record(store, &state->schema, known, state->records - known, take_record, explainer,
+                            error);
+}
+
+struct explainer *explainer_open(struct store *store, const struct state *state, struct error *error)
+{
+    struct explainer *explainer = memory_zeroed(1, sizeof *explainer);
+    explainer->dead = state->dead;
+    matcher_open(&explainer->matcher, &state->schema, (struct matcher_settings){0});
+    if (!stored_model_read(store, state, &explainer->matcher.model, error)) {
+        matcher_read_rows(&explainer->matcher);
+        if (!read_new_records(explainer, store, state, error))
+            return explainer;
     }
-    struct match pair = judge_prepare(matcher, records[0], records[1]), link = pair, doubt = pair;
-    link.score = doubt.score = -1;
-    if (rows_each_match(store, KEY_CANDIDATES, state->records, take_candidate, inquiry, error) ||
-        rows_each_match(store, KEY_PAIRS, state->records, find_score, &link, error) ||
-        rows_each_match(store, KEY_DOUBTS, state->records, find_score, &doubt, error) ||
-        decisions_load(store, state->records, &matcher->decisions, error) ||
-        clusters_load(store, state->records, &inquiry->oldest, error))
+    explainer_close(explainer);
+    return NULL;
+}
+
+static void drop_pairs(struct explainer *explainer)
+{
+    array_free(&explainer->candidates);
+    array_free(&explainer->pairs);
+    array_free(&explainer->doubts);
+    array_free(&explainer->oldest);
+    ledger_free(&explainer->matcher.decisions);
+}
+
+void explainer_close(struct explainer *explainer)
+{
+    if (!explainer)
+        return;
+    drop_pairs(explainer);
+    matcher_close(&explainer->matcher);
+    text_pool_free(&explainer->ids);
+    free(explainer);
+}
+
+static int note_deletion(void *matcher, size_t index, const char *value, size_t length, struct error *error)
+{
+    (void)value, (void)error;
+    if (!length)
+        matcher_delete(matcher, (uint32_t)index,
+                       &(struct buffer){0}); /* with no kept pair, it says nothing */
+    return 0;
+}
+
+static int take_pair(void *context, const struct match *pair, struct error *error)
+{
+    (void)error;
+    match_array *pairs = context;
+    array_push(pairs, *pair);
+    return 0;
+}
+
+int explainer_refresh(struct explainer *explainer, struct store *store, const struct state *state,
+                      struct error *error)
+{
+    struct matcher *matcher = &explainer->matcher;
+    if (state->dead != explainer->dead &&
+        store_list_each(store, KEY_RECORDS, 0, text_pool_count(&explainer->ids), note_deletion, matcher,
+                        error))
+        return -1;
+    explainer->dead = state->dead;
+    drop_pairs(explainer);
+    return read_new_records(explainer, store, state, error) ||
+                   rows_each_match(store, KEY_CANDIDATES, state->records, take_pair, &explainer->candidates,
+                                   error) ||
+                   rows_each_match(store, KEY_PAIRS, state->records, take_pair, &explainer->pairs, error) ||
+                   rows_each_match(store, KEY_DOUBTS, state->records, take_pair, &explainer->doubts, error) ||
+                   decisions_load(store, state->records, &matcher->decisions, error) ||
+                   clusters_load(store, state->records, &explainer->oldest, error)
+               ? -1
+               : 0;
+}
+
+static int find_record(const struct explainer *explainer, const char *id, uint32_t *record,
+                       struct error *error)
+{
+    for (*record = text_pool_count(&explainer->ids); (*record)--;)
+        if (!strcmp(text_pool_get(&explainer->ids, *record), id) &&
+            rows_have(&explainer->matcher.rows, *record))
+            return 0;
+    return error_set(error, STATUS_USAGE, "no record has the id \"%s\"; write it as clusters.csv does", id);
+}
+
+/* -1 if the pair is no link in that list. */
+static double score_in(const match_array *pairs, struct match wanted)
+{
+    double score = -1;
+    for (size_t i = 0; i < pairs->count; i++) {
+        const struct match *pair = &pairs->items[i];
+        if (pair->earlier == wanted.earlier && pair->later == wanted.later && match_is_link(pair))
+            score = pair->score;
+    }
+    return score;
+}
+
+/* A pair's lead depends on the other candidates of its two records. */
+static void keep_rivals(struct explainer *explainer, const uint32_t *records)
+{
+    for (size_t i = 0; i < explainer->candidates.count; i++) {
+        const struct match *pair = &explainer->candidates.items[i];
+        for (size_t side = 0; side < 2; side++)
+            if (pair->earlier == records[side] || pair->later == records[side])
+                matcher_keep(&explainer->matcher, *pair);
+    }
+}
+
+json_t *explainer_explain(struct explainer *explainer, const char *id_a, const char *id_b,
+                          struct error *error)
+{
+    struct matcher *matcher = &explainer->matcher;
+    uint32_t records[2];
+    if (find_record(explainer, id_a, &records[0], error) || find_record(explainer, id_b, &records[1], error))
         return NULL;
-    bool are_together = inquiry->oldest.items[pair.earlier] == inquiry->oldest.items[pair.later];
-    double score = fmax(link.score, doubt.score);
+    struct match pair = judge_prepare(matcher, records[0], records[1]);
+    keep_rivals(explainer, records);
     json_t *explanation = weigh(matcher, pair, records);
-    json_object_update_new(explanation,
-                           json_pack("{s[ss] ss so* sb}", "ids", inquiry->ids[0], inquiry->ids[1], "link",
-                                     link.score >= 0 ? "holds"
-                                     : score >= 0    ? "refused"
-                                                     : "none",
-                                     "link_score", score >= 0 ? json_real(score) : NULL, "same_cluster",
-                                     are_together));
+    graph_truncate(&matcher->kept, 0);
+    matcher->link_count = 0;
+
+    double link = score_in(&explainer->pairs, pair), score = fmax(link, score_in(&explainer->doubts, pair));
+    bool are_together = explainer->oldest.items[pair.earlier] == explainer->oldest.items[pair.later];
+    json_object_update_new(explanation, json_pack("{s[ss] ss so* sb}", "ids", id_a, id_b, "link",
+                                                  link >= 0    ? "holds"
+                                                  : score >= 0 ? "refused"
+                                                               : "none",
+                                                  "link_score", score >= 0 ? json_real(score) : NULL,
+                                                  "same_cluster", are_together));
     enum answer decided = ledger_implies(&matcher->decisions, pair.earlier, pair.later, NULL);
     if (decided != ANSWER_NONE)
         json_object_set_new(explanation, "decision", json_string(answer_names[decided]));
@@ -256,10 +334,10 @@ static json_t *inquire(struct inquiry *inquiry, struct store *store, struct erro
 json_t *explanation_make(struct store *store, const struct state *state, const char *id_a, const char *id_b,
                          struct error *error)
 {
-    struct inquiry inquiry = {state, {id_a, id_b}, .records = {NO_RECORD, NO_RECORD}};
-    matcher_open(&inquiry.matcher, &state->schema, (struct matcher_settings){0});
-    json_t *explanation = inquire(&inquiry, store, error);
-    matcher_close(&inquiry.matcher);
-    array_free(&inquiry.oldest);
+    struct explainer *explainer = explainer_open(store, state, error);
+    json_t *explanation = !explainer || explainer_refresh(explainer, store, state, error)
+                              ? NULL
+                              : explainer_explain(explainer, id_a, id_b, error);
+    explainer_close(explainer);
     return explanation;
 }

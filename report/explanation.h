@@ -20,3 +20,19 @@
  * - `same_cluster`. */
 json_t *explanation_make(struct store *store, const struct state *state, const char *id_a, const char *id_b,
                          struct error *error);
+
+/* For many explanations: it reads the model and the records once. */
+struct explainer;
+
+/* NULL after an error. The state's schema must outlive it. Open another when the model changes. */
+struct explainer *explainer_open(struct store *store, const struct state *state, struct error *error);
+void explainer_close(struct explainer *explainer);
+
+/* Reads the pairs, the clusters and the decisions, and catches up with the records. Call it before the first
+ * explanation, and after the state has changed. */
+int explainer_refresh(struct explainer *explainer, struct store *store, const struct state *state,
+                      struct error *error);
+
+/* As explanation_make. It fails only for an unknown id. */
+json_t *explainer_explain(struct explainer *explainer, const char *id_a, const char *id_b,
+                          struct error *error);

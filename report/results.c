@@ -70,6 +70,16 @@ static bool applies(const struct section *section, const struct results *results
            (!section->is_wanted || section->is_wanted(results));
 }
 
+void results_list_files(const struct results *results, struct text_list *names)
+{
+    for (const struct section *const *section = sections; *section && !results->no_csv; section++)
+        for (size_t i = 0; i < COUNT_OF((*section)->files) && (*section)->files[i]; i++)
+            if (applies(*section, results))
+                text_list_add(names, (*section)->files[i]);
+    text_list_add(names, REPORT_FILE);
+    text_list_add(names, PAGE_FILE);
+}
+
 static int load_record(void *context, const struct record *record, struct error *error)
 {
     (void)error;
@@ -158,15 +168,9 @@ int results_write(struct results *results, json_t *run, double started_at, struc
 void results_summarise(const struct results *results, bool verbose, FILE *out)
 {
     const json_t *run = json_object_get(results->report, "run");
-    struct buffer files = {0};
-    for (const struct section *const *section = sections; *section; section++) {
-        if (!applies(*section, results))
-            continue;
-        if ((*section)->summarise)
+    for (const struct section *const *section = sections; *section; section++)
+        if ((*section)->summarise && applies(*section, results))
             (*section)->summarise(results->report, out);
-        for (size_t i = 0; !results->no_csv && i < COUNT_OF((*section)->files) && (*section)->files[i]; i++)
-            buffer_format(&files, "%s, ", (*section)->files[i]);
-    }
     if (json_object_get(results->report, "pairs"))
         summary_print_stray_id(out, &results->truth);
     if (json_is_true(json_object_get(run, "interrupted")))
@@ -176,8 +180,14 @@ void results_summarise(const struct results *results, bool verbose, FILE *out)
     char folder[400];
     if (json_is_object(run))
         summary_line(out, "time", "%.2f s", real_in(run, "seconds"));
-    summary_line(out, "results", "%s: %s" REPORT_FILE ", " PAGE_FILE,
-                 text_printable(results->folder, folder, sizeof folder), buffer_text(&files));
+    struct text_list names = {0};
+    struct buffer files = {0};
+    results_list_files(results, &names);
+    for (size_t i = 0; i < names.count; i++)
+        buffer_format(&files, "%s%s", i ? ", " : "", names.items[i]);
+    summary_line(out, "results", "%s: %s", text_printable(results->folder, folder, sizeof folder),
+                 buffer_text(&files));
+    text_list_free(&names);
     buffer_free(&files);
     if (verbose && json_is_object(run))
         summary_print_run(run, out);

@@ -7,6 +7,9 @@
 /* Makes the folder, and fails if a result would take the place of one of `inputs`. */
 int results_prepare_folder(const char *folder, const struct text_list *inputs, struct error *error);
 
+/* Adds the names of the files that results_write makes. */
+void results_list_files(const struct results *results, struct text_list *names);
+
 /* `run` holds the figures of the run that has just ended, which began at `started_at`; it is taken over.
  * With NULL, the report has those that the state's latest run stored, if it has ended.
  * Free the results even after a failure. */

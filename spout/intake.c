@@ -4,6 +4,8 @@
 #include "spout/cell_terms.h"
 #include "spout/layout.h"
 
+#define TOO_MANY_TERMS "it has more than the limit of 65,535 terms"
+
 void intake_free(struct intake *intake)
 {
     id_table_free(&intake->ids);
@@ -255,7 +257,7 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     bool is_live = is_held && (input->is_reference || !expiry_is_due_by(&intake->expiry, holder, time));
 
     if (has_too_many_terms(intake, draft)) {
-        reject(intake, input, row, "it has more than the limit of 65,535 terms");
+        reject(intake, input, row, TOO_MANY_TERMS);
     } else if (is_live && holder->content == draft.content) {
         intake->state->repeated++;
     } else if (is_live && intake->settings->on_repeated_id == REPEATED_ID_REJECT) {
@@ -273,6 +275,40 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     }
     discard(intake, draft);
     return !intake->refusal;
+}
+
+static const char *put_fault(struct intake *intake, const struct id_holder *holder, int64_t *time)
+{
+    if (holder->record != ID_VACANT && state_origin_of(intake->state, holder->record)->is_reference)
+        return "a row of the reference has its id";
+    if (asks_for_deletion(intake))
+        return "by delete_when it stands for a deletion; delete its id instead";
+    return expiry_time_of_new(&intake->expiry, &intake->record, time);
+}
+
+const char *intake_put(struct intake *intake, const char *packed, struct put *put)
+{
+    const char *end = record_unpack(&intake->record, packed, intake->state->schema.names.count);
+    struct draft draft = draft_record(intake, &intake->record);
+    struct id_holder *holder = id_table_holder(&intake->ids, intake->record.id);
+    int64_t time = 0;
+    const char *fault = has_too_many_terms(intake, draft) ? TOO_MANY_TERMS : put_fault(intake, holder, &time);
+    bool is_held = holder->record != ID_VACANT;
+    bool is_live = !fault && is_held && !expiry_is_due_by(&intake->expiry, holder, time);
+    put->result = fault                              ? PUT_REJECTED
+                  : !is_live                         ? PUT_ADDED
+                  : holder->content == draft.content ? PUT_UNCHANGED
+                                                     : PUT_UPDATED;
+    snprintf(put->reason, sizeof put->reason, "%s", fault ? fault : "");
+    intake->state->repeated += put->result == PUT_UNCHANGED;
+    if (put->result == PUT_ADDED && is_held)
+        delete_holder(intake, holder, ID_VACANT);
+    if (put->result == PUT_ADDED || put->result == PUT_UPDATED)
+        accept_record(intake, holder, draft, time);
+    else
+        discard(intake, draft);
+    put->record = holder->record;
+    return end;
 }
 
 int intake_check_refusal(const struct intake *intake, const struct input *input, const struct row *row,

@@ -6,6 +6,7 @@
 #include "redis/rows.h"
 #include "spout/decide.h"
 #include "spout/expiry.h"
+#include "spout/put.h"
 #include "spout/source.h"
 
 struct intake {
@@ -41,6 +42,10 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
 /* Fails if the last row has set `refusal`. */
 int intake_check_refusal(const struct intake *intake, const struct input *input, const struct row *row,
                          struct error *error);
+
+/* Takes a record, packed as in PART_RECORDS, in the place of any of an earlier batch that has its id. A
+ * rejected one is not kept, since its sender is told. Returns the end of `packed`. */
+const char *intake_put(struct intake *intake, const char *packed, struct put *put);
 
 /* Takes a record that is stored already. */
 void intake_replay(struct intake *intake, const struct record *record);

@@ -42,8 +42,7 @@ static int load(struct spout *spout, struct error *error)
         decisions_load(store, spout->state.records, &spout->intake.decisions, error) ||
         columns_find_deletion_field(&spout->state.schema, plan->settings, &spout->intake.deletion_field,
                                     error) ||
-        (plan->input_count &&
-         expiry_open(&spout->intake.expiry, plan->settings, &spout->state, store, error)))
+        (plan->expires && expiry_open(&spout->intake.expiry, plan->settings, &spout->state, store, error)))
         return -1;
     spout->replayed = 0;
     spout->to_replay = (uint32_t)spout->state.records;
@@ -122,16 +121,23 @@ static enum spout_result replay(struct spout *spout, struct batch *batch, struct
     return SPOUT_BATCH;
 }
 
-static void note_origin(struct spout *spout, struct batch *batch)
+static void note_origin(struct state *state, const char *label, bool is_reference, struct batch *batch)
 {
-    struct state *state = &spout->state;
     const struct origin *last = state->origins.count ? &state->origins.items[state->origins.count - 1] : NULL;
-    if (last && last->run == state->run && last->input == spout->checkpoint.input)
+    if (last && last->run == state->run && last->input == batch->header.input)
         return;
-    struct origin origin = {batch->header.first_record, (uint32_t)state->run, spout->checkpoint.input,
-                            memory_format("%s", spout->checkpoint.label), spout->input->is_reference};
+    struct origin origin = {batch->header.first_record, (uint32_t)state->run, batch->header.input,
+                            memory_format("%s", label), is_reference};
     array_push(&state->origins, origin);
     state_write_origin(&origin, &batch->parts[PART_WRITES]);
+}
+
+static int require_room(const struct state *state, size_t records, struct error *error)
+{
+    if (state->records + records <= RECORD_MOST_NUMBER)
+        return 0;
+    return error_set(error, STATUS_FAILED, "the state is full: it has numbered %s records",
+                     text_grouped(state->records).text);
 }
 
 static struct source_position note_position(struct spout *spout, uint64_t batch)
@@ -150,9 +156,8 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
 {
     const struct spout_plan *plan = spout->plan;
     struct input *input = spout->input;
-    if (spout->state.records + plan->batch_records > RECORD_MOST_NUMBER)
-        return error_set(error, STATUS_FAILED, "the state is full: it has numbered %s records",
-                         text_grouped(spout->state.records).text);
+    if (require_room(&spout->state, plan->batch_records, error))
+        return READ_FAILED;
     bool prefixes_ids =
         plan->settings->prefix_ids || (plan->row_numbers_collide && input->id_column == SCHEMA_NONE);
     batch->header.input = spout->checkpoint.input;
@@ -178,7 +183,7 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     }
     intake_end(&spout->intake);
     if (batch->header.record_count)
-        note_origin(spout, batch);
+        note_origin(&spout->state, spout->checkpoint.label, input->is_reference, batch);
     struct source_position position = note_position(spout, batch->header.number);
     checkpoint_write(&spout->checkpoint, input, &position, spout->intake.rejected, plan->epoch,
                      &batch->parts[PART_WRITES]);
@@ -256,6 +261,34 @@ enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size
     int result = rows_erase_rejects(spout->store, &list, found, &batch->parts[PART_WRITES], error);
     text_list_free(&list);
     return result ? SPOUT_FAILED : SPOUT_BATCH;
+}
+
+/* A number that is given out here only counts once a record has it. */
+static uint32_t put_input(const struct state *state)
+{
+    for (size_t i = state->origins.count; i--;)
+        if (!strcmp(state->origins.items[i].input_name, PUT_INPUT_NAME))
+            return state->origins.items[i].input;
+    return (uint32_t)state->inputs;
+}
+
+enum spout_result spout_put(struct spout *spout, const char *packed, size_t size, struct put *puts,
+                            struct batch *batch, struct error *error)
+{
+    struct state *state = &spout->state;
+    if (require_room(state, size, error))
+        return SPOUT_FAILED;
+    batch->header.input = put_input(state);
+    intake_begin(&spout->intake, batch, (uint32_t)state->records);
+    for (const char *next = packed; next < packed + size;)
+        next = intake_put(&spout->intake, next, puts++);
+    if (batch->header.record_count) {
+        state->inputs += batch->header.input == state->inputs;
+        note_origin(state, PUT_INPUT_NAME, false, batch);
+        checkpoint_write_erasure(&batch->parts[PART_WRITES]);
+    }
+    intake_end(&spout->intake);
+    return SPOUT_BATCH;
 }
 
 void spout_begin_empty(struct spout *spout, struct batch *batch)

@@ -4,6 +4,7 @@
 
 #include "redis/store.h"
 #include "spout/decide.h"
+#include "spout/put.h"
 #include "spout/rejects.h"
 #include "spout/source.h"
 
@@ -11,6 +12,7 @@ struct spout_plan {
     const struct spout_settings *settings;
     struct input *inputs; /* bound to the state's schema */
     size_t input_count;
+    bool expires;             /* records may, which they do not while a command only asks or rebuilds */
     bool row_numbers_collide; /* with those of other inputs, today's or another run's */
     unsigned parts;           /* PART_BITs of what the topology uses */
     size_t batch_records, batch_bytes;
@@ -49,6 +51,9 @@ void spout_look_up(struct spout *spout, const char *packed, struct batch *batch)
  * that had any. */
 enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size, bool *found,
                                struct batch *batch, struct error *error);
+/* Stores records, packed as in PART_RECORDS and no two with one id, and says in `puts` how each fared. */
+enum spout_result spout_put(struct spout *spout, const char *packed, size_t size, struct put *puts,
+                            struct batch *batch, struct error *error);
 /* Takes decisions as decide_all does. The batch must go out even if they are refused. */
 enum spout_result spout_decide(struct spout *spout, const char *packed, size_t size, struct refusal *refusal,
                                struct batch *batch, struct error *error);

@@ -205,7 +205,7 @@ static int flush(struct bolt *bolt, struct batch *output, struct error *error)
     struct score *score = bolt->state;
     const struct matcher *matcher = &score->memory.matcher;
     if (batch_has(output, BATCH_REPLAY | BATCH_QUERY) ||
-        (!lesson_is_awaited(matcher) && !batch_has(output, BATCH_END)))
+        (!lesson_is_awaited(matcher) && !batch_has(output, BATCH_END | BATCH_SETTLE)))
         return 0;
     if (!lesson_is_due_at_end(matcher) &&
         !((score->has_added || !score->was_asked) && lesson_has_new_answers(matcher)))

@@ -42,6 +42,7 @@ enum batch_flag {
      * never sees it: it is closed, and then opened and restored again. */
     BATCH_RENUMBERED = 128,
     BATCH_REFERENCE = 256, /* its records are rows of a reference list */
+    BATCH_SETTLE = 512,    /* with BATCH_QUIET: the inputs have ended, but the run goes on */
 };
 
 struct batch_header {

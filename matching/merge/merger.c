@@ -4,6 +4,7 @@
 
 #include "matching/merge/moment.h"
 #include "matching/profile/header.h"
+#include "matching/reading.h"
 #include "matching/values/date.h"
 
 #define VALUE_SEPARATOR " | "

@@ -5,9 +5,9 @@
  * with another record's town. Missing values and fillers have no vote. */
 #pragma once
 
+#include "common/tuples/record.h"
 #include "matching/merge/rules.h"
 #include "matching/model/model.h"
-#include "matching/reading.h"
 
 struct member {
     uint32_t number; /* of the record; a later one has a higher number */

@@ -1,5 +1,6 @@
 #include "matching/values/script.h"
 
+#include <pthread.h>
 #include <unicode/uscript.h>
 #include <unicode/ustring.h>
 #include <unicode/utrans.h>
@@ -19,6 +20,7 @@
 
 /* Opening one takes tens of milliseconds, which a file in Latin letters never pays. */
 static UTransliterator *transliterators[2];
+static pthread_mutex_t in_use = PTHREAD_MUTEX_INITIALIZER; /* the server reads values in several threads */
 
 __attribute__((destructor)) static void close_transliterators(void)
 {
@@ -56,6 +58,7 @@ void script_to_latin(struct buffer *out, const char *text, size_t length, enum h
     if (!space_han(out, text, (int32_t)min_size(length, MOST_BYTES), han))
         return;
     UErrorCode status = U_ZERO_ERROR;
+    pthread_mutex_lock(&in_use);
     if (!transliterators[han])
         transliterators[han] =
             utrans_openU(u"doppel", -1, UTRANS_FORWARD, han == HAN_READ ? RULES(u"") : RULES(u"[^[:Han:]]"),
@@ -65,6 +68,7 @@ void script_to_latin(struct buffer *out, const char *text, size_t length, enum h
     u_strFromUTF8WithSub(wide, ROOM, &size, out->bytes + start, (int32_t)(out->size - start), ' ', NULL,
                          &status);
     utrans_transUChars(transliterators[han], wide, &size, ROOM, 0, &(int32_t){size}, &status);
+    pthread_mutex_unlock(&in_use);
     if (U_FAILURE(status))
         return;
     out->size = start;

@@ -189,6 +189,21 @@ void reviewer_note(struct reviewer *reviewer, const char *id_a, const char *id_b
     pool_learn(&reviewer->pool);
 }
 
+int reviewer_reload_decisions(struct reviewer *reviewer, struct store *store, struct error *error)
+{
+    struct pool *pool = &reviewer->pool;
+    struct ledger stored = {0};
+    int result = decisions_load(store, pool->clusters.count, &stored, error);
+    if (!result) {
+        struct ledger former = pool->decisions;
+        pool->decisions = stored;
+        stored = former;
+        pool_learn(pool);
+    }
+    ledger_free(&stored);
+    return result;
+}
+
 json_t *reviewer_effect(const struct reviewer *reviewer)
 {
     struct review_effect effect = pool_effect(&reviewer->pool);

@@ -23,6 +23,9 @@ json_t *reviewer_next(struct reviewer *reviewer, size_t count);
  * (see questions.h). Ids of which it holds no record are passed over. */
 void reviewer_note(struct reviewer *reviewer, const char *id_a, const char *id_b, enum answer answer);
 
+/* Learns from the stored decisions in the place of those that it has. It reads nothing else. */
+int reviewer_reload_decisions(struct reviewer *reviewer, struct store *store, struct error *error);
+
 /* What would change if the state learnt from the answers now: {"answers","linked","unlinked"}, the last
  * two being counts of the pairs that it holds. */
 json_t *reviewer_effect(const struct reviewer *reviewer);

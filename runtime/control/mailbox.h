@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "spout/decide.h"
+#include "spout/put.h"
 
 #define MAILBOX_BYTES (1 << 20)
 #define MAILBOX_MOST_IDS 10000
@@ -13,6 +14,7 @@
 
 enum question {
     QUESTION_MATCH,  /* one record, as in PART_RECORDS */
+    QUESTION_PUT,    /* records to store, as in PART_RECORDS */
     QUESTION_FORGET, /* ids, each with a NUL after it */
     QUESTION_DECIDE, /* decisions, packed as spout/decide.h says */
     QUESTION_AUDIT,  /* an audit to store, as JSON with a NUL after it */
@@ -25,9 +27,10 @@ struct mailbox {
     size_t size;
     char text[MAILBOX_BYTES];
 
-    uint64_t batch;               /* that carried it */
-    bool found[MAILBOX_MOST_IDS]; /* for each id to forget */
-    struct refusal refusal;       /* of decisions */
+    uint64_t batch;                    /* that carried it */
+    bool found[MAILBOX_MOST_IDS];      /* for each id to forget */
+    struct put puts[MAILBOX_MOST_IDS]; /* for each record to store */
+    struct refusal refusal;            /* of decisions */
     size_t match_count;
     struct match matches[MAILBOX_MOST_MATCHES]; /* the best, best first */
 };

@@ -1,10 +1,9 @@
 #include "runtime/control/metrics.h"
 
 #include <microhttpd.h>
-#include <netdb.h>
-#include <unistd.h>
 
 #include "common/base/numbers.h"
+#include "runtime/control/listener.h"
 #include "runtime/control/status.h"
 
 #define MOST_CONNECTIONS 32
@@ -116,35 +115,13 @@ static enum MHD_Result respond(void *context, struct MHD_Connection *connection,
 
 /* NOLINTEND(readability-non-const-parameter) */
 
-static int listen_on(const char *address, struct error *error)
-{
-    const char *colon = strrchr(address, ':'), *port = colon ? colon + 1 : address;
-    char host[256] = "127.0.0.1";
-    int brackets = *address == '[';
-    if (colon && colon - address > 2 * brackets)
-        snprintf(host, sizeof host, "%.*s", (int)(colon - address) - 2 * brackets, address + brackets);
-    uint64_t number;
-    struct addrinfo *found;
-    if (!text_to_u64(port, &number) || !number || number > UINT16_MAX ||
-        getaddrinfo(host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found))
-        return error_set(error, STATUS_USAGE,
-                         "metrics: \"%s\" is no address of this machine; give PORT or HOST:PORT", address);
-    int listener = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    if (bind(listener, found->ai_addr, found->ai_addrlen) || listen(listener, MOST_CONNECTIONS)) {
-        error_format_errno(error, STATUS_USAGE, "metrics: cannot listen on %s:%s", host, port);
-        close(listener);
-        listener = -1;
-    }
-    freeaddrinfo(found);
-    return listener;
-}
-
 struct metrics *metrics_open(const char *address, const struct run *run, struct error *error)
 {
-    int listener = listen_on(address, error);
-    if (listener < 0)
+    int listener = listener_open(address, false, (char[LISTENER_HOST_BYTES]){0}, error);
+    if (listener < 0) {
+        error_prepend(error, "metrics");
         return NULL;
+    }
     struct metrics *metrics = memory_zeroed(1, sizeof *metrics);
     metrics->run = run;
     metrics->daemon =

@@ -1,16 +1,14 @@
 #include "runtime/control/questions.h"
 
+#include "common/containers/dictionary.h"
 #include "redis/clusters.h"
 #include "redis/rows.h"
 #include "report/stored_model.h"
 #include "report/summary.h"
 
-static int pack_record(const struct run *run, json_t *values, struct buffer *text, struct error *error)
+static int pack_record(const struct schema *schema, const char *id, json_t *values, struct buffer *text,
+                       struct error *error)
 {
-    const struct schema *schema = &run->state.schema;
-    if (topology_result_node(run->topology) == NO_NODE)
-        return error_set(error, STATUS_USAGE, "topology \"%s\" finds no pairs, so it cannot match a record",
-                         run->topology->name);
     const char **fields = memory_zeroed(schema->names.count, sizeof *fields), *column;
     json_t *value;
     int result = 0;
@@ -23,11 +21,42 @@ static int pack_record(const struct run *run, json_t *values, struct buffer *tex
             break;
         fields[field] = json_string_value(value);
     }
-    buffer_append(text, "?", sizeof "?"); /* any id, since an empty one means a deleted record */
+    buffer_append(text, id, strlen(id) + 1);
     for (size_t field = 0; field < schema->names.count; field++)
         buffer_append(text, fields[field] ? fields[field] : "",
                       1 + (fields[field] ? strlen(fields[field]) : 0));
     free(fields);
+    return result;
+}
+
+static int pack_query(const struct run *run, json_t *values, struct buffer *text, struct error *error)
+{
+    if (topology_result_node(run->topology) == NO_NODE)
+        return error_set(error, STATUS_USAGE, "topology \"%s\" finds no pairs, so it cannot match a record",
+                         run->topology->name);
+    /* Any id will do, but an empty one means a deleted record. */
+    return pack_record(&run->state.schema, "?", values, text, error);
+}
+
+static int pack_records(const struct run *run, const json_t *records, struct buffer *text,
+                        struct error *error)
+{
+    if (json_array_size(records) > MAILBOX_MOST_IDS)
+        return error_set(error, STATUS_USAGE, "at most %d records can be stored at a time", MAILBOX_MOST_IDS);
+    struct dictionary ids = {0};
+    int result = 0;
+    for (size_t i = 0; !result && i < json_array_size(records) && text->size <= MAILBOX_BYTES; i++) {
+        const json_t *record = json_array_get(records, i);
+        const char *id = text_in(record, "id");
+        if (!*id)
+            result = error_set(error, STATUS_USAGE, "a record's id is empty");
+        else if (dictionary_add(&ids, id, strlen(id)) < i)
+            result =
+                error_set(error, STATUS_USAGE, "the id \"%s\" comes twice; send its last record only", id);
+        else
+            result = pack_record(&run->state.schema, id, json_object_get(record, "values"), text, error);
+    }
+    dictionary_free(&ids);
     return result;
 }
 
@@ -90,11 +119,9 @@ static int require_learning(const struct run *run, struct error *error)
     return result;
 }
 
-static const char *const verbs[] = {[QUESTION_MATCH] = "match",
-                                    [QUESTION_FORGET] = "forget",
-                                    [QUESTION_DECIDE] = "decide",
-                                    [QUESTION_AUDIT] = "audit",
-                                    [QUESTION_LEARN] = "learn"};
+static const char *const verbs[] = {
+    [QUESTION_MATCH] = "match",   [QUESTION_PUT] = "put",     [QUESTION_FORGET] = "forget",
+    [QUESTION_DECIDE] = "decide", [QUESTION_AUDIT] = "audit", [QUESTION_LEARN] = "learn"};
 
 static size_t find_verb(const char *verb)
 {
@@ -113,7 +140,9 @@ static int pack(const struct run *run, enum question question, const json_t *req
                 struct error *error)
 {
     if (question == QUESTION_MATCH)
-        return pack_record(run, json_object_get(request, "record"), text, error);
+        return pack_query(run, json_object_get(request, "record"), text, error);
+    if (question == QUESTION_PUT)
+        return pack_records(run, json_object_get(request, "records"), text, error);
     if (question == QUESTION_FORGET)
         return pack_ids(json_object_get(request, "ids"), text, error);
     if (!topology_has(run->topology, BOLT_CLUSTERS))
@@ -206,6 +235,42 @@ static int collect_matches(struct run *run, json_t **reply, struct error *error)
     return result;
 }
 
+static int describe_put(struct run *run, const char *id, const struct put *put, json_t *list,
+                        struct error *error)
+{
+    static const char *const names[] = {[PUT_ADDED] = "added",
+                                        [PUT_UPDATED] = "updated",
+                                        [PUT_UNCHANGED] = "unchanged",
+                                        [PUT_REJECTED] = "rejected"};
+    bool has_cluster = put->result != PUT_REJECTED && topology_has(run->topology, BOLT_CLUSTERS);
+    json_t *item = json_pack("{ss ss ss? ss*}", "id", id, "result", names[put->result], "cluster_id",
+                             has_cluster ? id : NULL, "reason", *put->reason ? put->reason : NULL);
+    json_array_append_new(list, item);
+    uint32_t oldest = put->record;
+    if (has_cluster && clusters_find_oldest(run->store, &oldest, error))
+        return -1;
+    return oldest == put->record
+               ? 0
+               : rows_each_record(run->store, &run->state.schema, oldest, 1, describe_cluster, item, error);
+}
+
+static int collect_puts(struct run *run, json_t **reply, struct error *error)
+{
+    const struct mailbox *mailbox = &run->board->mailbox;
+    const struct put *put = mailbox->puts;
+    json_t *list = json_array();
+    struct record record;
+    int result = 0;
+    for (const char *next = mailbox->text; !result && next < mailbox->text + mailbox->size;) {
+        next = record_unpack(&record, next, run->state.schema.names.count);
+        result = describe_put(run, record.id, put++, list, error);
+    }
+    if (!result)
+        *reply = json_pack("{sO}", "records", list);
+    json_decref(list);
+    return result;
+}
+
 static int collect_erasure(struct run *run, json_t **reply, struct error *error)
 {
     const struct mailbox *mailbox = &run->board->mailbox;
@@ -231,6 +296,8 @@ int question_collect(struct run *run, json_t **reply, struct error *error)
         return 0;
     if (mailbox->question == QUESTION_MATCH)
         return collect_matches(run, reply, error);
+    if (mailbox->question == QUESTION_PUT)
+        return collect_puts(run, reply, error);
     if (mailbox->question == QUESTION_FORGET)
         return collect_erasure(run, reply, error);
     const struct refusal *refusal = &mailbox->refusal;

@@ -1,7 +1,9 @@
-/* `doppel match`, `forget` and `decide` inside the supervisor: from a request to the mailbox, and from the
- * mailbox to a reply.
+/* `doppel match`, `forget`, `decide` and `serve` inside the supervisor: from a request to the mailbox, and
+ * from the mailbox to a reply.
  *
  *   {"verb":"match","record":{COLUMN:VALUE}}   gives   {"matches":[{"id","score","cluster_id","record"}]}
+ *   {"verb":"put","records":[{"id","values"}]}
+ *                                              gives   {"records":[{"id","result","cluster_id","reason"}]}
  *   {"verb":"forget","ids":[ID]}               gives   {"unknown":[ID]}
  *   {"verb":"decide","by":NAME,"decisions":[{"id_a","id_b","decision"}]}
  *                                              gives   {}, or {"refused":INDEX,"reason":TEXT} and applies

@@ -55,6 +55,11 @@ static json_t *ask_status(const char *folder, int milliseconds, pid_t *pid)
     return status;
 }
 
+json_t *running_status(const struct running *running, int milliseconds)
+{
+    return ask_status(running->folder, milliseconds, &(pid_t){0});
+}
+
 static int oldest_first(const void *a, const void *b)
 {
     double x = json_real_value(json_object_get(((const struct running *)a)->status, "uptime_seconds"));

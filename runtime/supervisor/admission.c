@@ -66,9 +66,13 @@ static int admit_inputs(const struct applicant *applicant, struct error *error)
         return error_set(error, STATUS_USAGE,
                          "--reference needs a topology with a cluster bolt, such as the default; use --link "
                          "with this one");
+    if (!applicant->input_count && !state->format)
+        return error_set(error, STATUS_USAGE,
+                         "no state \"%s\" is stored there; name an input, which may be just a header",
+                         applicant->topology->name);
     size_t stored_fields = state->records ? state->schema.names.count : 0;
     struct schema wanted = {0};
-    int result = unite(applicant, state->records ? &state->schema : NULL, &wanted, error);
+    int result = unite(applicant, state->records || !applicant->input_count ? &state->schema : NULL, &wanted, error);
     if (!result && state->records)
         result = check_topology(applicant, error)                      ? -1
                  : columns_check_roles(&wanted, &state->schema, error) ? error_wrap(error, CONTRADICTION)

@@ -19,6 +19,7 @@ struct board {
     _Atomic uint64_t committed;  /* the last batch known to be in Redis */
     _Atomic uint64_t stored;     /* the last batch that this command wrote to Redis */
     _Atomic uint64_t on_disk;    /* the last batch that would outlast a power cut */
+    _Atomic uint64_t settled;    /* with a companion: the batch that follows the last input, or 0 */
     _Atomic uint64_t replayed;   /* stored records restored so far */
     _Atomic uint64_t records, pairs;         /* committed by this run */
     _Atomic uint64_t records_sent;           /* by the spout; those beyond `records` are not committed yet */

@@ -45,6 +45,7 @@ void duties_close(struct duties *duties, const struct error *failure)
 {
     store_set_attendant(NULL, NULL);
     control_close(&duties->control, failure);
+    companion_stop(duties->run->companion);
     metrics_close(duties->metrics);
     array_free(&duties->awaited);
 }
@@ -151,6 +152,7 @@ static void await(struct duties *duties, int milliseconds)
 int duties_attend(struct duties *duties, int milliseconds, struct error *error)
 {
     struct run *run = duties->run;
+    companion_tend(run->companion, run);
     await(duties, milliseconds);
     if (!run->is_recovering && claim_check(&run->claim, error))
         return -1;

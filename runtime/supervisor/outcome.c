@@ -84,8 +84,8 @@ static int prepare_folder(const struct topology *topology, struct error *error)
                : results_prepare_folder(topology->config.out, &spout->inputs, error);
 }
 
-int outcome_produce(enum run_purpose purpose, const struct topology *topology, struct backend *backend,
-                    struct error *error)
+static int produce(enum run_purpose purpose, const struct topology *topology, struct backend *backend,
+                   struct companion *companion, struct error *error)
 {
     /* Opening a rebuild drops the old results, so its folder is checked first. Any other run checks its
      * inputs first, so that a bad one leaves no folder behind. */
@@ -95,10 +95,22 @@ int outcome_produce(enum run_purpose purpose, const struct topology *topology, s
     int result = run_open(&run, purpose, topology, backend, error);
     if (!result && purpose != RUN_REBUILD)
         result = prepare_folder(topology, error);
+    run.companion = companion;
     if (!result)
         result = supervise(&run, write_results, NULL, error);
     if (!result)
         result = enforce_max_rejects(&run, error);
     run_close(&run);
     return result;
+}
+
+int outcome_produce(enum run_purpose purpose, const struct topology *topology, struct backend *backend,
+                    struct error *error)
+{
+    return produce(purpose, topology, backend, NULL, error);
+}
+
+int outcome_serve(const struct topology *topology, struct companion *companion, struct error *error)
+{
+    return produce(RUN_FEED, topology, NULL, companion, error);
 }

@@ -1,4 +1,4 @@
-/* Running a topology to its result files and closing summary, for `run` and `rebuild`. */
+/* Running a topology to its result files and closing summary, for `run`, `rebuild` and `serve`. */
 #pragma once
 
 #include "runtime/supervisor/run.h"
@@ -6,3 +6,6 @@
 /* `backend` is as for run_open. */
 int outcome_produce(enum run_purpose purpose, const struct topology *topology, struct backend *backend,
                     struct error *error);
+
+/* Feeds the inputs, if there are any, and goes on until it is asked to stop. */
+int outcome_serve(const struct topology *topology, struct companion *companion, struct error *error);

@@ -67,8 +67,10 @@ int recall_topology(struct backend *backend, const struct topology *given, struc
     char *name = choose_name(backend, given, error);
     struct store *store = name ? backend_connect(backend, name, error) : NULL;
     struct state state = {0};
-    bool failed = !store || state_load(store, &state, error) ||
-                  (state.records && adopt(state.topology, given, recalled, error));
+    bool has_inputs = ((const struct spout_settings *)given->nodes->settings)->inputs.count > 0;
+    bool failed =
+        !store || state_load(store, &state, error) ||
+        ((state.records || (state.format && !has_inputs)) && adopt(state.topology, given, recalled, error));
     state_free(&state);
     store_close(store);
     free(name);

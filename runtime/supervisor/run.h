@@ -6,6 +6,7 @@
 #include "redis/state.h"
 #include "runtime/supervisor/backend.h"
 #include "runtime/supervisor/board.h"
+#include "runtime/supervisor/companion.h"
 #include "spout/input.h"
 
 enum run_purpose {
@@ -30,8 +31,9 @@ struct run {
     uint64_t first_epoch, epoch;
     uint64_t records_at_start, restarts, compactions;
     bool is_recovering;
-    char stall[360];          /* what holds it up, or empty: see watch.h */
-    struct rewriter rewriter; /* used only with a state folder */
+    char stall[360];             /* what holds it up, or empty: see watch.h */
+    struct rewriter rewriter;    /* used only with a state folder */
+    struct companion *companion; /* or NULL; set it before supervising */
     double started_at;
     int signals; /* a signalfd: from run_open on, signals are only heard there */
 };

@@ -52,7 +52,7 @@ static int run_topology(struct supervisor *supervisor, struct error *error)
 {
     struct run *run = supervisor->run;
     run->board->committed = run->state.batch;
-    run->board->on_disk = run->board->replayed = 0;
+    run->board->on_disk = run->board->replayed = run->board->settled = 0;
     run->board->records_sent = run->board->records;
     run->board->is_delivering = false;
     if (duties_begin(&supervisor->duties, error))

@@ -82,21 +82,35 @@ static int wait_for_news(struct feeder *feeder, bool awaits_commit, struct error
     return 0;
 }
 
+/* A run with a companion outlasts its inputs. Their results are settled as at the end of any other run. */
+static enum spout_result read_on(const struct run *run, struct spout *spout, struct batch *batch,
+                                 struct error *error)
+{
+    struct board *board = run->board;
+    enum spout_order order = board->stopping ? SPOUT_STOP : board->paused ? SPOUT_HOLD : SPOUT_READ;
+    enum spout_result result = spout_next(spout, order, batch, error);
+    if (result != SPOUT_END || !run->companion || order == SPOUT_STOP)
+        return result;
+    if (board->settled)
+        return SPOUT_WAIT;
+    board->settled = batch->header.number;
+    batch->header.flags = BATCH_QUIET | (run->inputs.count ? BATCH_SETTLE : 0);
+    return SPOUT_BATCH;
+}
+
 static enum spout_result next_batch(struct feeder *feeder, struct error *error)
 {
     struct board *board = feeder->child->run->board;
     struct mailbox *mailbox = &board->mailbox;
     struct batch *batch = &feeder->batch;
     if (feeder->questions_sent == mailbox->asked || !spout_is_restored(feeder->spout))
-        return spout_next(feeder->spout,
-                          board->stopping ? SPOUT_STOP
-                          : board->paused ? SPOUT_HOLD
-                                          : SPOUT_READ,
-                          batch, error);
+        return read_on(feeder->child->run, feeder->spout, batch, error);
     feeder->questions_sent = mailbox->asked;
     batch->header.flags = BATCH_ASKED;
     if (mailbox->question == QUESTION_FORGET)
         return spout_forget(feeder->spout, mailbox->text, mailbox->size, mailbox->found, batch, error);
+    if (mailbox->question == QUESTION_PUT)
+        return spout_put(feeder->spout, mailbox->text, mailbox->size, mailbox->puts, batch, error);
     if (mailbox->question == QUESTION_DECIDE)
         return spout_decide(feeder->spout, mailbox->text, mailbox->size, &mailbox->refusal, batch, error);
     if (mailbox->question == QUESTION_MATCH)
@@ -195,6 +209,7 @@ int role_spout(const struct child *child, struct error *error)
         .settings = settings,
         .inputs = run->inputs.items,
         .input_count = run->inputs.count,
+        .expires = run->inputs.count || run->companion,
         .row_numbers_collide = run->inputs.count > 1 || config_keeps_state(config),
         .parts = wiring_parts_from(&run->wiring, child->instance),
         .batch_records = config->batch_size,

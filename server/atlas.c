@@ -1,0 +1,146 @@
+#include "server/atlas.h"
+
+#include <math.h>
+
+#include "redis/ages.h"
+#include "redis/clusters.h"
+#include "redis/decisions.h"
+#include "redis/rows.h"
+
+struct loading {
+    struct atlas *atlas;
+    const bool *is_dead;
+    double *weakest; /* at each cluster's oldest record */
+};
+
+static int take_link(void *context, const struct match *link, struct error *error)
+{
+    (void)error;
+    const struct loading *loading = context;
+    struct atlas *atlas = loading->atlas;
+    uint32_t oldest = atlas->oldest.items[link->earlier];
+    if (loading->is_dead[link->earlier] || loading->is_dead[link->later] ||
+        atlas->oldest.items[link->later] != oldest)
+        return 0;
+    array_push(&atlas->links, *link);
+    /* A link that someone has confirmed is in no doubt. */
+    const struct decision *decision = ledger_find(&atlas->decisions, link->earlier, link->later);
+    if (!decision || decision->answer != ANSWER_SAME)
+        loading->weakest[oldest] = fmin(loading->weakest[oldest], link->score);
+    return 0;
+}
+
+static void chain_members(struct atlas *atlas, const struct ages *ages, const bool *is_dead)
+{
+    size_t count = atlas->oldest.count;
+    uint32_t *next = array_extend(&atlas->next, count), *sizes = array_extend(&atlas->sizes, count);
+    u64_array younger = {0};
+    for (uint32_t record = 0; record < count; record++) {
+        bool is_oldest = atlas->oldest.items[record] == record;
+        next[record] = NO_RECORD;
+        sizes[record] = is_oldest && !is_dead[record];
+        if (!is_oldest && !is_dead[record])
+            array_push(&younger, (uint64_t)ages_of(ages, record) << 32 | record);
+    }
+    sort_u64(younger.items, younger.count);
+    while (younger.count) {
+        uint32_t record = (uint32_t)younger.items[--younger.count], oldest = atlas->oldest.items[record];
+        next[record] = next[oldest];
+        next[oldest] = record;
+        sizes[oldest]++;
+    }
+    array_free(&younger);
+}
+
+static int largest_first(const void *a, const void *b)
+{
+    const struct atlas_entry *x = a, *y = b;
+    if (x->size != y->size)
+        return x->size > y->size ? -1 : 1;
+    return (x->oldest > y->oldest) - (x->oldest < y->oldest);
+}
+
+static int most_doubtful_first(const void *a, const void *b)
+{
+    const struct atlas_entry *x = a, *y = b;
+    if (x->weakest != y->weakest)
+        return x->weakest < y->weakest ? -1 : 1;
+    return largest_first(a, b);
+}
+
+static int list_clusters(struct atlas *atlas, struct store *store, const bool *is_dead, struct error *error)
+{
+    size_t count = atlas->oldest.count;
+    struct loading loading = {atlas, is_dead, memory_zeroed(count + 1, sizeof(double))};
+    for (size_t record = 0; record < count; record++)
+        loading.weakest[record] = INFINITY;
+    int result = rows_each_match(store, KEY_PAIRS, count, take_link, &loading, error);
+    for (uint32_t record = 0; record < count; record++) {
+        struct atlas_entry entry = {record, atlas->sizes.items[record], loading.weakest[record]};
+        if (entry.size < 2)
+            continue;
+        array_push(&atlas->by_size, entry);
+        array_push(&atlas->by_doubt, entry);
+    }
+    array_sort(&atlas->by_size, largest_first);
+    array_sort(&atlas->by_doubt, most_doubtful_first);
+    free(loading.weakest);
+    return result;
+}
+
+int atlas_load(struct atlas *atlas, struct store *store, const struct state *state,
+               const struct directory *directory, struct error *error)
+{
+    *atlas = (struct atlas){0};
+    struct ages ages = {0};
+    bool failed = clusters_load(store, state->records, &atlas->oldest, error) ||
+                  ages_load(store, &ages, error) ||
+                  decisions_load(store, state->records, &atlas->decisions, error);
+    if (!failed)
+        chain_members(atlas, &ages, directory->is_dead.items);
+    ages_free(&ages);
+    return failed ? -1 : list_clusters(atlas, store, directory->is_dead.items, error);
+}
+
+void atlas_free(struct atlas *atlas)
+{
+    array_free(&atlas->oldest);
+    array_free(&atlas->next);
+    array_free(&atlas->sizes);
+    array_free(&atlas->links);
+    array_free(&atlas->by_size);
+    array_free(&atlas->by_doubt);
+    ledger_free(&atlas->decisions);
+}
+
+static int by_pair_then_score(const void *a, const void *b)
+{
+    const struct match *x = a, *y = b;
+    uint64_t x_key = pair_key(x->earlier, x->later), y_key = pair_key(y->earlier, y->later);
+    return x_key != y_key ? (x_key > y_key) - (x_key < y_key) : (x->score > y->score) - (x->score < y->score);
+}
+
+static int weakest_first(const void *a, const void *b)
+{
+    const struct match *x = a, *y = b;
+    return x->score != y->score ? (x->score > y->score) - (x->score < y->score) : by_pair_then_score(a, b);
+}
+
+void atlas_links(const struct atlas *atlas, uint32_t oldest, match_array *links)
+{
+    match_array all = {0};
+    for (size_t i = 0; i < atlas->links.count; i++)
+        if (atlas->oldest.items[atlas->links.items[i].earlier] == oldest)
+            array_push(&all, atlas->links.items[i]);
+    for (size_t i = 0; i < atlas->decisions.decisions.count; i++) {
+        const struct decision *decision = &atlas->decisions.decisions.items[i];
+        if (decision->answer == ANSWER_SAME && atlas->oldest.items[decision->earlier] == oldest)
+            array_push(&all, {decision->earlier, decision->later, MATCH_CERTAIN, MATCH_LINK, 0});
+    }
+    array_sort(&all, by_pair_then_score);
+    for (const struct match *link = all.items; link && link < all.items + all.count; link++)
+        if (link == all.items || link->earlier != link[-1].earlier || link->later != link[-1].later)
+            array_push(links, *link);
+    array_sort(links, weakest_first);
+    array_free(&all);
+}

@@ -1,0 +1,202 @@
+#include "server/browse.h"
+
+#include <math.h>
+
+#include "common/base/clock.h"
+#include "common/base/numbers.h"
+#include "common/text/terms.h"
+#include "redis/clusters.h"
+#include "report/review/listing.h"
+#include "report/summary.h"
+#include "server/atlas.h"
+#include "server/dossier.h"
+
+#define USUAL_LIMIT 50
+#define MOST_LIMIT 500
+
+struct memory {
+    struct directory directory;
+    struct atlas atlas;
+    struct stamp atlas_stamp;
+    struct dossier_tools tools;
+};
+
+static void forget(void *untyped)
+{
+    struct memory *memory = untyped;
+    directory_free(&memory->directory);
+    atlas_free(&memory->atlas);
+    dossier_tools_free(&memory->tools);
+}
+
+/* With the directory up to date; NULL after an error. */
+static struct memory *recall(struct call *call)
+{
+    struct lane *lane = call->lane;
+    struct memory *memory = lane_memory(lane, sizeof *memory, forget);
+    return directory_extend(&memory->directory, lane->store, &lane->state, &call->error) ? NULL : memory;
+}
+
+/* The atlas will have at least the first `records` records. */
+static int refresh_atlas(struct call *call, struct memory *memory, size_t records)
+{
+    struct lane *lane = call->lane;
+    if (!stamp_is_stale(&memory->atlas_stamp, lane) && records <= memory->atlas.oldest.count)
+        return 0;
+    double began = clock_seconds();
+    atlas_free(&memory->atlas);
+    if (directory_sweep(&memory->directory, lane->store, &lane->state, &call->error) ||
+        atlas_load(&memory->atlas, lane->store, &lane->state, &memory->directory, &call->error))
+        return -1;
+    memory->atlas_stamp = stamp_make(lane, began);
+    return 0;
+}
+
+static json_t *fetch(struct call *call, uint32_t record)
+{
+    return listing_record(call->lane->store, &call->lane->state.schema, record, &call->error);
+}
+
+/* The live record that the parameter `id` names, or NULL after an error. One that seems deleted may have been
+ * replaced a moment ago, so then it looks again. */
+static json_t *fetch_by_id(struct call *call, uint32_t *number)
+{
+    const char *id;
+    if (call_text(call, "id", &id))
+        return NULL;
+    for (uint32_t deleted = NO_RECORD;; deleted = *number) {
+        const struct memory *memory = recall(call);
+        if (!memory)
+            return NULL;
+        if ((*number = directory_find(&memory->directory, id)) == deleted)
+            break;
+        json_t *record = fetch(call, *number);
+        if (!record || *text_in(record, "id"))
+            return record;
+        json_decref(record);
+        if (lane_refresh(call->lane, call->service, &call->error))
+            return NULL;
+    }
+    call_fail(call, CODE_NOT_FOUND, "no record has the id \"%s\"", id);
+    return NULL;
+}
+
+static int add_cluster_id(struct call *call, json_t *record, uint32_t oldest)
+{
+    if (!topology_has(call->service->run->topology, BOLT_CLUSTERS))
+        return json_object_set_new(record, "cluster_id", json_null());
+    json_t *first = fetch(call, oldest);
+    if (!first)
+        return -1;
+    json_object_set(record, "cluster_id", json_object_get(first, "id"));
+    json_decref(first);
+    return 0;
+}
+
+int browse_record(struct call *call)
+{
+    uint32_t number;
+    return !(call->reply = fetch_by_id(call, &number)) ||
+                   clusters_find_oldest(call->lane->store, &number, &call->error)
+               ? -1
+               : add_cluster_id(call, call->reply, number);
+}
+
+/* Passes over a record that has been deleted. */
+static int add_found(struct call *call, struct memory *memory, uint32_t number, json_t *found)
+{
+    json_t *record = refresh_atlas(call, memory, number + 1) ? NULL : fetch(call, number);
+    if (!record)
+        return -1;
+    uint32_t oldest = memory->atlas.oldest.items[number];
+    json_object_set_new(record, "cluster_size", json_integer(memory->atlas.sizes.items[oldest]));
+    int result = add_cluster_id(call, record, oldest);
+    if (*text_in(record, "id"))
+        json_array_append(found, record);
+    json_decref(record);
+    return result;
+}
+
+static void split_into_words(const char *query, struct text_list *words)
+{
+    struct buffer terms = {0};
+    terms_append(&terms, query, strlen(query));
+    char *rest = buffer_text(&terms);
+    for (const char *word; (word = strsep(&rest, " "));)
+        if (*word && !text_list_has(words, word))
+            text_list_add(words, word);
+    buffer_free(&terms);
+}
+
+int browse_search(struct call *call)
+{
+    const char *query;
+    uint64_t limit = USUAL_LIMIT;
+    struct memory *memory;
+    if (call_text(call, "q", &query) || call_number(call, "limit", 1, MOST_LIMIT, &limit) ||
+        !(memory = recall(call)))
+        return -1;
+    struct text_list words = {0};
+    split_into_words(query, &words);
+    json_t *found = json_array();
+    uint32_t named = directory_find(&memory->directory, query);
+    int result = named == NO_RECORD ? 0 : add_found(call, memory, named, found);
+    for (uint32_t next = 0; !result && words.count && json_array_size(found) <= limit; next++) {
+        if ((next = directory_search(&memory->directory, &words, next)) == NO_RECORD)
+            break;
+        result = next == named ? 0 : add_found(call, memory, next, found);
+    }
+    bool more = !json_array_remove(found, limit);
+    call->reply = json_pack("{so sb}", "records", found, "more", more);
+    text_list_free(&words);
+    return result;
+}
+
+int browse_clusters(struct call *call)
+{
+    uint64_t offset = 0, limit = USUAL_LIMIT;
+    const char *sort = json_object_get(call->query, "sort") ? text_in(call->query, "sort") : "size";
+    if (strcmp(sort, "size") && strcmp(sort, "doubt"))
+        return call_fail(call, CODE_BAD_REQUEST, "sort must be size or doubt");
+    struct memory *memory;
+    if (call_require_clusters(call) || call_number(call, "offset", 0, UINT32_MAX, &offset) ||
+        call_number(call, "limit", 1, MOST_LIMIT, &limit) || !(memory = recall(call)) ||
+        refresh_atlas(call, memory, 0))
+        return -1;
+    const atlas_entries *all = strcmp(sort, "size") ? &memory->atlas.by_doubt : &memory->atlas.by_size;
+    json_t *page = json_array();
+    call->reply = json_pack("{sI so}", "total", (json_int_t)all->count, "clusters", page);
+    for (size_t i = offset; i < min_size(all->count, offset + limit); i++) {
+        const struct atlas_entry *entry = &all->items[i];
+        json_t *oldest = fetch(call, entry->oldest);
+        if (!oldest)
+            return -1;
+        if (*text_in(oldest, "id"))
+            json_array_append_new(page, json_pack("{ss si so? sO}", "cluster_id", text_in(oldest, "id"),
+                                                  "size", (int)entry->size, "weakest_score",
+                                                  isinf(entry->weakest) ? NULL : json_real(entry->weakest),
+                                                  "values", json_object_get(oldest, "values")));
+        json_decref(oldest);
+    }
+    return 0;
+}
+
+int browse_cluster(struct call *call)
+{
+    uint32_t number;
+    json_t *record = call_require_clusters(call) ? NULL : fetch_by_id(call, &number);
+    if (!record)
+        return -1;
+    json_decref(record);
+    struct memory *memory = call->lane->memory;
+    if (refresh_atlas(call, memory, number + 1))
+        return -1;
+    call->reply = dossier_make(call, &memory->tools, &memory->atlas, memory->atlas.oldest.items[number]);
+    return call->reply ? 0 : -1;
+}
+
+int browse_decisions(struct call *call)
+{
+    json_t *decisions = listing_decisions(call->lane->store, &call->lane->state, &call->error);
+    return decisions && (call->reply = json_pack("{so}", "decisions", decisions)) ? 0 : -1;
+}

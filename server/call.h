@@ -1,0 +1,49 @@
+/* One request to the API, as its route's handler sees it. */
+#pragma once
+
+#include "server/service.h"
+
+enum {
+    CODE_BAD_REQUEST = 400,
+    CODE_NOT_FOUND = 404,
+    CODE_WRONG_METHOD = 405,
+    CODE_CONFLICT = 409,
+};
+
+struct call {
+    struct service *service;
+    json_t *query, *body; /* without a body, an empty object */
+    struct lane *lane;    /* held, and up to date; NULL for a route that has none */
+
+    /* The answer is a reply, or else an open file to download. */
+    json_t *reply;
+    int file;
+    const char *file_name;
+
+    /* Without a `code`, the error's status gives one. A usage error is then the request's fault, or on a
+     * lane the state's refusal. */
+    struct error error;
+    unsigned code;
+    bool has_index;
+    size_t index;
+};
+
+/* Returns 0 with an answer, or -1 with an error. */
+typedef int call_handler(struct call *call);
+
+/* These return -1 after an error. */
+int call_fail(struct call *call, unsigned code, const char *format, ...) PRINTF_LIKE(3);
+/* Says which item of the request's list the error is about. */
+int call_blame(struct call *call, size_t index);
+/* A parameter that is required. */
+int call_text(struct call *call, const char *name, const char **text);
+/* Leaves `*number` as it is if the parameter is not there. */
+int call_number(struct call *call, const char *name, uint64_t least, uint64_t most, uint64_t *number);
+/* As json_unpack, refusing keys that the format does not name. `shape` shows the user what is wanted. */
+int call_unpack(struct call *call, json_t *json, const char *shape, const char *format, ...);
+int call_require_clusters(struct call *call);
+
+/* Sends a request of questions.h, which it takes over, to the topology. NULL after an error. */
+json_t *call_ask(struct call *call, json_t *request);
+/* The same for one that changes the state, which every later call then sees. */
+json_t *call_change(struct call *call, json_t *request);

@@ -1,0 +1,173 @@
+#include "server/relay.h"
+
+#include "report/summary.h"
+#include "server/guard.h"
+
+#define VALUES_SHAPE "\"values\":{COLUMN:VALUE}"
+#define RECORD_SHAPE "{\"id\":TEXT," VALUES_SHAPE "}"
+#define DECISION_SHAPE "{\"id_a\":TEXT,\"id_b\":TEXT,\"decision\":\"same|different|unsure|none\"}"
+
+static int require_list(struct call *call, const json_t *list, const char *name)
+{
+    return json_array_size(list) && json_array_size(list) <= MAILBOX_MOST_IDS
+               ? 0
+               : call_fail(call, CODE_BAD_REQUEST, "%s must be a list of 1 to %s items", name,
+                           text_grouped(MAILBOX_MOST_IDS).text);
+}
+
+/* Checks the columns, and turns each number into its text. */
+static int settle_values(struct call *call, json_t *values)
+{
+    const struct schema *schema = &call->service->run->state.schema;
+    if (!json_is_object(values))
+        return call_fail(call, CODE_BAD_REQUEST, "values must be an object; send " VALUES_SHAPE);
+    for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
+        const char *column = json_object_iter_key(at);
+        const json_t *value = json_object_iter_value(at);
+        bool is_id = schema->id_name && !strcmp(column, schema->id_name);
+        if (!is_id && schema_require(schema, column, &(uint32_t){0}, &call->error))
+            return -1;
+        if (json_is_integer(value))
+            json_object_iter_set_new(values, at, json_sprintf("%lld", json_integer_value(value)));
+        else if (json_is_real(value))
+            json_object_iter_set_new(values, at, json_sprintf("%.15g", json_real_value(value)));
+        else if (!json_is_string(value) && !json_is_null(value))
+            return call_fail(call, CODE_BAD_REQUEST, "the value of \"%s\" must be text, a number or null",
+                             column);
+    }
+    return 0;
+}
+
+int relay_match(struct call *call)
+{
+    const struct schema *schema = &call->service->run->state.schema;
+    json_t *values;
+    if (call_unpack(call, call->body, "{" VALUES_SHAPE "}", "{so}", "values", &values) ||
+        settle_values(call, values) ||
+        !(call->reply = call_ask(call, json_pack("{ss sO}", "verb", "match", "record", values))))
+        return -1;
+    const json_t *matches = json_object_get(call->reply, "matches");
+    for (size_t i = 0; i < json_array_size(matches); i++) {
+        json_t *match = json_array_get(matches, i), *record = json_object_get(match, "record");
+        if (schema->truth != SCHEMA_NONE)
+            json_object_del(record, schema->names.items[schema->truth]);
+        json_object_set(match, "values", record);
+        json_object_del(match, "record");
+        if (!json_object_get(match, "cluster_id"))
+            json_object_set_new(match, "cluster_id", json_null());
+    }
+    return 0;
+}
+
+/* The id may also stand in its column. One that is made up is made here, so that the topology stores the
+ * record once even if it restarts. */
+static int settle_record(struct call *call, json_t *record)
+{
+    const char *id = NULL, *id_name = call->service->run->state.schema.id_name;
+    json_t *values;
+    if (call_unpack(call, record, "records of the form " RECORD_SHAPE, "{s?s so}", "id", &id, "values",
+                    &values) ||
+        settle_values(call, values))
+        return -1;
+    const char *in_column = id_name ? json_string_value(json_object_get(values, id_name)) : NULL;
+    if (id && in_column && strcmp(id, in_column))
+        return call_fail(call, CODE_BAD_REQUEST, "its id differs from its value of \"%s\"; give only one",
+                         id_name);
+    if (!id) {
+        char *made_up = guard_random_text();
+        json_object_set_new(record, "id", json_string(in_column ? in_column : made_up));
+        free(made_up);
+    }
+    return 0;
+}
+
+int relay_put(struct call *call)
+{
+    json_t *records;
+    if (call_unpack(call, call->body, "{\"records\":[" RECORD_SHAPE "]}", "{so}", "records", &records) ||
+        require_list(call, records, "records"))
+        return -1;
+    for (size_t i = 0; i < json_array_size(records); i++)
+        if (settle_record(call, json_array_get(records, i)))
+            return call_blame(call, i);
+    call->reply = call_change(call, json_pack("{ss sO}", "verb", "put", "records", records));
+    return call->reply ? 0 : -1;
+}
+
+static int erase(struct call *call, json_t *ids)
+{
+    json_t *reply = call_change(call, json_pack("{ss sO}", "verb", "forget", "ids", ids));
+    if (!reply)
+        return -1;
+    size_t unknown = json_array_size(json_object_get(reply, "unknown"));
+    json_object_set_new(reply, "deleted", json_integer((json_int_t)(json_array_size(ids) - unknown)));
+    call->reply = reply;
+    return 0;
+}
+
+int relay_delete_one(struct call *call)
+{
+    const char *id;
+    if (call_text(call, "id", &id))
+        return -1;
+    json_t *ids = json_pack("[s]", id);
+    int result = erase(call, ids);
+    json_decref(ids);
+    return result || count_in(call->reply, "deleted")
+               ? result
+               : call_fail(call, CODE_NOT_FOUND, "no record has the id \"%s\"", id);
+}
+
+int relay_delete(struct call *call)
+{
+    json_t *ids;
+    if (call_unpack(call, call->body, "{\"ids\":[TEXT]}", "{so}", "ids", &ids) ||
+        require_list(call, ids, "ids"))
+        return -1;
+    for (size_t i = 0; i < json_array_size(ids); i++)
+        if (!json_string_length(json_array_get(ids, i))) {
+            call_fail(call, CODE_BAD_REQUEST, "an id must be text, and not empty");
+            return call_blame(call, i);
+        }
+    return erase(call, ids);
+}
+
+static int check_decision(struct call *call, json_t *decision)
+{
+    const char *id, *answer;
+    if (call_unpack(call, decision, "decisions of the form " DECISION_SHAPE, "{ss ss ss}", "id_a", &id,
+                    "id_b", &id, "decision", &answer))
+        return -1;
+    return answer_parse(answer, &(enum answer){0})
+               ? 0
+               : call_fail(call, CODE_BAD_REQUEST, "a decision is same, different, unsure or none");
+}
+
+int relay_decide(struct call *call)
+{
+    const char *by = "api";
+    json_t *decisions;
+    if (call_require_clusters(call) ||
+        call_unpack(call, call->body, "{\"decisions\":[" DECISION_SHAPE "]}", "{s?s so}", "by", &by,
+                    "decisions", &decisions) ||
+        require_list(call, decisions, "decisions"))
+        return -1;
+    for (size_t i = 0; i < json_array_size(decisions); i++)
+        if (check_decision(call, json_array_get(decisions, i)))
+            return call_blame(call, i);
+    call->reply =
+        call_change(call, json_pack("{ss ss sO}", "verb", "decide", "by", by, "decisions", decisions));
+    if (json_object_get(call->reply, "refused")) {
+        call_fail(call, CODE_CONFLICT, "%s", text_in(call->reply, "reason"));
+        return call_blame(call, count_in(call->reply, "refused"));
+    }
+    return json_object_set_new(call->reply, "applied", json_integer((json_int_t)json_array_size(decisions)));
+}
+
+int relay_learn(struct call *call)
+{
+    if ((call->reply = call_change(call, json_pack("{ss}", "verb", "learn"))))
+        return 0;
+    call->code = call->error.status == STATUS_USAGE ? CODE_CONFLICT : 0;
+    return -1;
+}

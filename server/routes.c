@@ -1,0 +1,85 @@
+#include "server/routes.h"
+
+#include "common/base/embed.h"
+#include "server/browse.h"
+#include "server/relay.h"
+#include "server/status.h"
+#include "server/study.h"
+
+#define API "/api/"
+
+EMBED(served_page, "server/page/index.html");
+EMBED(served_script, "server/page/page.js");
+EMBED(served_style, "server/page/page.css");
+EMBED(served_description, "server/openapi.json");
+
+const struct route routes[] = {
+    {"GET", "/", .text = served_page, .type = "text/html; charset=utf-8"},
+    {"GET", "/page.js", .text = served_script, .type = "text/javascript; charset=utf-8"},
+    {"GET", "/page.css", .text = served_style, .type = "text/css; charset=utf-8"},
+    {"GET", "/openapi.json", .text = served_description, .type = "application/json"},
+    {"GET", "/healthz", status_health, .lane = NO_LANE},
+    {"GET", API "status", status_describe, .lane = LANE_STATUS},
+    {"POST", API "match", relay_match, .lane = NO_LANE},
+    {"POST", API "records", relay_put, .lane = NO_LANE},
+    {"DELETE", API "records", relay_delete_one, .lane = NO_LANE},
+    {"POST", API "records/delete", relay_delete, .lane = NO_LANE},
+    {"POST", API "decisions", relay_decide, .lane = NO_LANE},
+    {"POST", API "learn", relay_learn, .lane = NO_LANE},
+    {"GET", API "records", browse_record, .lane = LANE_BROWSE},
+    {"GET", API "search", browse_search, .lane = LANE_BROWSE},
+    {"GET", API "clusters", browse_clusters, .lane = LANE_BROWSE},
+    {"GET", API "cluster", browse_cluster, .lane = LANE_BROWSE},
+    {"GET", API "decisions", browse_decisions, .lane = LANE_BROWSE},
+    {"GET", API "explanation", study_explain, .lane = LANE_STUDY},
+    {"GET", API "review", study_review, .lane = LANE_STUDY},
+    {"POST", API "audit", study_audit, .lane = LANE_STUDY},
+    {"GET", API "estimate", study_estimate, .lane = LANE_STUDY},
+    {"GET", API "report", study_report, .lane = LANE_STUDY},
+    {"GET", API "download", study_download, .lane = LANE_STUDY},
+    {0},
+};
+
+bool routes_need_token(const char *path)
+{
+    return !strncmp(path, API, strlen(API));
+}
+
+const struct route *routes_find(const char *method, const char *path, struct call *call)
+{
+    const char *other_method = NULL;
+    for (const struct route *route = routes; route->path; route++) {
+        if (strcmp(route->path, path))
+            continue;
+        if (!strcmp(route->method, method) || (!strcmp(route->method, "GET") && !strcmp(method, "HEAD")))
+            return route;
+        other_method = route->method;
+    }
+    if (other_method)
+        call_fail(call, CODE_WRONG_METHOD, "%s takes another method, such as %s", path, other_method);
+    else
+        call_fail(call, CODE_NOT_FOUND, "there is no such route; /openapi.json lists them");
+    return NULL;
+}
+
+/* A read fails if the state has been compacted, or Redis has restarted, since the lane's last one. A second
+ * try starts afresh. */
+int routes_follow(const struct route *route, struct call *call)
+{
+    if (route->lane == NO_LANE)
+        return route->handle(call);
+    struct lane *lane = call->lane = &call->service->lanes[route->lane];
+    pthread_mutex_lock(&lane->mutex);
+    int result = -1;
+    for (int tries = 0; result && tries < 2; tries++) {
+        json_decref(call->reply);
+        call->reply = NULL;
+        bool is_connected = !lane_refresh(lane, call->service, &call->error);
+        result = is_connected ? route->handle(call) : -1;
+        if (!result || (is_connected && call->error.status == STATUS_USAGE))
+            break;
+        lane_reset(lane);
+    }
+    pthread_mutex_unlock(&lane->mutex);
+    return result;
+}

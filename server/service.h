@@ -1,0 +1,60 @@
+/* What the server's threads share.
+ *
+ * A request that reads the state does so on a lane: a connection to Redis, with what has been worked out
+ * from it so far, for one request at a time. There are three, so that a report does not hold up a search. */
+#pragma once
+
+#include <pthread.h>
+
+#include "runtime/control/running.h"
+#include "runtime/supervisor/run.h"
+
+enum lane_kind {
+    LANE_STATUS,
+    LANE_BROWSE,
+    LANE_STUDY,
+    LANE_COUNT,
+    NO_LANE = LANE_COUNT
+};
+
+struct lane {
+    pthread_mutex_t mutex;
+    struct store *store;
+    struct state state;
+    uint64_t changes; /* the service's, just before the state was read */
+    /* The handlers' own. It is dropped with the connection, as after a compaction. */
+    void *memory;
+    void (*forget)(void *memory);
+};
+
+struct service {
+    const struct run *run; /* as it was when this process was forked */
+    struct running supervisor;
+    _Atomic uint64_t changes; /* how many requests have asked for one */
+    struct lane lanes[LANE_COUNT];
+};
+
+/* It lasts as long as the process. */
+void service_open(struct service *service, const struct run *run);
+
+/* The caller holds the lane's mutex for all of these. */
+
+/* Connects if need be, and brings `state` up to date. */
+int lane_refresh(struct lane *lane, const struct service *service, struct error *error);
+void lane_reset(struct lane *lane);
+/* The lane's memory, which starts as `size` zeroed bytes. `forget` frees what those point to. */
+void *lane_memory(struct lane *lane, size_t size, void (*forget)(void *memory));
+/* A digest of the stored model, or 0 if there is none. */
+int lane_model_digest(struct lane *lane, uint64_t *digest, struct error *error);
+
+/* When something was worked out from the whole state. Zeroed, it never was. */
+struct stamp {
+    bool is_set;
+    uint64_t batch, changes;
+    double good_until;
+};
+
+/* A change through the API shows at once. While an input flows the state changes all the time, so other
+ * changes wait until the result has served for some multiple of the time that it took. */
+bool stamp_is_stale(const struct stamp *stamp, const struct lane *lane);
+struct stamp stamp_make(const struct lane *lane, double began);
