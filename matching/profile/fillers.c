@@ -21,7 +21,8 @@ static bool is_shared_by_few(enum role role, const struct column_survey *column,
     case ROLE_MODEL:
     case ROLE_LONG_TEXT:
         return true;
-    case ROLE_ADDRESS:
+    case ROLE_ADDRESS: /* a street without its house numbers is shared by many */
+        return column->shares[SHAPE_LETTERS] < 0.3 || usual <= 2 + column->filled / 500;
     case ROLE_TEXT:
     case ROLE_CODE:
     case ROLE_DATE:

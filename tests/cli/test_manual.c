@@ -1,4 +1,5 @@
 /* The manual against the program. */
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "redis/keys.h"
@@ -65,20 +66,22 @@ TEST(every_redis_key_is_in_the_manual)
         assert_contains(page, test_format("| `%s` |", key_name(key)));
 }
 
-TEST(the_readmes_commands_run_and_print_what_it_shows)
+static void follow_transcripts(const char *page)
 {
-    ck_assert(!symlink(source_path("datasets"), "datasets") &&
+    ck_assert(!mkdir("build", 0700) && !symlink(program_path(), "build/doppel") &&
+              !symlink(source_path("datasets"), "datasets") &&
               !symlink(source_path("topology.yaml"), "topology.yaml"));
-    char *readme = read_text(source_path("README.md"));
-    const char *printed = "", *prompt = "$ build/doppel ";
+    char *text = read_text(source_path(page));
+    const char *printed = "", *prompt = "$ ";
     size_t commands = 0;
     bool in_transcript = false;
-    for (const char *line; (line = strsep(&readme, "\n"));) {
+    for (const char *line; (line = strsep(&text, "\n"));) {
         if (!strncmp(line, "```", 3)) {
             in_transcript = !strcmp(line, "```console");
         } else if (in_transcript && !strncmp(line, prompt, strlen(prompt))) {
             struct outcome outcome = expect_success(process_run(
-                NULL, WORDS("sh", "-c", test_format("\"$0\" %s", line + strlen(prompt)), program_path())));
+                NULL,
+                WORDS("sh", "-c", test_format("PATH=\"$PWD/build:$PATH\"; %s", line + strlen(prompt)))));
             printed = test_format("%s%s", outcome.out, outcome.err);
             commands++;
         } else if (in_transcript && strcmp(line, "...")) {
@@ -87,4 +90,14 @@ TEST(the_readmes_commands_run_and_print_what_it_shows)
         }
     }
     ck_assert_uint_ge(commands, 3);
+}
+
+TEST(the_readmes_commands_run_and_print_what_it_shows)
+{
+    follow_transcripts("README.md");
+}
+
+TEST(the_tutorials_commands_run_and_print_what_it_shows)
+{
+    follow_transcripts("docs/tutorial.md");
 }
