@@ -118,8 +118,15 @@ static TCase *add_suite(SRunner *runner, const char *file)
     return cases;
 }
 
-int main(void)
+/* `run-tests K N` runs every Nth test from the Kth on, so that N of them can share the work. */
+int main(int count, char **words)
 {
+    size_t share = count == 3 ? strtoul(words[1], NULL, 10) : 1,
+           shares = count == 3 ? strtoul(words[2], NULL, 10) : 1;
+    if (!share || share > shares) {
+        fputs("usage: run-tests [K N], with K from 1 to N\n", stderr);
+        return 2;
+    }
     const char *built = getenv("DOPPEL");
     if (!realpath(".", source_root) || !realpath(built ? built : "build/doppel", program) ||
         !mkdtemp(scratch_root)) {
@@ -131,7 +138,8 @@ int main(void)
     for (size_t i = 0; i < entries.count; i++) {
         if (!i || strcmp(entries.items[i].file, entries.items[i - 1].file))
             cases = add_suite(runner, entries.items[i].file);
-        tcase_add_loop_test(cases, entries.items[i].test, 0, entries.items[i].rounds);
+        if (i % shares == share - 1)
+            tcase_add_loop_test(cases, entries.items[i].test, 0, entries.items[i].rounds);
     }
     srunner_run_all(runner, CK_ENV);
     int run = srunner_ntests_run(runner), failed = srunner_ntests_failed(runner);
