@@ -92,7 +92,7 @@ test-programs: $(BUILD)/doppel $(BUILD)/run-tests $(BUILD)/bench-plot
 # Tests spend much of their time waiting, so one more runs at a time than there are cores.
 TEST_JOBS ?= $(if $(SUITE),1,$(shell expr $$(nproc) + 1))
 test:
-	@scripts/install-packages build test browser
+	@scripts/install-packages build test browser database
 	@+$(SUBMAKE) test-programs
 	seq $(TEST_JOBS) | DOPPEL=$(BUILD)/doppel $(if $(SUITE),CK_RUN_SUITE=$(SUITE)) \
 	    xargs -P 0 -I K $(BUILD)/run-tests K $(TEST_JOBS)

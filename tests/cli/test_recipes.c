@@ -1,0 +1,64 @@
+/* The scripts of docs/recipes.md, as they stand there. */
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tests/support/process.h"
+#include "tests/support/test.h"
+
+/* Saves the script under the heading as `path`, and puts doppel in bin/. */
+static void save_recipe(const char *heading, const char *path)
+{
+    const char *section =
+        strstr(read_text(source_path("docs/recipes.md")), test_format("\n## %s\n", heading));
+    ck_assert_msg(section, "docs/recipes.md lacks %s", heading);
+    const char *script = strstr(section, "```sh\n") + strlen("```sh\n");
+    write_text(path, test_format("%.*s", (int)(strstr(script, "```") - script), script));
+    ck_assert(!access("bin", F_OK) || (!mkdir("bin", 0700) && !symlink(program_path(), "bin/doppel")));
+}
+
+#define WITH_DOPPEL "set -e; export PATH=$PWD/bin:$PATH TMPDIR=$PWD;"
+#define HEADER "id,name,email,city,updated_at\n"
+#define MONDAY                                                                                               \
+    HEADER "1,Nora Quill,nq@mail.example,Austin,2016-01-01\n"                                                \
+           "2,Nora Quill,nq@mail.example,Portland,2024-06-01\n"                                              \
+           "3,\"Brandt, Ivo\",ib@post.example,=Denver,2020-02-02\n"                                          \
+           "4,Ada Frost,af@post.example,,2021-03-03\n"
+#define SHOW                                                                                                 \
+    "psql -At -c 'SELECT id, cluster_id FROM customer_clusters ORDER BY 1' -c 'SELECT id, city FROM "        \
+    "merged_customers ORDER BY 1'"
+
+/* One test has both recipes, because a new database takes seconds to start. Under root it runs as another
+ * user, who cannot enter the test's folder. */
+TEST(postgresql_gets_the_clusters_whole_and_then_day_by_day)
+{
+    save_recipe("PostgreSQL in and out", "whole.sh");
+    save_recipe("A daily load", "daily.sh");
+    write_text("today.csv", MONDAY);
+    write_text("tuesday.csv", HEADER "1,Nora Quill,nq@mail.example,Salem,2025-01-01\n"
+                                     "4,\"Brandt, Ivo\",ib@post.example,=Denver,2025-01-01\n"
+                                     "5,Leo Marsh,lm@post.example,Tulsa,2025-01-01\n");
+    expect_success(process_run(
+        NULL,
+        WORDS(
+            "env", "TMPDIR=/tmp", "pg_virtualenv", "-t", "sh", "-c",
+            WITH_DOPPEL
+            "psql -c 'CREATE TABLE customers (id bigint, name text, email text, city text, updated_at date)'"
+            " -c '\\copy customers FROM today.csv CSV HEADER';"
+            "sh whole.sh;" SHOW "> whole;"
+            "sh daily.sh;" SHOW "> monday;"
+            "mv tuesday.csv today.csv; sh daily.sh;" SHOW "> tuesday")));
+    ck_assert_str_eq(read_text("whole"), "1|1\n2|1\n3|3\n4|4\n1|Portland\n3|=Denver\n4|\n");
+    ck_assert_str_eq(read_text("monday"), read_text("whole"));
+    ck_assert_str_eq(read_text("tuesday"), "1|1\n2|1\n3|3\n4|3\n5|5\n1|Salem\n3|=Denver\n5|Tulsa\n");
+}
+
+TEST(the_reference_recipe_keeps_the_strangers)
+{
+    save_recipe("A reference list", "reference.sh");
+    write_text("signups.csv", MONDAY);
+    write_text("members.csv",
+               "id,Surname,Given name,E-mail\nm1,Quill,Nora,nq@mail.example\nm2,Brandt,Ivo,ib@post.example\n"
+               "m3,Marsh,Leo,lm@post.example\n");
+    expect_success(process_run(NULL, WORDS("sh", "-c", WITH_DOPPEL "sh reference.sh")));
+    ck_assert_str_eq(read_text("strangers.txt"), "4\n");
+}
