@@ -1,4 +1,5 @@
 /* The deduplicator over time: live sources, later runs, crashes and updates. */
+#include "tests/support/live.h"
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -18,12 +19,13 @@ TEST(a_trickle_gets_answers_from_its_first_records)
 {
     struct process process = doppel_start("run", "-", "--events");
     process_write(&process, "id,name,born\n1,Ana Paz,1980-03-25\n2,Anna Paz,1980-03-25\n");
-    const char *first = process_read_line(&process),
-               *events = test_format("%s%s", first, process_read_line(&process));
+    const char *events = "";
+    for (int i = 0; i < 4; i++) /* two records, their pair and their merge */
+        events = test_format("%s%s", events, process_read_line(&process));
     assert_contains(events, "{\"event\":\"merge\",\"cluster_id\":\"1\",\"merged_id\":\"2\"}");
     assert_contains(events, "\"id_a\":\"1\",\"id_b\":\"2\"");
     process_write(&process, "3,Rui Luz,1991-06-14\n4,Rui Luz,14/06/1991\n");
-    assert_contains(process_read_line(&process), "\"4\"");
+    await_event(&process, "{\"event\":\"record\",\"id\":\"4\",\"cluster_id\":\"3\"}");
     expect_success(process_finish(&process));
     ck_assert_str_eq(cluster_ids(), "1 1 3 3 ");
 }
