@@ -42,6 +42,8 @@ static void hear(struct listener *listener, const json_t *event)
         return;
     }
     ck_assert(!listener->is_merged[number_in(json_object_get(event, "cluster_id"))]);
+    if (!strcmp(kind, "record"))
+        return;
     if (!strcmp(kind, "merge")) {
         bool *is_merged = &listener->is_merged[number_in(json_object_get(event, "merged_id"))];
         ck_assert(!*is_merged);
