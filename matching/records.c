@@ -135,7 +135,7 @@ static bool count_record(struct records *records, const struct cell *cells, int 
     uint64_t whole = 0;
     for (uint32_t fact = 0; fact < count; fact++) {
         uint64_t hash = cells[fact].length ? cell_hash(cells[fact]) : 0;
-        whole += hash;
+        whole += hash * (2 * fact + 1);
         tags[fact] = (uint32_t)hash;
         __builtin_prefetch(tag_table_home(&records->counts[fact].holders, tags[fact]));
     }

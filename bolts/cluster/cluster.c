@@ -60,7 +60,7 @@ struct cluster {
     /* The edges from `settled` on came with the record `in_hand`, and may span pieces. */
     size_t settled;
     uint32_t in_hand;
-    u32_array unsettled; /* records whose clusters a decision has put in question */
+    u32_array unsettled; /* records whose clusters a decision or a deletion has put in question */
     bool is_revising;
     struct revision revision;
     struct buffer query; /* the record that is being looked up */
@@ -383,6 +383,9 @@ static size_t delete_records(struct bolt *bolt, const struct batch *input, struc
         uint32_t record = BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i];
         grouping_delete(&cluster->grouping, record);
         tell_changes(bolt, output);
+        for (size_t left = 0; left < cluster->grouping.members.count && cluster->grouping.one_to_one; left++)
+            array_push(&cluster->unsettled, cluster->grouping.members.items[left]);
+        regroup_unsettled(bolt, output);
         if (bolt->context->events)
             memset((char *)text_pool_get(&cluster->ids, record), 0, text_pool_length(&cluster->ids, record));
     }

@@ -77,11 +77,16 @@ static bool may_merge(struct grouping *grouping, uint32_t a, uint32_t b, double 
     if (score >= MATCH_NEARLY_CERTAIN)
         return true;
     uint32_t smaller = nodes[a].size <= nodes[b].size ? a : b, larger = a + b - smaller, member = smaller;
-    size_t links = 0, conflicts = 0;
+    uint32_t links = 0, conflicts = 0,
+             distinct = 0; /* copies count once among the smaller cluster's records */
     do {
+        bool is_copy = false;
         GRAPH_EACH(edge, &grouping->graph, member)
         {
-            if (forest_root(&grouping->forest, edge_other(edge, member)) != larger)
+            uint32_t root = forest_root(&grouping->forest, edge_other(edge, member));
+            is_copy |=
+                root == smaller && edge->match.later == member && edge->match.score == MATCH_NEARLY_CERTAIN;
+            if (root != larger)
                 continue;
             if (match_is_link(&edge->match))
                 links++;
@@ -92,11 +97,11 @@ static bool may_merge(struct grouping *grouping, uint32_t a, uint32_t b, double 
             else
                 conflicts++;
         }
+        distinct += !is_copy;
     } while ((member = nodes[member].next_member) != smaller);
 
-    double pairs = min_u32(nodes[smaller].size, MEETING) * (double)min_u32(nodes[larger].size, REACH);
-    return links > conflicts &&
-           (double)links >= pairs * grouping->support * (nodes[smaller].size == 1 ? LENIENCE : 1);
+    double pairs = min_u32(distinct, MEETING) * (double)min_u32(nodes[larger].size, REACH);
+    return links > conflicts && (double)links >= pairs * grouping->support * (distinct == 1 ? LENIENCE : 1);
 }
 
 static void join(struct grouping *grouping, uint32_t a, uint32_t b)

@@ -107,8 +107,8 @@ static void judge_two_partners(struct matcher *matcher, uint32_t a, uint32_t b)
     struct verdict verdict;
     struct match pair = known ? known->match : judge_prepare(matcher, a, b);
     reach_verdict(matcher, &matcher->model, &pair, &verdict);
-    bool may_link =
-        !matcher->settings.across_inputs || matcher->rows.inputs.items[a] != matcher->rows.inputs.items[b];
+    bool may_link = !matcher->settings.across_inputs || pair.score == MATCH_CERTAIN ||
+                    matcher->rows.inputs.items[a] != matcher->rows.inputs.items[b];
     if (pair.kind == MATCH_LINK ? may_link : pair.kind != MATCH_NONE)
         matcher_keep(matcher, pair);
 }

@@ -86,7 +86,8 @@ static void gather_pairs(struct matcher *matcher, bool searches, u64_array *anno
     for (size_t i = 0; i < matcher->kept.edges.count; i++) {
         struct match pair = matcher->kept.edges.items[i].match;
         if (!rows_have(&matcher->rows, pair.earlier) || !rows_have(&matcher->rows, pair.later) ||
-            (matcher->settings.across_inputs && inputs[pair.earlier] == inputs[pair.later]))
+            (matcher->settings.across_inputs && inputs[pair.earlier] == inputs[pair.later] &&
+             pair.score != MATCH_CERTAIN))
             continue;
         array_push(&keys, pair_key(pair.earlier, pair.later));
         if (pair.kind == MATCH_LINK)

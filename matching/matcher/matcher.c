@@ -72,7 +72,8 @@ static void note_first_values(struct matcher *matcher, const struct record *reco
 
 void matcher_remember(struct matcher *matcher, const struct record *record, uint32_t input)
 {
-    note_first_values(matcher, record, record->number >= matcher->model.records);
+    note_first_values(matcher, record,
+                      matcher->settings.dropped_records + record->number >= matcher->model.records);
     rows_add(&matcher->rows, matcher->model.profile.schema, record, input);
     if (matcher->has_model && read_row(matcher, record->number))
         index_add(&matcher->index, record->number);

@@ -10,6 +10,7 @@
 #define MOST_STRANGERS 30000
 #define MOST_STRANGER_CELLS 400000
 #define STRANGERS_PER_RECORD 10
+#define SURELY_TELLING 3
 /* Borderline pairs count for less than their probability. Otherwise strangers who are alike in a weak way
  * raise the weight of that very way, and draw in more of their kind. */
 #define CAUTION (1 * BIT)
@@ -63,6 +64,21 @@ static void draw_strangers(struct learning *learning)
     }
 }
 
+/* Where one entity has most of the rows, most pairs drawn at random are duplicates, and nothing in them seems
+ * rare. But two strangers are never alike in several more of the facts that tell people apart than they
+ * differ in. */
+static bool are_surely_no_strangers(const struct facts *facts, const struct agreement *agreements)
+{
+    uint32_t telling = 0, different = 0;
+    for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
+        enum fact_kind kind = facts_kind(facts, fact);
+        different += agreements[fact].level == LEVEL_DIFFERENT;
+        telling += agreements[fact].level <= LEVEL_TWO_EDITS && kind != FACT_SEX && kind != FACT_AREA &&
+                   kind != FACT_CATEGORY && kind != FACT_CODE && kind != FACT_EXACT && kind != FACT_TEXT;
+    }
+    return telling >= SURELY_TELLING + different;
+}
+
 static void count_strangers(struct learning *learning)
 {
     const struct model *model = learning->model;
@@ -72,6 +88,8 @@ static void count_strangers(struct learning *learning)
         memset(learning->estimates[fact].strangers, 0, sizeof(by_level));
     for (size_t pair = 0; pair < learning->strangers.pairs.count; pair++) {
         const struct agreement *agreements = sample_pair(&learning->strangers, pair, model);
+        if (are_surely_no_strangers(&model->facts, agreements))
+            continue;
         model_weigh(model, prior, agreements, &weighing);
         double share = weight_to_probability(-weighing.total);
         for (uint32_t fact = 0; fact < learning->fact_count; fact++)

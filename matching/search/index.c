@@ -18,6 +18,7 @@ static const struct effort for_few_people = {200, 50, 8, 0.5F}, for_many_people 
 /* Records with the same keys are mostly copies of each other. A few of them are enough to reach the rest, and
  * leave room for other spellings. */
 #define MOST_TIED 3
+#define SEVERAL_KEYS 3
 
 void index_open(struct index *index, const struct records *records, const struct rows *rows,
                 const struct words *words)
@@ -73,32 +74,49 @@ static void note(struct index *index, uint32_t record, float bits)
     uint32_t tag = record * 0x9e3779b1u; /* one to one, so equal tags are equal records */
     struct tag_slot *slot = tag_table_seek(&index->places, tag_table_home(&index->places, tag), tag);
     if (!slot->value) {
-        array_push(&index->findings, {record, 0});
+        array_push(&index->findings, {record, 0, 0});
         tag_table_fill(&index->places, slot, tag, (uint32_t)index->findings.count);
     }
     index->findings.items[slot->value - 1].bits += bits;
+    index->findings.items[slot->value - 1].keys++;
 }
 
 /* Reads the members that are nearest to the record in number, on both sides. Returns how many it read. */
-static uint32_t read_block(struct index *index, struct block block, uint32_t record, bool across_inputs,
-                           uint32_t most, float bits)
+static uint32_t read_around(struct index *index, struct block block, uint32_t record, uint32_t most,
+                            float bits)
 {
-    struct stretch passed =
-        across_inputs ? rows_stretch(index->rows, record) : (struct stretch){record, record + 1};
-    size_t below = count_below_u32(block.members, block.count, passed.first);
-    size_t above = count_below_u32(block.members, block.count, passed.end);
-    const uint32_t *inputs = index->rows->inputs.items;
+    size_t below = count_below_u32(block.members, block.count, record);
+    size_t above = below + (below < block.count && block.members[below] == record);
     uint32_t read = 0;
-    for (; read < most && (below || above < block.count); read++) {
-        uint32_t member = below && (read % 2 == 0 || above == block.count) ? block.members[--below]
-                                                                           : block.members[above++];
-        if (!across_inputs || inputs[member] != inputs[record])
+    for (; read < most && (below || above < block.count); read++)
+        note(index,
+             below && (read % 2 == 0 || above == block.count) ? block.members[--below]
+                                                              : block.members[above++],
+             bits);
+    return read;
+}
+
+/* The same among the other inputs. The nth member of the record's own input starts at the nth of the others,
+ * so that where both have many copies, each finds a partner of its own. */
+static uint32_t read_across(struct index *index, struct block block, uint32_t record, uint32_t most,
+                            float bits)
+{
+    struct stretch own = rows_stretch(index->rows, record);
+    size_t first = count_below_u32(block.members, block.count, own.first);
+    size_t owned = count_below_u32(block.members, block.count, own.end) - first, others = block.count - owned;
+    size_t place = count_below_u32(block.members, block.count, record) - first;
+    uint32_t read = 0;
+    for (; read < most && read < others; read++) {
+        size_t at = (place + read) % others;
+        uint32_t member = block.members[at < first ? at : at + owned];
+        if (index->rows->inputs.items[member] != index->rows->inputs.items[record])
             note(index, member, bits);
     }
     return read;
 }
 
-static void gather(struct index *index, uint32_t record, bool across_inputs, struct effort effort)
+/* Returns how many keys it has read. */
+static uint32_t gather(struct index *index, uint32_t record, bool across_inputs, struct effort effort)
 {
     uint32_t lone;
     index->by_size.count = index->findings.count = 0;
@@ -109,57 +127,60 @@ static void gather(struct index *index, uint32_t record, bool across_inputs, str
     }
     sort_u64(index->by_size.items, index->by_size.count);
     tag_table_reserve(&index->places, effort.members + effort.members_of_one_block);
-    for (uint32_t i = 0, read = 0; i < index->by_size.count && read < effort.members; i++) {
+    uint32_t i = 0;
+    for (uint32_t read = 0; i < index->by_size.count && read < effort.members; i++) {
         struct block block = block_table_get(&index->blocks, (uint32_t)index->by_size.items[i], &lone);
         float bits = log2f((float)(index->rows->live_count + 2) / (float)max_u32(block.count - 1, 1));
-        read += read_block(index, block, record, across_inputs, effort.members_of_one_block, bits);
+        read += (across_inputs ? read_across : read_around)(index, block, record, effort.members_of_one_block,
+                                                            bits);
     }
     if (index->findings.count)
         memset(index->places.slots, 0, index->places.capacity * sizeof *index->places.slots);
     index->places.count = 0;
+    return i;
 }
 
-/* A ranked finding: its merit, reversed, above its distance from the record, above which side it is on. */
+/* A ranked finding: its merit, reversed, above its place among the findings. */
 #define MERIT_SHIFT 40
 #define MOST_MERIT ((1u << 24) - 1)
 
-static void rank(struct index *index, uint32_t record, bool is_text, float least_share)
+static void rank(struct index *index, bool is_text, float least_share, uint32_t keys_read)
 {
     float least = least_share * log2f((float)index->rows->live_count + 2);
     index->ranked.count = 0;
     for (size_t i = 0; i < index->findings.count; i++) {
         struct finding finding = index->findings.items[i];
-        if (finding.bits < least)
+        /* Where one entity has most of the rows, none of its keys is rare, but its records share nearly all.
+         */
+        if (finding.bits < least && (finding.keys < SEVERAL_KEYS || 2 * finding.keys <= keys_read))
             continue;
         /* A long text shares words with everything. */
         float merit = is_text ? finding.bits / sqrtf(index->key_counts.items[finding.record]) : finding.bits;
-        uint64_t distance = max_u32(record, finding.record) - min_u32(record, finding.record);
-        array_push(&index->ranked, (uint64_t)(MOST_MERIT - (uint32_t)(merit * 1000)) << MERIT_SHIFT |
-                                       distance << 1 | (finding.record > record));
+
+        array_push(&index->ranked, (uint64_t)(MOST_MERIT - (uint32_t)(merit * 1000)) << MERIT_SHIFT | i);
     }
     size_t wanted = min_size(index->ranked.count, 256);
     select_least_u64(index->ranked.items, index->ranked.count, wanted);
     sort_u64(index->ranked.items, index->ranked.count = wanted);
 }
 
-/* Records that are equal in a column of same_if_equal must all meet, so each meets the one before it. */
+/* Records that are equal in a column of same_if_equal are one entity, whatever their inputs. So each meets
+ * the one before it, and when linking also the last of another input. */
 static void add_forced(struct index *index, uint32_t record, bool across_inputs, u32_array *found)
 {
     const struct facts *facts = index->records->facts;
-    for (uint32_t fact = 0, lone; fact < facts_count(facts); fact++) {
+    uint32_t limits[] = {record, rows_stretch(index->rows, record).first}, lone;
+    for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
         struct cell cell =
             facts_kind(facts, fact) == FACT_DECISIVE ? records_cell(index->records, record, fact) : NO_CELL;
-        if (!cell.length)
-            continue;
-        struct block block = block_table_get(&index->blocks, key_of_decisive(fact, cell), &lone);
-        size_t at = count_below_u32(block.members, block.count,
-                                    across_inputs ? rows_stretch(index->rows, record).first : record);
-        while (at && (!cells_equal(cell, records_cell(index->records, block.members[at - 1], fact)) ||
-                      (across_inputs && index->rows->inputs.items[block.members[at - 1]] ==
-                                            index->rows->inputs.items[record])))
-            at--;
-        if (at)
-            array_push(found, block.members[at - 1]);
+        for (size_t i = 0; cell.length && i <= across_inputs; i++) {
+            struct block block = block_table_get(&index->blocks, key_of_decisive(fact, cell), &lone);
+            size_t at = count_below_u32(block.members, block.count, limits[i]);
+            while (at && !cells_equal(cell, records_cell(index->records, block.members[at - 1], fact)))
+                at--;
+            if (at)
+                array_push(found, block.members[at - 1]);
+        }
     }
 }
 
@@ -173,14 +194,13 @@ void index_search(struct index *index, uint32_t record, bool across_inputs, u32_
     if (index->keyed != record + 1)
         find_keys(index, record);
     index->keyed = 0;
-    gather(index, record, across_inputs, effort);
-    rank(index, record, is_text, effort.least_share);
+    uint32_t keys_read = gather(index, record, across_inputs, effort);
+    rank(index, is_text, effort.least_share, keys_read);
     const uint64_t *ranked = index->ranked.items;
     for (size_t i = 0, taken = 0; i < index->ranked.count && taken < effort.candidates; i++) {
         if (i >= MOST_TIED && ranked[i] >> MERIT_SHIFT == ranked[i - MOST_TIED] >> MERIT_SHIFT)
             continue;
-        uint32_t distance = (uint32_t)(ranked[i] >> 1);
-        array_push(found, ranked[i] & 1 ? record + distance : record - distance);
+        array_push(found, index->findings.items[(uint32_t)ranked[i]].record);
         taken++;
     }
     add_forced(index, record, across_inputs, found);

@@ -22,6 +22,7 @@ struct index {
     u64_array by_size, ranked;
     ARRAY(struct finding {
         uint32_t record;
+        uint32_t keys;
         float bits;
     }) findings;
     struct tag_table places; /* a record, to its place among the findings plus one */

@@ -8,8 +8,9 @@
 #include "common/base/numbers.h"
 
 #define MOST_BYTES 3072
-/* A character's reading has at most six letters and a space. */
-#define ROOM (8 * MOST_BYTES)
+#define LONGEST_WORD 120 /* bytes; a longer one is read in pieces */
+/* A character's reading has at most six letters and a space, though a few signs stand for whole phrases. */
+#define ROOM (16 * LONGEST_WORD)
 
 /* Arabic letters that people write interchangeably become one letter, and a word in Devanagari loses the
  * final "a" that nobody pronounces. The modifier letters that ICU writes for glottal stops are dropped. */
@@ -36,50 +37,56 @@ static UScriptCode script_at(const char *text, int32_t *offset, int32_t length)
     return code < 0x80 ? USCRIPT_COMMON : uscript_getScript(code, &status);
 }
 
-/* Returns whether anything is left for ICU to do. */
-static bool space_han(struct buffer *out, const char *text, int32_t length, enum han han)
+static void append_with_han_apart(struct buffer *out, const char *text, int32_t length)
 {
-    bool is_foreign = false;
     for (int32_t at = 0, next = 0; at < length; at = next) {
-        UScriptCode script = script_at(text, &next, length);
-        if (script == USCRIPT_HAN)
-            buffer_format(out, " %.*s ", next - at, text + at);
-        else
-            buffer_append(out, text + at, (size_t)(next - at));
-        is_foreign |= script == USCRIPT_HAN ? han == HAN_READ : next - at > 1;
+        bool is_han = script_at(text, &next, length) == USCRIPT_HAN;
+        buffer_append(out, " ", is_han);
+        buffer_append(out, text + at, (size_t)(next - at));
+        buffer_append(out, " ", is_han);
     }
     buffer_append_byte(out, ' ');
-    return is_foreign;
 }
 
-void script_to_latin(struct buffer *out, const char *text, size_t length, enum han han)
+/* Leaves the word as it is if ICU fails. */
+static void append_in_latin(struct buffer *out, const char *word, int32_t length, enum han han)
 {
-    size_t start = out->size;
-    if (!space_han(out, text, (int32_t)min_size(length, MOST_BYTES), han))
-        return;
     UErrorCode status = U_ZERO_ERROR;
+    UChar wide[ROOM];
+    char narrow[3 * ROOM];
+    int32_t size = 0;
+    u_strFromUTF8WithSub(wide, ROOM - 1, &size, word, length, ' ', NULL, &status);
+    wide[U_SUCCESS(status) ? size++ : 0] = ' '; /* so that the rules see the end of the word */
     pthread_mutex_lock(&in_use);
     if (!transliterators[han])
         transliterators[han] =
             utrans_openU(u"doppel", -1, UTRANS_FORWARD, han == HAN_READ ? RULES(u"") : RULES(u"[^[:Han:]]"),
                          -1, NULL, &status);
-    UChar wide[ROOM];
-    int32_t size = 0;
-    u_strFromUTF8WithSub(wide, ROOM, &size, out->bytes + start, (int32_t)(out->size - start), ' ', NULL,
-                         &status);
     utrans_transUChars(transliterators[han], wide, &size, ROOM, 0, &(int32_t){size}, &status);
     pthread_mutex_unlock(&in_use);
-    if (U_FAILURE(status))
-        return;
-    out->size = start;
-    u_strToUTF8WithSub(buffer_reserve(out, 3 * (size_t)size), 3 * size, &size, wide, size, ' ', NULL,
-                       &status);
-    out->size += (size_t)size;
+    u_strToUTF8WithSub(narrow, sizeof narrow, &size, wide, size, ' ', NULL, &status);
     /* A sign such as ㈱ has only now turned into a character, which needs its spaces too. */
+    append_with_han_apart(out, U_SUCCESS(status) ? narrow : word, U_SUCCESS(status) ? size : length);
+}
+
+/* ICU's time grows faster than a text's length, so it gets one word at a time, and only those that need it.
+ */
+void script_to_latin(struct buffer *out, const char *text, size_t length, enum han han)
+{
     struct buffer spaced = {0};
-    space_han(&spaced, out->bytes + start, size, han);
-    out->size = start;
-    buffer_append(out, spaced.bytes, spaced.size);
+    append_with_han_apart(&spaced, text, (int32_t)min_size(length, MOST_BYTES));
+    for (int32_t first = 0, at = 0, next = 0, foreign = 0; at < (int32_t)spaced.size; at = next) {
+        UScriptCode script = script_at(spaced.bytes, &next, (int32_t)spaced.size);
+        foreign += script == USCRIPT_HAN ? han == HAN_READ : next - at > 1;
+        if (spaced.bytes[at] != ' ' && next - first < LONGEST_WORD)
+            continue;
+        if (foreign)
+            append_in_latin(out, spaced.bytes + first, next - first, han);
+        else
+            buffer_append(out, spaced.bytes + first, (size_t)(next - first));
+        first = next;
+        foreign = 0;
+    }
     buffer_free(&spaced);
 }
 
