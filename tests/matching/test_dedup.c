@@ -265,3 +265,34 @@ TEST(one_email_address_finds_the_record_that_has_it)
         ck_assert_uint_eq(count_lines(found), 1);
     }
 }
+
+TEST(columns_that_describe_only_the_row_cost_little)
+{
+    people_generate("people.csv", 900);
+    people_rewrite("people.csv", "{ print $1, $2, $3, $7, $10 }", "plain.csv");
+    doppel_ok("run", "plain.csv");
+    double without = cluster_figure("f1");
+    people_rewrite("plain.csv",
+                   "{ for (i = 0; i < 12; i++) $0 = $0 \",\" (NR == 1 ? \"q\" i : \"answer\" int(rand() * (3 "
+                   "+ i))); print }",
+                   "survey.csv");
+    doppel_ok("run", "survey.csv");
+    ck_assert_double_gt(without, 0.7);
+    ck_assert_double_ge(cluster_figure("f1"), without - 0.03);
+}
+
+TEST(a_file_that_is_all_one_person_is_one_cluster)
+{
+    struct buffer csv = {0};
+    struct random random = {0};
+    buffer_append_text(&csv, "id,given,surname,street,born,phone\n");
+    for (int row = 0; row < 200; row++) {
+        char values[] = "marisol,okonkwo,48 larch avenue,19710623,5036112048";
+        char *slip = values + random_below(&random, sizeof values - 1);
+        if (*slip > ',')
+            *slip = (char)(*slip > '9' ? 'a' + random_below(&random, 26) : '1' + random_below(&random, 9));
+        buffer_format(&csv, "%d,%s\n", row, values);
+    }
+    deduplicate(test_keep_text(&csv));
+    ck_assert_double_eq(cluster_figure("count"), 1);
+}

@@ -141,6 +141,45 @@ TEST_EACH(a_later_and_better_partner_takes_an_earlier_ones_place, COUNT_OF(warm_
     assert_contains(read_text("out/clusters.csv"), "b:fair,a:x,1\nb:other,b:other,1\nb:best,a:x,1\n");
 }
 
+/* A file of `count` rows that are all the same, but for their ids. */
+static void write_copies(const char *path, int count)
+{
+    struct buffer csv = {0};
+    buffer_append_text(&csv, HEADER);
+    for (int row = 0; row < count; row++)
+        buffer_format(&csv, "%d,Nora Pickering,1983-04-19,503-611-2048\n", row);
+    write_text(path, test_keep_text(&csv));
+}
+
+TEST(each_of_many_copies_finds_a_partner_of_its_own)
+{
+    write_copies("a", 100);
+    write_copies("b", 100);
+    doppel_ok("run", "a", "b", LINKING);
+    ck_assert_double_eq(cluster_figure("count"), 100);
+}
+
+TEST(a_forced_match_holds_within_an_input_when_linking)
+{
+    write_copies("a", 40);
+    write_text("b", HEADER "y,Ivan Tasker,1957-10-02,503-611-2048\n");
+    doppel_ok("run", "a", "b", "--link", "--prefix-ids", "--set", "same_if_equal=phone", "--set",
+              "warm_up=10");
+    ck_assert_double_eq(cluster_figure("largest"), 41);
+}
+
+TEST(when_a_partner_is_forgotten_the_next_best_takes_its_place)
+{
+    write_text(
+        "a", test_format(HEADER "x,Nora Pickering,1983-04-19,503-611-2048\n%s", crowd_of("$g $f,$b,$p", 50)));
+    write_text("b", HEADER "fair,Nora Pickerin,1983-04-19,\nbest,Nora Pickering,1983-04-19,503-611-2048\n");
+    doppel_ok("run", "a", "b", LINKING, "--state", "state");
+    assert_contains(read_text("out/clusters.csv"), "b:fair,b:fair,1\n");
+    doppel_ok("forget", "b:best", "--state", "state");
+    doppel_ok("report", "--state", "state", "--csv");
+    assert_contains(read_text("out/clusters.csv"), "b:fair,a:x,1\n");
+}
+
 TEST(one_to_one_needs_linking)
 {
     struct outcome outcome = doppel_with_input(HEADER, "run", "-", "--one-to-one");
