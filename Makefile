@@ -107,7 +107,8 @@ bench:
 	@scripts/install-packages build bench
 	@+$(SUBMAKE) all $(VENV)/ready
 	@python3 -B bench/run.py --doppel $(DOPPEL) --data $(BUILD)/bench-data --results $(RESULTS) \
-	    --frame-python $(VENV)/bin/python $(call flag,parts,PARTS) $(call flag,sizes,SIZES) $(call flag,thresholds,THRESHOLDS) \
+	    --frame-python $(VENV)/bin/python \
+	    $(call flag,parts,PARTS) $(call flag,sizes,SIZES) $(call flag,thresholds,THRESHOLDS) \
 	    $(call flag,runs,RUNS) $(call flag,peers,PEERS) $(call flag,watch-seconds,WATCH_SECONDS) \
 	    $(call flag,set-sim-join,SET_SIM_JOIN) $(call flag,variant,VARIANT) $(call flag,splink-python,SPLINK_PYTHON)
 

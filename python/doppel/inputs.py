@@ -12,6 +12,7 @@ import pyarrow.parquet
 
 from .errors import DoppelError, InputError
 from .frames import ArrowFrame, Column, Frame, frame_of
+from .text import cell_text
 
 FilePath = str | os.PathLike[str]
 
@@ -23,12 +24,23 @@ def bare(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 
+def read_parquet(path: Path) -> pa.Table:
+    try:
+        return pyarrow.parquet.read_table(path)
+    except (OSError, pa.ArrowException) as cause:
+        reason = "there is no such file" if isinstance(cause, FileNotFoundError) else cause
+        raise InputError(f"{path}: cannot read it as Parquet: {reason}") from cause
+
+
 def read_excel(path: Path) -> pa.Table:
     try:
         import fastexcel
     except ImportError:
         raise DoppelError(f"{path}: reading Excel needs another package: pip install fastexcel") from None
-    sheet = fastexcel.read_excel(path).load_sheet(0, schema_sample_rows=None)
+    try:
+        sheet = fastexcel.read_excel(path).load_sheet(0, schema_sample_rows=None)
+    except fastexcel.FastExcelError as cause:
+        raise InputError(f"{path}: cannot read it as Excel: {str(cause).splitlines()[0]}") from cause
     return pa.Table.from_batches([sheet.to_arrow()])
 
 
@@ -75,7 +87,7 @@ class TypedTable:
 
     def position_of(self, id: object) -> int:
         ids = self.frame.text(self.own_ids())
-        found = pc.indices_nonzero(pc.equal(ids, str(id))).to_pylist()
+        found = pc.indices_nonzero(pc.equal(ids, pa.scalar(cell_text(id), ids.type))).to_pylist()
         if len(found) != 1:
             where = f'the column "{self.id_name}"' if self.id_name else "the index"
             raise InputError(
@@ -101,7 +113,7 @@ def open_input(source: object, scratch: Path, id_name: str | None = None) -> Inp
     if isinstance(source, str | os.PathLike):
         path = Path(source)
         if path.suffix.lower() == ".parquet":
-            source = pyarrow.parquet.read_table(path)
+            source = read_parquet(path)
         elif path.suffix.lower() in EXCEL_SUFFIXES:
             source = read_excel(path)
         else:

@@ -59,8 +59,8 @@ def column_text(column: pa.Array) -> pa.Array:
 
 def cell_text(value: object) -> str | None:
     """One value, as it would be in a column of its own."""
-    if isinstance(value, str | int) and not isinstance(value, bool):
-        return str(value)
+    if isinstance(value, str | int | tuple) and not isinstance(value, bool):
+        return value_text(value)
     text: str | None = column_text(pa.array([value], from_pandas=True))[0].as_py()
     return text
 

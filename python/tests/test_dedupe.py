@@ -162,8 +162,9 @@ def test_a_wrong_option_is_an_exception(people: pd.DataFrame, options: dict[str,
 
 
 def test_a_wrong_table_is_an_exception(people: pd.DataFrame) -> None:
-    with pytest.raises(doppel.InputError, match="absent.csv"):
-        doppel.dedupe("absent.csv")
+    for name in "absent.csv", "absent.parquet", "absent.xlsx":
+        with pytest.raises(doppel.InputError, match=name):
+            doppel.dedupe(name)
     with pytest.raises(doppel.InputError, match='two columns are named "name"'):
         doppel.dedupe(people.rename(columns={"zip": "name"}))
     with pytest.raises(TypeError, match="not list"):

@@ -31,6 +31,13 @@ def test_explain_takes_the_callers_ids(people: pd.DataFrame) -> None:
     )
 
 
+def test_explain_takes_labels_that_are_not_text(people: pd.DataFrame) -> None:
+    days = pd.date_range("2020-01-01", periods=4)
+    for index in days, pd.MultiIndex.from_arrays([people.index, range(4)]):
+        table = people.drop(columns="id").set_axis(index)
+        assert doppel.explain(table, index[0], index[2]).same_cluster
+
+
 def test_explain_refuses_an_id_that_is_absent_or_repeated(people: pd.DataFrame) -> None:
     with pytest.raises(doppel.InputError, match='no records have the id "1" in the column "id"'):
         doppel.explain(people, 1, 2)

@@ -1,0 +1,173 @@
+"""A client for `doppel serve`. The answers' members are those of the server's /openapi.json."""
+
+import http.client
+import io
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Literal, TypedDict, cast
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+import pyarrow as pa
+
+from .errors import DoppelError, ServerError
+from .frames import frame_of
+from .inputs import bare
+from .results import Json, Report
+from .text import cell_text, read_result
+
+Values = dict[str, str | None]
+RECORDS_IN_A_REQUEST = 1000
+
+
+class Record(TypedDict):
+    id: str
+    values: Values
+    cluster_id: str | None
+
+
+class Match(Record):
+    score: float
+
+
+class Question(TypedDict):
+    id_a: str
+    id_b: str
+    score: float
+    values_a: Values
+    values_b: Values
+
+
+def row_text(row: Mapping[str, object]) -> Values:
+    return {name: cell_text(value) for name, value in row.items()}
+
+
+def rows_text(rows: object) -> Iterator[Values]:
+    if isinstance(rows, list | tuple | Iterator):
+        yield from map(row_text, rows)
+        return
+    frame = frame_of(rows)
+    table = pa.table({str(label): frame.text(frame.column(label)) for label in frame.labels})
+    for batch in table.to_batches(RECORDS_IN_A_REQUEST):
+        yield from batch.to_pylist()
+
+
+class Client:
+    """`url` may be the link that the server prints, which holds the token. Otherwise the token is `token`, or
+    else the environment variable DOPPEL_TOKEN. Threads may share a client."""
+
+    def __init__(self, url: str, token: str | None = None, timeout: float | None = None) -> None:
+        self._url, self._timeout = urlsplit(url), timeout
+        if self._url.scheme not in ("http", "https") or not self._url.hostname:
+            raise ValueError("the server's URL must begin with http:// or https:// and a host")
+        in_link = parse_qs(self._url.fragment.replace("+", "%2B")).get("token", [""])[0]
+        self._token = token or in_link or os.environ.get("DOPPEL_TOKEN", "")
+
+    def request(self, method: str, route: str, body: Json | None = None, **query: object) -> bytes:
+        """Any route under /api."""
+        kind = http.client.HTTPSConnection if self._url.scheme == "https" else http.client.HTTPConnection
+        connection = kind(self._url.netloc, timeout=self._timeout)
+        target = f"{self._url.path.rstrip('/')}/api/{route}" + (f"?{urlencode(query)}" if query else "")
+        try:
+            connection.request(
+                method,
+                target,
+                None if body is None else json.dumps(body).encode(),
+                {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"},
+            )
+            response = connection.getresponse()
+            content = response.read()
+        except (OSError, http.client.HTTPException) as cause:
+            raise DoppelError(
+                f"no answer from {self._url.netloc}: {cause}; is doppel serve running?"
+            ) from cause
+        finally:
+            connection.close()
+        if response.status == http.HTTPStatus.OK:
+            return content
+        is_json = response.headers.get_content_type() == "application/json"
+        refusal = json.loads(content) if is_json else {}
+        raise ServerError(refusal.get("error", response.reason), response.status, refusal.get("index"))
+
+    def _ask(self, method: str, route: str, body: Json | None = None, **query: object) -> Json:
+        return cast(Json, json.loads(self.request(method, route, body, **query)))
+
+    def status(self) -> Json:
+        return self._ask("GET", "status")
+
+    def match(self, values: Mapping[str, object]) -> list[Match]:
+        """The stored records that match this one, best first. It is not stored."""
+        return list(self._ask("POST", "match", {"values": row_text(values)})["matches"])
+
+    def add(self, rows: object) -> list[Json]:
+        """Stores a table or a list of dicts, in place of any records with the same ids. Gives each row's
+        `id`, `result` and `cluster_id`. If it fails, the rows of earlier requests stay stored."""
+        id_name = bare(self.status()["id_column"] or "id")
+
+        def record(values: Values) -> Json:
+            id = next((values.pop(name) for name in list(values) if bare(name) == id_name), None)
+            return {"values": values} | ({} if id is None else {"id": id})
+
+        records = map(record, rows_text(rows))
+        outcomes: list[Json] = []
+        while batch := list(islice(records, RECORDS_IN_A_REQUEST)):
+            try:
+                outcomes += self._ask("POST", "records", {"records": batch})["records"]
+            except ServerError as refusal:
+                if refusal.index is not None:
+                    refusal.index += len(outcomes)
+                refusal.add_note(f"The first {len(outcomes)} rows were stored.")
+                raise
+        return outcomes
+
+    def get(self, id: object) -> Record:
+        return cast(Record, self._ask("GET", "records", id=cell_text(id)))
+
+    def delete(self, *ids: object) -> Json:
+        """Erases records. Gives how many were `deleted`, and the `unknown` ids."""
+        return self._ask("POST", "records/delete", {"ids": list(map(cell_text, ids))})
+
+    def search(self, words: str, limit: int = 50) -> list[Record]:
+        return list(self._ask("GET", "search", q=words, limit=limit)["records"])
+
+    def cluster(self, id: object) -> Json:
+        """The cluster of a record: its `records`, `merged` record and `links`."""
+        return self._ask("GET", "cluster", id=cell_text(id))
+
+    def explain(self, id_a: object, id_b: object) -> Json:
+        return self._ask("GET", "explanation", a=cell_text(id_a), b=cell_text(id_b))
+
+    def review(self, count: int = 1) -> list[Question]:
+        """The pairs whose answers would teach the most."""
+        return list(self._ask("GET", "review", count=count)["questions"])
+
+    def decide(
+        self,
+        decisions: Iterable[tuple[object, object, Literal["same", "different", "unsure", "none"]]],
+        by: str = "api",
+    ) -> None:
+        """Applies all the decisions, or none of them."""
+        self._ask(
+            "POST",
+            "decisions",
+            {
+                "by": by,
+                "decisions": [
+                    {"id_a": cell_text(a), "id_b": cell_text(b), "decision": decision}
+                    for a, b, decision in decisions
+                ],
+            },
+        )
+
+    def learn(self) -> None:
+        """Judges all records again by what the decisions teach."""
+        self._ask("POST", "learn", {})
+
+    def table(self, name: str = "clusters") -> pa.Table:
+        """A result file of the state as it is now, such as `records`, with its cells as text."""
+        return read_result(io.BytesIO(self.request("GET", "download", file=f"{name}.csv")))
+
+    def report(self) -> Report:
+        page = self.request("GET", "download", file="report.html").decode()
+        return Report(self._ask("GET", "report")["report"], page)
