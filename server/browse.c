@@ -81,11 +81,12 @@ static json_t *fetch_by_id(struct call *call, uint32_t *number)
     return NULL;
 }
 
-static int add_cluster_id(struct call *call, json_t *record, uint32_t oldest)
+static int add_cluster_id(struct call *call, json_t *record, uint32_t number)
 {
     if (!topology_has(call->service->run->topology, BOLT_CLUSTERS))
         return json_object_set_new(record, "cluster_id", json_null());
-    json_t *first = fetch(call, oldest);
+    json_t *first =
+        clusters_find_oldest(call->lane->store, &number, &call->error) ? NULL : fetch(call, number);
     if (!first)
         return -1;
     json_object_set(record, "cluster_id", json_object_get(first, "id"));
@@ -96,10 +97,8 @@ static int add_cluster_id(struct call *call, json_t *record, uint32_t oldest)
 int browse_record(struct call *call)
 {
     uint32_t number;
-    return !(call->reply = fetch_by_id(call, &number)) ||
-                   clusters_find_oldest(call->lane->store, &number, &call->error)
-               ? -1
-               : add_cluster_id(call, call->reply, number);
+    call->reply = fetch_by_id(call, &number);
+    return call->reply ? add_cluster_id(call, call->reply, number) : -1;
 }
 
 /* Passes over a record that has been deleted. */
@@ -110,7 +109,7 @@ static int add_found(struct call *call, struct memory *memory, uint32_t number, 
         return -1;
     uint32_t oldest = memory->atlas.oldest.items[number];
     json_object_set_new(record, "cluster_size", json_integer(memory->atlas.sizes.items[oldest]));
-    int result = add_cluster_id(call, record, oldest);
+    int result = add_cluster_id(call, record, number);
     if (*text_in(record, "id"))
         json_array_append(found, record);
     json_decref(record);

@@ -150,7 +150,7 @@ static int read_request(struct MHD_Connection *connection, const struct exchange
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, take_parameter, call);
     if (call->code)
         return -1;
-    json_error_t fault;
+    json_error_t fault = {0};
     call->body = exchange->body.size
                      ? json_loadb(exchange->body.bytes, exchange->body.size, JSON_REJECT_DUPLICATES, &fault)
                      : json_object();

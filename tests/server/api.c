@@ -32,6 +32,7 @@ struct api api_adopt(struct process process)
     process_await_message(&process, start);
     const char *link = strstr(read_text(process.err_path), start), *token = strstr(link, "#token=");
     token = token ? token + strlen("#token=") : getenv("DOPPEL_TOKEN");
+    token = token ? token : "";
     return (struct api){process, (int)strtol(link + strlen(start), NULL, 10),
                         test_format("%.*s", (int)strcspn(token, "\n"), token)};
 }
