@@ -14,6 +14,7 @@ from pathlib import Path
 
 import parts
 import results
+import serving
 import tables
 from data import Data
 from measure import Failure
@@ -44,6 +45,7 @@ PLANS = {
     "resume": Plan(parts.resume, TOPOLOGIES, (M,)),
     "stall": Plan(parts.stall, ("jaccard",), (300 * K, M)),
     "small": Plan(parts.small, TOPOLOGIES, (K,)),
+    "serve": Plan(serving.serve, ("dedup",), (M,)),
     "frame": Plan(parts.frame, ("dedup",), (M,)),
 }
 

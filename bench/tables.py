@@ -94,6 +94,15 @@ def small_files(summary: Summary) -> Rows:
                        "Idle, % of a core": number(idle.figures["percent"])}
 
 
+def servings(summary: Summary) -> Rows:
+    titles = {"bare": "Bare request, ms", "match": "Match, ms", "crowd": "p99 under load, ms",
+              "fed": "Records fed a second", "first question": "First question, ms",
+              "next question": "Next question, ms"}
+    for label, (served,) in with_sides(summary, "served"):
+        yield label | {**{title: number(served.figures[name]) for name, title in titles.items()},
+                       "Match over bare": number(served.figures["match"] / served.figures["bare"])}
+
+
 def circumstances(results: list[Result]) -> Rows:
     for machine in dict.fromkeys(result.machine for result in results):
         commits = dict.fromkeys(result.commit for result in results if result.machine == machine)
@@ -109,7 +118,7 @@ def render(results: list[Result]) -> dict[str, str]:
     """The tables that have rows, by name."""
     summary = summarise(results)
     layouts = {"join": races, "qgrams": races, "dedup": races, "resume": resumes, "stall": stalls,
-               "small": small_files, "frame": frames}
+               "small": small_files, "frame": frames, "serve": servings}
     tables = {"machine": list(circumstances(results)),
               **{part: list(layout(cases_of(summary, part))) for part, layout in layouts.items()},
               "scaling": list(scaling(summary))}

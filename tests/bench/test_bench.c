@@ -37,7 +37,7 @@ TEST(every_part_runs_and_fills_its_table)
 
     expect_success(publish());
     const char *page = read_text("page.md");
-    const char *const tables[] = {"machine", "join", "qgrams", "dedup", "resume", "stall", "small"};
+    const char *const tables[] = {"machine", "join", "qgrams", "dedup", "resume", "stall", "small", "serve"};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         assert_contains(page, test_format("<!-- bench %s -->\n\n| ", tables[i]));
     assert_contains(read_text("scaling.svg"), "Exact join at 0.5");
