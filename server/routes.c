@@ -7,15 +7,42 @@
 #include "server/study.h"
 
 #define API "/api/"
+#define SCRIPT "text/javascript; charset=utf-8"
 
 EMBED(served_page, "server/page/index.html");
 EMBED(served_script, "server/page/page.js");
+EMBED(served_api, "server/page/api.js");
+EMBED(served_audit, "server/page/audit.js");
+EMBED(served_cluster, "server/page/cluster.js");
+EMBED(served_clusters, "server/page/clusters.js");
+EMBED(served_corrections, "server/page/corrections.js");
+EMBED(served_download, "server/page/download.js");
+EMBED(served_elements, "server/page/elements.js");
+EMBED(served_estimate, "server/page/estimate.js");
+EMBED(served_interview, "server/page/interview.js");
+EMBED(served_overview, "server/page/overview.js");
+EMBED(served_review, "server/page/review.js");
+EMBED(served_values, "server/page/values.js");
+EMBED(served_waterfall, "server/page/waterfall.js");
 EMBED(served_style, "server/page/page.css");
 EMBED(served_description, "server/openapi.json");
 
 const struct route routes[] = {
     {"GET", "/", .text = served_page, .type = "text/html; charset=utf-8"},
-    {"GET", "/page.js", .text = served_script, .type = "text/javascript; charset=utf-8"},
+    {"GET", "/page.js", .text = served_script, .type = SCRIPT},
+    {"GET", "/api.js", .text = served_api, .type = SCRIPT},
+    {"GET", "/audit.js", .text = served_audit, .type = SCRIPT},
+    {"GET", "/cluster.js", .text = served_cluster, .type = SCRIPT},
+    {"GET", "/clusters.js", .text = served_clusters, .type = SCRIPT},
+    {"GET", "/corrections.js", .text = served_corrections, .type = SCRIPT},
+    {"GET", "/download.js", .text = served_download, .type = SCRIPT},
+    {"GET", "/elements.js", .text = served_elements, .type = SCRIPT},
+    {"GET", "/estimate.js", .text = served_estimate, .type = SCRIPT},
+    {"GET", "/interview.js", .text = served_interview, .type = SCRIPT},
+    {"GET", "/overview.js", .text = served_overview, .type = SCRIPT},
+    {"GET", "/review.js", .text = served_review, .type = SCRIPT},
+    {"GET", "/values.js", .text = served_values, .type = SCRIPT},
+    {"GET", "/waterfall.js", .text = served_waterfall, .type = SCRIPT},
     {"GET", "/page.css", .text = served_style, .type = "text/css; charset=utf-8"},
     {"GET", "/openapi.json", .text = served_description, .type = "application/json"},
     {"GET", "/healthz", status_health, .lane = NO_LANE},

@@ -4,7 +4,7 @@
 
 #include "common/text/text.h"
 #include "report/plot.h"
-#include "tests/support/process.h"
+#include "tests/support/browser.h"
 #include "tests/support/report.h"
 #include "tests/support/test.h"
 
@@ -160,30 +160,14 @@ TEST(a_bar_is_as_tall_as_its_value)
     assert_contains(read_text("plot.svg"), "<title>a &#60; b</title>");
 }
 
-/* The page allows no script, so a second page holds it in a frame and looks at it from outside. Returns what
- * the JavaScript `expression` gives, in which `page` is the report's document and `all` finds its elements.
- */
+/* What the JavaScript `expression` gives in a window of this width. */
 static const char *ask_browser(int width, const char *expression)
 {
-    write_text(
-        "probe.html",
-        test_format(
-            "<meta charset='utf-8'><iframe src='out/report.html' width='%d' "
-            "height='900'></iframe><pre></pre><script>"
-            "onload = () => { const page = frames[0].document, all = s => [...page.querySelectorAll(s)];"
-            "document.querySelector('pre').textContent = %s; }</script>",
-            width, expression));
-    const char *browser = getenv("CHROMIUM") ? getenv("CHROMIUM") : "chromium";
-    const char *dom = process_output(WORDS(
-        browser, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-        "--disable-background-networking", "--disable-component-update", "--disable-sync",
-        "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=profile", "--allow-file-access-from-files",
-        "--dump-dom", test_format("file://%s/probe.html", test_keep(getcwd(NULL, 0))),
-        geteuid() ? NULL : "--no-sandbox"));
-    const char *start = strstr(dom, "<pre>");
-    ck_assert_msg(start, "the browser gave: %.500s", dom);
-    start += strlen("<pre>");
-    return test_format("%.*s", (int)(strstr(start, "</pre>") - start), start);
+    struct browser browser = browser_start(width);
+    browser_open(&browser, test_format("file://%s/out/report.html", test_keep(getcwd(NULL, 0))));
+    const char *answer = browser_await(&browser, test_format("all('footer').length && %s", expression));
+    browser_stop(&browser);
+    return answer;
 }
 
 TEST(a_browser_shows_the_answer_first_and_every_plot_within_a_printed_page)
@@ -195,7 +179,7 @@ TEST(a_browser_shows_the_answer_first_and_every_plot_within_a_printed_page)
                          "all('figure svg').filter(e => e.clientHeight > 100).length + ' plots',"
                          "all('#topology rect').length + ' nodes',"
                          "all('[src], [href], script').length + ' to fetch or run',"
-                         "'overflows ' + (page.documentElement.scrollWidth > 690)].join(', ')"),
+                         "'overflows ' + (document.documentElement.scrollWidth > 690)].join(', ')"),
         "2,000 1,600 400, answer columns largest plots weights cpf topology, 4 plots, 9 nodes, 0 to fetch or "
         "run, overflows false");
 }
@@ -209,5 +193,5 @@ TEST(a_browser_shows_markup_in_the_data_as_text)
     ck_assert_str_eq(
         ask_browser(1000,
                     "encodeURI([all('img, i, u, h3 b').length, all('article dd')[0].textContent].join())"),
-        "0,%3Cimg%20src=x%3E%20'ana'%20&amp;amp;%20lima");
+        "0,%3Cimg%20src=x%3E%20'ana'%20&amp;%20lima");
 }
