@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import measure
+import soak
 from data import Data
 from measure import Command, Failure, Figures
 from results import DOPPEL, Case
@@ -129,6 +130,11 @@ def resume(setup: Setup, case: Case, _with_peer: bool) -> Run:
             raise Failure(f"{case}: the resumed run did not match a copy of a stored record")
         yield "resumed", figures
     return run
+
+
+def long_life(setup: Setup, case: Case, _with_peer: bool) -> Run:
+    setup.data.unlabelled(case.records)
+    return partial(soak.thirds, setup.doppel, setup.data, case.records)
 
 
 def await_events(process: "subprocess.Popen[bytes]") -> None:

@@ -46,6 +46,7 @@ PLANS = {
     "stall": Plan(parts.stall, ("jaccard",), (300 * K, M)),
     "small": Plan(parts.small, TOPOLOGIES, (K,)),
     "serve": Plan(serving.serve, ("dedup",), (M,)),
+    "soak": Plan(parts.long_life, ("dedup",), (100 * K,)),
     "frame": Plan(parts.frame, ("dedup",), (M,)),
 }
 

@@ -80,6 +80,15 @@ def frames(summary: Summary) -> Rows:
                        "Frame over command": number(frame.figures["wall"] / command.figures["wall"])}
 
 
+def soaks(summary: Summary) -> Rows:
+    for label, (first, last) in with_sides(summary, "first third", "last third"):
+        titles = {"memory": "Memory, MB", "disk": "Disk, MB", "restart": "Restart, s"}
+        yield label | {"Cluster F1": f"{first.figures['f1']:.4f} / {last.figures['f1']:.4f}",
+                       **{title: f"{number(first.figures[name])} / {number(last.figures[name])} "
+                                 f"({number(last.figures[name] / first.figures[name])}×)"
+                          for name, title in titles.items()}}
+
+
 def stalls(summary: Summary) -> Rows:
     for label, (stalled, free) in with_sides(summary, "stalled", "not stalled"):
         yield label | {"Stall, s": f"{stalled.figures['seconds']:g}",
@@ -118,7 +127,7 @@ def render(results: list[Result]) -> dict[str, str]:
     """The tables that have rows, by name."""
     summary = summarise(results)
     layouts = {"join": races, "qgrams": races, "dedup": races, "resume": resumes, "stall": stalls,
-               "small": small_files, "frame": frames, "serve": servings}
+               "small": small_files, "soak": soaks, "frame": frames, "serve": servings}
     tables = {"machine": list(circumstances(results)),
               **{part: list(layout(cases_of(summary, part))) for part, layout in layouts.items()},
               "scaling": list(scaling(summary))}

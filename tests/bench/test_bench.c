@@ -28,9 +28,17 @@ static const char *result(const char *began, const char *side, int records, int 
         records, side, wall, pairs, began);
 }
 
-TEST(every_part_runs_and_fills_its_table)
+TEST(the_soak_runs_and_fills_its_table)
 {
-    struct outcome outcome = expect_success(bench("--peers", "all"));
+    expect_success(bench("--parts", "soak", "--sizes", "300"));
+    expect_success(publish());
+    assert_contains(read_text("page.md"), "<!-- bench soak -->\n\n| ");
+}
+
+TEST(the_other_parts_run_and_fill_their_tables)
+{
+    struct outcome outcome = expect_success(
+        bench("--peers", "all", "--parts", "join", "qgrams", "dedup", "resume", "stall", "small", "serve"));
     doppel_ok("run", "data/light-2000.csv", "--topology", "jaccard");
     assert_contains(outcome.out,
                     test_format("| 2,000 | 0.5 | %.0f | doppel join |", report_number("out", "pairs.count")));
