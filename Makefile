@@ -8,7 +8,7 @@
 # make fuzz       run each fuzz target for a while (see tests/fuzz/fuzz.mk)
 # make test-python  the Python package's tests (see python/python.mk)
 # make install    into PREFIX, /usr/local by default; also uninstall and deb (see packaging/install.mk)
-# make lint       clang-format, clang-tidy, mypy, flake8, eslint, tsc, shellcheck and the folder rules (make format mends the layout)
+# make lint       the formatter, the linters, the type checkers and the folder rules (make format mends the layout)
 
 VERSION := 0.1.0
 BUILD ?= build
@@ -131,7 +131,7 @@ lint:
 	@clang-format --dry-run --Werror $(SOURCES) $(TEST_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(HEADERS)
 	@flake8 --config bench/setup.cfg bench scripts
 	@mypy --strict --config-file bench/setup.cfg --cache-dir $(BUILD)/mypy --no-error-summary bench/*.py scripts/*.py
-	@NODE_PATH=/usr/share/nodejs eslint server/page
+	@NODE_PATH=/usr/share/nodejs eslint --format unix server/page
 	@tsc --project server/page
 	@shellcheck .ci/run scripts/install-packages packaging/make-deb packaging/try-install packaging/debian/p* python/try-pip
 	@+$(SUBMAKE) lint-python includes tidy
