@@ -72,7 +72,8 @@ static int admit_inputs(const struct applicant *applicant, struct error *error)
                          applicant->topology->name);
     size_t stored_fields = state->records ? state->schema.names.count : 0;
     struct schema wanted = {0};
-    int result = unite(applicant, state->records || !applicant->input_count ? &state->schema : NULL, &wanted, error);
+    int result =
+        unite(applicant, state->records || !applicant->input_count ? &state->schema : NULL, &wanted, error);
     if (!result && state->records)
         result = check_topology(applicant, error)                      ? -1
                  : columns_check_roles(&wanted, &state->schema, error) ? error_wrap(error, CONTRADICTION)
