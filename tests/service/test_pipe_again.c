@@ -99,6 +99,6 @@ TEST(a_live_pipe_is_not_held_until_it_is_as_long_as_the_last)
     send_pipe(HEADER CHANGES);
     struct process process = doppel_start("run", CHANGING, "--events");
     process_write(&process, HEADER ANA("4", "Ana Paz"));
-    assert_contains(await_event(&process, "\"id\":\"4\""), "duplicate");
+    assert_contains(await_event(&process, "\"cpf\",\"id\":\"4\""), "duplicate");
     live_stop(&process);
 }
