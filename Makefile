@@ -141,10 +141,13 @@ includes:
 
 tidy: $(OBJECTS:.o=.tidy) $(TEST_OBJECTS:.o=.tidy) $(FUZZ_OBJECTS:.o=.tidy) $(BENCH_OBJECTS:.o=.tidy)
 
+# How many steps the static analyser follows in one function. Its own default, 225000, takes seven times as long.
+ANALYSIS_STEPS ?= 30000
 # The object stands for the source and every header that it includes.
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	@echo "  TIDY $<"
-	@clang-tidy --quiet $< -- $(LANGUAGE) >$@ 2>&1 || { cat $@; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSIS_STEPS) \
+	    >$@ 2>&1 || { cat $@; exit 1; }
 
 format:
 	@clang-format -i $(SOURCES) $(TEST_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(HEADERS)
