@@ -67,7 +67,7 @@ int rewriter_step(struct rewriter *rewriter, struct store *store, uint64_t commi
     bool is_owed = removed_in > rewriter->clean;
     if (!is_owed)
         rewriter->clean_at = clock_seconds();
-    bool is_late = !rewriter->clean_at || clock_seconds() - rewriter->clean_at >= rewriter->patience;
+    bool is_late = rewriter->clean_at == 0 || clock_seconds() - rewriter->clean_at >= rewriter->patience;
     bool is_due = (is_owed && (is_late || urgent > rewriter->clean)) ||
                   files.file_bytes > MOST_FILE_PER_MEMORY * files.memory_bytes;
     if (!is_due || rewriter->is_running)

@@ -80,7 +80,7 @@ static void form_units(struct merger *merger, const enum merge_rule *rules)
 {
     enum role roles[RECORD_MOST_FIELDS];
     find_roles(merger, roles);
-    enum merge_rule usual = merger->settings->usual;
+    enum merge_rule usual = (enum merge_rule)merger->settings->usual;
     if (usual == MERGE_AUTO)
         usual = merger->newest == SCHEMA_NONE ? MERGE_COMMONEST : MERGE_NEWEST;
     size_t name = SIZE_MAX, address = SIZE_MAX;

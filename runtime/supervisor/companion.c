@@ -18,7 +18,7 @@ void companion_tend(struct companion *companion, const struct run *run)
         companion->pid = 0;
     }
     if (companion->pid > 0 ||
-        (companion->started_at && clock_seconds() - companion->started_at < PAUSE_SECONDS))
+        (companion->started_at != 0 && clock_seconds() - companion->started_at < PAUSE_SECONDS))
         return;
     companion->started_at = clock_seconds();
     if ((companion->pid = companion->start(companion->context, run)) < 0)
