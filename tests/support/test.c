@@ -135,11 +135,12 @@ int main(int count, char **words)
     }
     SRunner *runner = srunner_create(NULL);
     TCase *cases = NULL;
-    for (size_t i = 0; i < entries.count; i++) {
+    for (size_t i = 0, dealt = 0; i < entries.count; i++) {
         if (!i || strcmp(entries.items[i].file, entries.items[i - 1].file))
             cases = add_suite(runner, entries.items[i].file);
-        if (i % shares == share - 1)
-            tcase_add_loop_test(cases, entries.items[i].test, 0, entries.items[i].rounds);
+        for (int round = 0; round < entries.items[i].rounds; round++)
+            if (dealt++ % shares == share - 1)
+                tcase_add_loop_test(cases, entries.items[i].test, round, round + 1);
     }
     srunner_run_all(runner, CK_ENV);
     int run = srunner_ntests_run(runner), failed = srunner_ntests_failed(runner);
