@@ -7,6 +7,7 @@
 # make reproduce  rerun the experiments of Belinski's thesis, for docs/thesis.md
 # make fuzz       run each fuzz target for a while (see tests/fuzz/fuzz.mk)
 # make test-python  the Python package's tests (see python/python.mk)
+# make test-cluster the tests on real Storm and Kafka daemons (see storm/storm.mk)
 # make install    into PREFIX, /usr/local by default; also uninstall and deb (see packaging/install.mk)
 # make lint       the formatter, the linters, the type checkers and the folder rules (make format mends the layout)
 
@@ -134,7 +135,7 @@ lint:
 	@NODE_PATH=/usr/share/nodejs eslint --format unix server/page
 	@tsc --project server/page
 	@shellcheck .ci/run scripts/install-packages packaging/make-deb packaging/try-install packaging/debian/p* python/try-pip
-	@+$(SUBMAKE) lint-python includes tidy
+	@+$(SUBMAKE) lint-python lint-cluster includes tidy
 
 includes:
 	@python3 -B scripts/check_includes.py $(SOURCES) $(filter-out tests/%,$(HEADERS))
@@ -155,5 +156,5 @@ format:
 clean:
 	rm -rf $(BUILD)
 
-include matching/words.mk python/python.mk packaging/install.mk tests/fuzz/fuzz.mk
+include matching/words.mk python/python.mk storm/storm.mk packaging/install.mk tests/fuzz/fuzz.mk
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(FUZZ_OBJECTS:.o=.d) $(BENCH_OBJECTS:.o=.d)
