@@ -36,6 +36,7 @@ static const struct option options[] = {
     SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train"),
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),
     NEWEST_FLAG,
+    SHARDS_FLAG,
     VERBOSE_FLAG,
     SET_FLAG,
     {0},

@@ -52,6 +52,7 @@ static const struct option options[] = {
     SETTING_FLAG("redis", "redis", "URL",
                  "keep it in your own Redis: redis://[:PASSWORD@]HOST:PORT[/DB] or unix://PATH"),
     SETTING_FLAG("name", "name", "NAME", "what the Redis keys start with (default: the topology's name)"),
+    SHARDS_FLAG,
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),
     NEWEST_FLAG,
     SWITCH_FLAG("only_changed", "only_changed",

@@ -60,6 +60,7 @@ static const struct option options[] = {
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files, when it stops (default: out)"),
     NEWEST_FLAG,
     SWITCH_FLAG("events", "events", "print each result on standard output as a line of JSON when it commits"),
+    SHARDS_FLAG,
     SET_FLAG,
     {0},
 };

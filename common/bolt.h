@@ -9,6 +9,7 @@
 #include "common/base/option.h"
 #include "common/base/ratio.h"
 #include "common/containers/text_pool.h"
+#include "common/shard.h"
 #include "common/tuples/frame.h"
 #include "common/tuples/schema.h"
 
@@ -26,6 +27,7 @@ struct bolt_context {
     bool one_to_one;          /* and a cluster has at most one record of each input */
     uint64_t dropped_records; /* how many more have come, whose numbers compactions have taken out */
     struct store *store;      /* committed state, to read; NULL unless the type has `restore` */
+    struct shard shard;       /* the one member that differs among a run's bolts */
 };
 
 struct bolt {
@@ -44,6 +46,13 @@ enum bolt_trait {
     BOLT_ALLOWS_ANY_SCORE = 16, /* its pairs may score less than the join's threshold */
     BOLT_GIVES_VERDICTS = 32,   /* on each record, which its `list_verdicts` works out again for the report */
     BOLT_VETS_SETTINGS = 64,    /* its `restore` is quick, and may refuse options that are not `binding` */
+};
+
+/* How a bolt with memory divides it, in a topology with several shards. */
+enum bolt_sharding {
+    SHARDING_NONE,         /* one process sees everything */
+    SHARDING_SIDE_BY_SIDE, /* each shard has a stream of its own, as do the stateless bolts that follow */
+    SHARDING_IN_A_ROW,     /* the first shard takes the stream, the last emits, and PART_RELAY joins them */
 };
 
 /* A stored state, and where the rows of its verdicts go. */
@@ -65,6 +74,7 @@ struct bolt_type {
     bool commits;        /* it emits PART_WRITES or PART_EVENTS */
     bool stateless;      /* so several instances may share the work; each ships one piece for each it takes */
     unsigned traits;     /* of enum bolt_trait */
+    enum bolt_sharding sharding;
     const struct tuple_type *own_input, *own_output; /* where `takes` or `emits` is PART_OWN */
     const struct option *options;
     size_t settings_size;

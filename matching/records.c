@@ -6,7 +6,7 @@
 
 void records_open(struct records *records, const struct facts *facts)
 {
-    *records = (struct records){.facts = facts, .fact_count = facts_count(facts)};
+    *records = (struct records){.facts = facts, .fact_count = facts_count(facts), .scale = 1};
     records->counts = memory_zeroed(records->fact_count + 1, sizeof *records->counts);
     for (uint32_t fact = 0; fact < records->fact_count; fact++)
         tag_table_reserve(&records->counts[fact].holders, 1);
@@ -17,7 +17,8 @@ void records_close(struct records *records)
     for (uint32_t fact = 0; fact < records->fact_count; fact++)
         tag_table_free(&records->counts[fact].holders);
     free(records->counts);
-    tag_table_free(&records->distinct);
+    for (size_t i = 0; i < COUNT_OF(records->distinct); i++)
+        tag_table_free(&records->distinct[i]);
     buffer_free(&records->cells);
     array_free(&records->starts);
     *records = (struct records){0};
@@ -71,22 +72,27 @@ bool records_are_copies(const struct records *records, uint32_t a, uint32_t b)
     return size == size_of(records, b) && !memcmp(lengths_of(records, a), lengths_of(records, b), size);
 }
 
-/* A slot holds its count plus one, since 0 marks an empty slot. Returns the new count. */
+/* Returns the new count. */
 static uint32_t tally(struct tag_table *counts, uint32_t tag, int change)
 {
     tag_table_reserve(counts, 1);
     struct tag_slot *slot = tag_table_seek(counts, tag_table_home(counts, tag), tag);
+    uint32_t count = slot->value + (uint32_t)change;
     if (!slot->value)
-        tag_table_fill(counts, slot, tag, 1);
-    slot->value += (uint32_t)change;
-    return slot->value - 1;
+        tag_table_fill(counts, slot, tag, count);
+    else if (count)
+        slot->value = count;
+    else
+        tag_table_remove(counts, slot);
+    return count;
 }
 
 static uint32_t count_of(const struct records *records, uint32_t fact, uint32_t tag)
 {
     const struct tag_table *holders = &records->counts[fact].holders;
-    uint32_t value = tag_table_seek(holders, tag_table_home(holders, tag), tag)->value;
-    return value ? value - 1 : 0;
+    uint32_t count = tag_table_seek(holders, tag_table_home(holders, tag), tag)->value;
+    /* Two holders may be just the pair that is being compared, which stands for no other. */
+    return count > 2 ? 2 + records_scaled(records, count - 2) : count;
 }
 
 uint32_t records_holders(const struct records *records, uint32_t fact, struct cell text)
@@ -139,7 +145,8 @@ static bool count_record(struct records *records, const struct cell *cells, int 
         tags[fact] = (uint32_t)hash;
         __builtin_prefetch(tag_table_home(&records->counts[fact].holders, tags[fact]));
     }
-    if (tally(&records->distinct, (uint32_t)(whole >> 32), change) != (change > 0))
+    records->held_count += (uint32_t)change;
+    if (tally(&records->distinct[(uint8_t)(whole >> 24)], (uint32_t)(whole >> 32), change) != (change > 0))
         return false;
     for (uint32_t fact = 0; fact < count; fact++)
         if (cells[fact].length)
@@ -151,9 +158,14 @@ static bool count_record(struct records *records, const struct cell *cells, int 
 
 void records_add(struct records *records, const struct cell *cells)
 {
-    array_push(&records->starts, cells ? records->cells.size : RECORD_GONE);
-    if (!cells)
-        return;
+    array_push(&records->starts, RECORD_GONE);
+    if (cells)
+        records_fill(records, records_count(records) - 1, cells);
+}
+
+void records_fill(struct records *records, uint32_t record, const struct cell *cells)
+{
+    records->starts.items[record] = records->cells.size;
     buffer_append_byte(&records->cells, (char)!count_record(records, cells, 1));
     for (uint32_t fact = 0; fact < records->fact_count; fact++)
         buffer_append(&records->cells, &(uint16_t){(uint16_t)cells[fact].length}, sizeof(uint16_t));
@@ -168,14 +180,15 @@ void records_delete(struct records *records, uint32_t record)
     struct cell cells[MOST_FACTS];
     records_get(records, record, cells);
     count_record(records, cells, -1);
-    memset(lengths_of(records, record), 0, size_of(records, record));
+    size_t size = size_of(records, record);
+    memset(lengths_of(records, record), 0, size);
+    if (records->starts.items[record] + 1 + size == records->cells.size)
+        records->cells.size -= 1 + size;
     records->starts.items[record] = RECORD_GONE;
 }
 
 void records_take_back(struct records *records)
 {
-    uint64_t start = records->starts.items[records_count(records) - 1];
     records_delete(records, records_count(records) - 1);
-    records->cells.size = start == RECORD_GONE ? records->cells.size : start;
     records->starts.count--;
 }

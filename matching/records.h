@@ -3,7 +3,10 @@
  *
  * A record that repeats an earlier one in every cell is a copy, and is not counted again: a thousand copies
  * of a record do not make its name common. In the same way the words of an organisation's name count once,
- * however many records have that name. */
+ * however many records have that name.
+ *
+ * A shard holds only some of the records. They stand for the rest, so the counts that it gives are estimates.
+ */
 #pragma once
 
 #include "common/containers/tag_table.h"
@@ -18,11 +21,15 @@ struct fact_counts {
 struct records {
     const struct facts *facts;
     uint32_t fact_count;
-    struct buffer cells;       /* for each record: whether it is a copy, each cell's length, and the cells */
-    u64_array starts;          /* of each record's cells, or RECORD_GONE */
-    struct tag_table distinct; /* a hash of the whole record, to the number of its copies */
+    struct buffer cells; /* for each record: whether it is a copy, each cell's length, and the cells */
+    u64_array starts;    /* of each record's cells, or RECORD_GONE */
+    /* A hash of the whole record, to the number of its copies. More bits of the hash choose the table, since
+     * 32 alone would take one record in 43 for a copy when there are 100 million. */
+    struct tag_table distinct[256];
     struct fact_counts *counts;
     uint32_t distinct_count; /* records that are not copies */
+    uint32_t held_count;     /* all that are there */
+    double scale;            /* how many of the state's records each one here stands for */
 };
 
 #define RECORD_GONE UINT64_MAX
@@ -32,7 +39,10 @@ void records_close(struct records *records);
 
 /* Adds the next record. With NULL for its cells, it takes its number and nothing else. */
 void records_add(struct records *records, const struct cell *cells);
-/* Wipes the record's text and takes it out of the counts. */
+/* Gives cells to a record that has none. */
+void records_fill(struct records *records, uint32_t record, const struct cell *cells);
+/* Wipes the record's text and takes it out of the counts. The memory of the last to be filled is used again.
+ */
 void records_delete(struct records *records, uint32_t record);
 /* Undoes the last records_add. */
 void records_take_back(struct records *records);
@@ -66,6 +76,22 @@ void records_get(const struct records *records, uint32_t record, struct cell *ce
 struct cell records_cell(const struct records *records, uint32_t record, uint32_t fact);
 /* Whether two records that are there have the same cells. */
 bool records_are_copies(const struct records *records, uint32_t a, uint32_t b);
+
+/* The whole state's estimated count, for one of those above. */
+static inline uint32_t records_scaled(const struct records *records, uint32_t count)
+{
+    return (uint32_t)(count * records->scale);
+}
+
+static inline uint32_t records_population(const struct records *records)
+{
+    return records_scaled(records, records->distinct_count);
+}
+
+static inline uint32_t records_filled(const struct records *records, uint32_t fact)
+{
+    return records_scaled(records, records->counts[fact].filled);
+}
 
 /* How many distinct records have this as the fact's value, or as a word of it. A birth's year counts as a
  * word. */

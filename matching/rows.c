@@ -23,6 +23,7 @@ void rows_add(struct rows *rows, const struct schema *schema, const struct recor
     rows->last_input = input;
     array_push(&rows->inputs, *record->id ? input : ROW_DELETED);
     rows->live_count += *record->id != '\0';
+    rows->held_count += *record->id != '\0';
 }
 
 void rows_copy(struct rows *rows, const struct rows *from)
@@ -35,6 +36,7 @@ void rows_copy(struct rows *rows, const struct rows *from)
     for (size_t i = 0; i < from->stretches.count; i++)
         array_push(&rows->stretches, from->stretches.items[i]);
     rows->live_count = from->live_count;
+    rows->held_count = from->held_count;
     rows->last_input = from->last_input;
 }
 
@@ -45,18 +47,28 @@ struct stretch rows_stretch(const struct rows *rows, uint32_t record)
                             next < rows->stretches.count ? rows->stretches.items[next] : rows_count(rows)};
 }
 
+void rows_let_go(struct rows *rows, uint32_t record)
+{
+    size_t length = text_pool_length(&rows->texts, record);
+    rows->held_count -= rows_have(rows, record);
+    rows->inputs.items[record] |= ROW_ELSEWHERE;
+    memset((char *)text_pool_get(&rows->texts, record), 0, length);
+    if (record + 1 == rows_count(rows))
+        rows->texts.ends.items[record] = rows->texts.text.size -= length;
+}
+
 void rows_delete(struct rows *rows, uint32_t record)
 {
-    rows->live_count -= rows_have(rows, record);
+    rows->live_count -= rows_is_live(rows, record);
+    rows_let_go(rows, record);
     rows->inputs.items[record] = ROW_DELETED;
-    memset((char *)text_pool_get(&rows->texts, record), 0, text_pool_length(&rows->texts, record));
 }
 
 void rows_take_back(struct rows *rows)
 {
     uint32_t last = rows_count(rows) - 1;
     rows_delete(rows, last);
-    rows->texts.text.size -= text_pool_length(&rows->texts, last) + 1;
+    rows->texts.text.size--;
     rows->texts.ends.count = rows->inputs.count = last;
     rows->stretches.count -= rows->stretches.items[rows->stretches.count - 1] == last;
 }

@@ -37,6 +37,8 @@ enum key {
 #define LAST_RUN_FIELD "last_run"
 /* A field of KEY_META: the last batch that deleted, replaced or erased anything. */
 #define REMOVED_IN_FIELD "removed_in"
+/* A field of KEY_META: among how many shards KEY_FREQUENCIES is divided, if it ever has been. */
+#define FREQUENCY_SHARDS_FIELD "frequency_shards"
 /* Fields of KEY_META: see `dead` and `dropped` in state.h. */
 #define DEAD_FIELD "dead"
 #define DROPPED_FIELD "dropped"

@@ -1,6 +1,8 @@
 /* Blocking: keeps the term dictionary and the inverted index, and tells each new record which earlier ones
  * it must meet. Its time goes to cache misses, so it plans a run of records first and then walks the plan
- * with the memory fetched ahead. A deleted record stays a member; pair generation knows to pass it over. */
+ * with the memory fetched ahead. A deleted record stays a member; pair generation knows to pass it over.
+ *
+ * A look-up, or another shard's record, reads blocks and joins none. Members are places: see shard.h. */
 #include "bolts/blocking/bounded.h"
 #include "bolts/blocking/exact_index.h"
 #include "bolts/bolts.h"
@@ -25,13 +27,15 @@ struct settings {
 /* Where one record's share of each of the run's arrays ends. */
 struct extent {
     size_t terms, new_text, members, reads, joins;
+    bool is_stored;
 };
 
 struct blocking {
+    struct shard shard;
     struct lexicon lexicon;
     struct exact_index index;
     struct bounded_index bounded; /* used in place of `index` if block_cap is set */
-    u32_array inputs;             /* of each record, if only records of different inputs may meet */
+    u32_array inputs;             /* of each place, if only records of different inputs may meet */
     /* The run under way. Record i's share lies between extents i and i + 1. */
     struct plan plan;
     record_term_array terms;
@@ -43,26 +47,31 @@ static void plan_record(struct blocking *blocking, const struct batch *input, ui
                         struct extent *extent)
 {
     size_t first = blocking->terms.count;
-    if (batch_has(input, BATCH_QUERY))
-        lexicon_look_up_record(&blocking->lexicon, &blocking->terms);
+    uint32_t place = shard_place(blocking->shard, record);
+    bool is_stored = !batch_has(input, BATCH_QUERY) && shard_is_dealt(blocking->shard, record);
+    if (is_stored)
+        lexicon_add_record(&blocking->lexicon, place, &blocking->terms, &blocking->new_text);
+    else if (batch_has(input, BATCH_REPLAY))
+        lexicon_skip_record(&blocking->lexicon);
     else
-        lexicon_add_record(&blocking->lexicon, record, &blocking->terms, &blocking->new_text);
+        lexicon_look_up_record(&blocking->lexicon, &blocking->terms);
     uint32_t count = (uint32_t)(blocking->terms.count - first);
 
     struct plan *plan = &blocking->plan;
     bool is_exact = !blocking->bounded.cap;
     if (!is_exact)
-        bounded_plan(&blocking->bounded, &blocking->lexicon, blocking->terms.items + first, count, record,
+        bounded_plan(&blocking->bounded, &blocking->lexicon, blocking->terms.items + first, count, place,
                      plan);
     if (is_exact && count && !batch_has(input, BATCH_REPLAY))
         exact_index_plan_probe(&blocking->index, &blocking->lexicon, blocking->terms.items + first, count,
                                plan);
     size_t reads = plan->steps.count;
-    if (is_exact && count && !batch_has(input, BATCH_QUERY))
+    if (is_exact && count && is_stored)
         exact_index_plan_entry(&blocking->index, &blocking->lexicon, blocking->terms.items + first, count,
                                plan);
-    *extent = (struct extent){blocking->terms.count, blocking->new_text.size, plan->members.count, reads,
-                              plan->steps.count};
+    *extent = (struct extent){blocking->terms.count, blocking->new_text.size,
+                              plan->members.count,   reads,
+                              plan->steps.count,     is_stored};
 }
 
 static inline struct step step_with_prefetch(const struct plan *plan, size_t at)
@@ -85,14 +94,14 @@ static void read_exact_blocks(const struct plan *plan, const struct extent *star
     }
 }
 
-static void visit_bounded_blocks(struct blocking *blocking, uint32_t record, const struct extent *start,
+static void visit_bounded_blocks(struct blocking *blocking, uint32_t place, const struct extent *start,
                                  struct batch *output)
 {
     const struct plan *plan = &blocking->plan;
     for (size_t at = start->joins; at < start[1].reads; at++) {
         if (at + SLOT_LEAD < plan->steps.count)
             bounded_prefetch(&blocking->bounded, plan->steps.items[at + SLOT_LEAD].key);
-        bounded_visit(&blocking->bounded, plan->steps.items[at].key, record, !batch_has(output, BATCH_QUERY),
+        bounded_visit(&blocking->bounded, plan->steps.items[at].key, place, start[1].is_stored,
                       &output->parts[PART_BLOCKS]);
     }
 }
@@ -130,7 +139,7 @@ static void emit_record(struct blocking *blocking, uint32_t record, const struct
         buffer_append(out, blocking->plan.members.items + start->members,
                       (end->members - start->members) * sizeof(uint32_t));
     if (blocking->bounded.cap)
-        visit_bounded_blocks(blocking, record, start, output);
+        visit_bounded_blocks(blocking, shard_place(blocking->shard, record), start, output);
     else
         read_exact_blocks(&blocking->plan, start, out);
     size_t count = batch_has(output, BATCH_REPLAY) ? 0 : (out->size - members_start) / sizeof(uint32_t);
@@ -141,13 +150,13 @@ static void emit_record(struct blocking *blocking, uint32_t record, const struct
     blocked->member_count = (uint32_t)count;
 }
 
-static void join_blocks(const struct plan *plan, uint32_t record, const struct extent *extent)
+static void join_blocks(const struct plan *plan, uint32_t place, const struct extent *extent)
 {
     if (extent->joins > extent->reads)
         tag_table_reserve(&plan->steps.items[extent->reads].table->keys, extent->joins - extent->reads);
     for (size_t at = extent->reads; at < extent->joins; at++) {
         struct step step = step_with_prefetch(plan, at);
-        block_table_add(step.table, step.key, record);
+        block_table_add(step.table, step.key, place);
     }
 }
 
@@ -157,7 +166,8 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     struct extent *extents = blocking->extents;
     const char *lines = input->parts[PART_TERMS].bytes;
     if (((const struct settings *)bolt->settings)->across_inputs && !batch_has(input, BATCH_QUERY))
-        for (uint32_t i = 0; i < input->header.record_count; i++)
+        while (blocking->inputs.count <
+               shard_place(blocking->shard, input->header.first_record + input->header.record_count))
             array_push(&blocking->inputs, input->header.input);
     for (uint32_t done = 0, run; done < input->header.record_count; done += run) {
         uint32_t first = input->header.first_record + done;
@@ -172,10 +182,10 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
             if (batch_ship_if_full(output, error))
                 return -1;
             emit_record(blocking, first + i, &extents[i], output);
-            join_blocks(&blocking->plan, first + i, &extents[i + 1]);
+            join_blocks(&blocking->plan, shard_place(blocking->shard, first + i), &extents[i + 1]);
             /* The bounded search joins each block as it reads it. */
             size_t reads = extents[i + 1].reads - extents[i].joins;
-            bool joins_as_read = blocking->bounded.cap && !batch_has(input, BATCH_QUERY);
+            bool joins_as_read = blocking->bounded.cap && extents[i + 1].is_stored;
             bolt->counters[COUNTER_BLOCKS_READ] += reads;
             bolt->counters[COUNTER_BLOCKS_JOINED] +=
                 joins_as_read ? reads : extents[i + 1].joins - extents[i + 1].reads;
@@ -190,6 +200,7 @@ static int open_blocking(struct bolt *bolt, struct error *error)
 {
     (void)error;
     struct blocking *blocking = bolt->state = memory_zeroed(1, sizeof *blocking);
+    blocking->shard = bolt->context->shard;
     exact_index_init(&blocking->index, bolt->context->threshold,
                      ((const struct settings *)bolt->settings)->class_records);
     blocking->bounded.cap = (uint32_t)((const struct settings *)bolt->settings)->block_cap;
@@ -228,6 +239,7 @@ const struct bolt_type blocking_bolt = {
     .takes = PART_TERMS,
     .emits = PART_BLOCKS,
     .traits = BOLT_HAS_PRIORITY, /* in the exact join it has the most work */
+    .sharding = SHARDING_SIDE_BY_SIDE,
     .options = options,
     .settings_size = sizeof(struct settings),
     .counters = {[COUNTER_TERMS] = "distinct_terms",

@@ -5,6 +5,7 @@
 void lexicon_free(struct lexicon *lexicon)
 {
     dictionary_free(&lexicon->dictionary);
+    dictionary_free(&lexicon->unknown);
     array_free(&lexicon->terms);
     array_free(&lexicon->words);
 }
@@ -119,18 +120,24 @@ void lexicon_add_record(struct lexicon *lexicon, uint32_t record, record_term_ar
 
 void lexicon_look_up_record(struct lexicon *lexicon, record_term_array *terms)
 {
-    struct dictionary unknown = {0};
+    struct dictionary *unknown = &lexicon->unknown;
     size_t first = terms->count;
     lexicon->readings++;
+    dictionary_clear(unknown);
     for (const struct word *word; (word = next_word(lexicon));) {
-        uint32_t id = dictionary_find(&lexicon->dictionary, word->text, word->length);
-        uint32_t next_unknown = dictionary_count(&unknown);
+        uint32_t id = dictionary_find_hashed(&lexicon->dictionary, word->text, word->length, word->hash);
+        uint32_t next_unknown = dictionary_count(unknown);
         if (id != DICTIONARY_ABSENT)
             take_term(lexicon, id, terms);
-        else if (dictionary_add(&unknown, word->text, word->length) == next_unknown)
+        else if (dictionary_add_hashed(unknown, word->text, word->length, word->hash) == next_unknown)
             array_push(terms, {(uint32_t)lexicon->terms.count + next_unknown, (uint32_t)word->hash, 0});
     }
     if (terms->count > first)
         sort_rarest_first(terms->items + first, terms->count - first);
-    dictionary_free(&unknown);
+}
+
+void lexicon_skip_record(struct lexicon *lexicon)
+{
+    while (next_word(lexicon))
+        ;
 }

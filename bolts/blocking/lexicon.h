@@ -25,6 +25,7 @@ typedef ARRAY(struct record_term) record_term_array;
 
 struct lexicon {
     struct dictionary dictionary;
+    struct dictionary unknown; /* the words of the record that is being looked up */
     ARRAY(struct term) terms;
     uint32_t readings;
     ARRAY(struct word {
@@ -49,3 +50,6 @@ void lexicon_add_record(struct lexicon *lexicon, uint32_t record, record_term_ar
 
 /* The same for a record that is only looked up. Unknown terms get ids that no term has yet. */
 void lexicon_look_up_record(struct lexicon *lexicon, record_term_array *terms);
+
+/* Passes over the next prepared record. */
+void lexicon_skip_record(struct lexicon *lexicon);

@@ -12,6 +12,30 @@ void frequencies_free(struct frequencies *frequencies)
     array_free(&frequencies->risen);
 }
 
+int frequencies_restore(struct frequencies *frequencies, struct store *store, struct error *error)
+{
+    uint64_t shards;
+    if (store_hash_get_number(store, KEY_META, FREQUENCY_SHARDS_FIELD, &shards, error))
+        return -1;
+    frequencies->is_resharded = (shards ? shards : 1) != shard_count(frequencies->shard);
+    return 0;
+}
+
+void frequencies_claim(struct frequencies *frequencies, struct buffer *writes)
+{
+    if (!frequencies->is_resharded)
+        return;
+    frequencies->is_resharded = false;
+    /* All the shards do this in the same batch, and the committer applies the first one's writes first. */
+    if (!frequencies->shard.index) {
+        write_begin(writes, WRITE_DEL, KEY_FREQUENCIES);
+        write_number_field(writes, KEY_META, FREQUENCY_SHARDS_FIELD, shard_count(frequencies->shard));
+    }
+    for (uint32_t id = 0; id < frequencies->terms.count; id++)
+        if (frequencies->terms.items[id].count >= frequencies->least_stored)
+            array_push(&frequencies->urgent, id);
+}
+
 static void set_count(struct frequencies *frequencies, struct frequency *term, uint32_t count)
 {
     if (frequency_rank(count) != frequency_rank(term->count))
@@ -63,15 +87,21 @@ static void write_command(const struct frequencies *frequencies, enum write_verb
                           size_t count, struct buffer *writes)
 {
     struct write write = write_begin(writes, verb, KEY_FREQUENCIES);
+    struct buffer field = {0};
     for (size_t i = 0; i < count; i++) {
         uint32_t frequency = frequencies->terms.items[ids[i]].count;
         if ((frequency >= frequencies->least_stored) != (verb == WRITE_HSET))
             continue;
-        write_add(write, text_pool_get(&frequencies->text, ids[i]),
-                  text_pool_length(&frequencies->text, ids[i]));
+        field.size = 0;
+        buffer_append(&field, text_pool_get(&frequencies->text, ids[i]),
+                      text_pool_length(&frequencies->text, ids[i]));
+        if (frequencies->shard.others)
+            buffer_format(&field, " %u", frequencies->shard.index + 1);
+        write_add(write, field.bytes, field.size);
         if (verb == WRITE_HSET)
             write_add_number(write, frequency);
     }
+    buffer_free(&field);
 }
 
 static int write_terms(const struct frequencies *frequencies, u32_array *ids, struct batch *output,

@@ -5,15 +5,20 @@
  *
  * Writing every increment would cost Redis more than the whole join. So a term is written when its count
  * reaches `least_stored` and when a deletion lowers it, and counts that rose further are written together,
- * later. A replay marks them all as risen, which repairs whatever a crash cut off. */
+ * later. A replay marks them all as risen, which repairs whatever a crash cut off.
+ *
+ * Each shard counts its own records. Where there are several, a field in Redis is the term, a space, and the
+ * shard's number. */
 #pragma once
 
 #include <stdbool.h>
 
 #include "common/base/numbers.h"
 #include "common/containers/text_pool.h"
+#include "common/shard.h"
 #include "common/tuples/batch.h"
 #include "common/tuples/pair.h"
+#include "redis/store.h"
 
 struct frequency {
     uint32_t count;
@@ -27,9 +32,16 @@ struct frequencies {
     uint32_t least_stored; /* a term that fewer records have is not in Redis */
     uint32_t moment;       /* goes up with each record counted or discounted */
     u32_array urgent, risen;
+    struct shard shard;
+    bool is_resharded; /* Redis has the counts of another number of shards */
 };
 
 void frequencies_free(struct frequencies *frequencies);
+
+int frequencies_restore(struct frequencies *frequencies, struct store *store, struct error *error);
+/* Call it after the replay and before any other write. If the number of shards has changed, the stored counts
+ * are dropped, and all become urgent. */
+void frequencies_claim(struct frequencies *frequencies, struct buffer *writes);
 
 /* Counts one record. `new_text` names the ids not seen before, in order. */
 void frequencies_count(struct frequencies *frequencies, const uint32_t *ids, uint32_t count,

@@ -1,5 +1,8 @@
 /* Pair generation: counts term frequencies, turns a record's block members into distinct pairs, and sends
- * each pair on with both records' terms, rarest first. */
+ * each pair on with both records' terms, rarest first.
+ *
+ * The term sets go by place (see shard.h). A look-up, or another shard's record, has the next place for a
+ * moment, and is not counted. */
 #include "bolts/bolts.h"
 #include "bolts/pairs/shortlist.h"
 #include "common/base/clock.h"
@@ -30,10 +33,10 @@ struct pairs {
     double written_at;
 };
 
-static void take_keys(struct bolt *bolt, uint32_t record, term_key *keys)
+static void take_keys(struct bolt *bolt, uint32_t place, term_key *keys)
 {
     struct pairs *pairs = bolt->state;
-    bool reordered = term_sets_keys(&pairs->sets, &pairs->frequencies, record, keys);
+    bool reordered = term_sets_keys(&pairs->sets, &pairs->frequencies, place, keys);
     bolt->counters[reordered ? COUNTER_REORDERINGS : COUNTER_REORDERINGS_AVOIDED]++;
 }
 
@@ -55,7 +58,7 @@ static size_t sift_by_footprint(struct pairs *pairs, const struct blocked_record
 }
 
 /* Leaves in `partners` the distinct members that may match, ascending. */
-static void find_partners(struct bolt *bolt, const struct blocked_record *blocked)
+static void find_partners(struct bolt *bolt, const struct blocked_record *blocked, uint32_t place)
 {
     const struct settings *settings = bolt->settings;
     struct pairs *pairs = bolt->state;
@@ -64,7 +67,7 @@ static void find_partners(struct bolt *bolt, const struct blocked_record *blocke
     pairs->partners.count = 0;
     uint32_t *partners = array_reserve(&pairs->partners, count);
     if (settings->signature)
-        count = signatures_sift(signatures, &signatures[blocked->record], bolt->context->threshold,
+        count = signatures_sift(signatures, &signatures[place], bolt->context->threshold,
                                 blocked_members(blocked), count, partners);
     else
         memcpy(partners, blocked_members(blocked), count * sizeof *partners);
@@ -76,38 +79,41 @@ static void find_partners(struct bolt *bolt, const struct blocked_record *blocke
         count = kept;
     }
     if (settings->candidates)
-        count = shortlist_cut(&pairs->shortlist, blocked->record, partners, count);
+        count = shortlist_cut(&pairs->shortlist, place, partners, count);
     sort_u32(partners, count);
     pairs->partners.count = count;
 }
 
-static int emit_pairs(struct bolt *bolt, struct pair_side later, struct batch *output, struct error *error)
+static int emit_pairs(struct bolt *bolt, struct pair_side later, uint32_t place, struct batch *output,
+                      struct error *error)
 {
     struct pairs *pairs = bolt->state;
     term_key *later_keys = array_reserve(&pairs->later_keys, later.term_count);
     if (pairs->partners.count)
-        take_keys(bolt, later.record, later_keys);
+        take_keys(bolt, place, later_keys);
     for (size_t i = 0; i < pairs->partners.count; i++) {
-        struct pair_side earlier = {pairs->partners.items[i],
+        struct pair_side earlier = {shard_record_at(bolt->context->shard, pairs->partners.items[i]),
                                     term_sets_size(&pairs->sets, pairs->partners.items[i])};
         if (!earlier.term_count)
             continue; /* deleted */
         if (batch_ship_if_full(output, error))
             return -1;
         struct pair *pair = pair_append(&output->parts[PART_PAIRS], earlier, later);
-        take_keys(bolt, earlier.record, pair->keys);
+        take_keys(bolt, pairs->partners.items[i], pair->keys);
         memcpy(pair->keys + earlier.term_count, later_keys, later.term_count * sizeof *later_keys);
     }
     return 0;
 }
 
-static void delete_records(struct pairs *pairs, const struct batch *input)
+static void delete_records(struct pairs *pairs, struct shard shard, const struct batch *input)
 {
     for (size_t i = 0; i < BATCH_COUNT(input, PART_DELETIONS, uint32_t); i++) {
-        uint32_t record = BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i];
-        frequencies_discount(&pairs->frequencies, term_sets_ids(&pairs->sets, record),
-                             term_sets_size(&pairs->sets, record));
-        term_sets_erase(&pairs->sets, record);
+        uint32_t record = BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i], place = shard_place(shard, record);
+        if (!shard_is_dealt(shard, record))
+            continue;
+        frequencies_discount(&pairs->frequencies, term_sets_ids(&pairs->sets, place),
+                             term_sets_size(&pairs->sets, place));
+        term_sets_erase(&pairs->sets, place);
     }
 }
 
@@ -123,20 +129,25 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     struct pairs *pairs = bolt->state;
     bool is_query = batch_has(input, BATCH_QUERY);
     pairs->shortlist.takes_any = is_query;
-    delete_records(pairs, input);
+    delete_records(pairs, bolt->context->shard, input);
+    if (!batch_has(input, BATCH_REPLAY | BATCH_QUERY))
+        frequencies_claim(&pairs->frequencies, &output->parts[PART_WRITES]);
     for (const struct blocked_record *blocked = NULL;
          (blocked = blocked_next(&input->parts[PART_BLOCKS], blocked));) {
         const struct blocked_record *next = blocked_next(&input->parts[PART_BLOCKS], blocked);
         if (next)
             frequencies_prefetch(&pairs->frequencies, next->words, next->term_count);
-        if (!is_query)
+        bool is_stored = !is_query && shard_is_dealt(bolt->context->shard, blocked->record);
+        uint32_t place = (uint32_t)pairs->sets.sets.count;
+        pairs->shortlist.is_uncounted = !is_stored;
+        if (is_stored)
             frequencies_count(&pairs->frequencies, blocked->words, blocked->term_count,
                               blocked_new_terms(blocked));
         term_sets_add(&pairs->sets, blocked->words, blocked->term_count);
-        find_partners(bolt, blocked);
-        if (emit_pairs(bolt, (struct pair_side){blocked->record, blocked->term_count}, output, error))
+        find_partners(bolt, blocked, place);
+        if (emit_pairs(bolt, (struct pair_side){blocked->record, blocked->term_count}, place, output, error))
             return -1;
-        if (is_query)
+        if (!is_stored)
             term_sets_drop_last(&pairs->sets);
     }
     if (frequencies_write_urgent(&pairs->frequencies, output, error))
@@ -152,8 +163,15 @@ static int open_pairs(struct bolt *bolt, struct error *error)
     pairs->shortlist = (struct shortlist){&pairs->sets, &pairs->frequencies,
                                           .most = ((const struct settings *)bolt->settings)->candidates};
     pairs->written_at = clock_seconds();
+    pairs->frequencies.shard = bolt->context->shard;
     pairs->frequencies.least_stored = (uint32_t)((const struct settings *)bolt->settings)->least_frequency;
     return 0;
+}
+
+static int restore(struct bolt *bolt, struct error *error)
+{
+    struct pairs *pairs = bolt->state;
+    return frequencies_restore(&pairs->frequencies, bolt->context->store, error);
 }
 
 static void close_pairs(struct bolt *bolt)
@@ -187,12 +205,14 @@ const struct bolt_type pairs_bolt = {
     .also_takes = PART_BIT(PART_DELETIONS),
     .commits = true,
     .traits = BOLT_FORMS_PAIRS,
+    .sharding = SHARDING_SIDE_BY_SIDE,
     .options = options,
     .settings_size = sizeof(struct settings),
     .counters = {[COUNTER_REORDERINGS] = "reorderings",
                  [COUNTER_REORDERINGS_AVOIDED] = "reorderings_avoided",
                  [COUNTER_DROPPED_BY_SIGNATURE] = "dropped_by_signature"},
     .open = open_pairs,
+    .restore = restore,
     .execute = execute,
     .flush = flush,
     .close = close_pairs,

@@ -50,6 +50,7 @@ static uint32_t weigh_terms(struct shortlist *shortlist, uint32_t record)
     uint32_t total = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t holders = ids[i] < frequencies->terms.count ? frequencies->terms.items[ids[i]].count : 0;
+        holders += shortlist->is_uncounted;
         uint32_t rarity = rarity_of(holders, record + 1);
         *slot_of(shortlist, ids[i]) = (struct weighed_term){ids[i], rarity};
         total += holders > 1 ? rarity : 0;

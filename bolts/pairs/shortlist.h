@@ -13,6 +13,7 @@ struct shortlist {
     const struct frequencies *frequencies;
     size_t most;
     bool takes_any; /* fill the list, however little is shared: for a look-up, which may give few columns */
+    bool is_uncounted;                /* the record is not in the frequencies */
     ARRAY(struct weighed_term) terms; /* the record's, as a hash table */
     u64_array ranked;
 };

@@ -65,7 +65,8 @@ static int require_same_words(struct words *words, const char *folder, struct er
 static int keep_pair(void *matcher, const struct match *pair, struct error *error)
 {
     (void)error;
-    matcher_keep(matcher, *pair);
+    if (matcher_owns(matcher, pair->earlier))
+        matcher_keep(matcher, *pair);
     return 0;
 }
 
@@ -120,18 +121,62 @@ int score_restore(struct score_memory *memory, const struct score_settings *sett
                : restore_pairs(memory, context, is_of_state_1, error);
 }
 
+int score_adopt_model(struct score_memory *memory, const struct score_settings *settings, const char *json,
+                      struct error *error)
+{
+    struct matcher *matcher = &memory->matcher;
+    uint64_t digest = profile_digest(&matcher->model.profile);
+    struct buffer text = {0};
+    buffer_append_text(&text, json);
+    int result = read_model(&matcher->model, &text, settings, error);
+    buffer_free(&text);
+    if (result)
+        return error_wrap(error, "the first shard's model");
+    lesson_prepare(matcher, digest);
+    return 0;
+}
+
+struct invitation {
+    struct guests *guests;
+    const struct schema *schema;
+};
+
+static int invite(void *context, const struct record *record, struct error *error)
+{
+    (void)error;
+    const struct invitation *invitation = context;
+    guests_add(invitation->guests, invitation->schema, record);
+    return 0;
+}
+
+int score_fetch_guests(const struct score_memory *memory, const struct bolt_context *context,
+                       struct guests *guests, struct error *error)
+{
+    u32_array wanted = guests_wanted(&memory->matcher);
+    uint64_t stored = 0;
+    int result =
+        wanted.count ? store_hash_get_number(context->store, KEY_META, "records", &stored, error) : 0;
+    for (size_t i = 0; !result && i < wanted.count && wanted.items[i] < stored; i++)
+        result = rows_each_record(context->store, context->schema, wanted.items[i], 1, invite,
+                                  &(struct invitation){guests, context->schema}, error);
+    array_free(&wanted);
+    return result;
+}
+
 void score_store(struct score_memory *memory, struct buffer *writes)
 {
     const struct graph *kept = &memory->matcher.kept;
-    if (memory->model_is_new) {
+    /* All the shards get a new model in the same batch, and the first one's writes are applied first. */
+    if (memory->model_is_new && !memory->matcher.settings.shard.index) {
         struct buffer json = {0};
         model_write(&memory->matcher.model, &json);
         write_field(writes, KEY_MODEL, MODEL_FIELD, buffer_text(&json));
         buffer_free(&json);
         write_begin(writes, WRITE_DEL, KEY_CANDIDATES);
-        memory->stored_pairs = 0;
-        memory->model_is_new = false;
     }
+    if (memory->model_is_new)
+        memory->stored_pairs = 0;
+    memory->model_is_new = false;
     match_array pairs = {0};
     for (; memory->stored_pairs < kept->edges.count; memory->stored_pairs++)
         array_push(&pairs, kept->edges.items[memory->stored_pairs].match);

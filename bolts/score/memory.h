@@ -3,7 +3,7 @@
 
 #include "bolts/score/settings.h"
 #include "common/bolt.h"
-#include "matching/matcher/matcher.h"
+#include "matching/matcher/lesson.h"
 
 struct score_memory {
     struct matcher matcher;
@@ -14,5 +14,11 @@ struct score_memory {
 /* Loads the given model or the stored one, the user's word lists, and the kept pairs. */
 int score_restore(struct score_memory *memory, const struct score_settings *settings,
                   const struct bolt_context *context, struct error *error);
+/* For a shard after the first: begins a lesson with the model that the first has learnt. */
+int score_adopt_model(struct score_memory *memory, const struct score_settings *settings, const char *json,
+                      struct error *error);
+/* For the first: reads from Redis the other shards' records that people have answered about. */
+int score_fetch_guests(const struct score_memory *memory, const struct bolt_context *context,
+                       struct guests *guests, struct error *error);
 /* Adds the writes that are due. */
 void score_store(struct score_memory *memory, struct buffer *writes);

@@ -1,7 +1,12 @@
-/* Score: turns candidate pairs into matches, each with the probability that it is one entity. */
+/* Score: turns candidate pairs into matches, each with the probability that it is one entity.
+ *
+ * Its shards stand in a row. The first takes all the candidates and learns the models, and each hands the
+ * next what it has said, the candidates that it does not own, and each new model. So every shard changes its
+ * model at the same record, and the last emits one stream, in order, as a single process would. */
 #include "bolts/bolts.h"
 #include "bolts/score/memory.h"
-#include "matching/matcher/lesson.h"
+#include "common/tuples/relay.h"
+#include "matching/model/json.h"
 
 enum {
     COMPARED,
@@ -9,67 +14,9 @@ enum {
     MODELS
 };
 
-static const struct option options[] = {
-    {.name = "threshold",
-     .type = OPTION_REAL,
-     .offset = offsetof(struct score_settings, threshold),
-     .preset = "0.5",
-     .least = 0,
-     .most = 1,
-     .help = "the least probability of a match",
-     .binding = true},
-    {.name = "warm_up",
-     .type = OPTION_INTEGER,
-     .offset = offsetof(struct score_settings, warm_up),
-     .preset = "65536",
-     .least = 1,
-     .most = 1 << 22,
-     .help = "records to learn from before any is scored",
-     .binding = true},
-    {.name = "model",
-     .type = OPTION_TEXT,
-     .offset = offsetof(struct score_settings, model),
-     .value_name = "FILE",
-     .help = "a model from doppel train, to use in place of learning",
-     .is_local = true},
-    {.name = "entity",
-     .type = OPTION_CHOICE,
-     .offset = offsetof(struct score_settings, overrides.entity),
-     .preset = "auto",
-     .choices = entity_names,
-     .help = "what a row stands for",
-     .binding = true},
-    {.name = "roles",
-     .type = OPTION_MAP,
-     .offset = offsetof(struct score_settings, overrides.roles),
-     .help = "a column's role in place of the inferred one, such as birth_date or none",
-     .binding = true},
-    {.name = "words",
-     .type = OPTION_TEXT,
-     .offset = offsetof(struct score_settings, words),
-     .value_name = "DIR",
-     .help = "a folder of lines to add to the word lists, such as nicknames.txt",
-     .is_local = true},
-    {.name = "kinds",
-     .type = OPTION_MAP,
-     .offset = offsetof(struct score_settings, overrides.kinds),
-     .help = "a column's kind in place of the inferred one: text, code, date or exact",
-     .binding = true},
-    {.name = "weights",
-     .type = OPTION_MAP,
-     .offset = offsetof(struct score_settings, overrides.weights),
-     .help = "a factor on a column's weights, from 0 to 10",
-     .binding = true},
-    {.name = "same_if_equal",
-     .type = OPTION_LIST,
-     .offset = offsetof(struct score_settings, overrides.same_if_equal),
-     .help = "columns in which equal values force a match",
-     .binding = true},
-    {0},
-};
-
 struct score {
     struct score_memory memory;
+    struct matcher aside; /* open, if it has a model, until a batch comes that is no look-up */
     /* A batch's records come with its first piece, and each must wait for the last of its candidates. */
     struct buffer records;
     struct record_cursor waiting;
@@ -85,7 +32,7 @@ static int open_score(struct bolt *bolt, struct error *error)
     struct score *score = bolt->state = memory_zeroed(1, sizeof *score);
     matcher_open(&score->memory.matcher, context->schema,
                  (struct matcher_settings){settings->threshold, settings->warm_up, context->across_inputs,
-                                           context->one_to_one, context->dropped_records});
+                                           context->one_to_one, context->dropped_records, context->shard});
     return overrides_apply(&settings->overrides, &score->memory.matcher.model.profile, error);
 }
 
@@ -95,13 +42,21 @@ static int restore(struct bolt *bolt, struct error *error)
     return score_restore(&score->memory, bolt->settings, bolt->context, error);
 }
 
+static void say(const struct bolt *bolt, const struct match *match, struct batch *output)
+{
+    if (shard_is_last(bolt->context->shard))
+        buffer_append(&output->parts[PART_MATCHES], match, sizeof *match);
+    else
+        note_append(&output->parts[PART_RELAY], NOTE_VERDICT, *match, NULL, 0);
+}
+
 static int pass_on(struct bolt *bolt, struct batch *output, struct error *error)
 {
     struct score *score = bolt->state;
     for (size_t at = 0; at < score->said.size; at += sizeof(struct match)) {
         const struct match *match = (const void *)(score->said.bytes + at);
         bolt->counters[MATCHED] += match->kind == MATCH_LINK;
-        buffer_append(&output->parts[PART_MATCHES], match, sizeof *match);
+        say(bolt, match, output);
         if (batch_ship_if_full(output, error))
             return -1;
     }
@@ -111,22 +66,66 @@ static int pass_on(struct bolt *bolt, struct batch *output, struct error *error)
     return 0;
 }
 
-static void take_lesson(struct bolt *bolt)
+/* The model leaves at once, so that the shards judge their pairs again at the same time. */
+static int relay_model(const struct bolt *bolt, struct batch *output, struct error *error)
 {
-    struct score *score = bolt->state;
-    lesson_take(&score->memory.matcher, &score->said);
-    score->memory.model_is_new = true;
-    bolt->counters[MODELS]++;
+    const struct matcher *matcher = &((const struct score *)bolt->state)->memory.matcher;
+    if (shard_is_last(bolt->context->shard))
+        return 0;
+    struct buffer json = {0};
+    model_write(&matcher->model, &json);
+    note_append(&output->parts[PART_RELAY], NOTE_MODEL, (struct match){.later = rows_count(&matcher->rows)},
+                json.bytes, json.size);
+    buffer_free(&json);
+    return output->ship(output, error);
 }
 
-static void look_up(struct score *score, const struct record *record)
+/* The shards' revisions become one: the last shard's beginning, everyone's pairs, and the first one's end. */
+static int revise(struct bolt *bolt, struct batch *output, struct error *error)
 {
-    struct matcher *matcher = &score->memory.matcher, aside;
-    if (!matcher->has_model)
-        lesson_take_aside(matcher, &aside);
-    matcher_look_up(matcher->has_model ? matcher : &aside, record, &score->candidates, &score->said);
-    if (!matcher->has_model)
-        matcher_close(&aside);
+    struct score *score = bolt->state;
+    if (relay_model(bolt, output, error))
+        return -1;
+    lesson_revise(&score->memory.matcher, &score->said);
+    score->said.size -= bolt->context->shard.index ? sizeof(struct match) : 0;
+    score->memory.model_is_new = true;
+    return pass_on(bolt, output, error);
+}
+
+static int take_lesson(struct bolt *bolt, struct batch *output, struct error *error)
+{
+    struct score *score = bolt->state;
+    struct guests guests = {0};
+    int result = score_fetch_guests(&score->memory, bolt->context, &guests, error);
+    if (!result)
+        lesson_learn(&score->memory.matcher, &guests);
+    guests_free(&guests);
+    bolt->counters[MODELS]++;
+    return result ? -1 : revise(bolt, output, error);
+}
+
+static bool learns(const struct bolt *bolt)
+{
+    return !bolt->context->shard.index;
+}
+
+/* During the warm-up the first shard owns every record, and answers from a matcher that it sets aside. */
+static void look_up(struct bolt *bolt, const struct record *record)
+{
+    struct score *score = bolt->state;
+    struct matcher *matcher = &score->memory.matcher;
+    if (!matcher->has_model && !learns(bolt))
+        return;
+    if (!matcher->has_model && !score->aside.has_model)
+        lesson_take_aside(matcher, &score->aside);
+    matcher_look_up(matcher->has_model ? matcher : &score->aside, record, &score->candidates, &score->said);
+}
+
+static void drop_aside(struct score *score)
+{
+    if (score->aside.has_model)
+        matcher_close(&score->aside);
+    score->aside.has_model = false;
 }
 
 static int take_records_before(struct bolt *bolt, uint32_t end, struct batch *output, struct error *error)
@@ -136,14 +135,15 @@ static int take_records_before(struct bolt *bolt, uint32_t end, struct batch *ou
     struct record record;
     while (score->waiting.number < end && record_next(&score->waiting, &record)) {
         if (batch_has(output, BATCH_QUERY)) {
-            look_up(score, &record);
+            look_up(bolt, &record);
         } else if (batch_has(output, BATCH_REPLAY)) {
             matcher_remember(matcher, &record, output->header.input);
         } else {
             score->has_added = true;
             matcher_add(matcher, &record, output->header.input, &score->candidates, &score->said);
-            if (lesson_is_due(matcher))
-                take_lesson(bolt);
+            if (pass_on(bolt, output, error) ||
+                (learns(bolt) && lesson_is_due(matcher) && take_lesson(bolt, output, error)))
+                return -1;
         }
         score->candidates.count = 0;
         if (pass_on(bolt, output, error))
@@ -168,33 +168,70 @@ static void store(struct score *score, struct batch *output)
         score_store(&score->memory, &output->parts[PART_WRITES]);
 }
 
+static int take_candidate(struct bolt *bolt, struct match pair, struct batch *output, struct error *error)
+{
+    struct score *score = bolt->state;
+    if (take_records_before(bolt, pair.later, output, error))
+        return -1;
+    if (matcher_owns(&score->memory.matcher, pair.earlier)) {
+        array_push(&score->candidates, pair.earlier);
+        return 0;
+    }
+    note_append(&output->parts[PART_RELAY], NOTE_CANDIDATE, pair, NULL, 0);
+    return batch_ship_if_full(output, error);
+}
+
+static int take_note(struct bolt *bolt, const struct note *note, struct batch *output, struct error *error)
+{
+    struct score *score = bolt->state;
+    if (note->kind == NOTE_CANDIDATE)
+        return take_candidate(bolt, note->match, output, error);
+    if (take_records_before(bolt, note->match.later, output, error))
+        return -1;
+    if (note->kind == NOTE_MODEL)
+        return score_adopt_model(&score->memory, bolt->settings, note->text_bytes ? note->text : "", error)
+                   ? -1
+                   : revise(bolt, output, error);
+    if (note->match.kind != MATCH_REVISION_BEGINS)
+        say(bolt, &note->match, output);
+    return 0;
+}
+
+/* The links that take a deleted record's place go in the first piece, where its deletion is too. */
+static void delete_records(struct bolt *bolt, const struct batch *input, struct batch *output)
+{
+    struct score *score = bolt->state;
+    for (size_t i = 0; i < BATCH_COUNT(input, PART_DELETIONS, uint32_t); i++)
+        matcher_delete(&score->memory.matcher, BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i], &score->said);
+    for (size_t at = 0; at < score->said.size; at += sizeof(struct match))
+        say(bolt, (const void *)(score->said.bytes + at), output);
+    score->said.size = 0;
+}
+
 static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
 {
     struct score *score = bolt->state;
+    if (!batch_has(input, BATCH_QUERY))
+        drop_aside(score);
     ledger_take(&score->memory.matcher.decisions, input);
     score->was_asked |= batch_has(input, BATCH_ASKED);
-    /* The links that take a deleted record's place go in the first piece, where its deletion is too. */
-    for (size_t i = 0; i < BATCH_COUNT(input, PART_DELETIONS, uint32_t); i++)
-        matcher_delete(&score->memory.matcher, BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i],
-                       &output->parts[PART_MATCHES]);
+    delete_records(bolt, input, output);
     if (input->parts[PART_RECORDS].size)
         keep_records(bolt, input);
-    for (size_t i = 0; i < BATCH_COUNT(input, PART_MATCHES, struct match); i++) {
-        struct match pair = BATCH_ITEMS(input, PART_MATCHES, struct match)[i];
-        if (take_records_before(bolt, pair.later, output, error))
+    for (size_t i = 0; i < BATCH_COUNT(input, PART_MATCHES, struct match); i++)
+        if (take_candidate(bolt, BATCH_ITEMS(input, PART_MATCHES, struct match)[i], output, error))
             return -1;
-        array_push(&score->candidates, pair.earlier);
-    }
+    for (const struct note *note = NULL; (note = note_next(&input->parts[PART_RELAY], note));)
+        if (take_note(bolt, note, output, error))
+            return -1;
     if (batch_has(input, BATCH_MORE))
         return 0;
     if (take_records_before(bolt, UINT32_MAX, output, error))
         return -1;
     const struct matcher *matcher = &score->memory.matcher;
-    if (batch_has(input, BATCH_LEARN) && matcher->has_model && !matcher->model.fixed) {
-        take_lesson(bolt);
-        if (pass_on(bolt, output, error))
-            return -1;
-    }
+    if (batch_has(input, BATCH_LEARN) && learns(bolt) && matcher->has_model && !matcher->model.fixed &&
+        take_lesson(bolt, output, error))
+        return -1;
     store(score, output);
     return 0;
 }
@@ -204,14 +241,13 @@ static int flush(struct bolt *bolt, struct batch *output, struct error *error)
 {
     struct score *score = bolt->state;
     const struct matcher *matcher = &score->memory.matcher;
-    if (batch_has(output, BATCH_REPLAY | BATCH_QUERY) ||
+    if (batch_has(output, BATCH_REPLAY | BATCH_QUERY) || !learns(bolt) ||
         (!lesson_is_awaited(matcher) && !batch_has(output, BATCH_END | BATCH_SETTLE)))
         return 0;
     if (!lesson_is_due_at_end(matcher) &&
         !((score->has_added || !score->was_asked) && lesson_has_new_answers(matcher)))
         return 0;
-    take_lesson(bolt);
-    int result = pass_on(bolt, output, error);
+    int result = take_lesson(bolt, output, error);
     store(score, output);
     return result;
 }
@@ -219,6 +255,7 @@ static int flush(struct bolt *bolt, struct batch *output, struct error *error)
 static void close_score(struct bolt *bolt)
 {
     struct score *score = bolt->state;
+    drop_aside(score);
     matcher_close(&score->memory.matcher);
     buffer_free(&score->records);
     buffer_free(&score->said);
@@ -234,7 +271,8 @@ const struct bolt_type score_bolt = {
     .also_takes = PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS) | PART_BIT(PART_DECISIONS),
     .commits = true,
     .traits = BOLT_SCORES | BOLT_HAS_PRIORITY,
-    .options = options,
+    .sharding = SHARDING_IN_A_ROW,
+    .options = score_options,
     .settings_size = sizeof(struct score_settings),
     .counters = {[COMPARED] = "compared", [MATCHED] = "matched", [MODELS] = "models_learnt"},
     .open = open_score,

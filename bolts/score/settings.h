@@ -1,8 +1,11 @@
 /* What the user can tell the score bolt. score.c has the table of options. */
 #pragma once
 
+#include "common/base/option.h"
 #include "matching/profile/overrides.h"
 #include "matching/words.h"
+
+extern const struct option score_options[];
 
 struct score_settings {
     double threshold;

@@ -1,5 +1,7 @@
 #include "common/containers/dictionary.h"
 
+#define FEW_SLOTS 256
+
 /* Most strings are a few bytes, for which this beats a call to memcmp. */
 static inline bool differ(const char *a, const char *b, size_t length)
 {
@@ -33,12 +35,23 @@ uint32_t dictionary_add_hashed(struct dictionary *dictionary, const char *text, 
     return slot->value - 1;
 }
 
-uint32_t dictionary_find(const struct dictionary *dictionary, const char *text, size_t length)
+uint32_t dictionary_find_hashed(const struct dictionary *dictionary, const char *text, size_t length,
+                                uint64_t hash)
 {
     if (!dictionary->table.slots)
         return DICTIONARY_ABSENT;
-    uint32_t value = locate(dictionary, text, length, (uint32_t)(hash_bytes(text, length) >> 32))->value;
+    uint32_t value = locate(dictionary, text, length, (uint32_t)(hash >> 32))->value;
     return value ? value - 1 : DICTIONARY_ABSENT;
+}
+
+void dictionary_clear(struct dictionary *dictionary)
+{
+    if (dictionary->table.capacity > FEW_SLOTS)
+        tag_table_free(&dictionary->table);
+    else if (dictionary->table.count)
+        memset(dictionary->table.slots, 0, dictionary->table.capacity * sizeof *dictionary->table.slots);
+    dictionary->table.count = 0;
+    text_pool_clear(&dictionary->entries);
 }
 
 void dictionary_free(struct dictionary *dictionary)

@@ -16,12 +16,20 @@ struct dictionary {
  */
 uint32_t dictionary_add_hashed(struct dictionary *dictionary, const char *text, size_t length, uint64_t hash);
 /* The string's number, or DICTIONARY_ABSENT. */
-uint32_t dictionary_find(const struct dictionary *dictionary, const char *text, size_t length);
+uint32_t dictionary_find_hashed(const struct dictionary *dictionary, const char *text, size_t length,
+                                uint64_t hash);
+/* Empties it, in a time that follows its content and not the most that it ever held. */
+void dictionary_clear(struct dictionary *dictionary);
 void dictionary_free(struct dictionary *dictionary);
 
 static inline uint32_t dictionary_add(struct dictionary *dictionary, const char *text, size_t length)
 {
     return dictionary_add_hashed(dictionary, text, length, hash_bytes(text, length));
+}
+
+static inline uint32_t dictionary_find(const struct dictionary *dictionary, const char *text, size_t length)
+{
+    return dictionary_find_hashed(dictionary, text, length, hash_bytes(text, length));
 }
 
 static inline uint32_t dictionary_count(const struct dictionary *dictionary)

@@ -25,6 +25,7 @@ enum part {
     PART_EVENTS,    /* for the sinks: see event.h */
     PART_DECISIONS, /* struct decision, for each that has been made or withdrawn: see decision.h */
     PART_AGES,      /* the ages of those new records that are updates: see ages.h */
+    PART_RELAY,     /* from one shard of a bolt to the next: see relay.h */
     PART_COUNT,
 };
 
@@ -35,7 +36,7 @@ enum batch_flag {
     BATCH_REPLAY = 2, /* stored records at start-up: rebuild memory, and emit no results or writes */
     BATCH_QUIET = 4,  /* a live source has had nothing to say for a while */
     BATCH_END = 8,    /* the last batch of the run */
-    BATCH_QUERY = 16, /* one record to look up: emit its matches, and remember and write nothing */
+    BATCH_QUERY = 16, /* records to look up: emit their matches, and remember and write nothing */
     BATCH_ASKED = 32, /* someone waits to hear that it has gone through */
     BATCH_LEARN = 64, /* learn from the decisions now, and judge every pair again */
     /* The state has been compacted, and `first_record` records will be replayed. The batch is empty. A bolt

@@ -10,7 +10,7 @@
 struct blocked_record {
     uint32_t record;
     uint32_t term_count;   /* distinct */
-    uint32_t member_count; /* in no order, with repeats */
+    uint32_t member_count; /* in no order, with repeats; each is a place: see shard.h */
     uint32_t text_words;   /* the text of the terms that are new, NUL after each, padded to whole words */
     uint32_t words[];      /* term ids, then that text, then members */
 };

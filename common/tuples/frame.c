@@ -5,6 +5,7 @@
 #include "common/tuples/decision.h"
 #include "common/tuples/pair.h"
 #include "common/tuples/record.h"
+#include "common/tuples/relay.h"
 
 static size_t read_records(const void *bytes, size_t size, struct tuple *tuple)
 {
@@ -66,6 +67,16 @@ static size_t read_decision(const void *bytes, size_t size, struct tuple *tuple)
     return sizeof(struct decision);
 }
 
+static size_t read_note(const void *bytes, size_t size, struct tuple *tuple)
+{
+    (void)tuple;
+    const struct note *note = bytes;
+    if (size < sizeof *note || note->kind >= NOTE_KIND_COUNT || note->text_bytes % 8 ||
+        note->text_bytes > size - sizeof *note || (note->text_bytes && note->text[note->text_bytes - 1]))
+        return 0;
+    return sizeof *note + note->text_bytes;
+}
+
 const struct tuple_type part_tuples[PART_COUNT + 1] = {
     [PART_RECORDS] = {"records", read_records},
     [PART_DELETIONS] = {"deletions", read_number},
@@ -77,6 +88,7 @@ const struct tuple_type part_tuples[PART_COUNT + 1] = {
     [PART_EVENTS] = {"events", read_lines},
     [PART_DECISIONS] = {"decisions", read_decision},
     [PART_AGES] = {"ages", read_age},
+    [PART_RELAY] = {"notes", read_note},
     [PART_COUNT] = {"nothing", NULL},
 };
 

@@ -140,7 +140,7 @@ static struct agreement compare_cells(struct field field, enum fact_kind kind, s
                                      ? compare_equal_cells(field, kind, a)
                                      : methods[kind].compare(field, a, b);
     if (agreement.level == LEVEL_EQUAL && (kind == FACT_EMAIL || kind == FACT_PHONE || kind == FACT_ID)) {
-        float seen = log2f((float)(field.records->counts[field.fact].filled + IMAGINED_RECORDS));
+        float seen = log2f((float)(records_filled(field.records, field.fact) + IMAGINED_RECORDS));
         float unseen = fminf(MOST_UNSEEN_BITS, 3 * (float)min_u32(a.length, b.length) - seen);
         if (unseen > 0 && (float)agreement.rarity >= (seen - log2f(FEW_HOLDERS)) * BIT)
             agreement.rarity = (int16_t)(agreement.rarity + (int)(unseen * BIT));

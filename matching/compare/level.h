@@ -76,7 +76,7 @@ static inline float rarity_among(uint32_t holders, uint32_t all)
 static inline float rarity_of(struct field field, struct cell text)
 {
     return rarity_among(records_holders(field.records, field.fact, text),
-                        field.records->counts[field.fact].filled);
+                        records_filled(field.records, field.fact));
 }
 
 /* Of two spellings, the commoner is likely the right one. */

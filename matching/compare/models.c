@@ -35,7 +35,7 @@ static struct numbers_found find_numbers(struct field field, struct cell numbers
         struct cell number = cell_take_word(&numbers);
         bool is_long = number.length >= SHORTEST_MODEL, is_listed = cell_has_word(others, number);
         bool is_model = is_long && records_holders(field.records, field.fact, number) <=
-                                       FEW_HOLDERS + field.records->distinct_count / 2000;
+                                       FEW_HOLDERS + records_population(field.records) / 2000;
         if (!is_listed && !cell_has_word(text, number) &&
             !(is_long && memmem(letters, letter_count, number.text, number.length))) {
             note_lacking(&found.lacking, number);

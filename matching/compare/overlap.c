@@ -32,7 +32,7 @@ struct slot {
 static float weight_of(struct field field, struct cell word)
 {
     float rarity = rarity_among(records_bags_with(field.records, field.fact, word),
-                                field.records->counts[field.fact].values);
+                                records_scaled(field.records, field.records->counts[field.fact].values));
     return fmaxf(LEAST_WEIGHT, fminf(rarity, BITS_PER_LETTER * (float)word.length));
 }
 

@@ -302,7 +302,7 @@ static bool is_listed(struct field field, struct cell name)
 static bool is_unheard_of(struct field field, struct cell name)
 {
     return name.length == 1 || ((uint64_t)records_holders(field.records, field.fact, name) * UNHEARD_ONE_IN <
-                                    field.records->counts[field.fact].filled &&
+                                    records_filled(field.records, field.fact) &&
                                 !is_listed(field, name));
 }
 
@@ -325,7 +325,7 @@ void compare_garbled_names(struct field field, const struct cell *a, const struc
             continue;
         if (resemble(field, a[fact], b[fact]))
             agreements[fact] = near_agreement(field, LEVEL_RESEMBLES, a[fact], b[fact]);
-        else if (kind == FACT_GIVEN && field.records->counts[fact].filled > UNHEARD_ONE_IN &&
+        else if (kind == FACT_GIVEN && records_filled(field.records, fact) > UNHEARD_ONE_IN &&
                  (is_unheard_of(field, a[fact]) || is_unheard_of(field, b[fact])))
             agreements[fact] = agreement_of(LEVEL_UNHEARD_OF, 0);
     }

@@ -29,6 +29,8 @@ static bool is_hopeless(const struct matcher *matcher, struct match pair)
 
 void judge_consider(struct matcher *matcher, uint32_t a, uint32_t b)
 {
+    if (!matcher_owns(matcher, min_u32(a, b)))
+        return;
     struct match pair = judge_prepare(matcher, a, b);
     if (!is_hopeless(matcher, pair))
         graph_add(&matcher->kept, pair);
@@ -102,7 +104,7 @@ bool judge_pair(struct matcher *matcher, const struct model *model, struct match
 static void judge_two_partners(struct matcher *matcher, uint32_t a, uint32_t b)
 {
     const struct edge *known = graph_find(&matcher->kept, a, b);
-    if (a == b || (known && known->match.kind != MATCH_NONE))
+    if (a == b || !matcher_owns(matcher, min_u32(a, b)) || (known && known->match.kind != MATCH_NONE))
         return;
     struct verdict verdict;
     struct match pair = known ? known->match : judge_prepare(matcher, a, b);
@@ -138,6 +140,8 @@ void judge_partners(struct matcher *matcher, uint32_t record)
 void judge_survivors(struct matcher *matcher, uint32_t record)
 {
     find_partners(matcher, record);
-    for (size_t i = 1; i < matcher->others.count; i++)
-        judge_two_partners(matcher, matcher->others.items[i - 1], matcher->others.items[i]);
+    for (size_t i = 1, before = 0; i < matcher->others.count; i++) {
+        judge_two_partners(matcher, matcher->others.items[before], matcher->others.items[i]);
+        before = matcher_owns(matcher, matcher->others.items[i]) ? i : before;
+    }
 }

@@ -6,7 +6,8 @@
 /* A pair that has not been judged, with its similarity if the model needs that. */
 struct match judge_prepare(const struct matcher *matcher, uint32_t a, uint32_t b);
 
-/* Adds such a pair to the kept ones, unless it is too unlike to be worth comparing in full. */
+/* Adds such a pair to the kept ones, unless it is another shard's or too unlike to be worth comparing in
+ * full. */
 void judge_consider(struct matcher *matcher, uint32_t a, uint32_t b);
 
 /* Fills in an agreement for each fact. The pair's lead is measured against the kept pairs of its two records.

@@ -53,16 +53,6 @@ bool lesson_has_new_answers(const struct matcher *matcher)
     return are_new && !model->fixed && matcher_arrivals(matcher) > model->records;
 }
 
-static void study_columns(struct matcher *matcher)
-{
-    struct model *model = &matcher->model;
-    uint64_t digest = profile_digest(&model->profile);
-    study_rows(&model->profile, &matcher->rows, &model->words);
-    model_reset(model);
-    if (!matcher->has_model || digest != profile_digest(&model->profile))
-        matcher_read_rows(matcher);
-}
-
 /* While the state is small, each record searches all the others again, the later ones too. After that,
  * only those do that came with columns which the model did not know. */
 static void search_again(struct matcher *matcher, uint32_t first, u64_array *keys)
@@ -79,8 +69,9 @@ static void search_again(struct matcher *matcher, uint32_t first, u64_array *key
 
 /* Leaves each pair of live records once, in order and not yet judged. `announced` gets those that were links.
  */
-static void gather_pairs(struct matcher *matcher, bool searches, u64_array *announced)
+static void gather_pairs(struct matcher *matcher, u64_array *announced)
 {
+    bool searches = matcher_arrivals(matcher) <= matcher->settings.warm_up;
     u64_array keys = {0};
     const uint32_t *inputs = matcher->rows.inputs.items;
     for (size_t i = 0; i < matcher->kept.edges.count; i++) {
@@ -107,15 +98,24 @@ static void gather_pairs(struct matcher *matcher, bool searches, u64_array *anno
 static double count_inputs(const struct rows *rows, u32_array *counts)
 {
     for (uint32_t record = 0; record < rows_count(rows); record++) {
-        while (rows_have(rows, record) && counts->count <= rows->inputs.items[record])
+        while (rows_is_live(rows, record) && counts->count <= rows_input(rows, record))
             array_push(counts, 0);
-        if (rows_have(rows, record))
-            counts->items[rows->inputs.items[record]]++;
+        if (rows_is_live(rows, record))
+            counts->items[rows_input(rows, record)]++;
     }
     double within = 0, all = (double)rows->live_count * rows->live_count + 1;
     for (size_t i = 0; i < counts->count; i++)
         within += (double)counts->items[i] * counts->items[i];
     return 1 - within / all;
+}
+
+/* For how many of all the shards' kept pairs each one of the first shard's stands. */
+static double pairs_per_kept(const struct matcher *matcher)
+{
+    size_t count = matcher->kept.edges.count, dealt = 0;
+    for (size_t i = 0; i < count; i++)
+        dealt += matcher->kept.edges.items[i].match.earlier >= matcher->settings.warm_up;
+    return dealt ? 1 + (double)dealt * matcher->settings.shard.others / (double)count : 1;
 }
 
 /* The sample takes all the pairs of some records of the smaller input, so that it has all that compete for
@@ -129,7 +129,7 @@ static void learn(struct matcher *matcher)
     u32_array sizes = {0};
     double share_across = count_inputs(&matcher->rows, &sizes);
     struct lesson lesson = {.records = records,
-                            .candidates_per_sampled = (double)step,
+                            .candidates_per_sampled = (double)step * pairs_per_kept(matcher),
                             .pair_share = matcher->settings.across_inputs ? share_across : 1,
                             .one_to_one = matcher->settings.one_to_one};
     for (size_t i = 0; i < sizes.count; i++) {
@@ -172,26 +172,49 @@ static void judge_again(struct matcher *matcher, bool keeps_all)
         judge_partners(matcher, record);
 }
 
-void lesson_take(struct matcher *matcher, struct buffer *said)
+void lesson_prepare(struct matcher *matcher, uint64_t former_digest)
 {
-    struct revision revision = {0};
-    uint64_t records = matcher_arrivals(matcher);
-    study_columns(matcher);
-    gather_pairs(matcher, records <= matcher->settings.warm_up, &revision.before);
-    learn(matcher);
-    teach_model(matcher);
-    judge_again(matcher, records < matcher->settings.warm_up);
-    matcher->model.format = MODEL_FORMAT;
-    matcher->model.records = records;
-    matcher->model.links = matcher->link_count;
+    if (!matcher->has_model || former_digest != profile_digest(&matcher->model.profile))
+        matcher_read_rows(matcher);
+    gather_pairs(matcher, &matcher->announced);
+}
 
-    struct buffer unheard = {0};
-    revision.records = rows_count(&matcher->rows);
-    revision_begin(&revision, said ? said : &unheard);
+void lesson_learn(struct matcher *matcher, const struct guests *guests)
+{
+    struct model *model = &matcher->model;
+    uint64_t digest = profile_digest(&model->profile);
+    study_rows(&model->profile, &matcher->rows, &model->words);
+    model_reset(model);
+    lesson_prepare(matcher, digest);
+    learn(matcher);
+    guests_admit(guests, matcher);
+    teach_model(matcher);
+    guests_dismiss(guests, matcher);
+    model->format = MODEL_FORMAT;
+    model->records = matcher_arrivals(matcher);
+}
+
+void lesson_revise(struct matcher *matcher, struct buffer *said)
+{
+    judge_again(matcher, matcher_arrivals(matcher) < matcher->settings.warm_up);
+    matcher->model.links = matcher->link_count;
+    for (uint32_t record = rows_count(&matcher->rows); matcher->settings.shard.others && record--;)
+        matcher_release(matcher, record);
+
+    struct revision revision = {matcher->announced, .records = rows_count(&matcher->rows)};
+    matcher->announced = (u64_array){0};
+    revision_begin(&revision, said);
     for (size_t i = 0; i < matcher->kept.edges.count; i++)
         if (matcher->kept.edges.items[i].match.kind != MATCH_NONE)
             revision_add(&revision, matcher->kept.edges.items[i].match);
     revision_end(&revision);
+}
+
+void lesson_take(struct matcher *matcher)
+{
+    struct buffer unheard = {0};
+    lesson_learn(matcher, &(struct guests){0});
+    lesson_revise(matcher, &unheard);
     buffer_free(&unheard);
 }
 
@@ -209,5 +232,5 @@ void lesson_take_aside(const struct matcher *matcher, struct matcher *aside)
     rows_copy(&aside->rows, &matcher->rows);
     for (size_t i = 0; i < matcher->kept.edges.count; i++)
         matcher_keep(aside, matcher->kept.edges.items[i].match);
-    lesson_take(aside, NULL);
+    lesson_take(aside);
 }

@@ -1,9 +1,12 @@
 /* A lesson: the matcher looks at its columns again, learns a new model from all that it holds, and judges
  * every kept pair by it. What changes is said as a revision.
  *
- * Lessons come ever more seldom, so together they cost about twice the last one. */
+ * Lessons come ever more seldom, so together they cost about twice the last one.
+ *
+ * Of several shards, only the first learns. The others are given its model. */
 #pragma once
 
+#include "matching/matcher/guests.h"
 #include "matching/matcher/matcher.h"
 
 /* After a record: at the end of the warm-up, whenever the records have doubled, and whenever the links have
@@ -17,8 +20,15 @@ bool lesson_is_due_at_end(const struct matcher *matcher);
 /* Whether records have come since the last one, and it was learnt without some of the answers. */
 bool lesson_has_new_answers(const struct matcher *matcher);
 
-/* Replaces the model and the kept pairs. `said` may be NULL. */
-void lesson_take(struct matcher *matcher, struct buffer *said);
+/* The first half: replaces the model. `guests` are the answers' records that only other shards have. */
+void lesson_learn(struct matcher *matcher, const struct guests *guests);
+/* In place of that, where the caller has replaced a model whose profile had this digest. */
+void lesson_prepare(struct matcher *matcher, uint64_t former_digest);
+/* The second half: replaces the kept pairs. */
+void lesson_revise(struct matcher *matcher, struct buffer *said);
+
+/* Both halves, for a matcher that nobody listens to. */
+void lesson_take(struct matcher *matcher);
 
 /* Makes a second matcher that is past its warm-up, for an answer that cannot wait. */
 void lesson_take_aside(const struct matcher *matcher, struct matcher *aside);

@@ -25,8 +25,15 @@ void matcher_close(struct matcher *matcher)
     graph_free(&matcher->kept);
     ledger_free(&matcher->decisions);
     array_free(&matcher->unseen);
+    array_free(&matcher->announced);
     array_free(&matcher->others);
     array_free(&matcher->in_hand);
+}
+
+static void rescale(struct matcher *matcher)
+{
+    const struct rows *rows = &matcher->rows;
+    matcher->records.scale = rows->held_count ? (double)rows->live_count / rows->held_count : 1;
 }
 
 /* Gives the next record its cells. Returns whether it is there. */
@@ -40,6 +47,7 @@ static bool read_row(struct matcher *matcher, uint32_t record)
         reading_read(&matcher->reading, values, cells);
     }
     records_add(&matcher->records, is_there ? cells : NULL);
+    rescale(matcher);
     return is_there;
 }
 
@@ -52,7 +60,7 @@ void matcher_read_rows(struct matcher *matcher)
     index_open(&matcher->index, &matcher->records, &matcher->rows, &model->words);
     matcher->has_model = true;
     for (uint32_t record = 0; record < rows_count(&matcher->rows); record++)
-        if (read_row(matcher, record))
+        if (read_row(matcher, record) && matcher_owns(matcher, record))
             index_add(&matcher->index, record);
 }
 
@@ -70,13 +78,29 @@ static void note_first_values(struct matcher *matcher, const struct record *reco
     }
 }
 
+void matcher_release(struct matcher *matcher, uint32_t record)
+{
+    if (!rows_have(&matcher->rows, record) || matcher_needs(matcher, record))
+        return;
+    rows_let_go(&matcher->rows, record);
+    if (record < records_count(&matcher->records))
+        records_delete(&matcher->records, record);
+    rescale(matcher);
+}
+
+static void file_row(struct matcher *matcher, uint32_t record)
+{
+    if (matcher->has_model && read_row(matcher, record) && matcher_owns(matcher, record))
+        index_add(&matcher->index, record);
+}
+
 void matcher_remember(struct matcher *matcher, const struct record *record, uint32_t input)
 {
     note_first_values(matcher, record,
                       matcher->settings.dropped_records + record->number >= matcher->model.records);
     rows_add(&matcher->rows, matcher->model.profile.schema, record, input);
-    if (matcher->has_model && read_row(matcher, record->number))
-        index_add(&matcher->index, record->number);
+    matcher_release(matcher, record->number);
+    file_row(matcher, record->number);
 }
 
 static void prefetch(const struct matcher *matcher, uint32_t record)
@@ -132,7 +156,8 @@ void matcher_add(struct matcher *matcher, const struct record *record, uint32_t 
     for (size_t i = 0; i < candidates->count && matcher->has_model; i++)
         prefetch(matcher, candidates->items[i]);
     note_first_values(matcher, record, true);
-    matcher_remember(matcher, record, input);
+    rows_add(&matcher->rows, matcher->model.profile.schema, record, input);
+    file_row(matcher, record->number);
     if (!rows_have(&matcher->rows, record->number))
         return;
     keep_candidates(matcher, record->number, candidates, matcher->settings.across_inputs);
@@ -145,6 +170,7 @@ void matcher_add(struct matcher *matcher, const struct record *record, uint32_t 
         matcher_keep(matcher, matcher->in_hand.items[i]);
     judge_partners(matcher, record->number);
     say_kept(matcher, first, said);
+    matcher_release(matcher, record->number);
 }
 
 void matcher_look_up(struct matcher *matcher, const struct record *record, const u32_array *candidates,
@@ -162,21 +188,27 @@ void matcher_look_up(struct matcher *matcher, const struct record *record, const
     if (read_row(matcher, number))
         keep_candidates(matcher, number, candidates, false);
     judge_candidates(matcher, &hopeful, first, false);
-    for (size_t i = 0; i < matcher->in_hand.count; i++)
+    for (size_t i = 0; i < matcher->in_hand.count; i++) {
+        matcher->in_hand.items[i].later = record->number;
         if (matcher->in_hand.items[i].kind == MATCH_LINK)
             buffer_append(said, &matcher->in_hand.items[i], sizeof(struct match));
+    }
     records_take_back(&matcher->records);
     rows_take_back(&matcher->rows);
+    rescale(matcher);
 }
 
 void matcher_delete(struct matcher *matcher, uint32_t record, struct buffer *said)
 {
-    if (matcher->has_model && rows_have(&matcher->rows, record)) {
-        size_t first = matcher->kept.edges.count;
-        index_remove(&matcher->index, record);
-        records_delete(&matcher->records, record);
-        judge_survivors(matcher, record);
-        say_kept(matcher, first, said);
-    }
+    bool has_cells = matcher->has_model && rows_have(&matcher->rows, record);
     rows_delete(&matcher->rows, record);
+    rescale(matcher);
+    if (!has_cells)
+        return;
+    size_t first = matcher->kept.edges.count;
+    if (matcher_owns(matcher, record))
+        index_remove(&matcher->index, record);
+    records_delete(&matcher->records, record);
+    judge_survivors(matcher, record);
+    say_kept(matcher, first, said);
 }

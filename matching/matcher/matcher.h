@@ -17,13 +17,16 @@ void matcher_close(struct matcher *matcher);
 /* Reads and files every row by the model's profile. Call it whenever that has changed. */
 void matcher_read_rows(struct matcher *matcher);
 
+/* Drops the values of a record that it no longer needs. */
+void matcher_release(struct matcher *matcher, uint32_t record);
+
 /* Brings back a stored record, without judging it. */
 void matcher_remember(struct matcher *matcher, const struct record *record, uint32_t input);
 
 /* In these, `candidates` are earlier records that the caller has found, and `said` gets struct matches. */
 void matcher_add(struct matcher *matcher, const struct record *record, uint32_t input,
                  const u32_array *candidates, struct buffer *said);
-/* Says the record's links and remembers nothing. The matcher must have a model. */
+/* Says the record's links, under its own number, and remembers nothing. The matcher must have a model. */
 void matcher_look_up(struct matcher *matcher, const struct record *record, const u32_array *candidates,
                      struct buffer *said);
 /* The record may have been all that linked some others, so those are judged against each other. */

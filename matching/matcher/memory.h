@@ -1,6 +1,7 @@
 /* All that a matcher holds. */
 #pragma once
 
+#include "common/shard.h"
 #include "common/tuples/decision.h"
 #include "matching/model/glance.h"
 #include "matching/model/verdict.h"
@@ -12,6 +13,7 @@ struct matcher_settings {
     uint64_t warm_up;
     bool across_inputs, one_to_one;
     uint64_t dropped_records; /* deleted ones that have no number any more */
+    struct shard shard;
 };
 
 struct matcher {
@@ -27,11 +29,30 @@ struct matcher {
     struct ledger decisions; /* to learn from */
     u32_array unseen;        /* the columns in which no record has had a value */
     uint32_t novel_from;     /* the first record since the last lesson to fill one of them, or NO_RECORD */
+    u64_array announced;     /* during a lesson: the pair_key of each link that there was */
     uint64_t comparisons;
     struct glance glance;
     u32_array others; /* of the record in hand */
     match_array in_hand;
 };
+
+/* A record's owner has it in its index, and judges and keeps the pairs in which it is the earlier one. The
+ * first shard owns as many records as a warm-up has, so that it learns the first model from all of them. The
+ * rest go by a hash, which no pattern in the input can follow. */
+static inline bool matcher_owns(const struct matcher *matcher, uint32_t record)
+{
+    struct shard shard = matcher->settings.shard;
+    return !shard.others ||
+           shard.index == (record < matcher->settings.warm_up ? 0 : mix_u64(record) % shard_count(shard));
+}
+
+/* Whether it holds the record's values. Besides its own, a shard has the first records, so that its counts
+ * are sound from the start; those that the next lesson will search for again; and those of its kept pairs. */
+static inline bool matcher_needs(const struct matcher *matcher, uint32_t record)
+{
+    return matcher_owns(matcher, record) || record < matcher->settings.warm_up ||
+           record >= matcher->novel_from || graph_newest(&matcher->kept, record);
+}
 
 static inline void matcher_keep(struct matcher *matcher, struct match pair)
 {

@@ -24,8 +24,9 @@ static void draw_sharers(struct sample *sample, const struct model *model, const
                          uint32_t fact)
 {
     u64_array keyed = {0};
-    for (uint32_t record = 0; record < records_count(records);
-         record += records_count(records) / MOST_ROWS + 1) {
+    for (uint32_t record = 0, held = 0; record < records_count(records); record++) {
+        if (!records_have(records, record) || held++ % (records->held_count / MOST_ROWS + 1))
+            continue;
         struct cell cell =
             records_is_distinct(records, record) ? records_cell(records, record, fact) : NO_CELL;
         if (cell.length)

@@ -51,16 +51,25 @@ struct learning {
     suspect_array suspects;
 };
 
+static uint32_t draw_record(struct random *random, const struct records *records)
+{
+    uint32_t record;
+    do
+        record = random_below(random, records_count(records));
+    while (!records_have(records, record));
+    return record;
+}
+
 static void draw_strangers(struct learning *learning)
 {
     const struct records *records = learning->lesson->records;
-    uint32_t all = records_count(records);
+    uint32_t all = records->held_count;
     size_t count = min_size(min_size(MOST_STRANGERS, MOST_STRANGER_CELLS / max_u32(learning->fact_count, 1)),
                             (size_t)all * min_u32(all / 2, STRANGERS_PER_RECORD));
     struct random random = {0};
     for (size_t i = 0; i < count; i++) {
-        uint32_t one = random_below(&random, all);
-        sample_add(&learning->strangers, records, learning->model, one, random_below(&random, all));
+        uint32_t one = draw_record(&random, records);
+        sample_add(&learning->strangers, records, learning->model, one, draw_record(&random, records));
     }
 }
 
@@ -263,7 +272,7 @@ static void settle_sharing(by_level counts, double *sharing, struct belief belie
 static double most_twins(const struct learning *learning)
 {
     const struct lesson *lesson = learning->lesson;
-    double records = lesson->records->distinct_count / lesson->candidates_per_sampled;
+    double records = records_population(lesson->records) / lesson->candidates_per_sampled;
     return FEW_TWINS + MOST_TWINS * (records + 2 * learning->duplicates);
 }
 
@@ -288,7 +297,7 @@ static void settle_fact(struct learning *learning, uint32_t fact)
     shares_from_counts(u, usual, U_STRENGTH);
     bool is_main = model->rivals[RIVAL_LOOK_ALIKE].weights && fact == facts_find_main_text(&model->facts);
     if (is_main)
-        look_alikes_leave_strangers(u, learning->lesson->records->distinct_count);
+        look_alikes_leave_strangers(u, records_population(learning->lesson->records));
     settle_m(learning, fact);
     if (kind == FACT_LEAD || kind == FACT_DECISIVE) /* they say nothing against a stranger */
         memcpy(u, m, sizeof usual);
@@ -327,7 +336,7 @@ static void settle_priors(struct learning *learning, bool has_counted)
     double usual = USUAL_PARTNERS * PARTNERS_STRENGTH, duplicates = learning->duplicates + usual;
     /* Half as many pairs as records give each record one partner. */
     double pairs =
-        lesson->records->distinct_count / 2.0 * lesson->pair_share / lesson->candidates_per_sampled;
+        records_population(lesson->records) / 2.0 * lesson->pair_share / lesson->candidates_per_sampled;
     model->partners = weight_of_odds(duplicates / ((has_counted ? pairs : 0) + PARTNERS_STRENGTH));
 
     struct belief moving = belief_of_moving(model->profile.entity);
@@ -372,7 +381,7 @@ static void favour_the_left_over(struct learning *learning)
 {
     const struct lesson *lesson = learning->lesson;
     const double *sizes = lesson->two_inputs;
-    double all = lesson->records->distinct_count, pairs = all * all / 2 * lesson->pair_share;
+    double all = records_population(lesson->records), pairs = all * all / 2 * lesson->pair_share;
     double matched =
         learning->duplicates * lesson->candidates_per_sampled * fmin(1, sizes[0] * sizes[1] / pairs);
     int bonus = 0;

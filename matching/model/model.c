@@ -69,7 +69,7 @@ int weight_of_odds(double odds)
 
 int model_prior(const struct model *model, const struct records *records)
 {
-    return model->partners - weight_of_odds(max_u32(records->distinct_count, FEWEST_RECORDS));
+    return model->partners - weight_of_odds(max_u32(records_population(records), FEWEST_RECORDS));
 }
 
 static int least(int a, int b)

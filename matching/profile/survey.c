@@ -75,7 +75,7 @@ void survey_open(struct survey *survey, const struct rows *rows, uint32_t column
                  const struct words *words)
 {
     uint32_t most = max_u32(FEWEST_ROWS, min_u32(MOST_ROWS, MOST_CELLS / max_u32(column_count, 1)));
-    uint32_t wanted = min_u32(most, rows->live_count);
+    uint32_t wanted = min_u32(most, rows->held_count);
     *survey = (struct survey){0, rows->live_count, column_count,
                               memory_zeroed(column_count + 1, sizeof *survey->columns)};
     for (uint32_t column = 0; column < column_count; column++)
@@ -84,7 +84,7 @@ void survey_open(struct survey *survey, const struct rows *rows, uint32_t column
     struct buffer folded = {0};
     for (uint32_t record = 0, live = 0; survey->row_count < wanted; record++) {
         if (!rows_have(rows, record) ||
-            (uint64_t)live++ * wanted < (uint64_t)survey->row_count * rows->live_count)
+            (uint64_t)live++ * wanted < (uint64_t)survey->row_count * rows->held_count)
             continue;
         rows_get(rows, record, values, column_count);
         for (uint32_t column = 0; column < column_count; column++)

@@ -88,7 +88,7 @@ void teach_find_answers(const struct matcher *matcher, decision_array *answers)
     for (size_t i = 0; i < matcher->decisions.decisions.count; i++) {
         const struct decision *decision = &matcher->decisions.decisions.items[i];
         if (decision_teaches(decision) && decision->later < rows_count(rows) &&
-            rows_have(rows, decision->earlier) && rows_have(rows, decision->later))
+            rows_is_live(rows, decision->earlier) && rows_is_live(rows, decision->later))
             array_push(answers, *decision);
     }
     array_sort(answers, decisions_by_pair);
@@ -103,6 +103,9 @@ void teach_model(struct matcher *matcher)
     float *features = memory_zeroed(answers.count * size + 1, sizeof *features);
     for (size_t i = 0; i < answers.count; i++) {
         const struct decision *answer = &answers.items[i];
+        if (!records_have(&matcher->records, answer->earlier) ||
+            !records_have(&matcher->records, answer->later))
+            continue; /* another shard has it, and Redis not yet */
         teach_describe(matcher, judge_prepare(matcher, answer->earlier, answer->later), features + i * size);
         array_push(&examples, {features + i * size, answer->answer == ANSWER_SAME});
     }

@@ -58,7 +58,8 @@ void index_add(struct index *index, uint32_t record)
     for (size_t i = 0; i < index->keys.count; i++)
         block_table_add(&index->blocks, index->keys.items[i], record);
     while (index->key_counts.count <= record)
-        array_push(&index->key_counts, (uint8_t)min_size(index->keys.count, UINT8_MAX));
+        array_push(&index->key_counts, 0);
+    index->key_counts.items[record] = (uint8_t)min_size(index->keys.count, UINT8_MAX);
 }
 
 void index_remove(struct index *index, uint32_t record)
@@ -119,10 +120,11 @@ static uint32_t read_across(struct index *index, struct block block, uint32_t re
 static uint32_t gather(struct index *index, uint32_t record, bool across_inputs, struct effort effort)
 {
     uint32_t lone;
+    bool is_member = record < index->key_counts.count && index->key_counts.items[record];
     index->by_size.count = index->findings.count = 0;
     for (size_t i = 0; i < index->keys.count; i++) {
         struct block block = block_table_get(&index->blocks, index->keys.items[i], &lone);
-        if (block.count > 1 || (block.count && *block.members != record))
+        if (block.count > is_member)
             array_push(&index->by_size, (uint64_t)block.count << 32 | index->keys.items[i]);
     }
     sort_u64(index->by_size.items, index->by_size.count);
@@ -130,7 +132,8 @@ static uint32_t gather(struct index *index, uint32_t record, bool across_inputs,
     uint32_t i = 0;
     for (uint32_t read = 0; i < index->by_size.count && read < effort.members; i++) {
         struct block block = block_table_get(&index->blocks, (uint32_t)index->by_size.items[i], &lone);
-        float bits = log2f((float)(index->rows->live_count + 2) / (float)max_u32(block.count - 1, 1));
+        uint32_t others = 1 + records_scaled(index->records, block.count - is_member - 1);
+        float bits = log2f((float)(index->rows->live_count + 2) / (float)others);
         read += (across_inputs ? read_across : read_around)(index, block, record, effort.members_of_one_block,
                                                             bits);
     }

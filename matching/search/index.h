@@ -15,7 +15,7 @@ struct index {
     const struct rows *rows;
     const struct words *words;
     struct block_table blocks;
-    ARRAY(uint8_t) key_counts; /* by record */
+    ARRAY(uint8_t) key_counts; /* by record; 0 if it has not been added */
     /* For one search. */
     u32_array keys;
     uint32_t keyed; /* the record whose keys those are, plus one */

@@ -120,6 +120,8 @@ static void write_row(FILE *out, const struct box *box, bool has_losses)
     markup_text(out, box->id);
     if (count_in(box->figures, "parallelism") > 1)
         fprintf(out, " ×%s", GROUPED_IN(box->figures, "parallelism"));
+    if (count_in(box->figures, "shards") > 1)
+        fprintf(out, " in %s shards", GROUPED_IN(box->figures, "shards"));
     fprintf(out, "</th><td>%s</td><td>%s</td><td>%s</td>", text_grouped(in).text,
             filters ? text_grouped(in - emitted).text : "", text_grouped(emitted).text);
     if (has_losses && true_pairs_gained(box))

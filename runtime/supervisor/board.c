@@ -73,6 +73,8 @@ json_t *board_nodes_to_json(const struct board *board, const struct wiring *wiri
                                         (json_int_t)sum.tuples_in, "tuples_out", (json_int_t)sum.tuples_out,
                                         "emits", bolt_output(node->type)->name, "busy_seconds",
                                         sum.busy_seconds, "counters", counters));
+        json_object_set_new(json_array_get(nodes, i), "shards",
+                            json_integer(topology_shards_of(topology, i)));
         if (trace_is_sound(board->trace) && node->type->emits != PART_COUNT)
             json_object_set_new(json_array_get(nodes, i), "true_pairs_out",
                                 json_integer((json_int_t)sum.true_pairs_out));

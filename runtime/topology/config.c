@@ -34,6 +34,8 @@ struct option config_options[CONFIG_MOST_OPTIONS] = {
      .is_secret = true},
     {"redis_password", OPTION_TEXT, AT(redis_password),
      .help = "its password, taken as it is, in place of one in the URL", .is_secret = true},
+    {"shards", OPTION_INTEGER, AT(shards), "1", 1, MOST_SHARDS,
+     .help = "how many sets of bolts divide the records, and so the memory and the work"},
     {"batch_size", OPTION_INTEGER, AT(batch_size), "2048", 1, 1 << 20, .help = "the most rows in a batch"},
     {"queue_bytes", OPTION_INTEGER, AT(queue_bytes), "8388608", 1024, 1 << 30,
      .help = "how much may wait between two processes before the sender blocks"},

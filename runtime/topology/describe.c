@@ -44,6 +44,8 @@ void topology_print(const struct topology *topology, FILE *out)
         const struct node *node = &topology->nodes[i];
         fprintf(out, "    %s -> %s: %s", topology->nodes[node->upstream].id, node->id,
                 bolt_input(node->type)->name);
+        if (topology_shards_of(topology, i) > 1)
+            fprintf(out, ", in %u shards", topology_shards_of(topology, i));
         if (node->parallelism > 1)
             fprintf(out, ", %s over %u processes", grouping_names[node->grouping], node->parallelism);
         fputc('\n', out);

@@ -41,10 +41,10 @@ int graph_set_parallelism(struct node *node, const char *text, struct error *err
     if (option_parse(&option, &parallelism, text, error))
         return -1;
     if (parallelism > 1 && !node->type->stateless)
-        return error_set(
-            error, STATUS_USAGE,
-            "\"%s\" is stateful and must see every record; leave it at 1, and raise it on a filter instead",
-            node->id);
+        return error_set(error, STATUS_USAGE,
+                         "\"%s\" is stateful and must see every record; leave it at 1, and raise it on a "
+                         "filter, or set shards",
+                         node->id);
     node->parallelism = (uint32_t)parallelism;
     return 0;
 }
@@ -122,6 +122,40 @@ static int check_role(const struct topology *topology, size_t index, struct erro
     return 0;
 }
 
+static enum bolt_sharding sharding_of(const struct topology *topology, size_t node)
+{
+    const struct bolt_type *type = topology->nodes[node].type;
+    return type->stateless && sharding_of(topology, topology->nodes[node].upstream) == SHARDING_SIDE_BY_SIDE
+               ? SHARDING_SIDE_BY_SIDE
+               : type->sharding;
+}
+
+uint32_t topology_shards_of(const struct topology *topology, size_t node)
+{
+    return sharding_of(topology, node) ? (uint32_t)topology->config.shards : 1;
+}
+
+int graph_check_shards(const struct topology *topology, struct error *error)
+{
+    if (topology->config.shards == 1)
+        return 0;
+    bool divides = false;
+    for (size_t i = 1; i < topology->node_count; i++) {
+        const struct node *node = &topology->nodes[i];
+        divides |= sharding_of(topology, i);
+        if (!sharding_of(topology, i) && node->type->emits != PART_COUNT && node->type->takes != PART_MATCHES)
+            return error_at(
+                error, topology->source, node->line,
+                "a %s bolt cannot be divided among shards; leave shards at 1, or use the topology "
+                "jaccard or dedup",
+                node->type->name);
+    }
+    return divides ? 0
+                   : error_set(error, STATUS_USAGE,
+                               "topology \"%s\" has no bolt that shards can divide; leave shards at 1",
+                               topology->name);
+}
+
 /* Depth first, so that a chain reads in order. Returns the next free place. */
 static size_t place_subtree(const struct topology *topology, size_t node, size_t place, size_t *places)
 {
@@ -148,5 +182,5 @@ int graph_check_and_order(struct topology *topology, struct error *error)
         topology->nodes[places[i]] = unordered.nodes[i];
         topology->nodes[places[i]].upstream = places[unordered.nodes[i].upstream];
     }
-    return 0;
+    return graph_check_shards(topology, error);
 }

@@ -47,6 +47,12 @@ size_t topology_result_node(const struct topology *topology);
 /* Whether any of its bolts has the trait. */
 bool topology_has(const struct topology *topology, enum bolt_trait trait);
 
+/* Over how many shards the node runs. */
+uint32_t topology_shards_of(const struct topology *topology, size_t node);
+
+/* Refuses several shards where the bolts cannot divide the records. */
+int graph_check_shards(const struct topology *topology, struct error *error);
+
 /* Checks the streams and puts each node after its upstream. */
 int graph_check_and_order(struct topology *topology, struct error *error);
 

@@ -155,7 +155,7 @@ int topology_override(struct topology *topology, const struct text_list *sets, s
             return -1;
     }
     forget_other_home(sets, &topology->config);
-    return 0;
+    return graph_check_shards(topology, error);
 }
 
 int topology_from_json(struct topology *topology, const json_t *json, struct error *error)

@@ -1,40 +1,63 @@
 #include "runtime/topology/wiring.h"
 
+/* A node's instances follow each other, shard by shard. */
 static void add_instances(struct wiring *wiring, const struct topology *topology, size_t *first_instance)
 {
     for (size_t i = 0; i < topology->node_count; i++) {
         const struct node *node = &topology->nodes[i];
+        uint32_t shards = topology_shards_of(topology, i), count = shards * node->parallelism;
         first_instance[i] = wiring->instances.count;
-        for (uint32_t copy = 1; copy <= node->parallelism; copy++) {
+        for (uint32_t copy = 0; copy < count; copy++) {
             struct instance *instance = array_extend(&wiring->instances, 1);
-            instance->node = i;
-            snprintf(instance->name, sizeof instance->name, node->parallelism > 1 ? "%s/%u" : "%s", node->id,
-                     copy);
+            *instance = (struct instance){i, .shard = {copy / node->parallelism, shards - 1}};
+            snprintf(instance->name, sizeof instance->name, count > 1 ? "%s/%u" : "%s", node->id, copy + 1);
         }
     }
-    array_push(&wiring->instances, {COMMITTER_NODE, "committer"});
+    first_instance[topology->node_count] = wiring->instances.count;
+    array_push(&wiring->instances, {COMMITTER_NODE, .name = "committer"});
 }
 
-static void wire_bolt(struct wiring *wiring, const struct topology *topology, size_t index,
-                      const size_t *first_instance)
+static bool is_in_a_row(const struct topology *topology, const struct instance *instance)
 {
-    const struct node *node = &topology->nodes[index];
+    return topology->nodes[instance->node].type->sharding == SHARDING_IN_A_ROW;
+}
+
+static bool emits_stream(const struct topology *topology, const struct instance *instance)
+{
+    return !is_in_a_row(topology, instance) || shard_is_last(instance->shard);
+}
+
+static void wire_instance(struct wiring *wiring, const struct topology *topology, size_t to,
+                          const size_t *first_instance)
+{
+    const struct instance *receiver = &wiring->instances.items[to];
+    const struct node *node = &topology->nodes[receiver->node];
     unsigned side_parts = node->type->also_takes & ~PART_BIT(node->type->takes);
-    for (uint32_t share = 0; share < node->parallelism; share++) {
-        size_t to = first_instance[index] + share;
-        if (side_parts)
-            array_push(&wiring->wires, {0, to, side_parts, WIRE_SIDE, .share_count = 1});
-        for (uint32_t copy = 0; copy < topology->nodes[node->upstream].parallelism; copy++)
-            array_push(&wiring->wires,
-                       {first_instance[node->upstream] + copy, to, PART_BIT(node->type->takes), WIRE_STREAM,
-                        share, node->parallelism, node->grouping});
+    if (side_parts)
+        array_push(&wiring->wires, {0, to, side_parts, WIRE_SIDE, .share_count = 1});
+    if (is_in_a_row(topology, receiver) && receiver->shard.index) {
+        array_push(&wiring->wires, {to - 1, to, PART_BIT(PART_RELAY), WIRE_STREAM, .share_count = 1});
+        return;
+    }
+    bool is_side_by_side = receiver->shard.others && !is_in_a_row(topology, receiver);
+    uint32_t share = (uint32_t)(to - first_instance[receiver->node]) % node->parallelism;
+    for (size_t from = first_instance[node->upstream]; from < first_instance[node->upstream + 1]; from++) {
+        const struct instance *sender = &wiring->instances.items[from];
+        bool is_one_of_several = sender->shard.others && !is_in_a_row(topology, sender);
+        if (!emits_stream(topology, sender) ||
+            (is_one_of_several && is_side_by_side && sender->shard.index != receiver->shard.index))
+            continue;
+        array_push(&wiring->wires, {from, to, PART_BIT(node->type->takes),
+                                    is_one_of_several && !is_side_by_side ? WIRE_MERGE : WIRE_STREAM, share,
+                                    node->parallelism, node->grouping});
     }
 }
 
-static unsigned parts_to_commit(const struct topology *topology, size_t node)
+static unsigned parts_to_commit(const struct topology *topology, const struct instance *instance)
 {
+    size_t node = instance->node;
     unsigned parts = topology->nodes[node].type->commits ? PART_BIT(PART_WRITES) | PART_BIT(PART_EVENTS) : 0;
-    if (node == topology_result_node(topology))
+    if (node == topology_result_node(topology) && emits_stream(topology, instance))
         parts |= PART_BIT(PART_MATCHES);
     if (!node && config_feeds(&topology->config, NULL))
         parts |= PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS); /* for the ids in events */
@@ -44,13 +67,13 @@ static unsigned parts_to_commit(const struct topology *topology, size_t node)
 void wiring_plan(struct wiring *wiring, const struct topology *topology)
 {
     *wiring = (struct wiring){0};
-    size_t first_instance[TOPOLOGY_MOST_NODES];
+    size_t first_instance[TOPOLOGY_MOST_NODES + 1];
     add_instances(wiring, topology, first_instance);
-    for (size_t node = 1; node < topology->node_count; node++)
-        wire_bolt(wiring, topology, node, first_instance);
     size_t committer = wiring->instances.count - 1;
+    for (size_t to = 1; to < committer; to++)
+        wire_instance(wiring, topology, to, first_instance);
     for (size_t from = 0; from < committer; from++) {
-        unsigned parts = parts_to_commit(topology, wiring->instances.items[from].node);
+        unsigned parts = parts_to_commit(topology, &wiring->instances.items[from]);
         if (parts)
             array_push(&wiring->wires, {from, committer, parts, WIRE_COMMIT, .share_count = 1});
     }

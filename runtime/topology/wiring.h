@@ -11,6 +11,7 @@
 struct instance {
     size_t node; /* or COMMITTER_NODE */
     char name[80];
+    struct shard shard;
 };
 
 struct wire {
@@ -20,6 +21,7 @@ struct wire {
         WIRE_STREAM, /* one share of a stream of the topology */
         WIRE_SIDE,   /* the spout's parts, to a bolt further down */
         WIRE_COMMIT,
+        WIRE_MERGE, /* from one of several shards, which each cut a batch into pieces of their own */
     } role;
     uint32_t share, share_count;
     enum grouping grouping;

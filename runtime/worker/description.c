@@ -16,6 +16,8 @@ static const struct option members[] = {
     {"stored_records", OPTION_INTEGER, AT(stored_records), "0", 0, RECORD_MOST_NUMBER},
     {"dropped_records", OPTION_INTEGER, AT(dropped_records), "0", 0, 1ULL << 53},
     {"piece_bytes", OPTION_INTEGER, AT(piece_bytes), "262144", 1, 1 << 30},
+    {"shard", OPTION_INTEGER, AT(shard), "0", 0, MOST_SHARDS - 1},
+    {"shards", OPTION_INTEGER, AT(shards), "1", 1, MOST_SHARDS},
     {"events", OPTION_BOOL, AT(events), "false"},
     {"across_inputs", OPTION_BOOL, AT(across_inputs), "false"},
     {"one_to_one", OPTION_BOOL, AT(one_to_one), "false"},
@@ -42,6 +44,8 @@ json_t *description_write(const struct topology *topology, const struct wiring *
         .stored_records = state_built_records(state),
         .dropped_records = state->dropped,
         .piece_bytes = transport_piece_bytes(config->queue_bytes),
+        .shard = wiring->instances.items[instance].shard.index,
+        .shards = shard_count(wiring->instances.items[instance].shard),
         .events = config_feeds(config, NULL),
         .across_inputs = truth_is_across_inputs(state->topology),
         .one_to_one = topology_json_has_switch(state->topology, "one_to_one"),
@@ -60,6 +64,8 @@ int description_read(struct description *description, const json_t *json, struct
     *description = (struct description){0};
     if (options_from_json(members, description, json, error))
         return -1;
+    if (description->shard >= description->shards)
+        return error_set(error, STATUS_USAGE, "\"shard\" counts from 0, and must be less than \"shards\"");
     const struct bolt_type *const *type = bolt_types;
     while (*type && strcmp((*type)->name, description->type_name))
         type++;

@@ -109,9 +109,15 @@ static int open_and_host(struct host *host, struct error *error)
 {
     const struct description *node = &host->node;
     struct redis_address address;
-    host->context = (struct bolt_context){
-        &node->schema,       node->threshold,  (uint32_t)node->stored_records, node->events,
-        node->across_inputs, node->one_to_one, node->dropped_records,          NULL};
+    host->context = (struct bolt_context){&node->schema,
+                                          node->threshold,
+                                          (uint32_t)node->stored_records,
+                                          node->events,
+                                          node->across_inputs,
+                                          node->one_to_one,
+                                          node->dropped_records,
+                                          NULL,
+                                          {(uint32_t)node->shard, (uint32_t)node->shards - 1}};
     if (node->type->restore && (redis_address_parse(&address, node->redis, error) ||
                                 !(host->context.store = store_open(&address, node->state, error))))
         return -1;

@@ -14,14 +14,14 @@
 struct port {
     struct wire wire;
     void *socket;
-    struct batch gathered; /* the committer's: this sender's part of the batch so far */
+    struct batch gathered; /* where whole batches are received: this sender's part of the next, so far */
 };
 
 struct transport {
     void *context;
     ARRAY(struct port) in, out;
     ARRAY(zmq_pollitem_t) awaited;
-    bool is_within_batch;
+    bool is_within_batch, merges_shards;
     struct buffer share;
 };
 
@@ -53,6 +53,7 @@ static int open_port(struct transport *transport, json_t *end, struct error *err
     void *socket = zmq_socket(transport->context, sends ? ZMQ_PUSH : ZMQ_PULL);
     if (!socket)
         return fail("make a socket", error);
+    transport->merges_shards |= !sends && wire.role == WIRE_MERGE;
     array_push(sends ? &transport->out : &transport->in, {.wire = wire, .socket = socket});
     if (set_option(socket, ZMQ_LINGER, 0) ||
         set_option(socket, sends ? ZMQ_SNDHWM : ZMQ_RCVHWM, PIECES_PER_WIRE / 2) ||
@@ -124,7 +125,7 @@ static bool carries(const struct wire *wire, enum part part)
 
 static bool is_worth_sending(const struct wire *wire, const struct batch *piece)
 {
-    bool worth = wire->role != WIRE_COMMIT || !batch_has(piece, BATCH_MORE);
+    bool worth = (wire->role != WIRE_COMMIT && wire->role != WIRE_MERGE) || !batch_has(piece, BATCH_MORE);
     for (enum part part = 0; part < PART_COUNT; part++)
         worth |= carries(wire, part) && piece->parts[part].size;
     return worth;
@@ -205,6 +206,8 @@ int transport_receive_piece(struct transport *transport, const struct tuple_type
 {
     if (!transport->in.count)
         return error_set(error, STATUS_USAGE, "the worker's description has no wire to receive on");
+    if (transport->merges_shards)
+        return transport_receive_batch(transport, piece, error);
     batch_clear(piece);
     size_t received = 0, shares = 0;
     for (size_t i = 0; i < transport->in.count; i++) {

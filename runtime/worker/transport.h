@@ -22,7 +22,8 @@ void transport_close(struct transport *transport);
 int transport_send(struct transport *transport, const struct batch *piece, struct error *error);
 
 /* For a bolt: waits for the next piece from each instance upstream and merges them, in order. The first
- * piece of a batch also gets the spout's parts. `own` is the type of its PART_OWN, if it takes that. */
+ * piece of a batch also gets the spout's parts. `own` is the type of its PART_OWN, if it takes that.
+ * Where the streams of several shards meet, the piece is the whole batch. */
 int transport_receive_piece(struct transport *transport, const struct tuple_type *own, struct batch *piece,
                             struct error *error);
 

@@ -39,7 +39,7 @@ static const struct model *learn_with_duplicates(uint32_t one_in, uint64_t seed)
                                  rates[column].values;
         add_row(values, original);
     }
-    lesson_take(matcher, NULL);
+    lesson_take(matcher);
     return &matcher->model;
 }
 
