@@ -50,29 +50,53 @@ int clusters_load(struct store *store, uint64_t records, u32_array *oldest, stru
     return 0;
 }
 
-static int follow_member(void *context, size_t index, const char *value, size_t length, struct error *error)
+/* The way from one record towards the oldest of its cluster. A damaged one could go round for ever. It would
+ * come back to `mark`, which moves on ever more seldom. */
+struct chain {
+    uint32_t *record, mark;
+    char field[16];
+};
+
+/* Those that have yet to end are moved to the front. */
+struct chains {
+    struct chain *items;
+    size_t unended;
+};
+
+static int follow_chain(void *context, size_t index, const char *value, size_t length, struct error *error)
 {
-    (void)index, (void)length;
-    uint32_t *record = context;
-    uint64_t older = *record;
-    if (value && (!text_to_u64(value, &older) || older > RECORD_MOST_NUMBER))
-        return refuse_member(*record, error);
-    *record = (uint32_t)older;
+    (void)length;
+    struct chains *chains = context;
+    struct chain chain = chains->items[index];
+    uint64_t older;
+    if (!value)
+        return 0;
+    if (!text_to_u64(value, &older) || older > RECORD_MOST_NUMBER || older == chain.mark)
+        return refuse_member(*chain.record, error);
+    *chain.record = (uint32_t)older;
+    chains->items[chains->unended++] = chain;
     return 0;
 }
 
-int clusters_find_oldest(struct store *store, uint32_t *record, struct error *error)
+/* NOLINTNEXTLINE(readability-non-const-parameter): follow_chain writes to `records` */
+int clusters_find_oldest(struct store *store, uint32_t *records, size_t count, struct error *error)
 {
-    /* A damaged chain could go round for ever. It would come back to `mark`, which moves on ever more seldom.
-     */
-    for (uint32_t asked = NO_RECORD, mark = NO_RECORD, steps = 0; asked != *record; steps++) {
-        if (*record == mark)
-            return refuse_member(mark, error);
-        mark = steps & (steps - 1) ? mark : *record;
-        char field[16];
-        snprintf(field, sizeof field, "%u", asked = *record);
-        if (store_hash_get_many(store, KEY_CLUSTERS, &(const char *){field}, 1, follow_member, record, error))
-            return -1;
+    struct chains chains = {memory_zeroed(count + 1, sizeof *chains.items), count};
+    const char **fields = memory_zeroed(count + 1, sizeof *fields);
+    for (size_t i = 0; i < count; i++)
+        chains.items[i].record = &records[i];
+    int result = 0;
+    for (size_t steps = 0; !result && (count = chains.unended); steps++) {
+        for (size_t i = 0; i < count; i++) {
+            struct chain *chain = &chains.items[i];
+            chain->mark = steps & (steps - 1) ? chain->mark : *chain->record;
+            snprintf(chain->field, sizeof chain->field, "%u", *chain->record);
+            fields[i] = chain->field;
+        }
+        chains.unended = 0;
+        result = store_hash_get_many(store, KEY_CLUSTERS, fields, count, follow_chain, &chains, error);
     }
-    return 0;
+    free(chains.items);
+    free(fields);
+    return result;
 }

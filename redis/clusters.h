@@ -12,5 +12,6 @@ void clusters_write(struct buffer *writes, uint32_t record, uint32_t older);
 /* Appends, for each of the first `records` records, the oldest of its cluster. */
 int clusters_load(struct store *store, uint64_t records, u32_array *oldest, struct error *error);
 
-/* Replaces `*record` with the oldest of its cluster. */
-int clusters_find_oldest(struct store *store, uint32_t *record, struct error *error);
+/* Replaces each of the records with the oldest of its cluster, in a round trip for each step of the longest
+ * chain. */
+int clusters_find_oldest(struct store *store, uint32_t *records, size_t count, struct error *error);

@@ -79,6 +79,7 @@ struct walk {
     enum key key;   /* of a list of pairs */
     uint64_t limit; /* fields of a record, or records that a pair may name */
     size_t visited;
+    const uint32_t *picked; /* the numbers of the records that were asked for */
     struct buffer cells;
     struct record record;
 };
@@ -105,6 +106,22 @@ int rows_each_record(struct store *store, const struct schema *schema, size_t fi
     int result = store_list_each(store, KEY_RECORDS, first, count, visit_record, &walk, error);
     buffer_free(&walk.cells);
     return result || walk.visited == count ? result : refuse_row(KEY_RECORDS, first + walk.visited, error);
+}
+
+static int visit_picked(void *context, size_t index, const char *value, size_t length, struct error *error)
+{
+    uint32_t number = ((const struct walk *)context)->picked[index];
+    return value ? visit_record(context, number, value, length, error) : refuse_row(KEY_RECORDS, number, error);
+}
+
+int rows_pick_records(struct store *store, const struct schema *schema, const u32_array *numbers,
+                      record_visitor *visit, void *context, struct error *error)
+{
+    struct walk walk = {
+        .visit.record = visit, .context = context, .limit = schema->names.count, .picked = numbers->items};
+    int result = store_list_pick(store, KEY_RECORDS, numbers->items, numbers->count, visit_picked, &walk, error);
+    buffer_free(&walk.cells);
+    return result;
 }
 
 static int visit_match(void *context, size_t index, const char *value, size_t length, struct error *error)

@@ -31,6 +31,9 @@ int rows_erase_rejects(struct store *store, const struct text_list *ids, bool *f
 typedef int record_visitor(void *context, const struct record *record, struct error *error);
 int rows_each_record(struct store *store, const struct schema *schema, size_t first, size_t count,
                      record_visitor *visit, void *context, struct error *error);
+/* The same for the records that have these numbers, in their order. */
+int rows_pick_records(struct store *store, const struct schema *schema, const u32_array *numbers,
+                      record_visitor *visit, void *context, struct error *error);
 
 /* Visits the pairs among the first `records` records, deleted ones included. */
 typedef int match_visitor(void *context, const struct match *match, struct error *error);

@@ -109,6 +109,26 @@ int store_list_each(struct store *store, enum key key, size_t first, size_t coun
     return 0;
 }
 
+int store_list_pick(struct store *store, enum key key, const uint32_t *indexes, size_t count,
+                    store_visitor *visit, void *context, struct error *error)
+{
+    int result = count ? connection_refresh(store, error) : 0;
+    if (result)
+        return -1;
+    for (size_t i = 0; i < count; i++)
+        redisAppendCommand(store->context, "LRANGE %s %u %u", store->keys[key], indexes[i], indexes[i]);
+    /* Every reply is read, even after a failure, or a later command would get it. */
+    for (size_t i = 0; i < count && !(result && store->context->err); i++) {
+        redisReply *page = connection_reply(store, result ? &(struct error){0} : error);
+        if (!result)
+            result = !page            ? -1
+                     : page->elements ? visit_elements(store, page, i, visit, context, error)
+                                      : visit(context, i, NULL, 0, error);
+        reply_discard(page);
+    }
+    return result ? -1 : 0;
+}
+
 int store_hash_get_many(struct store *store, enum key key, const char *const *fields, size_t count,
                         store_visitor *visit, void *context, struct error *error)
 {

@@ -34,6 +34,10 @@ typedef int store_visitor(void *context, size_t index, const char *value, size_t
 int store_list_each(struct store *store, enum key key, size_t first, size_t count, store_visitor *visit,
                     void *context, struct error *error);
 
+/* Visits the items of a list that have these indexes, in one round trip. NULL stands for one past its end. */
+int store_list_pick(struct store *store, enum key key, const uint32_t *indexes, size_t count,
+                    store_visitor *visit, void *context, struct error *error);
+
 /* Visits the values of `count` fields of a hash, in one round trip. */
 int store_hash_get_many(struct store *store, enum key key, const char *const *fields, size_t count,
                         store_visitor *visit, void *context, struct error *error);

@@ -86,7 +86,7 @@ static int add_cluster_id(struct call *call, json_t *record, uint32_t number)
     if (!topology_has(call->service->run->topology, BOLT_CLUSTERS))
         return json_object_set_new(record, "cluster_id", json_null());
     json_t *first =
-        clusters_find_oldest(call->lane->store, &number, &call->error) ? NULL : fetch(call, number);
+        clusters_find_oldest(call->lane->store, &number, 1, &call->error) ? NULL : fetch(call, number);
     if (!first)
         return -1;
     json_object_set(record, "cluster_id", json_object_get(first, "id"));

@@ -101,15 +101,16 @@ void intake_replay(struct intake *intake, const struct record *record)
     intake->batch->header.record_count++;
 }
 
-void intake_query(struct intake *intake, const char *packed)
+const char *intake_query(struct intake *intake, const char *packed)
 {
-    record_unpack(&intake->record, packed, intake->state->schema.names.count);
+    const char *next = record_unpack(&intake->record, packed, intake->state->schema.names.count);
     struct draft draft = draft_record(intake, &intake->record);
     if (has_too_many_terms(intake, draft)) { /* as no stored record has, it is left to match none */
         intake->batch->parts[PART_TERMS].size = draft.terms_start;
         buffer_append_byte(&intake->batch->parts[PART_TERMS], '\n');
     }
     intake->batch->header.record_count++;
+    return next;
 }
 
 static bool reject(struct intake *intake, const struct input *input, const struct row *row,

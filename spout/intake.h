@@ -51,7 +51,7 @@ const char *intake_put(struct intake *intake, const char *packed, struct put *pu
 void intake_replay(struct intake *intake, const struct record *record);
 
 /* Takes a record, packed as in PART_RECORDS, that is only to be looked up. */
-void intake_query(struct intake *intake, const char *packed);
+const char *intake_query(struct intake *intake, const char *packed);
 
 /* Deletes the record with this id, which must be of an earlier batch. False if there is none. */
 bool intake_delete(struct intake *intake, const char *id);

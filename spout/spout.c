@@ -22,6 +22,7 @@ struct spout {
     struct intake intake;
     uint32_t replayed, to_replay;
     size_t replay_records; /* in the next batch: as many as seem to fit */
+    size_t most_rows;      /* in the batch that is being read */
     size_t current;        /* input */
     struct input *input;   /* that input, once it has been made to seek; otherwise NULL */
     struct checkpoint checkpoint;
@@ -166,7 +167,7 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
 
     enum read_result result = READ_ROW;
     const struct row *row = NULL;
-    for (size_t rows = 0, bytes = 0; rows < plan->batch_records && bytes < plan->batch_bytes; rows++) {
+    for (size_t rows = 0, bytes = 0; rows < spout->most_rows && bytes < plan->batch_bytes; rows++) {
         if ((result = input->type->poll(input, &row, error)) != READ_ROW ||
             !intake_row(&spout->intake, input, row, prefixes_ids ? spout->checkpoint.label : NULL))
             break;
@@ -239,12 +240,13 @@ const struct state *spout_state(const struct spout *spout)
     return &spout->state;
 }
 
-void spout_look_up(struct spout *spout, const char *packed, struct batch *batch)
+void spout_look_up(struct spout *spout, const char *packed, size_t size, struct batch *batch)
 {
     batch->header.flags |= BATCH_QUERY;
     batch->header.input = (uint32_t)spout->state.inputs; /* none of the state's */
     intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
-    intake_query(&spout->intake, packed);
+    for (const char *next = packed; next < packed + size;)
+        next = intake_query(&spout->intake, next);
 }
 
 enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size, bool *found,
@@ -316,7 +318,8 @@ enum spout_result spout_next(struct spout *spout, enum spout_order order, struct
     intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
     if (order == SPOUT_HOLD)
         return SPOUT_WAIT;
-    if (intake_expire(&spout->intake, spout->plan->batch_records))
+    spout->most_rows = min_size(spout->plan->batch_records, order == SPOUT_SIP ? SPOUT_SIP_ROWS : SIZE_MAX);
+    if (intake_expire(&spout->intake, spout->most_rows))
         return SPOUT_BATCH;
     for (; spout->current < spout->plan->input_count; spout->current++) {
         struct input *input = &spout->plan->inputs[spout->current];

@@ -26,8 +26,11 @@ enum spout_result {
     SPOUT_END,  /* nothing to send ever again */
 };
 
+#define SPOUT_SIP_ROWS 128
+
 enum spout_order {
     SPOUT_READ,
+    SPOUT_SIP,  /* read at most SPOUT_SIP_ROWS */
     SPOUT_HOLD, /* read no input for now */
     SPOUT_STOP, /* read nothing more that can be read another time, but empty the spools */
 };
@@ -45,8 +48,8 @@ enum spout_result spout_next(struct spout *spout, enum spout_order order, struct
 
 /* Once the stored records have all gone out, these may fill a batch in place of spout_next. */
 bool spout_is_restored(const struct spout *spout);
-/* `packed` is one record, as in PART_RECORDS. */
-void spout_look_up(struct spout *spout, const char *packed, struct batch *batch);
+/* Looks up records, packed as in PART_RECORDS. */
+void spout_look_up(struct spout *spout, const char *packed, size_t size, struct batch *batch);
 /* Deletes the records and rejected rows with these ids, each of which ends in NUL. Marks in `found` those
  * that had any. */
 enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size, bool *found,

@@ -63,7 +63,7 @@ struct cluster {
     u32_array unsettled; /* records whose clusters a decision or a deletion has put in question */
     bool is_revising;
     struct revision revision;
-    struct buffer query; /* the record that is being looked up */
+    struct text_pool queries; /* the records that are being looked up, packed */
 };
 
 static int open_cluster(struct bolt *bolt, struct error *error)
@@ -417,14 +417,15 @@ static void add_records(struct bolt *bolt, const struct batch *input)
 static void look_up(struct bolt *bolt, const struct batch *input, struct batch *output)
 {
     struct cluster *cluster = bolt->state;
-    if (input->parts[PART_RECORDS].size) {
-        cluster->query.size = 0;
-        buffer_append(&cluster->query, input->parts[PART_RECORDS].bytes, input->parts[PART_RECORDS].size);
-    }
+    size_t fields = bolt->context->schema->names.count;
     struct record record;
+    if (input->parts[PART_RECORDS].size)
+        text_pool_free(&cluster->queries);
+    for (struct record_cursor at = batch_records(input, fields); record_next(&at, &record);)
+        text_pool_add(&cluster->queries, record.id, (size_t)(at.next - record.id) - 1);
     for (size_t i = 0; i < BATCH_COUNT(input, PART_MATCHES, struct match); i++) {
         const struct match *link = BATCH_ITEMS(input, PART_MATCHES, struct match) + i;
-        record_unpack(&record, cluster->query.bytes, bolt->context->schema->names.count);
+        record_unpack(&record, text_pool_get(&cluster->queries, link->later - input->header.first_record), fields);
         if (cannot_link_admits(&cluster->grouping.rules, &record,
                                forest_root(&cluster->grouping.forest, link->earlier)))
             say(output, *link, MATCH_LINK);
@@ -458,7 +459,7 @@ static void close_cluster(struct bolt *bolt)
     text_pool_free(&cluster->ids);
     array_free(&cluster->revision.before);
     array_free(&cluster->unsettled);
-    buffer_free(&cluster->query);
+    text_pool_free(&cluster->queries);
     free(cluster);
 }
 

@@ -6,6 +6,7 @@
 
 #include "report/summary.h"
 #include "runtime/control/questions.h"
+#include "runtime/control/replies.h"
 #include "runtime/control/status.h"
 #include "runtime/supervisor/supervisor.h"
 
@@ -72,9 +73,12 @@ static int collect_reply(struct run *run, void *untyped, struct error *error)
     json_t **reply = untyped;
     if (run->board->mailbox.answered != run->board->mailbox.asked)
         return error_set(error, STATUS_FAILED, "stopped before there was an answer");
-    for (; !question_collect(run, reply, error); poll(NULL, 0, 10))
+    for (json_t *replies; (replies = replies_collect(run, error)); poll(NULL, 0, 10)) {
+        *reply = json_incref(json_array_get(replies, 0));
+        json_decref(replies);
         if (*reply)
             return 0;
+    }
     return -1;
 }
 
@@ -89,8 +93,10 @@ static json_t *ask_stored(const struct stored_flags *flags, enum run_purpose pur
         !stored_lend_home(&stored, flags, &topology, error)) {
         struct run run;
         if (!run_open(&run, purpose, &topology, &stored.backend, error) &&
-            !question_post(&run, request, error))
+            !question_draft(&run, request, error)) {
+            question_send(&run);
             supervise(&run, collect_reply, &reply, error);
+        }
         *was_taken = run.claim.was_refused;
         run_close(&run);
     } else {

@@ -6,6 +6,7 @@
 
 #include "common/base/log.h"
 #include "runtime/control/questions.h"
+#include "runtime/control/replies.h"
 #include "runtime/control/status.h"
 
 #define MOST_LINE_BYTES ((size_t)256 << 20)
@@ -123,21 +124,32 @@ void control_accept(struct control *control, struct run *run)
     }
 }
 
+static void post_first_askers(struct control *control, struct run *run)
+{
+    struct error mistake;
+    while (control->askers.count && question_draft(run, control->askers.items[0].request, &mistake))
+        dismiss_first_asker(control, refusal(&mistake));
+    if (!control->askers.count)
+        return;
+    for (size_t i = 1; i < control->askers.count && question_join(run, control->askers.items[i].request);)
+        i++;
+    question_send(run);
+    control->is_posted = true;
+}
+
 int control_answer(struct control *control, struct run *run, struct error *error)
 {
-    while (control->askers.count && !run->is_recovering) {
-        struct error mistake;
-        if (!control->is_posted && question_post(run, control->askers.items[0].request, &mistake)) {
-            dismiss_first_asker(control, refusal(&mistake));
-            continue;
-        }
-        control->is_posted = true;
-        json_t *reply;
-        if (question_collect(run, &reply, error))
+    if (run->is_recovering)
+        return 0;
+    if (control->is_posted) {
+        json_t *replies = replies_collect(run, error);
+        if (!replies)
             return -1;
-        if (!reply)
-            break;
-        dismiss_first_asker(control, reply);
+        for (size_t i = 0; i < json_array_size(replies); i++)
+            dismiss_first_asker(control, json_incref(json_array_get(replies, i)));
+        json_decref(replies);
     }
+    if (!control->is_posted)
+        post_first_askers(control, run);
     return 0;
 }

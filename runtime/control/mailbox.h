@@ -10,10 +10,11 @@
 
 #define MAILBOX_BYTES (1 << 20)
 #define MAILBOX_MOST_IDS 10000
-#define MAILBOX_MOST_MATCHES 1000
+#define MAILBOX_MOST_LOOK_UPS 64
+#define MAILBOX_MOST_MATCHES 1000 /* for each record that is looked up */
 
 enum question {
-    QUESTION_MATCH,  /* one record, as in PART_RECORDS */
+    QUESTION_MATCH,  /* records to look up, as in PART_RECORDS, each for another asker */
     QUESTION_PUT,    /* records to store, as in PART_RECORDS */
     QUESTION_FORGET, /* ids, each with a NUL after it */
     QUESTION_DECIDE, /* decisions, packed as spout/decide.h says */
@@ -24,6 +25,7 @@ enum question {
 struct mailbox {
     _Atomic uint64_t asked, answered; /* counts; a question is open while they differ */
     enum question question;
+    size_t askers; /* more than one only of a match */
     size_t size;
     char text[MAILBOX_BYTES];
 
@@ -32,5 +34,6 @@ struct mailbox {
     struct put puts[MAILBOX_MOST_IDS]; /* for each record to store */
     struct refusal refusal;            /* of decisions */
     size_t match_count;
-    struct match matches[MAILBOX_MOST_MATCHES]; /* the best, best first */
+    /* Each asker's best, best first. `later` says whose, from 0. */
+    struct match matches[MAILBOX_MOST_LOOK_UPS * MAILBOX_MOST_MATCHES];
 };

@@ -1,8 +1,6 @@
 #include "runtime/control/questions.h"
 
 #include "common/containers/dictionary.h"
-#include "redis/clusters.h"
-#include "redis/rows.h"
 #include "report/stored_model.h"
 #include "report/summary.h"
 
@@ -155,154 +153,43 @@ static int pack(const struct run *run, enum question question, const json_t *req
                                       : require_learning(run, error);
 }
 
-int question_post(struct run *run, const json_t *request, struct error *error)
+static int add_asker(struct run *run, enum question question, const json_t *request, struct error *error)
 {
     struct mailbox *mailbox = &run->board->mailbox;
     struct buffer text = {0};
-    enum question question = (enum question)find_verb(text_in(request, "verb"));
     int result = pack(run, question, request, &text, error);
-    if (!result && text.size > sizeof mailbox->text)
+    if (!result && text.size > sizeof mailbox->text - mailbox->size)
         result = error_set(error, STATUS_USAGE,
                            "the request is larger than the limit of %zu bytes; send it in parts",
                            sizeof mailbox->text);
     if (!result) {
-        mailbox->question = question;
-        *mailbox->refusal.reason = '\0';
-        mailbox->size = text.size;
-        memcpy(mailbox->text, buffer_text(&text), text.size);
-        memset(mailbox->found, 0, sizeof mailbox->found);
-        mailbox->asked++;
-        board_ring(run->board->spout_bell);
+        memcpy(mailbox->text + mailbox->size, buffer_text(&text), text.size);
+        mailbox->size += text.size;
+        mailbox->askers++;
     }
     buffer_free(&text);
     return result;
 }
 
-struct description {
-    const struct schema *schema;
-    json_t *match;
-};
-
-static int describe_record(void *context, const struct record *record, struct error *error)
+int question_draft(struct run *run, const json_t *request, struct error *error)
 {
-    (void)error;
-    const struct description *description = context;
-    json_t *values = json_object();
-    for (size_t field = 0; field < description->schema->names.count; field++)
-        json_object_set_new(values, description->schema->names.items[field],
-                            json_string(record->fields[field]));
-    if (*record->id)
-        json_object_set_new(description->match, "id", json_string(record->id));
-    json_object_set_new(description->match, "record", values);
-    return 0;
+    struct mailbox *mailbox = &run->board->mailbox;
+    mailbox->question = (enum question)find_verb(text_in(request, "verb"));
+    mailbox->askers = mailbox->size = 0;
+    *mailbox->refusal.reason = '\0';
+    memset(mailbox->found, 0, sizeof mailbox->found);
+    return add_asker(run, mailbox->question, request, error);
 }
 
-static int describe_cluster(void *match, const struct record *oldest, struct error *error)
-{
-    (void)error;
-    json_object_set_new(match, "cluster_id", json_string(oldest->id));
-    return 0;
-}
-
-static int describe_match(struct run *run, uint32_t record, json_t *match, struct error *error)
-{
-    const struct schema *schema = &run->state.schema;
-    if (rows_each_record(run->store, schema, record, 1, describe_record, &(struct description){schema, match},
-                         error))
-        return -1;
-    if (!topology_has(run->topology, BOLT_CLUSTERS))
-        return 0;
-    if (clusters_find_oldest(run->store, &record, error))
-        return -1;
-    return rows_each_record(run->store, schema, record, 1, describe_cluster, match, error);
-}
-
-static int collect_matches(struct run *run, json_t **reply, struct error *error)
+bool question_join(struct run *run, const json_t *request)
 {
     const struct mailbox *mailbox = &run->board->mailbox;
-    json_t *matches = json_array();
-    int result = 0;
-    for (size_t i = 0; !result && i < mailbox->match_count; i++) {
-        json_t *match = json_pack("{sn sf}", "id", "score", mailbox->matches[i].score);
-        result = describe_match(run, mailbox->matches[i].earlier, match, error);
-        if (json_is_string(json_object_get(match, "id"))) /* or it has been deleted since */
-            json_array_append(matches, match);
-        json_decref(match);
-    }
-    if (!result)
-        *reply = json_pack("{sO}", "matches", matches);
-    json_decref(matches);
-    return result;
+    return mailbox->question == QUESTION_MATCH && find_verb(text_in(request, "verb")) == QUESTION_MATCH &&
+           mailbox->askers < MAILBOX_MOST_LOOK_UPS && !add_asker(run, QUESTION_MATCH, request, &(struct error){0});
 }
 
-static int describe_put(struct run *run, const char *id, const struct put *put, json_t *list,
-                        struct error *error)
+void question_send(struct run *run)
 {
-    static const char *const names[] = {[PUT_ADDED] = "added",
-                                        [PUT_UPDATED] = "updated",
-                                        [PUT_UNCHANGED] = "unchanged",
-                                        [PUT_REJECTED] = "rejected"};
-    bool has_cluster = put->result != PUT_REJECTED && topology_has(run->topology, BOLT_CLUSTERS);
-    json_t *item = json_pack("{ss ss ss? ss*}", "id", id, "result", names[put->result], "cluster_id",
-                             has_cluster ? id : NULL, "reason", *put->reason ? put->reason : NULL);
-    json_array_append_new(list, item);
-    uint32_t oldest = put->record;
-    if (has_cluster && clusters_find_oldest(run->store, &oldest, error))
-        return -1;
-    return oldest == put->record
-               ? 0
-               : rows_each_record(run->store, &run->state.schema, oldest, 1, describe_cluster, item, error);
-}
-
-static int collect_puts(struct run *run, json_t **reply, struct error *error)
-{
-    const struct mailbox *mailbox = &run->board->mailbox;
-    const struct put *put = mailbox->puts;
-    json_t *list = json_array();
-    struct record record;
-    int result = 0;
-    for (const char *next = mailbox->text; !result && next < mailbox->text + mailbox->size;) {
-        next = record_unpack(&record, next, run->state.schema.names.count);
-        result = describe_put(run, record.id, put++, list, error);
-    }
-    if (!result)
-        *reply = json_pack("{sO}", "records", list);
-    json_decref(list);
-    return result;
-}
-
-static int collect_erasure(struct run *run, json_t **reply, struct error *error)
-{
-    const struct mailbox *mailbox = &run->board->mailbox;
-    if (run->backend.folder &&
-        rewriter_step(&run->rewriter, run->store, run->board->committed, mailbox->batch, error))
-        return -1;
-    if (run->backend.folder && run->rewriter.clean < mailbox->batch)
-        return 0;
-    json_t *unknown = json_array();
-    const bool *found = mailbox->found;
-    for (const char *id = mailbox->text; id < mailbox->text + mailbox->size; id += strlen(id) + 1)
-        if (!*found++)
-            json_array_append_new(unknown, json_string(id));
-    *reply = json_pack("{so}", "unknown", unknown);
-    return 0;
-}
-
-int question_collect(struct run *run, json_t **reply, struct error *error)
-{
-    const struct mailbox *mailbox = &run->board->mailbox;
-    *reply = NULL;
-    if (mailbox->answered != mailbox->asked)
-        return 0;
-    if (mailbox->question == QUESTION_MATCH)
-        return collect_matches(run, reply, error);
-    if (mailbox->question == QUESTION_PUT)
-        return collect_puts(run, reply, error);
-    if (mailbox->question == QUESTION_FORGET)
-        return collect_erasure(run, reply, error);
-    const struct refusal *refusal = &mailbox->refusal;
-    *reply = *refusal->reason
-                 ? json_pack("{sI ss}", "refused", (json_int_t)refusal->index, "reason", refusal->reason)
-                 : json_object();
-    return 0;
+    run->board->mailbox.asked++;
+    board_ring(run->board->spout_bell);
 }

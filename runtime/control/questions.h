@@ -1,5 +1,4 @@
-/* `doppel match`, `forget`, `decide` and `serve` inside the supervisor: from a request to the mailbox, and
- * from the mailbox to a reply.
+/* `doppel match`, `forget`, `decide` and `serve` inside the supervisor: from a request to the mailbox.
  *
  *   {"verb":"match","record":{COLUMN:VALUE}}   gives   {"matches":[{"id","score","cluster_id","record"}]}
  *   {"verb":"put","records":[{"id","values"}]}
@@ -17,9 +16,9 @@
 
 bool question_is_known(const char *verb);
 
-/* The mailbox must be free. A usage error is the asker's, and does the run no harm. */
-int question_post(struct run *run, const json_t *request, struct error *error);
-
-/* Leaves `*reply` NULL until the answer is ready. An erasure is ready when the private Redis's disk is rid
- * of it too. */
-int question_collect(struct run *run, json_t **reply, struct error *error);
+/* Writes a request into the mailbox, which must be free. A usage error is the asker's, and does the run no
+ * harm. */
+int question_draft(struct run *run, const json_t *request, struct error *error);
+/* Adds another asker's request to the draft, if the two can travel as one batch. Matches can. */
+bool question_join(struct run *run, const json_t *request);
+void question_send(struct run *run);

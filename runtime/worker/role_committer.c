@@ -101,9 +101,11 @@ static int commit(struct committer *committer, struct error *error)
     return writer_commit(committer->store, committer->run->epoch, writes, error);
 }
 
-static int best_first(const void *a, const void *b)
+static int by_asker_then_best(const void *a, const void *b)
 {
     const struct match *x = a, *y = b;
+    if (x->later != y->later)
+        return x->later > y->later ? 1 : -1;
     return x->score != y->score ? (x->score < y->score) - (x->score > y->score)
                                 : (x->earlier > y->earlier) - (x->earlier < y->earlier);
 }
@@ -111,12 +113,16 @@ static int best_first(const void *a, const void *b)
 static void answer(struct board *board, struct batch *batch)
 {
     struct mailbox *mailbox = &board->mailbox;
-    size_t count = BATCH_COUNT(batch, PART_MATCHES, struct match);
-    mailbox->match_count = min_size(count, MAILBOX_MOST_MATCHES);
-    if (count) {
-        qsort(batch->parts[PART_MATCHES].bytes, count, sizeof(struct match), best_first);
-        memcpy(mailbox->matches, batch->parts[PART_MATCHES].bytes,
-               mailbox->match_count * sizeof(struct match));
+    size_t count = batch_has(batch, BATCH_QUERY) ? BATCH_COUNT(batch, PART_MATCHES, struct match) : 0;
+    if (count)
+        qsort(batch->parts[PART_MATCHES].bytes, count, sizeof(struct match), by_asker_then_best);
+    const struct match *matches = BATCH_ITEMS(batch, PART_MATCHES, struct match);
+    mailbox->match_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i >= MAILBOX_MOST_MATCHES && matches[i - MAILBOX_MOST_MATCHES].later == matches[i].later)
+            continue;
+        mailbox->matches[mailbox->match_count] = matches[i];
+        mailbox->matches[mailbox->match_count++].later -= batch->header.first_record;
     }
     mailbox->batch = batch->header.number;
     mailbox->answered = mailbox->asked;

@@ -14,6 +14,10 @@
 #define LAG_SECONDS 1.0
 #define COMMIT_POLL_MILLISECONDS 5
 #define COMMIT_NEAR_SECONDS 1.0
+/* A question waits for every batch ahead of it. So for this long after one, the input goes in small batches,
+ * and only a few of those are under way at a time. */
+#define ATTENTIVE_SECONDS 5.0
+#define SIPS_UNDER_WAY 2
 
 struct feeder {
     const struct child *child;
@@ -23,6 +27,9 @@ struct feeder {
     bool is_flushed;
     double waited_seconds, sent_at, lag_due_at;
     uint64_t questions_sent;
+    double attentive_until;
+    enum spout_order order;         /* the last that was given */
+    uint64_t fed[SIPS_UNDER_WAY]; /* the numbers of the last batches that were no questions, oldest first */
     uint64_t dead; /* as in struct state, with the batches that are on their way */
 };
 
@@ -52,7 +59,12 @@ static int send_batch(struct feeder *feeder, struct error *error)
     batch->header.committed = board->committed;
     if (!batch_has(batch, BATCH_QUERY))
         feeder->is_flushed = batch_has(batch, BATCH_QUIET);
-    if (feeder->is_flushed || batch->header.record_count == feeder->child->run->topology->config.batch_size)
+    if (!batch_has(batch, BATCH_ASKED)) {
+        memmove(feeder->fed, feeder->fed + 1, sizeof feeder->fed - sizeof *feeder->fed);
+        feeder->fed[SIPS_UNDER_WAY - 1] = batch->header.number;
+    }
+    if (feeder->is_flushed || batch->header.record_count == feeder->child->run->topology->config.batch_size ||
+        (feeder->order == SPOUT_SIP && batch->header.record_count == SPOUT_SIP_ROWS))
         feeder->waited_seconds = 0;
     int result = transport_send(feeder->child->transport, batch, error);
     feeder->sent_at = clock_seconds();
@@ -68,8 +80,10 @@ static int wait_for_news(struct feeder *feeder, bool awaits_commit, struct error
         feeder->batch.header.flags = BATCH_QUIET;
         return send_batch(feeder, error);
     }
+    bool is_held = feeder->order == SPOUT_HOLD;
+    awaits_commit |= is_held && !board->paused;
     struct pollfd awaited[] = {{board->spout_bell, POLLIN, 0},
-                               {board->paused ? -1 : spout_descriptor(feeder->spout), POLLIN, 0}};
+                               {is_held ? -1 : spout_descriptor(feeder->spout), POLLIN, 0}};
     double began = clock_seconds(),
            patience = QUIET_SECONDS - (feeder->is_flushed ? 0 : feeder->waited_seconds);
     /* A commit that is long in coming, as behind a stalled reader of events, is looked for less often. */
@@ -77,18 +91,28 @@ static int wait_for_news(struct feeder *feeder, bool awaits_commit, struct error
     poll(awaited, COUNT_OF(awaited), is_commit_near ? COMMIT_POLL_MILLISECONDS : 1 + (int)(1000 * patience));
     board_hush(board->spout_bell);
     /* A pause must not end a warm-up early, or it would change the results. */
-    if (!feeder->is_flushed && !board->paused)
+    if (!feeder->is_flushed && !is_held && !board->paused)
         feeder->waited_seconds += clock_seconds() - began;
     return 0;
 }
 
-/* A run with a companion outlasts its inputs. Their results are settled as at the end of any other run. */
-static enum spout_result read_on(const struct run *run, struct spout *spout, struct batch *batch,
-                                 struct error *error)
+static enum spout_order choose_order(const struct feeder *feeder, const struct board *board)
 {
+    if (board->stopping || board->paused)
+        return board->stopping ? SPOUT_STOP : SPOUT_HOLD;
+    if (clock_seconds() >= feeder->attentive_until)
+        return SPOUT_READ;
+    return feeder->fed[0] > board->committed ? SPOUT_HOLD : SPOUT_SIP;
+}
+
+/* A run with a companion outlasts its inputs. Their results are settled as at the end of any other run. */
+static enum spout_result read_on(struct feeder *feeder, struct error *error)
+{
+    const struct run *run = feeder->child->run;
     struct board *board = run->board;
-    enum spout_order order = board->stopping ? SPOUT_STOP : board->paused ? SPOUT_HOLD : SPOUT_READ;
-    enum spout_result result = spout_next(spout, order, batch, error);
+    struct batch *batch = &feeder->batch;
+    enum spout_order order = feeder->order = choose_order(feeder, board);
+    enum spout_result result = spout_next(feeder->spout, order, batch, error);
     if (result != SPOUT_END || !run->companion || order == SPOUT_STOP)
         return result;
     if (board->settled)
@@ -104,7 +128,9 @@ static enum spout_result next_batch(struct feeder *feeder, struct error *error)
     struct mailbox *mailbox = &board->mailbox;
     struct batch *batch = &feeder->batch;
     if (feeder->questions_sent == mailbox->asked || !spout_is_restored(feeder->spout))
-        return read_on(feeder->child->run, feeder->spout, batch, error);
+        return read_on(feeder, error);
+    if (feeder->child->run->companion)
+        feeder->attentive_until = clock_seconds() + ATTENTIVE_SECONDS;
     feeder->questions_sent = mailbox->asked;
     batch->header.flags = BATCH_ASKED;
     if (mailbox->question == QUESTION_FORGET)
@@ -114,7 +140,7 @@ static enum spout_result next_batch(struct feeder *feeder, struct error *error)
     if (mailbox->question == QUESTION_DECIDE)
         return spout_decide(feeder->spout, mailbox->text, mailbox->size, &mailbox->refusal, batch, error);
     if (mailbox->question == QUESTION_MATCH)
-        spout_look_up(feeder->spout, mailbox->text, batch);
+        spout_look_up(feeder->spout, mailbox->text, mailbox->size, batch);
     else
         spout_begin_empty(feeder->spout, batch);
     if (mailbox->question == QUESTION_AUDIT)
