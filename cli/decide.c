@@ -13,7 +13,8 @@ struct settings {
     bool list, learn;
 };
 
-static const char *const column_names[] = {"id_a", "id_b", "decision"};
+static const char *const column_names[] = {"id_a", "id_b", "decision", "purpose"};
+#define NEEDED_COLUMNS 3
 
 struct sheet {
     struct table table;
@@ -30,7 +31,7 @@ static int find_columns(struct sheet *sheet, struct error *error)
         size_t *column = &sheet->columns[i];
         while (*column < names->count && strcasecmp(names->items[*column], column_names[i]))
             ++*column;
-        if (*column == names->count)
+        if (*column == names->count && i < NEEDED_COLUMNS)
             return error_set(error, STATUS_USAGE,
                              "%s has no column \"%s\"; its first line must name id_a, id_b and decision",
                              sheet->table.name, column_names[i]);
@@ -48,8 +49,10 @@ static int read_row(void *context, const struct row *row, struct error *error)
         return 0; /* a question that has no answer yet */
     json_t *decision = json_object();
     for (size_t i = 0; i < COUNT_OF(column_names); i++) {
-        json_object_set_new(decision, column_names[i], json_string(row_cell(row, sheet->columns[i])));
-        sheet->bytes += strlen(row_cell(row, sheet->columns[i])) + 1;
+        const char *cell =
+            sheet->columns[i] < sheet->table.columns.count ? row_cell(row, sheet->columns[i]) : "";
+        json_object_set_new(decision, column_names[i], json_string(cell));
+        sheet->bytes += strlen(cell) + 1;
     }
     json_array_append_new(sheet->decisions, decision);
     array_push(&sheet->lines, row->line);

@@ -33,10 +33,7 @@ static int prepare(const struct settings *settings, struct reviewer **reviewer, 
     stored_close(&stored);
     if (!request)
         return *reviewer || *questions ? 0 : -1;
-    json_t *reply = ask_question(&settings->stored, RUN_ERASE, request, error);
-    result = reply ? 0 : -1;
-    json_decref(reply);
-    return result;
+    return auditor_check_reply(ask_question(&settings->stored, RUN_ERASE, request, error), error);
 }
 
 static int save(const struct settings *settings, const char *by, json_t *answers, struct error *error)

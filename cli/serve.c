@@ -10,6 +10,7 @@ struct settings {
     struct topology_flags flags;
     char *listen;
     struct text_list allow_host;
+    uint64_t idle_timeout;
 };
 
 /* Unlike a run, it reads standard input only when told to. */
@@ -33,7 +34,8 @@ static int serve(void *untyped, const struct text_list *operands, struct error *
     struct server server = {.listener = -1};
     bool failed = topology_flags_load(&settings->flags, &topology, error) ||
                   choose_inputs(&topology, operands, error) ||
-                  server_open(&server, settings->listen, &settings->allow_host, error) ||
+                  server_open(&server, settings->listen, &settings->allow_host,
+                              (unsigned)settings->idle_timeout, error) ||
                   outcome_serve(&topology, &server.companion, error);
     server_close(&server);
     topology_free(&topology);
@@ -45,6 +47,8 @@ static const struct option options[] = {
      .help = "where to serve, on loopback unless HOST says otherwise; port 0 takes a free one"},
     {"allow_host", OPTION_REPEATED, offsetof(struct settings, allow_host), .value_name = "NAME",
      .help = "a further name by which clients may call this machine"},
+    {"idle_timeout", OPTION_INTEGER, offsetof(struct settings, idle_timeout), "30", 1, 86400,
+     .value_name = "SECONDS", .help = "close a connection that has been silent for this long"},
     SETTING_FLAG("state", "state", "DIR", "keep the state in this folder, or serve the one that is there"),
     SETTING_FLAG("redis", "redis", "URL", "or in your own Redis"),
     SETTING_FLAG("name", "name", "NAME", "what the Redis keys start with (default: the topology's name)"),

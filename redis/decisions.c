@@ -14,8 +14,8 @@ void decisions_write(struct buffer *writes, const struct decision *decision)
         return;
     }
     struct buffer row = {0};
-    buffer_format(&row, "%s,%s,%llu,", answer_names[decision->answer],
-                  decision->is_audit ? "audit" : "review", (unsigned long long)decision->time);
+    buffer_format(&row, "%s,%s,%llu,", answer_names[decision->answer], purpose_names[decision->purpose],
+                  (unsigned long long)decision->time);
     csv_append_cell(&row, decision->by, strlen(decision->by));
     write_field(writes, KEY_DECISIONS, field, buffer_text(&row));
     buffer_free(&row);
@@ -50,10 +50,10 @@ static bool parse_decision(const char *field, const char *value, struct buffer *
     if (!text_to_u64(cells[EARLIER], &earlier) || !text_to_u64(cells[LATER], &later) || earlier >= later ||
         later > UINT32_MAX || !answer_parse(cells[ANSWER], &answer))
         return false;
-    *decision = (struct decision){
-        (uint32_t)earlier, (uint32_t)later, answer, !strcmp(cells[PURPOSE], "audit"), 0, ""};
+    *decision =
+        (struct decision){(uint32_t)earlier, (uint32_t)later, answer, purpose_parse(cells[PURPOSE]), 0, ""};
     snprintf(decision->by, sizeof decision->by, "%s", cells[BY]);
-    return text_to_u64(cells[TIME], &decision->time);
+    return decision->purpose < PURPOSE_COUNT && text_to_u64(cells[TIME], &decision->time);
 }
 
 static int read_decision(void *context, const char *field, const char *value, struct error *error)

@@ -111,7 +111,8 @@ int rows_each_record(struct store *store, const struct schema *schema, size_t fi
 static int visit_picked(void *context, size_t index, const char *value, size_t length, struct error *error)
 {
     uint32_t number = ((const struct walk *)context)->picked[index];
-    return value ? visit_record(context, number, value, length, error) : refuse_row(KEY_RECORDS, number, error);
+    return value ? visit_record(context, number, value, length, error)
+                 : refuse_row(KEY_RECORDS, number, error);
 }
 
 int rows_pick_records(struct store *store, const struct schema *schema, const u32_array *numbers,
@@ -119,7 +120,8 @@ int rows_pick_records(struct store *store, const struct schema *schema, const u3
 {
     struct walk walk = {
         .visit.record = visit, .context = context, .limit = schema->names.count, .picked = numbers->items};
-    int result = store_list_pick(store, KEY_RECORDS, numbers->items, numbers->count, visit_picked, &walk, error);
+    int result =
+        store_list_pick(store, KEY_RECORDS, numbers->items, numbers->count, visit_picked, &walk, error);
     buffer_free(&walk.cells);
     return result;
 }

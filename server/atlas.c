@@ -10,7 +10,6 @@
 struct loading {
     struct atlas *atlas;
     const bool *is_dead;
-    double *weakest; /* at each cluster's oldest record */
 };
 
 static int take_link(void *context, const struct match *link, struct error *error)
@@ -23,10 +22,6 @@ static int take_link(void *context, const struct match *link, struct error *erro
         atlas->oldest.items[link->later] != oldest)
         return 0;
     array_push(&atlas->links, *link);
-    /* A link that someone has confirmed is in no doubt. */
-    const struct decision *decision = ledger_find(&atlas->decisions, link->earlier, link->later);
-    if (!decision || decision->answer != ANSWER_SAME)
-        loading->weakest[oldest] = fmin(loading->weakest[oldest], link->score);
     return 0;
 }
 
@@ -68,15 +63,58 @@ static int most_doubtful_first(const void *a, const void *b)
     return largest_first(a, b);
 }
 
+static int strongest_first(const void *a, const void *b)
+{
+    const struct match *x = a, *y = b;
+    return (x->score < y->score) - (x->score > y->score);
+}
+
+/* Returns false if the two were joined already. `parents` has, by record, another of its group plus one, or
+ * 0. */
+static bool join(uint32_t *parents, uint32_t a, uint32_t b)
+{
+    uint32_t roots[] = {a, b};
+    for (uint32_t *root = roots; root < roots + COUNT_OF(roots); root++)
+        for (uint32_t parent; (parent = parents[*root]); *root = parent - 1)
+            parents[*root] = parents[parent - 1] ? parents[parent - 1] : parent;
+    if (roots[0] != roots[1])
+        parents[roots[1]] = roots[0] + 1;
+    return roots[0] != roots[1];
+}
+
+/* Gives, at each cluster's oldest record, the score of the weakest link that the cluster needs. A weak link
+ * between records that stronger ones or decisions join anyway is no cause for doubt. So the links are taken
+ * strongest first, as in Kruskal's algorithm, and the last that joins anything counts. */
+static double *find_weakest(struct atlas *atlas)
+{
+    size_t count = atlas->oldest.count;
+    double *weakest = memory_zeroed(count + 1, sizeof *weakest);
+    uint32_t *parents = memory_zeroed(count + 1, sizeof *parents);
+    for (size_t record = 0; record < count; record++)
+        weakest[record] = INFINITY;
+    for (size_t i = 0; i < atlas->decisions.decisions.count; i++) {
+        const struct decision *decision = &atlas->decisions.decisions.items[i];
+        if (decision->answer == ANSWER_SAME)
+            join(parents, decision->earlier, decision->later);
+    }
+    array_sort(&atlas->links, strongest_first);
+    for (size_t i = 0; i < atlas->links.count; i++) {
+        const struct match *link = &atlas->links.items[i];
+        if (join(parents, link->earlier, link->later))
+            weakest[atlas->oldest.items[link->earlier]] = link->score;
+    }
+    free(parents);
+    return weakest;
+}
+
 static int list_clusters(struct atlas *atlas, struct store *store, const bool *is_dead, struct error *error)
 {
     size_t count = atlas->oldest.count;
-    struct loading loading = {atlas, is_dead, memory_zeroed(count + 1, sizeof(double))};
-    for (size_t record = 0; record < count; record++)
-        loading.weakest[record] = INFINITY;
-    int result = rows_each_match(store, KEY_PAIRS, count, take_link, &loading, error);
+    int result =
+        rows_each_match(store, KEY_PAIRS, count, take_link, &(struct loading){atlas, is_dead}, error);
+    double *weakest = find_weakest(atlas);
     for (uint32_t record = 0; record < count; record++) {
-        struct atlas_entry entry = {record, atlas->sizes.items[record], loading.weakest[record]};
+        struct atlas_entry entry = {record, atlas->sizes.items[record], weakest[record]};
         if (entry.size < 2)
             continue;
         array_push(&atlas->by_size, entry);
@@ -84,7 +122,7 @@ static int list_clusters(struct atlas *atlas, struct store *store, const bool *i
     }
     array_sort(&atlas->by_size, largest_first);
     array_sort(&atlas->by_doubt, most_doubtful_first);
-    free(loading.weakest);
+    free(weakest);
     return result;
 }
 

@@ -6,7 +6,7 @@
 
 struct atlas_entry {
     uint32_t oldest, size;
-    double weakest; /* the lowest score of a link inside it, or INFINITY */
+    double weakest; /* the lowest score of a link that it needs, or INFINITY */
 };
 
 typedef ARRAY(struct atlas_entry) atlas_entries;

@@ -61,10 +61,3 @@ json_t *call_ask(struct call *call, json_t *request)
     json_decref(request);
     return reply;
 }
-
-json_t *call_change(struct call *call, json_t *request)
-{
-    json_t *reply = call_ask(call, request);
-    call->service->changes++;
-    return reply;
-}

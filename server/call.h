@@ -45,5 +45,3 @@ int call_require_clusters(struct call *call);
 
 /* Sends a request of questions.h, which it takes over, to the topology. NULL after an error. */
 json_t *call_ask(struct call *call, json_t *request);
-/* The same for one that changes the state, which every later call then sees. */
-json_t *call_change(struct call *call, json_t *request);

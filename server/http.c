@@ -12,7 +12,6 @@
 
 #define MOST_BODY_BYTES MAILBOX_BYTES
 #define MOST_HEADER_BYTES (32 << 10)
-#define IDLE_SECONDS 30
 #define FINISH_SECONDS 2
 
 struct http {
@@ -231,7 +230,8 @@ static void note_connection(void *context, struct MHD_Connection *connection, vo
                                                                            socket_of(connection));
 }
 
-struct http *http_start(int listener, const struct guard *guard, struct service *service)
+struct http *http_start(int listener, const struct guard *guard, struct service *service,
+                        unsigned idle_seconds)
 {
     struct http *http = memory_zeroed(1, sizeof *http);
     *http = (struct http){NULL, guard, service, {.mutex = PTHREAD_MUTEX_INITIALIZER}};
@@ -239,7 +239,7 @@ struct http *http_start(int listener, const struct guard *guard, struct service 
     http->daemon = MHD_start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, respond,
         http, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT, 3U * CLIENTS_MOST,
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
+        MHD_OPTION_CONNECTION_TIMEOUT, idle_seconds, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
         (size_t)MOST_HEADER_BYTES, MHD_OPTION_NOTIFY_COMPLETED, end_exchange, http,
         MHD_OPTION_NOTIFY_CONNECTION, note_connection, http, MHD_OPTION_END);
     if (http->daemon)

@@ -7,7 +7,8 @@
 struct http;
 
 /* NULL if it cannot. The arguments must last as long as the process. */
-struct http *http_start(int listener, const struct guard *guard, struct service *service);
+struct http *http_start(int listener, const struct guard *guard, struct service *service,
+                        unsigned idle_seconds);
 
 /* Takes no more connections, and gives the requests in hand a moment to end. The process should then exit. */
 void http_finish(struct http *http);

@@ -90,13 +90,13 @@ int relay_put(struct call *call)
     for (size_t i = 0; i < json_array_size(records); i++)
         if (settle_record(call, json_array_get(records, i)))
             return call_blame(call, i);
-    call->reply = call_change(call, json_pack("{ss sO}", "verb", "put", "records", records));
+    call->reply = call_ask(call, json_pack("{ss sO}", "verb", "put", "records", records));
     return call->reply ? 0 : -1;
 }
 
 static int erase(struct call *call, json_t *ids)
 {
-    json_t *reply = call_change(call, json_pack("{ss sO}", "verb", "forget", "ids", ids));
+    json_t *reply = call_ask(call, json_pack("{ss sO}", "verb", "forget", "ids", ids));
     if (!reply)
         return -1;
     size_t unknown = json_array_size(json_object_get(reply, "unknown"));
@@ -134,10 +134,12 @@ int relay_delete(struct call *call)
 
 static int check_decision(struct call *call, json_t *decision)
 {
-    const char *id, *answer;
-    if (call_unpack(call, decision, "decisions of the form " DECISION_SHAPE, "{ss ss ss}", "id_a", &id,
-                    "id_b", &id, "decision", &answer))
+    const char *id, *answer, *purpose = purpose_names[PURPOSE_REVIEW];
+    if (call_unpack(call, decision, "decisions of the form " DECISION_SHAPE, "{ss ss ss s?s}", "id_a", &id,
+                    "id_b", &id, "decision", &answer, "purpose", &purpose))
         return -1;
+    if (purpose_parse(purpose) == PURPOSE_COUNT)
+        return call_fail(call, CODE_BAD_REQUEST, "a purpose is review, audit or correction");
     return answer_parse(answer, &(enum answer){0})
                ? 0
                : call_fail(call, CODE_BAD_REQUEST, "a decision is same, different, unsure or none");
@@ -155,8 +157,7 @@ int relay_decide(struct call *call)
     for (size_t i = 0; i < json_array_size(decisions); i++)
         if (check_decision(call, json_array_get(decisions, i)))
             return call_blame(call, i);
-    call->reply =
-        call_change(call, json_pack("{ss ss sO}", "verb", "decide", "by", by, "decisions", decisions));
+    call->reply = call_ask(call, json_pack("{ss ss sO}", "verb", "decide", "by", by, "decisions", decisions));
     if (json_object_get(call->reply, "refused")) {
         call_fail(call, CODE_CONFLICT, "%s", text_in(call->reply, "reason"));
         return call_blame(call, count_in(call->reply, "refused"));
@@ -166,7 +167,7 @@ int relay_decide(struct call *call)
 
 int relay_learn(struct call *call)
 {
-    if ((call->reply = call_change(call, json_pack("{ss}", "verb", "learn"))))
+    if ((call->reply = call_ask(call, json_pack("{ss}", "verb", "learn"))))
         return 0;
     call->code = call->error.status == STATUS_USAGE ? CODE_CONFLICT : 0;
     return -1;

@@ -48,7 +48,7 @@ static _Noreturn void be_server(const struct server *server, const struct run *r
 
     struct service service;
     service_open(&service, run);
-    struct http *http = http_start(LISTENER_DESCRIPTOR, &server->guard, &service);
+    struct http *http = http_start(LISTENER_DESCRIPTOR, &server->guard, &service, server->idle_seconds);
     if (!http) {
         log_error("cannot start the HTTP server");
         _exit(STATUS_FAILED);
@@ -74,9 +74,10 @@ static pid_t start(void *context, const struct run *run)
 }
 
 int server_open(struct server *server, const char *address, const struct text_list *hosts,
-                struct error *error)
+                unsigned idle_seconds, struct error *error)
 {
-    *server = (struct server){{.start = start, .context = server}, .listener = -1};
+    *server =
+        (struct server){{.start = start, .context = server}, .listener = -1, .idle_seconds = idle_seconds};
     char host[LISTENER_HOST_BYTES];
     if ((server->listener = listener_open(address, true, host, error)) < 0)
         return error_wrap(error, "--listen");

@@ -11,11 +11,12 @@ struct server {
     struct companion companion; /* for outcome_produce */
     int listener;
     struct guard guard;
+    unsigned idle_seconds; /* after which a silent connection is closed */
     bool is_announced;
 };
 
 /* Listens on `address`, which is [HOST:]PORT, and settles the token. `hosts` are further names that requests
  * may use for this machine. Close it even after a failure. */
 int server_open(struct server *server, const char *address, const struct text_list *hosts,
-                struct error *error);
+                unsigned idle_seconds, struct error *error);
 void server_close(struct server *server);

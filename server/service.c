@@ -20,10 +20,12 @@ int lane_refresh(struct lane *lane, const struct service *service, struct error 
     if (!lane->store && (!(lane->store = store_open(&run->backend.address, run->topology->name, error)) ||
                          store_guard_numbers(lane->store, error)))
         return -1;
-    lane->changes = service->changes;
+    lane->changes = run->board->mailbox.changes;
     uint64_t batch;
     if (store_hash_get_number(lane->store, KEY_META, "batch", &batch, error))
         return -1;
+    uint64_t settled = run->board->settled;
+    lane->is_settled = settled && batch >= settled;
     if (lane->state.format && batch == lane->state.batch)
         return 0;
     /* What the handlers keep may point into the schema, which is the same all through a run. */
@@ -68,11 +70,13 @@ int lane_model_digest(struct lane *lane, uint64_t *digest, struct error *error)
 bool stamp_is_stale(const struct stamp *stamp, const struct lane *lane)
 {
     return !stamp->is_set || (stamp->batch != lane->state.batch &&
-                              (stamp->changes != lane->changes || clock_seconds() > stamp->good_until));
+                              (stamp->changes != lane->changes || stamp->is_settled != lane->is_settled ||
+                               clock_seconds() > stamp->good_until));
 }
 
 struct stamp stamp_make(const struct lane *lane, double began)
 {
     double now = clock_seconds();
-    return (struct stamp){true, lane->state.batch, lane->changes, now + SERVING_TIMES * (now - began)};
+    return (struct stamp){true, lane->is_settled, lane->state.batch, lane->changes,
+                          now + SERVING_TIMES * (now - began)};
 }

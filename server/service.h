@@ -21,7 +21,8 @@ struct lane {
     pthread_mutex_t mutex;
     struct store *store;
     struct state state;
-    uint64_t changes; /* the service's, just before the state was read */
+    uint64_t changes; /* the mailbox's, just before the state was read */
+    bool is_settled;  /* the inputs had ended by then, and all of them is in the state */
     /* The handlers' own. It is dropped with the connection, as after a compaction. */
     void *memory;
     void (*forget)(void *memory);
@@ -30,7 +31,6 @@ struct lane {
 struct service {
     const struct run *run; /* as it was when this process was forked */
     struct running supervisor;
-    _Atomic uint64_t changes; /* how many requests have asked for one */
     struct lane lanes[LANE_COUNT];
 };
 
@@ -49,12 +49,13 @@ int lane_model_digest(struct lane *lane, uint64_t *digest, struct error *error);
 
 /* When something was worked out from the whole state. Zeroed, it never was. */
 struct stamp {
-    bool is_set;
+    bool is_set, is_settled;
     uint64_t batch, changes;
     double good_until;
 };
 
-/* A change through the API shows at once. While an input flows the state changes all the time, so other
- * changes wait until the result has served for some multiple of the time that it took. */
+/* A change that someone has asked for shows at once, and so does the end of the inputs. While an input flows
+ * the state changes all the time, so other changes wait until the result has served for some multiple of the
+ * time that it took. */
 bool stamp_is_stale(const struct stamp *stamp, const struct lane *lane);
 struct stamp stamp_make(const struct lane *lane, double began);

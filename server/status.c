@@ -32,7 +32,6 @@ int status_describe(struct call *call)
         return -1;
     const struct topology *topology = call->service->run->topology;
     const struct state *state = &call->lane->state;
-    uint64_t settled = call->service->run->board->settled;
     json_t *columns = json_array(), *downloads = json_array();
     for (size_t field = 0; field < state->schema.names.count; field++)
         if (field != state->schema.truth)
@@ -41,12 +40,11 @@ int status_describe(struct call *call)
     files_list(call, &files);
     for (size_t i = 0; i < files.count; i++)
         json_array_append_new(downloads, json_string(files.items[i]));
-    call->reply =
-        json_pack("{ss ss sb sI so ss? sb sb so}", "name", topology->name, "status",
-                  text_in(status, "status"), "reading", !settled || state->batch < settled, "records",
-                  (json_int_t)(state->records - state->dead), "columns", columns, "id_column",
-                  state->schema.id_name, "has_clusters", topology_has(topology, BOLT_CLUSTERS), "lasting",
-                  config_keeps_state(&topology->config), "downloads", downloads);
+    call->reply = json_pack("{ss ss sb sI so ss? sb sb so}", "name", topology->name, "status",
+                            text_in(status, "status"), "reading", !call->lane->is_settled, "records",
+                            (json_int_t)(state->records - state->dead), "columns", columns, "id_column",
+                            state->schema.id_name, "has_clusters", topology_has(topology, BOLT_CLUSTERS),
+                            "lasting", config_keeps_state(&topology->config), "downloads", downloads);
     text_list_free(&files);
     json_decref(status);
     return 0;

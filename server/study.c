@@ -8,6 +8,7 @@
 
 #define MOST_QUESTIONS 2000
 #define AUDIT_QUESTIONS 150
+#define UNREVIEWED_ONE_IN 4 /* records may come or go before a review reads the state again */
 
 /* What something was made from. It is of no use once the model is another, and must not be shown once a
  * record has gone. */
@@ -21,6 +22,7 @@ struct memory {
     struct reviewer *reviewer;
     json_t *report;
     struct basis explained, reviewed, reported;
+    double asked_at, long_pause; /* of the review, in seconds */
 };
 
 static void forget(void *untyped)
@@ -81,19 +83,29 @@ int study_explain(struct call *call)
     return call->reply ? 0 : -1;
 }
 
-/* An answer does not make it read the state again. New records do, though not at every question. */
+/* Reading the state again would keep someone waiting for a question. So new and deleted records alone lead to
+ * that only once they are many, or after a pause in the review that is long beside the reading. */
+static bool is_outdated(const struct memory *memory, const struct basis *now, const struct lane *lane)
+{
+    const struct basis *then = &memory->reviewed;
+    uint64_t changes = now->records - then->records + now->dead - then->dead;
+    return !memory->reviewer || now->model != then->model ||
+           (changes &&
+            (lane->is_settled != then->stamp.is_settled || changes > then->records / UNREVIEWED_ONE_IN ||
+             clock_seconds() > memory->asked_at + memory->long_pause));
+}
+
 static int refresh_reviewer(struct call *call, struct memory *memory, struct basis now)
 {
     struct lane *lane = call->lane;
-    const struct basis *then = &memory->reviewed;
-    if (memory->reviewer && now.model == then->model && now.dead == then->dead &&
-        (now.records == then->records || clock_seconds() < then->stamp.good_until))
+    if (!is_outdated(memory, &now, lane))
         return reviewer_reload_decisions(memory->reviewer, lane->store, &call->error);
     double began = clock_seconds();
     reviewer_close(memory->reviewer);
     memory->reviewer = reviewer_open(lane->store, &lane->state, &call->error);
     now.stamp = stamp_make(lane, began);
     memory->reviewed = now;
+    memory->long_pause = now.stamp.good_until - began;
     return memory->reviewer ? 0 : -1;
 }
 
@@ -105,8 +117,11 @@ int study_review(struct call *call)
     if (call_require_clusters(call) || call_number(call, "count", 1, MOST_QUESTIONS, &count) ||
         !(memory = recall(call, &now)) || refresh_reviewer(call, memory, now))
         return -1;
-    call->reply = json_pack("{so so}", "questions", reviewer_next(memory->reviewer, count), "effect",
-                            reviewer_effect(memory->reviewer));
+    json_t *questions = reviewer_next_live(memory->reviewer, call->lane->store, count, &call->error);
+    if (!questions)
+        return -1;
+    memory->asked_at = json_array_size(questions) ? clock_seconds() : memory->asked_at;
+    call->reply = json_pack("{so so}", "questions", questions, "effect", reviewer_effect(memory->reviewer));
     return 0;
 }
 
@@ -119,10 +134,8 @@ int study_estimate(struct call *call)
 /* The questions only count as the audit's once the topology has stored that they were handed out. */
 static int store_audit(struct call *call, json_t *request)
 {
-    json_t *reply = call_change(call, request);
-    if (!reply)
+    if (auditor_check_reply(call_ask(call, request), &call->error))
         return -1;
-    json_decref(reply);
     struct memory *memory = lane_memory(call->lane, sizeof *memory, forget);
     reviewer_close(memory->reviewer); /* it must not ask the same */
     memory->reviewer = NULL;

@@ -78,7 +78,7 @@ static const char *take_string(const char **at)
     return text;
 }
 
-/* Fills in the pair and the answer, or else `reason`. */
+/* Fills in the pair, the answer and the purpose, or else `reason`. */
 static void read_decision(const struct id_table *ids, const char **at, struct decision *decision,
                           struct buffer *reason)
 {
@@ -96,6 +96,8 @@ static void read_decision(const struct id_table *ids, const char **at, struct de
     decision->earlier = min_u32(a, b);
     decision->later = max_u32(a, b);
     decision->answer = answer;
+    decision->purpose =
+        purpose_parse(take_string(at)) == PURPOSE_CORRECTION ? PURPOSE_CORRECTION : PURPOSE_REVIEW;
 }
 
 void decide_all(struct ledger *ledger, const struct id_table *ids, const struct audit *audit,
@@ -115,7 +117,8 @@ void decide_all(struct ledger *ledger, const struct id_table *ids, const struct 
             reason.size ? NULL : ledger_find(ledger, decision.earlier, decision.later);
         if (reason.size || (known ? known->answer : ANSWER_NONE) == decision.answer)
             continue; /* one that is repeated keeps its author and its time */
-        decision.is_audit = audit_has_handed_out(audit, decision.earlier, decision.later);
+        if (audit_has_handed_out(audit, decision.earlier, decision.later))
+            decision.purpose = PURPOSE_AUDIT;
         array_push(&made, decision);
         array_push(&replaced, ledger_set(ledger, &decision));
     }

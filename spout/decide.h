@@ -11,8 +11,9 @@ struct refusal {
     char reason[768]; /* empty if none is */
 };
 
-/* `packed` has strings that end in NUL: who decides, and then two ids and an answer's name for each decision.
- * Puts them all in the ledger and the batch, or none if it fills in `refusal`. */
+/* `packed` has strings that end in NUL: who decides, and then for each decision two ids, an answer's name,
+ * and a purpose, of which only a correction counts. Puts them all in the ledger and the batch, or none if it
+ * fills in `refusal`. */
 void decide_all(struct ledger *ledger, const struct id_table *ids, const struct audit *audit,
                 const char *packed, size_t size, struct batch *batch, struct refusal *refusal);
 

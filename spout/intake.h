@@ -50,7 +50,7 @@ const char *intake_put(struct intake *intake, const char *packed, struct put *pu
 /* Takes a record that is stored already. */
 void intake_replay(struct intake *intake, const struct record *record);
 
-/* Takes a record, packed as in PART_RECORDS, that is only to be looked up. */
+/* Takes a record, packed as in PART_RECORDS, that is only to be looked up. Returns its end. */
 const char *intake_query(struct intake *intake, const char *packed);
 
 /* Deletes the record with this id, which must be of an earlier batch. False if there is none. */

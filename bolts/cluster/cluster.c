@@ -425,7 +425,8 @@ static void look_up(struct bolt *bolt, const struct batch *input, struct batch *
         text_pool_add(&cluster->queries, record.id, (size_t)(at.next - record.id) - 1);
     for (size_t i = 0; i < BATCH_COUNT(input, PART_MATCHES, struct match); i++) {
         const struct match *link = BATCH_ITEMS(input, PART_MATCHES, struct match) + i;
-        record_unpack(&record, text_pool_get(&cluster->queries, link->later - input->header.first_record), fields);
+        record_unpack(&record, text_pool_get(&cluster->queries, link->later - input->header.first_record),
+                      fields);
         if (cannot_link_admits(&cluster->grouping.rules, &record,
                                forest_root(&cluster->grouping.forest, link->earlier)))
             say(output, *link, MATCH_LINK);

@@ -6,6 +6,16 @@
 
 const char *const answer_names[] = {"none", "same", "different", "unsure"};
 
+const char *const purpose_names[PURPOSE_COUNT] = {"review", "audit", "correction"};
+
+enum purpose purpose_parse(const char *text)
+{
+    enum purpose purpose = 0;
+    while (purpose < PURPOSE_COUNT && strcasecmp(text, purpose_names[purpose]))
+        purpose++;
+    return purpose;
+}
+
 bool answer_parse(const char *text, enum answer *answer)
 {
     for (*answer = 0; *answer < ANSWER_COUNT; ++*answer)

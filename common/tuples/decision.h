@@ -20,13 +20,26 @@ extern const char *const answer_names[ANSWER_COUNT];
 /* Takes any case. False if the text is none of the names. */
 bool answer_parse(const char *text, enum answer *answer);
 
+/* Why a decision was made. All bind alike, but only a review's teach. */
+enum purpose {
+    PURPOSE_REVIEW,
+    PURPOSE_AUDIT,      /* it answers a question of an audit, and must stay a fair test */
+    PURPOSE_CORRECTION, /* one of many that a single judgement takes, which would swamp the other answers */
+    PURPOSE_COUNT,
+};
+
+extern const char *const purpose_names[PURPOSE_COUNT];
+
+/* PURPOSE_COUNT if the text is none of the names. */
+enum purpose purpose_parse(const char *text);
+
 #define DECISION_MOST_NAME_BYTES 63
 
 struct decision {
     uint32_t earlier, later;
-    uint32_t answer;   /* an enum answer */
-    uint32_t is_audit; /* it answers a question of an audit, so it measures and does not teach */
-    uint64_t time;     /* seconds since 1970 */
+    uint32_t answer;  /* an enum answer */
+    uint32_t purpose; /* an enum purpose */
+    uint64_t time;    /* seconds since 1970 */
     char by[DECISION_MOST_NAME_BYTES + 1];
 };
 

@@ -86,7 +86,7 @@ static uint32_t gather_answers(const struct audit *audit, const struct populatio
     for (size_t i = 0; i < audit->handed_out; i++) {
         const struct decision *decision =
             ledger_find(ledger, audit->draws.items[i].earlier, audit->draws.items[i].later);
-        end = decision && decision->is_audit ? i + 1 : end;
+        end = decision && decision->purpose == PURPOSE_AUDIT ? i + 1 : end;
     }
     while (end && end < audit->handed_out &&
            ledger_implies(ledger, audit->draws.items[end].earlier, audit->draws.items[end].later, NULL))

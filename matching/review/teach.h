@@ -19,10 +19,9 @@ struct example {
 
 typedef ARRAY(struct example) example_array;
 
-/* An audit's answers are left out, so that they stay a fair test. */
 static inline bool decision_teaches(const struct decision *decision)
 {
-    return decision_binds(decision) && !decision->is_audit;
+    return decision_binds(decision) && decision->purpose == PURPOSE_REVIEW;
 }
 
 /* Fills in the features of a pair of live records, and returns its unaided verdict's ground. */

@@ -9,6 +9,7 @@
 #include "redis/rows.h"
 #include "report/review/listing.h"
 #include "report/stored_model.h"
+#include "report/summary.h"
 
 #define MOST_NEWER 0.05 /* the share of the pairs that may be newer than an audit that goes on */
 
@@ -124,12 +125,23 @@ json_t *auditor_ask(struct store *store, const struct state *state, size_t count
     failed = failed || hand_out(&auditor, count, questions, error);
     *request = failed || auditor.audit.handed_out == handed_out
                    ? NULL
-                   : json_pack("{ss so}", "verb", "audit", "audit", audit_to_json(&auditor.audit));
+                   : json_pack("{ss so sI}", "verb", "audit", "audit", audit_to_json(&auditor.audit),
+                               "dropped", (json_int_t)state->dropped);
     close_auditor(&auditor);
     if (!failed)
         return questions;
     json_decref(questions);
     return NULL;
+}
+
+int auditor_check_reply(json_t *reply, struct error *error)
+{
+    int result = !reply ? -1
+                 : json_object_get(reply, "refused")
+                     ? error_set(error, STATUS_RETRY, "%s", text_in(reply, "reason"))
+                     : 0;
+    json_decref(reply);
+    return result;
 }
 
 static json_t *interval_to_json(struct interval interval)

@@ -10,6 +10,8 @@
  * count as the audit's. Returns NULL after an error. */
 json_t *auditor_ask(struct store *store, const struct state *state, size_t count, json_t **request,
                     struct error *error);
+/* Takes over the reply to that request, or NULL after an error. Fails if the audit was not stored. */
+int auditor_check_reply(json_t *reply, struct error *error);
 
 /* report.json's "estimate", which is a JSON null until an audit has answers. NULL after an error. */
 json_t *auditor_estimate(struct store *store, const struct state *state, struct error *error);

@@ -66,7 +66,7 @@ static int add_decision(struct store *store, const struct schema *schema, const 
         json_array_append_new(list, json_pack("{ss ss ss ss ss ss}", "id_a", text_in(a, "id"), "id_b",
                                               text_in(b, "id"), "decision", answer_names[decision->answer],
                                               "by", decision->by, "time", moment, "purpose",
-                                              decision->is_audit ? "audit" : "review"));
+                                              purpose_names[decision->purpose]));
     json_decref(a);
     json_decref(b);
     return result;

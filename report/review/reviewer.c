@@ -162,17 +162,67 @@ static json_t *describe(const struct reviewer *reviewer, uint32_t number)
     return listing_describe(&reviewer->schema, &record);
 }
 
-json_t *reviewer_next(struct reviewer *reviewer, size_t count)
+static json_t *describe_chosen(const struct reviewer *reviewer, const u32_array *chosen)
 {
-    u32_array chosen = {0};
     json_t *questions = json_array();
-    pool_choose(&reviewer->pool, count, &chosen);
-    for (size_t i = 0; i < chosen.count; i++) {
-        const struct candidate *candidate = &reviewer->pool.candidates.items[chosen.items[i]];
+    for (size_t i = 0; i < chosen->count; i++) {
+        const struct candidate *candidate = &reviewer->pool.candidates.items[chosen->items[i]];
         json_array_append_new(questions, listing_question(describe(reviewer, candidate->earlier),
                                                           describe(reviewer, candidate->later),
                                                           weight_to_probability(candidate->total)));
     }
+    return questions;
+}
+
+json_t *reviewer_next(struct reviewer *reviewer, size_t count)
+{
+    u32_array chosen = {0};
+    pool_choose(&reviewer->pool, count, &chosen);
+    json_t *questions = describe_chosen(reviewer, &chosen);
+    array_free(&chosen);
+    return questions;
+}
+
+static int note_if_deleted(void *context, const struct record *record, struct error *error)
+{
+    (void)error;
+    u32_array *deleted = context;
+    if (!*record->id)
+        array_push(deleted, record->number);
+    return 0;
+}
+
+/* Asks no more about the deleted records of the chosen pairs, and says how many those are. */
+static int strike_deleted(struct reviewer *reviewer, struct store *store, const u32_array *chosen,
+                          size_t *struck, struct error *error)
+{
+    struct candidate *candidates = reviewer->pool.candidates.items;
+    u32_array records = {0}, deleted = {0};
+    for (size_t i = 0; i < chosen->count; i++) {
+        array_push(&records, candidates[chosen->items[i]].earlier);
+        array_push(&records, candidates[chosen->items[i]].later);
+    }
+    int result = rows_pick_records(store, &reviewer->schema, &records, note_if_deleted, &deleted, error);
+    for (size_t gone = 0; gone < deleted.count; gone++)
+        for (size_t i = 0; i < reviewer->pool.candidates.count; i++)
+            candidates[i].may_be_asked &=
+                candidates[i].earlier != deleted.items[gone] && candidates[i].later != deleted.items[gone];
+    *struck = deleted.count;
+    array_free(&records);
+    array_free(&deleted);
+    return result;
+}
+
+json_t *reviewer_next_live(struct reviewer *reviewer, struct store *store, size_t count, struct error *error)
+{
+    u32_array chosen = {0};
+    int result = 0;
+    for (size_t struck = 1; !result && struck;) {
+        chosen.count = 0;
+        pool_choose(&reviewer->pool, count, &chosen);
+        result = strike_deleted(reviewer, store, &chosen, &struck, error);
+    }
+    json_t *questions = result ? NULL : describe_chosen(reviewer, &chosen);
     array_free(&chosen);
     return questions;
 }

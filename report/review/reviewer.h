@@ -2,7 +2,7 @@
  *
  * Opening it reads the whole state, and keeps the doubtful pairs with their records. After that it needs no
  * store, and a question takes milliseconds. It sees nothing that changes in the state later, so open another
- * after a lesson, and after a record has been forgotten. */
+ * after a lesson. */
 #pragma once
 
 #include "common/tuples/decision.h"
@@ -18,6 +18,8 @@ void reviewer_close(struct reviewer *reviewer);
 /* Up to `count` questions, as listing_question makes them, the most useful first. Their answers cannot
  * contradict each other. The same ones come again until they are answered. */
 json_t *reviewer_next(struct reviewer *reviewer, size_t count);
+/* The same, but with no record that has been deleted or replaced since it opened. NULL after an error. */
+json_t *reviewer_next_live(struct reviewer *reviewer, struct store *store, size_t count, struct error *error);
 
 /* Learns from an answer, or with ANSWER_NONE unlearns it. It stores nothing: that takes a "decide" request
  * (see questions.h). Ids of which it holds no record are passed over. */

@@ -10,7 +10,7 @@
 
 #define MAILBOX_BYTES (1 << 20)
 #define MAILBOX_MOST_IDS 10000
-#define MAILBOX_MOST_LOOK_UPS 64
+#define MAILBOX_MOST_LOOK_UPS 1
 #define MAILBOX_MOST_MATCHES 1000 /* for each record that is looked up */
 
 enum question {
@@ -24,15 +24,17 @@ enum question {
 
 struct mailbox {
     _Atomic uint64_t asked, answered; /* counts; a question is open while they differ */
+    _Atomic uint64_t changes;         /* how many of those answered were no matches */
     enum question question;
     size_t askers; /* more than one only of a match */
     size_t size;
     char text[MAILBOX_BYTES];
+    uint64_t dropped; /* the state's, when the audit was drawn */
 
     uint64_t batch;                    /* that carried it */
     bool found[MAILBOX_MOST_IDS];      /* for each id to forget */
     struct put puts[MAILBOX_MOST_IDS]; /* for each record to store */
-    struct refusal refusal;            /* of decisions */
+    struct refusal refusal;            /* of decisions, or of an audit */
     size_t match_count;
     /* Each asker's best, best first. `later` says whose, from 0. */
     struct match matches[MAILBOX_MOST_LOOK_UPS * MAILBOX_MOST_MATCHES];

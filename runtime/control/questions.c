@@ -87,6 +87,7 @@ static int pack_decisions(const json_t *request, struct buffer *text, struct err
         pack_text(json_array_get(decisions, i), "id_a", text);
         pack_text(json_array_get(decisions, i), "id_b", text);
         pack_text(json_array_get(decisions, i), "decision", text);
+        pack_text(json_array_get(decisions, i), "purpose", text);
     }
     return 0;
 }
@@ -176,6 +177,7 @@ int question_draft(struct run *run, const json_t *request, struct error *error)
     struct mailbox *mailbox = &run->board->mailbox;
     mailbox->question = (enum question)find_verb(text_in(request, "verb"));
     mailbox->askers = mailbox->size = 0;
+    mailbox->dropped = count_in(request, "dropped");
     *mailbox->refusal.reason = '\0';
     memset(mailbox->found, 0, sizeof mailbox->found);
     return add_asker(run, mailbox->question, request, error);
@@ -185,7 +187,8 @@ bool question_join(struct run *run, const json_t *request)
 {
     const struct mailbox *mailbox = &run->board->mailbox;
     return mailbox->question == QUESTION_MATCH && find_verb(text_in(request, "verb")) == QUESTION_MATCH &&
-           mailbox->askers < MAILBOX_MOST_LOOK_UPS && !add_asker(run, QUESTION_MATCH, request, &(struct error){0});
+           mailbox->askers < MAILBOX_MOST_LOOK_UPS &&
+           !add_asker(run, QUESTION_MATCH, request, &(struct error){0});
 }
 
 void question_send(struct run *run)

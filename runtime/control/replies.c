@@ -29,7 +29,8 @@ static int fill_blank(void *context, const struct record *record, struct error *
     if (blank.is_record && *record->id) {
         json_t *values = json_object();
         for (size_t field = 0; field < errand->schema->names.count; field++)
-            json_object_set_new(values, errand->schema->names.items[field], json_string(record->fields[field]));
+            json_object_set_new(values, errand->schema->names.items[field],
+                                json_string(record->fields[field]));
         json_object_set_new(blank.item, "id", json_string(record->id));
         json_object_set_new(blank.item, "record", values);
     }
@@ -97,8 +98,8 @@ static int collect_puts(struct run *run, json_t *replies, struct error *error)
     struct record record;
     for (const char *next = mailbox->text; next < mailbox->text + mailbox->size; put++) {
         next = record_unpack(&record, next, run->state.schema.names.count);
-        json_t *item = json_pack("{ss ss sn ss*}", "id", record.id, "result", names[put->result], "cluster_id",
-                                 "reason", *put->reason ? put->reason : NULL);
+        json_t *item = json_pack("{ss ss sn ss*}", "id", record.id, "result", names[put->result],
+                                 "cluster_id", "reason", *put->reason ? put->reason : NULL);
         json_array_append_new(list, item);
         if (put->result != PUT_REJECTED && topology_has(run->topology, BOLT_CLUSTERS))
             add_blank(&errand, put->record, (struct blank){.item = item});
@@ -135,8 +136,8 @@ static int collect(struct run *run, json_t *replies, struct error *error)
     const struct refusal *refusal = &mailbox->refusal;
     return json_array_append_new(
         replies, *refusal->reason
-                 ? json_pack("{sI ss}", "refused", (json_int_t)refusal->index, "reason", refusal->reason)
-                 : json_object());
+                     ? json_pack("{sI ss}", "refused", (json_int_t)refusal->index, "reason", refusal->reason)
+                     : json_object());
 }
 
 json_t *replies_collect(struct run *run, struct error *error)

@@ -125,6 +125,7 @@ static void answer(struct board *board, struct batch *batch)
         mailbox->matches[mailbox->match_count++].later -= batch->header.first_record;
     }
     mailbox->batch = batch->header.number;
+    mailbox->changes += !batch_has(batch, BATCH_QUERY);
     mailbox->answered = mailbox->asked;
     board_ring(board->supervisor_bell);
 }

@@ -28,9 +28,9 @@ struct feeder {
     double waited_seconds, sent_at, lag_due_at;
     uint64_t questions_sent;
     double attentive_until;
-    enum spout_order order;         /* the last that was given */
+    enum spout_order order;       /* the last that was given */
     uint64_t fed[SIPS_UNDER_WAY]; /* the numbers of the last batches that were no questions, oldest first */
-    uint64_t dead; /* as in struct state, with the batches that are on their way */
+    uint64_t dead;                /* as in struct state, with the batches that are on their way */
 };
 
 /* An erasure may take the text of rejected rows alone. */
@@ -122,6 +122,16 @@ static enum spout_result read_on(struct feeder *feeder, struct error *error)
     return SPOUT_BATCH;
 }
 
+/* An audit names records by their numbers, which a compaction changes. */
+static void store_audit(struct feeder *feeder, struct mailbox *mailbox)
+{
+    if (mailbox->dropped == spout_state(feeder->spout)->dropped)
+        decisions_write_audit(&feeder->batch.parts[PART_WRITES], mailbox->text);
+    else
+        mailbox->refusal =
+            (struct refusal){0, "the state was compacted while the audit was drawn; ask again"};
+}
+
 static enum spout_result next_batch(struct feeder *feeder, struct error *error)
 {
     struct board *board = feeder->child->run->board;
@@ -144,7 +154,7 @@ static enum spout_result next_batch(struct feeder *feeder, struct error *error)
     else
         spout_begin_empty(feeder->spout, batch);
     if (mailbox->question == QUESTION_AUDIT)
-        decisions_write_audit(&batch->parts[PART_WRITES], mailbox->text);
+        store_audit(feeder, mailbox);
     if (mailbox->question == QUESTION_LEARN)
         batch->header.flags |= BATCH_LEARN;
     return SPOUT_BATCH;

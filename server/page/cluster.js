@@ -104,7 +104,7 @@ function drawLink({ id_a, id_b, score, decision }) {
     "toggle",
     () => {
       details.append(
-        loaded("Weighing the pair…", async () =>
+        loaded("Weighing the pair… The first reads all records, which takes a while if they are many.", async () =>
           drawWaterfall(await get("explanation", { a: id_a, b: id_b })),
         ),
       );

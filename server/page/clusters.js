@@ -114,7 +114,7 @@ async function drawList(allColumns, sort, page) {
   );
   return [
     note(`${counted(total, "cluster")} of two records or more, each shown by its oldest record.`),
-    box("list", table(["Cluster", "Size", "Weakest link", ...columns], rows)),
+    box("list", table(["Cluster", "Size", "Weakest needed link", ...columns], rows)),
     drawPager(sort, page, total),
   ];
 }

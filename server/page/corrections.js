@@ -20,18 +20,27 @@ async function replaceBetween(left, right, fresh) {
   const [ours, theirs] = [new Set(left), new Set(right)];
   const earlier = (await get("decisions")).decisions
     .filter(({ id_a, id_b }) => (ours.has(id_a) && theirs.has(id_b)) || (ours.has(id_b) && theirs.has(id_a)))
-    .map((pair) => decisionOf(pair, pair.decision));
+    .map((pair) => ({ ...decisionOf(pair, pair.decision), purpose: pair.purpose }));
   await decide([...withdrawn(earlier), ...fresh]);
   return () => decide([...withdrawn(fresh), ...earlier]);
 }
 
-/** @param {Cluster} cluster @param {string} id */
+/**
+ * It is one judgement, so only one of its pairs teaches: the record's strongest link, which is the worst mistake.
+ * @param {Cluster} cluster
+ * @param {string} id
+ */
 export function takeOut(cluster, id) {
   const others = idsOf(cluster).filter((other) => other !== id);
+  const strongest = cluster.links.filter(({ id_a, id_b }) => id_a === id || id_b === id).pop();
+  const partner = !strongest ? others[0] : strongest.id_a === id ? strongest.id_b : strongest.id_a;
   return replaceBetween(
     [id],
     others,
-    others.map((other) => decisionOf({ id_a: id, id_b: other }, "different")),
+    others.map((other) => ({
+      ...decisionOf({ id_a: id, id_b: other }, "different"),
+      purpose: other === partner ? "review" : "correction",
+    })),
   );
 }
 

@@ -65,7 +65,7 @@ export function startInterview(columns, questioner) {
   }
 
   function restart() {
-    show(undefined, waiting("Choosing a question…"));
+    show(undefined, waiting("Choosing a question… The first reads all records, which takes a while if they are many."));
     advance();
   }
 

@@ -28,6 +28,7 @@ export interface Pair {
 }
 export interface Decision extends Pair {
   decision: Answer;
+  purpose?: string;
 }
 export interface Link extends Pair {
   score: number;

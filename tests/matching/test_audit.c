@@ -33,7 +33,7 @@ static struct estimate audit_twos(struct world *world, size_t count, uint64_t se
         bool is_same = world->entities.items[draw.earlier] == world->entities.items[draw.later];
         ledger_set(&world->decisions,
                    &(struct decision){draw.earlier, draw.later, is_same ? ANSWER_SAME : ANSWER_DIFFERENT,
-                                      .is_audit = true});
+                                      .purpose = PURPOSE_AUDIT});
         world->population.clusters.items[draw.later] = is_same ? draw.earlier : draw.later;
     }
     struct estimate estimate;

@@ -143,6 +143,16 @@ TEST(the_list_gives_another_state_the_same_decisions)
     ck_assert_str_eq(cluster_ids(), expected);
 }
 
+TEST(a_correction_binds_and_teaches_nothing)
+{
+    deduplicate(PEOPLE, STATE);
+    expect_success(doppel_with_input("id_a,id_b,decision,purpose\nc,d,different,correction\na,f,same,\n",
+                                     "decide", "-", "--learn", STATE));
+    assert_contains(listed(), "Z,correction\n");
+    doppel_ok("train", STATE, "--out", "model.json");
+    assert_contains(read_text("model.json"), "\"answers\": 1,");
+}
+
 TEST(with_one_to_one_a_decided_partner_takes_the_place_of_another)
 {
     write_text("left.csv", HEADER "a,Ana Paz,1980-03-25,84 99123 4567\nc,Rui Luz,1991-06-14,11 98877 1020\n");

@@ -1,8 +1,16 @@
 /* The routes of doppel serve, on a real topology. */
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 
+#include "common/base/clock.h"
+#include "report/review/auditor.h"
+#include "report/review/reviewer.h"
 #include "report/summary.h"
+#include "runtime/control/ask.h"
+#include "runtime/control/control.h"
+#include "server/service.h"
 #include "tests/server/api.h"
 #include "tests/support/test.h"
 
@@ -167,7 +175,7 @@ TEST(it_gives_what_a_run_and_the_commands_give)
         ck_assert(real_in(json_array_get(doubtful, i - 1), "weakest_score") <=
                   real_in(json_array_get(doubtful, i), "weakest_score"));
     json_t *cluster = api_get(&api, test_format("/api/cluster?id=%s", pick(doubtful, "0.cluster_id")));
-    ck_assert_str_eq(pick(cluster, "links.0.score"), pick(doubtful, "0.weakest_score"));
+    assert_contains(pick(cluster, "links.*.score"), pick(doubtful, "0.weakest_score"));
     const char *target = test_format("/api/explanation?a=%s&b=%s", pick(cluster, "links.0.id_a"),
                                      pick(cluster, "links.0.id_b"));
     json_t *explanation = api_get(&api, target);
@@ -211,6 +219,107 @@ TEST(a_review_learns_from_each_answer_and_an_audit_measures)
     ck_assert(strtod(precision, NULL) > 0.9);
     ck_assert_str_eq(pick(api_get(&api, "/api/report"), "report.estimate.precision.value"), precision);
     ck_assert_str_eq(pick(api_get(&api, "/api/review"), "effect.answers"), "1");
+    live_stop(&api.process);
+}
+
+TEST(a_review_that_is_under_way_asks_about_no_deleted_record)
+{
+    struct api api = serve_sample();
+    struct stored stored;
+    struct error error;
+    ck_assert_int_eq(stored_open(&stored, &(struct stored_flags){.state = "state"}, &error), 0);
+    struct reviewer *reviewer = reviewer_open(stored.store, &stored.state, &error);
+    json_t *before = reviewer_next_live(reviewer, stored.store, 3, &error);
+    const char *id = pick(before, "0.id_a");
+    api_expect(&api, 200, "DELETE", test_format("/api/records?id=%s", id), NULL);
+    json_t *after = reviewer_next_live(reviewer, stored.store, 3, &error);
+    ck_assert_uint_eq(json_array_size(after), 3);
+    assert_lacks(pick(after, ""), test_format("\"%s\"", id));
+    assert_lacks(pick(api_get(&api, "/api/review?count=3"), "questions"), test_format("\"%s\"", id));
+    json_decref(before);
+    json_decref(after);
+    reviewer_close(reviewer);
+    stored_close(&stored);
+    live_stop(&api.process);
+}
+
+TEST(an_audit_that_was_drawn_before_a_compaction_is_not_stored)
+{
+    write_text("few.csv", "id,name\n1,Eva Melo\n2,Ana Paz\n3,Ana Paz\n4,Lia Reis\n5,Rui Luz\n");
+    struct api api = api_start("few.csv", "--state", "state", "--set", "compact_after=0");
+    api_settle(&api);
+    decide(&api, decision("4", "5", "same"));
+    struct stored stored;
+    struct error error;
+    const struct stored_flags flags = {.state = "state"};
+    ck_assert_int_eq(stored_open(&stored, &flags, &error), 0);
+    json_t *request;
+    json_decref(auditor_ask(stored.store, &stored.state, 1, &request, &error));
+    stored_close(&stored);
+    ck_assert_ptr_nonnull(request);
+    api_post(&api, "/api/records/delete", "{'ids':['1','4','5']}");
+    ck_assert_int_eq(auditor_check_reply(ask_question(&flags, RUN_ERASE, request, &error), &error), -1);
+    assert_contains(error.message, "compacted");
+    ck_assert_str_eq(pick(api_post(&api, "/api/audit", "{}"), "questions.*.id_a"), "2");
+    live_stop(&api.process);
+}
+
+TEST(a_cluster_is_as_doubtful_as_the_weakest_link_that_it_needs)
+{
+    struct api api = serve_few();
+    const char *score = pick(api_get(&api, "/api/clusters"), "clusters.0.weakest_score");
+    decide(&api, decision("2", "5", "same"));
+    ck_assert_str_eq(pick(api_get(&api, "/api/clusters"), "clusters.0.weakest_score"), score);
+    /* The link between 5 and 6 has no decision, but the cluster no longer rests on it. */
+    decide(&api, decision("2", "6", "same"));
+    ck_assert_str_eq(pick(api_get(&api, "/api/clusters"), "clusters.0.weakest_score"), "null");
+    live_stop(&api.process);
+}
+
+TEST(what_was_read_from_the_state_is_stale_once_the_inputs_have_ended)
+{
+    struct lane lane = {.state.batch = 1};
+    struct stamp stamp = stamp_make(&lane, clock_seconds() - 3600);
+    lane.state.batch++;
+    ck_assert(!stamp_is_stale(&stamp, &lane));
+    lane.is_settled = true;
+    ck_assert(stamp_is_stale(&stamp, &lane));
+}
+
+TEST(matches_that_wait_together_each_get_their_own_answer)
+{
+    struct api api = serve_few();
+    static const struct {
+        const char *values, *ids;
+    } cases[] = {{"\"name\":\"Ana Paz\",\"born\":\"1980-03-25\",\"email\":\"ana.paz@mail.org\"", "1 3"},
+                 {"\"name\":\"Eva Melo\"", ""},
+                 {"\"unknown\":\"column\"", NULL},
+                 {"\"name\":\"Rui Luz\",\"born\":\"1991-06-14\",\"email\":\"rui@luz.net\"", "2 5 6"},
+                 {"\"name\":\"Rui Luz\",\"born\":\"1991-06-14\",\"email\":\"rui@luz.net\"", "2 5 6"}};
+    running_list found = {0};
+    ck_assert_int_eq(ask_find_one(&(struct stored_flags){.state = "state"}, &found, &(struct error){0}), 0);
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s/" CONTROL_SOCKET, found.items[0].folder);
+    running_free(&found);
+    /* The first requests go through all the cases. The rest are all sound, and more than one batch takes. */
+    int sockets[MAILBOX_MOST_LOOK_UPS + 2 * COUNT_OF(cases)];
+    kill(api.process.pid, SIGSTOP);
+    for (size_t i = 0; i < COUNT_OF(sockets); i++) {
+        sockets[i] = socket(AF_UNIX, SOCK_STREAM, 0);
+        ck_assert_int_eq(connect(sockets[i], (struct sockaddr *)&address, sizeof address), 0);
+        dprintf(sockets[i], "{\"verb\":\"match\",\"record\":{%s}}\n",
+                cases[i < COUNT_OF(cases) ? i : i % 2].values);
+    }
+    kill(api.process.pid, SIGCONT);
+    for (size_t i = 0; i < COUNT_OF(sockets); i++) {
+        json_t *reply = control_receive(sockets[i]);
+        const char *ids = cases[i < COUNT_OF(cases) ? i : i % 2].ids;
+        if (ids)
+            ck_assert_str_eq(pick(reply, "matches.*.id"), ids);
+        else
+            assert_contains(pick(reply, "error"), "unknown");
+        json_decref(reply);
+    }
     live_stop(&api.process);
 }
 

@@ -21,6 +21,13 @@ static struct response send_with(const struct api *api, const char *line, const 
     return api_send_raw(api, test_format("%s HTTP/1.1\r\n%sConnection: close\r\n\r\n", line, headers));
 }
 
+static const char *match_request(const struct api *api)
+{
+    return test_format("POST /api/match HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n"
+                       "Content-Length: 13\r\n\r\n{\"values\":{}}",
+                       api->token);
+}
+
 TEST(the_description_has_every_route_and_no_other)
 {
     struct api api = serve_one();
@@ -156,6 +163,39 @@ TEST(a_body_past_the_limit_is_refused)
     live_stop(&api.process);
 }
 
+TEST(an_address_or_headers_past_the_limit_are_refused)
+{
+    struct api api = serve_one();
+    ck_assert_int_eq(
+        send_with(&api, "GET /healthz", test_format("Host: localhost\r\nX: %016000d\r\n", 0)).code, 200);
+    ck_assert_int_eq(
+        send_with(&api, "GET /healthz", test_format("Host: localhost\r\nX: %033000d\r\n", 0)).code, 431);
+    ck_assert_int_eq(send_with(&api, test_format("GET /healthz?%033000d", 0), "Host: localhost\r\n").code,
+                     414);
+    live_stop(&api.process);
+}
+
+TEST(a_silent_client_is_dropped_and_one_that_waits_for_its_answer_is_not)
+{
+    write_text("one.csv", "id,name\n1,Ana Paz\n");
+    struct api api = api_start("one.csv", "--idle-timeout", "1");
+    api_settle(&api);
+    kill(api.process.pid, SIGSTOP);
+    int waiting = api_connect(&api);
+    ck_assert_int_gt(write(waiting, match_request(&api), strlen(match_request(&api))), 0);
+    /* One after the other, so that the first client has waited for twice the limit. */
+    char line[sizeof "HTTP/1.1 200"] = "";
+    for (size_t sent = 0; sent <= 8; sent += 8) {
+        int silent = api_connect(&api);
+        ck_assert_int_eq(write(silent, "GET /hea", sent), (ssize_t)sent);
+        ck_assert_int_eq(read(silent, line, 1), 0);
+    }
+    kill(api.process.pid, SIGCONT);
+    ck_assert_int_gt(read(waiting, line, sizeof line - 1), 0);
+    ck_assert_str_eq(line, "HTTP/1.1 200");
+    live_stop(&api.process);
+}
+
 TEST(idle_clients_give_way_to_a_new_one)
 {
     struct api api = serve_one();
@@ -177,10 +217,7 @@ TEST(health_fails_while_the_supervisor_is_stopped_and_busy_clients_are_limited)
     struct api api = serve_one();
     api_settle(&api);
     kill(api.process.pid, SIGSTOP);
-    const char *request =
-        test_format("POST /api/match HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n"
-                    "Content-Length: 13\r\n\r\n{\"values\":{}}",
-                    api.token);
+    const char *request = match_request(&api);
     struct pollfd clients[CLIENTS_MOST_BUSY + 1];
     for (size_t i = 0; i < COUNT_OF(clients); i++) {
         clients[i] = (struct pollfd){.fd = api_connect(&api), .events = POLLIN};
