@@ -6,6 +6,7 @@
 
 extern const struct command run_command;
 extern const struct command serve_command;
+extern const struct command submit_command;
 extern const struct command init_command;
 extern const struct command profile_command;
 extern const struct command check_command;

@@ -7,6 +7,7 @@
 
 struct settings {
     bool json;
+    char *redis;
 };
 
 static void print_row(const json_t *status)
@@ -22,10 +23,17 @@ static void print_row(const json_t *status)
 
 static int list(void *untyped, const struct text_list *operands, struct error *error)
 {
-    (void)operands, (void)error;
+    (void)operands;
     const struct settings *settings = untyped;
     running_list found = {0};
-    running_find(&found);
+    struct redis_address address;
+    if (!settings->redis) {
+        running_find(&found);
+    } else if (redis_address_of_state(&address, settings->redis, NULL, error) ||
+               running_find_through(&address, NULL, &found, error)) {
+        running_free(&found);
+        return -1;
+    }
     if (!settings->json)
         printf(ROW, "name", "pid", "status", "uptime", "records", "pairs", "state");
     for (size_t i = 0; i < found.count; i++) {
@@ -41,6 +49,8 @@ static int list(void *untyped, const struct text_list *operands, struct error *e
 static const struct option options[] = {
     {"json", OPTION_BOOL, offsetof(struct settings, json),
      .help = "a line of JSON for each, with every process's figures"},
+    {"redis", OPTION_TEXT, offsetof(struct settings, redis), .value_name = "URL",
+     .help = "list those on a Storm cluster that use this Redis, and not those on this machine"},
     {0},
 };
 

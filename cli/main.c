@@ -10,6 +10,7 @@
 static const struct command *const subcommands[] = {
     &run_command,
     &serve_command,
+    &submit_command,
     &profile_command,
     &init_command,
     &check_command,

@@ -7,7 +7,7 @@
 #include "report/summary.h"
 #include "runtime/control/ask.h"
 
-#define ROW "%-12s %14s %14s %11s %10s %9s %9s %9s\n"
+#define ROW "%-12s %14s %14s %11s %10s %9s %9s %9s%s%s\n"
 
 struct settings {
     struct stored_flags stored;
@@ -23,18 +23,19 @@ static double change(const json_t *now, const json_t *before, const char *key)
 
 static void print_process(const json_t *now, const json_t *before, double seconds)
 {
-    char latency[32] = "", capacity[32], memory[32];
+    char latency[32] = "", capacity[32], memory[32], host[80];
+    text_printable(text_in(now, "host"), host, sizeof host);
     double busy = change(now, before, "busy_seconds"), batches = change(now, before, "batches");
     if (batches > 0)
         snprintf(latency, sizeof latency, "%.2f ms", 1000 * busy / batches);
     snprintf(capacity, sizeof capacity, "%.0f%%", busy < seconds ? 100 * busy / seconds : 100);
     snprintf(memory, sizeof memory, "%.0f MB", (double)count_in(now, "memory_bytes") / (1 << 20));
     if (!strcmp(text_in(now, "name"), "redis"))
-        printf(ROW, "redis", "", "", "", "", "", GROUPED_IN(now, "restarts"), memory);
+        printf(ROW, "redis", "", "", "", "", "", GROUPED_IN(now, "restarts"), memory, "", "");
     else
         printf(ROW, text_in(now, "name"), GROUPED_IN(now, "tuples_in"), GROUPED_IN(now, "tuples_out"),
                text_grouped((uint64_t)(change(now, before, "tuples_in") / seconds)).text, latency, capacity,
-               GROUPED_IN(now, "restarts"), memory);
+               GROUPED_IN(now, "restarts"), memory, *host ? "  on " : "", host);
 }
 
 static void print_table(const json_t *now, const json_t *before)
@@ -45,7 +46,7 @@ static void print_table(const json_t *now, const json_t *before)
                                  : "",
            text_in(now, "name"), text_in(now, "status"), GROUPED_IN(now, "records"), GROUPED_IN(now, "pairs"),
            GROUPED_IN(now, "restarts"));
-    printf(ROW, "process", "in", "out", "in/s", "latency", "capacity", "restarts", "memory");
+    printf(ROW, "process", "in", "out", "in/s", "latency", "capacity", "restarts", "memory", "", "");
     const json_t *processes = json_object_get(now, "processes");
     for (size_t i = 0; i < json_array_size(processes); i++)
         print_process(json_array_get(processes, i), json_array_get(json_object_get(before, "processes"), i),

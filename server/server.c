@@ -76,8 +76,8 @@ static pid_t start(void *context, const struct run *run)
 int server_open(struct server *server, const char *address, const struct text_list *hosts,
                 unsigned idle_seconds, struct error *error)
 {
-    *server =
-        (struct server){{.start = start, .context = server}, .listener = -1, .idle_seconds = idle_seconds};
+    *server = (struct server){
+        {.name = "server", .start = start, .context = server}, .listener = -1, .idle_seconds = idle_seconds};
     char host[LISTENER_HOST_BYTES];
     if ((server->listener = listener_open(address, true, host, error)) < 0)
         return error_wrap(error, "--listen");

@@ -23,7 +23,7 @@ static bool fits(const json_t *status, const char *name, const char *home)
 static int ask_find(const struct stored_flags *flags, running_list *found, struct error *error)
 {
     struct redis_address address;
-    if (flags->redis && redis_address_parse(&address, flags->redis, error))
+    if (flags->redis && redis_address_of_state(&address, flags->redis, NULL, error))
         return -1;
     char *home =
         flags->state || flags->redis ? status_home(flags->state, flags->redis ? &address : NULL) : NULL;
@@ -36,7 +36,7 @@ static int ask_find(const struct stored_flags *flags, running_list *found, struc
     array_free(&all);
     running_free(&others);
     free(home);
-    return 0;
+    return flags->redis && !found->count ? running_find_through(&address, flags->name, found, error) : 0;
 }
 
 static int require_one(const struct stored_flags *flags, const running_list *found, struct error *error)
@@ -61,6 +61,8 @@ int ask_find_one(const struct stored_flags *flags, running_list *found, struct e
 
 void ask_await_end(const struct running *running)
 {
+    if (running->store)
+        return;
     int process = (int)syscall(SYS_pidfd_open, (pid_t)count_in(running->status, "pid"), 0);
     if (process < 0)
         return;

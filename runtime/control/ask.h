@@ -9,7 +9,7 @@
  * process id. None, or several, is an error. */
 int ask_find_one(const struct stored_flags *flags, running_list *found, struct error *error);
 
-/* Returns once its supervisor has exited. */
+/* Returns once its supervisor has exited; at once if that is on a cluster. */
 void ask_await_end(const struct running *running);
 
 /* Sends a request of questions.h, which it takes over, to the topology that is running on the state; if none

@@ -1,63 +1,43 @@
 #include "runtime/control/running.h"
 
-#include <poll.h>
 #include <sys/socket.h>
-#include <sys/un.h>
-#include <unistd.h>
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
-#include "runtime/control/control.h"
+#include "runtime/control/exchange.h"
 #include "runtime/control/vitals.h"
+#include "runtime/supervisor/scratch.h"
 
-/* So that one stopped supervisor does not hang the listing of all. */
-#define STATUS_PATIENCE_MILLISECONDS 10000
 #define CHECK_MILLISECONDS 1000
 #define DEFAULT_STALL_SECONDS 20 /* for a topology of release 0.1.0, which states none */
 
-/* Returns the socket on which the reply will come, or -1. */
-static int send_request(const char *folder, const json_t *request)
+static bool begin(struct exchange *exchange, const struct running *running, const json_t *request)
 {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    snprintf(address.sun_path, sizeof address.sun_path, "%s/" CONTROL_SOCKET, folder);
-    int server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (server < 0)
-        return -1;
-    const struct timeval patience = {.tv_sec = STATUS_PATIENCE_MILLISECONDS / 1000};
-    setsockopt(server, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    setsockopt(server, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-    if (!connect(server, (struct sockaddr *)&address, sizeof address) && !control_send(server, request))
-        return server;
-    close(server);
-    return -1;
+    return running->store ? exchange_begin_through(exchange, running->store, request)
+                          : exchange_begin_here(exchange, running->folder, request);
 }
 
-static bool has_reply(int server, int milliseconds)
-{
-    return poll(&(struct pollfd){.fd = server, .events = POLLIN}, 1, milliseconds) > 0;
-}
-
-/* NULL if it does not come in time. `*pid` is then the silent supervisor's, or 0 if there is none. */
-static json_t *ask_status(const char *folder, int milliseconds, pid_t *pid)
+/* NULL if it does not come in time. `*pid` is then that of a silent supervisor on this machine, or else 0. */
+static json_t *ask_status(const struct running *running, int milliseconds, pid_t *pid)
 {
     json_t *request = json_pack("{ss}", "verb", "status");
-    int server = send_request(folder, request);
+    struct exchange exchange;
+    bool has_begun = begin(&exchange, running, request);
     json_decref(request);
     *pid = 0;
-    if (server < 0)
+    if (!has_begun)
         return NULL;
     struct ucred peer = {0};
-    bool answers = has_reply(server, milliseconds);
-    if (!answers && !getsockopt(server, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}))
+    bool answers = exchange_has_reply(&exchange, milliseconds);
+    if (!answers && !running->store &&
+        !getsockopt(exchange.socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}))
         *pid = peer.pid;
-    json_t *status = answers ? control_receive(server) : NULL;
-    close(server);
-    return status;
+    return exchange_end(&exchange, answers);
 }
 
 json_t *running_status(const struct running *running, int milliseconds)
 {
-    return ask_status(running->folder, milliseconds, &(pid_t){0});
+    return ask_status(running, milliseconds, &(pid_t){0});
 }
 
 static int oldest_first(const void *a, const void *b)
@@ -73,16 +53,39 @@ void running_find(running_list *found)
     scratch_list(&folders);
     for (size_t i = 0; i < folders.count; i++) {
         pid_t silent;
-        json_t *status = ask_status(folders.items[i], STATUS_PATIENCE_MILLISECONDS, &silent);
+        json_t *status = ask_status(&(struct running){.folder = folders.items[i]},
+                                    EXCHANGE_PATIENCE_MILLISECONDS, &silent);
         if (silent)
             log_warning(
                 "the topology of process %d does not answer; if it is stopped, `kill -CONT %d` continues it",
                 silent, silent);
         if (status)
-            array_push(found, {memory_format("%s", folders.items[i]), status});
+            array_push(found, {memory_format("%s", folders.items[i]), .status = status});
     }
     array_sort(found, oldest_first);
     text_list_free(&folders);
+}
+
+int running_find_through(const struct redis_address *address, const char *name, running_list *found,
+                         struct error *error)
+{
+    struct text_list names = {0};
+    if (name)
+        text_list_add(&names, name);
+    struct store *store = name ? NULL : store_open(address, "", error);
+    int result = name ? 0 : store ? store_list_names(store, &names, error) : -1;
+    store_close(store);
+    for (size_t i = 0; !result && i < names.count; i++) {
+        struct running running = {.store = store_open(address, names.items[i], error)};
+        if (!running.store)
+            result = -1;
+        else if ((running.status = running_status(&running, EXCHANGE_PATIENCE_MILLISECONDS)))
+            array_push(found, running);
+        else
+            store_close(running.store);
+    }
+    text_list_free(&names);
+    return result;
 }
 
 void running_free(running_list *found)
@@ -90,20 +93,28 @@ void running_free(running_list *found)
     for (size_t i = 0; i < found->count; i++) {
         free(found->items[i].folder);
         json_decref(found->items[i].status);
+        store_close(found->items[i].store);
     }
     array_free(found);
 }
 
+/* Through Redis, no connection closes when the one who was asked has gone. */
+static bool has_lost_request(const struct running *running, const json_t *status)
+{
+    return running->store && status &&
+           !json_equal(json_object_get(status, PROXY_MEMBER), json_object_get(running->status, PROXY_MEMBER));
+}
+
 /* A topology that is at work may take as long as it needs. One that is in trouble gets the time in which it
  * would mend a stall by itself. */
-static int await_reply(const struct running *running, int server, struct error *error)
+static int await_reply(const struct running *running, const struct exchange *exchange, struct error *error)
 {
     double limit = json_number_value(json_object_get(running->status, "stall_after_seconds"));
     limit = (limit > 0 ? limit : DEFAULT_STALL_SECONDS) + 2 * CHECK_MILLISECONDS / 1000.0;
     struct vitals supervisor = {0};
-    for (double well_at = clock_seconds(); !has_reply(server, CHECK_MILLISECONDS);) {
+    for (double well_at = clock_seconds(); !exchange_has_reply(exchange, CHECK_MILLISECONDS);) {
         pid_t silent;
-        json_t *status = ask_status(running->folder, CHECK_MILLISECONDS, &silent);
+        json_t *status = ask_status(running, CHECK_MILLISECONDS, &silent);
         vitals_update(&supervisor, silent);
         const char *stall = json_string_value(json_object_get(status, "stall"));
         if (status ? !json_is_false(json_object_get(status, "healthy"))
@@ -116,8 +127,12 @@ static int await_reply(const struct running *running, int server, struct error *
                          !status           ? "the supervisor does not answer"
                          : stall && *stall ? stall
                                            : "it has not recovered from a fault");
+        bool is_lost = has_lost_request(running, status);
+        if (is_lost)
+            error_format(error, STATUS_RETRY,
+                         "the topology has restarted, and may not have done it; ask again");
         json_decref(status);
-        if (gives_up)
+        if (gives_up || is_lost)
             return -1;
     }
     return 0;
@@ -125,11 +140,10 @@ static int await_reply(const struct running *running, int server, struct error *
 
 json_t *running_ask(const struct running *running, const json_t *request, struct error *error)
 {
-    int server = send_request(running->folder, request);
-    bool gave_up = server >= 0 && await_reply(running, server, error);
-    json_t *reply = server < 0 || gave_up ? NULL : control_receive(server);
-    if (server >= 0)
-        close(server);
+    struct exchange exchange;
+    bool has_begun = begin(&exchange, running, request);
+    bool gave_up = has_begun && await_reply(running, &exchange, error);
+    json_t *reply = has_begun ? exchange_end(&exchange, !gave_up) : NULL;
     if (gave_up)
         return NULL;
     const char *refusal = json_string_value(json_object_get(reply, "error"));

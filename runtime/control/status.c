@@ -5,6 +5,14 @@
 #include "common/base/clock.h"
 #include "runtime/control/vitals.h"
 
+static bool awaits_storm(const struct run *run)
+{
+    bool awaits = run->stand_in && !run->board->gateway.pid;
+    for (size_t i = 0; i < run->wiring.instances.count; i++)
+        awaits |= run->board->meters[i].remote.is_remote && !run->board->meters[i].is_open;
+    return awaits;
+}
+
 const char *status_word(const struct run *run)
 {
     if (run->is_recovering)
@@ -15,6 +23,8 @@ const char *status_word(const struct run *run)
         return "draining";
     if (run->board->is_compacting)
         return "compacting";
+    if (awaits_storm(run))
+        return "starting";
     if (run->board->replayed < state_built_records(&run->state))
         return "restoring";
     return run->board->paused ? "inactive" : "active";
@@ -33,11 +43,14 @@ char *status_home(const char *folder, const struct redis_address *address)
 static json_t *process_to_json(const char *name, const struct meter *meter)
 {
     struct vitals vitals = {0};
-    vitals_update(&vitals, meter->pid);
-    return json_pack("{ss si sI sI sI sf sI sI}", "name", name, "pid", meter->pid, "tuples_in",
-                     (json_int_t)meter->tuples_in, "tuples_out", (json_int_t)meter->tuples_out, "batches",
-                     (json_int_t)meter->batches, "busy_seconds", meter->busy_seconds, "restarts",
-                     (json_int_t)meter->deaths, "memory_bytes", (json_int_t)vitals.resident_bytes);
+    vitals_update_from(&vitals, meter);
+    char host[sizeof meter->remote.host];
+    return json_pack("{ss ss* si sI sI sI sf sI sI}", "name", name, "host",
+                     meter->remote.has_started ? text_printable(meter->remote.host, host, sizeof host) : NULL,
+                     "pid", meter->pid, "tuples_in", (json_int_t)meter->tuples_in, "tuples_out",
+                     (json_int_t)meter->tuples_out, "batches", (json_int_t)meter->batches, "busy_seconds",
+                     meter->busy_seconds, "restarts", (json_int_t)meter->deaths, "memory_bytes",
+                     (json_int_t)vitals.resident_bytes);
 }
 
 bool status_is_healthy(const struct run *run)
@@ -78,6 +91,8 @@ json_t *status_to_json(const struct run *run)
         "records", (json_int_t)run->board->records, "pairs", (json_int_t)run->board->pairs, "committed_batch",
         (json_int_t)run->board->committed, "restarts", (json_int_t)run->restarts, "processes", processes);
     json_object_set_new(status, "compactions", json_integer((json_int_t)run->compactions));
+    uint64_t settled = run->board->settled;
+    json_object_set_new(status, "settled", json_boolean(settled && run->board->committed >= settled));
     add_health(status, run);
     json_object_set_new(status, "source_lag_bytes", json_integer((json_int_t)run->board->lag_bytes));
     json_object_set_new(status, "source_lag_entries", json_integer((json_int_t)run->board->lag_entries));

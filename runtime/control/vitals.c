@@ -35,3 +35,14 @@ void vitals_update(struct vitals *vitals, pid_t pid)
                               .awaits_disk = state == 'D'};
     buffer_free(&text);
 }
+
+void vitals_update_from(struct vitals *vitals, const struct meter *meter)
+{
+    const struct remote *remote = &meter->remote;
+    if (remote->is_remote)
+        *vitals = (struct vitals){remote->ticks, remote->resident_bytes,
+                                  .is_working = remote->ticks > vitals->ticks,
+                                  .awaits_storm = !remote->has_started};
+    else
+        vitals_update(vitals, meter->pid);
+}

@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "runtime/worker/meter.h"
+
 struct vitals {
     uint64_t ticks; /* of processor time, over all its threads */
     uint64_t resident_bytes;
@@ -13,7 +15,10 @@ struct vitals {
     bool is_stopped; /* by a signal, so SIGCONT makes it go on */
     bool is_traced;  /* stopped by a debugger */
     bool awaits_disk;
+    bool awaits_storm; /* it is a task that Storm has yet to start */
 };
 
 /* Looks again. `vitals` starts zeroed, and is zeroed for a process that has gone. */
 void vitals_update(struct vitals *vitals, pid_t pid);
+/* The same for the process behind a meter, on this machine or another. */
+void vitals_update_from(struct vitals *vitals, const struct meter *meter);

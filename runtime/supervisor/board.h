@@ -31,6 +31,7 @@ struct board {
     _Atomic uint64_t delivered[CONFIG_MOST_SINKS]; /* each sink's position, ahead of the committed one */
     int spout_bell, supervisor_bell; /* each is readable when the board has news for that process */
     struct mailbox mailbox;
+    struct meter gateway;  /* under Storm: see `stand_in` in run.h */
     struct meter meters[]; /* one for each instance */
 };
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -16,6 +15,7 @@
 #include "runtime/worker/title.h"
 
 #define ORPHAN_SIGNAL SIGUSR1
+#define GATEWAY "gateway"
 #define GIVING_WAY 10 /* steps of niceness */
 
 static const struct scratch *orphan_scratch;
@@ -44,13 +44,6 @@ static void follow_supervisor(const struct run *run, pid_t supervisor)
         leave_as_orphan(ORPHAN_SIGNAL);
 }
 
-/* ZeroMQ allocates every message. Keeping freed memory on the heap saves the page faults of fresh memory. */
-static void keep_freed_memory(void)
-{
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-}
-
 /* With more processes than cores, an equal share would slow the busiest one, and all the others wait for it.
  */
 static void give_way(const struct topology *topology, size_t own_node)
@@ -77,7 +70,6 @@ static _Noreturn void be_child(const struct run *run, size_t instance, int relea
     title_set(self->name, run->topology->name);
     log_set_component(self->name);
     give_way(run->topology, self->node);
-    keep_freed_memory();
     store_set_attendant(NULL, NULL);
     struct child child = {run, instance, &run->board->meters[instance], NULL};
     struct error *error = &child.meter->failure;
@@ -97,6 +89,27 @@ static _Noreturn void be_child(const struct run *run, size_t instance, int relea
     exit(STATUS_DONE);
 }
 
+static _Noreturn void be_gateway(const struct run *run, int release)
+{
+    title_set(GATEWAY, run->topology->name);
+    log_set_component(GATEWAY);
+    store_set_attendant(NULL, NULL);
+    struct error *error = &run->board->gateway.failure;
+    _exit(run->stand_in->serve(run->stand_in->context, run, release, error) ? (int)error->status
+                                                                            : STATUS_DONE);
+}
+
+/* The gateway, if there is one, comes after the instances. */
+static bool is_gateway(const struct run *run, size_t child)
+{
+    return child == run->wiring.instances.count;
+}
+
+static struct meter *meter_of(const struct run *run, size_t child)
+{
+    return is_gateway(run, child) ? &run->board->gateway : &run->board->meters[child];
+}
+
 int children_start(struct children *children, const struct run *run, struct error *error)
 {
     *children = (struct children){.run = run, .release = -1};
@@ -106,16 +119,25 @@ int children_start(struct children *children, const struct run *run, struct erro
     children->release = release[1];
     scratch_remove_files(&run->backend.scratch, "wire");
     fflush(NULL);
-    for (size_t i = 0; i < run->wiring.instances.count; i++)
+    size_t count = run->wiring.instances.count;
+    for (size_t i = 0; i < count; i++) {
         run->board->meters[i].batch = run->state.batch;
+        run->board->meters[i].is_open = false;
+        run->board->meters[i].remote = (struct remote){.is_remote = run->stand_in && i && i + 1 < count};
+    }
     pid_t supervisor = getpid(), pid = 0;
-    for (size_t i = 0; i < run->wiring.instances.count && pid >= 0; i++) {
-        run->board->meters[i].failure = (struct error){0};
-        if ((pid = fork()) > 0) {
-            array_push(&children->pids, run->board->meters[i].pid = pid);
+    for (size_t i = 0; i < count + (run->stand_in != NULL) && pid >= 0; i++) {
+        struct meter *meter = meter_of(run, i);
+        meter->failure = (struct error){0};
+        if (meter->remote.is_remote) {
+            array_push(&children->pids, 0);
+        } else if ((pid = fork()) > 0) {
+            array_push(&children->pids, meter->pid = pid);
         } else if (!pid) {
             follow_supervisor(run, supervisor);
             close(release[1]);
+            if (is_gateway(run, i))
+                be_gateway(run, release[0]);
             be_child(run, i, release[0]);
         }
     }
@@ -124,13 +146,13 @@ int children_start(struct children *children, const struct run *run, struct erro
     return result;
 }
 
-static int explain_end(const struct run *run, size_t instance, int status, struct error *error)
+static int explain_end(const struct run *run, size_t child, int status, struct error *error)
 {
-    const char *name = run->wiring.instances.items[instance].name;
-    run->board->meters[instance].deaths += WIFSIGNALED(status);
+    const char *name = is_gateway(run, child) ? GATEWAY : run->wiring.instances.items[child].name;
+    meter_of(run, child)->deaths += WIFSIGNALED(status);
     if (WIFSIGNALED(status))
         return error_set(error, STATUS_RETRY, "the %s process died (%s)", name, strsignal(WTERMSIG(status)));
-    *error = run->board->meters[instance].failure;
+    *error = meter_of(run, child)->failure;
     return error->status ? -1
                          : error_set(error, STATUS_FAILED, "the %s process failed with status %d", name,
                                      WEXITSTATUS(status));

@@ -7,7 +7,7 @@
 
 struct children {
     const struct run *run;
-    ARRAY(pid_t) pids; /* by instance; 0 once it has been collected */
+    ARRAY(pid_t) pids; /* by instance; 0 once it has been collected, or if it runs elsewhere */
     bool was_refused;  /* one ended by itself, with STATUS_RETRY */
     int release;       /* closing this pipe tells the children that are done to exit */
 };

@@ -14,7 +14,7 @@ void companion_tend(struct companion *companion, const struct run *run)
     if (!companion)
         return;
     if (companion->pid > 0 && waitpid(companion->pid, NULL, WNOHANG) > 0) {
-        log_warning("the server process died; starting it again");
+        log_warning("the %s process died; starting it again", companion->name);
         companion->pid = 0;
     }
     if (companion->pid > 0 ||
@@ -22,7 +22,7 @@ void companion_tend(struct companion *companion, const struct run *run)
         return;
     companion->started_at = clock_seconds();
     if ((companion->pid = companion->start(companion->context, run)) < 0)
-        log_warning("cannot start the server process: %s", strerror(errno));
+        log_warning("cannot start the %s process: %s", companion->name, strerror(errno));
 }
 
 void companion_stop(struct companion *companion)

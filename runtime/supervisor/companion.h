@@ -10,6 +10,7 @@
 struct run;
 
 struct companion {
+    const char *name; /* of its process */
     /* Forks it, and returns as fork() does in the parent. */
     pid_t (*start)(void *context, const struct run *run);
     void *context;

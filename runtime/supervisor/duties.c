@@ -163,7 +163,7 @@ int duties_attend(struct duties *duties, int milliseconds, struct error *error)
             return -1;
     }
     control_accept(&duties->control, run);
-    if (duties->control.killers.count)
+    if ((run->was_killed = duties->control.killers.count))
         begin_draining(duties);
     metrics_serve(duties->metrics);
     if (hear_signals(duties, error) || watch_look(&duties->watch, run, 0, error) ||

@@ -16,6 +16,13 @@ enum run_purpose {
     RUN_LOOK_UP, /* answer one that does not; nothing is written */
 };
 
+/* Where the bolts run on other machines, one child stands in for them all. It returns 0 once `release` has
+ * been closed. */
+struct stand_in {
+    int (*serve)(const void *context, const struct run *run, int release, struct error *error);
+    const void *context;
+};
+
 struct run {
     enum run_purpose purpose;
     const struct topology *topology; /* the one that was given, or else `recalled` */
@@ -31,9 +38,11 @@ struct run {
     uint64_t first_epoch, epoch;
     uint64_t records_at_start, restarts, compactions;
     bool is_recovering;
-    char stall[360];             /* what holds it up, or empty: see watch.h */
-    struct rewriter rewriter;    /* used only with a state folder */
-    struct companion *companion; /* or NULL; set it before supervising */
+    bool was_killed;                 /* by `doppel kill` */
+    char stall[360];                 /* what holds it up, or empty: see watch.h */
+    struct rewriter rewriter;        /* used only with a state folder */
+    struct companion *companion;     /* or NULL; set it before supervising */
+    const struct stand_in *stand_in; /* the same */
     double started_at;
     int signals; /* a signalfd: from run_open on, signals are only heard there */
 };

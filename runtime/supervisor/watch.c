@@ -36,10 +36,11 @@ static void blame(struct holdup *holdup, const char *name, pid_t pid, const stru
 {
     const char *why = vitals->is_stopped || vitals->is_traced ? "is stopped"
                       : vitals->awaits_disk                   ? "is waiting for a disk"
+                      : vitals->awaits_storm                  ? "is waiting for Storm to start it"
                                                               : "makes no progress";
     snprintf(holdup->cause, sizeof holdup->cause, "the %s process %s", name, why);
     holdup->stopped = vitals->is_stopped ? pid : 0;
-    holdup->must_wait = vitals->awaits_disk;
+    holdup->must_wait = vitals->awaits_disk || vitals->awaits_storm;
 }
 
 static struct holdup look_at_redis(struct watch *watch, struct run *run, double step, double waited)
@@ -83,8 +84,9 @@ static struct holdup look_at_children(struct watch *watch, const struct run *run
     size_t culprit = SIZE_MAX, stopped = SIZE_MAX;
     for (size_t i = 0; i < watch->children.count; i++) {
         struct vitals *vitals = &watch->children.items[i];
-        vitals_update(vitals, board->meters[i].pid);
-        bool is_stuck = vitals->is_stopped || vitals->is_traced || vitals->awaits_disk;
+        vitals_update_from(vitals, &board->meters[i]);
+        bool is_stuck =
+            vitals->is_stopped || vitals->is_traced || vitals->awaits_disk || vitals->awaits_storm;
         if (!is_stuck && !has_work(watch, board, i))
             continue;
         is_moving |= vitals->is_working;

@@ -6,8 +6,8 @@
  * only if it does not use the processor either.
  *
  * After half of `stall_after` the run says that it is stalled. After the whole, a stopped process is
- * continued, and anything else restarts the topology. A restart cannot hurry a disk or the reader of a sink,
- * so those are only reported. */
+ * continued, and anything else restarts the topology. A restart cannot hurry a disk, Storm or the reader of a
+ * sink, so those are only reported. */
 #pragma once
 
 #include "runtime/control/vitals.h"

@@ -8,24 +8,31 @@
 
 #define MOST_FILE_BYTES (1 << 20)
 
-int topology_load(struct topology *topology, const char *name_or_path, struct error *error)
+int topology_read(const char *name_or_path, struct buffer *text, struct error *error)
 {
-    *topology = (struct topology){0};
     const char *names[16];
     size_t count = 0;
     for (const struct shipped_topology *shipped = shipped_topologies; shipped->name; shipped++) {
-        if (!name_or_path || !strcmp(shipped->name, name_or_path))
-            return topology_parse(topology, shipped->name, shipped->text, strlen(shipped->text), error);
+        if (!strcmp(shipped->name, name_or_path)) {
+            buffer_append_text(text, shipped->text);
+            return 0;
+        }
         names[count++] = shipped->name;
     }
-    if (!name_or_path || (!strpbrk(name_or_path, "./") && access(name_or_path, F_OK)))
+    if (!strpbrk(name_or_path, "./") && access(name_or_path, F_OK))
         return error_set(error, STATUS_USAGE, "\"%s\" is neither a file nor a shipped topology; %s",
-                         name_or_path ? name_or_path : "",
-                         text_suggest(name_or_path ? name_or_path : "", names, count).text);
+                         name_or_path, text_suggest(name_or_path, names, count).text);
+    return file_read(name_or_path, MOST_FILE_BYTES, text, error);
+}
+
+int topology_load(struct topology *topology, const char *name_or_path, struct error *error)
+{
+    *topology = (struct topology){0};
+    const char *source = name_or_path ? name_or_path : "dedup";
     struct buffer text = {0};
-    int result = file_read(name_or_path, MOST_FILE_BYTES, &text, error);
+    int result = topology_read(source, &text, error);
     if (!result)
-        result = topology_parse(topology, name_or_path, buffer_text(&text), text.size, error);
+        result = topology_parse(topology, source, buffer_text(&text), text.size, error);
     buffer_free(&text);
     return result;
 }

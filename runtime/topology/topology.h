@@ -9,6 +9,9 @@
 int topology_load(struct topology *topology, const char *name_or_path, struct error *error);
 void topology_free(struct topology *topology);
 
+/* Appends the YAML of a shipped topology or a file. */
+int topology_read(const char *name_or_path, struct buffer *text, struct error *error);
+
 /* Overrides one setting. `key` is "name", a key of `config`, NODE.OPTION where NODE is an id or a type, or
  * an option that only one node has. */
 int topology_set(struct topology *topology, const char *key, const char *value, struct error *error);

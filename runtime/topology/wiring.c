@@ -94,16 +94,22 @@ unsigned wiring_parts_from(const struct wiring *wiring, size_t instance)
     return parts;
 }
 
+json_t *wiring_endpoint(const char *folder, size_t wire)
+{
+    char endpoint[160];
+    snprintf(endpoint, sizeof endpoint, "%s://%s/wire%zu", folder ? "ipc" : "inproc", folder ? folder : "",
+             wire);
+    return json_string_nocheck(endpoint);
+}
+
 json_t *wiring_to_json(const struct wiring *wiring, size_t instance, const char *folder)
 {
     json_t *ends = json_array();
     for (size_t i = 0; i < wiring->wires.count; i++) {
         const struct wire *wire = &wiring->wires.items[i];
-        char endpoint[160];
-        snprintf(endpoint, sizeof endpoint, "ipc://%s/wire%zu", folder, i);
         if (wire->from == instance || wire->to == instance)
             json_array_append_new(
-                ends, json_pack("{so sb si si si si si}", "endpoint", json_string_nocheck(endpoint), "sends",
+                ends, json_pack("{so sb si si si si si}", "endpoint", wiring_endpoint(folder, i), "sends",
                                 wire->from == instance, "parts", wire->parts, "role", wire->role, "share",
                                 wire->share, "share_count", wire->share_count, "grouping", wire->grouping));
     }

@@ -38,5 +38,7 @@ void wiring_free(struct wiring *wiring);
 /* The parts that any receiver takes from this instance. */
 unsigned wiring_parts_from(const struct wiring *wiring, size_t instance);
 
-/* This instance's ends of its wires, for transport_open. The sockets are in `folder`. */
+/* This instance's ends of its wires, for transport_open. The sockets are in `folder`, or within the process
+ * if that is NULL. */
 json_t *wiring_to_json(const struct wiring *wiring, size_t instance, const char *folder);
+json_t *wiring_endpoint(const char *folder, size_t wire);

@@ -9,10 +9,17 @@
 struct meter {
     pid_t pid;
     uint64_t deaths;
+    bool is_open;   /* its bolt has accepted its settings */
     uint64_t batch; /* the number of the last that it has finished */
     uint64_t tuples_in, tuples_out, batches;
     uint64_t true_pairs_out; /* see tracer.h */
     double busy_seconds;
     uint64_t counters[BOLT_MOST_COUNTERS];
     struct error failure; /* why it gave up, for the supervisor to tell */
+    /* For a bolt under Storm, whose `pid` is another machine's: what it has reported of itself. */
+    struct remote {
+        bool is_remote, has_started;
+        char host[72];
+        uint64_t ticks, resident_bytes;
+    } remote;
 };

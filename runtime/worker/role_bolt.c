@@ -71,6 +71,7 @@ static int open_bolt(struct host *host, struct error *error)
     const struct bolt_type *type = host->node.type;
     if (type->open && type->open(&host->bolt, error))
         return -1;
+    host->meter->is_open = true;
     return type->restore ? type->restore(&host->bolt, error) : 0;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/worker/transport.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <zmq.h>
 
 #include "common/base/numbers.h"
@@ -40,6 +41,24 @@ static int set_option(void *socket, int option, int value)
     return zmq_setsockopt(socket, option, &value, sizeof value);
 }
 
+void *transport_socket(void *context, const char *endpoint, bool sends, struct error *error)
+{
+    void *socket = zmq_socket(context, sends ? ZMQ_PUSH : ZMQ_PULL);
+    if (socket && !set_option(socket, ZMQ_LINGER, 0) &&
+        !set_option(socket, sends ? ZMQ_SNDHWM : ZMQ_RCVHWM, PIECES_PER_WIRE / 2) &&
+        !set_option(socket, ZMQ_RECONNECT_IVL, RECONNECT_MILLISECONDS) &&
+        !(sends ? zmq_connect : zmq_bind)(socket, endpoint))
+        return socket;
+    fail("set up a socket", error);
+    zmq_close(socket);
+    return NULL;
+}
+
+void *transport_context(const struct transport *transport)
+{
+    return transport->context;
+}
+
 static int open_port(struct transport *transport, json_t *end, struct error *error)
 {
     struct wire wire = {0};
@@ -50,21 +69,24 @@ static int open_port(struct transport *transport, json_t *end, struct error *err
                        "sends", &sends, "parts", &wire.parts, "role", &wire.role, "share", &wire.share,
                        "share_count", &wire.share_count, "grouping", &wire.grouping))
         return error_set(error, STATUS_USAGE, "a wire in the worker's description: %s", problem.text);
-    void *socket = zmq_socket(transport->context, sends ? ZMQ_PUSH : ZMQ_PULL);
+    void *socket = transport_socket(transport->context, endpoint, sends, error);
     if (!socket)
-        return fail("make a socket", error);
+        return -1;
     transport->merges_shards |= !sends && wire.role == WIRE_MERGE;
     array_push(sends ? &transport->out : &transport->in, {.wire = wire, .socket = socket});
-    if (set_option(socket, ZMQ_LINGER, 0) ||
-        set_option(socket, sends ? ZMQ_SNDHWM : ZMQ_RCVHWM, PIECES_PER_WIRE / 2) ||
-        set_option(socket, ZMQ_RECONNECT_IVL, RECONNECT_MILLISECONDS) ||
-        (sends ? zmq_connect : zmq_bind)(socket, endpoint))
-        return fail("set up a socket", error);
     return 0;
+}
+
+/* ZeroMQ allocates every message. Keeping freed memory on the heap saves the page faults of fresh memory. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
 }
 
 struct transport *transport_open(const json_t *wires, struct error *error)
 {
+    keep_freed_memory();
     struct transport *transport = memory_zeroed(1, sizeof *transport);
     transport->context = zmq_ctx_new();
     int result = transport->context ? 0 : fail("start", error);
@@ -110,7 +132,7 @@ static const struct buffer *share_of(struct transport *transport, const struct w
     return &transport->share;
 }
 
-static int send_frame(void *socket, const void *bytes, size_t size, bool more, struct error *error)
+int transport_send_frame(void *socket, const void *bytes, size_t size, bool more, struct error *error)
 {
     while (zmq_send(socket, size ? bytes : "", size, more ? ZMQ_SNDMORE : 0) < 0)
         if (errno != EINTR)
@@ -135,7 +157,7 @@ static int send_on(struct transport *transport, const struct port *port, const s
                    struct error *error)
 {
     const struct wire *wire = &port->wire;
-    if (send_frame(port->socket, &piece->header, sizeof piece->header, true, error))
+    if (transport_send_frame(port->socket, &piece->header, sizeof piece->header, true, error))
         return -1;
     for (enum part part = 0; part < PART_COUNT; part++) {
         if (!carries(wire, part))
@@ -143,7 +165,7 @@ static int send_on(struct transport *transport, const struct port *port, const s
         const struct buffer *frame = part == PART_PAIRS && wire->share_count > 1
                                          ? share_of(transport, wire, piece)
                                          : &piece->parts[part];
-        if (send_frame(port->socket, frame->bytes, frame->size, wire->parts >> part > 1, error))
+        if (transport_send_frame(port->socket, frame->bytes, frame->size, wire->parts >> part > 1, error))
             return -1;
     }
     return 0;

@@ -29,3 +29,9 @@ int transport_receive_piece(struct transport *transport, const struct tuple_type
 
 /* For the committer: waits for every piece of the next batch from every sender, and merges them. */
 int transport_receive_batch(struct transport *transport, struct batch *batch, struct error *error);
+
+/* For a bridge, which stands in for the far ends of wires: the ZeroMQ context, one end of a wire in it, and
+ * sending one frame of a message. */
+void *transport_context(const struct transport *transport);
+void *transport_socket(void *context, const char *endpoint, bool sends, struct error *error);
+int transport_send_frame(void *socket, const void *bytes, size_t size, bool more, struct error *error);
