@@ -379,16 +379,14 @@ static size_t delete_records(struct bolt *bolt, const struct batch *input, struc
            matches[count].kind <= MATCH_CANNOT_LINK && matches[count].later < input->header.first_record;
          count++)
         add_edge(&cluster->grouping, &matches[count]);
-    for (size_t i = 0; i < BATCH_COUNT(input, PART_DELETIONS, uint32_t); i++) {
-        uint32_t record = BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i];
-        grouping_delete(&cluster->grouping, record);
-        tell_changes(bolt, output);
-        for (size_t left = 0; left < cluster->grouping.members.count && cluster->grouping.one_to_one; left++)
-            array_push(&cluster->unsettled, cluster->grouping.members.items[left]);
-        regroup_unsettled(bolt, output);
-        if (bolt->context->events)
-            memset((char *)text_pool_get(&cluster->ids, record), 0, text_pool_length(&cluster->ids, record));
-    }
+    const uint32_t *deleted = BATCH_ITEMS(input, PART_DELETIONS, uint32_t);
+    size_t deleted_count = BATCH_COUNT(input, PART_DELETIONS, uint32_t);
+    grouping_delete(&cluster->grouping, deleted, deleted_count, &cluster->unsettled);
+    tell_changes(bolt, output);
+    regroup_unsettled(bolt, output);
+    for (size_t i = 0; i < deleted_count && bolt->context->events; i++)
+        memset((char *)text_pool_get(&cluster->ids, deleted[i]), 0,
+               text_pool_length(&cluster->ids, deleted[i]));
     pass_on_links(bolt, output);
     return count;
 }

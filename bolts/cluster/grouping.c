@@ -374,16 +374,47 @@ void grouping_regroup(struct grouping *grouping)
     regroup(grouping, false);
 }
 
-void grouping_delete(struct grouping *grouping, uint32_t record)
+/* The records are all of one cluster. */
+static void delete_together(struct grouping *grouping, const u32_array *records)
 {
     u32_array *members = &grouping->members;
+    struct node *nodes = grouping->forest.nodes.items;
+    for (size_t i = 0; i < records->count; i++) {
+        nodes[records->items[i]].deleted = true;
+        array_push(&grouping->changes, {CHANGE_MEMBER, records->items[i], records->items[i]});
+    }
     members->count = 0;
-    forest_list_members(&grouping->forest, record, members);
-    members->items[0] = members->items[--members->count];
+    forest_list_members(&grouping->forest, records->items[0], members);
+    size_t left = 0;
+    for (size_t i = 0; i < members->count; i++)
+        if (!nodes[members->items[i]].deleted)
+            members->items[left++] = members->items[i];
+    members->count = left;
     sort_u32(members->items, members->count);
-    array_push(&grouping->changes, {CHANGE_MEMBER, record, record});
     regroup(grouping, true);
-    forest_isolate(&grouping->forest, record);
-    cannot_link_isolate(&grouping->rules, record, true);
-    grouping->forest.nodes.items[record].deleted = true;
+    for (size_t i = 0; i < records->count; i++) {
+        forest_isolate(&grouping->forest, records->items[i]);
+        cannot_link_isolate(&grouping->rules, records->items[i], true);
+    }
+}
+
+/* Regrouping costs as much as the whole cluster's links, so each cluster gets it once. */
+void grouping_delete(struct grouping *grouping, const uint32_t *records, size_t count, u32_array *unsettled)
+{
+    u64_array by_cluster = {0};
+    u32_array together = {0};
+    for (size_t i = 0; i < count; i++)
+        array_push(&by_cluster, (uint64_t)forest_oldest(&grouping->forest, records[i]) << 32 | records[i]);
+    sort_u64(by_cluster.items, count);
+    for (size_t i = 0; i < count; i++) {
+        array_push(&together, (uint32_t)by_cluster.items[i]);
+        if (i + 1 < count && by_cluster.items[i + 1] >> 32 == by_cluster.items[i] >> 32)
+            continue;
+        delete_together(grouping, &together);
+        together.count = 0;
+        for (size_t left = 0; left < grouping->members.count && grouping->one_to_one; left++)
+            array_push(unsettled, grouping->members.items[left]);
+    }
+    array_free(&by_cluster);
+    array_free(&together);
 }

@@ -57,5 +57,6 @@ void grouping_choose_clusters(struct grouping *grouping, u32_array *records);
 /* Groups the chosen records afresh. */
 void grouping_regroup(struct grouping *grouping);
 
-/* The rest of the record's cluster splits only where no link is left. */
-void grouping_delete(struct grouping *grouping, uint32_t record);
+/* What is left of the records' clusters splits only where no link is left. With one to one, `unsettled` gets
+ * those left, which may find other partners. */
+void grouping_delete(struct grouping *grouping, const uint32_t *records, size_t count, u32_array *unsettled);

@@ -10,7 +10,7 @@
 
 #define MAILBOX_BYTES (1 << 20)
 #define MAILBOX_MOST_IDS 10000
-#define MAILBOX_MOST_LOOK_UPS 1
+#define MAILBOX_MOST_LOOK_UPS 64
 #define MAILBOX_MOST_MATCHES 1000 /* for each record that is looked up */
 
 enum question {
