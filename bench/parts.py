@@ -133,7 +133,7 @@ def resume(setup: Setup, case: Case, _with_peer: bool) -> Run:
 
 
 def long_life(setup: Setup, case: Case, _with_peer: bool) -> Run:
-    setup.data.unlabelled(case.records)
+    setup.data.unlabelled(soak.people_for(case.records))
     return partial(soak.thirds, setup.doppel, setup.data, case.records)
 
 

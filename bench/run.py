@@ -34,6 +34,7 @@ class Plan:
     peer_limits: dict[str, int] = field(default_factory=dict)
     # The same for doppel, unless sizes are asked for.
     own_limits: dict[str, int] = field(default_factory=dict)
+    runs: int = 3  # one is enough of a part that takes many samples itself
 
 
 PLANS = {
@@ -45,8 +46,8 @@ PLANS = {
     "resume": Plan(parts.resume, TOPOLOGIES, (M,)),
     "stall": Plan(parts.stall, ("jaccard",), (300 * K, M)),
     "small": Plan(parts.small, TOPOLOGIES, (K,)),
-    "serve": Plan(serving.serve, ("dedup",), (M,)),
-    "soak": Plan(parts.long_life, ("dedup",), (100 * K,)),
+    "serve": Plan(serving.serve, ("dedup",), (M,), runs=1),
+    "soak": Plan(parts.long_life, ("dedup",), (100 * K,), runs=1),
     "frame": Plan(parts.frame, ("dedup",), (M,)),
 }
 
@@ -79,7 +80,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--parts", nargs="+", choices=PLANS, default=list(PLANS))
     parser.add_argument("--sizes", nargs="+", type=size, help="such as 100k or 3M")
     parser.add_argument("--thresholds", nargs="+", type=threshold)
-    parser.add_argument("--runs", type=int, default=3, help="0 only makes the inputs")
+    parser.add_argument("--runs", type=int, help="0 only makes the inputs")
     parser.add_argument("--peers", choices=("planned", "all", "none"), default="planned")
     parser.add_argument("--watch-seconds", type=float, default=6, help="how long a stall or a rest lasts")
     parser.add_argument("--set-sim-join", type=program)
@@ -125,7 +126,7 @@ def benchmark(arguments: argparse.Namespace) -> list[Result]:
     measured = []
     for case, with_peer in cases(arguments):
         run = PLANS[case.part].prepare(setup, case, with_peer)
-        for _ in range(arguments.runs):
+        for _ in range(PLANS[case.part].runs if arguments.runs is None else arguments.runs):
             with tempfile.TemporaryDirectory(prefix="doppel-bench-") as folder:
                 for side, figures in run(Path(folder)):
                     measured.append(Result(case, side, figures, *circumstances))

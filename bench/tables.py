@@ -81,12 +81,19 @@ def frames(summary: Summary) -> Rows:
 
 
 def soaks(summary: Summary) -> Rows:
-    for label, (first, last) in with_sides(summary, "first third", "last third"):
-        titles = {"memory": "Memory, MB", "disk": "Disk, MB", "restart": "Restart, s"}
-        yield label | {"Cluster F1": f"{first.figures['f1']:.4f} / {last.figures['f1']:.4f}",
-                       **{title: f"{number(first.figures[name])} / {number(last.figures[name])} "
-                                 f"({number(last.figures[name] / first.figures[name])}×)"
-                          for name, title in titles.items()}}
+    titles = {"live": "Live records", "memory": "Mean memory, MB", "peak memory": "Peak memory, MB",
+              "disk": "Mean disk, MB", "peak disk": "Peak disk, MB", "restart": "Restart, s",
+              "restart cpu": "Restart, CPU s"}
+    for _, thirds in with_sides(summary, "first third", "second third", "last third"):
+        columns = list(zip(("First third", "Second third", "Last third"), (each.figures for each in thirds)))
+        first, last = thirds[0].figures, thirds[-1].figures
+        yield {"Figure": "Operations", **{third: number(figures["operations"]) for third, figures in columns},
+               "Last against first": ""}
+        yield {"Figure": "Cluster F1", **{third: f"{figures['f1']:.4f}" for third, figures in columns},
+               "Last against first": f"{last['f1'] - first['f1']:+.4f}"}
+        for name, title in titles.items():
+            yield {"Figure": title, **{third: number(figures[name]) for third, figures in columns},
+                   "Last against first": f"{last[name] / first[name] - 1:+.0%}"}
 
 
 def stalls(summary: Summary) -> Rows:
