@@ -17,7 +17,7 @@ CFLAGS ?= -O3 -g
 
 LIBRARIES := libzmq hiredis yaml-0.1 libutf8proc libxxhash jansson libmurmurhash zlib libmicrohttpd yajl \
              icu-i18n rdkafka
-FOLDERS := common formats matching cpf redis spout bolts report runtime server datasets cli
+FOLDERS := common formats matching cpf redis kafka spout bolts report runtime server datasets cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/fuzz/*'))
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
@@ -31,7 +31,7 @@ FUZZ_OBJECTS := $(FUZZ_SOURCES:%.c=$(BUILD)/%.o)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 # Contraction stays off so that scores are the same on every architecture.
 LANGUAGE := -std=c11 -ffp-contract=off -D_GNU_SOURCE -DDOPPEL_VERSION='"$(VERSION)"' -I.
-LIBRARY_FLAGS = $(shell pkg-config --libs $(LIBRARIES)) -lm
+LIBRARY_FLAGS = $(shell pkg-config --libs $(LIBRARIES)) -lm -lresolv
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 # Goals that install packages build in a second make, which sees the new libraries.
 SUBMAKE := $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))

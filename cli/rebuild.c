@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/input_flags.h"
+#include "cli/kafka_flags.h"
 #include "cli/stored.h"
 #include "runtime/supervisor/outcome.h"
 
@@ -38,6 +39,7 @@ static const struct option options[] = {
     NEWEST_FLAG,
     SHARDS_FLAG,
     VERBOSE_FLAG,
+    KAFKA_SINK_FLAGS,
     SET_FLAG,
     {0},
 };

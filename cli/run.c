@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/input_flags.h"
+#include "cli/kafka_flags.h"
 #include "runtime/supervisor/outcome.h"
 #include "spout/settings.h"
 
@@ -66,6 +67,7 @@ static const struct option options[] = {
         "reread", "spout.reread",
         "read again the rows that the state has had, to give rejected ones another try with other options"),
     SWITCH_FLAG("follow", "spout.follow", "keep reading the last file as it grows, as tail -F does"),
+    KAFKA_FLAGS,
     SETTING_FLAG("expire", "spout.expire", "DURATION",
                  "delete each record this long after its arrival, such as 12h or 90d"),
     SETTING_FLAG("expire_column", "spout.expire_column", "COL",
@@ -88,7 +90,8 @@ const struct command run_command = {
     .examples = "doppel run people.csv\n"
                 "doppel run people.csv --topology jaccard --threshold 0.8 --out similar\n"
                 "doppel run tuesday.csv --state registry\n"
-                "xzcat people.csv.xz | doppel run - --events",
+                "xzcat people.csv.xz | doppel run - --events\n"
+                "doppel run --kafka localhost:9092 --topic people --columns id,name,born --state registry",
     .most_operands = SIZE_MAX,
     .options = options,
     .settings_size = sizeof(struct topology_flags),

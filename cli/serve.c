@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/input_flags.h"
+#include "cli/kafka_flags.h"
 #include "runtime/supervisor/outcome.h"
 #include "server/server.h"
 #include "spout/settings.h"
@@ -65,6 +66,7 @@ static const struct option options[] = {
     NEWEST_FLAG,
     SWITCH_FLAG("events", "events", "print each result on standard output as a line of JSON when it commits"),
     SHARDS_FLAG,
+    KAFKA_FLAGS,
     SET_FLAG,
     {0},
 };

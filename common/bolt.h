@@ -28,6 +28,7 @@ struct bolt_context {
     uint64_t dropped_records; /* how many more have come, whose numbers compactions have taken out */
     struct store *store;      /* committed state, to read; NULL unless the type has `restore` */
     struct shard shard;       /* the one member that differs among a run's bolts */
+    bool moves;               /* the events must say when a record's cluster gets another id */
 };
 
 struct bolt {

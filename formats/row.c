@@ -26,8 +26,9 @@ void row_begin(struct row *row, const char *text)
     row->text = text;
     row->line_count = 1;
     row->is_untidy = false;
-    row->problem = NULL;
-    row->cells.size = row->starts.count = 0;
+    row->problem = row->place = row->name = NULL;
+    row->effect = ROW_ADDS;
+    row->cells.size = row->starts.count = row->unchanged.count = 0;
 }
 
 void row_begin_empty(struct row *row, const char *text, size_t count)
@@ -81,4 +82,5 @@ void row_free(struct row *row)
 {
     buffer_free(&row->cells);
     array_free(&row->starts);
+    array_free(&row->unchanged);
 }

@@ -10,6 +10,13 @@
 #define ROW_EXCERPT_BYTES 1024
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+/* What a row does to the record that has its id. */
+enum row_effect {
+    ROW_ADDS, /* whatever the spout's options say */
+    ROW_REPLACES,
+    ROW_DELETES,
+};
+
 struct row {
     const char *text; /* as it stands in the input, without its line end */
     size_t length;
@@ -20,7 +27,11 @@ struct row {
     const char *problem;   /* why it cannot be read, or NULL */
     struct buffer cells;   /* each with a NUL after it */
     u32_array starts;      /* of each cell in `cells` */
-    char wording[320];     /* room for a problem */
+    /* NULL but for a message, which has no line or number: where it is, and what serves if it has no id. */
+    const char *place, *name;
+    enum row_effect effect;
+    u32_array unchanged; /* columns whose empty cells stand for what the record has already */
+    char wording[320];   /* room for a problem */
 };
 
 /* The first CR or LF, or `end`. */

@@ -8,7 +8,7 @@
 #include "formats/decoder.h"
 #include "formats/header.h"
 
-static int parse_separator(const char *text, char *separator, struct error *error)
+int sniff_csv_parse_separator(const char *text, char *separator, struct error *error)
 {
     static const char *const names[][2] = {{"tab", "\t"},  {"\\t", "\t"},      {"space", " "}, {"none", "\n"},
                                            {"comma", ","}, {"semicolon", ";"}, {"bar", "|"}};
@@ -243,7 +243,7 @@ enum sniff_result sniff_csv(struct sample sample, const struct reading *reading,
                             struct text_list *columns, struct error *error)
 {
     char separator = 0;
-    if (reading->separator && parse_separator(reading->separator, &separator, error))
+    if (reading->separator && sniff_csv_parse_separator(reading->separator, &separator, error))
         return SNIFF_REFUSED;
     struct sample table = sample;
     take_separator_line(&table, &separator);

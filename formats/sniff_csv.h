@@ -7,3 +7,6 @@
  */
 enum sniff_result sniff_csv(struct sample sample, const struct reading *reading, struct dialect *dialect,
                             struct text_list *columns, struct error *error);
+
+/* Reads the value of --separator. */
+int sniff_csv_parse_separator(const char *text, char *separator, struct error *error);

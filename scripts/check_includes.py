@@ -10,14 +10,15 @@ import sys
 from pathlib import Path
 
 # The other folders whose headers each folder may include.
-ENGINE = {"common", "formats", "matching", "cpf", "redis", "spout", "bolts", "report", "runtime"}
+ENGINE = {"common", "formats", "matching", "cpf", "redis", "kafka", "spout", "bolts", "report", "runtime"}
 MAY_USE: dict[str, set[str]] = {
     "common": set(),
     "formats": {"common"},
     "matching": {"common"},
     "cpf": {"common", "formats"},
     "redis": {"common"},
-    "spout": {"common", "formats", "redis"},
+    "kafka": {"common"},
+    "spout": {"common", "formats", "redis", "kafka"},
     "bolts": {"common", "matching", "cpf", "redis"},
     "report": {"common", "formats", "matching", "redis"},
     "runtime": ENGINE - {"bolts"},

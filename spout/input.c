@@ -8,6 +8,7 @@
 // clang-format off
 static const struct source_type *const catalogue[] = {
     &redis_stream_source,
+    &kafka_source,
 };
 // clang-format on
 
@@ -39,6 +40,15 @@ const struct bolt_type *const *spout_types(void)
         types[i + 1] = &named[i];
     }
     return types;
+}
+
+const struct bolt_type *spout_type_reading(const char *option, size_t length)
+{
+    for (size_t i = 0; i < SOURCE_COUNT; i++)
+        if (strlen(catalogue[i]->options->name) == length &&
+            !memcmp(catalogue[i]->options->name, option, length))
+            return spout_types()[i + 1];
+    return NULL;
 }
 
 /* Adds each path but those that name the same file as an earlier one. */

@@ -8,6 +8,9 @@ typedef ARRAY(struct input) input_array;
 /* The types that a topology may give its spout: `file`, and one for each named source. It ends with NULL. */
 const struct bolt_type *const *spout_types(void);
 
+/* The spout of the source that `option` names the input of, as `topic` does; or NULL. */
+const struct bolt_type *spout_type_reading(const char *option, size_t length);
+
 /* Opens the paths in the spout's `inputs`, and after them the source that its type names, if any. On a pipe
  * this waits for the header. Close the inputs even after a failure. */
 int inputs_open(input_array *inputs, const struct bolt_type *spout, struct source_context context,

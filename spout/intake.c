@@ -128,8 +128,11 @@ static bool reject(struct intake *intake, const struct input *input, const struc
     size_t id_start = text->size;
     text_append_repaired(text, intake->id.bytes, intake->id.size);
     const char *original = buffer_text(text);
+    char *placed = row->place ? memory_format("%s: %s", row->place, reason) : NULL;
     rows_write_reject(&intake->batch->parts[PART_WRITES],
-                      &(struct reject){row->line, reason, original, input->table.name, original + id_start});
+                      &(struct reject){row->line, placed ? placed : reason, original, input->table.name,
+                                       original + id_start});
+    free(placed);
     return true;
 }
 
@@ -150,7 +153,9 @@ static void read_id(struct intake *intake, const struct input *input, const stru
         buffer_append_text(&intake->id, id_prefix);
         buffer_append_byte(&intake->id, ':');
     }
-    if (column == SCHEMA_NONE)
+    if (column == SCHEMA_NONE && row->name)
+        buffer_append_text(&intake->id, row->name);
+    else if (column == SCHEMA_NONE)
         buffer_append_number(&intake->id, row->number);
     else if (column < row->starts.count)
         buffer_append_text(&intake->id, row_cell(row, column));
@@ -237,6 +242,13 @@ static void accept_record(struct intake *intake, struct id_holder *holder, struc
     intake->batch->header.record_count++;
 }
 
+uint32_t intake_find_record(struct intake *intake, const struct input *input, const struct row *row,
+                            const char *id_prefix)
+{
+    read_id(intake, input, row, id_prefix);
+    return id_table_holder(&intake->ids, intake->record.id)->record;
+}
+
 bool intake_row(struct intake *intake, const struct input *input, const struct row *row,
                 const char *id_prefix)
 {
@@ -246,7 +258,7 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     if (fault || (fault = reference_fault(intake, input)))
         return reject(intake, input, row, fault);
     layout_read(input, &intake->state->schema, row, intake->record.fields, &intake->joined);
-    if (asks_for_deletion(intake))
+    if (row->effect == ROW_DELETES || asks_for_deletion(intake))
         return take_deletion(intake);
     int64_t time = EXPIRY_NEVER;
     if (!input->is_reference && (fault = expiry_time_of_new(&intake->expiry, &intake->record, &time)))
@@ -261,7 +273,7 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
         reject(intake, input, row, TOO_MANY_TERMS);
     } else if (is_live && holder->content == draft.content) {
         intake->state->repeated++;
-    } else if (is_live && intake->settings->on_repeated_id == REPEATED_ID_REJECT) {
+    } else if (is_live && row->effect == ROW_ADDS && intake->settings->on_repeated_id == REPEATED_ID_REJECT) {
         reject(intake, input, row,
                "an earlier row has its id and other content (name another id column with --id, keep inputs "
                "apart with --prefix-ids, or replace the record with --set on_repeated_id=update)");
@@ -317,6 +329,9 @@ int intake_check_refusal(const struct intake *intake, const struct input *input,
 {
     if (!intake->refusal)
         return 0;
+    if (row->place)
+        return error_set(error, STATUS_USAGE, "%s, %s: %s; run without --strict to set it aside",
+                         input->table.name, row->place, intake->refusal);
     return error_set(error, STATUS_USAGE,
                      "%s:%llu: %s; mend the row, or run without --strict to set it aside", input->table.name,
                      (unsigned long long)row->line, intake->refusal);

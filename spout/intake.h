@@ -39,6 +39,10 @@ void intake_end(struct intake *intake);
 bool intake_row(struct intake *intake, const struct input *input, const struct row *row,
                 const char *id_prefix);
 
+/* The record that has the row's id, or ID_VACANT. */
+uint32_t intake_find_record(struct intake *intake, const struct input *input, const struct row *row,
+                            const char *id_prefix);
+
 /* Fails if the last row has set `refusal`. */
 int intake_check_refusal(const struct intake *intake, const struct input *input, const struct row *row,
                          struct error *error);

@@ -8,6 +8,7 @@
 
 #include "common/tuples/schema.h"
 #include "formats/reader.h"
+#include "kafka/settings.h"
 #include "spout/settings.h"
 
 /* What a source needs to know of the run. */
@@ -16,6 +17,7 @@ struct source_context {
     const char *state_url;                 /* of the user's Redis that holds the state, or NULL */
     bool keeps_state;                      /* if not, the run is a trial, and leaves no mark on any server */
     double patience;                       /* seconds to wait for a server that has gone away */
+    const struct kafka_settings *kafka;    /* the topology's */
 };
 
 /* One of the columns that `map` joins into a field. */
@@ -65,7 +67,7 @@ struct source_lag {
 
 struct source_type {
     /* For a source that a topology names as its spout's type. Its settings start with a `struct
-     * spout_settings`, whose options it gets besides its own. */
+     * spout_settings`, whose options it gets besides its own. Its first option names what to read. */
     const char *name, *summary;
     const struct option *options;
     size_t settings_size;
@@ -96,4 +98,6 @@ struct source_type {
     struct source_lag (*lag)(struct input *input);
     /* After READ_END: whether another input has taken this one's name, so that the spout must seek again. */
     bool (*is_replaced)(const struct input *input);
+    /* The spout's last call, after the last `acknowledge`. It comes even if there was no `seek`. */
+    void (*leave)(struct input *input);
 };

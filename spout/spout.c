@@ -6,6 +6,7 @@
 #include "spout/checkpoint.h"
 #include "spout/columns.h"
 #include "spout/intake.h"
+#include "spout/unchanged.h"
 
 /* A position to acknowledge to its source once its batch is committed. */
 struct receipt {
@@ -30,6 +31,7 @@ struct spout {
     uint64_t rows_of_input;
     struct row_tally tally; /* of the earlier inputs */
     ARRAY(struct receipt) receipts;
+    struct row whole_row; /* see unchanged.h */
 };
 
 /* All that goes by record number is loaded here, since a compaction changes the numbers. */
@@ -80,6 +82,10 @@ void spout_close(struct spout *spout)
     if (!spout)
         return;
     close_input(spout);
+    for (size_t i = 0; i < spout->plan->input_count; i++)
+        if (spout->plan->inputs[i].type->leave)
+            spout->plan->inputs[i].type->leave(&spout->plan->inputs[i]);
+    row_free(&spout->whole_row);
     intake_free(&spout->intake);
     state_free(&spout->state);
     for (size_t i = 0; i < spout->receipts.count; i++)
@@ -152,6 +158,23 @@ static struct source_position note_position(struct spout *spout, uint64_t batch)
     return position;
 }
 
+/* The input's next row, with any cells that it leaves unchanged filled in. */
+static enum read_result next_row(struct spout *spout, const char *id_prefix, const struct row **row,
+                                 struct error *error)
+{
+    struct input *input = spout->input;
+    enum read_result result = input->type->poll(input, row, error);
+    if (result != READ_ROW || !(*row)->unchanged.count || (*row)->problem)
+        return result;
+    uint32_t record = intake_find_record(&spout->intake, input, *row, id_prefix);
+    if (record == ID_VACANT)
+        return READ_ROW;
+    int filled =
+        unchanged_fill(spout->store, &spout->state.schema, record, input, *row, &spout->whole_row, error);
+    *row = &spout->whole_row;
+    return !filled ? READ_ROW : filled == UNCHANGED_LATER ? READ_WAIT : READ_FAILED;
+}
+
 /* `*filled` says whether the batch covers any of the input. Returns what stopped the reading. */
 static enum read_result read_rows(struct spout *spout, struct batch *batch, bool *filled, struct error *error)
 {
@@ -161,6 +184,7 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
         return READ_FAILED;
     bool prefixes_ids =
         plan->settings->prefix_ids || (plan->row_numbers_collide && input->id_column == SCHEMA_NONE);
+    const char *id_prefix = prefixes_ids ? spout->checkpoint.label : NULL;
     batch->header.input = spout->checkpoint.input;
     batch->header.flags |= input->is_reference ? BATCH_REFERENCE : 0;
     intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
@@ -168,8 +192,8 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     enum read_result result = READ_ROW;
     const struct row *row = NULL;
     for (size_t rows = 0, bytes = 0; rows < spout->most_rows && bytes < plan->batch_bytes; rows++) {
-        if ((result = input->type->poll(input, &row, error)) != READ_ROW ||
-            !intake_row(&spout->intake, input, row, prefixes_ids ? spout->checkpoint.label : NULL))
+        if ((result = next_row(spout, id_prefix, &row, error)) != READ_ROW ||
+            !intake_row(&spout->intake, input, row, id_prefix))
             break;
         bytes += row->size;
         spout->rows_read++;

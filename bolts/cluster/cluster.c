@@ -5,6 +5,7 @@
  * all of the bolt's memory that a replay does not bring. */
 #include "bolts/bolts.h"
 #include "bolts/cluster/grouping.h"
+#include "bolts/cluster/moves.h"
 #include "common/containers/text_pool.h"
 #include "common/tuples/event.h"
 #include "common/tuples/revision.h"
@@ -57,6 +58,7 @@ enum {
 struct cluster {
     struct grouping grouping;
     struct text_pool ids; /* of the records, if anyone listens to events */
+    struct moves moves;   /* empty unless the context asks for them */
     /* The edges from `settled` on came with the record `in_hand`, and may span pieces. */
     size_t settled;
     uint32_t in_hand;
@@ -115,6 +117,7 @@ static int restore(struct bolt *bolt, struct error *error)
                         forest_root(&grouping->forest, record));
     cluster->settled = grouping->graph.edges.count;
     grouping->arrived = records;
+    moves_admit(&cluster->moves, &grouping->forest, bolt->context->moves ? records : 0);
     return 0;
 }
 
@@ -141,6 +144,7 @@ static void tell_changes(struct bolt *bolt, struct batch *output)
     size_t count = cluster->grouping.changes.count;
     for (size_t i = 0; i < count; i++) {
         bool begins_split = changes[i].kind == CHANGE_SPLIT && changes[i - 1].kind != CHANGE_SPLIT;
+        moves_touch(&cluster->moves, changes[i].record);
         bolt->counters[SPLITS] += begins_split;
         bolt->counters[MERGES] += changes[i].kind == CHANGE_MERGED;
         if (changes[i].kind != CHANGE_SPLIT)
@@ -279,6 +283,7 @@ static void admit_records(struct bolt *bolt, uint32_t end, struct batch *output)
                 check_decision(cluster, decision);
         }
         regroup_unsettled(bolt, output);
+        moves_admit(&cluster->moves, &grouping->forest, bolt->context->moves ? record + 1 : 0);
         if (bolt->context->events && !grouping->forest.nodes.items[record].deleted)
             event_append(&output->parts[PART_EVENTS],
                          json_pack("{ss so so}", "event", "record", "id", id_of(cluster, record),
@@ -433,7 +438,7 @@ static void look_up(struct bolt *bolt, const struct batch *input, struct batch *
 
 static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
 {
-    const struct cluster *cluster = bolt->state;
+    struct cluster *cluster = bolt->state;
     if (batch_has(input, BATCH_QUERY)) {
         look_up(bolt, input, output);
         return 0;
@@ -447,6 +452,8 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     if (!batch_has(input, BATCH_MORE) && !cluster->is_revising) {
         place_record(bolt, output);
         admit_records(bolt, (uint32_t)cluster->grouping.forest.nodes.count, output);
+        moves_announce(&cluster->moves, &cluster->grouping.forest, &cluster->ids,
+                       &output->parts[PART_EVENTS]);
     }
     return 0;
 }
@@ -456,6 +463,7 @@ static void close_cluster(struct bolt *bolt)
     struct cluster *cluster = bolt->state;
     grouping_free(&cluster->grouping);
     text_pool_free(&cluster->ids);
+    moves_free(&cluster->moves);
     array_free(&cluster->revision.before);
     array_free(&cluster->unsettled);
     text_pool_free(&cluster->queries);

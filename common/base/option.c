@@ -121,6 +121,10 @@ static int parse_list(const struct option *option, struct text_list *list, const
         const char *end = strchrnul(text, ',');
         if (option->type == OPTION_MAP) {
             const char *equals = memchr(text, '=', (size_t)(end - text));
+            if (!equals && option->is_secret)
+                return error_set(error, STATUS_USAGE,
+                                 "write NAME=VALUE,NAME=VALUE; give a value that has a comma in YAML, or in "
+                                 "the environment");
             if (!equals)
                 return error_set(error, STATUS_USAGE, "\"%s\" has no value; write NAME=VALUE", text);
             add_trimmed(list, text, equals);

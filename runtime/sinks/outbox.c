@@ -1,5 +1,6 @@
 #include "runtime/sinks/outbox.h"
 
+#include "common/base/clock.h"
 #include "common/base/numbers.h"
 #include "redis/persistence.h"
 #include "redis/writes.h"
@@ -15,7 +16,12 @@ static int take_item(void *events, size_t index, const char *value, size_t lengt
     return 0;
 }
 
-static int open_outlet(const struct outbox *outbox, struct outlet *outlet, struct error *error)
+static size_t undelivered(const struct outbox *outbox, const struct outlet *outlet)
+{
+    return outlet->type->deliver ? outbox->end - min_size(*outlet->sink.position, outbox->end) : 0;
+}
+
+static int open_outlet(struct outbox *outbox, struct outlet *outlet, struct error *error)
 {
     char field[64];
     snprintf(field, sizeof field, POSITION_FIELD, outlet->type->name);
@@ -24,7 +30,9 @@ static int open_outlet(const struct outbox *outbox, struct outlet *outlet, struc
         return -1;
     _Atomic uint64_t *position = outlet->sink.position;
     *position = max_size(*position, max_size(stored, outbox->end - outbox->events.size));
-    return outlet->type->open ? outlet->type->open(&outlet->sink, error) : 0;
+    size_t size = undelivered(outbox, outlet);
+    const char *events = buffer_text(&outbox->events) + outbox->events.size - size;
+    return outlet->type->open ? outlet->type->open(&outlet->sink, events, size, error) : 0;
 }
 
 int outbox_open(struct outbox *outbox, struct error *error)
@@ -46,11 +54,6 @@ void outbox_close(struct outbox *outbox)
             outbox->outlets.items[i].type->close(&outbox->outlets.items[i].sink);
     array_free(&outbox->outlets);
     buffer_free(&outbox->events);
-}
-
-static size_t undelivered(const struct outbox *outbox, const struct outlet *outlet)
-{
-    return outlet->type->deliver ? outbox->end - min_size(*outlet->sink.position, outbox->end) : 0;
 }
 
 void outbox_write(struct outbox *outbox, const struct buffer *events, struct buffer *writes)
@@ -84,13 +87,14 @@ int outbox_deliver(struct outbox *outbox, bool must_finish, struct error *error)
     for (size_t i = 0; i < outbox->outlets.count; i++) {
         struct outlet *outlet = &outbox->outlets.items[i];
         size_t size = undelivered(outbox, outlet);
-        if (!size)
+        if (!size || (!must_finish && clock_seconds() - outlet->delivered_at < outlet->type->pause_seconds))
             continue;
         if ((outlet->type->awaits_disk && outbox->folder &&
              persistence_sync(outbox->store, outbox->folder, error)) ||
             outlet->type->deliver(&outlet->sink, outbox->events.bytes + outbox->events.size - size, size,
                                   must_finish, error))
             return -1;
+        outlet->delivered_at = clock_seconds();
     }
     return 0;
 }

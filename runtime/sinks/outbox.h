@@ -12,6 +12,7 @@ struct outbox {
     ARRAY(struct outlet {
         const struct sink_type *type;
         struct sink sink;
+        double delivered_at;
     }) outlets;           /* a position that is ahead of the stored one is kept */
     struct buffer events; /* a copy of KEY_OUTBOX */
     uint64_t end;         /* the position after them */

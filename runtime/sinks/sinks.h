@@ -5,3 +5,4 @@
 
 extern const struct sink_type stdout_sink;
 extern const struct sink_type event_stream_sink;
+extern const struct sink_type kafka_sink;

@@ -157,6 +157,8 @@ static int check_result_options(const struct applicant *applicant, struct error 
         return error_set(error, STATUS_USAGE,
                          "--only-changed compares clusters with those of the last run; it needs --state or "
                          "--redis, and a topology with a cluster bolt");
+    if (kafka_sink_check(config_kafka(config), topology_has(applicant->topology, BOLT_CLUSTERS), error))
+        return -1;
     enum merge_rule rules[RECORD_MOST_FIELDS];
     return merge_rules_read(&config->merge, &applicant->state->schema, rules, &(uint32_t){0}, error);
 }

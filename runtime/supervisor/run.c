@@ -22,7 +22,8 @@ static int open_inputs(struct run *run, struct error *error)
     const struct node *spout = &run->topology->nodes[0];
     const struct config *config = &run->topology->config;
     const struct source_context context = {spout->settings, config->redis ? buffer_text(&run->url) : NULL,
-                                           config_keeps_state(config), config->redis_patience};
+                                           config_keeps_state(config), config->redis_patience,
+                                           &config_kafka(config)->cluster};
     if (inputs_open(&run->inputs, spout->type, context, error))
         return -1;
     return recall_is_possible(run->topology) ? 0 : admission_check_inputs(APPLICANT(run), error);

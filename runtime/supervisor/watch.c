@@ -93,6 +93,8 @@ static struct holdup look_at_children(struct watch *watch, const struct run *run
         stopped = vitals->is_stopped ? i : stopped;
         culprit = is_stuck || culprit == SIZE_MAX ? i : culprit;
     }
+    if (board->is_delivering) /* a sink's attempts to reach its server are no progress */
+        is_moving = progress != watch->progress;
     if (stopped != SIZE_MAX) { /* whatever the others still have to do */
         culprit = stopped;
         is_moving = false;

@@ -27,6 +27,7 @@ const struct bolt_type *const bolt_types[] = {
 const struct sink_type *const sink_types[] = {
     &stdout_sink,
     &event_stream_sink,
+    &kafka_sink,
     NULL,
 };
 // clang-format on

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "runtime/sinks/sinks.h"
 #include "runtime/topology/catalogue.h"
 
 #define AT(member) offsetof(struct config, member)
@@ -81,4 +82,12 @@ bool config_feeds(const struct config *config, const struct sink_type *sink)
     for (size_t i = 0; sink_types[i]; i++)
         feeds |= (!sink || sink == sink_types[i]) && sink_types[i]->is_on(&config->sinks[i]);
     return feeds;
+}
+
+const struct kafka_sink_settings *config_kafka(const struct config *config)
+{
+    size_t i = 0;
+    while (sink_types[i] != &kafka_sink)
+        i++;
+    return (const void *)&config->sinks[i];
 }

@@ -5,6 +5,7 @@
 #include "common/base/ratio.h"
 #include "common/sink.h"
 #include "matching/merge/rules.h"
+#include "runtime/sinks/kafka.h"
 
 #define CONFIG_MOST_OPTIONS 64
 #define CONFIG_MOST_SINKS 8
@@ -32,6 +33,8 @@ extern struct option config_options[CONFIG_MOST_OPTIONS];
 
 /* Whether that sink is on; for NULL, whether any is. */
 bool config_feeds(const struct config *config, const struct sink_type *sink);
+
+const struct kafka_sink_settings *config_kafka(const struct config *config);
 
 static inline bool config_keeps_state(const struct config *config)
 {

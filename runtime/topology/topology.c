@@ -5,6 +5,7 @@
 #include "common/base/file.h"
 #include "runtime/topology/catalogue.h"
 #include "runtime/topology/shipped.h"
+#include "spout/input.h"
 
 #define MOST_FILE_BYTES (1 << 20)
 
@@ -90,6 +91,14 @@ static int refuse_key(const struct topology *topology, const char *key, struct e
                 error, STATUS_USAGE,
                 "topology \"%s\" has no %s bolt; choose another with --topology, or add one to a copy of it",
                 topology->name, (*type)->name);
+    const char *dot = strrchr(key, '.');
+    for (const struct bolt_type *const *type = spout_types(); *type && topology->nodes->type == &file_spout;
+         type++)
+        if (*type != &file_spout && options_find((*type)->options, dot ? dot + 1 : key) &&
+            (!dot || is_named("spout", key, (size_t)(dot - key))))
+            return error_set(error, STATUS_USAGE,
+                             "that is for a %s spout; name what it reads with --set spout.%s=NAME",
+                             (*type)->name, (*type)->options->name);
     struct text_list keys = {0};
     options_add_names(config_options, &keys);
     for (size_t i = 0; i < topology->node_count; i++) {
@@ -146,8 +155,27 @@ static void forget_other_home(const struct text_list *sets, struct config *confi
     }
 }
 
+/* A file spout that is given spout.topic becomes a kafka spout, and so on. It keeps its settings, which are
+ * the start of the new type's. */
+static void choose_source(struct node *spout, const char *set)
+{
+    const char *name = strncmp(set, "spout.", strlen("spout.")) ? "" : set + strlen("spout.");
+    const struct bolt_type *type = spout_type_reading(name, strcspn(name, "="));
+    if (!type || spout->type != &file_spout)
+        return;
+    void *settings = memory_zeroed(1, type->settings_size);
+    options_preset(type->options, settings);
+    options_free(file_spout.options, settings);
+    memcpy(settings, spout->settings, file_spout.settings_size);
+    free(spout->settings);
+    spout->settings = settings;
+    spout->type = type;
+}
+
 int topology_override(struct topology *topology, const struct text_list *sets, struct error *error)
 {
+    for (size_t i = 0; i < sets->count; i++)
+        choose_source(topology->nodes, sets->items[i]);
     for (size_t i = 0; i < sets->count; i++) {
         const char *set = sets->items[i], *equals = strchr(set, '=');
         if (!equals)

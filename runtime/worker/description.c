@@ -19,6 +19,7 @@ static const struct option members[] = {
     {"shard", OPTION_INTEGER, AT(shard), "0", 0, MOST_SHARDS - 1},
     {"shards", OPTION_INTEGER, AT(shards), "1", 1, MOST_SHARDS},
     {"events", OPTION_BOOL, AT(events), "false"},
+    {"moves", OPTION_BOOL, AT(moves), "false"},
     {"across_inputs", OPTION_BOOL, AT(across_inputs), "false"},
     {"one_to_one", OPTION_BOOL, AT(one_to_one), "false"},
     {"verifies", OPTION_BOOL, AT(verifies), "false"},
@@ -47,6 +48,7 @@ json_t *description_write(const struct topology *topology, const struct wiring *
         .shard = wiring->instances.items[instance].shard.index,
         .shards = shard_count(wiring->instances.items[instance].shard),
         .events = config_feeds(config, NULL),
+        .moves = kafka_sink_keeps_clusters(config_kafka(config)),
         .across_inputs = truth_is_across_inputs(state->topology),
         .one_to_one = topology_json_has_switch(state->topology, "one_to_one"),
         .verifies =

@@ -11,7 +11,7 @@ struct description {
     struct ratio threshold, look_up_threshold;
     uint64_t stored_records, dropped_records, piece_bytes;
     uint64_t shard, shards; /* which it is, from 0, of how many */
-    bool events, across_inputs, one_to_one;
+    bool events, moves, across_inputs, one_to_one;
     bool verifies; /* no suffix bolt follows, so it must turn its candidates into matches */
     const struct bolt_type *type;
     void *settings;

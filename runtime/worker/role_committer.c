@@ -177,7 +177,9 @@ static int open_sinks(struct committer *committer, struct error *error)
     for (size_t i = 0; sink_types[i]; i++)
         if (config_feeds(&run->topology->config, sink_types[i]))
             array_push(&outbox->outlets,
-                       {sink_types[i], {&run->topology->config.sinks[i], &run->board->delivered[i], NULL}});
+                       {sink_types[i], .sink = {&run->topology->config.sinks[i], &run->board->delivered[i],
+                                                .is_stopping = &run->board->stopping}});
+    run->board->is_delivering = true; /* a sink may have to wait for its server */
     return outbox_open(outbox, error) ? -1 : deliver(committer, true, error);
 }
 

@@ -4,7 +4,7 @@
 
 /* A path is opened as a file, and becomes one of the other two if it is a pipe or is to be followed. */
 extern const struct source_type file_source, pipe_source, followed_source;
-extern const struct source_type redis_stream_source;
+extern const struct source_type redis_stream_source, kafka_source;
 
 /* The file source's functions, for any source that reads text through the input's `reader`. */
 enum read_result file_poll(struct input *input, const struct row **row, struct error *error);

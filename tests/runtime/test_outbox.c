@@ -26,8 +26,8 @@ TEST(after_a_crash_each_sink_goes_on_from_its_own_position)
     for (int life = 0; life < 2; life++) {
         _Atomic uint64_t positions[2] = {0};
         struct outbox outbox = {store, .folder = "."};
-        array_push(&outbox.outlets, {&fast, {&all, &positions[0], &got[0]}});
-        array_push(&outbox.outlets, {&slow, {&one_line, &positions[1], &got[1]}});
+        array_push(&outbox.outlets, {&fast, .sink = {&all, &positions[0], .state = &got[0]}});
+        array_push(&outbox.outlets, {&slow, .sink = {&one_line, &positions[1], .state = &got[1]}});
         assert_ok(outbox_open(&outbox, &test_error));
         for (int batch = 0; batch < 2; batch++, writes.size = 0) {
             assert_ok(outbox_deliver(&outbox, life, &test_error));

@@ -1,0 +1,19 @@
+/* The settings of the Kafka sink, which are keys of `config`. Its cluster is the Kafka spout's too. */
+#pragma once
+
+#include "kafka/settings.h"
+
+struct kafka_sink_settings {
+    struct kafka_settings cluster;
+    char *events_topic, *clusters_topic;
+    char *progress_topic, *transactional_id;
+};
+
+static inline bool kafka_sink_keeps_clusters(const struct kafka_sink_settings *settings)
+{
+    return settings->clusters_topic && *settings->clusters_topic;
+}
+
+/* For a command that brings new records. Any other may lack brokers, and then leaves its events in the
+ * outbox. */
+int kafka_sink_check(const struct kafka_sink_settings *settings, bool has_clusters, struct error *error);

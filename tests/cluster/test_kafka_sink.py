@@ -1,0 +1,95 @@
+"""Writing to topics on a real broker, through crashes and outages."""
+
+import json
+import os
+import signal
+from collections import Counter
+from pathlib import Path
+
+from broker import Broker, Message
+from kafka_runs import clusters, compacted, doppel, events, live, sample
+from network import ROOT, wait_for
+
+
+def test_each_event_comes_once_whatever_is_killed(broker: Broker, tmp_path: Path) -> None:
+    rows = sample(2000)
+    lines = [json.dumps(row) for row in rows]
+    (tmp_path / "rows.jsonl").write_text("".join(line + "\n" for line in lines))
+    common = ("--topology", "jaccard", "--events", "--set", "batch_size=20")
+    expected = [json.loads(line) for line in doppel(tmp_path, "run", "rows.jsonl", *common).splitlines()
+                if line.startswith("{")]
+    command = ("run", *common, "--state", "state", "--kafka", broker.address, "--topic", "surge", "--columns",
+               ",".join(rows[0]), "--events-topic", "surge-events", "--set", "stall_after=3")
+    broker.make_topic("surge")
+
+    def feed(start: int, end: int) -> None:
+        """Returns as the first events of those rows arrive, with more under way."""
+        before = len(broker.consume("surge-events"))
+        broker.produce("surge", lines[start:end])
+        wait_for("more events", lambda: len(broker.consume("surge-events")) > before)
+
+    with live(tmp_path, *command) as run:
+        feed(0, 500)
+    with live(tmp_path, *command) as run:
+        feed(500, 900)
+        os.kill(run.worker("commit"), signal.SIGKILL)
+        feed(900, 1200)
+        run.await_text("restarting from the last commit")
+
+        # The committer is held until the broker is gone, so that it has events to send in the outage.
+        committer = run.worker("commit")
+        os.kill(committer, signal.SIGSTOP)
+        broker.produce("surge", lines[1200:1600])
+        broker.kill()
+        try:
+            os.kill(committer, signal.SIGCONT)
+            run.await_text("topic surge: Kafka at")
+        finally:
+            broker.restart()
+        broker.produce("surge", lines[1600:])
+        wait_for("all the events", lambda: len(broker.consume("surge-events")) >= len(expected))
+        run.stop()
+        assert "topic surge is back" in run.printed()
+        assert run.printed().count("restarting") == 1
+    assert events(broker, "surge-events") == expected
+
+
+def test_the_marker_keeps_a_delivery_that_the_state_has_not_noted_from_repeating(broker: Broker,
+                                                                                 tmp_path: Path) -> None:
+    (tmp_path / "a.csv").write_text("id,name\n1,Ana Lima\n")
+    (tmp_path / "b.csv").write_text("id,name\n2,Bia Melo\n")
+    doppel(tmp_path, "run", "a.csv", "--state", "state", "--kafka", broker.address, "--events-topic", "noted")
+    assert "waits in the state" in doppel(tmp_path, "forget", "1", "--state", "state")
+    doppel(tmp_path, "backup", "--state", "state", "before")
+    assert "say where Kafka is" in doppel(tmp_path, "run", "b.csv", "--state", "state", status=2)
+    doppel(tmp_path, "run", "a.csv", "--state", "state", "--kafka", broker.address)
+    # The copy is as a crash would leave the state, just after the deletion had been sent.
+    doppel(tmp_path, "run", "b.csv", "--state", "before", "--kafka", broker.address)
+    assert [(event["event"], event["id"]) for event in events(broker, "noted")] == [
+        ("record", "1"), ("delete", "1"), ("record", "2")]
+
+    printed = doppel(tmp_path, "run", "b.csv", "--kafka", broker.address, "--events-topic", "noted")
+    assert "last written from another state" in printed
+    assert len(broker.consume("noted")) == 4
+
+
+def test_the_compacted_topic_follows_merges_splits_updates_and_erasures(broker: Broker,
+                                                                        tmp_path: Path) -> None:
+    kafka = {"DOPPEL_KAFKA_BOOTSTRAP_SERVERS": broker.address}
+    doppel(tmp_path, "run", ROOT / "datasets/sample.csv", "--state", "state", "--clusters-topic", "who",
+           "--set", "batch_size=100", status=0, **kafka)
+    assert broker.topic_setting("who", "cleanup.policy") == "compact"
+    assert compacted(broker, "who") == clusters(tmp_path)
+
+    sizes = Counter(clusters(tmp_path).values())
+    forgotten, changed, same = (cluster for cluster, _ in sizes.most_common(3))
+    doppel(tmp_path, "forget", forgotten, "--state", "state", status=0, **kafka)
+    rows = {row["rec_id"]: row for row in sample(2000)}
+    updates = [{**dict.fromkeys(rows[changed], "zzz"), "rec_id": changed}, {**rows[same], "postcode": "1"}]
+    (tmp_path / "updates.jsonl").write_text("".join(json.dumps(row) + "\n" for row in updates))
+    doppel(tmp_path, "run", "updates.jsonl", "--state", "state", "--set", "on_repeated_id=update", status=0,
+           **kafka)
+    assert Counter(clusters(tmp_path).values())[changed] == 1 < sizes[changed]
+    assert compacted(broker, "who") == clusters(tmp_path)
+    assert [message for message in broker.consume("who") if message.value is None] == [
+        Message(None, forgotten, 0)]
