@@ -53,9 +53,13 @@ def family_megabytes(pid: int) -> float:
     return sum(megabytes(member, "VmRSS") for member in family(pid))
 
 
-def family_cpu_seconds(pid: int) -> float:
+def cpu_seconds(pid: int) -> float:
     """The CPU time so far. Clock ticks would be too coarse for an idle process; this counts nanoseconds."""
-    return sum(int(words[0]) for member in family(pid) for words in read_threads(member, "schedstat")) / 1e9
+    return sum(int(words[0]) for words in read_threads(pid, "schedstat") if words) / 1e9
+
+
+def family_cpu_seconds(pid: int) -> float:
+    return sum(cpu_seconds(member) for member in family(pid))
 
 
 @contextmanager
@@ -75,9 +79,18 @@ def started(command: Command, output: int = subprocess.PIPE) -> Iterator["subpro
                           + messages.read().decode(errors="replace")[-2000:])
 
 
-def run(command: Command) -> Figures:
-    """Wall time, CPU time, and the sum of each process's peak memory."""
+def role_of(pid: int) -> str:
+    """Such as "score/2" for "doppel: score/2 [dedup]", or else the program's name."""
+    words = read_proc(Path(f"/proc/{pid}/cmdline")).replace("\0", " ").split() or [""]
+    return words[1] if words[0] == "doppel:" and len(words) > 1 else Path(words[0]).name
+
+
+def run(command: Command, by_role: dict[str, Figures] | None = None) -> Figures:
+    """Wall time, CPU time, and the sum of each process's peak memory.
+
+    `by_role` gets each process's own CPU time and peak memory, as they were last seen."""
     peaks: dict[int, float] = {}
+    seen: dict[int, tuple[str, float]] = {}
     began = time.monotonic()
     with started(command, subprocess.DEVNULL) as process:
         with open(os.pidfd_open(process.pid), "rb") as end:
@@ -86,8 +99,14 @@ def run(command: Command) -> Figures:
                 # Not wait4's own peak: that is of the largest process alone, or even of this one.
                 for pid in family(process.pid):
                     peaks[pid] = max(peaks.get(pid, 0), megabytes(pid, "VmHWM"))
+                    if by_role is not None and (role := role_of(pid)) and (cpu := cpu_seconds(pid)):
+                        seen[pid] = role, cpu
                 gap = min(gap * 1.5, LONGEST_SAMPLE_GAP)
         wall = time.monotonic() - began
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
+    for pid, (role, cpu) in seen.items():
+        assert by_role is not None
+        figures = by_role.setdefault(role, {"cpu": 0, "memory": 0})
+        figures.update(cpu=figures["cpu"] + cpu, memory=figures["memory"] + peaks[pid])
     return {"wall": wall, "cpu": usage.ru_utime + usage.ru_stime, "memory": sum(peaks.values())}

@@ -15,6 +15,7 @@ from pathlib import Path
 import parts
 import results
 import serving
+import sharding
 import tables
 from data import Data
 from measure import Failure
@@ -48,6 +49,7 @@ PLANS = {
     "small": Plan(parts.small, TOPOLOGIES, (K,)),
     "serve": Plan(serving.serve, ("dedup",), (M,), runs=1),
     "soak": Plan(parts.long_life, ("dedup",), (100 * K,), runs=1),
+    "shards": Plan(sharding.shards, TOPOLOGIES, (M,), runs=1),
     "frame": Plan(parts.frame, ("dedup",), (M,)),
 }
 

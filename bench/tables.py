@@ -119,6 +119,32 @@ def servings(summary: Summary) -> Rows:
                        "Match over bare": number(served.figures["match"] / served.figures["bare"])}
 
 
+def shard_costs(summary: Summary) -> Rows:
+    for case, sides in summary.items():
+        alone = next(iter(sides.values())).figures
+        for shards, side in sides.items():
+            figures = side.figures
+            quality = f"F1 {figures['f1']:.5f}" if "f1" in figures else f"{figures['pairs']:,.0f} pairs"
+            largest = f"{number(figures['shard'])} ({figures['shard'] / alone['shard']:.2f})"
+            yield {"Topology": case.setting, "Records": f"{case.records:,}", "Shards": shards,
+                   "Result": quality, "Largest shard, MB": largest,
+                   "Unsharded, MB": number(figures["unsharded"]), "Wall, s": number(figures["wall"]),
+                   "CPU for each record, µs": number(1e6 * figures["cpu"] / case.records),
+                   "Bytes shipped for each": number(figures["bytes"] / case.records), "Runs": str(side.runs)}
+
+
+def shard_stages(summary: Summary) -> Rows:
+    """A stage's CPU time is its busiest process's. With a core for each process, the largest is the run's."""
+    stages = dict.fromkeys(name for sides in summary.values() for side in sides.values()
+                           for name in side.figures if name.startswith("cpu "))
+    for case, sides in summary.items():
+        for shards, side in sides.items():
+            times = {name.removeprefix("cpu "): side.figures.get(name, 0) for name in stages}
+            yield {"Topology": case.setting, "Shards": shards,
+                   **{stage: number(seconds) if seconds else "" for stage, seconds in times.items()},
+                   "Most records a second": f"{round(case.records / max(times.values()), -3):,.0f}"}
+
+
 def circumstances(results: list[Result]) -> Rows:
     for machine in dict.fromkeys(result.machine for result in results):
         commits = dict.fromkeys(result.commit for result in results if result.machine == machine)
@@ -134,8 +160,9 @@ def render(results: list[Result]) -> dict[str, str]:
     """The tables that have rows, by name."""
     summary = summarise(results)
     layouts = {"join": races, "qgrams": races, "dedup": races, "resume": resumes, "stall": stalls,
-               "small": small_files, "soak": soaks, "frame": frames, "serve": servings}
+               "small": small_files, "soak": soaks, "frame": frames, "shards": shard_costs, "serve": servings}
     tables = {"machine": list(circumstances(results)),
               **{part: list(layout(cases_of(summary, part))) for part, layout in layouts.items()},
+              "stages": list(shard_stages(cases_of(summary, "shards"))),
               "scaling": list(scaling(summary))}
     return {name: markdown(rows) for name, rows in tables.items() if rows}

@@ -47,6 +47,7 @@ static struct meter sum_of_node(const struct board *board, const struct wiring *
             continue;
         sum.tuples_in += meter->tuples_in;
         sum.tuples_out += meter->tuples_out;
+        sum.bytes_out += meter->bytes_out;
         sum.true_pairs_out += meter->true_pairs_out;
         sum.busy_seconds += meter->busy_seconds;
         for (size_t counter = 0; counter < BOLT_MOST_COUNTERS; counter++)
@@ -75,6 +76,7 @@ json_t *board_nodes_to_json(const struct board *board, const struct wiring *wiri
                                         sum.busy_seconds, "counters", counters));
         json_object_set_new(json_array_get(nodes, i), "shards",
                             json_integer(topology_shards_of(topology, i)));
+        json_object_set_new(json_array_get(nodes, i), "bytes_out", json_integer((json_int_t)sum.bytes_out));
         if (trace_is_sound(board->trace) && node->type->emits != PART_COUNT)
             json_object_set_new(json_array_get(nodes, i), "true_pairs_out",
                                 json_integer((json_int_t)sum.true_pairs_out));

@@ -11,7 +11,7 @@ struct meter {
     uint64_t deaths;
     bool is_open;   /* its bolt has accepted its settings */
     uint64_t batch; /* the number of the last that it has finished */
-    uint64_t tuples_in, tuples_out, batches;
+    uint64_t tuples_in, tuples_out, bytes_out, batches;
     uint64_t true_pairs_out; /* see tracer.h */
     double busy_seconds;
     uint64_t counters[BOLT_MOST_COUNTERS];

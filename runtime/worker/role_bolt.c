@@ -33,6 +33,7 @@ static int send_output(struct host *host, struct error *error)
                                             bolt_output(host->node.type)));
     meter->busy_seconds += clock_seconds() - host->busy_since;
     int result = transport_send(host->transport, output, error);
+    meter->bytes_out += transport_take_bytes_sent(host->transport);
     batch_clear(output);
     host->busy_since = clock_seconds();
     return result;

@@ -67,6 +67,7 @@ static int send_batch(struct feeder *feeder, struct error *error)
         (feeder->order == SPOUT_SIP && batch->header.record_count == SPOUT_SIP_ROWS))
         feeder->waited_seconds = 0;
     int result = transport_send(feeder->child->transport, batch, error);
+    feeder->child->meter->bytes_out += transport_take_bytes_sent(feeder->child->transport);
     feeder->sent_at = clock_seconds();
     batch_clear(batch);
     batch->header = (struct batch_header){.number = batch->header.number + 1};

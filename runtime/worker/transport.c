@@ -24,6 +24,7 @@ struct transport {
     ARRAY(zmq_pollitem_t) awaited;
     bool is_within_batch, merges_shards;
     struct buffer share;
+    uint64_t bytes_sent;
 };
 
 size_t transport_piece_bytes(uint64_t queue_bytes)
@@ -167,6 +168,7 @@ static int send_on(struct transport *transport, const struct port *port, const s
                                          : &piece->parts[part];
         if (transport_send_frame(port->socket, frame->bytes, frame->size, wire->parts >> part > 1, error))
             return -1;
+        transport->bytes_sent += frame->size;
     }
     return 0;
 }
@@ -179,6 +181,13 @@ int transport_send(struct transport *transport, const struct batch *piece, struc
             return -1;
     }
     return 0;
+}
+
+uint64_t transport_take_bytes_sent(struct transport *transport)
+{
+    uint64_t bytes = transport->bytes_sent;
+    transport->bytes_sent = 0;
+    return bytes;
 }
 
 static int receive_frame(void *socket, struct buffer *out, struct error *error)

@@ -102,6 +102,17 @@ TEST(a_running_topology_learns_when_it_is_told_to)
     expect_success(process_finish(&process));
 }
 
+/* Nearly all the records come after the warm-up, so the shard that learns lacks most of the answers' rows. */
+TEST(shards_learn_from_every_answer)
+{
+    deduplicate(accounts(0, ACCOUNTS), STATE, "--truth", "account", "--shards", "3", "--set", "warm_up=64");
+    teach();
+    doppel_ok("decide", "--learn", STATE);
+    doppel_ok("report", STATE, "--csv");
+    assert_taught();
+    assert_contains(read_text("out/report.json"), "\"answers\": 100");
+}
+
 TEST(a_later_run_learns_from_the_answers)
 {
     begin();

@@ -3,7 +3,8 @@
 #include "tests/support/process.h"
 #include "tests/support/test.h"
 
-/* Any of the filters, in any parallelism and grouping, with any batch and queue sizes. */
+/* Any of the filters, in any parallelism and grouping, with any batch and queue sizes and number of shards.
+ */
 static void write_random_topology(struct random *random, struct ratio threshold)
 {
     static const char *const filters[] = {"length", "prefix", "suffix"};
@@ -23,14 +24,15 @@ static void write_random_topology(struct random *random, struct ratio threshold)
     }
     unsigned batch_size = batch_sizes[random_below(random, COUNT_OF(batch_sizes))];
     unsigned queue_bytes = queue_sizes[random_below(random, COUNT_OF(queue_sizes))];
+    unsigned shards = random_below(random, 2) ? 1 : 2 + random_below(random, 3);
     write_text(
         "random.yaml",
         test_format(
-            "name: random\nconfig: {threshold: %u/%u, batch_size: %u, queue_bytes: %u}\n"
+            "name: random\nconfig: {threshold: %u/%u, batch_size: %u, queue_bytes: %u, shards: %u}\n"
             "spouts: [{id: spout, type: file}]\n"
             "bolts:\n  - {id: blocking, type: blocking}\n  - {id: pairs, type: pairs, signature: %s}\n%s"
             "streams:\n  - {from: spout, to: blocking}\n  - {from: blocking, to: pairs}\n%s",
-            (unsigned)threshold.numerator, (unsigned)threshold.denominator, batch_size, queue_bytes,
+            (unsigned)threshold.numerator, (unsigned)threshold.denominator, batch_size, queue_bytes, shards,
             random_below(random, 2) ? "true" : "false", test_keep_text(&bolts), test_keep_text(&streams)));
 }
 
