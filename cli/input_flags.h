@@ -63,3 +63,25 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
 #define ROLE_FLAGS                                                                                           \
     GUESS_FLAGS, SETTING_FLAG("words", "score.words", "DIR",                                                 \
                               "a folder of your own nicknames, fillers and other words")
+
+#define CPF_FLAGS                                                                                            \
+    SETTING_FLAG("cpf", "cpf.column", "COL",                                                                 \
+                 "the column of CPFs to check for repeats (default: the one named cpf)"),                    \
+        SETTING_FLAG("person", "cpf.person", "COL", "or a column of other ids of people, taken as typed"),   \
+        SETTING_FLAG("dose", "cpf.dose", "COL",                                                              \
+                     "the column of doses: a person may then appear once for each dose")
+
+#define RESULT_FILE_FLAGS                                                                                    \
+    SWITCH_FLAG("raw_csv", "raw_csv",                                                                        \
+                "write cells as they are, even those that a spreadsheet would run as formulas"),             \
+        SWITCH_FLAG("no_examples", "no_examples", "show no record in report.html, so that it can be shared")
+
+#define SERVICE_FLAGS                                                                                        \
+    SETTING_FLAG("expire", "spout.expire", "DURATION",                                                       \
+                 "delete each record this long after its arrival, such as 12h or 90d"),                      \
+        SETTING_FLAG("expire_column", "spout.expire_column", "COL",                                          \
+                     "or once another record's time in this column is that much later"),                     \
+        SETTING_FLAG("metrics", "metrics", "[HOST:]PORT",                                                    \
+                     "serve Prometheus's /metrics and /healthz, on loopback unless HOST says otherwise"),    \
+        SETTING_FLAG("log_format", "log_format", "text|json",                                                \
+                     "log lines with the time, level and component, and no progress line or summary")

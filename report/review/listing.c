@@ -52,37 +52,45 @@ static int oldest_first(const void *a, const void *b)
     return decisions_by_pair(a, b);
 }
 
-static int add_decision(struct store *store, const struct schema *schema, const struct decision *decision,
-                        json_t *list, struct error *error)
+static int take_id(void *ids, const struct record *record, struct error *error)
+{
+    (void)error;
+    text_list_add(ids, record->id);
+    return 0;
+}
+
+static json_t *describe_decision(const struct decision *decision, const char *id_a, const char *id_b)
 {
     char moment[32] = "";
     struct tm parts;
     if (gmtime_r(&(time_t){(time_t)decision->time}, &parts))
         strftime(moment, sizeof moment, "%Y-%m-%dT%H:%M:%SZ", &parts);
-    json_t *a = listing_record(store, schema, decision->earlier, error);
-    json_t *b = a ? listing_record(store, schema, decision->later, error) : NULL;
-    int result = b ? 0 : -1;
-    if (*text_in(a, "id") && *text_in(b, "id")) /* or one has been deleted since */
-        json_array_append_new(list, json_pack("{ss ss ss ss ss ss}", "id_a", text_in(a, "id"), "id_b",
-                                              text_in(b, "id"), "decision", answer_names[decision->answer],
-                                              "by", decision->by, "time", moment, "purpose",
-                                              purpose_names[decision->purpose]));
-    json_decref(a);
-    json_decref(b);
-    return result;
+    return json_pack("{ss ss ss ss ss ss}", "id_a", id_a, "id_b", id_b, "decision",
+                     answer_names[decision->answer], "by", decision->by, "time", moment, "purpose",
+                     purpose_names[decision->purpose]);
 }
 
 json_t *listing_decisions(struct store *store, const struct state *state, struct error *error)
 {
     struct ledger ledger = {0};
-    json_t *list = json_array();
+    u32_array records = {0};
+    struct text_list ids = {0};
     int result = decisions_load(store, state->records, &ledger, error);
     array_sort(&ledger.decisions, oldest_first);
-    for (size_t i = 0; i < ledger.decisions.count && !result; i++)
-        result = add_decision(store, &state->schema, &ledger.decisions.items[i], list, error);
+    for (size_t i = 0; i < ledger.decisions.count; i++) {
+        array_push(&records, ledger.decisions.items[i].earlier);
+        array_push(&records, ledger.decisions.items[i].later);
+    }
+    json_t *list = result || rows_pick_records(store, &state->schema, &records, take_id, &ids, error)
+                       ? NULL
+                       : json_array();
+    for (size_t i = 0; list && i < ledger.decisions.count; i++) {
+        const char *id_a = ids.items[2 * i], *id_b = ids.items[2 * i + 1];
+        if (*id_a && *id_b) /* or one has been deleted since */
+            json_array_append_new(list, describe_decision(&ledger.decisions.items[i], id_a, id_b));
+    }
     ledger_free(&ledger);
-    if (!result)
-        return list;
-    json_decref(list);
-    return NULL;
+    array_free(&records);
+    text_list_free(&ids);
+    return list;
 }
