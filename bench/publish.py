@@ -11,7 +11,7 @@ import tables
 from measure import Failure
 from results import Summary
 
-MARKED = re.compile(r"(<!-- bench (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+MARKED = re.compile(r"(<!-- bench (\w+) -->\n)(.*?)(<!-- end -->)", re.DOTALL)
 UNFILLED = "Not measured."
 PLOT_NAME = "scaling.svg"
 PANEL_WIDTH, PANEL_HEIGHT, PANELS_ACROSS = 520, 320, 2
@@ -48,14 +48,21 @@ def draw_scaling(plotter: Path, summary: Summary) -> str | None:
 
 
 def publish(source: Path, page: Path, plotter: Path) -> None:
+    """A table of which the file has no results stays, and then so do the machines that the page names."""
     measured = results.current(results.read(source))
     results.check_pairs(measured)
     fillings = tables.render(measured)
     if plot := draw_scaling(plotter, results.summarise(measured)):
         page.with_name(PLOT_NAME).write_text(plot)
         fillings["plot"] = f"![Wall time by the number of records]({PLOT_NAME})"
-    page.write_text(MARKED.sub(lambda mark: f"{mark[1]}\n{fillings.get(mark[2], UNFILLED)}\n\n{mark[3]}",
-                               page.read_text()))
+    text = page.read_text()
+    standing = {mark[2]: mark[3].strip() for mark in MARKED.finditer(text)}
+    if "machine" in fillings and any(name not in fillings and table != UNFILLED
+                                     for name, table in standing.items()):
+        rows = [*standing.get("machine", "").splitlines(), *fillings["machine"].splitlines()]
+        fillings["machine"] = "\n".join(dict.fromkeys(row for row in rows if row != UNFILLED))
+    fillings = standing | fillings
+    page.write_text(MARKED.sub(lambda mark: f"{mark[1]}\n{fillings[mark[2]] or UNFILLED}\n\n{mark[4]}", text))
 
 
 def main() -> None:

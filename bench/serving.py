@@ -1,44 +1,50 @@
 """The part of the benchmark that times doppel serve, as its clients see it."""
 
-import http.client
 import json
 import secrets
 import socket
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
 from functools import partial
-from itertools import cycle, islice
+from itertools import count, cycle, islice
 from pathlib import Path
 from typing import IO, Any
 
 import data
 import measure
-from measure import Failure
+from measure import Failure, Figures
 from parts import Run, Setup, Sides
 from results import Case
 
 CLIENTS = 20
 SAMPLE = 1_000  # stored records, which are looked up and fed again in turn
-FED_A_SECOND, FEEDS_A_SECOND = 2_000, 20
+ROWS_AT_A_TIME = 100
+OFFERED_A_SECOND = {"steady": 2_000, "flood": 50_000}
 ANSWERS = 10
 
 
-@dataclass(frozen=True)
 class Client:
-    connection: http.client.HTTPConnection
-    token: str
+    """One connection. The standard library's client would take a good part of the time that is measured."""
+
+    def __init__(self, port: int, token: str) -> None:
+        self.socket = socket.create_connection(("127.0.0.1", port))
+        self.replies = self.socket.makefile("rb")
+        self.token = token
 
     def send(self, method: str, target: str, body: object = None) -> bytes:
-        self.connection.request(method, target, None if body is None else json.dumps(body).encode(),
-                                {"Authorization": f"Bearer {self.token}"})
-        response = self.connection.getresponse()
-        content = response.read()
-        if response.status != 200:
-            raise Failure(f"{method} {target}: {response.status} {content.decode()}")
+        text = "" if body is None else json.dumps(body)
+        self.socket.sendall(f"{method} {target} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
+                            f"{self.token}\r\nContent-Length: {len(text)}\r\n\r\n{text}".encode())
+        status, length = self.replies.readline(), 0
+        while line := self.replies.readline().strip():
+            if line.startswith(b"Content-Length:"):
+                length = int(line.partition(b":")[2])
+        content = b"" if method == "HEAD" else self.replies.read(length)
+        if not status.startswith(b"HTTP/1.1 200"):
+            raise Failure(f"{method} {target}: {status.decode().strip()} {content.decode()}")
         return content
 
     def ask(self, method: str, target: str, body: object = None) -> Any:
@@ -48,15 +54,20 @@ class Client:
         if not self.ask("POST", "/api/match", {"values": values})["matches"]:
             raise Failure("a copy of a stored record matched none")
 
-    def is_active(self) -> bool:
-        try:
-            return bool(self.ask("GET", "/healthz")["status"] == "active")
-        except (ConnectionError, Failure):
-            self.connection.close()
-            return False
+    def records(self) -> int:
+        return int(self.ask("GET", "/api/status")["records"])
 
     def close(self) -> None:
-        self.connection.close()
+        self.replies.close()
+        self.socket.close()
+
+
+def is_active(port: int) -> bool:
+    try:
+        with closing(Client(port, "")) as client:
+            return bool(client.ask("GET", "/healthz")["status"] == "active")
+    except (ConnectionError, Failure):
+        return False
 
 
 def free_port() -> int:
@@ -94,57 +105,68 @@ def time_answers(client: Client) -> list[float]:
     return times
 
 
-def feed(pipe: IO[bytes], rows: list[list[str]], first_id: int, seconds: float) -> float:
-    """Returns the records a second, which are fewer than planned if the topology takes no more."""
-    began, turns, count = time.monotonic(), cycle(rows), 0
+def feed(pipe: IO[bytes], lines: Iterator[str], rate: int, seconds: float) -> None:
+    began, sent = time.monotonic(), 0
     while time.monotonic() < began + seconds:
-        for row in islice(turns, FED_A_SECOND // FEEDS_A_SECOND):
-            pipe.write(",".join([f"rec-{first_id + count}-org", *row[1:]]).encode() + b"\n")
-            count += 1
+        pipe.write("".join(islice(lines, ROWS_AT_A_TIME)).encode())
         pipe.flush()
-        time.sleep(max(0, began + count / FED_A_SECOND - time.monotonic()))
-    return count / (time.monotonic() - began)
+        sent += ROWS_AT_A_TIME
+        time.sleep(max(0, began + sent / rate - time.monotonic()))
+
+
+def time_crowd(connect: Callable[[], "closing[Client]"], queries: list[dict[str, str]],
+               ingest: Callable[[], None], seconds: float) -> Figures:
+    def member(number: int) -> list[float]:
+        with connect() as own:
+            return time_matches(own, queries[number::CLIENTS], seconds)
+
+    with connect() as client, ThreadPoolExecutor(CLIENTS + 1) as threads:
+        client.match(queries[0])  # as with clients that were there before the input sped up
+        stored, began = client.records(), time.monotonic()
+        feeding = threads.submit(ingest)
+        times = [each for own in threads.map(member, range(CLIENTS)) for each in own]
+        stored, taken = client.records() - stored, time.monotonic() - began
+        feeding.result()
+    return {"median": statistics.median(times), "slowest": max(times), "matches": len(times) / taken,
+            "p99": statistics.quantiles(times, n=100, method="inclusive")[98], "stored": stored / taken}
 
 
 def serve(setup: Setup, case: Case, _with_peer: bool) -> Run:
     people = setup.data.people(case.records, heavy=True)
     header, *sample = islice(data.rows(people), SAMPLE + 1)
     queries = [dict(zip(header[1:], row[1:])) for row in sample if row[0].endswith("-org")]
-    fed = list(islice(data.body(people), SAMPLE, 100 * SAMPLE)) or sample
+    fed = [",".join(row[1:]) for row in islice(data.body(people), SAMPLE, 100 * SAMPLE)]
+    fed = fed or [",".join(row[1:]) for row in sample]
     seconds = setup.watch_seconds
 
     def run(folder: Path) -> Sides:
         state: list[str | Path] = ["--state", folder / "state"]
         measure.run([*setup.run_command(people, case.setting, folder), *state])
         port, token = free_port(), secrets.token_hex()
+        lines = (f"rec-{number}-org,{row}\n" for number, row in zip(count(case.records), cycle(fed)))
 
         def connect() -> "closing[Client]":
-            return closing(Client(http.client.HTTPConnection("127.0.0.1", port), token))
-
-        def crowd_member(number: int) -> list[float]:
-            with connect() as member:
-                return time_matches(member, queries[number::CLIENTS], seconds)
+            return closing(Client(port, token))
 
         with measure.started(["env", f"DOPPEL_TOKEN={token}", setup.doppel, "serve", "-", *state, "--listen",
-                              str(port), "--out", folder]) as process, connect() as client:
+                              str(port), "--out", folder]) as process:
             assert process.stdin
             process.stdin.write(",".join(header).encode() + b"\n")
             process.stdin.flush()
-            while not client.is_active():
+            while not is_active(port):
                 if process.poll() is not None:
                     raise Failure(f"{case}: doppel serve ended with status {process.returncode}")
                 time.sleep(0.1)
-            figures = {"bare": statistics.median(milliseconds(partial(client.send, "HEAD", "/"))
-                                                 for _ in range(100)),
-                       "match": statistics.median(time_matches(client, queries, seconds)),
-                       "first question": milliseconds(partial(client.send, "GET", "/api/review")),
-                       "next question": max(time_answers(client))}
-            with ThreadPoolExecutor(CLIENTS + 1) as threads:
-                rate = threads.submit(feed, process.stdin, fed, case.records, seconds)
-                times = [each for own in threads.map(crowd_member, range(CLIENTS)) for each in own]
-            figures |= {"crowd": statistics.quantiles(times, n=100, method="inclusive")[98],
-                        "fed": rate.result()}
+            with connect() as client:
+                yield "served", {
+                    "bare": statistics.median(milliseconds(partial(client.send, "HEAD", "/"))
+                                              for _ in range(100)),
+                    "match": statistics.median(time_matches(client, queries, seconds)),
+                    "first question": milliseconds(partial(client.send, "GET", "/api/review")),
+                    "next question": max(time_answers(client))}
+            for load, rate in OFFERED_A_SECOND.items():
+                ingest = partial(feed, process.stdin, lines, rate, seconds)
+                yield load, {"offered": rate} | time_crowd(connect, queries, ingest, seconds)
             process.terminate()
             process.communicate()
-        yield "served", figures
     return run

@@ -71,7 +71,8 @@ def sampling(pid: int, state: Path, samples: Samples) -> Iterator[None]:
 
 def await_results(doppel: Path, process: "subprocess.Popen[bytes]", folder: Path, rows_sent: int) -> None:
     """Until all rows are stored, the work that follows them is done, and their results are written."""
-    report: measure.Command = [doppel, "report", "--csv", "--state", folder / "state", "--out", folder / "now"]
+    report: measure.Command = [doppel, "report", "--csv", "--state", folder / "state",
+                               "--out", folder / "now"]
     while process.poll() is None:
         before = measure.family_cpu_seconds(process.pid)
         time.sleep(SAMPLE_SECONDS)

@@ -111,8 +111,7 @@ def small_files(summary: Summary) -> Rows:
 
 
 def servings(summary: Summary) -> Rows:
-    titles = {"bare": "Bare request, ms", "match": "Match, ms", "crowd": "p99 under load, ms",
-              "fed": "Records fed a second", "first question": "First question, ms",
+    titles = {"bare": "Bare request, ms", "match": "Match, ms", "first question": "First question, ms",
               "next question": "Next question, ms"}
     for label, (served,) in with_sides(summary, "served"):
         yield label | {**{title: number(served.figures[name]) for name, title in titles.items()},
@@ -145,6 +144,16 @@ def shard_stages(summary: Summary) -> Rows:
                    "Most records a second": f"{round(case.records / max(times.values()), -3):,.0f}"}
 
 
+def crowds(summary: Summary) -> Rows:
+    titles = {"offered": "Records offered a second", "stored": "Stored a second",
+              "matches": "Matches a second", "median": "Median, ms", "p99": "p99, ms",
+              "slowest": "Slowest, ms"}
+    for label, loads in with_sides(summary, "steady", "flood"):
+        for load in loads:
+            yield {"Records": label["Records"],
+                   **{title: number(load.figures[name]) for name, title in titles.items()}}
+
+
 def circumstances(results: list[Result]) -> Rows:
     for machine in dict.fromkeys(result.machine for result in results):
         commits = dict.fromkeys(result.commit for result in results if result.machine == machine)
@@ -164,5 +173,6 @@ def render(results: list[Result]) -> dict[str, str]:
     tables = {"machine": list(circumstances(results)),
               **{part: list(layout(cases_of(summary, part))) for part, layout in layouts.items()},
               "stages": list(shard_stages(cases_of(summary, "shards"))),
+              "crowd": list(crowds(cases_of(summary, "serve"))),
               "scaling": list(scaling(summary))}
     return {name: markdown(rows) for name, rows in tables.items() if rows}

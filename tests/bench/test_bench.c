@@ -1,6 +1,7 @@
 /* The benchmark's harness, at a tiny size. No test here judges a time. */
 #include <libgen.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "tests/support/process.h"
 #include "tests/support/report.h"
@@ -14,7 +15,11 @@
 static struct outcome publish(void)
 {
     const char *plotter = test_format("%s/bench-plot", dirname(test_format("%s", program_path())));
-    write_text("page.md", read_text(source_path("docs/benchmarks.md")));
+    if (access("page.md", F_OK)) /* the manual's page, with its tables emptied */
+        write_text("page.md",
+                   expect_success(process_run(NULL, WORDS("sed", "/^<!-- bench/,/^<!-- end/{/^<!--/!d}",
+                                                          source_path("docs/benchmarks.md"))))
+                       .out);
     return process_run(
         NULL, WORDS("python3", "-B", source_path("bench/publish.py"), "results.jsonl", "page.md", plotter));
 }
@@ -45,7 +50,8 @@ TEST(the_other_parts_run_and_fill_their_tables)
 
     expect_success(publish());
     const char *page = read_text("page.md");
-    const char *const tables[] = {"machine", "join", "qgrams", "dedup", "resume", "stall", "small", "serve"};
+    const char *const tables[] = {"machine", "join",  "qgrams", "dedup", "resume",
+                                  "stall",   "small", "serve",  "crowd"};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         assert_contains(page, test_format("<!-- bench %s -->\n\n| ", tables[i]));
     assert_contains(read_text("scaling.svg"), "Exact join at 0.5");
@@ -83,4 +89,8 @@ TEST(page_shows_medians_of_the_latest_runs_and_marks_a_peers_win)
     assert_contains(page, "| 10,000,000 | 0.5 | 70 | not run | 60.0 |");
     assert_contains(page, "| join at 0.5 | doppel | 10× | 15.0× |");
     assert_contains(page, "<!-- bench dedup -->\n\nNot measured.");
+
+    write_text("results.jsonl", "");
+    expect_success(publish());
+    ck_assert_str_eq(read_text("page.md"), page);
 }
