@@ -1,5 +1,6 @@
 #include "matching/records.h"
 
+#include "common/base/pulse.h"
 #include "matching/values/date.h"
 
 #define WORD_IN_BAG 0x9e3779b9u /* added to a word's hash, to keep it apart from a value of that one word */
@@ -158,6 +159,7 @@ static bool count_record(struct records *records, const struct cell *cells, int 
 
 void records_add(struct records *records, const struct cell *cells)
 {
+    pulse();
     array_push(&records->starts, RECORD_GONE);
     if (cells)
         records_fill(records, records_count(records) - 1, cells);

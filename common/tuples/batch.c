@@ -1,5 +1,7 @@
 #include "common/tuples/batch.h"
 
+#include "common/base/pulse.h"
+
 void batch_clear(struct batch *batch)
 {
     for (int part = 0; part < PART_COUNT; part++)
@@ -22,5 +24,6 @@ size_t batch_bytes(const struct batch *batch)
 
 int batch_ship_if_full(struct batch *output, struct error *error)
 {
+    pulse();
     return output->ship && batch_bytes(output) >= output->piece_bytes ? output->ship(output, error) : 0;
 }

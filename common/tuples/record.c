@@ -1,5 +1,7 @@
 #include "common/tuples/record.h"
 
+#include "common/base/pulse.h"
+
 const char *record_unpack(struct record *record, const char *packed, size_t field_count)
 {
     record->id = packed;
@@ -26,6 +28,7 @@ static const char *take_string(struct record_cursor *cursor)
 
 bool record_next(struct record_cursor *cursor, struct record *record)
 {
+    pulse();
     if (cursor->next >= cursor->end)
         return false;
     record->number = cursor->number++;

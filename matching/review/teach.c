@@ -1,5 +1,6 @@
 #include "matching/review/teach.h"
 
+#include "common/base/pulse.h"
 #include "matching/matcher/judge.h"
 
 #define SWEEPS 60
@@ -43,6 +44,7 @@ static void move_logit(struct trial *trial, double by)
  */
 static void improve(struct fit *fit, uint32_t feature, double precision, double *weight)
 {
+    pulse();
     double slope = -precision * *weight, curvature = precision;
     for (const struct trial *trial = fit->trials; trial < fit->trials + fit->count; trial++) {
         double value = trial->example.features[feature];

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "common/base/pulse.h"
 #include "matching/search/keys.h"
 
 struct effort {
@@ -189,6 +190,7 @@ static void add_forced(struct index *index, uint32_t record, bool across_inputs,
 
 void index_search(struct index *index, uint32_t record, bool across_inputs, u32_array *found)
 {
+    pulse();
     const struct facts *facts = index->records->facts;
     bool is_text = facts->single[FACT_LEAD] != NO_FACT || facts->single[FACT_MIXED] != NO_FACT;
     struct effort effort = is_text                                 ? for_texts

@@ -30,12 +30,13 @@ json_t *task_report_to_json(const struct task_report *report)
 {
     const struct meter *meter = &report->meter;
     char host[sizeof meter->remote.host], failure[sizeof meter->failure.message];
-    return json_pack(
-        "{ss ss sb sb si sI sI si ss so}", "build", report->build, "host",
-        text_printable(meter->remote.host, host, sizeof host), "running", report->is_running, "open",
-        meter->is_open, "pid", meter->pid, "ticks", (json_int_t)meter->remote.ticks, "resident_bytes",
-        (json_int_t)meter->remote.resident_bytes, "status", (int)meter->failure.status, "failure",
-        text_printable(meter->failure.message, failure, sizeof failure), "meter", meter_to_json(meter));
+    return json_pack("{ss ss sb sb si sI sI sI si ss so}", "build", report->build, "host",
+                     text_printable(meter->remote.host, host, sizeof host), "running", report->is_running,
+                     "open", meter->is_open, "pid", meter->pid, "pulses", (json_int_t)meter->pulses, "ticks",
+                     (json_int_t)meter->remote.ticks, "resident_bytes",
+                     (json_int_t)meter->remote.resident_bytes, "status", (int)meter->failure.status,
+                     "failure", text_printable(meter->failure.message, failure, sizeof failure), "meter",
+                     meter_to_json(meter));
 }
 
 bool task_report_from_json(struct task_report *report, json_t *json)
@@ -47,6 +48,7 @@ bool task_report_from_json(struct task_report *report, json_t *json)
     text_printable(text_in(json, "host"), meter->remote.host, sizeof meter->remote.host);
     meter->is_open = json_is_true(json_object_get(json, "open"));
     meter->pid = (pid_t)count_in(json, "pid");
+    meter->pulses = count_in(json, "pulses");
     meter->remote.ticks = count_in(json, "ticks");
     meter->remote.resident_bytes = count_in(json, "resident_bytes");
     if (status)

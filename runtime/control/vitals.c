@@ -29,6 +29,7 @@ void vitals_update(struct vitals *vitals, pid_t pid)
     uint64_t ticks = fields[FIELD_USER_TICKS] + fields[FIELD_SYSTEM_TICKS];
     *vitals = (struct vitals){ticks,
                               fields[FIELD_RESIDENT_PAGES] * (uint64_t)sysconf(_SC_PAGESIZE),
+                              (double)ticks / (double)sysconf(_SC_CLK_TCK),
                               .is_working = state == 'R' || ticks > vitals->ticks,
                               .is_stopped = state == 'T',
                               .is_traced = state == 't',
@@ -40,7 +41,7 @@ void vitals_update_from(struct vitals *vitals, const struct meter *meter)
 {
     const struct remote *remote = &meter->remote;
     if (remote->is_remote)
-        *vitals = (struct vitals){remote->ticks, remote->resident_bytes,
+        *vitals = (struct vitals){remote->ticks, remote->resident_bytes, (double)remote->ticks / 1000,
                                   .is_working = remote->ticks > vitals->ticks,
                                   .awaits_storm = !remote->has_started};
     else

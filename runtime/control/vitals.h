@@ -11,9 +11,10 @@
 struct vitals {
     uint64_t ticks; /* of processor time, over all its threads */
     uint64_t resident_bytes;
-    bool is_working; /* it is running or ready to, or it has used processor time since the last look */
-    bool is_stopped; /* by a signal, so SIGCONT makes it go on */
-    bool is_traced;  /* stopped by a debugger */
+    double busy_seconds; /* `ticks`, in seconds */
+    bool is_working;     /* it is running or ready to, or it has used processor time since the last look */
+    bool is_stopped;     /* by a signal, so SIGCONT makes it go on */
+    bool is_traced;      /* stopped by a debugger */
     bool awaits_disk;
     bool awaits_storm; /* it is a task that Storm has yet to start */
 };

@@ -8,6 +8,7 @@
 
 #define LONGEST_STEP_SECONDS 1.0
 #define LOOKS_PER_STALL 10
+#define SLOW_PASS_BYTES_A_SECOND 50e6
 
 /* What holds the run up. */
 struct holdup {
@@ -22,12 +23,14 @@ void watch_begin(struct watch *watch, const struct run *run)
 {
     size_t count = run->wiring.instances.count;
     memset(array_extend(&watch->children, count), 0, count * sizeof *watch->children.items);
+    memset(array_extend(&watch->beats, count), 0, count * sizeof *watch->beats.items);
     watch->idle_seconds = 0;
 }
 
 void watch_end(struct watch *watch, struct run *run)
 {
     array_free(&watch->children);
+    array_free(&watch->beats);
     watch->idle_seconds = 0;
     *run->stall = '\0';
 }
@@ -72,6 +75,21 @@ static bool has_work(const struct watch *watch, const struct board *board, size_
     return board->meters[instance].batch <= board->committed;
 }
 
+/* It goes by processor time, so a busy machine makes no difference. */
+static bool is_looping(struct watch *watch, const struct run *run, size_t instance)
+{
+    const struct vitals *vitals = &watch->children.items[instance];
+    struct beat *beat = &watch->beats.items[instance];
+    uint64_t pulses = run->board->meters[instance].pulses;
+    size_t node = run->wiring.instances.items[instance].node;
+    if (pulses != beat->pulses)
+        *beat = (struct beat){pulses, vitals->busy_seconds};
+    return node && node != COMMITTER_NODE &&
+           vitals->busy_seconds - beat->busy_seconds >
+               run->topology->config.stall_after / 2 +
+                   (double)vitals->resident_bytes / SLOW_PASS_BYTES_A_SECOND;
+}
+
 static struct holdup look_at_children(struct watch *watch, const struct run *run, double step)
 {
     const struct board *board = run->board;
@@ -85,11 +103,12 @@ static struct holdup look_at_children(struct watch *watch, const struct run *run
     for (size_t i = 0; i < watch->children.count; i++) {
         struct vitals *vitals = &watch->children.items[i];
         vitals_update_from(vitals, &board->meters[i]);
+        bool loops = is_looping(watch, run, i);
         bool is_stuck =
             vitals->is_stopped || vitals->is_traced || vitals->awaits_disk || vitals->awaits_storm;
         if (!is_stuck && !has_work(watch, board, i))
             continue;
-        is_moving |= vitals->is_working;
+        is_moving |= vitals->is_working && !loops;
         stopped = vitals->is_stopped ? i : stopped;
         culprit = is_stuck || culprit == SIZE_MAX ? i : culprit;
     }

@@ -1,7 +1,9 @@
 /* Notices a process, or a Redis, that makes no progress.
  *
  * The topology is stalled if the oldest uncommitted batch stays uncommitted, and none of the processes that
- * have yet to finish it uses the processor. So a bolt may compute for as long as it likes. A process that a
+ * have yet to finish it is at work. A process is at work while it uses the processor. But a bolt must also
+ * raise its pulse (see pulse.h): it is taken to be in an endless loop once it has computed without that for
+ * half of `stall_after`, and for as long as a slow pass over its memory would take. A process that a
  * signal has stopped is always a stall. Redis is stalled if it does not answer a ping; for the private one,
  * only if it does not use the processor either.
  *
@@ -17,7 +19,11 @@
 struct watch {
     double looked_at;
     ARRAY(struct vitals) children; /* by instance; empty while the topology is not running */
-    uint64_t progress;             /* a sum that grows with each commit and each delivery */
+    ARRAY(struct beat {
+        uint64_t pulses;
+        double busy_seconds; /* the child's, when they were last seen to rise */
+    }) beats;                /* the same */
+    uint64_t progress;       /* a sum that grows with each commit and each delivery */
     double spout_busy_seconds;
     double idle_seconds;
     struct vitals redis;

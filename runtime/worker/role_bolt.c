@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include "common/base/clock.h"
+#include "common/base/pulse.h"
 #include "common/tuples/pair.h"
 #include "runtime/worker/description.h"
 
@@ -50,6 +51,7 @@ static int ship(struct batch *output, struct error *error)
 
 static int execute_piece(struct host *host, struct error *error)
 {
+    pulse();
     const struct batch *input = &host->input;
     bool ends_batch = !batch_has(input, BATCH_MORE);
     host->busy_since = clock_seconds();
@@ -137,9 +139,11 @@ int role_bolt(const json_t *description, struct transport *transport, struct met
               struct trace *trace, struct error *error)
 {
     struct host host = {.transport = transport, .meter = meter, .tracer.trace = trace};
+    pulse_count = &meter->pulses;
     int result = description_read(&host.node, description, error)
                      ? error_wrap(error, "the worker's description")
                      : open_and_host(&host, error);
+    pulse_count = NULL;
     tracer_free(&host.tracer);
     batch_free(&host.input);
     batch_free(&host.output);

@@ -102,9 +102,9 @@ TEST(a_stalled_reader_of_events_is_reported_and_waited_for)
 }
 
 /* The watch looks at a stand-in for a bolt that holds the first batch, for ten times its patience. */
-TEST_EACH(a_process_that_computes_is_not_stalled_and_one_that_sleeps_is, 2)
+TEST_EACH(a_bolt_with_a_pulse_is_not_stalled_and_one_that_sleeps_or_loops_is, 3)
 {
-    struct process bolt = process_start(WORDS("sh", "-c", _i ? "read line" : "while :; do :; done"));
+    struct process bolt = process_start(WORDS("sh", "-c", _i == 1 ? "read line" : "while :; do :; done"));
     struct topology topology;
     assert_ok(topology_load(&topology, "jaccard", &test_error));
     assert_ok(topology_set(&topology, "stall_after", "0.1", &test_error));
@@ -116,9 +116,11 @@ TEST_EACH(a_process_that_computes_is_not_stalled_and_one_that_sleeps_is, 2)
     struct watch watch = {0};
     watch_begin(&watch, &run);
     int result = 0;
-    for (int looks = 0; !result && (_i || looks < 100); looks++, usleep(10000))
+    for (int looks = 0; !result && (_i || looks < 100); looks++, usleep(10000)) {
+        run.board->meters[1].pulses += !_i;
         result = watch_look(&watch, &run, 0, &test_error);
-    ck_assert_int_eq(result, -_i);
+    }
+    ck_assert_int_eq(result, _i ? -1 : 0);
     ck_assert_str_eq(run.stall, _i ? "the blocking process makes no progress" : "");
     watch_end(&watch, &run);
     process_kill_family(&bolt);
@@ -142,7 +144,7 @@ TEST(a_stopped_process_is_continued_while_another_still_computes)
     run.board->meters[2].pid = stopped.pid;
     struct watch watch = {0};
     watch_begin(&watch, &run);
-    for (; process_is_running(stopped.pid); usleep(POLL_MICROSECONDS))
+    for (; process_is_running(stopped.pid); run.board->meters[1].pulses++, usleep(POLL_MICROSECONDS))
         assert_ok(watch_look(&watch, &run, 0, &test_error));
     expect_success(process_finish(&stopped));
     watch_end(&watch, &run);

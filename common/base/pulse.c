@@ -1,0 +1,3 @@
+#include "common/base/pulse.h"
+
+uint64_t *pulse_count;
