@@ -31,6 +31,9 @@ static int check(void *untyped, const struct text_list *operands, struct error *
     int result =
         topology_load(&topology, name, error) || topology_flags_apply(&settings->flags, &topology, error) ? -1
                                                                                                           : 0;
+    const struct kafka_settings *kafka = &config_kafka(&topology.config)->cluster;
+    if (!result && kafka->properties.count)
+        result = kafka_check_properties(kafka, error);
     if (!result)
         topology_print(&topology, stdout);
     topology_free(&topology);

@@ -1,6 +1,7 @@
 #include "runtime/cluster/submit.h"
 #include "cli/commands.h"
 #include "cli/input_flags.h"
+#include "cli/kafka_flags.h"
 
 struct settings {
     struct topology_flags flags;
@@ -35,6 +36,8 @@ static const struct option options[] = {
     SETTING_FLAG("threshold", DECIDING_THRESHOLD, "T", "the least score of a pair, above 0 and at most 1"),
     SHARDS_FLAG,
     COLUMN_FLAGS,
+    READING_FLAGS,
+    KAFKA_FLAGS,
     SET_FLAG,
     {"workers", OPTION_INTEGER, AT(workers), NULL, 1, 1000, .value_name = "N",
      .help = "how many of Storm's worker slots to spread the tasks over (default: one for each shard)"},

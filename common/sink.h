@@ -23,7 +23,7 @@ struct sink_type {
     size_t settings_size;
     bool (*is_on)(const void *settings);
     bool awaits_disk;     /* `deliver` gets only what the private Redis would still have after a power cut */
-    double pause_seconds; /* between deliveries that need not finish, where each has a price */
+    double pause_seconds; /* between deliveries while batches keep coming, where each has a price */
 
     /* For a destination in the state's own Redis: adds writes to the transaction that commits `events`. It
      * can never fall behind, so it needs no outbox. */

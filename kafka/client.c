@@ -18,23 +18,29 @@ static const char *const consumer_properties[] = {
     NULL,
 };
 
+#define ALLOW "allow it to this user"
+#define ENLARGE "raise the topic's max.message.bytes, and the property message.max.bytes"
+#define UNREADABLE "librdkafka cannot unpack a message there"
+
 /* What fails again however long one waits. */
-static const rd_kafka_resp_err_t lasting[] = {
-    RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED,
-    RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED,
-    RD_KAFKA_RESP_ERR_TRANSACTIONAL_ID_AUTHORIZATION_FAILED,
-    RD_KAFKA_RESP_ERR_TOPIC_EXCEPTION,
-    RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE,
-    RD_KAFKA_RESP_ERR_RECORD_LIST_TOO_LARGE,
-    RD_KAFKA_RESP_ERR_INVALID_RECORD,
-    RD_KAFKA_RESP_ERR_INVALID_TRANSACTION_TIMEOUT,
-    RD_KAFKA_RESP_ERR_POLICY_VIOLATION,
-    RD_KAFKA_RESP_ERR__UNSUPPORTED_FEATURE,
-    RD_KAFKA_RESP_ERR__BAD_COMPRESSION,
-    RD_KAFKA_RESP_ERR__BAD_MSG,
-    RD_KAFKA_RESP_ERR__NOT_IMPLEMENTED,
-    RD_KAFKA_RESP_ERR__QUEUE_FULL,
-    RD_KAFKA_RESP_ERR__FENCED,
+static const struct {
+    rd_kafka_resp_err_t code;
+    const char *advice;
+} lasting[] = {
+    {RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED, ALLOW},
+    {RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED, ALLOW},
+    {RD_KAFKA_RESP_ERR_TRANSACTIONAL_ID_AUTHORIZATION_FAILED, ALLOW ", or set kafka_transactional_id"},
+    {RD_KAFKA_RESP_ERR_TOPIC_EXCEPTION, "name another"},
+    {RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE, ENLARGE},
+    {RD_KAFKA_RESP_ERR_RECORD_LIST_TOO_LARGE, "lower the property batch.size"},
+    {RD_KAFKA_RESP_ERR_INVALID_RECORD, "events have no key, so their topic must not be compacted"},
+    {RD_KAFKA_RESP_ERR_INVALID_TRANSACTION_TIMEOUT, "lower the property transaction.timeout.ms"},
+    {RD_KAFKA_RESP_ERR_POLICY_VIOLATION, "the brokers' log says which"},
+    {RD_KAFKA_RESP_ERR__UNSUPPORTED_FEATURE, "the brokers are too old"},
+    {RD_KAFKA_RESP_ERR__BAD_COMPRESSION, UNREADABLE},
+    {RD_KAFKA_RESP_ERR__BAD_MSG, UNREADABLE},
+    {RD_KAFKA_RESP_ERR__NOT_IMPLEMENTED, UNREADABLE},
+    {RD_KAFKA_RESP_ERR__QUEUE_FULL, "leave the properties queue.buffering.max.* at their defaults"},
 };
 
 /* librdkafka logs each failed attempt to connect. Only what the property `debug` asks for is passed on. */
@@ -102,17 +108,17 @@ void kafka_client_close(struct kafka_client *client)
 int kafka_client_fail(struct kafka_client *client, rd_kafka_resp_err_t code, struct error *error)
 {
     rd_kafka_poll(client->handle, 0);
-    enum status status = STATUS_RETRY;
-    for (size_t i = 0; i < COUNT_OF(lasting); i++)
-        status = code == lasting[i] ? STATUS_FAILED : status;
     bool is_silence = code == RD_KAFKA_RESP_ERR__TRANSPORT || code == RD_KAFKA_RESP_ERR__TIMED_OUT ||
                       code == RD_KAFKA_RESP_ERR__TIMED_OUT_QUEUE;
     if (!is_silence)
         client->trouble = RD_KAFKA_RESP_ERR_NO_ERROR;
-    return error_set(error, status, "Kafka at %s: %s", client->brokers,
-                     client->trouble ? client->trouble_text
-                     : is_silence    ? "no answer"
-                                     : rd_kafka_err2str(code));
+    for (size_t i = 0; i < COUNT_OF(lasting); i++)
+        if (code == lasting[i].code)
+            return error_set(error, STATUS_FAILED, "Kafka at %s: %s; %s", client->brokers,
+                             rd_kafka_err2str(code), lasting[i].advice);
+    const char *cause = is_silence ? "no answer" : rd_kafka_err2str(code);
+    return error_set(error, STATUS_RETRY, "Kafka at %s: %s", client->brokers,
+                     client->trouble ? client->trouble_text : cause);
 }
 
 bool kafka_client_was_refused(const struct kafka_client *client)
@@ -131,6 +137,7 @@ int kafka_client_count_partitions(struct kafka_client *client, const char *topic
         rd_kafka_topic_destroy(named);
     if (code || !metadata)
         return kafka_client_fail(client, code, error);
+    client->has_answered = true;
     code = metadata->topic_cnt ? metadata->topics->err : RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART;
     *count = code ? 0 : (size_t)metadata->topics->partition_cnt;
     rd_kafka_metadata_destroy(metadata);

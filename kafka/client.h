@@ -10,6 +10,7 @@
 struct kafka_client {
     rd_kafka_t *handle;
     const char *brokers;
+    bool has_answered; /* the cluster has, to kafka_client_count_partitions */
     /* The latest trouble with a connection. It says more than the timeout that a request then ends in. */
     rd_kafka_resp_err_t trouble;
     char trouble_text[512];

@@ -86,7 +86,10 @@ void kafka_consumer_close(struct kafka_consumer *consumer)
     if (!consumer)
         return;
     drop_held(consumer);
-    kafka_group_close(&consumer->group, consumer->outage.since > 0 ? 0 : FAREWELL_SECONDS);
+    /* librdkafka would wait most of a minute for a silent cluster. */
+    if (consumer->outage.since > 0 || !kafka_group_finish(&consumer->group, FAREWELL_SECONDS))
+        return;
+    kafka_group_free(&consumer->group);
     kafka_scout_stop(consumer->scout);
     if (consumer->queue)
         rd_kafka_queue_destroy(consumer->queue);

@@ -35,7 +35,8 @@ struct kafka_consumer;
  * to must outlive the consumer. NULL after an error. */
 struct kafka_consumer *kafka_consumer_open(struct kafka_reading reading, const char *token,
                                            struct error *error);
-/* Gives the group a moment to take the last offsets. */
+/* Gives the group a moment to take the last offsets. If the cluster is silent it leaves the consumer's
+ * threads running, so call it only as the process ends. */
 void kafka_consumer_close(struct kafka_consumer *consumer);
 
 /* Gives the same message until kafka_consumer_advance. While the cluster is away it says KAFKA_WAIT. */

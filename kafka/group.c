@@ -42,15 +42,20 @@ void kafka_group_tend(struct kafka_group *group)
     commit(group);
 }
 
-void kafka_group_close(struct kafka_group *group, double seconds)
+bool kafka_group_finish(struct kafka_group *group, double seconds)
 {
-    for (double until = clock_seconds() + seconds, left;
-         !group->has_warned && (left = until - clock_seconds()) > 0;) {
-        commit(group);
+    for (double until = clock_seconds() + seconds, left; (left = until - clock_seconds()) > 0;) {
+        if (!group->has_warned)
+            commit(group);
         if (!group->is_awaited)
             break;
         take_answer(group, 1 + (int)(1000 * left));
     }
+    return !group->is_awaited;
+}
+
+void kafka_group_free(struct kafka_group *group)
+{
     if (group->answers)
         rd_kafka_queue_destroy(group->answers);
     array_free(&group->offsets);

@@ -17,5 +17,7 @@ struct kafka_group {
 
 /* Takes the answer to the last commit, and sends the next if one is owed. It does not wait. */
 void kafka_group_tend(struct kafka_group *group);
-/* Waits up to `seconds` for the group to have the offsets. Call it before closing the client. */
-void kafka_group_close(struct kafka_group *group, double seconds);
+/* Waits up to `seconds` for the group to have the offsets. False if a commit is still unanswered. */
+bool kafka_group_finish(struct kafka_group *group, double seconds);
+/* Before the client is closed. */
+void kafka_group_free(struct kafka_group *group);

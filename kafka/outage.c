@@ -21,7 +21,10 @@ int kafka_outage_bear(struct kafka_outage *outage, double began_at, double patie
     outage->since = is_first ? began_at : outage->since;
     if (clock_seconds() - outage->since > patience) {
         error->status = STATUS_FAILED;
-        return error_wrap(error, "gave up waiting for Kafka; the same command resumes from the last commit");
+        return error_wrap(error,
+                          outage->has_answered || outage->is_known
+                              ? "gave up waiting for Kafka; the same command resumes from the last commit"
+                              : "cannot reach Kafka; check the brokers and security.protocol");
     }
     if (is_first)
         log_warning("%s; waiting up to %g s for it", error->message, patience);

@@ -5,6 +5,7 @@
 
 /* It is below the minute after which the broker aborts a transaction and shuts its producer out. */
 #define TRANSACTION_MILLISECONDS 15000
+#define ABORT_MILLISECONDS 1000
 
 /* Takes over `failure`, which may be NULL. */
 static int settle(struct kafka_producer *producer, rd_kafka_error_t *failure, struct error *error)
@@ -55,6 +56,10 @@ int kafka_producer_open(struct kafka_producer *producer, struct kafka_destinatio
 
 void kafka_producer_close(struct kafka_producer *producer)
 {
+    /* Until it ends, a transaction holds up all who read its topics. */
+    if (producer->is_in_transaction)
+        rd_kafka_error_destroy(rd_kafka_abort_transaction(producer->client.handle, ABORT_MILLISECONDS));
+    producer->is_in_transaction = false;
     kafka_client_close(&producer->client);
 }
 
@@ -101,8 +106,10 @@ int kafka_producer_commit(struct kafka_producer *producer, const char *marker, s
     const struct kafka_destination *to = &producer->destination;
     if (produce(producer, to->marker_topic, 0, to->transactional_id, marker, strlen(marker), error))
         return -1;
-    producer->is_in_transaction = false;
     rd_kafka_poll(producer->client.handle, 0);
-    return settle(producer, rd_kafka_commit_transaction(producer->client.handle, TRANSACTION_MILLISECONDS),
-                  error);
+    if (settle(producer, rd_kafka_commit_transaction(producer->client.handle, TRANSACTION_MILLISECONDS),
+               error))
+        return -1;
+    producer->is_in_transaction = false;
+    return 0;
 }

@@ -80,7 +80,7 @@ bool connect_parse(struct connect_json *json, const char *text, size_t size)
         return false;
     const char *fields = cell_at(json, "schema.fields", strlen("schema.fields")),
                *none = cell_at(json, "schema", strlen("schema"));
-    json->has_envelope = fields || (none && !*none);
+    json->has_envelope = fields || cell_at(json, "schema.type", strlen("schema.type")) || (none && !*none);
     return read_schema(json, fields ? fields : "", text, size);
 }
 

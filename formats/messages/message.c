@@ -142,9 +142,11 @@ static void read_id_from_key(struct message_format *format, struct message_part 
     const char *text = on_one_line(key, &format->key_text);
     json_t *string = *text == '"' ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
     if (*text != '{') {
-        const char *id = string ? json_string_value(string) : text;
+        struct message_part id =
+            string ? (struct message_part){json_string_value(string), json_string_length(string)} : key;
         row->starts.items[format->id_column] = (uint32_t)row->cells.size;
-        buffer_append(&row->cells, id, strlen(id) + 1);
+        buffer_append(&row->cells, id.bytes, id.size);
+        buffer_append_byte(&row->cells, '\0');
     } else if (!connect_parse(&format->key, text, key.size) ||
                (!debezium_read_cell(&format->key, "", name, format->types.items[format->id_column],
                                     format->id_column, row) &&
@@ -186,8 +188,8 @@ void message_read(struct message_format *format, struct message_part key, struct
         row->effect = ROW_DELETES;
     if (!row->problem && format->id_column == MESSAGE_NO_ID && row->effect == ROW_DELETES)
         row_set_problem(row, "it is a tombstone, and there is no id column (add one to --columns)");
-    if (!row->problem && format->id_column != MESSAGE_NO_ID && !*row_cell(row, format->id_column) &&
-        key.bytes)
+    /* A rejected row needs its id too, or an erasure would not find it. */
+    if (format->id_column != MESSAGE_NO_ID && !*row_cell(row, format->id_column) && key.bytes)
         read_id_from_key(format, key, row);
     row->text = shown.bytes;
     row->size = row->length = shown.size;

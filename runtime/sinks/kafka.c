@@ -47,6 +47,7 @@ struct writer {
     const char *topic; /* the first, for messages */
     char *usual_id;
     struct buffer marker;
+    char *last_marker; /* that is known to be in Kafka; NULL until the producer has first opened */
 };
 
 static const char *given(const char *text)
@@ -64,25 +65,43 @@ static bool is_on(const void *settings)
     return first_topic(settings);
 }
 
-int kafka_sink_check(const struct kafka_sink_settings *settings, bool has_clusters, struct error *error)
+static bool are_same(const char *a, const char *b)
 {
+    return given(a) && given(b) && !strcmp(a, b);
+}
+
+static int check_topics(const struct kafka_sink_settings *settings, const char *read_topic,
+                        struct error *error)
+{
+    const char *events = settings->events_topic, *clusters = settings->clusters_topic,
+               *progress = settings->progress_topic;
+    if (!given(progress) || are_same(events, clusters) || are_same(events, progress) ||
+        are_same(clusters, progress))
+        return error_set(error, STATUS_USAGE,
+                         "the events, the clusters and the progress each need a Kafka topic of their own");
+    if (are_same(read_topic, events) || are_same(read_topic, clusters) || are_same(read_topic, progress))
+        return error_set(error, STATUS_USAGE,
+                         "topic %s is both read and written; send the results to another", read_topic);
+    return 0;
+}
+
+int kafka_sink_check(const struct kafka_sink_settings *settings, const char *read_topic, bool has_clusters,
+                     struct error *error)
+{
+    if (!is_on(settings) && !read_topic && given(settings->cluster.brokers))
+        log_warning(
+            "Kafka is not used, since no topic is named; see --topic, --events-topic and --clusters-topic");
     if (!is_on(settings))
         return 0;
-    const char *events = given(settings->events_topic), *clusters = given(settings->clusters_topic),
-               *progress = given(settings->progress_topic);
     if (!kafka_brokers(&settings->cluster))
         return error_set(error, STATUS_USAGE,
                          "the results go to the topic %s; say where Kafka is with --kafka HOST:PORT or the "
-                         "setting kafka_brokers, or stop sending them with --set kafka_%s_topic=",
-                         first_topic(settings), events ? "events" : "clusters");
-    if (clusters && !has_clusters)
+                         "setting kafka_brokers, or stop sending them with --%s-topic ''",
+                         first_topic(settings), given(settings->events_topic) ? "events" : "clusters");
+    if (given(settings->clusters_topic) && !has_clusters)
         return error_set(error, STATUS_USAGE,
                          "a topic of clusters needs a topology with a cluster bolt, such as the default");
-    if (!progress || (events && clusters && !strcmp(events, clusters)) ||
-        (events && !strcmp(events, progress)) || (clusters && !strcmp(clusters, progress)))
-        return error_set(error, STATUS_USAGE,
-                         "the events, the clusters and the progress each need a Kafka topic of their own");
-    return kafka_check_properties(&settings->cluster, error);
+    return check_topics(settings, read_topic, error) ? -1 : kafka_check_properties(&settings->cluster, error);
 }
 
 /* Sets `*arrived` to how many bytes of the events need not be sent. */
@@ -93,8 +112,15 @@ static int open_producer(struct sink *sink, const char *events, size_t size, siz
     if (kafka_producer_open(&writer->producer, writer->destination, &writer->marker, error))
         return -1;
     uint64_t end;
-    *arrived = marker_covers(buffer_text(&writer->marker), *sink->position, events, size, &end);
-    if (end && !*arrived && end != *sink->position && !writer->outage.has_answered)
+    const char *marker = buffer_text(&writer->marker);
+    *arrived = marker_covers(marker, *sink->position, events, size, &end);
+    if (end && !*arrived && writer->last_marker && strcmp(marker, writer->last_marker))
+        return error_set(
+            error, STATUS_FAILED,
+            "another producer has written as %s meanwhile; if two topologies write to one topic, give "
+            "each a kafka_transactional_id of its own",
+            writer->destination.transactional_id);
+    if (end && !*arrived && !writer->last_marker && end != *sink->position)
         log_warning("topic %s was last written from another state, or from another copy of this one; what "
                     "follows does not carry on from what it holds",
                     writer->topic);
@@ -143,6 +169,7 @@ static int pause_after(struct sink *sink, double began_at, struct error *error)
 {
     struct writer *writer = sink->state;
     bool was_refused = kafka_client_was_refused(&writer->producer.client);
+    writer->outage.has_answered |= writer->producer.client.has_answered;
     kafka_producer_close(&writer->producer);
     error_prepend(error, "topic %s", writer->topic);
     double patience = sink->is_stopping && *sink->is_stopping ? 0 : writer->destination.settings->patience;
@@ -169,7 +196,8 @@ static int carry_on(struct sink *sink, const char *events, size_t size, bool sen
         /* A cluster that lets a producer open, and fails each transaction, is still away. */
         if (is_open || arrived == size)
             kafka_outage_end(&writer->outage, writer->topic);
-        writer->outage.has_answered = true;
+        free(writer->last_marker);
+        writer->last_marker = memory_format("%s", buffer_text(&writer->marker));
         *sink->position += arrived;
         events += arrived;
         size -= arrived;
@@ -207,6 +235,7 @@ static void close_sink(struct sink *sink)
         return;
     kafka_producer_close(&writer->producer);
     buffer_free(&writer->marker);
+    free(writer->last_marker);
     free(writer->usual_id);
     free(writer);
 }

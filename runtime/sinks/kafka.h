@@ -14,6 +14,7 @@ static inline bool kafka_sink_keeps_clusters(const struct kafka_sink_settings *s
     return settings->clusters_topic && *settings->clusters_topic;
 }
 
-/* For a command that brings new records. Any other may lack brokers, and then leaves its events in the
- * outbox. */
-int kafka_sink_check(const struct kafka_sink_settings *settings, bool has_clusters, struct error *error);
+/* For a command that feeds or rebuilds. Any other may lack brokers, and then leaves its events in the outbox.
+ * `read_topic` is the spout's, or NULL. */
+int kafka_sink_check(const struct kafka_sink_settings *settings, const char *read_topic, bool has_clusters,
+                     struct error *error);

@@ -87,7 +87,8 @@ int outbox_deliver(struct outbox *outbox, bool must_finish, struct error *error)
     for (size_t i = 0; i < outbox->outlets.count; i++) {
         struct outlet *outlet = &outbox->outlets.items[i];
         size_t size = undelivered(outbox, outlet);
-        if (!size || (!must_finish && clock_seconds() - outlet->delivered_at < outlet->type->pause_seconds))
+        bool is_soon = clock_seconds() - outlet->delivered_at < outlet->type->pause_seconds;
+        if (!size || (is_soon && outbox->expects_more && !must_finish))
             continue;
         if ((outlet->type->awaits_disk && outbox->folder &&
              persistence_sync(outbox->store, outbox->folder, error)) ||

@@ -16,6 +16,7 @@ struct outbox {
     }) outlets;           /* a position that is ahead of the stored one is kept */
     struct buffer events; /* a copy of KEY_OUTBOX */
     uint64_t end;         /* the position after them */
+    bool expects_more;    /* another batch is under way, so a sink that pauses may wait for it */
 };
 
 /* Loads the outbox and opens the sinks. Close it even after a failure. */

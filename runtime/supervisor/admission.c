@@ -6,6 +6,7 @@
 #include "runtime/supervisor/lineup.h"
 #include "spout/columns.h"
 #include "spout/layout.h"
+#include "spout/sources/sources.h"
 
 #define CONTRADICTION                                                                                        \
     "the settings contradict the stored state (keep its own, change them with `doppel rebuild`, or use "     \
@@ -157,7 +158,9 @@ static int check_result_options(const struct applicant *applicant, struct error 
         return error_set(error, STATUS_USAGE,
                          "--only-changed compares clusters with those of the last run; it needs --state or "
                          "--redis, and a topology with a cluster bolt");
-    if (kafka_sink_check(config_kafka(config), topology_has(applicant->topology, BOLT_CLUSTERS), error))
+    const struct input *last = applicant->input_count ? &applicant->inputs[applicant->input_count - 1] : NULL;
+    if (kafka_sink_check(config_kafka(config), last && last->type == &kafka_source ? last->table.name : NULL,
+                         topology_has(applicant->topology, BOLT_CLUSTERS), error))
         return -1;
     enum merge_rule rules[RECORD_MOST_FIELDS];
     return merge_rules_read(&config->merge, &applicant->state->schema, rules, &(uint32_t){0}, error);

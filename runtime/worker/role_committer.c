@@ -92,6 +92,7 @@ static int commit(struct committer *committer, struct error *error)
     board->pairs += pair_count;
     /* No commit may follow these for a long time, and after an erasure not even its id may wait for one. */
     bool empties_outbox = batch_has(batch, BATCH_QUIET | BATCH_END | BATCH_ASKED);
+    committer->outbox.expects_more = board->meters[0].batch > batch->header.number;
     if (deliver(committer, empties_outbox, error))
         return -1;
     if (!empties_outbox || !committer->outbox.events.size)

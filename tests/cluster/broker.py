@@ -21,10 +21,12 @@ node.id=1
 log.dirs=data
 controller.quorum.voters=1@localhost:9093
 controller.listener.names=CONTROLLER
-listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT
-listeners=PLAINTEXT://{address}:{port},SASL_PLAINTEXT://{address}:{sasl_port},CONTROLLER://localhost:9093
+listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
+listeners=PLAINTEXT://{address}:{port},SASL_SSL://{name}:{sasl_port},CONTROLLER://localhost:9093
+ssl.keystore.type=PEM
+ssl.keystore.location=keystore.pem
 sasl.enabled.mechanisms=PLAIN
-listener.name.sasl_plaintext.plain.sasl.jaas.config=\
+listener.name.sasl_ssl.plain.sasl.jaas.config=\
 org.apache.kafka.common.security.plain.PlainLoginModule required user_{user}="{password}";
 auto.create.topics.enable=true
 offsets.topic.replication.factor=1
@@ -50,13 +52,19 @@ class Message(NamedTuple):
 
 
 class Broker:
-    """It runs once it has been made. `address` is open to all, and `sasl_address` asks for a login."""
+    """It runs once it has been made. `address` is open to all, and `sasl_address` asks for a login
+    over TLS, with `certificate`."""
 
     def __init__(self, host: Host) -> None:
-        self.address, self.sasl_address = f"{host.address}:{PORT}", f"{host.address}:{SASL_PORT}"
+        self.address, self.sasl_address = f"{host.address}:{PORT}", f"{host.name}:{SASL_PORT}"
+        self.certificate = host.folder / "certificate.pem"
+        key = subprocess.check_output(
+            ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", "-", "-subj",
+             f"/CN={host.name}", "-out", str(self.certificate)], stderr=subprocess.DEVNULL)
+        (host.folder / "keystore.pem").write_bytes(key + self.certificate.read_bytes())
         settings = host.folder / "server.properties"
-        settings.write_text(SETTINGS.format(address=host.address, port=PORT, sasl_port=SASL_PORT, user=USER,
-                                            password=PASSWORD))
+        settings.write_text(SETTINGS.format(address=host.address, name=host.name, port=PORT,
+                                            sasl_port=SASL_PORT, user=USER, password=PASSWORD))
         subprocess.run(host.command(java("kafka", "kafka.tools.StorageTool", "format", "--config", settings,
                                          "--cluster-id", "ZG9wcGVsLXRlc3QtYnJva2")),
                        cwd=host.folder, check=True, stdout=subprocess.DEVNULL)

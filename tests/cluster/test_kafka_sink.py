@@ -73,6 +73,16 @@ def test_the_marker_keeps_a_delivery_that_the_state_has_not_noted_from_repeating
     assert len(broker.consume("noted")) == 4
 
 
+def test_a_message_that_the_broker_refuses_is_an_error_and_holds_nobody_up(broker: Broker,
+                                                                           tmp_path: Path) -> None:
+    (tmp_path / "a.csv").write_text("id,name\n1,Ana Lima\n")
+    command = ("run", "a.csv", "--kafka", broker.address, "--state", "state", "--events-topic")
+    doppel(tmp_path, "run", "a.csv", "--kafka", broker.address, "--clusters-topic", "keyed")
+    assert "must not be compacted" in doppel(tmp_path, *command, "keyed", status=1)
+    assert "waiting" not in doppel(tmp_path, *command, "unkeyed")
+    assert events(broker, "unkeyed") == [{"event": "record", "id": "1", "cluster_id": "1"}]
+
+
 def test_the_compacted_topic_follows_merges_splits_updates_and_erasures(broker: Broker,
                                                                         tmp_path: Path) -> None:
     kafka = {"DOPPEL_KAFKA_BOOTSTRAP_SERVERS": broker.address}

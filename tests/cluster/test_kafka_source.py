@@ -125,15 +125,16 @@ def test_a_topic_made_anew_is_an_error_even_if_it_is_longer(broker: Broker, tmp_
     assert "offset 1 is not what the state has read" in doppel(tmp_path, *reading(broker, "reborn"), status=1)
 
 
-def test_a_login_works_and_its_password_is_kept_nowhere(broker: Broker, tmp_path: Path) -> None:
+def test_a_login_over_tls_works_and_its_password_is_kept_nowhere(broker: Broker, tmp_path: Path) -> None:
     broker.make_topic("guarded")
     broker.produce("guarded", [person(1)])
     command = ("run", "--kafka", broker.sasl_address, "--topic", "guarded", "--columns", "id,name",
                "--until-end", "--events-topic", "guarded-events", "--state", "state", "--set",
-               f"kafka_properties=security.protocol=sasl_plaintext,sasl.mechanism=PLAIN,sasl.username={USER}")
+               f"kafka_properties=security.protocol=sasl_ssl,ssl.ca.location={broker.certificate},"
+               f"sasl.mechanism=PLAIN,sasl.username={USER}")
     printed = doppel(tmp_path, *command, status=2, DOPPEL_KAFKA_SASL_PASSWORD="s3cret but wrong")
     assert "Invalid username or password" in printed
-    printed += doppel(tmp_path, *command, DOPPEL_KAFKA_SASL_PASSWORD=PASSWORD)
+    printed += doppel(tmp_path, *command, DOPPEL_KAFKA_SASL_PASSWORD=PASSWORD, DOPPEL_KAFKA_DEBUG="all")
     assert len(broker.consume("guarded-events")) == 1
     assert "s3cret" not in printed
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"s3cret" in path.read_bytes()]

@@ -8,6 +8,7 @@ FUZZ_LIMIT ?= -max_total_time=$(FUZZ_SECONDS)
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_SEEDS_topology := topologies
 FUZZ_SEEDS_cpf_file := tests/cpf
+FUZZ_SEEDS_message := tests/fuzz/messages
 
 .PHONY: fuzz
 
