@@ -75,10 +75,10 @@ $(BUILD)/%.o: %.c | libraries
 $(BUILD)/server/routes.o: server/openapi.json $(wildcard server/page/*)
 $(BUILD)/report/html/page.o: report/html/style.css
 $(BUILD)/runtime/topology/shipped.o: $(wildcard topology.yaml topologies/*.yaml)
-# Machines of one cluster compare a checksum of the sources: see runtime/cluster/build.h.
+# Machines of one cluster compare a checksum of the sources: see common/base/build.h.
 PROGRAM_FILES := $(SOURCES) $(filter-out tests/%,$(HEADERS)) $(sort $(wildcard matching/words/*))
-$(BUILD)/runtime/cluster/build.o: $(PROGRAM_FILES)
-$(BUILD)/runtime/cluster/build.o: LANGUAGE += -DDOPPEL_SOURCES='"$(firstword $(shell cat $(PROGRAM_FILES) | cksum))"'
+$(BUILD)/common/base/build.o: $(PROGRAM_FILES)
+$(BUILD)/common/base/build.o: LANGUAGE += -DDOPPEL_SOURCES='"$(firstword $(shell cat $(PROGRAM_FILES) | cksum))"'
 
 run:
 	@scripts/install-packages build

@@ -14,6 +14,7 @@ Command = Sequence[str | Path]
 Figures = dict[str, float]
 
 LONGEST_SAMPLE_GAP = 0.05
+LONGEST_GAP_BY_ROLE = 0.25  # those samples are dearer, and would take a core from the program
 
 
 class Failure(Exception):
@@ -101,7 +102,7 @@ def run(command: Command, by_role: dict[str, Figures] | None = None) -> Figures:
                     peaks[pid] = max(peaks.get(pid, 0), megabytes(pid, "VmHWM"))
                     if by_role is not None and (role := role_of(pid)) and (cpu := cpu_seconds(pid)):
                         seen[pid] = role, cpu
-                gap = min(gap * 1.5, LONGEST_SAMPLE_GAP)
+                gap = min(gap * 1.5, LONGEST_SAMPLE_GAP if by_role is None else LONGEST_GAP_BY_ROLE)
         wall = time.monotonic() - began
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)

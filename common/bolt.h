@@ -15,6 +15,7 @@
 
 #define BOLT_MOST_COUNTERS 12
 
+struct snapshot;
 struct store;
 
 /* What all the bolts of a run have in common. */
@@ -86,6 +87,9 @@ struct bolt_type {
     /* Loads what the bolt's own writes have stored. Called after `open`, on an empty state too, and before
      * the replay of the stored records. */
     int (*restore)(struct bolt *bolt, struct error *error);
+    /* Saves or loads all that the replay would give it: see containers/snapshot.h. It loads after `restore`,
+     * and then does not see the records that the snapshot covers. */
+    void (*snapshot)(struct bolt *bolt, struct snapshot *snapshot);
     /* `output` comes empty, with the input's header. */
     int (*execute)(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error);
     /* Adds what the bolt has held back. Called after the last piece of a BATCH_QUIET or BATCH_END batch. */

@@ -307,6 +307,7 @@ static int draft_and_swap(struct compaction *compaction, struct error *error)
     struct buffer *swap = &compaction->swap;
     const uint32_t *places = compaction->plan.places.items, kept = places[state->records];
     write_number_field(swap, KEY_META, "records", kept);
+    state_write_no_snapshots(swap);
     write_number_field(swap, KEY_META, "baseline_records", places[state->baseline_records]);
     write_number_field(swap, KEY_META, DEAD_FIELD, 0);
     write_number_field(swap, KEY_META, DROPPED_FIELD, state->dropped + state->records - kept);

@@ -9,8 +9,8 @@
 #include "common/base/numbers.h"
 #include "common/containers/array.h"
 #include "redis/connection.h"
+#include "redis/dump.h"
 #include "redis/persistence.h"
-#include "redis/snapshot.h"
 
 #define NOTE "synced.json"
 /* Redis 7 keeps a base file, files of later commands, and a manifest of them in this folder. Redis 6 keeps
@@ -269,7 +269,7 @@ int data_folder_copy(const char *folder, const struct redis_address *address, co
     json_t *note = load_note(folder); /* first, so that it is not ahead of the snapshot */
     /* Redis reads an append-only file that begins with a snapshot, and takes one in this place as its own. */
     char *path = memory_format("%s/" WHOLE, copy);
-    int result = snapshot_save(address, path, error) ? -1 : save_note(copy, json_incref(note), error);
+    int result = dump_save(address, path, error) ? -1 : save_note(copy, json_incref(note), error);
     free(path);
     json_decref(note);
     return result;

@@ -39,6 +39,9 @@ enum key {
 #define REMOVED_IN_FIELD "removed_in"
 /* A field of KEY_META: among how many shards KEY_FREQUENCIES is divided, if it ever has been. */
 #define FREQUENCY_SHARDS_FIELD "frequency_shards"
+/* Fields of KEY_META: see runtime/supervisor/snapshots.h. */
+#define SNAPSHOT_TOKEN_FIELD "snapshot_token"
+#define SNAPSHOT_RECORDS_FIELD "snapshot_records"
 /* Fields of KEY_META: see `dead` and `dropped` in state.h. */
 #define DEAD_FIELD "dead"
 #define DROPPED_FIELD "dropped"

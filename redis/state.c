@@ -60,10 +60,23 @@ bool schema_from_json(const json_t *json, struct schema *schema)
     return whole && schema->names.count <= RECORD_MOST_FIELDS;
 }
 
-static const char *const meta_fields[] = {
-    "format",         "batch",    "records",      "inputs",   "unbuilt",
-    "deletions",      "run",      "finished_run", "repeated", "baseline_records",
-    "baseline_rules", DEAD_FIELD, DROPPED_FIELD,  "columns",  "topology"};
+static const char *const meta_fields[] = {"format",
+                                          "batch",
+                                          "records",
+                                          "inputs",
+                                          "unbuilt",
+                                          "deletions",
+                                          "run",
+                                          "finished_run",
+                                          "repeated",
+                                          "baseline_records",
+                                          "baseline_rules",
+                                          DEAD_FIELD,
+                                          DROPPED_FIELD,
+                                          SNAPSHOT_TOKEN_FIELD,
+                                          SNAPSHOT_RECORDS_FIELD,
+                                          "columns",
+                                          "topology"};
 
 static int read_meta_field(void *context, size_t index, const char *value, size_t length, struct error *error)
 {
@@ -80,7 +93,9 @@ static int read_meta_field(void *context, size_t index, const char *value, size_
                            &state->baseline_records,
                            &state->baseline_rules,
                            &state->dead,
-                           &state->dropped};
+                           &state->dropped,
+                           &state->snapshot_token,
+                           &state->snapshot_records};
     bool readable;
     if (index < COUNT_OF(numbers)) {
         readable = !value || text_to_u64(value, numbers[index]);
@@ -160,8 +175,14 @@ void state_write_beginning(const struct state *state, struct buffer *writes)
     json_decref(columns);
 }
 
+void state_write_no_snapshots(struct buffer *writes)
+{
+    write_add_text(write_begin(writes, WRITE_HDEL, KEY_META), SNAPSHOT_TOKEN_FIELD);
+}
+
 void state_write_unbuilding(const struct state *state, struct buffer *writes)
 {
+    state_write_no_snapshots(writes);
     for (enum key key = 0; key < KEY_COUNT; key++)
         if (key_is_derived(key))
             write_begin(writes, WRITE_DEL, key);

@@ -30,6 +30,7 @@ struct state {
     /* When the baseline was taken, how many numbers had been given out, and a digest of the rules for
      * merging. */
     uint64_t baseline_records, baseline_rules;
+    uint64_t snapshot_token, snapshot_records;
     struct schema schema;
     json_t *topology; /* as the last run had it, in the shape of the YAML */
     ARRAY(struct origin) origins;
@@ -47,6 +48,9 @@ void state_free(struct state *state);
 void state_write_beginning(const struct state *state, struct buffer *writes);
 /* Those that drop everything derived from the records, and leave them all to be processed again. */
 void state_write_unbuilding(const struct state *state, struct buffer *writes);
+
+/* The one that makes any snapshots void. */
+void state_write_no_snapshots(struct buffer *writes);
 
 void state_write_origin(const struct origin *origin, struct buffer *writes);
 

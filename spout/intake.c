@@ -56,7 +56,8 @@ static struct draft draft_record(struct intake *intake, const struct record *rec
         buffer_append(records, record->fields[field], strlen(record->fields[field]) + 1);
     draft.content = hash_bytes(records->bytes + fields_start, records->size - fields_start);
 
-    for (size_t i = 0; intake->parts & PART_BIT(PART_TERMS) && i < schema->evidence.count; i++) {
+    bool has_terms = intake->parts & PART_BIT(PART_TERMS) && !batch_has(intake->batch, BATCH_COVERED);
+    for (size_t i = 0; has_terms && i < schema->evidence.count; i++) {
         const char *cell = record->fields[schema->evidence.items[i]];
         if (!schema_is_missing(schema, cell))
             cell_terms_append(terms, intake->settings, schema->evidence.items[i], cell, &intake->scratch);

@@ -21,7 +21,7 @@ struct spout {
     struct store *store;
     struct state state; /* as it will be once everything sent has committed */
     struct intake intake;
-    uint32_t replayed, to_replay;
+    uint32_t replayed, to_replay, covered;
     size_t replay_records; /* in the next batch: as many as seem to fit */
     size_t most_rows;      /* in the batch that is being read */
     size_t current;        /* input */
@@ -58,6 +58,7 @@ struct spout *spout_open(const struct spout_plan *plan, struct store *store, str
     spout->plan = plan;
     spout->store = store;
     spout->replay_records = 1;
+    spout->covered = plan->covered_records;
     if (!load(spout, error))
         return spout;
     spout_close(spout);
@@ -110,6 +111,10 @@ static enum spout_result replay(struct spout *spout, struct batch *batch, struct
     bool is_built = spout->replayed < spout->to_replay - state->unbuilt;
     size_t end = min_size(is_last ? spout->to_replay : origin[1].first_record,
                           spout->to_replay - (is_built ? state->unbuilt : 0));
+    if (spout->replayed < spout->covered) {
+        end = min_size(end, spout->covered);
+        batch->header.flags |= BATCH_COVERED;
+    }
     size_t count = min_size(spout->replay_records, end - spout->replayed);
     if (is_built)
         batch->header.flags |= BATCH_REPLAY;
@@ -254,6 +259,7 @@ int spout_start_over(struct spout *spout, struct error *error)
     uint64_t inputs = spout->state.inputs; /* the input in hand may have committed nothing yet */
     intake_free(&spout->intake);
     state_free(&spout->state);
+    spout->covered = 0;
     int result = load(spout, error);
     spout->state.inputs = inputs;
     return result;

@@ -16,6 +16,7 @@ struct spout_plan {
     bool row_numbers_collide; /* with those of other inputs, today's or another run's */
     unsigned parts;           /* PART_BITs of what the topology uses */
     size_t batch_records, batch_bytes;
+    uint32_t covered_records;    /* the first so many are in the bolts' snapshots */
     uint64_t first_epoch, epoch; /* of this command, and of this start of its topology */
 };
 

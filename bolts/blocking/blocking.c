@@ -208,6 +208,18 @@ static int open_blocking(struct bolt *bolt, struct error *error)
     return 0;
 }
 
+static void snapshot_blocking(struct bolt *bolt, struct snapshot *snapshot)
+{
+    struct blocking *blocking = bolt->state;
+    snapshot_dictionary(snapshot, &blocking->lexicon.dictionary);
+    snapshot_array(snapshot, &blocking->lexicon.terms);
+    snapshot_value(snapshot, &blocking->lexicon.readings);
+    exact_index_snapshot(&blocking->index, snapshot);
+    snapshot_tag_table(snapshot, &blocking->bounded.blocks);
+    snapshot_value(snapshot, &blocking->bounded.skipped);
+    snapshot_array(snapshot, &blocking->inputs);
+}
+
 static void close_blocking(struct bolt *bolt)
 {
     struct blocking *blocking = bolt->state;
@@ -247,6 +259,7 @@ const struct bolt_type blocking_bolt = {
                  [COUNTER_BLOCKS_JOINED] = "blocks_joined",
                  [COUNTER_BLOCKS_SKIPPED] = "blocks_skipped"},
     .open = open_blocking,
+    .snapshot = snapshot_blocking,
     .execute = execute,
     .close = close_blocking,
 };

@@ -72,6 +72,17 @@ void exact_index_free(struct exact_index *index)
     array_free(&index->head_wanted);
 }
 
+void exact_index_snapshot(struct exact_index *index, struct snapshot *snapshot)
+{
+    size_t count = snapshot_count(snapshot, index->classes.count, sizeof(struct size_class));
+    while (index->classes.count < count)
+        array_push(&index->classes, memory_zeroed(1, sizeof(struct size_class)));
+    for (size_t i = 0; i < count; i++) {
+        snapshot_bytes(snapshot, index->classes.items[i], offsetof(struct size_class, blocks));
+        snapshot_block_table(snapshot, &index->classes.items[i]->blocks);
+    }
+}
+
 static void begin_colouring(struct exact_index *index, const struct size_class *class, uint32_t count)
 {
     memset(array_reserve(&index->last_of_colour, class->colours), 0xff, class->colours * sizeof(uint32_t));

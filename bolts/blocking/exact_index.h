@@ -17,6 +17,7 @@
 
 #include "bolts/blocking/plan.h"
 #include "common/base/ratio.h"
+#include "common/containers/snapshot.h"
 
 /* Many colours make a record cheap to add and its blocks large, which suits a small class. So a class that is
  * full takes no more records, and is succeeded by a larger one with fewer colours. */
@@ -50,6 +51,7 @@ struct exact_index {
 /* `class_records` is how many records the first class of each size takes. */
 void exact_index_init(struct exact_index *index, struct ratio threshold, uint64_t class_records);
 void exact_index_free(struct exact_index *index);
+void exact_index_snapshot(struct exact_index *index, struct snapshot *snapshot);
 
 /* `terms` are a record's `count` terms, rarest first; `count` is at least 1. */
 void exact_index_plan_probe(struct exact_index *index, const struct lexicon *lexicon,

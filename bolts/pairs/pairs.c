@@ -6,6 +6,7 @@
 #include "bolts/bolts.h"
 #include "bolts/pairs/shortlist.h"
 #include "common/base/clock.h"
+#include "common/containers/snapshot.h"
 #include "common/tuples/blocks.h"
 
 /* How long a risen count may wait to be written while records keep coming. */
@@ -174,6 +175,18 @@ static int restore(struct bolt *bolt, struct error *error)
     return frequencies_restore(&pairs->frequencies, bolt->context->store, error);
 }
 
+/* It is saved after a flush, when no count waits to be written. */
+static void snapshot_pairs(struct bolt *bolt, struct snapshot *snapshot)
+{
+    struct pairs *pairs = bolt->state;
+    snapshot_array(snapshot, &pairs->frequencies.terms);
+    snapshot_text_pool(snapshot, &pairs->frequencies.text);
+    snapshot_value(snapshot, &pairs->frequencies.moment);
+    snapshot_array(snapshot, &pairs->sets.sets);
+    snapshot_array(snapshot, &pairs->sets.signatures);
+    snapshot_array(snapshot, &pairs->sets.ids);
+}
+
 static void close_pairs(struct bolt *bolt)
 {
     struct pairs *pairs = bolt->state;
@@ -213,6 +226,7 @@ const struct bolt_type pairs_bolt = {
                  [COUNTER_DROPPED_BY_SIGNATURE] = "dropped_by_signature"},
     .open = open_pairs,
     .restore = restore,
+    .snapshot = snapshot_pairs,
     .execute = execute,
     .flush = flush,
     .close = close_pairs,

@@ -6,6 +6,7 @@
 #include "bolts/bolts.h"
 #include "bolts/score/memory.h"
 #include "common/tuples/relay.h"
+#include "matching/matcher/snapshot.h"
 #include "matching/model/json.h"
 
 enum {
@@ -40,6 +41,12 @@ static int restore(struct bolt *bolt, struct error *error)
 {
     struct score *score = bolt->state;
     return score_restore(&score->memory, bolt->settings, bolt->context, error);
+}
+
+static void snapshot_score(struct bolt *bolt, struct snapshot *snapshot)
+{
+    struct score *score = bolt->state;
+    matcher_snapshot(&score->memory.matcher, snapshot);
 }
 
 static void say(const struct bolt *bolt, const struct match *match, struct batch *output)
@@ -277,6 +284,7 @@ const struct bolt_type score_bolt = {
     .counters = {[COMPARED] = "compared", [MATCHED] = "matched", [MODELS] = "models_learnt"},
     .open = open_score,
     .restore = restore,
+    .snapshot = snapshot_score,
     .execute = execute,
     .flush = flush,
     .close = close_score,

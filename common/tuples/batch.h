@@ -44,6 +44,9 @@ enum batch_flag {
     BATCH_RENUMBERED = 128,
     BATCH_REFERENCE = 256, /* its records are rows of a reference list */
     BATCH_SETTLE = 512,    /* with BATCH_QUIET: the inputs have ended, but the run goes on */
+    BATCH_REMOVES = 1024,  /* it deletes, replaces or erases something */
+    BATCH_COVERED = 2048,  /* with BATCH_REPLAY: the snapshots have its records, so it has no terms */
+    BATCH_SNAPSHOT = 4096, /* with BATCH_END: save new snapshots */
 };
 
 struct batch_header {

@@ -198,8 +198,7 @@ void lesson_revise(struct matcher *matcher, struct buffer *said)
 {
     judge_again(matcher, matcher_arrivals(matcher) < matcher->settings.warm_up);
     matcher->model.links = matcher->link_count;
-    for (uint32_t record = rows_count(&matcher->rows); matcher->settings.shard.others && record--;)
-        matcher_release(matcher, record);
+    matcher_release_all(matcher);
 
     struct revision revision = {matcher->announced, .records = rows_count(&matcher->rows)};
     matcher->announced = (u64_array){0};

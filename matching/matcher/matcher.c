@@ -78,7 +78,7 @@ static void note_first_values(struct matcher *matcher, const struct record *reco
     }
 }
 
-void matcher_release(struct matcher *matcher, uint32_t record)
+static void release(struct matcher *matcher, uint32_t record)
 {
     if (!rows_have(&matcher->rows, record) || matcher_needs(matcher, record))
         return;
@@ -86,6 +86,12 @@ void matcher_release(struct matcher *matcher, uint32_t record)
     if (record < records_count(&matcher->records))
         records_delete(&matcher->records, record);
     rescale(matcher);
+}
+
+void matcher_release_all(struct matcher *matcher)
+{
+    for (uint32_t record = rows_count(&matcher->rows); matcher->settings.shard.others && record--;)
+        release(matcher, record);
 }
 
 static void file_row(struct matcher *matcher, uint32_t record)
@@ -99,7 +105,7 @@ void matcher_remember(struct matcher *matcher, const struct record *record, uint
     note_first_values(matcher, record,
                       matcher->settings.dropped_records + record->number >= matcher->model.records);
     rows_add(&matcher->rows, matcher->model.profile.schema, record, input);
-    matcher_release(matcher, record->number);
+    release(matcher, record->number);
     file_row(matcher, record->number);
 }
 
@@ -170,7 +176,7 @@ void matcher_add(struct matcher *matcher, const struct record *record, uint32_t 
         matcher_keep(matcher, matcher->in_hand.items[i]);
     judge_partners(matcher, record->number);
     say_kept(matcher, first, said);
-    matcher_release(matcher, record->number);
+    release(matcher, record->number);
 }
 
 void matcher_look_up(struct matcher *matcher, const struct record *record, const u32_array *candidates,

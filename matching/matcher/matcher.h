@@ -17,8 +17,8 @@ void matcher_close(struct matcher *matcher);
 /* Reads and files every row by the model's profile. Call it whenever that has changed. */
 void matcher_read_rows(struct matcher *matcher);
 
-/* Drops the values of a record that it no longer needs. */
-void matcher_release(struct matcher *matcher, uint32_t record);
+/* Drops the values of the other shards' records that it no longer needs. */
+void matcher_release_all(struct matcher *matcher);
 
 /* Brings back a stored record, without judging it. */
 void matcher_remember(struct matcher *matcher, const struct record *record, uint32_t input);

@@ -2,9 +2,9 @@
 
 #include <poll.h>
 
+#include "common/base/build.h"
 #include "common/base/clock.h"
 #include "runtime/cluster/bridge.h"
-#include "runtime/cluster/build.h"
 #include "runtime/cluster/task_report.h"
 #include "runtime/worker/description.h"
 #include "runtime/worker/transport.h"

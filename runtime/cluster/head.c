@@ -3,9 +3,9 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "common/base/build.h"
 #include "common/base/log.h"
 #include "report/summary.h"
-#include "runtime/cluster/build.h"
 #include "runtime/cluster/gateway.h"
 #include "runtime/cluster/job.h"
 #include "runtime/control/proxy.h"

@@ -8,12 +8,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/base/build.h"
 #include "common/base/clock.h"
 #include "common/base/file.h"
 #include "common/base/log.h"
 #include "common/base/numbers.h"
 #include "report/summary.h"
-#include "runtime/cluster/build.h"
 #include "runtime/control/running.h"
 
 #define JAR "doppel-storm.jar"

@@ -4,10 +4,10 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "common/base/build.h"
 #include "common/base/log.h"
 #include "report/summary.h"
 #include "runtime/cluster/bridge.h"
-#include "runtime/cluster/build.h"
 #include "runtime/cluster/task_report.h"
 #include "runtime/control/vitals.h"
 #include "runtime/topology/catalogue.h"

@@ -7,6 +7,7 @@
 #include "runtime/supervisor/backend.h"
 #include "runtime/supervisor/board.h"
 #include "runtime/supervisor/companion.h"
+#include "runtime/supervisor/snapshots.h"
 #include "spout/input.h"
 
 enum run_purpose {
@@ -34,7 +35,8 @@ struct run {
     struct backend backend;
     struct store *store;
     struct claim claim;
-    struct state state; /* as it was when the topology last started; once that has ended, as it is */
+    struct state state;         /* as it was when the topology last started; once that has ended, as it is */
+    struct snapshots snapshots; /* as they were when it last started */
     uint64_t first_epoch, epoch;
     uint64_t records_at_start, restarts, compactions;
     bool is_recovering;

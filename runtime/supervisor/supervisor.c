@@ -57,6 +57,7 @@ static int run_topology(struct supervisor *supervisor, struct error *error)
     run->board->is_delivering = false;
     if (duties_begin(&supervisor->duties, error))
         return -1;
+    snapshots_find(&run->snapshots, run->backend.folder, run->topology, &run->wiring, &run->state);
     struct progress progress;
     progress_start(&progress, run);
     struct children children;

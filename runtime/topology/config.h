@@ -18,7 +18,7 @@ struct config {
     struct merge_settings merge;
     char *state, *redis, *redis_password;
     uint64_t shards, batch_size, queue_bytes;
-    uint64_t restarts, compact_after;
+    uint64_t restarts, compact_after, snapshot_from;
     double redis_patience, stall_after, erase_within;
     char *metrics;
     enum log_format log_format;

@@ -1,9 +1,12 @@
 #include "runtime/worker/role_bolt.h"
 
 #include <malloc.h>
+#include <unistd.h>
 
 #include "common/base/clock.h"
+#include "common/base/log.h"
 #include "common/base/pulse.h"
+#include "common/containers/snapshot.h"
 #include "common/tuples/pair.h"
 #include "runtime/worker/description.h"
 
@@ -60,7 +63,8 @@ static int execute_piece(struct host *host, struct error *error)
     host->output.header = input->header;
     host->context.threshold =
         batch_has(input, BATCH_QUERY) ? host->node.look_up_threshold : host->node.threshold;
-    if (host->node.type->execute(&host->bolt, input, &host->output, error))
+    bool is_covered = batch_has(input, BATCH_COVERED) && host->node.type->snapshot;
+    if (!is_covered && host->node.type->execute(&host->bolt, input, &host->output, error))
         return -1;
     if (ends_batch && batch_has(input, BATCH_QUIET | BATCH_END) && host->node.type->flush &&
         host->node.type->flush(&host->bolt, &host->output, error))
@@ -96,16 +100,44 @@ static int start_over(struct host *host, struct error *error)
     return send_output(host, error);
 }
 
+/* Without the file, the next start replays everything. */
+static int load_snapshot(struct host *host, struct error *error)
+{
+    const struct description *node = &host->node;
+    if (!node->type->snapshot || !node->snapshot || !node->seal)
+        return 0;
+    struct snapshot snapshot;
+    snapshot_begin_loading(&snapshot, node->snapshot, node->seal);
+    node->type->snapshot(&host->bolt, &snapshot);
+    if (snapshot_end(&snapshot))
+        return 0;
+    unlink(node->snapshot);
+    return error_set(error, STATUS_RETRY, "the snapshot %s is damaged, and is ignored", node->snapshot);
+}
+
+static void save_snapshot(struct host *host)
+{
+    const struct description *node = &host->node;
+    if (!node->type->snapshot || !node->snapshot || !batch_has(&host->input, BATCH_SNAPSHOT))
+        return;
+    struct snapshot snapshot;
+    snapshot_begin_saving(&snapshot, node->snapshot, node->next_seal);
+    node->type->snapshot(&host->bolt, &snapshot);
+    if (!snapshot_end(&snapshot))
+        log_info("the disk has no room for %s, so the next start will be slower", node->snapshot);
+}
+
 static int host_bolt(struct host *host, struct error *error)
 {
     const struct bolt_type *type = host->node.type;
-    if (open_bolt(host, error))
+    if (open_bolt(host, error) || load_snapshot(host, error))
         return -1;
     do {
         if (transport_receive_piece(host->transport, type->own_input, &host->input, error) ||
             (batch_has(&host->input, BATCH_RENUMBERED) ? start_over : execute_piece)(host, error))
             return -1;
     } while (!batch_has(&host->input, BATCH_END) || batch_has(&host->input, BATCH_MORE));
+    save_snapshot(host);
     return 0;
 }
 

@@ -18,6 +18,7 @@ struct committer {
     struct buffer events;
     struct outbox outbox;
     struct record record;
+    bool has_removed_snapshots;
 };
 
 static void make_events(struct committer *committer)
@@ -77,6 +78,10 @@ static int commit(struct committer *committer, struct error *error)
     struct board *board = committer->run->board;
     struct batch *batch = &committer->batch;
     struct buffer *writes = &batch->parts[PART_WRITES];
+    if (batch_has(batch, BATCH_REMOVES) && !committer->has_removed_snapshots) {
+        snapshots_remove(&committer->run->snapshots);
+        committer->has_removed_snapshots = true;
+    }
     size_t pair_count = write_pairs(batch, writes);
     write_number_field(writes, KEY_META, "batch", batch->header.number);
 

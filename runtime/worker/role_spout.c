@@ -25,6 +25,7 @@ struct feeder {
     struct batch batch;
     struct tracer tracer;
     bool is_flushed;
+    bool has_removed; /* since the bolts last began with an empty memory */
     double waited_seconds, sent_at, lag_due_at;
     uint64_t questions_sent;
     double attentive_until;
@@ -40,8 +41,12 @@ static void note_removals(struct feeder *feeder, const struct mailbox *mailbox)
     size_t count = BATCH_COUNT(batch, PART_DELETIONS, uint32_t);
     if (count)
         write_number_field(&batch->parts[PART_WRITES], KEY_META, DEAD_FIELD, feeder->dead += count);
-    if (count || (batch_has(batch, BATCH_ASKED) && mailbox->question == QUESTION_FORGET))
-        write_number_field(&batch->parts[PART_WRITES], KEY_META, REMOVED_IN_FIELD, batch->header.number);
+    if (!count && !(batch_has(batch, BATCH_ASKED) && mailbox->question == QUESTION_FORGET))
+        return;
+    write_number_field(&batch->parts[PART_WRITES], KEY_META, REMOVED_IN_FIELD, batch->header.number);
+    state_write_no_snapshots(&batch->parts[PART_WRITES]);
+    batch->header.flags |= BATCH_REMOVES;
+    feeder->has_removed = true;
 }
 
 static int send_batch(struct feeder *feeder, struct error *error)
@@ -161,12 +166,26 @@ static enum spout_result next_batch(struct feeder *feeder, struct error *error)
     return SPOUT_BATCH;
 }
 
+static void order_snapshots(struct feeder *feeder)
+{
+    const struct run *run = feeder->child->run;
+    struct batch *batch = &feeder->batch;
+    uint64_t records = spout_state(feeder->spout)->records;
+    if (run->purpose == RUN_LOOK_UP || feeder->has_removed ||
+        !snapshots_are_due(&run->snapshots, records, run->topology->config.snapshot_from))
+        return;
+    batch->header.flags |= BATCH_SNAPSHOT;
+    write_number_field(&batch->parts[PART_WRITES], KEY_META, SNAPSHOT_TOKEN_FIELD, run->snapshots.next_token);
+    write_number_field(&batch->parts[PART_WRITES], KEY_META, SNAPSHOT_RECORDS_FIELD, records);
+}
+
 static int finish(struct feeder *feeder, struct error *error)
 {
     struct board *board = feeder->child->run->board;
     board->input_rows = spout_tally(feeder->spout).rows;
     board->input_rejects = spout_tally(feeder->spout).rejected;
     feeder->batch.header.flags = BATCH_END;
+    order_snapshots(feeder);
     if (send_batch(feeder, error))
         return -1;
     while (spout_committed(feeder->spout, board->committed, board->on_disk))
@@ -208,6 +227,7 @@ static int sit_out_compaction(struct feeder *feeder, struct error *error)
         return -1;
     const struct state *state = spout_state(feeder->spout);
     feeder->dead = state->dead;
+    feeder->has_removed = false;
     feeder->batch.header.flags = BATCH_RENUMBERED | BATCH_REPLAY;
     feeder->batch.header.first_record = (uint32_t)state->records;
     feeder->batch.header.dropped_records = state->dropped;
@@ -251,6 +271,7 @@ int role_spout(const struct child *child, struct error *error)
         .parts = wiring_parts_from(&run->wiring, child->instance),
         .batch_records = config->batch_size,
         .batch_bytes = transport_piece_bytes(config->queue_bytes),
+        .covered_records = run->snapshots.records,
         .first_epoch = run->first_epoch,
         .epoch = run->epoch,
     };

@@ -1,4 +1,4 @@
-#include "runtime/cluster/build.h"
+#include "common/base/build.h"
 
 #ifndef DOPPEL_SOURCES /* the Makefile gives it to the compiler, and not to the linters */
 #define DOPPEL_SOURCES "unknown"

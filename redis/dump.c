@@ -1,4 +1,4 @@
-#include "redis/snapshot.h"
+#include "redis/dump.h"
 
 #include <unistd.h>
 
@@ -48,7 +48,7 @@ static int request(struct store *store, struct error *error)
     return file_write_all(store->context->fd, "SYNC\r\n", strlen("SYNC\r\n")) ? refuse_cut(error) : 0;
 }
 
-int snapshot_save(const struct redis_address *address, const char *path, struct error *error)
+int dump_save(const struct redis_address *address, const char *path, struct error *error)
 {
     struct new_file file = {0};
     struct store *store = store_open(address, "", error);

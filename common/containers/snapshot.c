@@ -1,0 +1,146 @@
+#include "common/containers/snapshot.h"
+
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+#include "common/base/pulse.h"
+
+/* Bytes are hashed in pieces that are still in the processor's cache. */
+#define PIECE ((size_t)256 << 10)
+/* A snapshot only saves time, so it must never take the room that Redis needs for its own files. */
+#define LEAST_FREE_BYTES ((uint64_t)256 << 20)
+
+bool snapshot_is_sealed(const char *path, uint64_t seal)
+{
+    uint64_t found = 0;
+    FILE *file = fopen(path, "re");
+    bool is_sealed = file && fread(&found, sizeof found, 1, file) == 1 && found == seal;
+    if (file)
+        fclose(file);
+    return is_sealed;
+}
+
+void snapshot_begin_saving(struct snapshot *snapshot, const char *path, uint64_t seal)
+{
+    *snapshot = (struct snapshot){.hash = running_hash_new()};
+    snapshot->has_failed = new_file_open(&snapshot->saved, path, 0600, &(struct error){0});
+    snapshot_value(snapshot, &seal);
+}
+
+void snapshot_begin_loading(struct snapshot *snapshot, const char *path, uint64_t seal)
+{
+    *snapshot =
+        (struct snapshot){.is_loading = true, .loaded = fopen(path, "re"), .hash = running_hash_new()};
+    struct stat status;
+    if (snapshot->loaded && !fstat(fileno(snapshot->loaded), &status) && status.st_size > (off_t)sizeof seal)
+        snapshot->left = (uint64_t)status.st_size - sizeof(uint64_t);
+    uint64_t found = 0;
+    snapshot_value(snapshot, &found);
+    snapshot->has_failed |= found != seal;
+}
+
+/* It leaves as much free as it has taken. */
+static bool has_room(FILE *file, size_t more)
+{
+    struct statvfs disk;
+    return !fstatvfs(fileno(file), &disk) &&
+           (uint64_t)disk.f_bavail * disk.f_frsize > LEAST_FREE_BYTES + (uint64_t)ftello(file) + 2 * more;
+}
+
+void snapshot_bytes(struct snapshot *snapshot, void *bytes, size_t size)
+{
+    if (snapshot->has_failed)
+        return;
+    snapshot->has_failed = snapshot->is_loading ? size > snapshot->left
+                                                : size >= PIECE && !has_room(snapshot->saved.stream, size);
+    snapshot->left -= snapshot->is_loading ? size : 0;
+    for (size_t done = 0, piece; done < size && !snapshot->has_failed; done += piece) {
+        char *at = (char *)bytes + done;
+        piece = min_size(PIECE, size - done);
+        snapshot->has_failed = piece != (snapshot->is_loading ? fread(at, 1, piece, snapshot->loaded)
+                                                              : fwrite(at, 1, piece, snapshot->saved.stream));
+        running_hash_add(snapshot->hash, at, piece);
+        pulse();
+    }
+}
+
+static void end_loading(struct snapshot *snapshot)
+{
+    char unwanted[4096];
+    while (snapshot->left && !snapshot->has_failed)
+        snapshot_bytes(snapshot, unwanted, min_size(sizeof unwanted, snapshot->left));
+    uint64_t checksum;
+    snapshot->has_failed = snapshot->has_failed ||
+                           fread(&checksum, sizeof checksum, 1, snapshot->loaded) != 1 ||
+                           checksum != running_hash_value(snapshot->hash);
+    if (snapshot->loaded)
+        fclose(snapshot->loaded);
+}
+
+static void end_saving(struct snapshot *snapshot)
+{
+    uint64_t checksum = running_hash_value(snapshot->hash);
+    snapshot_value(snapshot, &checksum);
+    snapshot->has_failed = snapshot->has_failed || new_file_commit(&snapshot->saved, &(struct error){0});
+    new_file_discard(&snapshot->saved);
+}
+
+bool snapshot_end(struct snapshot *snapshot)
+{
+    if (!snapshot->has_ended) {
+        (snapshot->is_loading ? end_loading : end_saving)(snapshot);
+        running_hash_free(snapshot->hash);
+    }
+    snapshot->has_ended = true;
+    return !snapshot->has_failed;
+}
+
+size_t snapshot_count(struct snapshot *snapshot, size_t count, size_t item_size)
+{
+    snapshot_value(snapshot, &count);
+    if (!snapshot->is_loading)
+        return count;
+    snapshot->has_failed |= count > snapshot->left / item_size;
+    return snapshot->has_failed ? 0 : count;
+}
+
+void snapshot_buffer(struct snapshot *snapshot, struct buffer *buffer)
+{
+    size_t size = snapshot_count(snapshot, buffer->size, 1);
+    if (snapshot->is_loading) {
+        buffer->size = 0;
+        (void)buffer_extend(buffer, size);
+    }
+    snapshot_bytes(snapshot, buffer->bytes, size);
+}
+
+void snapshot_text_pool(struct snapshot *snapshot, struct text_pool *pool)
+{
+    snapshot_buffer(snapshot, &pool->text);
+    snapshot_array(snapshot, &pool->ends);
+}
+
+void snapshot_tag_table(struct snapshot *snapshot, struct tag_table *table)
+{
+    uint32_t capacity = (uint32_t)snapshot_count(snapshot, table->capacity, sizeof *table->slots);
+    if (snapshot->is_loading) {
+        tag_table_free(table);
+        *table =
+            (struct tag_table){capacity ? region_zeroed(capacity * sizeof *table->slots) : NULL, capacity, 0};
+    }
+    snapshot_value(snapshot, &table->count);
+    snapshot_bytes(snapshot, table->slots, capacity * sizeof *table->slots);
+}
+
+void snapshot_block_table(struct snapshot *snapshot, struct block_table *table)
+{
+    snapshot_tag_table(snapshot, &table->keys);
+    snapshot_array(snapshot, &table->arena);
+    snapshot_value(snapshot, &table->vacant);
+}
+
+void snapshot_dictionary(struct snapshot *snapshot, struct dictionary *dictionary)
+{
+    snapshot_tag_table(snapshot, &dictionary->table);
+    snapshot_text_pool(snapshot, &dictionary->entries);
+}

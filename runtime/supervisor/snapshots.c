@@ -1,0 +1,115 @@
+#include "runtime/supervisor/snapshots.h"
+
+#include <dirent.h>
+#include <inttypes.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/base/build.h"
+#include "common/containers/snapshot.h"
+
+/* New ones are saved once the records have grown by one part in this many. */
+#define GROWTH 16
+/* Never 0, and small enough for an option. */
+#define NUMBER_FROM(bits) ((bits) >> 12 | 1)
+
+static char *path_of(const struct snapshots *snapshots, size_t instance)
+{
+    return memory_format("%s/%s@%zu.snapshot", snapshots->folder, snapshots->name, instance);
+}
+
+void snapshots_remove(const struct snapshots *snapshots)
+{
+    DIR *listing = snapshots->folder ? opendir(snapshots->folder) : NULL;
+    if (!listing)
+        return;
+    size_t length = strlen(snapshots->name);
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (!strncmp(entry->d_name, snapshots->name, length) && entry->d_name[length] == '@' &&
+            strstr(entry->d_name + length, ".snapshot"))
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    closedir(listing);
+}
+
+/* The spout leaves out the terms of the records that are covered, so every bolt that builds its memory from
+ * terms must have a snapshot. */
+static bool suit(const struct topology *topology)
+{
+    bool has_any = false;
+    for (size_t i = 1; i < topology->node_count; i++) {
+        const struct bolt_type *type = topology->nodes[i].type;
+        has_any |= type->snapshot != NULL;
+        if (!type->snapshot && !type->stateless && type->takes != PART_RECORDS && type->takes != PART_MATCHES)
+            return false;
+    }
+    return has_any;
+}
+
+/* A snapshot is trusted as the program's own memory is, so root takes none from another user's folder. */
+static bool is_own(const char *folder)
+{
+    struct stat status;
+    return folder && !stat(folder, &status) && status.st_uid == geteuid();
+}
+
+/* A change of any setting that shapes the memory takes a rebuild, which drops the token. */
+static uint64_t seal_of(uint64_t token, const struct wiring *wiring, const struct state *state)
+{
+    json_t *columns = schema_to_json(&state->schema);
+    char *text = json_dumps(columns, JSON_COMPACT);
+    struct buffer all = {0};
+    buffer_format(&all, "%" PRIu64 " %s %s", token, this_build, text ? text : "");
+    for (size_t i = 0; i < wiring->instances.count; i++)
+        buffer_format(&all, " %s:%u", wiring->instances.items[i].name,
+                      wiring->instances.items[i].shard.others);
+    uint64_t seal = NUMBER_FROM(hash_bytes(all.bytes, all.size));
+    buffer_free(&all);
+    free(text);
+    json_decref(columns);
+    return seal;
+}
+
+void snapshots_find(struct snapshots *snapshots, const char *folder, const struct topology *topology,
+                    const struct wiring *wiring, const struct state *state)
+{
+    uint64_t random = 0;
+    *snapshots = (struct snapshots){folder, topology->name, .are_possible = is_own(folder) && suit(topology)};
+    if (!snapshots->are_possible || getrandom(&random, sizeof random, 0) != sizeof random) {
+        snapshots->are_possible = false;
+        return;
+    }
+    snapshots->next_token = NUMBER_FROM(random);
+    snapshots->next_seal = seal_of(snapshots->next_token, wiring, state);
+    uint64_t seal = seal_of(state->snapshot_token, wiring, state);
+    bool are_sound = state->snapshot_token && state->snapshot_records <= state_built_records(state);
+    for (size_t i = 1; are_sound && i + 1 < wiring->instances.count; i++) {
+        char *path = path_of(snapshots, i);
+        are_sound = !topology->nodes[wiring->instances.items[i].node].type->snapshot ||
+                    snapshot_is_sealed(path, seal);
+        free(path);
+    }
+    if (!are_sound) {
+        snapshots_remove(snapshots);
+        return;
+    }
+    snapshots->records = (uint32_t)state->snapshot_records;
+    snapshots->seal = seal;
+}
+
+void snapshots_describe(const struct snapshots *snapshots, size_t instance, json_t *description)
+{
+    if (!snapshots->are_possible)
+        return;
+    char *path = path_of(snapshots, instance);
+    json_object_set_new(description, "snapshot", json_string_nocheck(path));
+    json_object_set_new(description, "seal", json_sprintf("%" PRIu64, snapshots->seal));
+    json_object_set_new(description, "next_seal", json_sprintf("%" PRIu64, snapshots->next_seal));
+    free(path);
+}
+
+bool snapshots_are_due(const struct snapshots *snapshots, uint64_t records, uint64_t least_records)
+{
+    return snapshots->are_possible && least_records && records >= least_records &&
+           records > snapshots->records + snapshots->records / GROWTH;
+}
