@@ -1,6 +1,7 @@
 #include "redis/data_folder.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <jansson.h>
@@ -142,17 +143,38 @@ static int read_progress(struct store *store, uint64_t *batch, uint64_t *records
                : store_hash_get_number(store, KEY_META, "records", records, error);
 }
 
-int data_folder_sync(const char *folder, struct store *store, struct error *error)
+static void *sync_in_thread(void *untyped)
 {
+    struct folder_sync *sync = untyped;
+    sync->result = persistence_sync_files(sync->folder, &sync->error);
+    sync->is_done = true;
+    return NULL;
+}
+
+int data_folder_begin_sync(struct folder_sync *sync, const char *folder, struct store *store,
+                           struct error *error)
+{
+    *sync = (struct folder_sync){.folder = folder};
     /* Read before the sync, so that the note is never ahead of the disk. */
-    uint64_t batch, records;
-    if (read_progress(store, &batch, &records, error) || persistence_sync(store, folder, error))
+    if (read_progress(store, &sync->batch, &sync->records, error) || persistence_check_writes(store, error))
         return -1;
-    if (!records)
+    sync->is_begun = !(errno = pthread_create(&sync->thread, NULL, sync_in_thread, sync));
+    return sync->is_begun ? 0 : error_system(error, STATUS_FAILED, "cannot start a thread");
+}
+
+int data_folder_end_sync(struct folder_sync *sync, const char *name, struct error *error)
+{
+    if (!sync->is_begun)
         return 0;
-    return amend_note(folder, store->name,
-                      json_pack("{sI sI}", "batch", (json_int_t)batch, "records", (json_int_t)records),
-                      error);
+    pthread_join(sync->thread, NULL);
+    sync->is_begun = false;
+    if (sync->result)
+        *error = sync->error;
+    if (sync->result || !sync->records)
+        return sync->result;
+    return amend_note(
+        sync->folder, name,
+        json_pack("{sI sI}", "batch", (json_int_t)sync->batch, "records", (json_int_t)sync->records), error);
 }
 
 static int check_layout(const char *folder, const struct redis_address *address, struct error *error)

@@ -4,6 +4,9 @@
  * own there, synced.json, of how far each state had come when it was last synced to disk. */
 #pragma once
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 #include <sys/stat.h>
 
 #include "redis/store.h"
@@ -18,8 +21,21 @@ int data_folder_check_loaded(const char *folder, const struct redis_address *add
  * repair, or returns 0 if it knows of none. */
 int data_folder_diagnose(const char *folder, const char *log, struct error *error);
 
-/* As persistence_sync, and then notes how far the store's state has come. */
-int data_folder_sync(const char *folder, struct store *store, struct error *error);
+/* A persistence_sync that a thread of its own waits for. It starts zeroed. */
+struct folder_sync {
+    bool is_begun;
+    atomic_bool is_done;
+    pthread_t thread;
+    const char *folder;
+    uint64_t batch, records; /* of the state, as it began */
+    int result;
+    struct error error;
+};
+
+int data_folder_begin_sync(struct folder_sync *sync, const char *folder, struct store *store,
+                           struct error *error);
+/* Waits until it is done, if one has begun, and then notes how far the state `name` had come. */
+int data_folder_end_sync(struct folder_sync *sync, const char *name, struct error *error);
 
 /* The last batch of the state `name` that came before a rewrite of the append-only file; 0 if none is known.
  */

@@ -46,7 +46,7 @@ static int sync_files(const char *folder, struct error *error)
     return result;
 }
 
-int persistence_sync(struct store *store, const char *folder, struct error *error)
+int persistence_check_writes(struct store *store, struct error *error)
 {
     struct persistence files;
     if (persistence_ask(store, &files, error))
@@ -55,9 +55,19 @@ int persistence_sync(struct store *store, const char *folder, struct error *erro
         return error_set(
             error, STATUS_FAILED,
             "the private Redis cannot write to its disk; make room and run the same command again");
+    return 0;
+}
+
+int persistence_sync_files(const char *folder, struct error *error)
+{
     /* Redis 7 keeps the file's parts in a folder of their own. */
     char *parts = memory_format("%s/appendonlydir", folder);
     int result = sync_files(access(parts, F_OK) ? folder : parts, error);
     free(parts);
     return result;
+}
+
+int persistence_sync(struct store *store, const char *folder, struct error *error)
+{
+    return persistence_check_writes(store, error) ? -1 : persistence_sync_files(folder, error);
 }

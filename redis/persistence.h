@@ -15,3 +15,6 @@ int persistence_ask(struct store *store, struct persistence *persistence, struct
 /* Returns once everything committed is on disk, or fails if Redis could not write it. `folder` is the
  * server's data folder. */
 int persistence_sync(struct store *store, const char *folder, struct error *error);
+/* Its two halves. The second waits for the disk, and needs no connection. */
+int persistence_check_writes(struct store *store, struct error *error);
+int persistence_sync_files(const char *folder, struct error *error);

@@ -7,12 +7,12 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/numbers.h"
-#include "redis/data_folder.h"
 #include "spout/spool.h"
 
 #define SYNC_SECONDS 1.0
 #define REWRITE_RETRY_SECONDS 60
-/* How often to look for what no descriptor announces: room in a full spool, or the end of a rewrite. */
+/* How often to look for what no descriptor announces: room in a full spool, or the end of a sync or a
+ * rewrite. */
 #define SOON_MILLISECONDS 10
 /* `timeout` and some terminals deliver one request to stop as two signals. */
 #define ECHO_SECONDS 0.25
@@ -44,6 +44,7 @@ int duties_open(struct duties *duties, struct run *run, struct error *error)
 void duties_close(struct duties *duties, const struct error *failure)
 {
     store_set_attendant(NULL, NULL);
+    data_folder_end_sync(&duties->sync, duties->run->topology->name, &(struct error){0});
     control_close(&duties->control, failure);
     companion_stop(duties->run->companion);
     metrics_close(duties->metrics);
@@ -78,18 +79,27 @@ static int hear_signals(struct duties *duties, struct error *error)
     return 0;
 }
 
-/* Returns once all that is committed will outlast a power cut, and says so on the board. */
-static int sync_commits(struct duties *duties, struct error *error)
+/* Once the sync has ended, all that was committed before it will outlast a power cut. */
+static int end_sync(struct duties *duties, struct error *error)
+{
+    if (data_folder_end_sync(&duties->sync, duties->run->topology->name, error))
+        return -1;
+    duties->synced_at = clock_seconds();
+    duties->run->board->on_disk = duties->synced_commits;
+    return 0;
+}
+
+/* Questions must not wait for the disk, so the supervisor goes on meanwhile. */
+static int begin_sync(struct duties *duties, struct error *error)
 {
     struct run *run = duties->run;
     uint64_t committed = run->board->committed, batch = run->board->stored;
     if (run->backend.folder && batch > duties->synced_batch &&
-        data_folder_sync(run->backend.folder, run->store, error))
+        data_folder_begin_sync(&duties->sync, run->backend.folder, run->store, error))
         return -1;
-    duties->synced_at = clock_seconds();
     duties->synced_batch = batch;
-    run->board->on_disk = committed;
-    return 0;
+    duties->synced_commits = committed;
+    return duties->sync.is_begun ? 0 : end_sync(duties, error);
 }
 
 /* A rewrite needs room for a second copy. Commits may still fit, so one that fails does not end the run. */
@@ -108,12 +118,13 @@ static int tend_file(struct duties *duties, uint64_t urgent, struct error *error
 
 int duties_begin(struct duties *duties, struct error *error)
 {
-    return tend_file(duties, 0, error);
+    duties->synced_commits = 0; /* a restart gives some numbers out again */
+    return end_sync(duties, error) ? -1 : tend_file(duties, 0, error);
 }
 
 int duties_finish(struct duties *duties, struct error *error)
 {
-    if (sync_commits(duties, error))
+    if (end_sync(duties, error) || begin_sync(duties, error) || end_sync(duties, error))
         return -1;
     for (duties->rewrite_retry_at = 0; !tend_file(duties, UINT64_MAX, error);
          poll(NULL, 0, SOON_MILLISECONDS))
@@ -132,7 +143,7 @@ static struct spool *spool_of(const struct run *run, size_t input)
 static void await(struct duties *duties, int milliseconds)
 {
     const struct run *run = duties->run;
-    bool soon = duties->control.is_posted && rewriter_is_busy(&run->rewriter);
+    bool soon = duties->sync.is_begun || (duties->control.is_posted && rewriter_is_busy(&run->rewriter));
     duties->awaited.count = 0;
     for (size_t i = 0; i < run->inputs.count; i++) {
         const struct spool *spool = spool_of(run, i);
@@ -169,7 +180,9 @@ int duties_attend(struct duties *duties, int milliseconds, struct error *error)
     if (hear_signals(duties, error) || watch_look(&duties->watch, run, 0, error) ||
         control_answer(&duties->control, run, error))
         return -1;
+    if (duties->sync.is_begun)
+        return duties->sync.is_done ? end_sync(duties, error) : 0;
     if (run->is_recovering || clock_seconds() - duties->synced_at < SYNC_SECONDS)
         return 0;
-    return sync_commits(duties, error) ? -1 : tend_file(duties, 0, error);
+    return begin_sync(duties, error) ? -1 : tend_file(duties, 0, error);
 }

@@ -4,6 +4,7 @@
 
 #include <poll.h>
 
+#include "redis/data_folder.h"
 #include "runtime/control/control.h"
 #include "runtime/control/metrics.h"
 #include "runtime/supervisor/watch.h"
@@ -15,7 +16,8 @@ struct duties {
     struct watch watch;
     double asked_to_stop_at;
     double synced_at, rewrite_retry_at;
-    uint64_t synced_batch;
+    struct folder_sync sync;
+    uint64_t synced_batch, synced_commits; /* the board's `stored` and `committed`, as the last sync began */
     ARRAY(struct pollfd) awaited;
 };
 

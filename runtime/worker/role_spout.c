@@ -15,9 +15,8 @@
 #define COMMIT_POLL_MILLISECONDS 5
 #define COMMIT_NEAR_SECONDS 1.0
 /* A question waits for every batch ahead of it. So for this long after one, the input goes in small batches,
- * and only a few of those are under way at a time. */
+ * one at a time. */
 #define ATTENTIVE_SECONDS 5.0
-#define SIPS_UNDER_WAY 2
 
 struct feeder {
     const struct child *child;
@@ -29,9 +28,9 @@ struct feeder {
     double waited_seconds, sent_at, lag_due_at;
     uint64_t questions_sent;
     double attentive_until;
-    enum spout_order order;       /* the last that was given */
-    uint64_t fed[SIPS_UNDER_WAY]; /* the numbers of the last batches that were no questions, oldest first */
-    uint64_t dead;                /* as in struct state, with the batches that are on their way */
+    enum spout_order order; /* the last that was given */
+    uint64_t last_fed;      /* the number of the last batch that was no question */
+    uint64_t dead;          /* as in struct state, with the batches that are on their way */
 };
 
 /* An erasure may take the text of rejected rows alone. */
@@ -64,10 +63,8 @@ static int send_batch(struct feeder *feeder, struct error *error)
     batch->header.committed = board->committed;
     if (!batch_has(batch, BATCH_QUERY))
         feeder->is_flushed = batch_has(batch, BATCH_QUIET);
-    if (!batch_has(batch, BATCH_ASKED)) {
-        memmove(feeder->fed, feeder->fed + 1, sizeof feeder->fed - sizeof *feeder->fed);
-        feeder->fed[SIPS_UNDER_WAY - 1] = batch->header.number;
-    }
+    if (!batch_has(batch, BATCH_ASKED))
+        feeder->last_fed = batch->header.number;
     if (feeder->is_flushed || batch->header.record_count == feeder->child->run->topology->config.batch_size ||
         (feeder->order == SPOUT_SIP && batch->header.record_count == SPOUT_SIP_ROWS))
         feeder->waited_seconds = 0;
@@ -108,7 +105,7 @@ static enum spout_order choose_order(const struct feeder *feeder, const struct b
         return board->stopping ? SPOUT_STOP : SPOUT_HOLD;
     if (clock_seconds() >= feeder->attentive_until)
         return SPOUT_READ;
-    return feeder->fed[0] > board->committed ? SPOUT_HOLD : SPOUT_SIP;
+    return feeder->last_fed > board->committed ? SPOUT_HOLD : SPOUT_SIP;
 }
 
 /* A run with a companion outlasts its inputs. Their results are settled as at the end of any other run. */
