@@ -22,6 +22,13 @@ static inline bool shard_is_last(struct shard shard)
     return shard.index == shard.others;
 }
 
+/* A shard's part of a bound on some work or memory, but at least `least` if the bound is. */
+static inline uint64_t shard_part_of(struct shard shard, uint64_t bound, uint64_t least)
+{
+    uint64_t part = (bound + shard.others) / shard_count(shard);
+    return part >= least ? part : bound < least ? bound : least;
+}
+
 /* The join deals the records out in turn. A shard gives its own records places 0, 1, 2 and so on, so that its
  * arrays have no gaps. */
 static inline bool shard_is_dealt(struct shard shard, uint32_t record)

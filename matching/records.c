@@ -157,6 +157,21 @@ static bool count_record(struct records *records, const struct cell *cells, int 
     return true;
 }
 
+static void store_cells(struct records *records, uint32_t record, const struct cell *cells, bool is_copy)
+{
+    records->starts.items[record] = records->cells.size;
+    buffer_append_byte(&records->cells, (char)is_copy);
+    for (uint32_t fact = 0; fact < records->fact_count; fact++)
+        buffer_append(&records->cells, &(uint16_t){(uint16_t)cells[fact].length}, sizeof(uint16_t));
+    for (uint32_t fact = 0; fact < records->fact_count; fact++)
+        buffer_append(&records->cells, cells[fact].text, cells[fact].length);
+}
+
+void records_fill(struct records *records, uint32_t record, const struct cell *cells)
+{
+    store_cells(records, record, cells, !count_record(records, cells, 1));
+}
+
 void records_add(struct records *records, const struct cell *cells)
 {
     pulse();
@@ -165,14 +180,23 @@ void records_add(struct records *records, const struct cell *cells)
         records_fill(records, records_count(records) - 1, cells);
 }
 
-void records_fill(struct records *records, uint32_t record, const struct cell *cells)
+void records_add_visitor(struct records *records, const struct cell *cells)
 {
-    records->starts.items[record] = records->cells.size;
-    buffer_append_byte(&records->cells, (char)!count_record(records, cells, 1));
-    for (uint32_t fact = 0; fact < records->fact_count; fact++)
-        buffer_append(&records->cells, &(uint16_t){(uint16_t)cells[fact].length}, sizeof(uint16_t));
-    for (uint32_t fact = 0; fact < records->fact_count; fact++)
-        buffer_append(&records->cells, cells[fact].text, cells[fact].length);
+    pulse();
+    array_push(&records->starts, RECORD_GONE);
+    store_cells(records, records_count(records) - 1, cells, false);
+    records->has_visitor = true;
+}
+
+void records_count_visitor(struct records *records)
+{
+    if (!records->has_visitor)
+        return;
+    struct cell cells[MOST_FACTS];
+    uint32_t visitor = records_count(records) - 1;
+    records_get(records, visitor, cells);
+    records->cells.bytes[records->starts.items[visitor]] = (char)!count_record(records, cells, 1);
+    records->has_visitor = false;
 }
 
 void records_delete(struct records *records, uint32_t record)
@@ -181,7 +205,9 @@ void records_delete(struct records *records, uint32_t record)
         return;
     struct cell cells[MOST_FACTS];
     records_get(records, record, cells);
-    count_record(records, cells, -1);
+    if (!records->has_visitor)
+        count_record(records, cells, -1);
+    records->has_visitor = false;
     size_t size = size_of(records, record);
     memset(lengths_of(records, record), 0, size);
     if (records->starts.items[record] + 1 + size == records->cells.size)

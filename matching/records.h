@@ -29,6 +29,7 @@ struct records {
     struct fact_counts *counts;
     uint32_t distinct_count; /* records that are not copies */
     uint32_t held_count;     /* all that are there */
+    bool has_visitor;        /* the last record is there, but is not counted yet */
     double scale;            /* how many of the state's records each one here stands for */
 };
 
@@ -39,6 +40,10 @@ void records_close(struct records *records);
 
 /* Adds the next record. With NULL for its cells, it takes its number and nothing else. */
 void records_add(struct records *records, const struct cell *cells);
+/* Adds one that will most likely go again before it is compared, and so puts off counting it. */
+void records_add_visitor(struct records *records, const struct cell *cells);
+/* Call it before a comparison, and before another record comes. */
+void records_count_visitor(struct records *records);
 /* Gives cells to a record that has none. */
 void records_fill(struct records *records, uint32_t record, const struct cell *cells);
 /* Wipes the record's text and takes it out of the counts. The memory of the last to be filled is used again.

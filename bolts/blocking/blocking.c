@@ -203,7 +203,8 @@ static int open_blocking(struct bolt *bolt, struct error *error)
     blocking->shard = bolt->context->shard;
     exact_index_init(&blocking->index, bolt->context->threshold,
                      ((const struct settings *)bolt->settings)->class_records);
-    blocking->bounded.cap = (uint32_t)((const struct settings *)bolt->settings)->block_cap;
+    blocking->bounded.cap = (uint32_t)shard_part_of(
+        blocking->shard, ((const struct settings *)bolt->settings)->block_cap, TERM_HEAD + 1);
     tag_table_reserve(&blocking->bounded.blocks, 1);
     return 0;
 }

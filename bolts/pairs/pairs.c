@@ -164,6 +164,7 @@ static int open_pairs(struct bolt *bolt, struct error *error)
     pairs->shortlist = (struct shortlist){&pairs->sets, &pairs->frequencies,
                                           .most = ((const struct settings *)bolt->settings)->candidates};
     pairs->written_at = clock_seconds();
+    pairs->sets.are_signed = ((const struct settings *)bolt->settings)->signature;
     pairs->frequencies.shard = bolt->context->shard;
     pairs->frequencies.least_stored = (uint32_t)((const struct settings *)bolt->settings)->least_frequency;
     return 0;
@@ -183,8 +184,9 @@ static void snapshot_pairs(struct bolt *bolt, struct snapshot *snapshot)
     snapshot_text_pool(snapshot, &pairs->frequencies.text);
     snapshot_value(snapshot, &pairs->frequencies.moment);
     snapshot_array(snapshot, &pairs->sets.sets);
-    snapshot_array(snapshot, &pairs->sets.signatures);
     snapshot_array(snapshot, &pairs->sets.ids);
+    if (snapshot_end(snapshot) && snapshot->is_loading)
+        term_sets_sign(&pairs->sets);
 }
 
 static void close_pairs(struct bolt *bolt)

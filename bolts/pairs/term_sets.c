@@ -10,21 +10,31 @@ void term_sets_free(struct term_sets *sets)
 
 void term_sets_add(struct term_sets *sets, const uint32_t *ids, uint32_t count)
 {
-    array_push(&sets->sets, {.start = sets->ids.count});
-    array_push(&sets->signatures, signature_of(ids, count));
+    array_push(&sets->sets, {.start = sets->ids.count, .size = count});
     memcpy(array_extend(&sets->ids, count), ids, count * sizeof *ids);
+    if (sets->are_signed)
+        array_push(&sets->signatures, signature_of(ids, count));
+}
+
+void term_sets_sign(struct term_sets *sets)
+{
+    for (uint32_t record = 0; sets->are_signed && record < sets->sets.count; record++)
+        array_push(&sets->signatures,
+                   signature_of(term_sets_ids(sets, record), term_sets_size(sets, record)));
 }
 
 void term_sets_drop_last(struct term_sets *sets)
 {
     sets->ids.count = sets->sets.items[--sets->sets.count].start;
-    sets->signatures.count--;
+    sets->signatures.count -= sets->are_signed;
 }
 
 void term_sets_erase(struct term_sets *sets, uint32_t record)
 {
     memset(term_sets_ids(sets, record), 0, term_sets_size(sets, record) * sizeof(uint32_t));
-    sets->signatures.items[record] = signature_of(NULL, 0);
+    sets->sets.items[record].size = 0;
+    if (sets->are_signed)
+        sets->signatures.items[record] = signature_of(NULL, 0);
 }
 
 size_t term_sets_gather(struct term_sets *sets, uint32_t *members, size_t count)
@@ -36,7 +46,7 @@ size_t term_sets_gather(struct term_sets *sets, uint32_t *members, size_t count)
     for (size_t i = 0; i < count; i++) {
         uint32_t member = members[kept] = members[i];
         __builtin_prefetch(&sets->sets.items[member]);
-        __builtin_prefetch(&sets->signatures.items[member]);
+
         kept += !(seen[member / 64] >> member % 64 & 1);
         seen[member / 64] |= (uint64_t)1 << member % 64;
     }

@@ -8,11 +8,13 @@
 struct term_set {
     size_t start;       /* in `ids` */
     uint32_t sorted_at; /* a moment of the frequencies; 0 for never */
+    uint32_t size;
 };
 
 struct term_sets {
     ARRAY(struct term_set) sets; /* by record number, like the signatures */
-    ARRAY(struct signature) signatures;
+    bool are_signed;
+    ARRAY(struct signature) signatures; /* empty unless they are signed */
     u32_array ids;
     u64_array seen; /* a bit for each record; all clear between calls */
 };
@@ -21,6 +23,8 @@ void term_sets_free(struct term_sets *sets);
 
 /* Adds the next record. */
 void term_sets_add(struct term_sets *sets, const uint32_t *ids, uint32_t count);
+/* Makes the signatures of sets that were loaded from a snapshot, which has none. */
+void term_sets_sign(struct term_sets *sets);
 /* Takes back the last term_sets_add. */
 void term_sets_drop_last(struct term_sets *sets);
 /* Leaves the record without terms, so that it pairs with nothing. */
@@ -36,7 +40,7 @@ bool term_sets_keys(struct term_sets *sets, const struct frequencies *frequencie
 
 static inline uint32_t term_sets_size(const struct term_sets *sets, uint32_t record)
 {
-    return signature_size(&sets->signatures.items[record]);
+    return sets->sets.items[record].size;
 }
 
 static inline uint32_t *term_sets_ids(const struct term_sets *sets, uint32_t record)

@@ -11,10 +11,15 @@
 #define LEAST_FOR_A_GLANCE 0.01
 #define LEAST_SIMILARITY 150
 
+static bool needs_similarity(const struct matcher *matcher)
+{
+    return matcher->has_model && matcher->model.facts.single[FACT_LEAD] != NO_FACT;
+}
+
 struct match judge_prepare(const struct matcher *matcher, uint32_t a, uint32_t b)
 {
     struct match pair = {min_u32(a, b), max_u32(a, b), 0, MATCH_NONE, 0};
-    if (matcher->has_model && matcher->model.facts.single[FACT_LEAD] != NO_FACT)
+    if (needs_similarity(matcher))
         pair.similarity = compare_wholes(&matcher->records, &matcher->model.words, pair.earlier, pair.later);
     return pair;
 }
@@ -23,15 +28,17 @@ struct match judge_prepare(const struct matcher *matcher, uint32_t a, uint32_t b
 static bool is_hopeless(const struct matcher *matcher, struct match pair)
 {
     const struct facts *facts = &matcher->model.facts;
-    return matcher->has_model && facts->single[FACT_LEAD] != NO_FACT &&
-           facts->single[FACT_WHOLE] != NO_FACT && facts_find(facts, FACT_DECISIVE) == NO_FACT &&
-           facts_find(facts, FACT_ID) == NO_FACT && pair.similarity < LEAST_SIMILARITY;
+    return needs_similarity(matcher) && facts->single[FACT_WHOLE] != NO_FACT &&
+           facts_find(facts, FACT_DECISIVE) == NO_FACT && facts_find(facts, FACT_ID) == NO_FACT &&
+           pair.similarity < LEAST_SIMILARITY;
 }
 
 void judge_consider(struct matcher *matcher, uint32_t a, uint32_t b)
 {
     if (!matcher_owns(matcher, min_u32(a, b)))
         return;
+    if (needs_similarity(matcher))
+        records_count_visitor(&matcher->records);
     struct match pair = judge_prepare(matcher, a, b);
     if (!is_hopeless(matcher, pair))
         graph_add(&matcher->kept, pair);
@@ -76,6 +83,7 @@ static void reach_verdict(struct matcher *matcher, const struct model *model, st
                           struct verdict *verdict)
 {
     struct agreement agreements[MOST_FACTS];
+    records_count_visitor(&matcher->records);
     judge_compare(matcher, *pair, agreements);
     verdict_reach(model, &matcher->records, agreements, matcher->settings.threshold, verdict);
     matcher->comparisons++;

@@ -112,10 +112,10 @@ static double count_inputs(const struct rows *rows, u32_array *counts)
 /* For how many of all the shards' kept pairs each one of the first shard's stands. */
 static double pairs_per_kept(const struct matcher *matcher)
 {
-    size_t count = matcher->kept.edges.count, dealt = 0;
+    size_t count = matcher->kept.edges.count, all = 0;
     for (size_t i = 0; i < count; i++)
-        dealt += matcher->kept.edges.items[i].match.earlier >= matcher->settings.warm_up;
-    return dealt ? 1 + (double)dealt * matcher->settings.shard.others / (double)count : 1;
+        all += matcher_odds_of_first(matcher, matcher->kept.edges.items[i].match.earlier);
+    return count ? (double)all / (double)count : 1;
 }
 
 /* The sample takes all the pairs of some records of the smaller input, so that it has all that compete for

@@ -37,7 +37,7 @@ static void rescale(struct matcher *matcher)
 }
 
 /* Gives the next record its cells. Returns whether it is there. */
-static bool read_row(struct matcher *matcher, uint32_t record)
+static bool read_row(struct matcher *matcher, uint32_t record, bool is_visitor)
 {
     const char *values[RECORD_MOST_FIELDS];
     struct cell cells[MOST_FACTS];
@@ -46,7 +46,10 @@ static bool read_row(struct matcher *matcher, uint32_t record)
         rows_get(&matcher->rows, record, values, matcher->model.profile.column_count);
         reading_read(&matcher->reading, values, cells);
     }
-    records_add(&matcher->records, is_there ? cells : NULL);
+    if (is_there && is_visitor)
+        records_add_visitor(&matcher->records, cells);
+    else
+        records_add(&matcher->records, is_there ? cells : NULL);
     rescale(matcher);
     return is_there;
 }
@@ -60,7 +63,7 @@ void matcher_read_rows(struct matcher *matcher)
     index_open(&matcher->index, &matcher->records, &matcher->rows, &model->words);
     matcher->has_model = true;
     for (uint32_t record = 0; record < rows_count(&matcher->rows); record++)
-        if (read_row(matcher, record) && matcher_owns(matcher, record))
+        if (read_row(matcher, record, false) && matcher_owns(matcher, record))
             index_add(&matcher->index, record);
 }
 
@@ -96,7 +99,8 @@ void matcher_release_all(struct matcher *matcher)
 
 static void file_row(struct matcher *matcher, uint32_t record)
 {
-    if (matcher->has_model && read_row(matcher, record) && matcher_owns(matcher, record))
+    if (matcher->has_model && read_row(matcher, record, !matcher_needs(matcher, record)) &&
+        matcher_owns(matcher, record))
         index_add(&matcher->index, record);
 }
 
@@ -163,6 +167,8 @@ void matcher_add(struct matcher *matcher, const struct record *record, uint32_t 
         prefetch(matcher, candidates->items[i]);
     note_first_values(matcher, record, true);
     rows_add(&matcher->rows, matcher->model.profile.schema, record, input);
+    if (matcher->settings.shard.index && record->number < matcher->settings.warm_up)
+        release(matcher, record->number); /* it has nothing to be compared with here */
     file_row(matcher, record->number);
     if (!rows_have(&matcher->rows, record->number))
         return;
@@ -191,7 +197,7 @@ void matcher_look_up(struct matcher *matcher, const struct record *record, const
     size_t first = matcher->kept.edges.count;
     uint32_t number = rows_count(&matcher->rows);
     rows_add(&matcher->rows, matcher->model.profile.schema, record, matcher->rows.last_input);
-    if (read_row(matcher, number))
+    if (read_row(matcher, number, false))
         keep_candidates(matcher, number, candidates, false);
     judge_candidates(matcher, &hopeful, first, false);
     for (size_t i = 0; i < matcher->in_hand.count; i++) {

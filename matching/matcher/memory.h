@@ -36,21 +36,34 @@ struct matcher {
     match_array in_hand;
 };
 
-/* A record's owner has it in its index, and judges and keeps the pairs in which it is the earlier one. The
- * first shard owns as many records as a warm-up has, so that it learns the first model from all of them. The
- * rest go by a hash, which no pattern in the input can follow. */
+/* The first shard owns as many records as a warm-up has, so that it learns the first model from all of them.
+ * Of the rest it owns one in this many: half as many as the others until they have caught up. */
+static inline uint32_t matcher_odds_of_first(const struct matcher *matcher, uint32_t record)
+{
+    uint64_t warm_up = matcher->settings.warm_up;
+    uint32_t shards = shard_count(matcher->settings.shard);
+    return record < warm_up ? 1 : record < 2 * warm_up * shards ? 2 * shards - 1 : shards;
+}
+
+/* A record's owner has it in its index, and judges and keeps the pairs in which it is the earlier one. It
+ * goes by a hash, which no pattern in the input can follow. */
 static inline bool matcher_owns(const struct matcher *matcher, uint32_t record)
 {
     struct shard shard = matcher->settings.shard;
-    return !shard.others ||
-           shard.index == (record < matcher->settings.warm_up ? 0 : mix_u64(record) % shard_count(shard));
+    if (!shard.others)
+        return true;
+    uint32_t lot = (uint32_t)(mix_u64(record) % matcher_odds_of_first(matcher, record));
+    return shard.index == (lot ? 1 + (lot - 1) % shard.others : 0);
 }
 
-/* Whether it holds the record's values. Besides its own, a shard has the first records, so that its counts
- * are sound from the start; those that the next lesson will search for again; and those of its kept pairs. */
+/* Whether it holds the record's values. Besides its own, a shard has a share of the warm-up's records, so
+ * that it has counts from the start; those that the next lesson will search for again; and those of its kept
+ * pairs. */
 static inline bool matcher_needs(const struct matcher *matcher, uint32_t record)
 {
-    return matcher_owns(matcher, record) || record < matcher->settings.warm_up ||
+    struct shard shard = matcher->settings.shard;
+    return matcher_owns(matcher, record) ||
+           (record < matcher->settings.warm_up && mix_u64(record) % shard_count(shard) == shard.index) ||
            record >= matcher->novel_from || graph_newest(&matcher->kept, record);
 }
 

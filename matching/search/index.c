@@ -15,6 +15,7 @@ struct effort {
 static const struct effort for_few_people = {200, 50, 8, 0.5F}, for_many_people = {48, 16, 4, 1.25F},
                            for_texts = {2000, 400, 12, 0};
 #define MANY_PEOPLE 131072
+#define FEWEST_OF_ONE_BLOCK 4
 
 /* Records with the same keys are mostly copies of each other. A few of them are enough to reach the rest, and
  * leave room for other spellings. */
@@ -188,6 +189,17 @@ static void add_forced(struct index *index, uint32_t record, bool across_inputs,
     }
 }
 
+/* A shard's blocks have only a part of their members, and the other shards find candidates too. */
+static struct effort share_of(struct effort effort, double scale)
+{
+    effort.members = (uint32_t)(effort.members / scale);
+    effort.members_of_one_block =
+        max_u32((uint32_t)(effort.members_of_one_block / scale), FEWEST_OF_ONE_BLOCK);
+    effort.members = max_u32(effort.members, 2 * FEWEST_OF_ONE_BLOCK);
+    effort.candidates = min_u32(effort.candidates, 1 + (uint32_t)(effort.candidates / scale));
+    return effort;
+}
+
 void index_search(struct index *index, uint32_t record, bool across_inputs, u32_array *found)
 {
     pulse();
@@ -196,6 +208,7 @@ void index_search(struct index *index, uint32_t record, bool across_inputs, u32_
     struct effort effort = is_text                                 ? for_texts
                            : index->rows->live_count < MANY_PEOPLE ? for_few_people
                                                                    : for_many_people;
+    effort = share_of(effort, index->records->scale);
     if (index->keyed != record + 1)
         find_keys(index, record);
     index->keyed = 0;

@@ -5,6 +5,9 @@
 #include "runtime/topology/catalogue.h"
 #include "runtime/worker/transport.h"
 
+/* The shards' wires share `queue_bytes`, but smaller messages than this would cost time. */
+#define LEAST_SHARD_PIECE_BYTES 32768
+
 #define AT(member) .offset = offsetof(struct description, member)
 
 static const struct option members[] = {
@@ -47,7 +50,8 @@ json_t *description_write(const struct topology *topology, const struct wiring *
         .look_up_threshold = topology_has(topology, BOLT_SCORES) ? lowest : config->threshold,
         .stored_records = state_built_records(state),
         .dropped_records = state->dropped,
-        .piece_bytes = transport_piece_bytes(config->queue_bytes),
+        .piece_bytes = shard_part_of(wiring->instances.items[instance].shard,
+                                     transport_piece_bytes(config->queue_bytes), LEAST_SHARD_PIECE_BYTES),
         .shard = wiring->instances.items[instance].shard.index,
         .shards = shard_count(wiring->instances.items[instance].shard),
         .events = config_feeds(config, NULL),
