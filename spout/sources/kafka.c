@@ -123,7 +123,7 @@ static int feed_seek(struct input *input, const struct resumption *from, bool *s
     *same = from->committed && (from->is_from_this_command || !settings->spout.reread);
     if (*same && from->is_from_this_command)
         feed->counts = from->committed->counts;
-    else if (*same) /* `line` is 0 until the state has had a message */
+    else if (*same) /* `line` is 0 until the state has had a message other than a deletion */
         feed->counts.line = from->committed->counts.line;
     feed->consumer = kafka_consumer_open(
         (struct kafka_reading){&feed->cluster, settings->topic, settings->group, settings->until_end},
@@ -171,7 +171,7 @@ static void feed_advance(struct input *input)
     struct feed *feed = input->own;
     kafka_consumer_advance(feed->consumer);
     feed->counts.offset += feed->row.size + 1;
-    feed->counts.line++;
+    feed->counts.line += feed->row.effect != ROW_DELETES;
     feed->counts.rows++;
 }
 

@@ -19,7 +19,7 @@ def test_each_event_comes_once_whatever_is_killed(broker: Broker, tmp_path: Path
     expected = [json.loads(line) for line in doppel(tmp_path, "run", "rows.jsonl", *common).splitlines()
                 if line.startswith("{")]
     command = ("run", *common, "--state", "state", "--kafka", broker.address, "--topic", "surge", "--columns",
-               ",".join(rows[0]), "--events-topic", "surge-events", "--set", "stall_after=3")
+               ",".join(rows[0]), "--events-topic", "surge-events")
     broker.make_topic("surge")
 
     def feed(start: int, end: int) -> None:
@@ -35,23 +35,36 @@ def test_each_event_comes_once_whatever_is_killed(broker: Broker, tmp_path: Path
         os.kill(run.worker("commit"), signal.SIGKILL)
         feed(900, 1200)
         run.await_text("restarting from the last commit")
+        feed(1200, 2000)
+    doppel(tmp_path, *command, "--until-end")
+    assert events(broker, "surge-events") == expected
 
-        # The committer is held until the broker is gone, so that it has events to send in the outage.
-        committer = run.worker("commit")
-        os.kill(committer, signal.SIGSTOP)
-        broker.produce("surge", lines[1200:1600])
+
+def test_a_broker_that_dies_is_a_pause_for_reader_and_writer(broker: Broker, tmp_path: Path) -> None:
+    reading, writing = tmp_path / "reading", tmp_path / "writing"
+    reading.mkdir()
+    writing.mkdir()
+    (writing / "rows.csv").write_text("id,name\n1,Ana Lima\n")
+    common = ("--kafka", broker.address, "--events", "--set", "stall_after=4")
+    broker.make_topic("paused")
+    with (live(writing, "run", "rows.csv", "--follow", "--events-topic", "paused", *common) as writer,
+          live(reading, "run", "--topic", "paused", "--columns", "id,cluster_id", *common) as reader):
+        reader.await_text('"id":"1"')
         broker.kill()
         try:
-            os.kill(committer, signal.SIGCONT)
-            run.await_text("topic surge: Kafka at")
+            with (writing / "rows.csv").open("a") as rows:
+                rows.write("2,Bia Melo\n")
+            reader.await_text("waiting up to 600 s")
+            writer.await_text("stalled: the reader of the events takes none")
+            writer.await_text("waiting up to 600 s")
         finally:
             broker.restart()
-        broker.produce("surge", lines[1600:])
-        wait_for("all the events", lambda: len(broker.consume("surge-events")) >= len(expected))
-        run.stop()
-        assert "topic surge is back" in run.printed()
-        assert run.printed().count("restarting") == 1
-    assert events(broker, "surge-events") == expected
+        reader.await_text('"id":"2"')
+        for run in writer, reader:
+            run.await_text("topic paused is back")
+            run.stop()
+            assert "restarting" not in run.printed()
+    assert [event["id"] for event in events(broker, "paused")] == ["1", "2"]
 
 
 def test_the_marker_keeps_a_delivery_that_the_state_has_not_noted_from_repeating(broker: Broker,
