@@ -285,7 +285,7 @@ static void note_split(struct grouping *grouping, const struct move *moves, size
 static void note_changes(struct grouping *grouping, const u32_array *former, bool after_deletion)
 {
     ARRAY(struct move) moves = {0};
-    for (size_t i = 0; i < grouping->members.count; i++) {
+    for (size_t i = 0; i < former->count; i++) {
         uint32_t member = grouping->members.items[i];
         array_push(&moves, {former->items[i], forest_oldest(&grouping->forest, member), member,
                             ages_of(&grouping->forest.ages, member)});
