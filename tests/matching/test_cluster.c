@@ -103,6 +103,17 @@ TEST(a_deletion_splits_only_what_it_held_together)
     rig_close(&rig);
 }
 
+TEST(a_batchs_deletions_split_each_cluster_once)
+{
+    open_with(NULL, 7);
+    link("ab bc cd de fg");
+    struct batch batch = {.header.first_record = record_count};
+    buffer_append(&batch.parts[PART_DELETIONS], (uint32_t[]){3, 5, 1, 6}, 4 * sizeof(uint32_t));
+    ck_assert_str_eq(events_of(&batch),
+                     "{\"event\":\"split\",\"cluster_id\":\"a\",\"into\":[\"a\",\"c\",\"e\"]}\n");
+    rig_close(&rig);
+}
+
 static const char *const cpfs[] = {"111.444.777-35", "", "529.982.247-25", "11144477735", "111.444.777-36"};
 
 TEST(two_valid_cpfs_stay_apart_even_through_a_chain)
