@@ -105,7 +105,7 @@ def succeed(done: subprocess.CompletedProcess[str]) -> str:
     return done.stdout
 
 
-def status(redis_url: str, name: str) -> dict[str, Any]:
-    """As `doppel list --json` gives it; empty while the topology does not answer."""
-    lines = succeed(doppel("list", "--json", "--redis", redis_url)).splitlines()
+def status(redis_url: str | None, name: str) -> dict[str, Any]:
+    """From `doppel list`; empty while the topology does not answer. None is for this machine."""
+    lines = succeed(doppel("list", "--json", *(["--redis", redis_url] if redis_url else []))).splitlines()
     return next((found for found in map(json.loads, lines) if found["name"] == name), {})
