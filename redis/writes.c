@@ -58,6 +58,41 @@ void write_number_field(struct buffer *writes, enum key key, const char *field, 
     write_add_number(write, value);
 }
 
+/* Returns the end of the argument that starts at `at`, or NULL if there is none. */
+static const char *skip_argument(const char *at, const char *end)
+{
+    if (end - at < 2 || *at != '$')
+        return NULL;
+    const char *digits = ++at;
+    size_t size = 0;
+    for (; at < end && *at >= '0' && *at <= '9' && size <= (size_t)(end - at); at++)
+        size = 10 * size + (size_t)(*at - '0');
+    if (at == digits || (size_t)(end - at) < size + 4 || memcmp(at, "\r\n", 2) || memcmp(at + 2 + size, "\r\n", 2))
+        return NULL;
+    return at + size + 4;
+}
+
+bool writes_are_sound(const struct buffer *writes)
+{
+    struct header header;
+    for (size_t offset = 0; offset < writes->size; offset += header.size) {
+        if (writes->size - offset < sizeof header)
+            return false;
+        memcpy(&header, writes->bytes + offset, sizeof header);
+        offset += sizeof header;
+        bool names_other_keys = header.verb == WRITE_RENAME || (header.verb == WRITE_DEL && header.argument_count);
+        if (header.verb > WRITE_RENAME || names_other_keys || header.key >= KEY_COUNT ||
+            header.size > writes->size - offset)
+            return false;
+        const char *at = writes->bytes + offset, *end = at + header.size;
+        for (uint32_t i = 0; at && i < header.argument_count; i++)
+            at = skip_argument(at, end);
+        if (at != end)
+            return false;
+    }
+    return true;
+}
+
 bool writes_next(const struct buffer *writes, size_t *offset, struct written *command)
 {
     while (*offset < writes->size) {

@@ -44,6 +44,10 @@ struct written {
     const char *arguments; /* in Redis's protocol: "$3\r\nana\r\n" each */
 };
 
+/* For writes that came on a wire: whether writes_next can read them, and each is one command on one of the
+ * state's keys. */
+bool writes_are_sound(const struct buffer *writes);
+
 /* Reads the command at `*offset`, which starts at 0, and moves on. False at the end. */
 bool writes_next(const struct buffer *writes, size_t *offset, struct written *command);
 const char *write_verb_name(enum write_verb verb);

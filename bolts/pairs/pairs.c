@@ -8,6 +8,7 @@
 #include "common/base/clock.h"
 #include "common/containers/snapshot.h"
 #include "common/tuples/blocks.h"
+#include "common/tuples/inspector.h"
 
 /* How long a risen count may wait to be written while records keep coming. */
 #define WRITE_EVERY_SECONDS 3
@@ -140,6 +141,9 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
             frequencies_prefetch(&pairs->frequencies, next->words, next->term_count);
         bool is_stored = !is_query && shard_is_dealt(bolt->context->shard, blocked->record);
         uint32_t place = (uint32_t)pairs->sets.sets.count;
+        if (!blocked_members_are_below(blocked, place) ||
+            (is_stored && !blocked_names_new_terms(blocked, pairs->frequencies.terms.count)))
+            return batch_refuse(input, "blocks", error);
         pairs->shortlist.is_uncounted = !is_stored;
         if (is_stored)
             frequencies_count(&pairs->frequencies, blocked->words, blocked->term_count,

@@ -8,7 +8,7 @@
 #include "bolts/published/tuples.h"
 #include "common/containers/text_pool.h"
 #include "common/tuples/blocks.h"
-#include "common/tuples/record.h"
+#include "common/tuples/inspector.h"
 #include "redis/writes.h"
 
 enum {
@@ -40,6 +40,20 @@ static struct pair_side side_of(const struct pairing *pairing, uint32_t record)
 static uint32_t *terms_of(const struct pairing *pairing, uint32_t record)
 {
     return pairing->terms.items + pairing->starts.items[record];
+}
+
+/* New terms must come in the order of their ids, and each term's block must end with the record. */
+static bool is_sound(const struct pairing *pairing, const struct blocked_record *blocked)
+{
+    uint32_t known = text_pool_count(&pairing->term_text), next_term = known, blocks = 0;
+    for (uint32_t i = 0; i < blocked->term_count; i++) {
+        if (blocked->words[i] >= known && blocked->words[i] != next_term++)
+            return false;
+    }
+    for (uint32_t i = 0; i < blocked->member_count; i++)
+        blocks += blocked_members(blocked)[i] == blocked->record;
+    return blocks == blocked->term_count && blocked->record + 1 == pairing->starts.count &&
+           blocked_names_new_terms(blocked, known) && blocked_members_are_below(blocked, blocked->record + 1);
 }
 
 static void store_record(struct pairing *pairing, const struct blocked_record *blocked)
@@ -102,6 +116,8 @@ static int sort_always(struct bolt *bolt, const struct batch *input, struct batc
     struct pairing *pairing = bolt->state;
     for (const struct blocked_record *blocked = NULL;
          (blocked = blocked_next(&input->parts[PART_OWN], blocked));) {
+        if (!is_sound(pairing, blocked))
+            return batch_refuse(input, "blocks", error);
         store_record(pairing, blocked);
         for (uint32_t i = 0; i < blocked->term_count; i++)
             frequency_table_raise(&pairing->table, blocked->words[i]);
@@ -143,6 +159,8 @@ static int sort_when_moved(struct bolt *bolt, const struct batch *input, struct 
 {
     for (const struct blocked_record *blocked = NULL;
          (blocked = blocked_next(&input->parts[PART_OWN], blocked));) {
+        if (!is_sound(bolt->state, blocked))
+            return batch_refuse(input, "blocks", error);
         store_record(bolt->state, blocked);
         if (count_and_pair(bolt, blocked, output, error))
             return -1;
@@ -177,7 +195,7 @@ static void close_pairing(struct bolt *bolt)
 static size_t read_pair(const void *bytes, size_t size, struct tuple *tuple)
 {
     const struct rijoin_pair *pair = bytes;
-    if (size < sizeof *pair || (pair->later.term_count | pair->earlier.term_count) > RECORD_MOST_TERMS)
+    if (size < sizeof *pair || !frame_admits_sides(pair->later, pair->earlier))
         return 0;
     *tuple = (struct tuple){pair->later.record, 1, &pair->earlier.record};
     return rijoin_pair_bytes(pair);

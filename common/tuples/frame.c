@@ -38,16 +38,21 @@ size_t frame_read_block(const void *bytes, size_t size, struct tuple *tuple)
         return 0;
     size_t words = (size_t)blocked->term_count + blocked->text_words + blocked->member_count;
     size_t whole = sizeof *blocked + words * sizeof *blocked->words;
-    if (whole > size || (blocked->text_words && ((const char *)blocked_members(blocked))[-1]))
+    if (whole > size || blocked->term_count > RECORD_MOST_TERMS || (blocked->text_words && ((const char *)blocked_members(blocked))[-1]))
         return 0;
     *tuple = (struct tuple){blocked->record, blocked->member_count, blocked_members(blocked)};
     return whole;
 }
 
+bool frame_admits_sides(struct pair_side a, struct pair_side b)
+{
+    return a.term_count && b.term_count && (a.term_count | b.term_count) <= RECORD_MOST_TERMS;
+}
+
 static size_t read_pair(const void *bytes, size_t size, struct tuple *tuple)
 {
     const struct pair *pair = bytes;
-    if (size < sizeof *pair || (pair->earlier.term_count | pair->later.term_count) > RECORD_MOST_TERMS)
+    if (size < sizeof *pair || !frame_admits_sides(pair->earlier, pair->later))
         return 0;
     *tuple = (struct tuple){pair->later.record, 1, &pair->earlier.record};
     return pair_bytes(pair);

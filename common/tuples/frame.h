@@ -1,10 +1,10 @@
 /* How the runtime checks, counts and traces the tuples of a part without knowing their layout.
  *
  * Bolts trust the sizes that they find in a part, which makes them fast. So each frame is checked once, as it
- * comes off a wire. */
+ * comes off a wire; inspector.h then checks the numbers in it. */
 #pragma once
 
-#include "common/tuples/batch.h"
+#include "common/tuples/pair.h"
 
 /* The pairs of records that one tuple stands for: `later` with each of `earlier`. */
 struct tuple {
@@ -23,5 +23,8 @@ extern const struct tuple_type part_tuples[PART_COUNT + 1];
 
 /* The `read` of PART_BLOCKS. */
 size_t frame_read_block(const void *bytes, size_t size, struct tuple *tuple);
+
+/* Whether each record of a pair has some terms, and not too many. */
+bool frame_admits_sides(struct pair_side a, struct pair_side b);
 
 bool frame_is_whole(const struct tuple_type *type, const char *bytes, size_t size);

@@ -7,7 +7,7 @@
 #include "common/base/log.h"
 #include "common/base/pulse.h"
 #include "common/containers/snapshot.h"
-#include "common/tuples/pair.h"
+#include "common/tuples/inspector.h"
 #include "runtime/worker/description.h"
 
 struct host {
@@ -132,8 +132,11 @@ static int host_bolt(struct host *host, struct error *error)
     const struct bolt_type *type = host->node.type;
     if (open_bolt(host, error) || load_snapshot(host, error))
         return -1;
+    struct inspector inspector = {PART_BIT(type->takes) | type->also_takes, host->node.schema.names.count,
+                                  type->own_input, .stored_records = host->context.stored_records};
     do {
         if (transport_receive_piece(host->transport, type->own_input, &host->input, error) ||
+            inspector_check(&inspector, &host->input, error) ||
             (batch_has(&host->input, BATCH_RENUMBERED) ? start_over : execute_piece)(host, error))
             return -1;
     } while (!batch_has(&host->input, BATCH_END) || batch_has(&host->input, BATCH_MORE));

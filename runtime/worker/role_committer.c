@@ -4,6 +4,7 @@
 #include "common/base/numbers.h"
 #include "common/containers/text_pool.h"
 #include "common/tuples/event.h"
+#include "common/tuples/inspector.h"
 #include "redis/rows.h"
 #include "redis/writer.h"
 #include "runtime/sinks/outbox.h"
@@ -157,9 +158,12 @@ static int take_batch(struct committer *committer, struct error *error)
 static int commit_all(struct committer *committer, const struct child *child, struct error *error)
 {
     struct batch *batch = &committer->batch;
+    struct inspector inspector = {.stored_records = (uint32_t)state_built_records(&committer->run->state)};
     do {
-        if (transport_receive_batch(child->transport, batch, error))
+        if (transport_receive_batch(child->transport, batch, error) || inspector_check(&inspector, batch, error))
             return -1;
+        if (!writes_are_sound(&batch->parts[PART_WRITES]))
+            return batch_refuse(batch, "writes", error);
         double began = clock_seconds();
         if (take_batch(committer, error))
             return -1;

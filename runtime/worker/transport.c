@@ -5,8 +5,7 @@
 #include <zmq.h>
 
 #include "common/base/numbers.h"
-#include "common/tuples/frame.h"
-#include "common/tuples/pair.h"
+#include "common/tuples/inspector.h"
 
 #define PIECES_PER_WIRE 32
 /* A sender that starts before its receiver has bound tries again this soon. */
@@ -190,46 +189,61 @@ uint64_t transport_take_bytes_sent(struct transport *transport)
     return bytes;
 }
 
-static int receive_frame(void *socket, struct buffer *out, struct error *error)
+static int refuse_message(struct error *error)
 {
+    return error_set(error, STATUS_FAILED, "a message on a wire is cut short or damaged");
+}
+
+static int check_in_step(struct batch_header expected, struct batch_header found, struct error *error)
+{
+    if (batch_headers_agree(expected, found))
+        return 0;
+    return error_set(error, STATUS_FAILED, "batches %llu and %llu came together, and their headers differ",
+                     (unsigned long long)expected.number, (unsigned long long)found.number);
+}
+
+/* `*has_more` says whether the message has a frame left, before this one and after it. */
+static int receive_frame(void *socket, struct buffer *out, bool *has_more, struct error *error)
+{
+    if (!*has_more)
+        return refuse_message(error);
     zmq_msg_t frame;
     zmq_msg_init(&frame);
     int result = 0;
     while (!result && zmq_msg_recv(&frame, socket, 0) < 0)
         result = errno == EINTR ? 0 : fail("receive", error);
     buffer_append(out, zmq_msg_data(&frame), zmq_msg_size(&frame));
+    *has_more = zmq_msg_more(&frame);
     zmq_msg_close(&frame);
     return result;
 }
 
-/* Adds one message's parts to `batch`, and gives it the message's header. */
-static int receive_on(const struct port *port, const struct tuple_type *own, struct batch *batch,
+/* Adds one message's parts to `batch`, and gives it the message's header. With `goes_on`, that must agree with
+ * the one that it has. */
+static int receive_on(const struct port *port, const struct tuple_type *own, struct batch *batch, bool goes_on,
                       struct error *error)
 {
-    int size;
-    while ((size = zmq_recv(port->socket, &batch->header, sizeof batch->header, 0)) < 0)
-        if (errno != EINTR)
-            return fail("receive", error);
-    if (size != sizeof batch->header)
-        return error_set(error, STATUS_FAILED, "a message on a wire does not start with a batch header");
+    struct buffer first = {0};
+    struct batch_header before = batch->header;
+    bool has_more = true;
+    int result = receive_frame(port->socket, &first, &has_more, error);
+    if (!result && first.size != sizeof batch->header)
+        result = error_set(error, STATUS_FAILED, "a message on a wire does not start with a batch header");
+    if (!result)
+        memcpy(&batch->header, first.bytes, sizeof batch->header);
+    buffer_free(&first);
+    if (result || (goes_on && check_in_step(before, batch->header, error)))
+        return -1;
     for (enum part part = 0; part < PART_COUNT; part++) {
         struct buffer *frames = &batch->parts[part];
         size_t start = frames->size;
-        if (carries(&port->wire, part) && receive_frame(port->socket, frames, error))
+        if (carries(&port->wire, part) && receive_frame(port->socket, frames, &has_more, error))
             return -1;
         if (frames->size > start && !frame_is_whole(part == PART_OWN && own ? own : &part_tuples[part],
                                                     frames->bytes + start, frames->size - start))
-            return error_set(error, STATUS_FAILED, "a message on a wire is cut short or damaged");
+            return refuse_message(error);
     }
-    return 0;
-}
-
-static int check_in_step(uint64_t expected, uint64_t found, struct error *error)
-{
-    if (expected == found)
-        return 0;
-    return error_set(error, STATUS_FAILED, "batch %llu came on one wire and batch %llu on another",
-                     (unsigned long long)expected, (unsigned long long)found);
+    return has_more ? refuse_message(error) : 0;
 }
 
 int transport_receive_piece(struct transport *transport, const struct tuple_type *own, struct batch *piece,
@@ -245,9 +259,7 @@ int transport_receive_piece(struct transport *transport, const struct tuple_type
         const struct port *port = &transport->in.items[i];
         if (port->wire.role == WIRE_SIDE && transport->is_within_batch)
             continue;
-        uint64_t number = piece->header.number;
-        if (receive_on(port, own, piece, error) ||
-            (received++ && check_in_step(number, piece->header.number, error)))
+        if (receive_on(port, own, piece, received++, error))
             return -1;
         shares += port->wire.role == WIRE_STREAM;
     }
@@ -279,7 +291,7 @@ static int gather(struct transport *transport, struct error *error)
             struct port *port = &transport->in.items[i];
             if (!(awaited[i].revents & ZMQ_POLLIN))
                 continue;
-            if (receive_on(port, NULL, &port->gathered, error))
+            if (receive_on(port, NULL, &port->gathered, batch_has(&port->gathered, BATCH_MORE), error))
                 return -1;
             if (!batch_has(&port->gathered, BATCH_MORE)) {
                 awaited[i].events = 0;
@@ -300,7 +312,7 @@ int transport_receive_batch(struct transport *transport, struct batch *batch, st
         const struct batch *gathered = &transport->in.items[i].gathered;
         if (!i)
             batch->header = gathered->header;
-        if (check_in_step(batch->header.number, gathered->header.number, error))
+        if (check_in_step(batch->header, gathered->header, error))
             return -1;
         for (enum part part = 0; part < PART_COUNT; part++)
             buffer_append(&batch->parts[part], gathered->parts[part].bytes, gathered->parts[part].size);

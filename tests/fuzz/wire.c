@@ -3,6 +3,7 @@
 #include "common/tuples/frame.h"
 #include "common/tuples/pair.h"
 #include "common/tuples/record.h"
+#include "redis/writes.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_records(const struct batch *batch, size_t field_count)
@@ -40,6 +41,14 @@ static void read_pairs(const struct buffer *pairs)
     buffer_free(&sorted);
 }
 
+static void read_writes(const struct buffer *writes)
+{
+    struct written command;
+    for (size_t offset = 0; writes_next(writes, &offset, &command);)
+        assert(*write_verb_name(command.verb) && *key_name(command.key) &&
+               command.arguments + command.size <= writes->bytes + writes->size);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     /* libFuzzer's copy is aligned and has no slack, so a read past its end is caught. */
@@ -50,5 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         read_blocks(&frame);
     if (size && frame_is_whole(&part_tuples[PART_PAIRS], frame.bytes, size))
         read_pairs(&frame);
+    if (writes_are_sound(&frame))
+        read_writes(&frame);
     return 0;
 }
