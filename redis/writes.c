@@ -67,7 +67,8 @@ static const char *skip_argument(const char *at, const char *end)
     size_t size = 0;
     for (; at < end && *at >= '0' && *at <= '9' && size <= (size_t)(end - at); at++)
         size = 10 * size + (size_t)(*at - '0');
-    if (at == digits || (size_t)(end - at) < size + 4 || memcmp(at, "\r\n", 2) || memcmp(at + 2 + size, "\r\n", 2))
+    if (at == digits || (size_t)(end - at) < size + 4 || memcmp(at, "\r\n", 2) ||
+        memcmp(at + 2 + size, "\r\n", 2))
         return NULL;
     return at + size + 4;
 }
@@ -80,7 +81,8 @@ bool writes_are_sound(const struct buffer *writes)
             return false;
         memcpy(&header, writes->bytes + offset, sizeof header);
         offset += sizeof header;
-        bool names_other_keys = header.verb == WRITE_RENAME || (header.verb == WRITE_DEL && header.argument_count);
+        bool names_other_keys =
+            header.verb == WRITE_RENAME || (header.verb == WRITE_DEL && header.argument_count);
         if (header.verb > WRITE_RENAME || names_other_keys || header.key >= KEY_COUNT ||
             header.size > writes->size - offset)
             return false;

@@ -31,7 +31,7 @@ import org.apache.storm.utils.Utils;
  */
 public final class Submit {
     private static final long LOOK_MILLISECONDS = 500;
-    private static final int PARK_MICROSECONDS = 1000;
+    private static final int PARK_MICROSECONDS = 5000;
 
     private Submit() {
     }

@@ -36,7 +36,7 @@ static inline const struct blocked_record *blocked_next(const struct buffer *blo
     return offset < blocks->size ? (const void *)(blocks->bytes + offset) : NULL;
 }
 
-/* For a reader, before it indexes anything by the entry's numbers: whether there is a text for each term id from
- * `known_terms` to its highest, and whether its members are all places that the reader has. */
+/* For a reader, before it indexes anything by the entry's numbers: whether there is a text for each term id
+ * from `known_terms` to its highest, and whether its members are all places that the reader has. */
 bool blocked_names_new_terms(const struct blocked_record *blocked, size_t known_terms);
 bool blocked_members_are_below(const struct blocked_record *blocked, uint32_t limit);

@@ -38,7 +38,8 @@ size_t frame_read_block(const void *bytes, size_t size, struct tuple *tuple)
         return 0;
     size_t words = (size_t)blocked->term_count + blocked->text_words + blocked->member_count;
     size_t whole = sizeof *blocked + words * sizeof *blocked->words;
-    if (whole > size || blocked->term_count > RECORD_MOST_TERMS || (blocked->text_words && ((const char *)blocked_members(blocked))[-1]))
+    if (whole > size || blocked->term_count > RECORD_MOST_TERMS ||
+        (blocked->text_words && ((const char *)blocked_members(blocked))[-1]))
         return 0;
     *tuple = (struct tuple){blocked->record, blocked->member_count, blocked_members(blocked)};
     return whole;

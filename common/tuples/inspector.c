@@ -53,7 +53,8 @@ static bool header_fits(const struct inspector *inspector, const struct batch *p
         return batch_headers_agree(*header, inspector->last) && !(filled & SPOUT_PARTS);
     if (header->committed >= header->number ||
         (inspector->last.number && header->number != inspector->last.number + 1) ||
-        header->first_record > inspector->records || header->record_count > RECORD_MOST_NUMBER - inspector->records)
+        header->first_record > inspector->records ||
+        header->record_count > RECORD_MOST_NUMBER - inspector->records)
         return false;
     if (batch_has(piece, BATCH_RENUMBERED))
         return header->flags == (BATCH_RENUMBERED | BATCH_REPLAY) && !header->record_count && !filled;
@@ -61,7 +62,8 @@ static bool header_fits(const struct inspector *inspector, const struct batch *p
         (batch_has(piece, BATCH_QUERY | BATCH_REPLAY) && filled & CHANGING_PARTS))
         return false;
     if (batch_has(piece, BATCH_REPLAY))
-        return !batch_has(piece, BATCH_QUERY | BATCH_LEARN) && end_of(inspector, piece) <= inspector->stored_records;
+        return !batch_has(piece, BATCH_QUERY | BATCH_LEARN) &&
+               end_of(inspector, piece) <= inspector->stored_records;
     return inspector->records >= inspector->stored_records; /* what a bolt has restored speaks of them all */
 }
 
@@ -82,7 +84,8 @@ static bool records_fit(const struct inspector *inspector, const struct batch *p
 {
     const struct buffer *part = &piece->parts[PART_RECORDS];
     return !must_bring(inspector, PART_RECORDS) ||
-           (count_byte(part->bytes, part->size, '\0') == piece->header.record_count * (inspector->field_count + 1) &&
+           (count_byte(part->bytes, part->size, '\0') ==
+                piece->header.record_count * (inspector->field_count + 1) &&
             (!part->size || text_is_utf8(part->bytes, part->size)));
 }
 
@@ -133,10 +136,12 @@ static bool decisions_fit(const struct inspector *inspector, const struct batch 
     return fit;
 }
 
-static bool match_fits(const struct inspector *inspector, const struct batch *piece, const struct match *match)
+static bool match_fits(const struct inspector *inspector, const struct batch *piece,
+                       const struct match *match)
 {
     uint32_t end = end_of(inspector, piece);
-    if (match->kind > MATCH_REINSTATED || !(match->score >= 0 && match->score <= 1) || batch_has(piece, BATCH_REPLAY))
+    if (match->kind > MATCH_REINSTATED || !(match->score >= 0 && match->score <= 1) ||
+        batch_has(piece, BATCH_REPLAY))
         return false;
     if (batch_has(piece, BATCH_QUERY))
         return match->kind == MATCH_LINK && match->earlier < inspector->records &&
@@ -159,7 +164,8 @@ static bool notes_fit(const struct inspector *inspector, const struct batch *pie
     bool fit = true;
     for (const struct note *note = NULL; (note = note_next(&piece->parts[PART_RELAY], note));)
         fit &= note->kind == NOTE_MODEL
-                   ? !batch_has(piece, BATCH_QUERY | BATCH_REPLAY) && note->match.later <= end_of(inspector, piece)
+                   ? !batch_has(piece, BATCH_QUERY | BATCH_REPLAY) &&
+                         note->match.later <= end_of(inspector, piece)
                    : match_fits(inspector, piece, &note->match) &&
                          (note->kind == NOTE_VERDICT || note->match.earlier < note->match.later);
     return fit;
@@ -179,7 +185,8 @@ static bool blocks_fit(struct inspector *inspector, const struct batch *piece, e
                                         : inspector->next_block == end_of(inspector, piece);
 }
 
-/* A filter only passes a pair's record numbers on, and the bolt that uses them has them checked as matches. */
+/* A filter only passes a pair's record numbers on, and the bolt that uses them has them checked as matches.
+ */
 static const char *find_fault(struct inspector *inspector, const struct batch *piece)
 {
     bool has_own_blocks = inspector->own && inspector->own->read == frame_read_block;
@@ -187,6 +194,8 @@ static const char *find_fault(struct inspector *inspector, const struct batch *p
         return "header";
     if (batch_has(piece, BATCH_RENUMBERED))
         return NULL;
+    if (batch_has(piece, BATCH_COVERED) && inspector->skips_covered)
+        return inspector->has_snapshot && batch_has(piece, BATCH_REPLAY) ? NULL : "header";
     if ((has_own_blocks || inspector->whole_parts & PART_BIT(PART_BLOCKS)) &&
         !blocks_fit(inspector, piece, has_own_blocks ? PART_OWN : PART_BLOCKS))
         return "blocks";
@@ -211,6 +220,7 @@ int inspector_check(struct inspector *inspector, const struct batch *piece, stru
     if (batch_has(piece, BATCH_RENUMBERED)) {
         inspector->stored_records = piece->header.first_record;
         inspector->records = 0;
+        inspector->has_snapshot = false;
     } else if (!batch_has(piece, BATCH_MORE | BATCH_QUERY)) {
         inspector->records += piece->header.record_count;
     }

@@ -1,18 +1,22 @@
-/* Checks each piece that a process receives against those before it, since a frame may have crossed a network.
+/* Checks each piece that a process receives against those before it, since a frame may have crossed a
+ * network.
  *
  * frame.h has made sure of the sizes. This makes sure of what the bolts rely on when they index their arrays:
  * that the records come in order and in the number that the header gives, and that every tuple speaks of
- * records that have come. What only one bolt can know, such as how many terms it has seen, that bolt checks. */
+ * records that have come. What only one bolt can know, such as how many terms it has seen, that bolt checks.
+ */
 #pragma once
 
 #include "common/tuples/frame.h"
 
-/* Set the first four members, and leave the rest zeroed. */
+/* Set the members before the gap, and leave the rest zeroed. */
 struct inspector {
     unsigned whole_parts; /* PART_BITs; among these, records, terms and blocks must come for every record */
     size_t field_count;
     const struct tuple_type *own; /* of PART_OWN, or NULL */
     uint32_t stored_records;      /* as in struct bolt_context */
+    bool skips_covered,
+        has_snapshot; /* it does not execute a BATCH_COVERED; it has loaded what that stands for */
 
     struct batch_header last;
     uint32_t records;    /* how many came before the batch in hand */

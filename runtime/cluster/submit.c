@@ -90,6 +90,10 @@ static int find_jar(const char *given, char **jar, struct error *error)
 static int compose_command(const struct submit_settings *settings, const struct topology *topology,
                            struct text_list *words, struct error *error)
 {
+    for (size_t i = 0; i < settings->storm_sets.count; i++)
+        if (!strchr(settings->storm_sets.items[i], '='))
+            return error_set(error, STATUS_USAGE, "--storm-set %s has no value; write KEY=VALUE",
+                             settings->storm_sets.items[i]);
     char *home = NULL, *jar = NULL;
     int result = find_storm(settings->storm, &home, error) ? -1 : find_jar(settings->jar, &jar, error);
     if (!result) {

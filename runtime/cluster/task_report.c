@@ -7,9 +7,10 @@ json_t *meter_to_json(const struct meter *meter)
     json_t *counters = json_array();
     for (size_t i = 0; i < BOLT_MOST_COUNTERS; i++)
         json_array_append_new(counters, json_integer((json_int_t)meter->counters[i]));
-    return json_pack("{sI sI sI sI sf so}", "batch", (json_int_t)meter->batch, "tuples_in",
-                     (json_int_t)meter->tuples_in, "tuples_out", (json_int_t)meter->tuples_out, "batches",
-                     (json_int_t)meter->batches, "busy_seconds", meter->busy_seconds, "counters", counters);
+    return json_pack("{sI sI sI sI sI sf so}", "bytes_out", (json_int_t)meter->bytes_out, "batch",
+                     (json_int_t)meter->batch, "tuples_in", (json_int_t)meter->tuples_in, "tuples_out",
+                     (json_int_t)meter->tuples_out, "batches", (json_int_t)meter->batches, "busy_seconds",
+                     meter->busy_seconds, "counters", counters);
 }
 
 bool meter_from_json(struct meter *meter, json_t *json)
@@ -20,6 +21,7 @@ bool meter_from_json(struct meter *meter, json_t *json)
     meter->batch = count_in(json, "batch");
     meter->tuples_in = count_in(json, "tuples_in");
     meter->tuples_out = count_in(json, "tuples_out");
+    meter->bytes_out = count_in(json, "bytes_out");
     meter->batches = count_in(json, "batches");
     for (size_t i = 0; i < BOLT_MOST_COUNTERS; i++)
         meter->counters[i] = (uint64_t)json_integer_value(json_array_get(counters, i));
@@ -69,6 +71,7 @@ json_t *meter_add_metrics(json_t *metrics, const char *prefix, const struct mete
 {
     add_metric(metrics, prefix, "tuples_in", (double)meter->tuples_in);
     add_metric(metrics, prefix, "tuples_out", (double)meter->tuples_out);
+    add_metric(metrics, prefix, "bytes_out", (double)meter->bytes_out);
     add_metric(metrics, prefix, "batches", (double)meter->batches);
     add_metric(metrics, prefix, "busy_seconds", meter->busy_seconds);
     for (size_t i = 0; type && i < BOLT_MOST_COUNTERS && type->counters[i]; i++)

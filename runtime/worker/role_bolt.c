@@ -132,8 +132,12 @@ static int host_bolt(struct host *host, struct error *error)
     const struct bolt_type *type = host->node.type;
     if (open_bolt(host, error) || load_snapshot(host, error))
         return -1;
-    struct inspector inspector = {PART_BIT(type->takes) | type->also_takes, host->node.schema.names.count,
-                                  type->own_input, .stored_records = host->context.stored_records};
+    struct inspector inspector = {PART_BIT(type->takes) | type->also_takes,
+                                  host->node.schema.names.count,
+                                  type->own_input,
+                                  .stored_records = host->context.stored_records,
+                                  .skips_covered = type->snapshot,
+                                  .has_snapshot = host->node.snapshot && host->node.seal};
     do {
         if (transport_receive_piece(host->transport, type->own_input, &host->input, error) ||
             inspector_check(&inspector, &host->input, error) ||

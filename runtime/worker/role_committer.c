@@ -160,7 +160,8 @@ static int commit_all(struct committer *committer, const struct child *child, st
     struct batch *batch = &committer->batch;
     struct inspector inspector = {.stored_records = (uint32_t)state_built_records(&committer->run->state)};
     do {
-        if (transport_receive_batch(child->transport, batch, error) || inspector_check(&inspector, batch, error))
+        if (transport_receive_batch(child->transport, batch, error) ||
+            inspector_check(&inspector, batch, error))
             return -1;
         if (!writes_are_sound(&batch->parts[PART_WRITES]))
             return batch_refuse(batch, "writes", error);

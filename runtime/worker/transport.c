@@ -218,10 +218,10 @@ static int receive_frame(void *socket, struct buffer *out, bool *has_more, struc
     return result;
 }
 
-/* Adds one message's parts to `batch`, and gives it the message's header. With `goes_on`, that must agree with
- * the one that it has. */
-static int receive_on(const struct port *port, const struct tuple_type *own, struct batch *batch, bool goes_on,
-                      struct error *error)
+/* Adds one message's parts to `batch`, and gives it the message's header. With `goes_on`, that must agree
+ * with the one that it has. */
+static int receive_on(const struct port *port, const struct tuple_type *own, struct batch *batch,
+                      bool goes_on, struct error *error)
 {
     struct buffer first = {0};
     struct batch_header before = batch->header;

@@ -16,7 +16,6 @@ QUICK = {
     "nimbus.monitor.freq.secs": 1,
     "nimbus.task.timeout.secs": 10,
     "nimbus.supervisor.timeout.secs": 10,
-    "storm.zookeeper.session.timeout": 8000,
     "storm.nimbus.retry.interval.millis": 500,
     "supervisor.monitor.frequency.secs": 1,
     "supervisor.heartbeat.frequency.secs": 1,
@@ -43,7 +42,7 @@ class Cluster:
 
     def __init__(self, network: Network, worker_jvm: list[str] = SMALL_JVM) -> None:
         self.home = network.folder / "storm"
-        master = network.add_host("master")
+        self._master = master = network.add_host("master")
         self.machines = {name: network.add_host(name) for name in MACHINES}
         self._lay_out_home({
             **QUICK,
@@ -65,10 +64,9 @@ class Cluster:
             "storm", "org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServerMain", "zoo.cfg"
         )).wait_for_port(ZOOKEEPER_PORT)
         nimbus = self._start(master, "nimbus.Nimbus")
-        self.supervisors = {name: self._start(host, "supervisor.Supervisor")
-                            for name, host in self.machines.items()}
+        supervisors = [self._start(host, "supervisor.Supervisor") for host in self.machines.values()]
         nimbus.wait_for_port(NIMBUS_PORT)
-        for supervisor in self.supervisors.values():
+        for supervisor in supervisors:
             supervisor.wait_for_port(SUPERVISOR_PORT)
 
     def _lay_out_home(self, settings: dict[str, object]) -> None:
@@ -91,7 +89,17 @@ class Cluster:
         ], {"PATH": f"{host.folder}/bin:{os.environ['PATH']}", "XDG_RUNTIME_DIR": str(host.folder)})
 
     def submit(self, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
-        return doppel("submit", *arguments, "--storm", self.home, "--workers", str(len(MACHINES)))
+        """Idle tasks wake less often than usual, since many of them share a few cores."""
+        return doppel("submit", "--storm", self.home, "--workers", str(len(MACHINES)),
+                      "--storm-set", "topology.bolt.wait.park.microsec=20000", *arguments)
+
+    def is_idle(self) -> bool:
+        return not any("daemon.worker.Worker" in command or command.startswith("doppel")
+                       for host in self.machines.values() for command in host.processes().values())
+
+    def stop(self) -> None:
+        for host in (self._master, *self.machines.values()):
+            host.crash()
 
 
 def doppel(*arguments: str | Path, text: str = "") -> subprocess.CompletedProcess[str]:

@@ -25,13 +25,14 @@ Result = TypeVar("Result")
 Command = Sequence[str | Path]
 
 
-def wait_for(what: str, probe: Callable[[], Result | None], seconds: float = 180) -> Result:
+def wait_for(what: str, probe: Callable[[], Result | None], seconds: float = 180,
+             pause: float = 0.1) -> Result:
     """Returns the probe's first result that is true."""
     deadline = time.monotonic() + seconds
     while not (result := probe()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {seconds} seconds for {what}")
-        time.sleep(0.1)
+        time.sleep(pause)
     return result
 
 

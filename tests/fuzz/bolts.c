@@ -1,7 +1,7 @@
 /* Frames from a network: whatever run of pieces passes the checks, no bolt reads out of bounds.
  *
- * Raw bytes would hardly ever make a header that fits. So the input is a script: each byte is one small number
- * of a header or a tuple, counted from the value that a sound sender would give. */
+ * Raw bytes would hardly ever make a header that fits. So the input is a script: each byte is one small
+ * number of a header or a tuple, counted from the value that a sound sender would give. */
 #include "common/base/numbers.h"
 #include "common/tuples/blocks.h"
 #include "common/tuples/decision.h"
@@ -45,8 +45,9 @@ static void add_number(struct buffer *part, uint32_t number)
 
 static void add_text(struct script *script, struct buffer *part, char end)
 {
-    static const char *const texts[] = {"",           "ana",         "ana paz",     "rui melo", "1990-01-31",
-                                        "1991-01-31", "52998224725", "11144477735", "jo\xc3\xa3o"};
+    static const char *const texts[] = {"",           "ana",        "ana paz",     "rui melo",
+                                        "1990-01-31", "1991-01-31", "52998224725", "11144477735",
+                                        "jo\xc3\xa3o"};
     uint32_t choice = take(script);
     if (choice < 240)
         buffer_append_text(part, texts[choice % COUNT_OF(texts)]);
@@ -58,23 +59,27 @@ static void add_text(struct script *script, struct buffer *part, char end)
 static struct match make_match(struct script *script, uint32_t end)
 {
     uint32_t kind = take(script), later = end - 1 - below(script, end);
-    struct match match = {below(script, later), later, take(script) / 250.0, kind < 128 ? MATCH_LINK : kind % 10, 0};
+    struct match match = {below(script, later), later, take(script) / 250.0,
+                          kind < 128 ? MATCH_LINK : kind % 10, 0};
     if (match.kind == MATCH_REVISION_BEGINS || match.kind == MATCH_REVISION_ENDS)
-        match = (struct match){.later = match.kind == MATCH_REVISION_BEGINS ? later + 1 : 0, .kind = match.kind};
+        match =
+            (struct match){.later = match.kind == MATCH_REVISION_BEGINS ? later + 1 : 0, .kind = match.kind};
     return match;
 }
 
 static void add_block(struct script *script, struct buffer *part, uint32_t record, bool ends_with_itself)
 {
     uint32_t terms = take(script) % 4, names = take(script) % 8, each = take(script) % 3;
-    buffer_append(part, &(struct blocked_record){near(script, record), terms, terms * (each + ends_with_itself), names},
-                  sizeof(struct blocked_record));
+    buffer_append(
+        part, &(struct blocked_record){near(script, record), terms, terms * (each + ends_with_itself), names},
+        sizeof(struct blocked_record));
     for (uint32_t i = 0; i < terms; i++)
         add_number(part, below(script, 16));
     for (uint32_t i = 0; i < names; i++)
         buffer_append(part, "abc", sizeof(uint32_t));
     for (uint32_t i = 0; i < terms * (each + ends_with_itself); i++)
-        add_number(part, ends_with_itself && i % (each + 1) == each ? near(script, record) : below(script, record));
+        add_number(part,
+                   ends_with_itself && i % (each + 1) == each ? near(script, record) : below(script, record));
 }
 
 /* A pair's keys are `words` numbers wide. */
@@ -86,7 +91,8 @@ static void add_pair(struct script *script, struct buffer *part, uint32_t words)
         add_number(part, i % words ? 0 : take(script));
 }
 
-static void add_tuple(struct script *script, const struct inspector *inspector, enum part part, struct batch *piece)
+static void add_tuple(struct script *script, const struct inspector *inspector, enum part part,
+                      struct batch *piece)
 {
     struct buffer *out = &piece->parts[part];
     uint32_t first = inspector->records, end = first + piece->header.record_count;
@@ -110,7 +116,8 @@ static void add_tuple(struct script *script, const struct inspector *inspector, 
     }
 }
 
-static void fill_part(struct script *script, const struct inspector *inspector, enum part part, struct batch *piece)
+static void fill_part(struct script *script, const struct inspector *inspector, enum part part,
+                      struct batch *piece)
 {
     struct buffer *out = &piece->parts[part];
     bool goes_on = inspector->last.flags & BATCH_MORE;
@@ -120,36 +127,54 @@ static void fill_part(struct script *script, const struct inspector *inspector, 
             add_tuple(script, inspector, part, piece);
         return;
     }
-    for (uint32_t i = 0, count = near(script, goes_on ? 0 : piece->header.record_count) % 16; i < count; i++) {
+    for (uint32_t i = 0, count = near(script, goes_on ? 0 : piece->header.record_count) % 16; i < count;
+         i++) {
         if (has_blocks)
             add_block(script, out, inspector->records + i, part == PART_OWN);
-        for (uint32_t texts = part == PART_RECORDS ? 1 + FIELD_COUNT : has_blocks ? 0 : take(script) % 6; texts--;)
+        for (uint32_t texts = part == PART_RECORDS ? 1 + FIELD_COUNT
+                              : has_blocks         ? 0
+                                                   : take(script) % 6;
+             texts--;)
             add_text(script, out, part == PART_RECORDS ? '\0' : ' ');
         if (part == PART_TERMS)
             buffer_append_byte(out, '\n');
     }
 }
 
-static bool make_piece(struct script *script, const struct inspector *inspector, unsigned parts, struct batch *piece)
+static bool make_piece(struct script *script, const struct inspector *inspector, unsigned parts,
+                       struct batch *piece)
 {
-    static const uint32_t flags[] = {0, 0, 0, 0, 0, BATCH_QUIET, BATCH_QUERY, BATCH_LEARN, BATCH_REFERENCE,
-                                     BATCH_QUIET | BATCH_SETTLE, BATCH_ASKED, BATCH_REPLAY, BATCH_END};
+    static const uint32_t flags[] = {0,
+                                     0,
+                                     0,
+                                     0,
+                                     0,
+                                     BATCH_QUIET,
+                                     BATCH_QUERY,
+                                     BATCH_LEARN,
+                                     BATCH_REFERENCE,
+                                     BATCH_QUIET | BATCH_SETTLE,
+                                     BATCH_ASKED,
+                                     BATCH_REPLAY,
+                                     BATCH_END};
     piece->header = inspector->last;
     if (!(inspector->last.flags & BATCH_MORE)) {
-        piece->header = (struct batch_header){inspector->last.number + 1, .first_record = near(script, inspector->records)};
+        piece->header = (struct batch_header){inspector->last.number + 1,
+                                              .first_record = near(script, inspector->records)};
         piece->header.record_count = below(script, 8);
         piece->header.input = below(script, 2);
         piece->header.flags = flags[take(script) % COUNT_OF(flags)];
     }
-    piece->header.flags = (piece->header.flags & ~(uint32_t)BATCH_MORE) | (take(script) >= 224 ? BATCH_MORE : 0);
+    piece->header.flags =
+        (piece->header.flags & ~(uint32_t)BATCH_MORE) | (take(script) >= 224 ? BATCH_MORE : 0);
     bool is_whole = true;
     batch_free(piece);
     for (enum part part = 0; part < PART_COUNT; part++) {
         struct buffer *frame = &piece->parts[part];
         if (parts & PART_BIT(part))
             fill_part(script, inspector, part, piece);
-        is_whole &= !frame->size ||
-                    frame_is_whole(part == PART_OWN ? inspector->own : &part_tuples[part], frame->bytes, frame->size);
+        is_whole &= !frame->size || frame_is_whole(part == PART_OWN ? inspector->own : &part_tuples[part],
+                                                   frame->bytes, frame->size);
     }
     return is_whole;
 }
@@ -164,7 +189,8 @@ static int discard(struct batch *output, struct error *error)
 
 static void feed(struct script *script, const struct bolt_type *type, struct bolt *bolt, struct error *error)
 {
-    struct inspector inspector = {PART_BIT(type->takes) | type->also_takes, FIELD_COUNT, .own = type->own_input};
+    struct inspector inspector = {PART_BIT(type->takes) | type->also_takes, FIELD_COUNT,
+                                  .own = type->own_input};
     bool is_relayed = type->sharding == SHARDING_IN_A_ROW && bolt->context->shard.index;
     unsigned parts = type->also_takes | PART_BIT(is_relayed ? PART_RELAY : type->takes);
     struct batch input = {0}, output = {.ship = type->stateless ? NULL : discard, .piece_bytes = 64};
@@ -174,7 +200,8 @@ static void feed(struct script *script, const struct bolt_type *type, struct bol
         output.header = input.header;
         bool ends = !batch_has(&input, BATCH_MORE);
         if (type->execute(bolt, &input, &output, error) ||
-            (ends && batch_has(&input, BATCH_QUIET | BATCH_END) && type->flush && type->flush(bolt, &output, error)) ||
+            (ends && batch_has(&input, BATCH_QUIET | BATCH_END) && type->flush &&
+             type->flush(bolt, &output, error)) ||
             discard(&output, error) || (ends && batch_has(&input, BATCH_END)))
             break;
     }
@@ -195,8 +222,8 @@ static void tidy_up(void)
 static void set_up(void)
 {
     struct error error;
-    json_t *columns = json_pack("{s[sss] s[sss] s[]}", "fields", "name", "born", "cpf", "evidence", "name", "born",
-                                "cpf", "missing");
+    json_t *columns = json_pack("{s[sss] s[sss] s[]}", "fields", "name", "born", "cpf", "evidence", "name",
+                                "born", "cpf", "missing");
     if (!schema_from_json(columns, &schema) || backend_open(&backend, NULL, NULL, BACKEND_WRITE, &error) ||
         !(store = backend_connect(&backend, "fuzz", &error)) || atexit(tidy_up))
         __builtin_trap();
@@ -205,7 +232,8 @@ static void set_up(void)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const sets[][2] = {{"warm_up", "4"}, {"block_cap", "2"}, {"candidates", "2"}, {"signature", "false"},
+    static const char *const sets[][2] = {{"warm_up", "4"},          {"block_cap", "2"},
+                                          {"candidates", "2"},       {"signature", "false"},
                                           {"across_inputs", "true"}, {"one_to_one", "true"}};
     if (!store)
         set_up();
@@ -215,8 +243,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         type_count++;
     const struct bolt_type *type = bolt_types[take(&script) % type_count];
     uint32_t choices = take(&script), shards = type->sharding ? 1 + take(&script) % 3 : 1;
-    struct bolt_context context = {.schema = &schema, .threshold = {1 + take(&script) % 10, 10}, .events = true,
-                                   .across_inputs = choices & 16, .one_to_one = (choices & 48) == 48, .store = store};
+    struct bolt_context context = {.schema = &schema,
+                                   .threshold = {1 + take(&script) % 10, 10},
+                                   .events = true,
+                                   .across_inputs = choices & 16,
+                                   .one_to_one = (choices & 48) == 48,
+                                   .store = store};
     context.shard = (struct shard){take(&script) % shards, shards - 1};
     struct error error;
     void *settings = memory_zeroed(1, type->settings_size);

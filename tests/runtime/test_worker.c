@@ -1,4 +1,6 @@
 /* A worker that shares nothing with the test but a description and its wires. */
+#include <zmq.h>
+
 #include "common/tuples/pair.h"
 #include "runtime/worker/transport.h"
 #include "tests/support/process.h"
@@ -43,7 +45,7 @@ TEST(a_worker_runs_a_bolt_from_a_description_and_frames)
                     ", \"wires\": %s}\n",
                     test_keep(json_dumps(its, 0))));
     struct transport *transport = transport_open(ours, &test_error);
-    ck_assert_uint_eq(matches_of(transport, (struct batch_header){.number = 1}), 1);
+    ck_assert_uint_eq(matches_of(transport, (struct batch_header){.number = 1, .record_count = 3}), 1);
     ck_assert_uint_eq(matches_of(transport, (struct batch_header){2, 1, .flags = BATCH_QUERY | BATCH_ASKED}),
                       2);
     ck_assert_uint_eq(matches_of(transport, (struct batch_header){3, 2, .flags = BATCH_END}), 1);
@@ -66,4 +68,39 @@ TEST_EACH(a_bad_description_is_refused, COUNT_OF(mistakes))
     struct outcome outcome = doppel_with_input(mistakes[_i][0], "worker");
     ck_assert_int_eq(outcome.status, 2);
     assert_contains(outcome.err, mistakes[_i][1]);
+}
+
+/* Each is the header of a first batch, and the number of frames that follow it, where one is due. */
+static const struct {
+    struct batch_header header;
+    int frames;
+    const char *message;
+} damages[] = {
+    {{.number = 1, .first_record = 7, .record_count = 1},
+     1,
+     "batch 1 is damaged: its header cannot be right"},
+    {{.number = 1, .record_count = 2}, 1, "batch 1 is damaged: its terms cannot be right"},
+    {{.number = 1, .record_count = 1}, 0, "cut short or damaged"},
+    {{.number = 1, .record_count = 1}, 2, "cut short or damaged"},
+};
+
+TEST_EACH(a_damaged_message_ends_the_worker_with_an_error, COUNT_OF(damages))
+{
+    json_t *its = wires("ipc://in", PART_TERMS, "ipc://out", PART_BLOCKS);
+    struct process worker = doppel_start("worker");
+    process_write(&worker, test_format("{\"type\": \"blocking\", " COLUMNS ", \"wires\": %s}\n",
+                                       test_keep(json_dumps(its, 0))));
+    struct transport *transport = transport_open(NULL, &test_error);
+    void *socket = transport_socket(transport_context(transport), "ipc://in", true, &test_error);
+    int left = damages[_i].frames;
+    assert_ok(
+        transport_send_frame(socket, &damages[_i].header, sizeof(struct batch_header), left, &test_error));
+    while (left--)
+        assert_ok(transport_send_frame(socket, "ana \n", strlen("ana \n"), left, &test_error));
+    struct outcome outcome = process_finish(&worker);
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.err, damages[_i].message);
+    zmq_close(socket);
+    transport_close(transport);
+    json_decref(its);
 }
