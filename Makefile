@@ -111,6 +111,7 @@ flag = $(if $($2),--$1 $($2))
 bench:
 	@scripts/install-packages build bench
 	@+$(SUBMAKE) all $(VENV)/ready
+	@+$(if $(filter cluster,$(or $(PARTS),cluster)),$(SUBMAKE) cluster-programs)
 	@python3 -B bench/run.py --doppel $(DOPPEL) --data $(BUILD)/bench-data --results $(RESULTS) \
 	    --frame-python $(VENV)/bin/python \
 	    $(call flag,parts,PARTS) $(call flag,sizes,SIZES) $(call flag,thresholds,THRESHOLDS) \

@@ -1,6 +1,8 @@
-"""What shards divide, and what they cost: one input with 1, 2 and 4 of them."""
+"""What shards divide, and what they cost: one input with 1, 2 and 4 of them, and under Storm."""
 
 import json
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -45,4 +47,15 @@ def shards(setup: Setup, case: Case, _with_peer: bool) -> Run:
             else:
                 figures["pairs"] = count_lines(folder / "pairs.csv") - 1
             yield str(count), figures
+    return run
+
+
+def cluster(setup: Setup, case: Case, _with_peer: bool) -> Run:
+    """Two shards over ZeroMQ, and then on two of Storm's supervisors."""
+    people, tools = setup.data.unlabelled(case.records), Path(__file__).parents[1] / "tests/cluster"
+
+    def run(_folder: Path) -> Sides:
+        yield from json.loads(subprocess.check_output([
+            "env", f"DOPPEL={setup.doppel}", tools / "isolate", sys.executable, "-B", tools / "race.py",
+            case.setting, "2", people])).items()
     return run

@@ -154,6 +154,15 @@ def crowds(summary: Summary) -> Rows:
                    **{title: number(load.figures[name]) for name, title in titles.items()}}
 
 
+def cluster_races(summary: Summary) -> Rows:
+    for label, (zeromq, storm) in with_sides(summary, "ZeroMQ", "Storm"):
+        yield label | {"ZeroMQ, s": number(zeromq.figures["wall"]), "Storm, s": number(storm.figures["wall"]),
+                       "ZeroMQ, CPU s": number(zeromq.figures["cpu"]),
+                       "Storm, CPU s": number(storm.figures["cpu"]),
+                       "Storm's throughput over ZeroMQ's":
+                           number(zeromq.figures["wall"] / storm.figures["wall"])}
+
+
 def circumstances(results: list[Result]) -> Rows:
     for machine in dict.fromkeys(result.machine for result in results):
         commits = dict.fromkeys(result.commit for result in results if result.machine == machine)
@@ -169,7 +178,8 @@ def render(results: list[Result]) -> dict[str, str]:
     """The tables that have rows, by name."""
     summary = summarise(results)
     layouts = {"join": races, "qgrams": races, "dedup": races, "resume": resumes, "stall": stalls,
-               "small": small_files, "soak": soaks, "frame": frames, "shards": shard_costs, "serve": servings}
+               "small": small_files, "soak": soaks, "frame": frames, "shards": shard_costs, "serve": servings,
+               "cluster": cluster_races}
     tables = {"machine": list(circumstances(results)),
               **{part: list(layout(cases_of(summary, part))) for part, layout in layouts.items()},
               "stages": list(shard_stages(cases_of(summary, "shards"))),

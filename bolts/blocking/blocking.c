@@ -206,6 +206,7 @@ static int open_blocking(struct bolt *bolt, struct error *error)
     blocking->bounded.cap = (uint32_t)shard_part_of(
         blocking->shard, ((const struct settings *)bolt->settings)->block_cap, TERM_HEAD + 1);
     tag_table_reserve(&blocking->bounded.blocks, 1);
+    array_reserve(&blocking->terms, 1); /* the first record may have none */
     return 0;
 }
 

@@ -124,7 +124,8 @@ class TestASubmittedSample:
             return {found["id"]: found["cluster_id"] for found in map(json.loads, lines)}
 
         assert "rec-206-org" in matches()
-        succeed(doppel("decide", "-", *state, text="id_a,id_b,decision\nrec-206-org,rec-206-dup-0,different\n"))
+        answers = "id_a,id_b,decision\nrec-206-org,rec-206-dup-0,different\n"
+        succeed(doppel("decide", "-", *state, text=answers))
         after = clusters(report(redis_url, "people", tmp_path))
         assert after["rec-206-org"] != after["rec-206-dup-0"]
         succeed(doppel("forget", "rec-206-org", *state))
@@ -175,7 +176,8 @@ def test_from_kafka_to_kafka_with_workers_and_the_broker_killed(cluster: Cluster
 def test_a_worker_of_another_version_is_refused(cluster: Cluster, redis_url: str, tmp_path: Path) -> None:
     version = succeed(doppel("--version")).split()[1]
     other = "9" * len(version)
-    (tmp_path / "other").write_bytes(DOPPEL.read_bytes().replace(f"{version}+".encode(), f"{other}+".encode()))
+    altered = DOPPEL.read_bytes().replace(f"{version}+".encode(), f"{other}+".encode())
+    (tmp_path / "other").write_bytes(altered)
     (tmp_path / "mixed").write_text(
         f'#!/bin/sh\ncase "$*" in *--head) exec doppel "$@" ;; *) exec {tmp_path}/other "$@" ;; esac\n')
     for program in ("other", "mixed"):
@@ -215,7 +217,8 @@ def test_the_deaths_of_a_bolt_and_of_the_heads_machine_change_no_result(cluster:
     await_row(1201)
     head.crash()
     await_row(2000)
-    hosts = {process.get("host") for process in await_status(redis_url, "frail", status="active")["processes"]}
+    found = await_status(redis_url, "frail", status="active")
+    hosts = {process.get("host") for process in found["processes"]}
     assert hosts - {None} == set(MACHINES) - {head.name}
     end(cluster, redis_url, "frail")
     expected, result = run_here(source, tmp_path, *LIVE, *WARM_UP), report(redis_url, "frail", tmp_path)
