@@ -14,12 +14,11 @@ MACHINES = ("alpha", "beta")
 # Storm's own defaults take a minute to notice that a machine has gone.
 QUICK = {
     "nimbus.monitor.freq.secs": 1,
-    "nimbus.task.timeout.secs": 10,
+    "nimbus.task.timeout.secs": 20,
     "nimbus.supervisor.timeout.secs": 10,
     "storm.nimbus.retry.interval.millis": 500,
     "supervisor.monitor.frequency.secs": 1,
     "supervisor.heartbeat.frequency.secs": 1,
-    "supervisor.worker.timeout.secs": 20,
     "supervisor.worker.shutdown.sleep.secs": 1,
     "task.heartbeat.frequency.secs": 1,
     "task.refresh.poll.secs": 1,

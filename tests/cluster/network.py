@@ -83,7 +83,7 @@ class Daemon:
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 self.host.command(self._command), cwd=self.host.folder, stdin=subprocess.DEVNULL,
-                stdout=log, stderr=log, env={**os.environ, **self._environment})
+                stdout=log, stderr=log, start_new_session=True, env={**os.environ, **self._environment})
 
     def kill(self) -> None:
         self.process.kill()

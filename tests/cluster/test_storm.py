@@ -65,10 +65,9 @@ def kill_worker_of(cluster: Cluster, title: str) -> None:
     os.kill(int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[1]), signal.SIGKILL)
 
 
-def end(cluster: Cluster, redis_url: str, *names: str) -> None:
+def end(cluster: Cluster, redis_url: str, name: str) -> None:
     """Once drained, a topology must take itself off the cluster."""
-    for name in names:
-        succeed(doppel("kill", name, "--redis", redis_url))
+    succeed(doppel("kill", name, "--redis", redis_url))
     wait_for("the workers to go", cluster.is_idle)
 
 
@@ -137,39 +136,45 @@ class TestASubmittedSample:
         assert status(redis_url, "people")["restarts"] == 0
 
 
-def test_from_kafka_to_kafka_with_workers_and_the_broker_killed(cluster: Cluster, broker: Broker,
-                                                                redis_url: str, tmp_path: Path) -> None:
-    source, lines, columns = write_rows(tmp_path)
-    # The deduplicator's results depend on the order of the rows, which only one partition keeps.
-    topics = {"exact": 3, "fuzzy": 1}
-    for name, flags in (("exact", ("jaccard", "--events-topic", "exact-out")),
-                        ("fuzzy", ("dedup", "--clusters-topic", "fuzzy-out", *WARM_UP))):
-        broker.make_topic(name, topics[name])
-        broker.produce(name, lines[:500])
-        succeed(cluster.submit(*flags, *LIVE, *columns, "--redis", redis_url, "--name", name,
-                               "--kafka", broker.address, "--topic", name))
-
-    def feed(name: str, start: int, stop: int) -> None:
+def stream_through_faults(cluster: Cluster, broker: Broker, redis_url: str, name: str, lines: list[str],
+                          *flags: str) -> None:
+    """Sends the lines through the topic `name`, and kills a worker and then the broker on the way."""
+    def feed(start: int, stop: int) -> None:
         """Returns as the first of those rows are committed, with more under way."""
         broker.produce(name, lines[start:stop])
-        wait_for(f"{name} to pass row {start}", lambda: stored_records(redis_url, name) > start, pause=0.005)
+        wait_for(f"row {start}", lambda: stored_records(redis_url, name) > start, pause=0.005)
 
-    for name in topics:
-        feed(name, 500, 1100)
-        kill_worker_of(cluster, f"pairs/2 [{name}]")
-    for name in topics:
-        feed(name, 1100, 1700)
+    broker.produce(name, lines[:500])
+    succeed(cluster.submit(*flags, *LIVE, "--redis", redis_url, "--name", name, "--kafka", broker.address,
+                           "--topic", name))
+    feed(500, 1100)
+    kill_worker_of(cluster, f"pairs/2 [{name}]")
+    feed(1100, 1700)
     broker.kill()
     broker.restart()
-    for name in topics:
-        feed(name, 1700, 2000)
-        wait_for(f"all of {name}", lambda: stored_records(redis_url, name) == 2000)
-    end(cluster, redis_url, *topics)
+    feed(1700, 2000)
+    wait_for("the last row", lambda: stored_records(redis_url, name) == 2000)
+    end(cluster, redis_url, name)
 
-    succeed(doppel("join", source, "--threshold", "0.5", "--out", tmp_path / "join"))
-    exact = sorted(sorted([row["id_a"], row["id_b"]]) for row in table(tmp_path / "join/pairs.csv"))
+
+def test_from_kafka_to_kafka_each_exact_pair_comes_once(cluster: Cluster, broker: Broker, redis_url: str,
+                                                        tmp_path: Path) -> None:
+    source, lines, columns = write_rows(tmp_path)
+    broker.make_topic("exact", partitions=3)
+    stream_through_faults(cluster, broker, redis_url, "exact", lines, "jaccard", *columns,
+                          "--events-topic", "exact-out")
+    succeed(doppel("join", source, "--threshold", "0.5", "--out", tmp_path))
+    exact = sorted(sorted([row["id_a"], row["id_b"]]) for row in table(tmp_path / "pairs.csv"))
     found = sorted(sorted([event["id_a"], event["id_b"]]) for event in events(broker, "exact-out"))
     assert found == exact and len(exact) > 400
+
+
+def test_from_kafka_to_kafka_the_clusters_are_an_undisturbed_runs(cluster: Cluster, broker: Broker,
+                                                                  redis_url: str, tmp_path: Path) -> None:
+    source, lines, columns = write_rows(tmp_path)
+    broker.make_topic("fuzzy")  # its results depend on the order of the rows, which only one partition keeps
+    stream_through_faults(cluster, broker, redis_url, "fuzzy", lines, "dedup", *columns, *WARM_UP,
+                          "--clusters-topic", "fuzzy-out")
     assert compacted(broker, "fuzzy-out") == clusters(run_here(source, tmp_path, *LIVE, *WARM_UP))
 
 
