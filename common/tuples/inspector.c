@@ -6,6 +6,10 @@
 #include "common/tuples/record.h"
 #include "common/tuples/relay.h"
 
+/* Bolts keep a count for each. A state that got a new input every minute would need 30 years to have so many.
+ */
+#define MOST_INPUTS (1u << 24)
+
 /* These come whole, with a batch's first piece. */
 #define SPOUT_PARTS                                                                                          \
     (PART_BIT(PART_RECORDS) | PART_BIT(PART_DELETIONS) | PART_BIT(PART_TERMS) | PART_BIT(PART_DECISIONS) |   \
@@ -51,7 +55,7 @@ static bool header_fits(const struct inspector *inspector, const struct batch *p
     unsigned filled = filled_parts(piece);
     if (is_within_batch(inspector))
         return batch_headers_agree(*header, inspector->last) && !(filled & SPOUT_PARTS);
-    if (header->committed >= header->number ||
+    if (header->committed >= header->number || header->input >= MOST_INPUTS ||
         (inspector->last.number && header->number != inspector->last.number + 1) ||
         header->first_record > inspector->records ||
         header->record_count > RECORD_MOST_NUMBER - inspector->records)

@@ -35,6 +35,7 @@ static const struct {
     {{NEXT}, PART_DECISIONS, BYTES(struct decision, 1, 2, .answer = ANSWER_COUNT), "decisions"},
     {{NEXT}, PART_BLOCKS, TEXT("\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"), "blocks"},
     {{NEXT, .flags = BATCH_REPLAY}, PART_WRITES, TEXT(""), "header"},
+    {{NEXT, .input = INT32_MAX}, PART_WRITES, TEXT(""), "header"},
     {{.number = 3, .first_record = 3}, PART_WRITES, TEXT(""), "header"},
     {{.number = 2, .first_record = 2, .record_count = 1}, PART_WRITES, TEXT(""), "header"},
     {{.number = 2, .first_record = 3, .record_count = UINT32_MAX}, PART_WRITES, TEXT(""), "header"},
