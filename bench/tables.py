@@ -127,7 +127,7 @@ def shard_costs(summary: Summary) -> Rows:
             largest = f"{number(figures['shard'])} ({figures['shard'] / alone['shard']:.2f})"
             yield {"Topology": case.setting, "Records": f"{case.records:,}", "Shards": shards,
                    "Result": quality, "Largest shard, MB": largest,
-                   "Unsharded, MB": number(figures["unsharded"]), "Wall, s": number(figures["wall"]),
+                   "Unsharded, MB": number(figures["unsharded"]),
                    "CPU for each record, µs": number(1e6 * figures["cpu"] / case.records),
                    "Bytes shipped for each": number(figures["bytes"] / case.records), "Runs": str(side.runs)}
 

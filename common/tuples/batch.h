@@ -1,6 +1,7 @@
 /* A batch: the unit of work, of transport and of commit.
  *
- * The spout numbers the batches. Every bolt sees every number, in order, even when it has nothing to do.
+ * The spout numbers the batches. Every bolt sees every number, in order, even when it has nothing to do;
+ * only a look-up may pass it by.
  * A batch's content is in parts, one for each kind of tuple. A few records can give very many pairs, so a
  * bolt may ship its output in several pieces of bounded size; the next bolt executes once for each piece.
  * The spout's own parts come whole, with the first piece. */

@@ -56,7 +56,9 @@ static bool header_fits(const struct inspector *inspector, const struct batch *p
     if (is_within_batch(inspector))
         return batch_headers_agree(*header, inspector->last) && !(filled & SPOUT_PARTS);
     if (header->committed >= header->number || header->input >= MOST_INPUTS ||
-        (inspector->last.number && header->number != inspector->last.number + 1) ||
+        header->number <= inspector->last.number ||
+        (inspector->last.number && !inspector->misses_look_ups &&
+         header->number != inspector->last.number + 1) ||
         header->first_record > inspector->records ||
         header->record_count > RECORD_MOST_NUMBER - inspector->records)
         return false;

@@ -16,7 +16,8 @@ struct inspector {
     const struct tuple_type *own; /* of PART_OWN, or NULL */
     uint32_t stored_records;      /* as in struct bolt_context */
     bool skips_covered,
-        has_snapshot; /* it does not execute a BATCH_COVERED; it has loaded what that stands for */
+        has_snapshot;     /* it does not execute a BATCH_COVERED; it has loaded what that stands for */
+    bool misses_look_ups; /* so the numbers of its batches may have gaps */
 
     struct batch_header last;
     uint32_t records;    /* how many came before the batch in hand */

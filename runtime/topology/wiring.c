@@ -27,21 +27,31 @@ static bool emits_stream(const struct topology *topology, const struct instance 
     return !is_in_a_row(topology, instance) || shard_is_last(instance->shard);
 }
 
-static void wire_instance(struct wiring *wiring, const struct topology *topology, size_t to,
-                          const size_t *first_instance)
+/* The node from which one that sees look-ups gets them. */
+static size_t source_of_look_ups(const struct topology *topology, size_t node)
+{
+    size_t source = topology->nodes[node].upstream;
+    while (topology->nodes[node].type->traits & BOLT_SCORES && topology->nodes[source].type->stateless)
+        source = topology->nodes[source].upstream;
+    return source;
+}
+
+static bool sees_look_ups(const struct topology *topology, size_t node)
+{
+    size_t on_the_way = topology_result_node(topology);
+    while (on_the_way != NO_NODE && on_the_way > node)
+        on_the_way = source_of_look_ups(topology, on_the_way);
+    return on_the_way == node;
+}
+
+static void wire_stream(struct wiring *wiring, const struct topology *topology, size_t from_node, size_t to,
+                        enum wire_traffic traffic, const size_t *first_instance)
 {
     const struct instance *receiver = &wiring->instances.items[to];
     const struct node *node = &topology->nodes[receiver->node];
-    unsigned side_parts = node->type->also_takes & ~PART_BIT(node->type->takes);
-    if (side_parts)
-        array_push(&wiring->wires, {0, to, side_parts, WIRE_SIDE, .share_count = 1});
-    if (is_in_a_row(topology, receiver) && receiver->shard.index) {
-        array_push(&wiring->wires, {to - 1, to, PART_BIT(PART_RELAY), WIRE_STREAM, .share_count = 1});
-        return;
-    }
     bool is_side_by_side = receiver->shard.others && !is_in_a_row(topology, receiver);
     uint32_t share = (uint32_t)(to - first_instance[receiver->node]) % node->parallelism;
-    for (size_t from = first_instance[node->upstream]; from < first_instance[node->upstream + 1]; from++) {
+    for (size_t from = first_instance[from_node]; from < first_instance[from_node + 1]; from++) {
         const struct instance *sender = &wiring->instances.items[from];
         bool is_one_of_several = sender->shard.others && !is_in_a_row(topology, sender);
         if (!emits_stream(topology, sender) ||
@@ -49,8 +59,32 @@ static void wire_instance(struct wiring *wiring, const struct topology *topology
             continue;
         array_push(&wiring->wires, {from, to, PART_BIT(node->type->takes),
                                     is_one_of_several && !is_side_by_side ? WIRE_MERGE : WIRE_STREAM, share,
-                                    node->parallelism, node->grouping});
+                                    node->parallelism, node->grouping, traffic});
     }
+}
+
+static void wire_instance(struct wiring *wiring, const struct topology *topology, size_t to,
+                          const size_t *first_instance)
+{
+    const struct instance *receiver = &wiring->instances.items[to];
+    const struct node *node = &topology->nodes[receiver->node];
+    unsigned side_parts = node->type->also_takes & ~PART_BIT(node->type->takes);
+    enum wire_traffic traffic = sees_look_ups(topology, receiver->node) ? TRAFFIC_ALL : TRAFFIC_NO_LOOK_UPS;
+    if (side_parts)
+        array_push(&wiring->wires,
+                   {0, to, side_parts, WIRE_SIDE, .share_count = 1,
+                    .traffic = side_parts & PART_BIT(PART_RECORDS) ? traffic : TRAFFIC_NO_LOOK_UPS});
+    if (is_in_a_row(topology, receiver) && receiver->shard.index) {
+        array_push(&wiring->wires,
+                   {to - 1, to, PART_BIT(PART_RELAY), WIRE_STREAM, .share_count = 1, .traffic = traffic});
+        return;
+    }
+    size_t source = source_of_look_ups(topology, receiver->node);
+    if (traffic == TRAFFIC_ALL && source != node->upstream) {
+        wire_stream(wiring, topology, source, to, TRAFFIC_LOOK_UPS, first_instance);
+        traffic = TRAFFIC_NO_LOOK_UPS;
+    }
+    wire_stream(wiring, topology, node->upstream, to, traffic, first_instance);
 }
 
 static unsigned parts_to_commit(const struct topology *topology, const struct instance *instance)
@@ -75,7 +109,9 @@ void wiring_plan(struct wiring *wiring, const struct topology *topology)
     for (size_t from = 0; from < committer; from++) {
         unsigned parts = parts_to_commit(topology, &wiring->instances.items[from]);
         if (parts)
-            array_push(&wiring->wires, {from, committer, parts, WIRE_COMMIT, .share_count = 1});
+            array_push(&wiring->wires,
+                       {from, committer, parts, WIRE_COMMIT, .share_count = 1,
+                        .traffic = parts & PART_BIT(PART_MATCHES) ? TRAFFIC_ALL : TRAFFIC_NO_LOOK_UPS});
     }
 }
 
@@ -85,11 +121,12 @@ void wiring_free(struct wiring *wiring)
     array_free(&wiring->wires);
 }
 
-unsigned wiring_parts_from(const struct wiring *wiring, size_t instance)
+unsigned wiring_parts_from(const struct wiring *wiring, size_t instance, bool is_look_up)
 {
     unsigned parts = 0;
     for (size_t i = 0; i < wiring->wires.count; i++)
-        if (wiring->wires.items[i].from == instance)
+        if (wiring->wires.items[i].from == instance &&
+            wire_carries_batch(&wiring->wires.items[i], is_look_up))
             parts |= wiring->wires.items[i].parts;
     return parts;
 }
@@ -108,10 +145,11 @@ json_t *wiring_to_json(const struct wiring *wiring, size_t instance, const char 
     for (size_t i = 0; i < wiring->wires.count; i++) {
         const struct wire *wire = &wiring->wires.items[i];
         if (wire->from == instance || wire->to == instance)
-            json_array_append_new(
-                ends, json_pack("{so sb si si si si si}", "endpoint", wiring_endpoint(folder, i), "sends",
-                                wire->from == instance, "parts", wire->parts, "role", wire->role, "share",
-                                wire->share, "share_count", wire->share_count, "grouping", wire->grouping));
+            json_array_append_new(ends, json_pack("{so sb si si si si si si}", "endpoint",
+                                                  wiring_endpoint(folder, i), "sends", wire->from == instance,
+                                                  "parts", wire->parts, "role", wire->role, "share",
+                                                  wire->share, "share_count", wire->share_count, "grouping",
+                                                  wire->grouping, "traffic", wire->traffic));
     }
     return ends;
 }

@@ -1,7 +1,10 @@
 /* A topology as processes and the wires between them.
  *
  * A wire carries only the parts that its receiver takes. The spout's own parts go straight to the bolts
- * that want them, and writes go straight to the committer, so no process copies what it does not read. */
+ * that want them, and writes go straight to the committer, so no process copies what it does not read.
+ *
+ * A look-up is small, and its time goes to waking processes. So it travels only on the wires that lead to its
+ * answer. Before a score it also goes round the filters, which at a look-up's threshold drop nothing. */
 #pragma once
 
 #include "runtime/topology/topology.h"
@@ -25,6 +28,11 @@ struct wire {
     } role;
     uint32_t share, share_count;
     enum grouping grouping;
+    enum wire_traffic {
+        TRAFFIC_ALL,
+        TRAFFIC_NO_LOOK_UPS,
+        TRAFFIC_LOOK_UPS
+    } traffic;
 };
 
 struct wiring {
@@ -35,8 +43,13 @@ struct wiring {
 void wiring_plan(struct wiring *wiring, const struct topology *topology);
 void wiring_free(struct wiring *wiring);
 
-/* The parts that any receiver takes from this instance. */
-unsigned wiring_parts_from(const struct wiring *wiring, size_t instance);
+/* The parts that any receiver takes from this instance, of a look-up or of any other batch. */
+unsigned wiring_parts_from(const struct wiring *wiring, size_t instance, bool is_look_up);
+
+static inline bool wire_carries_batch(const struct wire *wire, bool is_look_up)
+{
+    return wire->traffic != (is_look_up ? TRAFFIC_NO_LOOK_UPS : TRAFFIC_LOOK_UPS);
+}
 
 /* This instance's ends of its wires, for transport_open. The sockets are in `folder`, or within the process
  * if that is NULL. */

@@ -29,6 +29,7 @@ static const struct option members[] = {
     {"across_inputs", OPTION_BOOL, AT(across_inputs), "false"},
     {"one_to_one", OPTION_BOOL, AT(one_to_one), "false"},
     {"verifies", OPTION_BOOL, AT(verifies), "false"},
+    {"verifies_look_ups", OPTION_BOOL, AT(verifies_look_ups), "false"},
     {0},
 };
 
@@ -58,8 +59,10 @@ json_t *description_write(const struct topology *topology, const struct wiring *
         .moves = kafka_sink_keeps_clusters(config_kafka(config)),
         .across_inputs = truth_is_across_inputs(state->topology),
         .one_to_one = topology_json_has_switch(state->topology, "one_to_one"),
-        .verifies =
-            node->type->emits == PART_PAIRS && wiring_parts_from(wiring, instance) & PART_BIT(PART_MATCHES),
+        .verifies = node->type->emits == PART_PAIRS &&
+                    wiring_parts_from(wiring, instance, false) & PART_BIT(PART_MATCHES),
+        .verifies_look_ups = node->type->emits == PART_PAIRS &&
+                             wiring_parts_from(wiring, instance, true) & PART_BIT(PART_MATCHES),
     };
     json_t *json = options_to_json(members, &description);
     json_object_set_new(json, "settings", options_to_json(node->type->options, node->settings));

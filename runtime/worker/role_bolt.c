@@ -26,8 +26,8 @@ static int send_output(struct host *host, struct error *error)
 {
     struct batch *output = &host->output;
     struct meter *meter = host->meter;
-    for (const struct pair *pair = NULL;
-         host->node.verifies && (pair = pair_next(&output->parts[PART_PAIRS], pair));)
+    bool verifies = host->node.verifies || (host->node.verifies_look_ups && batch_has(output, BATCH_QUERY));
+    for (const struct pair *pair = NULL; verifies && (pair = pair_next(&output->parts[PART_PAIRS], pair));)
         pair_verify(pair, host->context.threshold, &output->parts[PART_MATCHES]);
     meter->tuples_out += tracer_count_tuples(output, host->node.type->emits, bolt_output(host->node.type));
     meter->true_pairs_out +=
@@ -137,7 +137,8 @@ static int host_bolt(struct host *host, struct error *error)
                                   type->own_input,
                                   .stored_records = host->context.stored_records,
                                   .skips_covered = type->snapshot,
-                                  .has_snapshot = host->node.snapshot && host->node.seal};
+                                  .has_snapshot = host->node.snapshot && host->node.seal,
+                                  .misses_look_ups = !transport_brings_look_ups(host->transport)};
     do {
         if (transport_receive_piece(host->transport, type->own_input, &host->input, error) ||
             inspector_check(&inspector, &host->input, error) ||

@@ -265,7 +265,7 @@ int role_spout(const struct child *child, struct error *error)
         .input_count = run->inputs.count,
         .expires = run->inputs.count || run->companion,
         .row_numbers_collide = run->inputs.count > 1 || config_keeps_state(config),
-        .parts = wiring_parts_from(&run->wiring, child->instance),
+        .parts = wiring_parts_from(&run->wiring, child->instance, false),
         .batch_records = config->batch_size,
         .batch_bytes = transport_piece_bytes(config->queue_bytes),
         .covered_records = run->snapshots.records,

@@ -15,13 +15,14 @@ struct port {
     struct wire wire;
     void *socket;
     struct batch gathered; /* where whole batches are received: this sender's part of the next, so far */
+    bool is_gathered;      /* and that is all of it */
 };
 
 struct transport {
     void *context;
     ARRAY(struct port) in, out;
     ARRAY(zmq_pollitem_t) awaited;
-    bool is_within_batch, merges_shards;
+    bool is_within_batch, is_within_look_up, merges_shards;
     struct buffer share;
     uint64_t bytes_sent;
 };
@@ -65,9 +66,10 @@ static int open_port(struct transport *transport, json_t *end, struct error *err
     const char *endpoint;
     int sends = 0;
     json_error_t problem;
-    if (json_unpack_ex(end, &problem, JSON_STRICT, "{ss s?b si s?i s?i s?i s?i}", "endpoint", &endpoint,
+    if (json_unpack_ex(end, &problem, JSON_STRICT, "{ss s?b si s?i s?i s?i s?i s?i}", "endpoint", &endpoint,
                        "sends", &sends, "parts", &wire.parts, "role", &wire.role, "share", &wire.share,
-                       "share_count", &wire.share_count, "grouping", &wire.grouping))
+                       "share_count", &wire.share_count, "grouping", &wire.grouping, "traffic",
+                       &wire.traffic))
         return error_set(error, STATUS_USAGE, "a wire in the worker's description: %s", problem.text);
     void *socket = transport_socket(transport->context, endpoint, sends, error);
     if (!socket)
@@ -176,7 +178,8 @@ int transport_send(struct transport *transport, const struct batch *piece, struc
 {
     for (size_t i = 0; i < transport->out.count; i++) {
         const struct port *port = &transport->out.items[i];
-        if (is_worth_sending(&port->wire, piece) && send_on(transport, port, piece, error))
+        if (wire_carries_batch(&port->wire, batch_has(piece, BATCH_QUERY)) &&
+            is_worth_sending(&port->wire, piece) && send_on(transport, port, piece, error))
             return -1;
     }
     return 0;
@@ -246,6 +249,14 @@ static int receive_on(const struct port *port, const struct tuple_type *own, str
     return has_more ? refuse_message(error) : 0;
 }
 
+bool transport_brings_look_ups(const struct transport *transport)
+{
+    bool brings = false;
+    for (size_t i = 0; i < transport->in.count; i++)
+        brings |= wire_carries_batch(&transport->in.items[i].wire, true);
+    return brings;
+}
+
 int transport_receive_piece(struct transport *transport, const struct tuple_type *own, struct batch *piece,
                             struct error *error)
 {
@@ -255,15 +266,26 @@ int transport_receive_piece(struct transport *transport, const struct tuple_type
         return transport_receive_batch(transport, piece, error);
     batch_clear(piece);
     size_t received = 0, shares = 0;
-    for (size_t i = 0; i < transport->in.count; i++) {
-        const struct port *port = &transport->in.items[i];
-        if (port->wire.role == WIRE_SIDE && transport->is_within_batch)
+    bool is_look_up = transport->is_within_look_up;
+    /* The wires that carry every batch come first, and tell which of the others have this one. */
+    for (size_t turn = 0; turn < 2 * transport->in.count; turn++) {
+        const struct port *port = &transport->in.items[turn % transport->in.count];
+        if ((port->wire.traffic == TRAFFIC_ALL) != (turn < transport->in.count) ||
+            !wire_carries_batch(&port->wire, is_look_up) ||
+            (port->wire.role == WIRE_SIDE && transport->is_within_batch))
             continue;
+        uint32_t more =
+            received ? piece->header.flags & BATCH_MORE : 0; /* which the spout's side never says */
         if (receive_on(port, own, piece, received++, error))
             return -1;
+        piece->header.flags |= more;
+        is_look_up = batch_has(piece, BATCH_QUERY);
         shares += port->wire.role == WIRE_STREAM;
     }
+    if (!received)
+        return error_set(error, STATUS_USAGE, "the worker's description has no wire for this batch");
     transport->is_within_batch = batch_has(piece, BATCH_MORE);
+    transport->is_within_look_up = transport->is_within_batch && is_look_up;
     if (shares > 1) {
         pairs_sort(&piece->parts[PART_PAIRS]);
         matches_sort(&piece->parts[PART_MATCHES]);
@@ -271,52 +293,63 @@ int transport_receive_piece(struct transport *transport, const struct tuple_type
     return 0;
 }
 
+/* Whether all the wires that carry the next batch have given all of it. The others may have a later one. */
+static bool is_next_gathered(const struct transport *transport, bool *is_look_up)
+{
+    const struct port *ports = transport->in.items, *end = ports + transport->in.count;
+    *is_look_up = false;
+    for (const struct port *port = ports; port < end; port++)
+        *is_look_up |=
+            port->wire.traffic == TRAFFIC_ALL && port->is_gathered && batch_has(&port->gathered, BATCH_QUERY);
+    for (const struct port *port = ports; port < end; port++)
+        if (!port->is_gathered && wire_carries_batch(&port->wire, *is_look_up))
+            return false;
+    return true;
+}
+
 /* Reads from whichever sender is ready. Reading them in turn could deadlock, since one may be blocked behind
  * a bolt that is waiting for room on another wire. */
 static int gather(struct transport *transport, struct error *error)
 {
     transport->awaited.count = 0;
+    for (const struct port *port = transport->in.items; port < transport->in.items + transport->in.count;
+         port++)
+        array_push(&transport->awaited,
+                   {.socket = port->socket, .events = port->is_gathered ? 0 : ZMQ_POLLIN});
+    if (zmq_poll(transport->awaited.items, (int)transport->in.count, -1) < 0)
+        return errno == EINTR ? 0 : fail("wait", error);
     for (size_t i = 0; i < transport->in.count; i++) {
-        batch_clear(&transport->in.items[i].gathered);
-        array_push(&transport->awaited, {.socket = transport->in.items[i].socket, .events = ZMQ_POLLIN});
-    }
-    zmq_pollitem_t *awaited = transport->awaited.items;
-    for (size_t left = transport->in.count; left;) {
-        if (zmq_poll(awaited, (int)transport->in.count, -1) < 0) {
-            if (errno == EINTR)
-                continue;
-            return fail("wait", error);
-        }
-        for (size_t i = 0; i < transport->in.count; i++) {
-            struct port *port = &transport->in.items[i];
-            if (!(awaited[i].revents & ZMQ_POLLIN))
-                continue;
-            if (receive_on(port, NULL, &port->gathered, batch_has(&port->gathered, BATCH_MORE), error))
-                return -1;
-            if (!batch_has(&port->gathered, BATCH_MORE)) {
-                awaited[i].events = 0;
-                left--;
-            }
-        }
+        struct port *port = &transport->in.items[i];
+        if (!(transport->awaited.items[i].revents & ZMQ_POLLIN))
+            continue;
+        if (receive_on(port, NULL, &port->gathered, batch_has(&port->gathered, BATCH_MORE), error))
+            return -1;
+        port->is_gathered = !batch_has(&port->gathered, BATCH_MORE);
     }
     return 0;
 }
 
 int transport_receive_batch(struct transport *transport, struct batch *batch, struct error *error)
 {
-    if (gather(transport, error))
-        return -1;
+    bool is_look_up;
+    while (!is_next_gathered(transport, &is_look_up))
+        if (gather(transport, error))
+            return -1;
     batch_clear(batch);
-    size_t shares = 0;
-    for (size_t i = 0; i < transport->in.count; i++) {
-        const struct batch *gathered = &transport->in.items[i].gathered;
-        if (!i)
+    size_t received = 0, shares = 0;
+    for (struct port *port = transport->in.items; port < transport->in.items + transport->in.count; port++) {
+        struct batch *gathered = &port->gathered;
+        if (!wire_carries_batch(&port->wire, is_look_up))
+            continue;
+        if (!received++)
             batch->header = gathered->header;
         if (check_in_step(batch->header, gathered->header, error))
             return -1;
         for (enum part part = 0; part < PART_COUNT; part++)
             buffer_append(&batch->parts[part], gathered->parts[part].bytes, gathered->parts[part].size);
         shares += gathered->parts[PART_MATCHES].size > 0;
+        batch_clear(gathered);
+        port->is_gathered = false;
     }
     if (shares > 1)
         matches_sort(&batch->parts[PART_MATCHES]);

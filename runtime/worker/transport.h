@@ -24,6 +24,8 @@ int transport_send(struct transport *transport, const struct batch *piece, struc
 /* The size of the parts that have been sent since the last call. */
 uint64_t transport_take_bytes_sent(struct transport *transport);
 
+bool transport_brings_look_ups(const struct transport *transport);
+
 /* For a bolt: waits for the next piece from each instance upstream and merges them, in order. The first
  * piece of a batch also gets the spout's parts. `own` is the type of its PART_OWN, if it takes that.
  * Where the streams of several shards meet, the piece is the whole batch. */
