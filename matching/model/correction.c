@@ -5,6 +5,17 @@
 static const char *const pair_feature_names[] = {"always", "per_10_bits"};
 static const char *const fact_feature_names[] = {"per_10_bits", "equal", "missing"};
 
+/* The lead weighs nothing against a stranger, so this is all that the answers can learn of it. */
+static float side_of(enum level level)
+{
+    if (level == LEVEL_EQUAL || level == LEVEL_BEST_BY_FAR || level == LEVEL_BEST)
+        return 1;
+    return level == LEVEL_DIFFERENT || level == LEVEL_UNHEARD_OF || level == LEVEL_BEST_FOR_ONE ||
+                   level == LEVEL_OUTDONE
+               ? -1
+               : 0;
+}
+
 void correction_describe(const struct agreement *agreements, const int *bits, uint32_t fact_count, int total,
                          float *features)
 {
@@ -14,8 +25,7 @@ void correction_describe(const struct agreement *agreements, const int *bits, ui
         float *own = features + correction_size(fact);
         enum level level = agreements[fact].level;
         own[FEATURE_BITS] = (float)bits[fact] / (10 * BIT);
-        own[FEATURE_EQUAL] =
-            (float)((level == LEVEL_EQUAL) - (level == LEVEL_DIFFERENT || level == LEVEL_UNHEARD_OF));
+        own[FEATURE_EQUAL] = side_of(level);
         own[FEATURE_MISSING] = (float)(level == LEVEL_MISSING);
     }
 }

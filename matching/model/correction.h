@@ -17,7 +17,7 @@ enum pair_feature {
 
 enum fact_feature {
     FEATURE_BITS,    /* its weight against a stranger, in tens of bits */
-    FEATURE_EQUAL,   /* 1 if the values are equal, -1 if they are different, and 0 in between */
+    FEATURE_EQUAL,   /* 1 if the values are equal or the pair leads, -1 for the opposite, and 0 between */
     FEATURE_MISSING, /* 1 if either is missing */
     FACT_FEATURE_COUNT,
 };
