@@ -15,6 +15,7 @@ MACHINES = ("alpha", "beta")
 QUICK = {
     "nimbus.monitor.freq.secs": 1,
     "nimbus.task.timeout.secs": 20,
+    "nimbus.task.launch.secs": 60,  # a new task counts as alive so long; a busy machine needs over 40
     "nimbus.supervisor.timeout.secs": 10,
     "storm.nimbus.retry.interval.millis": 500,
     "supervisor.monitor.frequency.secs": 1,
