@@ -75,11 +75,9 @@ static const char *const changes_of_count[][2] = {{"1", "3"}, {"3", "1"}, {"2", 
 /* Each term's count, summed over the shards' fields. */
 static const char *frequencies_of(const char *name)
 {
-    return process_output(
-        WORDS("sh", "-c",
-              "redis-cli -s redis.sock HGETALL $0:frequencies | paste - - | "
-              "awk '{ sum[$1] += $NF } END { for (term in sum) print term, sum[term] }' | sort",
-              name));
+    const char *script = "redis-cli -s redis.sock HGETALL $0:frequencies | paste - - | "
+                         "awk '{ sum[$1] += $NF } END { for (term in sum) print term, sum[term] }' | sort";
+    return process_output(WORDS("sh", "-c", script, name));
 }
 
 TEST_EACH(a_stored_state_changes_its_number_of_shards, COUNT_OF(changes_of_count))
