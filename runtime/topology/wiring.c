@@ -145,11 +145,12 @@ json_t *wiring_to_json(const struct wiring *wiring, size_t instance, const char 
     for (size_t i = 0; i < wiring->wires.count; i++) {
         const struct wire *wire = &wiring->wires.items[i];
         if (wire->from == instance || wire->to == instance)
-            json_array_append_new(ends, json_pack("{so sb si si si si si si}", "endpoint",
+            json_array_append_new(ends, json_pack("{so sb si si si si si si sb}", "endpoint",
                                                   wiring_endpoint(folder, i), "sends", wire->from == instance,
                                                   "parts", wire->parts, "role", wire->role, "share",
                                                   wire->share, "share_count", wire->share_count, "grouping",
-                                                  wire->grouping, "traffic", wire->traffic));
+                                                  wire->grouping, "traffic", wire->traffic, "in_shard",
+                                                  wiring->instances.items[instance].shard.others > 0));
     }
     return ends;
 }

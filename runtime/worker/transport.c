@@ -8,6 +8,9 @@
 #include "common/tuples/inspector.h"
 
 #define PIECES_PER_WIRE 32
+/* Half wait at the sender and half at the receiver. But every shard gets a copy of the records, so it keeps
+ * few. */
+#define PIECES_IN_SHARD 2
 /* A sender that starts before its receiver has bound tries again this soon. */
 #define RECONNECT_MILLISECONDS 2
 
@@ -42,17 +45,22 @@ static int set_option(void *socket, int option, int value)
     return zmq_setsockopt(socket, option, &value, sizeof value);
 }
 
-void *transport_socket(void *context, const char *endpoint, bool sends, struct error *error)
+static void *open_socket(void *context, const char *endpoint, bool sends, int pieces, struct error *error)
 {
     void *socket = zmq_socket(context, sends ? ZMQ_PUSH : ZMQ_PULL);
     if (socket && !set_option(socket, ZMQ_LINGER, 0) &&
-        !set_option(socket, sends ? ZMQ_SNDHWM : ZMQ_RCVHWM, PIECES_PER_WIRE / 2) &&
+        !set_option(socket, sends ? ZMQ_SNDHWM : ZMQ_RCVHWM, pieces) &&
         !set_option(socket, ZMQ_RECONNECT_IVL, RECONNECT_MILLISECONDS) &&
         !(sends ? zmq_connect : zmq_bind)(socket, endpoint))
         return socket;
     fail("set up a socket", error);
     zmq_close(socket);
     return NULL;
+}
+
+void *transport_socket(void *context, const char *endpoint, bool sends, struct error *error)
+{
+    return open_socket(context, endpoint, sends, PIECES_PER_WIRE / 2, error);
 }
 
 void *transport_context(const struct transport *transport)
@@ -64,14 +72,15 @@ static int open_port(struct transport *transport, json_t *end, struct error *err
 {
     struct wire wire = {0};
     const char *endpoint;
-    int sends = 0;
+    int sends = 0, is_in_shard = 0;
     json_error_t problem;
-    if (json_unpack_ex(end, &problem, JSON_STRICT, "{ss s?b si s?i s?i s?i s?i s?i}", "endpoint", &endpoint,
-                       "sends", &sends, "parts", &wire.parts, "role", &wire.role, "share", &wire.share,
-                       "share_count", &wire.share_count, "grouping", &wire.grouping, "traffic",
-                       &wire.traffic))
+    if (json_unpack_ex(end, &problem, JSON_STRICT, "{ss s?b si s?i s?i s?i s?i s?i s?b}", "endpoint",
+                       &endpoint, "sends", &sends, "parts", &wire.parts, "role", &wire.role, "share",
+                       &wire.share, "share_count", &wire.share_count, "grouping", &wire.grouping, "traffic",
+                       &wire.traffic, "in_shard", &is_in_shard))
         return error_set(error, STATUS_USAGE, "a wire in the worker's description: %s", problem.text);
-    void *socket = transport_socket(transport->context, endpoint, sends, error);
+    void *socket = open_socket(transport->context, endpoint, sends,
+                               is_in_shard && !sends ? PIECES_IN_SHARD : PIECES_PER_WIRE / 2, error);
     if (!socket)
         return -1;
     transport->merges_shards |= !sends && wire.role == WIRE_MERGE;
