@@ -5,6 +5,9 @@
 #include <stdio.h>
 #include <sys/types.h>
 
+#undef TEST_STARTS_PROCESSES
+#define TEST_STARTS_PROCESSES true
+
 struct outcome {
     int status; /* the exit status, or 128 and the signal */
     char *out, *err;

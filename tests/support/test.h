@@ -11,14 +11,18 @@
 #include "common/base/numbers.h"
 #include "common/containers/buffer.h"
 
-void test_register(const char *file, const TTest *test, int rounds);
+void test_register(const char *file, const TTest *test, int rounds, bool starts_processes);
+
+#ifndef TEST_STARTS_PROCESSES /* process.h makes it true */
+#define TEST_STARTS_PROCESSES false
+#endif
 
 /* Runs `rounds` times, with `_i` counting from 0: for a table of cases, or as a seed. */
 #define TEST_EACH(name, rounds)                                                                              \
     static const TTest *name; /* NOLINT(bugprone-macro-parentheses) */                                       \
     __attribute__((constructor)) static void name##_register(void)                                           \
     {                                                                                                        \
-        test_register(__FILE__, name, (int)(rounds));                                                        \
+        test_register(__FILE__, name, (int)(rounds), TEST_STARTS_PROCESSES);                                 \
     }                                                                                                        \
     START_TEST(name)
 
