@@ -238,10 +238,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!store)
         set_up();
     struct script script = {data, data + size};
-    size_t type_count = 0;
+    size_t type_count = 1; /* there is at least one */
     while (bolt_types[type_count])
         type_count++;
-    const struct bolt_type *type = bolt_types[take(&script) % max_size(type_count, 1)];
+    const struct bolt_type *type = bolt_types[take(&script) % type_count];
     uint32_t choices = take(&script), shards = type->sharding ? 1 + take(&script) % 3 : 1;
     struct bolt_context context = {.schema = &schema,
                                    .threshold = {1 + take(&script) % 10, 10},
