@@ -4,6 +4,7 @@
 #include <murmurhash.h>
 
 #include "common/base/numbers.h"
+#include "common/base/prefetch.h"
 #include "cpf/bits.h"
 
 /* Keys whose memory is fetched together: enough to hide its latency, few enough to stay in the first cache.
@@ -98,7 +99,7 @@ void bloom_insert_many(uint8_t *bits, struct bloom_shape shape, const struct blo
         for (uint32_t round = 0; round < shape.hashes; round++) {
             for (size_t i = 0; i < size; i++) {
                 positions[i] = position_of(shape, keys[first + i], round);
-                __builtin_prefetch(bits + positions[i] / 8, 1);
+                prefetch(bits + positions[i] / 8);
             }
             for (size_t i = 0; i < size; i++)
                 bits_set(bits, positions[i]);
@@ -120,7 +121,7 @@ static void check_group(const uint8_t *bits, struct bloom_shape shape, const str
     for (uint32_t round = 0; round < shape.hashes; round++) {
         for (size_t i = 0; i < count; i++) {
             positions[i] = position_of(shape, keys[passing[i]], round);
-            __builtin_prefetch(bits + positions[i] / 8);
+            prefetch(bits + positions[i] / 8);
         }
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {

@@ -1,5 +1,6 @@
 #include "matching/records.h"
 
+#include "common/base/prefetch.h"
 #include "common/base/pulse.h"
 #include "matching/values/date.h"
 
@@ -9,8 +10,10 @@ void records_open(struct records *records, const struct facts *facts)
 {
     *records = (struct records){.facts = facts, .fact_count = facts_count(facts), .scale = 1};
     records->counts = memory_zeroed(records->fact_count + 1, sizeof *records->counts);
-    for (uint32_t fact = 0; fact < records->fact_count; fact++)
+    for (uint32_t fact = 0; fact < records->fact_count; fact++) {
         tag_table_reserve(&records->counts[fact].holders, 1);
+        records->has_long_cells |= fact_is_graded(facts_kind(facts, fact));
+    }
 }
 
 void records_close(struct records *records)
@@ -25,11 +28,16 @@ void records_close(struct records *records)
     *records = (struct records){0};
 }
 
-static uint32_t length_at(const char *lengths, uint32_t fact)
+/* The lengths' low bytes come first. Their high bytes follow only if a cell can be that long. */
+static uint32_t length_at(const struct records *records, const char *lengths, uint32_t fact)
 {
-    uint16_t length;
-    memcpy(&length, lengths + fact * sizeof length, sizeof length);
-    return length;
+    const uint8_t *bytes = (const uint8_t *)lengths;
+    return bytes[fact] | (records->has_long_cells ? (uint32_t)bytes[records->fact_count + fact] << 8 : 0);
+}
+
+static size_t size_of_lengths(const struct records *records)
+{
+    return (size_t)records->fact_count << records->has_long_cells;
 }
 
 static char *lengths_of(const struct records *records, uint32_t record)
@@ -39,19 +47,17 @@ static char *lengths_of(const struct records *records, uint32_t record)
 
 void records_get(const struct records *records, uint32_t record, struct cell *cells)
 {
-    const char *lengths = lengths_of(records, record),
-               *text = lengths + records->fact_count * sizeof(uint16_t);
+    const char *lengths = lengths_of(records, record), *text = lengths + size_of_lengths(records);
     for (uint32_t fact = 0; fact < records->fact_count; text += cells[fact++].length)
-        cells[fact] = (struct cell){text, length_at(lengths, fact)};
+        cells[fact] = (struct cell){text, length_at(records, lengths, fact)};
 }
 
 /* The cell of a fact; or, for the fact after the last, the end of the record. */
 static const char *text_of(const struct records *records, uint32_t record, uint32_t fact)
 {
-    const char *lengths = lengths_of(records, record),
-               *text = lengths + records->fact_count * sizeof(uint16_t);
+    const char *lengths = lengths_of(records, record), *text = lengths + size_of_lengths(records);
     for (uint32_t before = 0; before < fact; before++)
-        text += length_at(lengths, before);
+        text += length_at(records, lengths, before);
     return text;
 }
 
@@ -64,7 +70,8 @@ struct cell records_cell(const struct records *records, uint32_t record, uint32_
 {
     if (!records_have(records, record))
         return NO_CELL;
-    return (struct cell){text_of(records, record, fact), length_at(lengths_of(records, record), fact)};
+    return (struct cell){text_of(records, record, fact),
+                         length_at(records, lengths_of(records, record), fact)};
 }
 
 bool records_are_copies(const struct records *records, uint32_t a, uint32_t b)
@@ -144,7 +151,7 @@ static bool count_record(struct records *records, const struct cell *cells, int 
         uint64_t hash = cells[fact].length ? cell_hash(cells[fact]) : 0;
         whole += hash * (2 * fact + 1);
         tags[fact] = (uint32_t)hash;
-        __builtin_prefetch(tag_table_home(&records->counts[fact].holders, tags[fact]));
+        prefetch(tag_table_home(&records->counts[fact].holders, tags[fact]));
     }
     records->held_count += (uint32_t)change;
     if (tally(&records->distinct[(uint8_t)(whole >> 24)], (uint32_t)(whole >> 32), change) != (change > 0))
@@ -160,9 +167,11 @@ static bool count_record(struct records *records, const struct cell *cells, int 
 static void store_cells(struct records *records, uint32_t record, const struct cell *cells, bool is_copy)
 {
     records->starts.items[record] = records->cells.size;
-    buffer_append_byte(&records->cells, (char)is_copy);
-    for (uint32_t fact = 0; fact < records->fact_count; fact++)
-        buffer_append(&records->cells, &(uint16_t){(uint16_t)cells[fact].length}, sizeof(uint16_t));
+    uint8_t *head = buffer_extend(&records->cells, 1 + size_of_lengths(records));
+    *head++ = is_copy;
+    for (size_t byte = 0; byte <= records->has_long_cells; byte++)
+        for (uint32_t fact = 0; fact < records->fact_count; fact++)
+            *head++ = (uint8_t)(cells[fact].length >> 8 * byte);
     for (uint32_t fact = 0; fact < records->fact_count; fact++)
         buffer_append(&records->cells, cells[fact].text, cells[fact].length);
 }

@@ -9,6 +9,7 @@
  */
 #pragma once
 
+#include "common/base/prefetch.h"
 #include "common/containers/tag_table.h"
 #include "matching/facts.h"
 
@@ -21,6 +22,7 @@ struct fact_counts {
 struct records {
     const struct facts *facts;
     uint32_t fact_count;
+    bool has_long_cells; /* of more than CELL_MOST_BYTES */
     struct buffer cells; /* for each record: whether it is a copy, each cell's length, and the cells */
     u64_array starts;    /* of each record's cells, or RECORD_GONE */
     /* A hash of the whole record, to the number of its copies. More bits of the hash choose the table, since
@@ -68,11 +70,16 @@ static inline bool records_is_distinct(const struct records *records, uint32_t r
     return records_have(records, record) && !records->cells.bytes[records->starts.items[record]];
 }
 
-/* Starts fetching the record's cells from memory. */
+/* Reaching a record's cells takes two cache misses. These start the first and the second. */
+static inline void records_prefetch_place(const struct records *records, uint32_t record)
+{
+    prefetch(&records->starts.items[record]);
+}
+
 static inline void records_prefetch(const struct records *records, uint32_t record)
 {
     for (size_t line = 0; line < 3 && records_have(records, record); line++)
-        __builtin_prefetch(records->cells.bytes + records->starts.items[record] + 64 * line);
+        prefetch(records->cells.bytes + records->starts.items[record] + 64 * line);
 }
 
 /* Fills in a cell for each fact of a record that is there. They are good until the next record is added. */

@@ -53,8 +53,10 @@ void rows_let_go(struct rows *rows, uint32_t record)
     rows->held_count -= rows_have(rows, record);
     rows->inputs.items[record] |= ROW_ELSEWHERE;
     memset((char *)text_pool_get(&rows->texts, record), 0, length);
-    if (record + 1 == rows_count(rows))
-        rows->texts.ends.items[record] = rows->texts.text.size -= length;
+    if (record + 1 < rows_count(rows))
+        return;
+    text_pool_truncate(&rows->texts, record);
+    text_pool_add(&rows->texts, "", 0);
 }
 
 void rows_delete(struct rows *rows, uint32_t record)
@@ -68,8 +70,8 @@ void rows_take_back(struct rows *rows)
 {
     uint32_t last = rows_count(rows) - 1;
     rows_delete(rows, last);
-    rows->texts.text.size--;
-    rows->texts.ends.count = rows->inputs.count = last;
+    text_pool_truncate(&rows->texts, last);
+    rows->inputs.count = last;
     rows->stretches.count -= rows->stretches.items[rows->stretches.count - 1] == last;
 }
 

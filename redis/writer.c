@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 
+#include "common/base/numbers.h"
 #include "common/text/text.h"
 #include "redis/connection.h"
 #include "redis/writes.h"
+
+#define SEND_BYTES ((size_t)256 << 10)
 
 int writer_require_vacant(struct store *store, struct error *error)
 {
@@ -44,14 +47,24 @@ static int watch_epoch(struct store *store, uint64_t epoch, struct error *error)
     return current ? 0 : refuse_fenced(store, error);
 }
 
-static void queue_command(struct store *store, const struct written *command)
+/* A large transaction leaves a little at a time, so that the client holds no second copy of it. */
+static void queue_command(struct store *store, const struct written *command, size_t *unsent)
 {
     const char *verb = write_verb_name(command->verb), *key = store->keys[command->key];
     char *start = memory_format("*%u\r\n$%zu\r\n%s\r\n$%zu\r\n%s\r\n", command->argument_count + 2,
                                 strlen(verb), verb, strlen(key), key);
     redisAppendFormattedCommand(store->context, start, strlen(start));
-    redisAppendFormattedCommand(store->context, command->arguments, command->size);
     free(start);
+    for (size_t done = 0, size; done < command->size; done += size) {
+        size = min_size(SEND_BYTES, command->size - done);
+        redisAppendFormattedCommand(store->context, command->arguments + done, size);
+        /* A failure stays in the context, for the first reply to report. */
+        if ((*unsent += size) >= SEND_BYTES) {
+            for (int is_sent = 0; !is_sent && redisBufferWrite(store->context, &is_sent) == REDIS_OK;)
+                ;
+            *unsent = 0;
+        }
+    }
 }
 
 int writer_commit(struct store *store, uint64_t epoch, const struct buffer *writes, struct error *error)
@@ -59,10 +72,10 @@ int writer_commit(struct store *store, uint64_t epoch, const struct buffer *writ
     if (connection_refresh(store, error) || watch_epoch(store, epoch, error))
         return -1;
     redisAppendCommand(store->context, "MULTI");
-    size_t replies = 1;
+    size_t replies = 1, unsent = 0;
     struct written command;
     for (size_t offset = 0; writes_next(writes, &offset, &command); replies++)
-        queue_command(store, &command);
+        queue_command(store, &command, &unsent);
     redisAppendCommand(store->context, "EXEC");
 
     for (; replies; replies--)

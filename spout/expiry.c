@@ -108,6 +108,7 @@ void expiry_free(struct expiry *expiry)
     free(expiry->clock_field);
     array_free(&expiry->arrivals);
     array_free(&expiry->heap);
+    array_free(&expiry->times);
 }
 
 void expiry_tick(struct expiry *expiry)
@@ -150,10 +151,13 @@ static bool is_due(const struct expiry *expiry, int64_t time)
     return time <= expiry->clock - expiry->seconds;
 }
 
-bool expiry_is_due_by(const struct expiry *expiry, const struct id_holder *holder, int64_t time)
+bool expiry_is_due_by(const struct expiry *expiry, const struct id_table *ids, const struct id_holder *holder,
+                      int64_t time)
 {
-    return expiry->seconds && holder->record != ID_VACANT &&
-           (is_due(expiry, holder->time) || (expiry->clock_field && holder->time <= time - expiry->seconds));
+    if (!expiry->seconds || holder->record == ID_VACANT)
+        return false;
+    int64_t held = expiry->times.items[id_table_place(ids, holder)];
+    return is_due(expiry, held) || (expiry->clock_field && held <= time - expiry->seconds);
 }
 
 static bool precedes(struct timed_record a, struct timed_record b)
@@ -161,13 +165,19 @@ static bool precedes(struct timed_record a, struct timed_record b)
     return a.time != b.time ? a.time < b.time : a.record < b.record;
 }
 
-void expiry_add(struct expiry *expiry, const struct id_table *ids, const struct id_holder *holder)
+void expiry_add(struct expiry *expiry, const struct id_table *ids, const struct id_holder *holder,
+                int64_t time)
 {
-    if (!expiry->seconds || holder->time == EXPIRY_NEVER)
+    if (!expiry->seconds)
+        return;
+    while (expiry->times.count < ids->holders.count)
+        array_push(&expiry->times, EXPIRY_NEVER);
+    expiry->times.items[id_table_place(ids, holder)] = time;
+    if (time == EXPIRY_NEVER)
         return;
     if (expiry->clock_field)
-        expiry->clock = later_of(expiry->clock, holder->time);
-    struct timed_record added = {holder->time, holder->record, (uint32_t)(holder - ids->holders.items)};
+        expiry->clock = later_of(expiry->clock, time);
+    struct timed_record added = {time, holder->record, id_table_place(ids, holder)};
     size_t at = expiry->heap.count;
     array_push(&expiry->heap, added);
     struct timed_record *heap = expiry->heap.items;

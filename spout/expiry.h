@@ -33,6 +33,7 @@ struct expiry {
     size_t arrivals_passed;          /* by the replay */
     bool owes_arrival;               /* the last is not written yet */
     ARRAY(struct timed_record) heap; /* with the earliest on top */
+    ARRAY(int64_t) times;            /* of each id's record, by its place in the id table */
 };
 
 /* The field that `expire_column` names, or SCHEMA_NONE. */
@@ -51,10 +52,12 @@ const char *expiry_time_of_new(const struct expiry *expiry, const struct record 
 /* For the stored records, in order. One whose time cannot be read never expires. */
 int64_t expiry_time_of_stored(struct expiry *expiry, const struct record *record);
 /* Whether the holder's record is due, or would be once a record of this time had come. */
-bool expiry_is_due_by(const struct expiry *expiry, const struct id_holder *holder, int64_t time);
+bool expiry_is_due_by(const struct expiry *expiry, const struct id_table *ids, const struct id_holder *holder,
+                      int64_t time);
 
 /* Takes note of the record that has just been given to this holder. */
-void expiry_add(struct expiry *expiry, const struct id_table *ids, const struct id_holder *holder);
+void expiry_add(struct expiry *expiry, const struct id_table *ids, const struct id_holder *holder,
+                int64_t time);
 /* For a batch with new records, after which the state has numbered `records`. */
 void expiry_write_batch(struct expiry *expiry, uint32_t records, struct buffer *writes);
 

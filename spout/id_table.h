@@ -9,7 +9,6 @@ struct id_holder {
     uint32_t record;  /* or ID_VACANT */
     uint32_t age;     /* see common/tuples/ages.h */
     uint64_t content; /* a hash of the record's fields */
-    int64_t time;     /* see expiry.h */
 };
 
 struct id_table {
@@ -26,9 +25,14 @@ static inline struct id_holder *id_table_holder(struct id_table *table, const ch
     return &table->holders.items[number];
 }
 
+static inline uint32_t id_table_place(const struct id_table *table, const struct id_holder *holder)
+{
+    return (uint32_t)(holder - table->holders.items);
+}
+
 static inline const char *id_table_id(const struct id_table *table, const struct id_holder *holder)
 {
-    return text_pool_get(&table->ids.entries, (uint32_t)(holder - table->holders.items));
+    return text_pool_get(&table->ids.entries, id_table_place(table, holder));
 }
 
 static inline void id_table_free(struct id_table *table)

@@ -82,23 +82,22 @@ static bool has_too_many_terms(const struct intake *intake, struct draft draft)
     return count > RECORD_MOST_TERMS;
 }
 
-static void give_id(struct intake *intake, struct id_holder *holder, struct id_holder record)
+static void give_id(struct intake *intake, struct id_holder *holder, struct id_holder record, int64_t time)
 {
     *holder = record;
     intake->has_references |= batch_has(intake->batch, BATCH_REFERENCE);
-    expiry_add(&intake->expiry, &intake->ids, holder);
+    expiry_add(&intake->expiry, &intake->ids, holder, time);
 }
 
 void intake_replay(struct intake *intake, const struct record *record)
 {
     struct draft draft = draft_record(intake, record);
     if (*record->id)
-        give_id(intake, id_table_holder(&intake->ids, record->id),
-                (struct id_holder){record->number, ages_of(&intake->stored_ages, record->number),
-                                   draft.content,
-                                   batch_has(intake->batch, BATCH_REFERENCE)
-                                       ? EXPIRY_NEVER
-                                       : expiry_time_of_stored(&intake->expiry, record)});
+        give_id(
+            intake, id_table_holder(&intake->ids, record->id),
+            (struct id_holder){record->number, ages_of(&intake->stored_ages, record->number), draft.content},
+            batch_has(intake->batch, BATCH_REFERENCE) ? EXPIRY_NEVER
+                                                      : expiry_time_of_stored(&intake->expiry, record));
     intake->batch->header.record_count++;
 }
 
@@ -235,7 +234,7 @@ static void accept_record(struct intake *intake, struct id_holder *holder, struc
         buffer_append(&intake->batch->parts[PART_AGES], &aged, sizeof aged);
         ages_write(&intake->batch->parts[PART_WRITES], aged);
     }
-    give_id(intake, holder, (struct id_holder){aged.record, aged.age, draft.content, time});
+    give_id(intake, holder, (struct id_holder){aged.record, aged.age, draft.content}, time);
     intake->state->records++;
     const struct buffer *records = &intake->batch->parts[PART_RECORDS];
     rows_write_record(intake->store_row, records->bytes + draft.records_start,
@@ -268,7 +267,8 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     struct id_holder *holder = id_table_holder(&intake->ids, intake->record.id);
     bool is_held = holder->record != ID_VACANT;
     /* A record that is due keeps its id from no row, wherever the batches happen to end. */
-    bool is_live = is_held && (input->is_reference || !expiry_is_due_by(&intake->expiry, holder, time));
+    bool is_live =
+        is_held && (input->is_reference || !expiry_is_due_by(&intake->expiry, &intake->ids, holder, time));
 
     if (has_too_many_terms(intake, draft)) {
         reject(intake, input, row, TOO_MANY_TERMS);
@@ -308,7 +308,7 @@ const char *intake_put(struct intake *intake, const char *packed, struct put *pu
     int64_t time = 0;
     const char *fault = has_too_many_terms(intake, draft) ? TOO_MANY_TERMS : put_fault(intake, holder, &time);
     bool is_held = holder->record != ID_VACANT;
-    bool is_live = !fault && is_held && !expiry_is_due_by(&intake->expiry, holder, time);
+    bool is_live = !fault && is_held && !expiry_is_due_by(&intake->expiry, &intake->ids, holder, time);
     put->result = fault                              ? PUT_REJECTED
                   : !is_live                         ? PUT_ADDED
                   : holder->content == draft.content ? PUT_UNCHANGED

@@ -191,7 +191,7 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
                 joins_as_read ? reads : extents[i + 1].joins - extents[i + 1].reads;
         }
     }
-    bolt->counters[COUNTER_TERMS] = blocking->lexicon.terms.count;
+    bolt->counters[COUNTER_TERMS] = blocking->lexicon.entries.count;
     bolt->counters[COUNTER_BLOCKS_SKIPPED] = blocking->bounded.skipped;
     return 0;
 }
@@ -214,8 +214,8 @@ static void snapshot_blocking(struct bolt *bolt, struct snapshot *snapshot)
 {
     struct blocking *blocking = bolt->state;
     snapshot_dictionary(snapshot, &blocking->lexicon.dictionary);
-    snapshot_array(snapshot, &blocking->lexicon.terms);
-    snapshot_value(snapshot, &blocking->lexicon.readings);
+    snapshot_array(snapshot, &blocking->lexicon.entries);
+    snapshot_array(snapshot, &blocking->lexicon.repeated);
     exact_index_snapshot(&blocking->index, snapshot);
     snapshot_tag_table(snapshot, &blocking->bounded.blocks);
     snapshot_value(snapshot, &blocking->bounded.skipped);

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "bolts/blocking/plan.h"
+#include "common/base/prefetch.h"
 
 struct bounded_index {
     uint32_t cap;            /* members of a block */
@@ -22,8 +23,8 @@ void bounded_plan(struct bounded_index *index, const struct lexicon *lexicon, co
 static inline void bounded_prefetch(const struct bounded_index *index, uint32_t tag)
 {
     const struct tag_slot *home = tag_table_home(&index->blocks, tag);
-    __builtin_prefetch(home);
-    __builtin_prefetch(home + 8); /* a block's members lie side by side */
+    prefetch(home);
+    prefetch(home + 8); /* a block's members lie side by side */
 }
 
 /* Appends the block's members, as uint32_t. Then `record` joins it, if `joins`. */

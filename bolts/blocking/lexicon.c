@@ -1,12 +1,16 @@
 #include "bolts/blocking/lexicon.h"
 
+#include "common/base/prefetch.h"
+
 #define FEW_TERMS 48
+#define ORDER_SPARE_BITS 6 /* of a hash, which give way to the term's place while few terms are sorted */
 
 void lexicon_free(struct lexicon *lexicon)
 {
     dictionary_free(&lexicon->dictionary);
     dictionary_free(&lexicon->unknown);
-    array_free(&lexicon->terms);
+    array_free(&lexicon->entries);
+    array_free(&lexicon->repeated);
     array_free(&lexicon->words);
 }
 
@@ -14,18 +18,22 @@ void lexicon_free(struct lexicon *lexicon)
  * Taken for all the words at once, a step at a time, they overlap. */
 static void fetch_known_terms(struct lexicon *lexicon)
 {
-    const struct text_pool *entries = &lexicon->dictionary.entries;
+    const struct text_pool *texts = &lexicon->dictionary.entries;
     struct word *words = lexicon->words.items;
     for (size_t i = 0; i < lexicon->words.count; i++) {
         words[i].guess = dictionary_guess(&lexicon->dictionary, words[i].hash);
         if (words[i].guess == DICTIONARY_ABSENT)
             continue;
-        __builtin_prefetch(&lexicon->terms.items[words[i].guess]);
-        __builtin_prefetch(&entries->ends.items[words[i].guess]);
+        prefetch(&lexicon->entries.items[words[i].guess]);
+        offsets_prefetch(&texts->ends, words[i].guess);
     }
-    for (size_t i = 0; i < lexicon->words.count; i++)
-        if (words[i].guess != DICTIONARY_ABSENT)
-            __builtin_prefetch(text_pool_get(entries, words[i].guess));
+    for (size_t i = 0; i < lexicon->words.count; i++) {
+        if (words[i].guess == DICTIONARY_ABSENT)
+            continue;
+        prefetch(text_pool_get(texts, words[i].guess));
+        if (lexicon->entries.items[words[i].guess] & ENTRY_REPEATED)
+            prefetch(lexicon_term(lexicon, lexicon->entries.items[words[i].guess]));
+    }
 }
 
 /* A word with no text closes each record. */
@@ -74,7 +82,7 @@ static void sort_rarest_first(struct record_term *terms, size_t count)
     uint64_t order[FEW_TERMS];
     for (size_t i = 0; i < count; i++) {
         unsorted[i] = terms[i];
-        order[i] = rarity_order(&terms[i]) >> 6 << 6 | i;
+        order[i] = rarity_order(&terms[i]) >> ORDER_SPARE_BITS << ORDER_SPARE_BITS | i;
     }
     for (size_t i = 0; i < count; i++) {
         size_t place = 0;
@@ -84,56 +92,76 @@ static void sort_rarest_first(struct record_term *terms, size_t count)
     }
 }
 
-/* False if this record has had the term already. */
-static bool take_term(struct lexicon *lexicon, uint32_t id, record_term_array *terms)
+/* Sorts a record's terms, from `first` on, and drops the repeats. Sorting has put those side by side, with
+ * nothing between them but terms of the same hash. */
+static void settle_terms(record_term_array *terms, size_t first)
 {
-    struct term *term = &lexicon->terms.items[id];
-    if (term->last_reading == lexicon->readings)
-        return false;
-    term->last_reading = lexicon->readings;
-    array_push(terms, {id, term->hash, term->count});
-    return true;
+    struct record_term *items = terms->items;
+    sort_rarest_first(items + first, terms->count - first);
+    size_t kept = first;
+    for (size_t i = first; i < terms->count; i++) {
+        bool is_repeat = false;
+        for (size_t at = kept;
+             at > first && items[at - 1].hash >> ORDER_SPARE_BITS == items[i].hash >> ORDER_SPARE_BITS; at--)
+            is_repeat |= items[at - 1].id == items[i].id;
+        items[kept] = items[i];
+        kept += !is_repeat;
+    }
+    terms->count = kept;
+}
+
+static void take_term(const struct lexicon *lexicon, uint32_t id, uint64_t hash, record_term_array *terms)
+{
+    uint32_t entry = id < lexicon->entries.count ? lexicon->entries.items[id] : ENTRY_NEW;
+    uint32_t count = entry & ENTRY_REPEATED ? lexicon_term(lexicon, entry)->count : entry != ENTRY_NEW;
+    array_push(terms, {id, (uint32_t)hash, count, entry});
+}
+
+static void count_record(struct lexicon *lexicon, struct record_term term, uint32_t record)
+{
+    if (!term.count) {
+        lexicon->entries.items[term.id] = record;
+    } else if (term.count == 1) {
+        lexicon->entries.items[term.id] = ENTRY_REPEATED | (uint32_t)lexicon->repeated.count;
+        array_push(&lexicon->repeated, {2, {term.entry, record}, 0});
+    } else {
+        struct term *repeated = lexicon_term(lexicon, term.entry);
+        if (repeated->count < TERM_HEAD)
+            repeated->head[repeated->count] = record;
+        repeated->count++;
+    }
 }
 
 void lexicon_add_record(struct lexicon *lexicon, uint32_t record, record_term_array *terms,
                         struct buffer *new_text)
 {
     size_t first = terms->count;
-    lexicon->readings++;
     for (const struct word *word; (word = next_word(lexicon));) {
         uint32_t id = dictionary_add_hashed(&lexicon->dictionary, word->text, word->length, word->hash);
-        if (id == lexicon->terms.count) {
-            array_push(&lexicon->terms, {.hash = (uint32_t)word->hash});
+        if (id == lexicon->entries.count) {
+            array_push(&lexicon->entries, ENTRY_NEW);
             buffer_append(new_text, word->text, word->length);
             buffer_append_byte(new_text, '\0');
         }
-        if (!take_term(lexicon, id, terms))
-            continue;
-        struct term *term = &lexicon->terms.items[id];
-        if (term->count < TERM_HEAD)
-            term->head[term->count] = record;
-        term->count++;
+        take_term(lexicon, id, word->hash, terms);
     }
-    if (terms->count > first)
-        sort_rarest_first(terms->items + first, terms->count - first);
+    settle_terms(terms, first);
+    for (size_t i = first; i < terms->count; i++)
+        count_record(lexicon, terms->items[i], record);
 }
 
 void lexicon_look_up_record(struct lexicon *lexicon, record_term_array *terms)
 {
-    struct dictionary *unknown = &lexicon->unknown;
     size_t first = terms->count;
-    lexicon->readings++;
-    dictionary_clear(unknown);
+    dictionary_clear(&lexicon->unknown);
     for (const struct word *word; (word = next_word(lexicon));) {
         uint32_t id = dictionary_find_hashed(&lexicon->dictionary, word->text, word->length, word->hash);
-        uint32_t next_unknown = dictionary_count(unknown);
-        if (id != DICTIONARY_ABSENT)
-            take_term(lexicon, id, terms);
-        else if (dictionary_add_hashed(unknown, word->text, word->length, word->hash) == next_unknown)
-            array_push(terms, {(uint32_t)lexicon->terms.count + next_unknown, (uint32_t)word->hash, 0});
+        if (id == DICTIONARY_ABSENT)
+            id = (uint32_t)lexicon->entries.count +
+                 dictionary_add_hashed(&lexicon->unknown, word->text, word->length, word->hash);
+        take_term(lexicon, id, word->hash, terms);
     }
-    if (terms->count > first)
-        sort_rarest_first(terms->items + first, terms->count - first);
+    settle_terms(terms, first);
 }
 
 void lexicon_skip_record(struct lexicon *lexicon)

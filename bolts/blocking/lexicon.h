@@ -1,4 +1,7 @@
-/* The term dictionary: each term's id, how many records have had it, and the first few of those. */
+/* The term dictionary: each term's id, how many records have had it, and the first few of those.
+ *
+ * Most terms occur once, and all there is to know of such a term is its record. So a term's entry is that
+ * record's number until a second one comes, and only then leads to a struct term. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,17 +11,20 @@
 /* A term's first records are its head. Most terms never get past it, and so never enter a block table. */
 #define TERM_HEAD 3
 
+#define ENTRY_REPEATED 0x80000000u /* the other bits are a place in `repeated` */
+#define ENTRY_NEW 0x7fffffffu      /* no record has the term yet */
+
 struct term {
-    uint32_t hash;  /* of its text, so it does not depend on the order of rows or columns */
     uint32_t count; /* deleted records included: a term once past its head stays past it */
     uint32_t head[TERM_HEAD];
-    uint32_t last_reading; /* tells a repeat within one record */
-    uint32_t classes;      /* the exact index's: a bit for each size class that has it past its head */
+    uint32_t classes; /* the exact index's: a bit for each size class that has it past its head */
 };
 
 /* One distinct term of a record, as it stood just before the record came. */
 struct record_term {
-    uint32_t id, hash, count;
+    uint32_t id;
+    uint32_t hash; /* of its text, so it does not depend on the order of rows or columns */
+    uint32_t count, entry;
 };
 
 typedef ARRAY(struct record_term) record_term_array;
@@ -26,8 +32,8 @@ typedef ARRAY(struct record_term) record_term_array;
 struct lexicon {
     struct dictionary dictionary;
     struct dictionary unknown; /* the words of the record that is being looked up */
-    ARRAY(struct term) terms;
-    uint32_t readings;
+    u32_array entries;         /* by id */
+    ARRAY(struct term) repeated;
     ARRAY(struct word {
         const char *text;
         size_t length;
@@ -53,3 +59,9 @@ void lexicon_look_up_record(struct lexicon *lexicon, record_term_array *terms);
 
 /* Passes over the next prepared record. */
 void lexicon_skip_record(struct lexicon *lexicon);
+
+/* For the entry of a term that several records have. */
+static inline struct term *lexicon_term(const struct lexicon *lexicon, uint32_t entry)
+{
+    return &lexicon->repeated.items[entry & ~ENTRY_REPEATED];
+}

@@ -24,9 +24,10 @@ static inline uint32_t pair_block_key(uint32_t hash, uint32_t other_hash)
 static inline void plan_read_head(struct plan *plan, const struct lexicon *lexicon,
                                   const struct record_term *term)
 {
-    if (!term->count)
-        return;
-    memcpy(array_reserve(&plan->members, TERM_HEAD), lexicon->terms.items[term->id].head,
-           TERM_HEAD * sizeof(uint32_t));
+    uint32_t *members = array_reserve(&plan->members, TERM_HEAD);
+    if (term->count > 1)
+        memcpy(members, lexicon_term(lexicon, term->entry)->head, TERM_HEAD * sizeof *members);
+    else
+        *members = term->entry;
     plan->members.count += min_u32(term->count, TERM_HEAD);
 }

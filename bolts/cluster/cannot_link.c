@@ -55,6 +55,11 @@ static bool can_forbid(const struct apart_column *column)
     return column->named || column->valid * 2 > column->filled;
 }
 
+static bool is_ruled_out(const struct apart_column *column)
+{
+    return column->filled == VALUES_TO_TELL && !can_forbid(column);
+}
+
 /* A valid CPF is kept even while its column is in doubt. Fillers, such as "unknown" or 000.000.000-00, tell
  * nothing about the column. */
 static uint64_t read_value(struct cannot_link *rules, struct apart_column *column,
@@ -64,7 +69,7 @@ static uint64_t read_value(struct cannot_link *rules, struct apart_column *colum
         return 0;
     const char *text = record->fields[column->field];
     bool has_told = column->filled == VALUES_TO_TELL;
-    if ((has_told && !can_forbid(column)) || schema_is_missing(rules->schema, text))
+    if (is_ruled_out(column) || schema_is_missing(rules->schema, text))
         return 0;
     if (column->named)
         return hash_text(&rules->terms, text);
@@ -90,7 +95,9 @@ void cannot_link_add(struct cannot_link *rules, const struct record *record, uin
     for (size_t i = 0; i < rules->columns.count; i++) {
         struct apart_column *column = &rules->columns.items[i];
         uint64_t value = read_value(rules, column, record);
-        if (value)
+        if (is_ruled_out(column))
+            array_free(&column->values);
+        else if (value)
             set_own_value(column, record->number, root, value);
     }
 }

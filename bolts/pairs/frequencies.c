@@ -1,5 +1,6 @@
 #include "bolts/pairs/frequencies.h"
 
+#include "common/base/prefetch.h"
 #include "redis/writes.h"
 
 #define TERMS_PER_COMMAND 2048
@@ -40,7 +41,7 @@ static void set_count(struct frequencies *frequencies, struct frequency *term, u
 {
     if (frequency_rank(count) != frequency_rank(term->count))
         term->ranked_at = frequencies->moment;
-    term->count = count;
+    term->count = count & INT32_MAX;
 }
 
 void frequencies_count(struct frequencies *frequencies, const uint32_t *ids, uint32_t count,
@@ -55,7 +56,7 @@ void frequencies_count(struct frequencies *frequencies, const uint32_t *ids, uin
             new_text += length + 1;
         }
         struct frequency *term = &frequencies->terms.items[ids[i]];
-        set_count(frequencies, term, term->count + 1);
+        set_count(frequencies, term, term->count + 1U);
         if (term->count == frequencies->least_stored) {
             array_push(&frequencies->urgent, ids[i]);
         } else if (term->count > frequencies->least_stored && !term->risen) {
@@ -69,7 +70,7 @@ void frequencies_prefetch(const struct frequencies *frequencies, const uint32_t 
 {
     for (uint32_t i = 0; i < count; i++)
         if (ids[i] < frequencies->terms.count)
-            __builtin_prefetch(&frequencies->terms.items[ids[i]]);
+            prefetch(&frequencies->terms.items[ids[i]]);
 }
 
 void frequencies_discount(struct frequencies *frequencies, const uint32_t *ids, uint32_t count)
@@ -77,7 +78,7 @@ void frequencies_discount(struct frequencies *frequencies, const uint32_t *ids, 
     frequencies->moment++;
     for (uint32_t i = 0; i < count; i++) {
         struct frequency *term = &frequencies->terms.items[ids[i]];
-        set_count(frequencies, term, term->count - 1);
+        set_count(frequencies, term, term->count - 1U);
         array_push(&frequencies->urgent, ids[i]);
     }
 }

@@ -21,9 +21,9 @@
 #include "redis/store.h"
 
 struct frequency {
-    uint32_t count;
+    uint32_t count : 31;
+    uint32_t risen : 1;
     uint32_t ranked_at; /* the `moment` when its rank last changed */
-    bool risen;
 };
 
 struct frequencies {

@@ -91,6 +91,9 @@ static int emit_pairs(struct bolt *bolt, struct pair_side later, uint32_t place,
 {
     struct pairs *pairs = bolt->state;
     term_key *later_keys = array_reserve(&pairs->later_keys, later.term_count);
+    for (const uint32_t *partner = pairs->partners.items;
+         partner < pairs->partners.items + pairs->partners.count; partner++)
+        term_sets_prefetch_keys(&pairs->sets, &pairs->frequencies, *partner);
     if (pairs->partners.count)
         take_keys(bolt, place, later_keys);
     for (size_t i = 0; i < pairs->partners.count; i++) {
@@ -140,7 +143,7 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
         if (next)
             frequencies_prefetch(&pairs->frequencies, next->words, next->term_count);
         bool is_stored = !is_query && shard_is_dealt(bolt->context->shard, blocked->record);
-        uint32_t place = (uint32_t)pairs->sets.sets.count;
+        uint32_t place = term_sets_count(&pairs->sets);
         if (!blocked_members_are_below(blocked, place) ||
             (is_stored && !blocked_names_new_terms(blocked, pairs->frequencies.terms.count)))
             return batch_refuse(input, "blocks", error);
@@ -187,7 +190,8 @@ static void snapshot_pairs(struct bolt *bolt, struct snapshot *snapshot)
     snapshot_array(snapshot, &pairs->frequencies.terms);
     snapshot_text_pool(snapshot, &pairs->frequencies.text);
     snapshot_value(snapshot, &pairs->frequencies.moment);
-    snapshot_array(snapshot, &pairs->sets.sets);
+    snapshot_offsets(snapshot, &pairs->sets.ends);
+    snapshot_array(snapshot, &pairs->sets.sorted_at);
     snapshot_array(snapshot, &pairs->sets.ids);
     if (snapshot_end(snapshot) && snapshot->is_loading)
         term_sets_sign(&pairs->sets);

@@ -1,6 +1,7 @@
 #include "bolts/pairs/signature.h"
 
 #include "common/base/numbers.h"
+#include "common/base/prefetch.h"
 
 #define TERM_BITS 240
 #define PREFETCH_LEAD 96
@@ -31,10 +32,10 @@ WITH_POPCOUNT static size_t sift(const struct signature *signatures, const struc
     const uint64_t one_plus_t = threshold.denominator + threshold.numerator;
     const uint64_t one_minus_t = threshold.denominator - threshold.numerator;
     for (size_t i = 0; i < count && i < PREFETCH_LEAD; i++)
-        __builtin_prefetch(&signatures[members[i]]);
+        prefetch(&signatures[members[i]]);
     size_t kept_count = 0;
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(&signatures[members[min_size(i + PREFETCH_LEAD, count - 1)]]);
+        prefetch(&signatures[members[min_size(i + PREFETCH_LEAD, count - 1)]]);
         const struct signature *y = &signatures[members[i]];
         int differing = __builtin_popcountll(x.words[0] ^ y->words[0]) +
                         __builtin_popcountll(x.words[1] ^ y->words[1]) +

@@ -5,14 +5,11 @@
 #include "bolts/pairs/frequencies.h"
 #include "bolts/pairs/signature.h"
 
-struct term_set {
-    size_t start;       /* in `ids` */
-    uint32_t sorted_at; /* a moment of the frequencies; 0 for never */
-    uint32_t size;
-};
+#define TERM_ERASED UINT32_MAX /* stands for each term of a deleted record */
 
 struct term_sets {
-    ARRAY(struct term_set) sets; /* by record number, like the signatures */
+    struct offsets ends; /* of each record's terms in `ids` */
+    u32_array sorted_at; /* by record: a moment of the frequencies, or 0 for never */
     bool are_signed;
     ARRAY(struct signature) signatures; /* empty unless they are signed */
     u32_array ids;
@@ -34,16 +31,25 @@ void term_sets_erase(struct term_sets *sets, uint32_t record);
  */
 size_t term_sets_gather(struct term_sets *sets, uint32_t *members, size_t count);
 
+/* Starts fetching what the next function will need. */
+void term_sets_prefetch_keys(const struct term_sets *sets, const struct frequencies *frequencies,
+                             uint32_t record);
 /* Fills `keys` with the record's terms, ascending. True if that took a reordering. */
 bool term_sets_keys(struct term_sets *sets, const struct frequencies *frequencies, uint32_t record,
                     term_key *keys);
 
-static inline uint32_t term_sets_size(const struct term_sets *sets, uint32_t record)
+static inline uint32_t term_sets_count(const struct term_sets *sets)
 {
-    return sets->sets.items[record].size;
+    return offsets_count(&sets->ends);
 }
 
 static inline uint32_t *term_sets_ids(const struct term_sets *sets, uint32_t record)
 {
-    return sets->ids.items + sets->sets.items[record].start;
+    return sets->ids.items + offsets_start(&sets->ends, record);
+}
+
+static inline uint32_t term_sets_size(const struct term_sets *sets, uint32_t record)
+{
+    uint32_t size = offsets_size(&sets->ends, record);
+    return size && *term_sets_ids(sets, record) != TERM_ERASED ? size : 0;
 }

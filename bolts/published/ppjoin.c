@@ -5,6 +5,7 @@
  * fails, it fails for every later term too. So verification carries on from the last term counted. */
 #include "bolts/published/ppjoin.h"
 
+#include "common/base/prefetch.h"
 #include "common/tuples/filters.h"
 #include "common/tuples/record.h"
 
@@ -182,7 +183,7 @@ static void scan_list(struct join *join, struct list *list, uint32_t shortest, u
         if (needed > posting.rest + 1u)
             continue;
         if (at + FETCH_LEAD < end)
-            __builtin_prefetch(&join->places[postings[at + FETCH_LEAD].set]);
+            prefetch(&join->places[postings[at + FETCH_LEAD].set]);
         uint32_t *place = &join->places[posting.set];
         uint16_t overlap = *place ? join->candidates.items[*place - 1].overlap : 0;
         if (!*place)
@@ -218,7 +219,7 @@ static void verify_candidates(struct join *join, uint32_t set, struct span probe
     join->counts.candidates += join->candidates.count;
     for (size_t at = 0; at < join->candidates.count; at++) {
         if (at + FETCH_LEAD < join->candidates.count)
-            __builtin_prefetch(rest_of(join, &candidates[at + FETCH_LEAD]).keys);
+            prefetch(rest_of(join, &candidates[at + FETCH_LEAD]).keys);
         const struct candidate *candidate = &candidates[at];
         join->places[candidate->set] = 0;
         struct span x = {probe.keys + probe.count - candidate->probe_rest, candidate->probe_rest},

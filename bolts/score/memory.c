@@ -6,6 +6,8 @@
 #include "redis/decisions.h"
 #include "redis/rows.h"
 
+#define PAIRS_PER_COMMAND 1024
+
 /* The overrides were tried on this schema when the bolt opened. */
 static void adjust(struct profile *profile, const void *overrides)
 {
@@ -163,8 +165,9 @@ int score_fetch_guests(const struct score_memory *memory, const struct bolt_cont
     return result;
 }
 
-void score_store(struct score_memory *memory, struct buffer *writes)
+int score_store(struct score_memory *memory, struct batch *output, struct error *error)
 {
+    struct buffer *writes = &output->parts[PART_WRITES];
     const struct graph *kept = &memory->matcher.kept;
     /* All the shards get a new model in the same batch, and the first one's writes are applied first. */
     if (memory->model_is_new && !memory->matcher.settings.shard.index) {
@@ -177,9 +180,14 @@ void score_store(struct score_memory *memory, struct buffer *writes)
     if (memory->model_is_new)
         memory->stored_pairs = 0;
     memory->model_is_new = false;
-    match_array pairs = {0};
-    for (; memory->stored_pairs < kept->edges.count; memory->stored_pairs++)
-        array_push(&pairs, kept->edges.items[memory->stored_pairs].match);
-    rows_write_matches(writes, KEY_CANDIDATES, pairs.items, pairs.count);
-    array_free(&pairs);
+    while (memory->stored_pairs < kept->edges.count) {
+        struct match pairs[PAIRS_PER_COMMAND];
+        size_t count = min_size(PAIRS_PER_COMMAND, kept->edges.count - memory->stored_pairs);
+        for (size_t i = 0; i < count; i++)
+            pairs[i] = kept->edges.items[memory->stored_pairs++].match;
+        if (batch_ship_if_full(output, error))
+            return -1;
+        rows_write_matches(writes, KEY_CANDIDATES, pairs, count);
+    }
+    return 0;
 }

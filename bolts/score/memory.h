@@ -21,4 +21,4 @@ int score_adopt_model(struct score_memory *memory, const struct score_settings *
 int score_fetch_guests(const struct score_memory *memory, const struct bolt_context *context,
                        struct guests *guests, struct error *error);
 /* Adds the writes that are due. */
-void score_store(struct score_memory *memory, struct buffer *writes);
+int score_store(struct score_memory *memory, struct batch *output, struct error *error);

@@ -9,6 +9,8 @@
 #include "matching/matcher/snapshot.h"
 #include "matching/model/json.h"
 
+#define CANDIDATE_LEAD 8
+
 enum {
     COMPARED,
     MATCHED,
@@ -96,7 +98,9 @@ static int revise(struct bolt *bolt, struct batch *output, struct error *error)
     lesson_revise(&score->memory.matcher, &score->said);
     score->said.size -= bolt->context->shard.index ? sizeof(struct match) : 0;
     score->memory.model_is_new = true;
-    return pass_on(bolt, output, error);
+    int result = pass_on(bolt, output, error);
+    buffer_free(&score->said);
+    return result;
 }
 
 static int take_lesson(struct bolt *bolt, struct batch *output, struct error *error)
@@ -169,10 +173,9 @@ static void keep_records(struct bolt *bolt, const struct batch *input)
     score->waiting.end = score->records.bytes + score->records.size;
 }
 
-static void store(struct score *score, struct batch *output)
+static int store(struct score *score, struct batch *output, struct error *error)
 {
-    if (!batch_has(output, BATCH_REPLAY | BATCH_QUERY))
-        score_store(&score->memory, &output->parts[PART_WRITES]);
+    return batch_has(output, BATCH_REPLAY | BATCH_QUERY) ? 0 : score_store(&score->memory, output, error);
 }
 
 static int take_candidate(struct bolt *bolt, struct match pair, struct batch *output, struct error *error)
@@ -225,9 +228,12 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     delete_records(bolt, input, output);
     if (input->parts[PART_RECORDS].size)
         keep_records(bolt, input);
-    for (size_t i = 0; i < BATCH_COUNT(input, PART_MATCHES, struct match); i++)
-        if (take_candidate(bolt, BATCH_ITEMS(input, PART_MATCHES, struct match)[i], output, error))
+    const struct match *candidates = BATCH_ITEMS(input, PART_MATCHES, struct match);
+    for (size_t i = 0, count = BATCH_COUNT(input, PART_MATCHES, struct match); i < count; i++) {
+        matcher_expect(&score->memory.matcher, candidates[min_size(i + CANDIDATE_LEAD, count - 1)].earlier);
+        if (take_candidate(bolt, candidates[i], output, error))
             return -1;
+    }
     for (const struct note *note = NULL; (note = note_next(&input->parts[PART_RELAY], note));)
         if (take_note(bolt, note, output, error))
             return -1;
@@ -239,8 +245,7 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     if (batch_has(input, BATCH_LEARN) && learns(bolt) && matcher->has_model && !matcher->model.fixed &&
         take_lesson(bolt, output, error))
         return -1;
-    store(score, output);
-    return 0;
+    return store(score, output, error);
 }
 
 /* A quiet source ends the warm-up, since its records have waited long enough. */
@@ -254,9 +259,7 @@ static int flush(struct bolt *bolt, struct batch *output, struct error *error)
     if (!lesson_is_due_at_end(matcher) &&
         !((score->has_added || !score->was_asked) && lesson_has_new_answers(matcher)))
         return 0;
-    int result = take_lesson(bolt, output, error);
-    store(score, output);
-    return result;
+    return take_lesson(bolt, output, error) ? -1 : store(score, output, error);
 }
 
 static void close_score(struct bolt *bolt)

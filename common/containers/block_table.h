@@ -5,6 +5,7 @@
  * block is a list in an arena, [count, members...], that doubles as it fills. A zeroed table is empty. */
 #pragma once
 
+#include "common/base/prefetch.h"
 #include "common/containers/array.h"
 #include "common/containers/tag_table.h"
 
@@ -70,13 +71,13 @@ static inline void block_table_add(struct block_table *table, uint32_t key, uint
 static inline void block_table_prefetch_slot(const struct block_table *table, uint32_t key)
 {
     const struct tag_slot *home = tag_table_home(&table->keys, key);
-    __builtin_prefetch(home);
-    __builtin_prefetch(home + 4); /* a search often runs on into the next cache line */
+    prefetch(home);
+    prefetch(home + 4); /* a search often runs on into the next cache line */
 }
 
 static inline void block_table_prefetch_list(const struct block_table *table, uint32_t key)
 {
     uint32_t value = block_table_slot(table, key)->value;
     if (value & BLOCK_IS_LIST)
-        __builtin_prefetch(block_table_list(table, value));
+        prefetch(block_table_list(table, value));
 }

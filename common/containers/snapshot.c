@@ -114,10 +114,16 @@ void snapshot_buffer(struct snapshot *snapshot, struct buffer *buffer)
     snapshot_bytes(snapshot, buffer->bytes, size);
 }
 
+void snapshot_offsets(struct snapshot *snapshot, struct offsets *offsets)
+{
+    snapshot_array(snapshot, &offsets->lows);
+    snapshot_array(snapshot, &offsets->carries);
+}
+
 void snapshot_text_pool(struct snapshot *snapshot, struct text_pool *pool)
 {
     snapshot_buffer(snapshot, &pool->text);
-    snapshot_array(snapshot, &pool->ends);
+    snapshot_offsets(snapshot, &pool->ends);
 }
 
 void snapshot_tag_table(struct snapshot *snapshot, struct tag_table *table)

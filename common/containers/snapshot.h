@@ -41,6 +41,7 @@ size_t snapshot_count(struct snapshot *snapshot, size_t count, size_t item_size)
         snapshot_bytes(snapshot, array_extend(array, count_), count_ * sizeof *(array)->items);              \
     } while (0)
 
+void snapshot_offsets(struct snapshot *snapshot, struct offsets *offsets);
 void snapshot_text_pool(struct snapshot *snapshot, struct text_pool *pool);
 void snapshot_buffer(struct snapshot *snapshot, struct buffer *buffer);
 void snapshot_tag_table(struct snapshot *snapshot, struct tag_table *table);

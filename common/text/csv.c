@@ -47,7 +47,8 @@ static bool is_formula(const char *text)
 
 void csv_append_inert_cell(struct buffer *out, const char *text)
 {
-    char *guarded = is_formula(text) ? memory_format("'%s", text) : NULL;
+    bool begins_plainly = *text >= '0' && *text != '=' && *text != '@'; /* as nearly all cells do */
+    char *guarded = !begins_plainly && *text && is_formula(text) ? memory_format("'%s", text) : NULL;
     const char *cell = guarded ? guarded : text;
     csv_append_cell(out, cell, strlen(cell));
     free(guarded);

@@ -25,6 +25,15 @@ void graph_truncate(struct graph *graph, size_t count)
     }
 }
 
+void graph_sift(struct graph *graph, const bool *stays)
+{
+    size_t count = graph->edges.count;
+    graph->edges.count = graph->newest.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (stays[i])
+            graph_add(graph, graph->edges.items[i].match);
+}
+
 /* Walks both records' edges in step, so that it ends with the shorter list. */
 struct edge *graph_find(const struct graph *graph, uint32_t a, uint32_t b)
 {

@@ -1,5 +1,5 @@
-/* Judged pairs, each reachable from both of its records. Pairs are only ever added, so their order is that of
- * the list in which they are stored. A zeroed graph is empty. */
+/* Judged pairs, each reachable from both of its records. Pairs stay in the order in which they were added,
+ * which is that of the list in which they are stored. A zeroed graph is empty. */
 #pragma once
 
 #include "common/tuples/pair.h"
@@ -19,6 +19,8 @@ void graph_free(struct graph *graph);
 struct edge *graph_add(struct graph *graph, struct match match);
 /* Takes back all but the first `count` edges. */
 void graph_truncate(struct graph *graph, size_t count);
+/* Keeps the edges that are marked, in their order. */
+void graph_sift(struct graph *graph, const bool *stays);
 /* The newest edge between the two, or NULL. */
 struct edge *graph_find(const struct graph *graph, uint32_t a, uint32_t b);
 

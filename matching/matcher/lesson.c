@@ -11,6 +11,7 @@
 #define LINK_GROWTH 8
 #define FEWEST_LINKS 64
 #define FEWEST_NOVEL 1024 /* records to learn a new column from */
+#define LEAD ((size_t)4)  /* pairs by which fetching runs ahead of judging */
 #define LITTLE 16         /* one part in this many */
 
 bool lesson_is_due(const struct matcher *matcher)
@@ -153,21 +154,18 @@ static void learn(struct matcher *matcher)
 
 static void judge_again(struct matcher *matcher, bool keeps_all)
 {
-    match_array judged = {0};
-    matcher->glance.record = 0;
-    for (size_t i = 0; i < matcher->kept.edges.count; i++) {
-        struct match pair = matcher->kept.edges.items[i].match;
-        records_prefetch(
-            &matcher->records,
-            matcher->kept.edges.items[min_size(i + 4, matcher->kept.edges.count - 1)].match.earlier);
-        if (judge_pair(matcher, &matcher->model, &pair) || keeps_all)
-            array_push(&judged, pair);
+    struct edge *edges = matcher->kept.edges.items;
+    size_t count = matcher->kept.edges.count;
+    bool *stays = memory_zeroed(count, sizeof *stays);
+    matcher->glance.record = matcher->link_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        records_prefetch_place(&matcher->records, edges[min_size(i + 2 * LEAD, count - 1)].match.earlier);
+        records_prefetch(&matcher->records, edges[min_size(i + LEAD, count - 1)].match.earlier);
+        stays[i] = judge_pair(matcher, &matcher->model, &edges[i].match) || keeps_all;
+        matcher->link_count += edges[i].match.kind == MATCH_LINK;
     }
-    graph_free(&matcher->kept);
-    matcher->link_count = 0;
-    for (size_t i = 0; i < judged.count; i++)
-        matcher_keep(matcher, judged.items[i]);
-    array_free(&judged);
+    graph_sift(&matcher->kept, stays);
+    free(stays);
     for (uint32_t record = 0; record < rows_count(&matcher->rows); record++)
         judge_partners(matcher, record);
 }

@@ -1,5 +1,6 @@
 #include "matching/matcher/matcher.h"
 
+#include "common/base/prefetch.h"
 #include "matching/matcher/judge.h"
 
 void matcher_open(struct matcher *matcher, const struct schema *schema, struct matcher_settings settings)
@@ -113,12 +114,22 @@ void matcher_remember(struct matcher *matcher, const struct record *record, uint
     file_row(matcher, record->number);
 }
 
-static void prefetch(const struct matcher *matcher, uint32_t record)
+void matcher_expect(const struct matcher *matcher, uint32_t candidate)
 {
-    records_prefetch(&matcher->records, record);
-    if (record < matcher->kept.newest.count)
-        __builtin_prefetch(&matcher->kept.newest.items[record]);
-    __builtin_prefetch(&matcher->rows.inputs.items[record]);
+    if (candidate >= records_count(&matcher->records))
+        return;
+    records_prefetch_place(&matcher->records, candidate);
+    prefetch(&matcher->rows.inputs.items[candidate]);
+    if (candidate < matcher->kept.newest.count)
+        prefetch(&matcher->kept.newest.items[candidate]);
+}
+
+static void prefetch_candidates(const struct matcher *matcher, const u32_array *candidates)
+{
+    for (size_t i = 0; i < candidates->count && matcher->has_model; i++) {
+        matcher_expect(matcher, candidates->items[i]);
+        records_prefetch(&matcher->records, candidates->items[i]);
+    }
 }
 
 /* Adds the record's pairs to the kept ones, not yet judged, since each one's lead depends on the rest. */
@@ -134,8 +145,7 @@ static void keep_candidates(struct matcher *matcher, uint32_t record, const u32_
         index_search(&matcher->index, record, across_inputs, others);
     sort_u32(others->items, others->count);
     others->count = unique_u32(others->items, others->count);
-    for (size_t i = 0; i < others->count && matcher->has_model; i++)
-        prefetch(matcher, others->items[i]);
+    prefetch_candidates(matcher, others);
     for (size_t i = 0; i < others->count; i++)
         judge_consider(matcher, others->items[i], record);
 }
@@ -163,8 +173,7 @@ void matcher_add(struct matcher *matcher, const struct record *record, uint32_t 
                  const u32_array *candidates, struct buffer *said)
 {
     size_t first = matcher->kept.edges.count;
-    for (size_t i = 0; i < candidates->count && matcher->has_model; i++)
-        prefetch(matcher, candidates->items[i]);
+    prefetch_candidates(matcher, candidates);
     note_first_values(matcher, record, true);
     rows_add(&matcher->rows, matcher->model.profile.schema, record, input);
     if (matcher->settings.shard.index && record->number < matcher->settings.warm_up)

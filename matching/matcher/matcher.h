@@ -23,6 +23,9 @@ void matcher_release_all(struct matcher *matcher);
 /* Brings back a stored record, without judging it. */
 void matcher_remember(struct matcher *matcher, const struct record *record, uint32_t input);
 
+/* Starts fetching what leads to a record that will soon be a candidate. */
+void matcher_expect(const struct matcher *matcher, uint32_t candidate);
+
 /* In these, `candidates` are earlier records that the caller has found, and `said` gets struct matches. */
 void matcher_add(struct matcher *matcher, const struct record *record, uint32_t input,
                  const u32_array *candidates, struct buffer *said);

@@ -159,6 +159,7 @@ static void rank(struct index *index, bool is_text, float least_share, uint32_t 
          */
         if (finding.bits < least && (finding.keys < SEVERAL_KEYS || 2 * finding.keys <= keys_read))
             continue;
+        records_prefetch_place(index->records, finding.record);
         /* A long text shares words with everything. */
         float merit = is_text ? finding.bits / sqrtf(index->key_counts.items[finding.record]) : finding.bits;
 

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "common/base/numbers.h"
+#include "common/base/prefetch.h"
 #include "common/tuples/pair.h"
 
 #define MOST_RECORDS (1u << 26)
@@ -89,9 +90,9 @@ static inline uint64_t meet(struct tracer *tracer, uint32_t later, const uint32_
     uint64_t settled = later == tracer->later ? 0 : settle_partners(tracer);
     tracer->later = later;
     for (size_t i = 0; i < count && i < PREFETCH_LEAD; i++)
-        __builtin_prefetch(&marks[earlier[i]]);
+        prefetch(&marks[earlier[i]]);
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(&marks[earlier[min_size(i + PREFETCH_LEAD, count - 1)]]);
+        prefetch(&marks[earlier[min_size(i + PREFETCH_LEAD, count - 1)]]);
         if ((marks[earlier[i]] | HAS_ELDER) == marks[later] && earlier[i] != later)
             array_push(&tracer->partners, earlier[i]);
     }

@@ -13,6 +13,7 @@
 #define PIECES_IN_SHARD 2
 /* A sender that starts before its receiver has bound tries again this soon. */
 #define RECONNECT_MILLISECONDS 2
+#define MOST_KEPT_BYTES ((size_t)1 << 20)
 
 struct port {
     struct wire wire;
@@ -338,6 +339,20 @@ static int gather(struct transport *transport, struct error *error)
     return 0;
 }
 
+/* A revision makes one batch far larger than the rest, so its memory is neither copied nor kept. */
+static void move_bytes(struct buffer *to, struct buffer *from)
+{
+    if (!to->size) {
+        struct buffer empty = *to;
+        *to = *from;
+        *from = empty;
+    }
+    buffer_append(to, from->bytes, from->size);
+    from->size = 0;
+    if (from->capacity > MOST_KEPT_BYTES)
+        buffer_free(from);
+}
+
 int transport_receive_batch(struct transport *transport, struct batch *batch, struct error *error)
 {
     bool is_look_up;
@@ -354,10 +369,9 @@ int transport_receive_batch(struct transport *transport, struct batch *batch, st
             batch->header = gathered->header;
         if (check_in_step(batch->header, gathered->header, error))
             return -1;
-        for (enum part part = 0; part < PART_COUNT; part++)
-            buffer_append(&batch->parts[part], gathered->parts[part].bytes, gathered->parts[part].size);
         shares += gathered->parts[PART_MATCHES].size > 0;
-        batch_clear(gathered);
+        for (enum part part = 0; part < PART_COUNT; part++)
+            move_bytes(&batch->parts[part], &gathered->parts[part]);
         port->is_gathered = false;
     }
     if (shares > 1)
