@@ -169,6 +169,14 @@ static uint64_t digest_of(const rd_kafka_message_t *message)
     return hash_bytes(parts, sizeof parts);
 }
 
+/* The broker says that a partition has ended only after a wait, in which the topic may go. So a lull also
+ * begins with the last message that the survey knows of, and the earlier of the two counts. */
+static void note_end(struct kafka_consumer *consumer, int32_t partition)
+{
+    if (consumer->ended_at.items[partition] == 0)
+        consumer->ended_at.items[partition] = clock_seconds();
+}
+
 /* A message that ends a lull may be of another topic. Returns true if it will come again, after the one
  * before it, which then shows whether that is so. */
 static bool steps_back(struct kafka_consumer *consumer, const rd_kafka_message_t *message)
@@ -204,7 +212,7 @@ static enum kafka_result sift(struct kafka_consumer *consumer, const rd_kafka_me
     }
     struct kafka_place *place = &consumer->offsets.items[message->partition];
     if (is_end) {
-        consumer->ended_at.items[message->partition] = clock_seconds();
+        note_end(consumer, message->partition);
         if (message->offset <= place->next)
             return KAFKA_WAIT;
         place->next = message->offset;
@@ -269,6 +277,9 @@ void kafka_consumer_advance(struct kafka_consumer *consumer)
     const rd_kafka_message_t *held = consumer->held;
     consumer->offsets.items[held->partition] =
         (struct kafka_place){held->offset + 1, held->offset, digest_of(held)};
+    const kafka_extents *extents = &consumer->survey.extents;
+    if ((size_t)held->partition < extents->count && held->offset + 1 >= extents->items[held->partition].end)
+        note_end(consumer, held->partition);
     drop_held(consumer);
 }
 
