@@ -151,7 +151,7 @@ static bool count_record(struct records *records, const struct cell *cells, int 
         uint64_t hash = cells[fact].length ? cell_hash(cells[fact]) : 0;
         whole += hash * (2 * fact + 1);
         tags[fact] = (uint32_t)hash;
-        prefetch(tag_table_home(&records->counts[fact].holders, tags[fact]));
+        tag_table_prefetch(&records->counts[fact].holders, tags[fact]);
     }
     records->held_count += (uint32_t)change;
     if (tally(&records->distinct[(uint8_t)(whole >> 24)], (uint32_t)(whole >> 32), change) != (change > 0))
@@ -174,6 +174,7 @@ static void store_cells(struct records *records, uint32_t record, const struct c
             *head++ = (uint8_t)(cells[fact].length >> 8 * byte);
     for (uint32_t fact = 0; fact < records->fact_count; fact++)
         buffer_append(&records->cells, cells[fact].text, cells[fact].length);
+    (void)buffer_reserve(&records->cells, RECORD_SLACK);
 }
 
 void records_fill(struct records *records, uint32_t record, const struct cell *cells)

@@ -36,6 +36,7 @@ struct records {
 };
 
 #define RECORD_GONE UINT64_MAX
+#define RECORD_SLACK 16 /* bytes that can be read past the end of any cell, for vector code */
 
 void records_open(struct records *records, const struct facts *facts);
 void records_close(struct records *records);

@@ -46,6 +46,7 @@ static int begin(struct rewriter *rewriter, struct store *store, uint64_t commit
         return -1;
     rewriter->covered = stored < committed ? stored : committed;
     rewriter->started_at = clock_seconds();
+    rewriter->is_wanted = false;
     remove_leftovers(rewriter->folder);
     rewriter->is_running = !reply_discard(connection_command(store, error, "BGREWRITEAOF"));
     return rewriter->is_running ? 0 : -1;
@@ -68,7 +69,7 @@ int rewriter_step(struct rewriter *rewriter, struct store *store, uint64_t commi
     if (!is_owed)
         rewriter->clean_at = clock_seconds();
     bool is_late = rewriter->clean_at == 0 || clock_seconds() - rewriter->clean_at >= rewriter->patience;
-    bool is_due = (is_owed && (is_late || urgent > rewriter->clean)) ||
+    bool is_due = rewriter->is_wanted || (is_owed && (is_late || urgent > rewriter->clean)) ||
                   files.file_bytes > MOST_FILE_PER_MEMORY * files.memory_bytes;
     if (!is_due || rewriter->is_running)
         return 0;

@@ -12,6 +12,7 @@ struct rewriter {
     const char *folder;
     double patience;   /* for how many seconds removed data may stay */
     uint64_t clean;    /* nothing that was removed up to this batch is on the disk */
+    bool is_wanted;    /* set it to ask for one, since a fresh file loads faster */
     bool is_running;   /* a rewrite of its own is under way */
     bool is_waiting;   /* one is due, and must wait for someone else's */
     uint64_t covered;  /* what `clean` will be after the one that is under way */

@@ -111,6 +111,13 @@ static enum spout_result replay(struct spout *spout, struct batch *batch, struct
     bool is_built = spout->replayed < spout->to_replay - state->unbuilt;
     size_t end = min_size(is_last ? spout->to_replay : origin[1].first_record,
                           spout->to_replay - (is_built ? state->unbuilt : 0));
+    if (spout->plan->only_looks_up)
+        batch->header.flags |= BATCH_FOR_LOOK_UPS;
+    if (spout->plan->only_looks_up && spout->replayed < spout->covered) {
+        batch->header.flags |= BATCH_REPLAY | BATCH_COVERED;
+        batch->header.record_count = spout->replayed = spout->covered;
+        return SPOUT_BATCH;
+    }
     if (spout->replayed < spout->covered) {
         end = min_size(end, spout->covered);
         batch->header.flags |= BATCH_COVERED;

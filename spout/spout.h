@@ -12,7 +12,8 @@ struct spout_plan {
     const struct spout_settings *settings;
     struct input *inputs; /* bound to the state's schema */
     size_t input_count;
-    bool expires;             /* records may, which they do not while a command only asks or rebuilds */
+    bool expires; /* records may, which they do not while a command only asks or rebuilds */
+    bool only_looks_up;
     bool row_numbers_collide; /* with those of other inputs, today's or another run's */
     unsigned parts;           /* PART_BITs of what the topology uses */
     size_t batch_records, batch_bytes;

@@ -100,7 +100,7 @@ static void visit_bounded_blocks(struct blocking *blocking, uint32_t place, cons
     const struct plan *plan = &blocking->plan;
     for (size_t at = start->joins; at < start[1].reads; at++) {
         if (at + SLOT_LEAD < plan->steps.count)
-            bounded_prefetch(&blocking->bounded, plan->steps.items[at + SLOT_LEAD].key);
+            tag_table_prefetch(&blocking->bounded.blocks, plan->steps.items[at + SLOT_LEAD].key);
         bounded_visit(&blocking->bounded, plan->steps.items[at].key, place, start[1].is_stored,
                       &output->parts[PART_BLOCKS]);
     }
@@ -205,6 +205,7 @@ static int open_blocking(struct bolt *bolt, struct error *error)
                      ((const struct settings *)bolt->settings)->class_records);
     blocking->bounded.cap = (uint32_t)shard_part_of(
         blocking->shard, ((const struct settings *)bolt->settings)->block_cap, TERM_HEAD + 1);
+    blocking->bounded.blocks.doubles = true;
     tag_table_reserve(&blocking->bounded.blocks, 1);
     array_reserve(&blocking->terms, 1); /* the first record may have none */
     return 0;

@@ -8,7 +8,6 @@
 #pragma once
 
 #include "bolts/blocking/plan.h"
-#include "common/base/prefetch.h"
 
 struct bounded_index {
     uint32_t cap;            /* members of a block */
@@ -19,13 +18,6 @@ struct bounded_index {
 /* `terms` are the record's, rarest first. Plans a step for each of its blocks, to be both read and joined. */
 void bounded_plan(struct bounded_index *index, const struct lexicon *lexicon, const struct record_term *terms,
                   uint32_t count, uint32_t record, struct plan *plan);
-
-static inline void bounded_prefetch(const struct bounded_index *index, uint32_t tag)
-{
-    const struct tag_slot *home = tag_table_home(&index->blocks, tag);
-    prefetch(home);
-    prefetch(home + 8); /* a block's members lie side by side */
-}
 
 /* Appends the block's members, as uint32_t. Then `record` joins it, if `joins`. */
 void bounded_visit(struct bounded_index *index, uint32_t tag, uint32_t record, bool joins,

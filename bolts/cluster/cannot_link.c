@@ -109,6 +109,29 @@ void cannot_link_add_reference(struct cannot_link *rules, uint32_t record, uint3
     set_own_value(&rules->columns.items[rules->columns.count - 1], record, root, (uint64_t)record + 1);
 }
 
+void cannot_link_snapshot(struct cannot_link *rules, struct forest *forest, struct snapshot *snapshot)
+{
+    size_t count = snapshot_count(snapshot, rules->columns.count, offsetof(struct apart_column, values));
+    while (rules->columns.count < count)
+        array_push(&rules->columns, {0});
+    for (size_t i = 0; i < count; i++) {
+        snapshot_bytes(snapshot, &rules->columns.items[i], offsetof(struct apart_column, values));
+        snapshot_array(snapshot, &rules->columns.items[i].values);
+    }
+    if (!snapshot_end(snapshot) || !snapshot->is_loading)
+        return;
+    /* The clusters may have changed since it was saved. */
+    for (size_t i = 0; i < count; i++) {
+        struct apart_column *column = &rules->columns.items[i];
+        uint32_t records = (uint32_t)column->values.count;
+        for (uint32_t record = 0; record < records; record++)
+            column->values.items[record].cluster = 0;
+        for (uint32_t record = 0; record < records; record++)
+            if (column->values.items[record].own)
+                set_own_value(column, record, forest_root(forest, record), column->values.items[record].own);
+    }
+}
+
 static bool differ(uint64_t a, uint64_t b)
 {
     return a && b && a != b;

@@ -2,7 +2,8 @@
  * CPFs, where only valid ones count. A cluster carries its members' value, so no chain gets round them. */
 #pragma once
 
-#include "common/containers/array.h"
+#include "bolts/cluster/forest.h"
+#include "common/containers/snapshot.h"
 #include "common/tuples/record.h"
 #include "common/tuples/schema.h"
 
@@ -33,6 +34,8 @@ void cannot_link_close(struct cannot_link *rules);
 void cannot_link_add(struct cannot_link *rules, const struct record *record, uint32_t root);
 /* Keeps the record apart from every other that is given here. */
 void cannot_link_add_reference(struct cannot_link *rules, uint32_t record, uint32_t root);
+/* Saves or loads what those two have read. `forest` gives the clusters that the loaded values belong to. */
+void cannot_link_snapshot(struct cannot_link *rules, struct forest *forest, struct snapshot *snapshot);
 /* Whether a record that is only looked up may join the cluster. */
 bool cannot_link_admits(struct cannot_link *rules, const struct record *record, uint32_t root);
 

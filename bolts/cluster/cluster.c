@@ -4,14 +4,12 @@
  * and counts when the next one comes. KEY_CLUSTERS, KEY_PAIRS, KEY_DOUBTS and the spout's KEY_DECISIONS are
  * all of the bolt's memory that a replay does not bring. */
 #include "bolts/bolts.h"
-#include "bolts/cluster/grouping.h"
+#include "bolts/cluster/memory.h"
 #include "bolts/cluster/moves.h"
 #include "common/containers/text_pool.h"
 #include "common/tuples/event.h"
 #include "common/tuples/revision.h"
-#include "redis/ages.h"
 #include "redis/clusters.h"
-#include "redis/decisions.h"
 #include "redis/rows.h"
 
 struct settings {
@@ -82,43 +80,21 @@ static int open_cluster(struct bolt *bolt, struct error *error)
     return 0;
 }
 
-static int restore_doubt(void *graph, const struct match *doubt, struct error *error)
-{
-    (void)error;
-    graph_add(graph, *doubt);
-    return 0;
-}
-
-/* A doubt that has come to hold is in both lists. */
-static int restore_link(void *graph, const struct match *link, struct error *error)
-{
-    (void)error;
-    struct edge *edge = graph_find(graph, link->earlier, link->later);
-    (edge && match_is_link(&edge->match) ? edge : graph_add(graph, *link))->match.kind = MATCH_RESTATED;
-    return 0;
-}
-
 static int restore(struct bolt *bolt, struct error *error)
 {
     struct cluster *cluster = bolt->state;
     struct grouping *grouping = &cluster->grouping;
-    struct store *store = bolt->context->store;
-    uint32_t records = bolt->context->stored_records;
-    forest_grow(&grouping->forest, records);
-    if (rows_each_match(store, KEY_DOUBTS, records, restore_doubt, &grouping->graph, error) ||
-        rows_each_match(store, KEY_PAIRS, records, restore_link, &grouping->graph, error) ||
-        decisions_load(store, UINT32_MAX, &grouping->decisions, error) ||
-        ages_load(store, &grouping->forest.ages, error) ||
-        clusters_load(store, records, &grouping->members, error))
+    if (cluster_restore(grouping, bolt->context, error))
         return -1;
-    for (uint32_t record = 0; record < records; record++)
-        if (grouping->members.items[record] != record)
-            forest_join(&grouping->forest, forest_root(&grouping->forest, grouping->members.items[record]),
-                        forest_root(&grouping->forest, record));
     cluster->settled = grouping->graph.edges.count;
-    grouping->arrived = records;
-    moves_admit(&cluster->moves, &grouping->forest, bolt->context->moves ? records : 0);
+    moves_admit(&cluster->moves, &grouping->forest, bolt->context->moves ? grouping->arrived : 0);
     return 0;
+}
+
+static void snapshot_cluster(struct bolt *bolt, struct snapshot *snapshot)
+{
+    struct cluster *cluster = bolt->state;
+    cluster_snapshot(&cluster->grouping, &cluster->ids, bolt->context, snapshot);
 }
 
 static json_t *id_of(const struct cluster *cluster, uint32_t record)
@@ -484,6 +460,7 @@ const struct bolt_type cluster_bolt = {
     .counters = {[MERGES] = "merges", [DOUBTS] = "doubts", [SPLITS] = "splits"},
     .open = open_cluster,
     .restore = restore,
+    .snapshot = snapshot_cluster,
     .execute = execute,
     .close = close_cluster,
 };

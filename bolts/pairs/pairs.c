@@ -76,6 +76,8 @@ static void find_partners(struct bolt *bolt, const struct blocked_record *blocke
     bolt->counters[COUNTER_DROPPED_BY_SIGNATURE] += blocked->member_count - count;
     count = term_sets_gather(&pairs->sets, partners, count);
     if (settings->signature && count) {
+        term_sets_prefetch_places(&pairs->sets, partners, count);
+        term_sets_prefetch_ids(&pairs->sets, partners, count);
         size_t kept = sift_by_footprint(pairs, blocked, bolt->context->threshold, partners, count);
         bolt->counters[COUNTER_DROPPED_BY_SIGNATURE] += count - kept;
         count = kept;
@@ -129,6 +131,22 @@ static int flush(struct bolt *bolt, struct batch *output, struct error *error)
     return frequencies_write_risen(&pairs->frequencies, output, error);
 }
 
+/* Starts fetching what the next two records will need. Signatures rule out most members without their terms.
+ */
+static void look_ahead(const struct pairs *pairs, const struct buffer *blocks,
+                       const struct blocked_record *blocked)
+{
+    const struct blocked_record *next = blocked_next(blocks, blocked);
+    if (!next)
+        return;
+    frequencies_prefetch(&pairs->frequencies, next->words, next->term_count);
+    if (pairs->sets.are_signed)
+        return;
+    term_sets_prefetch_ids(&pairs->sets, blocked_members(next), next->member_count);
+    if ((next = blocked_next(blocks, next)))
+        term_sets_prefetch_places(&pairs->sets, blocked_members(next), next->member_count);
+}
+
 static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
 {
     struct pairs *pairs = bolt->state;
@@ -139,9 +157,7 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
         frequencies_claim(&pairs->frequencies, &output->parts[PART_WRITES]);
     for (const struct blocked_record *blocked = NULL;
          (blocked = blocked_next(&input->parts[PART_BLOCKS], blocked));) {
-        const struct blocked_record *next = blocked_next(&input->parts[PART_BLOCKS], blocked);
-        if (next)
-            frequencies_prefetch(&pairs->frequencies, next->words, next->term_count);
+        look_ahead(pairs, &input->parts[PART_BLOCKS], blocked);
         bool is_stored = !is_query && shard_is_dealt(bolt->context->shard, blocked->record);
         uint32_t place = term_sets_count(&pairs->sets);
         if (!blocked_members_are_below(blocked, place) ||

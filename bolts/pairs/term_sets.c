@@ -43,6 +43,23 @@ void term_sets_erase(struct term_sets *sets, uint32_t record)
         sets->signatures.items[record] = signature_of(NULL, 0);
 }
 
+void term_sets_prefetch_places(const struct term_sets *sets, const uint32_t *members, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (members[i] < term_sets_count(sets))
+            offsets_prefetch(&sets->ends, members[i]);
+}
+
+void term_sets_prefetch_ids(const struct term_sets *sets, const uint32_t *members, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (members[i] >= term_sets_count(sets))
+            continue;
+        prefetch(term_sets_ids(sets, members[i]));
+        prefetch(term_sets_ids(sets, members[i]) + offsets_size(&sets->ends, members[i]));
+    }
+}
+
 size_t term_sets_gather(struct term_sets *sets, uint32_t *members, size_t count)
 {
     while (sets->seen.count <= term_sets_count(sets) / 64)
@@ -51,16 +68,12 @@ size_t term_sets_gather(struct term_sets *sets, uint32_t *members, size_t count)
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t member = members[kept] = members[i];
-        offsets_prefetch(&sets->ends, member);
 
         kept += !(seen[member / 64] >> member % 64 & 1);
         seen[member / 64] |= (uint64_t)1 << member % 64;
     }
-    for (size_t i = 0; i < kept; i++) {
+    for (size_t i = 0; i < kept; i++)
         seen[members[i] / 64] = 0;
-        prefetch(term_sets_ids(sets, members[i]));
-        prefetch(term_sets_ids(sets, members[i]) + offsets_size(&sets->ends, members[i]));
-    }
     return kept;
 }
 

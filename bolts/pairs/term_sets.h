@@ -27,8 +27,12 @@ void term_sets_drop_last(struct term_sets *sets);
 /* Leaves the record without terms, so that it pairs with nothing. */
 void term_sets_erase(struct term_sets *sets, uint32_t record);
 
-/* Drops the repeats among `members`, starts fetching the terms of the others, and returns how many those are.
- */
+/* Reaching a record's terms takes two cache misses. These start the first and the second, and pass over any
+ * member that has not been added. */
+void term_sets_prefetch_places(const struct term_sets *sets, const uint32_t *members, size_t count);
+void term_sets_prefetch_ids(const struct term_sets *sets, const uint32_t *members, size_t count);
+
+/* Drops the repeats among `members`, and returns how many are left. */
 size_t term_sets_gather(struct term_sets *sets, uint32_t *members, size_t count);
 
 /* Starts fetching what the next function will need. */

@@ -32,6 +32,14 @@ static inline uint32_t floor_log2(uint64_t value)
     return 63 - (uint32_t)__builtin_clzll(value);
 }
 
+/* Without the popcnt instruction, which a portable build may not use, the builtin would call a function. */
+static inline uint32_t count_bits(uint64_t bits)
+{
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+}
+
 /* Spreads every bit of `value` over the result, one to one (the SplitMix64 finaliser). */
 static inline uint64_t mix_u64(uint64_t value)
 {

@@ -70,9 +70,7 @@ static inline void block_table_add(struct block_table *table, uint32_t key, uint
 /* Reaching a block takes two cache misses. Start the first well ahead, and the second a little ahead. */
 static inline void block_table_prefetch_slot(const struct block_table *table, uint32_t key)
 {
-    const struct tag_slot *home = tag_table_home(&table->keys, key);
-    prefetch(home);
-    prefetch(home + 4); /* a search often runs on into the next cache line */
+    tag_table_prefetch(&table->keys, key);
 }
 
 static inline void block_table_prefetch_list(const struct block_table *table, uint32_t key)

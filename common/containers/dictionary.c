@@ -2,15 +2,24 @@
 
 #define FEW_SLOTS 256
 
+static inline uint64_t bytes_at(const char *text, size_t size)
+{
+    uint64_t bytes = 0;
+    memcpy(&bytes, text, size);
+    return bytes;
+}
+
 /* Most strings are a few bytes, for which this beats a call to memcmp. */
 static inline bool differ(const char *a, const char *b, size_t length)
 {
     if (length > 2 * sizeof(uint64_t))
         return memcmp(a, b, length) != 0;
     if (length >= sizeof(uint64_t))
-        return (memcmp(a, b, 8) != 0) | (memcmp(a + length - 8, b + length - 8, 8) != 0);
+        return (bytes_at(a, 8) ^ bytes_at(b, 8)) |
+               (bytes_at(a + length - 8, 8) ^ bytes_at(b + length - 8, 8));
     if (length >= sizeof(uint32_t))
-        return (memcmp(a, b, 4) != 0) | (memcmp(a + length - 4, b + length - 4, 4) != 0);
+        return (bytes_at(a, 4) ^ bytes_at(b, 4)) |
+               (bytes_at(a + length - 4, 4) ^ bytes_at(b + length - 4, 4));
     return length && ((a[0] ^ b[0]) | (a[length / 2] ^ b[length / 2]) | (a[length - 1] ^ b[length - 1]));
 }
 

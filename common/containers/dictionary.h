@@ -1,7 +1,6 @@
 /* Numbers distinct strings from 0, in order of arrival. A zeroed dictionary is empty. */
 #pragma once
 
-#include "common/base/prefetch.h"
 #include "common/containers/hash.h"
 #include "common/containers/tag_table.h"
 #include "common/containers/text_pool.h"
@@ -42,7 +41,7 @@ static inline uint32_t dictionary_count(const struct dictionary *dictionary)
 static inline void dictionary_prefetch(const struct dictionary *dictionary, uint64_t hash)
 {
     if (dictionary->table.slots)
-        prefetch(tag_table_home(&dictionary->table, (uint32_t)(hash >> 32)));
+        tag_table_prefetch(&dictionary->table, (uint32_t)(hash >> 32));
 }
 
 /* The number of the string that most likely has this hash, or DICTIONARY_ABSENT. It reads only the slot, so a

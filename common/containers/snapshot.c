@@ -131,8 +131,8 @@ void snapshot_tag_table(struct snapshot *snapshot, struct tag_table *table)
     uint32_t capacity = (uint32_t)snapshot_count(snapshot, table->capacity, sizeof *table->slots);
     if (snapshot->is_loading) {
         tag_table_free(table);
-        *table =
-            (struct tag_table){capacity ? region_zeroed(capacity * sizeof *table->slots) : NULL, capacity, 0};
+        table->slots = capacity ? region_zeroed(capacity * sizeof *table->slots) : NULL;
+        table->capacity = capacity;
     }
     snapshot_value(snapshot, &table->count);
     snapshot_bytes(snapshot, table->slots, capacity * sizeof *table->slots);

@@ -8,8 +8,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "common/base/numbers.h"
+#include "common/base/prefetch.h"
 
 struct tag_slot {
     uint32_t tag, value;
@@ -18,6 +22,7 @@ struct tag_slot {
 struct tag_table {
     struct tag_slot *slots;
     uint32_t capacity, count;
+    bool doubles; /* however large it is: where many keys share a tag, a full table is slow to search */
 };
 
 void tag_table_grow(struct tag_table *table, size_t more);
@@ -37,6 +42,13 @@ static inline struct tag_slot *tag_table_home(const struct tag_table *table, uin
     return &table->slots[scale_u32(tag, table->capacity)];
 }
 
+/* Starts fetching the slots that a search for the tag begins with. */
+static inline void tag_table_prefetch(const struct tag_table *table, uint32_t tag)
+{
+    prefetch(tag_table_home(table, tag));
+    prefetch((const char *)tag_table_home(table, tag) + 64);
+}
+
 static inline struct tag_slot *tag_table_after(const struct tag_table *table, struct tag_slot *slot)
 {
     return ++slot == table->slots + table->capacity ? table->slots : slot;
@@ -46,6 +58,20 @@ static inline struct tag_slot *tag_table_after(const struct tag_table *table, st
 static inline struct tag_slot *tag_table_seek(const struct tag_table *table, struct tag_slot *slot,
                                               uint32_t tag)
 {
+#ifdef __SSE2__
+    /* No processor can predict where a search ends, so eight slots are tried at once. */
+    const __m128i wanted = _mm_set1_epi64x(tag); /* the tag, or a value of 0 */
+    for (; table->slots + table->capacity - slot > 8; slot += 8) {
+        const __m128i *two = (const void *)slot;
+        __m128i hits[4];
+        for (size_t i = 0; i < 4; i++)
+            hits[i] = _mm_cmpeq_epi32(_mm_loadu_si128(two + i), wanted);
+        unsigned mask = (unsigned)_mm_movemask_epi8(
+            _mm_packs_epi16(_mm_packs_epi32(hits[0], hits[1]), _mm_packs_epi32(hits[2], hits[3])));
+        if (mask)
+            return slot + __builtin_ctz(mask) / 2;
+    }
+#endif
     while (slot->value && slot->tag != tag)
         slot = tag_table_after(table, slot);
     return slot;

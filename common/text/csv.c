@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define SHORT_CELL 64
+
 void csv_append_cell(struct buffer *out, const char *text, size_t length)
 {
     static const bool special[256] = {[','] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
@@ -45,10 +47,27 @@ static bool is_formula(const char *text)
     return *start == '=' || *start == '@';
 }
 
+/* Copies in one pass a short cell that needs neither quotes nor a guard, as nearly all do. */
+static bool append_plain_cell(struct buffer *out, const char *text)
+{
+    static const bool stops[256] = {[0] = true, [','] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
+    if (*text && (*text < '0' || *text == '=' || *text == '@'))
+        return false;
+    char *room = buffer_reserve(out, SHORT_CELL);
+    size_t length = 0;
+    for (; !stops[(unsigned char)text[length]] && length < SHORT_CELL; length++)
+        room[length] = text[length];
+    if (text[length] || (length && text[length - 1] == ' '))
+        return false;
+    out->size += length;
+    return true;
+}
+
 void csv_append_inert_cell(struct buffer *out, const char *text)
 {
-    bool begins_plainly = *text >= '0' && *text != '=' && *text != '@'; /* as nearly all cells do */
-    char *guarded = !begins_plainly && *text && is_formula(text) ? memory_format("'%s", text) : NULL;
+    if (append_plain_cell(out, text))
+        return;
+    char *guarded = is_formula(text) ? memory_format("'%s", text) : NULL;
     const char *cell = guarded ? guarded : text;
     csv_append_cell(out, cell, strlen(cell));
     free(guarded);

@@ -48,6 +48,9 @@ enum batch_flag {
     BATCH_REMOVES = 1024,  /* it deletes, replaces or erases something */
     BATCH_COVERED = 2048,  /* with BATCH_REPLAY: the snapshots have its records, so it has no terms */
     BATCH_SNAPSHOT = 4096, /* with BATCH_END: save new snapshots */
+    /* With BATCH_REPLAY: only look-ups will follow. So it is nothing to a bolt that has no outgoing stream,
+     * and if it is covered, it has no records either. */
+    BATCH_FOR_LOOK_UPS = 8192,
 };
 
 struct batch_header {

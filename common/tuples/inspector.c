@@ -200,8 +200,11 @@ static const char *find_fault(struct inspector *inspector, const struct batch *p
         return "header";
     if (batch_has(piece, BATCH_RENUMBERED))
         return NULL;
-    if (batch_has(piece, BATCH_COVERED) && inspector->skips_covered)
-        return inspector->has_snapshot && batch_has(piece, BATCH_REPLAY) ? NULL : "header";
+    if (batch_has(piece, inspector->skipped)) {
+        bool lacks_snapshot =
+            batch_has(piece, inspector->skipped & BATCH_COVERED) && !inspector->has_snapshot;
+        return batch_has(piece, BATCH_REPLAY) && !lacks_snapshot ? NULL : "header";
+    }
     if ((has_own_blocks || inspector->whole_parts & PART_BIT(PART_BLOCKS)) &&
         !blocks_fit(inspector, piece, has_own_blocks ? PART_OWN : PART_BLOCKS))
         return "blocks";

@@ -15,9 +15,9 @@ struct inspector {
     size_t field_count;
     const struct tuple_type *own; /* of PART_OWN, or NULL */
     uint32_t stored_records;      /* as in struct bolt_context */
-    bool skips_covered,
-        has_snapshot;     /* it does not execute a BATCH_COVERED; it has loaded what that stands for */
-    bool misses_look_ups; /* so the numbers of its batches may have gaps */
+    bool has_snapshot;            /* it has loaded what a BATCH_COVERED stands for */
+    unsigned skipped;             /* it does not execute a replayed batch that has one of these flags */
+    bool misses_look_ups;         /* so the numbers of its batches may have gaps */
 
     struct batch_header last;
     uint32_t records;    /* how many came before the batch in hand */

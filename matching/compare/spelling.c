@@ -37,18 +37,11 @@ static bool within(const uint32_t *a, uint32_t a_length, const uint32_t *b, uint
             within(a + 2, a_length - 2, b + 2, b_length - 2, edits));
 }
 
-static bool has_more_bits(uint64_t bits, unsigned count)
-{
-    while (count--)
-        bits &= bits - 1;
-    return bits;
-}
-
 bool spellings_within(const struct spelling *a, const struct spelling *b, unsigned edits)
 {
     /* Each letter that only one of them has takes an edit. */
-    return !has_more_bits(a->alphabet & ~b->alphabet, edits) &&
-           !has_more_bits(b->alphabet & ~a->alphabet, edits) &&
+    return count_bits(a->alphabet & ~b->alphabet) <= edits &&
+           count_bits(b->alphabet & ~a->alphabet) <= edits &&
            within(a->letters, a->length, b->letters, b->length, edits);
 }
 

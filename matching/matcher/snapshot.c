@@ -13,6 +13,7 @@ static void snapshot_rows(struct snapshot *snapshot, struct rows *rows)
 static void snapshot_records(struct snapshot *snapshot, struct records *records)
 {
     snapshot_buffer(snapshot, &records->cells);
+    (void)buffer_reserve(&records->cells, RECORD_SLACK);
     snapshot_array(snapshot, &records->starts);
     for (size_t i = 0; i < COUNT_OF(records->distinct); i++)
         snapshot_tag_table(snapshot, &records->distinct[i]);

@@ -1,30 +1,19 @@
 #include "matching/model/glance.h"
 
+#include <assert.h>
+
+#include "matching/model/bigrams.h"
 #include "matching/model/verdict.h"
 
 /* For what a glance cannot see, such as a nickname, and for values that are rarer than usual. */
 #define SLACK (8 * BIT)
+static_assert(RECORD_SLACK >= BIGRAMS_OVERREAD, "the cells come from the record store");
 #define LONG 24 /* in a longer cell, bigrams begin to share their bits */
-
-/* A bit for each two letters in a row, and for the first and the last letter. */
-static uint64_t bigrams_of(struct cell cell)
-{
-    uint64_t bits = 0;
-    uint32_t before = 0;
-    for (uint32_t i = 0; i <= cell.length && cell.length; i++) {
-        uint32_t letter = i < cell.length ? (unsigned char)cell.text[i] : 1;
-        bits |= (uint64_t)1 << ((before * 31 + letter) * 0x9e3779b1u >> 26);
-        before = letter;
-    }
-    return bits;
-}
 
 /* Whether they share two in five of the shorter one's bigrams. */
 static bool are_alike(uint64_t shared, uint32_t shorter)
 {
-    for (uint32_t needed = (2 * min_u32(shorter, LONG) + 8) / 5; shared && --needed;)
-        shared &= shared - 1;
-    return shared;
+    return count_bits(shared) >= (2 * min_u32(shorter, LONG) + 8) / 5;
 }
 
 static uint64_t mark_of(uint64_t bigrams)
@@ -60,23 +49,26 @@ bool glance_rules_out(struct glance *glance, const struct model *model, const st
         return false;
     if (glance->record != later + 1) {
         records_get(records, later, cells);
+        bigrams_of_cells(cells, count, glance->bigrams);
         glance->marks = 0;
         for (uint32_t fact = 0; fact < count; fact++) {
-            glance->bigrams[fact] = bigrams_of(cells[fact]);
+
             glance->lengths[fact] = cells[fact].length;
             glance->marks |= mark_of(glance->bigrams[fact]);
         }
         glance->prior = model_prior(model, records) - model->partners;
         glance->record = later + 1;
     }
+    uint64_t bigrams[COUNT_OF(cells)];
     records_get(records, earlier, cells);
+    bigrams_of_cells(cells, count, bigrams);
     int sum = glance->prior, address = 0;
     bool differ = false;
     for (uint32_t fact = 0; fact < count; fact++) {
         const struct fact *about = &model->facts.list.items[fact];
         if (!cells[fact].length)
             continue;
-        uint64_t own = bigrams_of(cells[fact]);
+        uint64_t own = bigrams[fact];
         if (fact_is_graded(about->kind) || (about->kind == FACT_DECISIVE && own == glance->bigrams[fact]))
             return false;
         differ |= glance->bigrams[fact] && own != glance->bigrams[fact];

@@ -16,17 +16,18 @@ struct board {
     _Atomic bool paused;         /* the same, but only until it is cleared */
     _Atomic bool is_compacting;  /* set by the spout once all is committed; it waits until that is cleared */
     _Atomic bool cannot_compact; /* a compaction has failed, so this command tries no more */
-    _Atomic uint64_t committed;  /* the last batch known to be in Redis */
-    _Atomic uint64_t stored;     /* the last batch that this command wrote to Redis */
-    _Atomic uint64_t on_disk;    /* the last batch that would outlast a power cut */
-    _Atomic uint64_t settled;    /* with a companion: the batch that follows the last input, or 0 */
-    _Atomic uint64_t replayed;   /* stored records restored so far */
-    _Atomic uint64_t records, pairs;         /* committed by this run */
-    _Atomic uint64_t records_sent;           /* by the spout; those beyond `records` are not committed yet */
-    _Atomic double stored_at;                /* when `stored` last rose, or else when the command started */
-    _Atomic bool is_delivering;              /* the committer is waiting for the sinks */
-    _Atomic uint64_t input_bytes;            /* read so far */
-    _Atomic uint64_t lag_bytes, lag_entries; /* not read yet */
+    _Atomic bool has_saved_snapshots;
+    _Atomic uint64_t committed;      /* the last batch known to be in Redis */
+    _Atomic uint64_t stored;         /* the last batch that this command wrote to Redis */
+    _Atomic uint64_t on_disk;        /* the last batch that would outlast a power cut */
+    _Atomic uint64_t settled;        /* with a companion: the batch that follows the last input, or 0 */
+    _Atomic uint64_t replayed;       /* stored records restored so far */
+    _Atomic uint64_t records, pairs; /* committed by this run */
+    _Atomic uint64_t records_sent;   /* by the spout; those beyond `records` are not committed yet */
+    _Atomic double stored_at;        /* when `stored` last rose, or else when the command started */
+    _Atomic bool is_delivering;      /* the committer is waiting for the sinks */
+    _Atomic uint64_t input_bytes;    /* read so far */
+    _Atomic uint64_t lag_bytes, lag_entries;       /* not read yet */
     _Atomic uint64_t input_rows, input_rejects;    /* set when the spout ends */
     _Atomic uint64_t delivered[CONFIG_MOST_SINKS]; /* each sink's position, ahead of the committed one */
     int spout_bell, supervisor_bell; /* each is readable when the board has news for that process */

@@ -32,15 +32,15 @@ void snapshots_remove(const struct snapshots *snapshots)
     closedir(listing);
 }
 
-/* The spout leaves out the terms of the records that are covered, so every bolt that builds its memory from
- * terms must have a snapshot. */
+/* The spout leaves out the terms of the records that are covered, and for look-ups the records too. So every
+ * bolt with memory must have a snapshot, unless it takes only records and answers no look-up. */
 static bool suit(const struct topology *topology)
 {
     bool has_any = false;
     for (size_t i = 1; i < topology->node_count; i++) {
         const struct bolt_type *type = topology->nodes[i].type;
         has_any |= type->snapshot != NULL;
-        if (!type->snapshot && !type->stateless && type->takes != PART_RECORDS && type->takes != PART_MATCHES)
+        if (!type->snapshot && !type->stateless && (type->takes != PART_RECORDS || type->emits != PART_COUNT))
             return false;
     }
     return has_any;

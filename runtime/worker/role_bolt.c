@@ -52,6 +52,12 @@ static int ship(struct batch *output, struct error *error)
     return result;
 }
 
+/* The flags of the replayed batches that it has no use for. */
+static unsigned skipped_by(const struct bolt_type *type)
+{
+    return (type->snapshot ? BATCH_COVERED : 0) | (type->emits == PART_COUNT ? BATCH_FOR_LOOK_UPS : 0);
+}
+
 static int execute_piece(struct host *host, struct error *error)
 {
     pulse();
@@ -63,8 +69,8 @@ static int execute_piece(struct host *host, struct error *error)
     host->output.header = input->header;
     host->context.threshold =
         batch_has(input, BATCH_QUERY) ? host->node.look_up_threshold : host->node.threshold;
-    bool is_covered = batch_has(input, BATCH_COVERED) && host->node.type->snapshot;
-    if (!is_covered && host->node.type->execute(&host->bolt, input, &host->output, error))
+    if (!batch_has(input, skipped_by(host->node.type)) &&
+        host->node.type->execute(&host->bolt, input, &host->output, error))
         return -1;
     if (ends_batch && batch_has(input, BATCH_QUIET | BATCH_END) && host->node.type->flush &&
         host->node.type->flush(&host->bolt, &host->output, error))
@@ -136,7 +142,7 @@ static int host_bolt(struct host *host, struct error *error)
                                   host->node.schema.names.count,
                                   type->own_input,
                                   .stored_records = host->context.stored_records,
-                                  .skips_covered = type->snapshot,
+                                  .skipped = skipped_by(type),
                                   .has_snapshot = host->node.snapshot && host->node.seal,
                                   .misses_look_ups = !transport_brings_look_ups(host->transport)};
     do {

@@ -172,6 +172,7 @@ static void order_snapshots(struct feeder *feeder)
         !snapshots_are_due(&run->snapshots, records, run->topology->config.snapshot_from))
         return;
     batch->header.flags |= BATCH_SNAPSHOT;
+    run->board->has_saved_snapshots = true;
     write_number_field(&batch->parts[PART_WRITES], KEY_META, SNAPSHOT_TOKEN_FIELD, run->snapshots.next_token);
     write_number_field(&batch->parts[PART_WRITES], KEY_META, SNAPSHOT_RECORDS_FIELD, records);
 }
@@ -264,6 +265,7 @@ int role_spout(const struct child *child, struct error *error)
         .inputs = run->inputs.items,
         .input_count = run->inputs.count,
         .expires = run->inputs.count || run->companion,
+        .only_looks_up = run->purpose == RUN_LOOK_UP && !run->state.unbuilt,
         .row_numbers_collide = run->inputs.count > 1 || config_keeps_state(config),
         .parts = wiring_parts_from(&run->wiring, child->instance, false),
         .batch_records = config->batch_size,

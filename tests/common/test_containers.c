@@ -48,6 +48,27 @@ TEST(an_array_keeps_its_items_as_it_grows_onto_huge_pages)
     array_free(&numbers);
 }
 
+/* The steps are up to 8 GB, so some pass two multiples of 2^32 and many pass none. */
+TEST_EACH(offsets_in_four_bytes_agree_with_those_in_eight, 8)
+{
+    struct random random = {(uint64_t)_i};
+    struct offsets offsets = {0};
+    uint64_t plain[300];
+    for (uint32_t step = 0, count = 0; step < COUNT_OF(plain); step++) {
+        if (count && !random_below(&random, 10))
+            offsets_truncate(&offsets, count = random_below(&random, count));
+        plain[count] =
+            (count ? plain[count - 1] : 0) + ((uint64_t)random_below(&random, 8) << 30 >> step % 4);
+        offsets_push(&offsets, plain[count++]);
+        ck_assert_uint_eq(offsets_count(&offsets), count);
+        uint32_t number = random_below(&random, count);
+        ck_assert_uint_eq(offsets_get(&offsets, number), plain[number]);
+        ck_assert_uint_eq(offsets_size(&offsets, number),
+                          (uint32_t)(plain[number] - (number ? plain[number - 1] : 0)));
+    }
+    offsets_free(&offsets);
+}
+
 TEST_EACH(sorting_and_dropping_repeats_agrees_with_a_tally, 12)
 {
     struct random random = {(uint64_t)_i};

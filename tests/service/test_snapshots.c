@@ -65,7 +65,7 @@ TEST(an_old_snapshot_is_brought_up_to_date)
     people_rewrite("first.csv", "NR <= 12", "tiny.csv");
     doppel_ok("run", "tiny.csv", KEEPING, "--shards", "2", "--set", "warm_up=8");
     doppel_ok("run", "first.csv", KEEPING, "--set", "snapshot_from=0");
-    ck_assert_uint_eq(count_snapshots(), 6);
+    ck_assert_uint_eq(count_snapshots(), 7);
     process_output(WORDS("sh", "-c", "cp -a quick plain && rm plain/*.snapshot"));
     doppel_ok("run", "rest.csv", KEEPING);
     doppel_ok("run", "rest.csv", NOT_KEEPING);
@@ -102,15 +102,42 @@ TEST(no_snapshot_keeps_what_has_been_forgotten_or_replaced)
 
     write_text("more.csv", "id,name\n4,Ivo Braga\n");
     doppel_ok("run", "more.csv", KEEPING);
-    ck_assert_uint_eq(count_snapshots(), 3);
+    ck_assert_uint_eq(count_snapshots(), 4);
     write_text("update.csv", "id,name\n2,Rui Luz\n");
     doppel_ok("run", "update.csv", KEEPING, "--set", "on_repeated_id=update");
     ck_assert_uint_eq(count_snapshots(), 0);
 
     doppel_ok("run", "more.csv", KEEPING);
-    ck_assert_uint_eq(count_snapshots(), 3);
+    ck_assert_uint_eq(count_snapshots(), 4);
     ck_assert_str_eq(process_run(NULL, search).out, "");
     assert_contains(doppel_ok("match", "--state", "quick", "name=Rui Luz").out, "\"2\"");
+}
+
+/* Ana's CPF is in a snapshot, and comes again in the records after it. */
+TEST(a_look_up_and_the_events_know_the_records_that_only_a_snapshot_brings)
+{
+    write_text("first.csv", "id,name,city,cpf\na1,Ana Quixabeira,Natal,529.982.247-25\nr1,Rui Luz,Recife,\n");
+    write_text("more.csv", "id,name,city,cpf\na2,Ana Quixabeira,Natal,529.982.247-25\n");
+    doppel_ok("run", "first.csv", KEEPING);
+    const char *events = doppel_ok("run", "more.csv", KEEPING, "--set", "snapshot_from=0", "--events").out;
+    assert_contains(events, "{\"event\":\"record\",\"id\":\"a2\",\"cluster_id\":\"a1\"}");
+    const char *found = doppel_ok("match", "--state", "quick", "name=Ana Quixabeira", "city=Natal").out;
+    assert_contains(found, "\"a1\"");
+    assert_contains(found, "\"a2\"");
+    ck_assert_uint_eq(count_snapshots(), 4);
+}
+
+TEST(values_that_forbid_a_match_come_back_from_a_snapshot)
+{
+    write_text("first.csv", "id,name,city,unit\na1,Ana Quixabeira,Natal,north\n");
+    write_text("more.csv",
+               "id,name,city,unit\na2,Ana Quixabeira,Natal,south\na3,Ana Quixabeira,Natal,north\n");
+    doppel_ok("run", "first.csv", KEEPING, "--ignore", "unit", "--set", "apart_if_different=unit");
+    const char *const asked[] = {"name=Ana Quixabeira", "city=Natal"};
+    assert_contains(doppel_ok("match", "--state", "quick", asked[0], asked[1], "unit=north").out, "\"a1\"");
+    ck_assert_str_eq(doppel_ok("match", "--state", "quick", asked[0], asked[1], "unit=south").out, "");
+    doppel_ok("run", "more.csv", KEEPING);
+    assert_contains(read_text("quick-out/clusters.csv"), "a2,a2,2\na3,a1,2\n");
 }
 
 TEST(a_rebuild_does_not_use_the_snapshots_of_the_old_settings)
