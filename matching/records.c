@@ -4,6 +4,7 @@
 #include "common/base/pulse.h"
 #include "matching/values/date.h"
 
+#define MOST_CACHED_SLOTS (1u << 16)
 #define WORD_IN_BAG 0x9e3779b9u /* added to a word's hash, to keep it apart from a value of that one word */
 
 void records_open(struct records *records, const struct facts *facts)
@@ -14,6 +15,8 @@ void records_open(struct records *records, const struct facts *facts)
         tag_table_reserve(&records->counts[fact].holders, 1);
         records->has_long_cells |= fact_is_graded(facts_kind(facts, fact));
     }
+    for (size_t i = 0; i < COUNT_OF(records->distinct); i++)
+        tag_table_reserve(&records->distinct[i], 1);
 }
 
 void records_close(struct records *records)
@@ -108,6 +111,14 @@ uint32_t records_holders(const struct records *records, uint32_t fact, struct ce
     return count_of(records, fact, (uint32_t)cell_hash(text));
 }
 
+void records_prefetch_holders(const struct records *records, const struct cell *cells)
+{
+    for (uint32_t fact = 0; fact < records->fact_count; fact++)
+        if (records->counts[fact].holders.capacity > MOST_CACHED_SLOTS &&
+            cells[fact].length <= CELL_MOST_BYTES)
+            tag_table_prefetch(&records->counts[fact].holders, (uint32_t)cell_hash(cells[fact]));
+}
+
 uint32_t records_bags_with(const struct records *records, uint32_t fact, struct cell word)
 {
     return count_of(records, fact, (uint32_t)cell_hash(word) + WORD_IN_BAG);
@@ -124,10 +135,9 @@ static void count_words(struct tag_table *holders, struct cell cell, uint32_t of
         tally(holders, tags[i], change);
 }
 
-static void count_cell(struct fact_counts *counts, enum fact_kind kind, struct cell cell, uint32_t tag,
-                       int change)
+static void count_cell(struct fact_counts *counts, enum fact_kind kind, struct cell cell, int change)
 {
-    uint32_t holders = tally(&counts->holders, tag, change);
+    uint32_t holders = tally(&counts->holders, counts->tag, change);
     counts->filled += (uint32_t)change;
     bool is_only_holder = holders == (change > 0);
     counts->values += is_only_holder ? (uint32_t)change : 0;
@@ -140,26 +150,30 @@ static void count_cell(struct fact_counts *counts, enum fact_kind kind, struct c
     }
 }
 
+/* Hashes the cells for count_record, and starts fetching their counts. */
+static void hash_record(struct records *records, const struct cell *cells)
+{
+    records->whole = 0;
+    for (uint32_t fact = 0; fact < records->fact_count; fact++) {
+        uint64_t hash = cells[fact].length ? cell_hash(cells[fact]) : 0;
+        records->whole += hash * (2 * fact + 1);
+        records->counts[fact].tag = (uint32_t)hash;
+        tag_table_prefetch(&records->counts[fact].holders, (uint32_t)hash);
+    }
+    tag_table_prefetch(&records->distinct[(uint8_t)(records->whole >> 24)], (uint32_t)(records->whole >> 32));
+}
+
 /* Returns whether the record was counted, which only the first of its copies to come and the last to go are.
  */
 static bool count_record(struct records *records, const struct cell *cells, int change)
 {
-    uint32_t tags[MOST_FACTS];
-    uint32_t count = records->fact_count;
-    uint64_t whole = 0;
-    for (uint32_t fact = 0; fact < count; fact++) {
-        uint64_t hash = cells[fact].length ? cell_hash(cells[fact]) : 0;
-        whole += hash * (2 * fact + 1);
-        tags[fact] = (uint32_t)hash;
-        tag_table_prefetch(&records->counts[fact].holders, tags[fact]);
-    }
+    uint64_t whole = records->whole;
     records->held_count += (uint32_t)change;
     if (tally(&records->distinct[(uint8_t)(whole >> 24)], (uint32_t)(whole >> 32), change) != (change > 0))
         return false;
-    for (uint32_t fact = 0; fact < count; fact++)
+    for (uint32_t fact = 0; fact < records->fact_count; fact++)
         if (cells[fact].length)
-            count_cell(&records->counts[fact], facts_kind(records->facts, fact), cells[fact], tags[fact],
-                       change);
+            count_cell(&records->counts[fact], facts_kind(records->facts, fact), cells[fact], change);
     records->distinct_count += (uint32_t)change;
     return true;
 }
@@ -179,6 +193,7 @@ static void store_cells(struct records *records, uint32_t record, const struct c
 
 void records_fill(struct records *records, uint32_t record, const struct cell *cells)
 {
+    hash_record(records, cells);
     store_cells(records, record, cells, !count_record(records, cells, 1));
 }
 
@@ -186,27 +201,22 @@ void records_add(struct records *records, const struct cell *cells)
 {
     pulse();
     array_push(&records->starts, RECORD_GONE);
-    if (cells)
-        records_fill(records, records_count(records) - 1, cells);
-}
-
-void records_add_visitor(struct records *records, const struct cell *cells)
-{
-    pulse();
-    array_push(&records->starts, RECORD_GONE);
+    if (!cells)
+        return;
+    hash_record(records, cells);
     store_cells(records, records_count(records) - 1, cells, false);
-    records->has_visitor = true;
+    records->has_uncounted = true;
 }
 
-void records_count_visitor(struct records *records)
+void records_count_last(struct records *records)
 {
-    if (!records->has_visitor)
+    if (!records->has_uncounted)
         return;
     struct cell cells[MOST_FACTS];
-    uint32_t visitor = records_count(records) - 1;
-    records_get(records, visitor, cells);
-    records->cells.bytes[records->starts.items[visitor]] = (char)!count_record(records, cells, 1);
-    records->has_visitor = false;
+    uint32_t last = records_count(records) - 1;
+    records_get(records, last, cells);
+    records->cells.bytes[records->starts.items[last]] = (char)!count_record(records, cells, 1);
+    records->has_uncounted = false;
 }
 
 void records_delete(struct records *records, uint32_t record)
@@ -215,9 +225,11 @@ void records_delete(struct records *records, uint32_t record)
         return;
     struct cell cells[MOST_FACTS];
     records_get(records, record, cells);
-    if (!records->has_visitor)
+    if (!records->has_uncounted) {
+        hash_record(records, cells);
         count_record(records, cells, -1);
-    records->has_visitor = false;
+    }
+    records->has_uncounted = false;
     size_t size = size_of(records, record);
     memset(lengths_of(records, record), 0, size);
     if (records->starts.items[record] + 1 + size == records->cells.size)

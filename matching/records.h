@@ -17,6 +17,7 @@ struct fact_counts {
     struct tag_table holders; /* a hash of a value or a word, to the number of records that hold it */
     uint32_t filled;          /* records that have a value */
     uint32_t values;          /* distinct ones */
+    uint32_t tag;             /* of the value of the record that is about to be counted */
 };
 
 struct records {
@@ -31,7 +32,8 @@ struct records {
     struct fact_counts *counts;
     uint32_t distinct_count; /* records that are not copies */
     uint32_t held_count;     /* all that are there */
-    bool has_visitor;        /* the last record is there, but is not counted yet */
+    bool has_uncounted;      /* the last record is there, but is not counted yet */
+    uint64_t whole;          /* the hash of the record that is about to be counted */
     double scale;            /* how many of the state's records each one here stands for */
 };
 
@@ -41,12 +43,11 @@ struct records {
 void records_open(struct records *records, const struct facts *facts);
 void records_close(struct records *records);
 
-/* Adds the next record. With NULL for its cells, it takes its number and nothing else. */
+/* Adds the next record. With NULL for its cells, it takes its number and nothing else. It is not counted yet:
+ * its counts take a while to come from memory, and another shard's record most often goes again unused. */
 void records_add(struct records *records, const struct cell *cells);
-/* Adds one that will most likely go again before it is compared, and so puts off counting it. */
-void records_add_visitor(struct records *records, const struct cell *cells);
-/* Call it before a comparison, and before another record comes. */
-void records_count_visitor(struct records *records);
+/* Call it before a comparison, and before any other record comes or goes. */
+void records_count_last(struct records *records);
 /* Gives cells to a record that has none. */
 void records_fill(struct records *records, uint32_t record, const struct cell *cells);
 /* Wipes the record's text and takes it out of the counts. The memory of the last to be filled is used again.
@@ -109,6 +110,8 @@ static inline uint32_t records_filled(const struct records *records, uint32_t fa
 /* How many distinct records have this as the fact's value, or as a word of it. A birth's year counts as a
  * word. */
 uint32_t records_holders(const struct records *records, uint32_t fact, struct cell text);
+/* Starts fetching those counts for each of a record's cells. */
+void records_prefetch_holders(const struct records *records, const struct cell *cells);
 /* For a graded fact, whose words are counted apart from its values: how many distinct values have the word.
  */
 uint32_t records_bags_with(const struct records *records, uint32_t fact, struct cell word);

@@ -9,8 +9,7 @@
 #include "common/tuples/blocks.h"
 
 #define RUN_RECORDS 32
-#define SLOT_LEAD 96 /* steps */
-#define LIST_LEAD 40
+#define LIST_LEAD 40 /* steps */
 
 enum {
     COUNTER_TERMS,
@@ -69,6 +68,9 @@ static void plan_record(struct blocking *blocking, const struct batch *input, ui
     if (is_exact && count && is_stored)
         exact_index_plan_entry(&blocking->index, &blocking->lexicon, blocking->terms.items + first, count,
                                plan);
+    for (size_t at = extent[-1].joins; at < plan->steps.count; at++)
+        tag_table_prefetch(is_exact ? &plan->steps.items[at].table->keys : &blocking->bounded.blocks,
+                           plan->steps.items[at].key);
     *extent = (struct extent){blocking->terms.count, blocking->new_text.size,
                               plan->members.count,   reads,
                               plan->steps.count,     is_stored};
@@ -77,10 +79,9 @@ static void plan_record(struct blocking *blocking, const struct batch *input, ui
 static inline struct step step_with_prefetch(const struct plan *plan, size_t at)
 {
     const struct step *steps = plan->steps.items;
-    if (at + SLOT_LEAD < plan->steps.count)
-        block_table_prefetch_slot(steps[at + SLOT_LEAD].table, steps[at + SLOT_LEAD].key);
-    if (at + LIST_LEAD < plan->steps.count)
-        block_table_prefetch_list(steps[at + LIST_LEAD].table, steps[at + LIST_LEAD].key);
+    for (size_t ahead = at ? at + LIST_LEAD : 0; ahead <= at + LIST_LEAD && ahead < plan->steps.count;
+         ahead++)
+        block_table_prefetch_list(steps[ahead].table, steps[ahead].key);
     return steps[at];
 }
 
@@ -98,12 +99,9 @@ static void visit_bounded_blocks(struct blocking *blocking, uint32_t place, cons
                                  struct batch *output)
 {
     const struct plan *plan = &blocking->plan;
-    for (size_t at = start->joins; at < start[1].reads; at++) {
-        if (at + SLOT_LEAD < plan->steps.count)
-            tag_table_prefetch(&blocking->bounded.blocks, plan->steps.items[at + SLOT_LEAD].key);
+    for (size_t at = start->joins; at < start[1].reads; at++)
         bounded_visit(&blocking->bounded, plan->steps.items[at].key, place, start[1].is_stored,
                       &output->parts[PART_BLOCKS]);
-    }
 }
 
 /* Returns how many are left. */

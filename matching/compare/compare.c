@@ -203,6 +203,8 @@ void compare_records(const struct records *records, const struct words *words, u
     struct cell a[MOST_FACTS], b[MOST_FACTS];
     records_get(records, earlier, a);
     records_get(records, later, b);
+    records_prefetch_holders(records, a);
+    records_prefetch_holders(records, b);
     for (uint32_t fact = 0; fact < records->fact_count; fact++)
         agreements[fact] =
             compare_cells((struct field){records, words, fact}, facts_kind(facts, fact), a[fact], b[fact]);

@@ -38,7 +38,7 @@ void judge_consider(struct matcher *matcher, uint32_t a, uint32_t b)
     if (!matcher_owns(matcher, min_u32(a, b)))
         return;
     if (needs_similarity(matcher))
-        records_count_visitor(&matcher->records);
+        records_count_last(&matcher->records);
     struct match pair = judge_prepare(matcher, a, b);
     if (!is_hopeless(matcher, pair))
         graph_add(&matcher->kept, pair);
@@ -83,7 +83,7 @@ static void reach_verdict(struct matcher *matcher, const struct model *model, st
                           struct verdict *verdict)
 {
     struct agreement agreements[MOST_FACTS];
-    records_count_visitor(&matcher->records);
+    records_count_last(&matcher->records);
     judge_compare(matcher, *pair, agreements);
     verdict_reach(model, &matcher->records, agreements, matcher->settings.threshold, verdict);
     matcher->comparisons++;

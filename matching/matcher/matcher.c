@@ -38,7 +38,7 @@ static void rescale(struct matcher *matcher)
 }
 
 /* Gives the next record its cells. Returns whether it is there. */
-static bool read_row(struct matcher *matcher, uint32_t record, bool is_visitor)
+static bool read_row(struct matcher *matcher, uint32_t record)
 {
     const char *values[RECORD_MOST_FIELDS];
     struct cell cells[MOST_FACTS];
@@ -47,12 +47,21 @@ static bool read_row(struct matcher *matcher, uint32_t record, bool is_visitor)
         rows_get(&matcher->rows, record, values, matcher->model.profile.column_count);
         reading_read(&matcher->reading, values, cells);
     }
-    if (is_there && is_visitor)
-        records_add_visitor(&matcher->records, cells);
-    else
-        records_add(&matcher->records, is_there ? cells : NULL);
+    records_add(&matcher->records, is_there ? cells : NULL);
     rescale(matcher);
     return is_there;
+}
+
+/* Counts the record that has just been read, and indexes it if it is this shard's. Each of the two tasks
+ * works while the other waits for memory. */
+static void count_and_index(struct matcher *matcher, uint32_t record)
+{
+    bool is_own = matcher_owns(matcher, record);
+    if (is_own)
+        index_prepare(&matcher->index, record);
+    records_count_last(&matcher->records);
+    if (is_own)
+        index_add(&matcher->index, record);
 }
 
 void matcher_read_rows(struct matcher *matcher)
@@ -64,8 +73,8 @@ void matcher_read_rows(struct matcher *matcher)
     index_open(&matcher->index, &matcher->records, &matcher->rows, &model->words);
     matcher->has_model = true;
     for (uint32_t record = 0; record < rows_count(&matcher->rows); record++)
-        if (read_row(matcher, record, false) && matcher_owns(matcher, record))
-            index_add(&matcher->index, record);
+        if (read_row(matcher, record))
+            count_and_index(matcher, record);
 }
 
 /* `is_unlearnt` says that the record came after the last lesson. */
@@ -100,9 +109,8 @@ void matcher_release_all(struct matcher *matcher)
 
 static void file_row(struct matcher *matcher, uint32_t record)
 {
-    if (matcher->has_model && read_row(matcher, record, !matcher_needs(matcher, record)) &&
-        matcher_owns(matcher, record))
-        index_add(&matcher->index, record);
+    if (matcher->has_model && read_row(matcher, record) && matcher_needs(matcher, record))
+        count_and_index(matcher, record);
 }
 
 void matcher_remember(struct matcher *matcher, const struct record *record, uint32_t input)
@@ -206,8 +214,10 @@ void matcher_look_up(struct matcher *matcher, const struct record *record, const
     size_t first = matcher->kept.edges.count;
     uint32_t number = rows_count(&matcher->rows);
     rows_add(&matcher->rows, matcher->model.profile.schema, record, matcher->rows.last_input);
-    if (read_row(matcher, number, false))
+    if (read_row(matcher, number)) {
+        records_count_last(&matcher->records);
         keep_candidates(matcher, number, candidates, false);
+    }
     judge_candidates(matcher, &hopeful, first, false);
     for (size_t i = 0; i < matcher->in_hand.count; i++) {
         matcher->in_hand.items[i].later = record->number;

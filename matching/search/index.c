@@ -41,8 +41,10 @@ void index_close(struct index *index)
     array_free(&index->findings);
 }
 
-static void find_keys(struct index *index, uint32_t record)
+void index_prepare(struct index *index, uint32_t record)
 {
+    if (index->keyed == record + 1)
+        return;
     struct cell cells[MOST_FACTS];
     records_get(index->records, record, cells);
     keys_of(index->records->facts, index->words, cells, &index->keys);
@@ -54,7 +56,7 @@ static void find_keys(struct index *index, uint32_t record)
 
 void index_add(struct index *index, uint32_t record)
 {
-    find_keys(index, record);
+    index_prepare(index, record);
     for (size_t i = 0; i < index->keys.count; i++)
         block_table_prefetch_list(&index->blocks, index->keys.items[i]);
     for (size_t i = 0; i < index->keys.count; i++)
@@ -66,7 +68,7 @@ void index_add(struct index *index, uint32_t record)
 
 void index_remove(struct index *index, uint32_t record)
 {
-    find_keys(index, record);
+    index_prepare(index, record);
     for (size_t i = 0; i < index->keys.count; i++)
         block_table_remove(&index->blocks, index->keys.items[i], record);
     index->keyed = 0;
@@ -210,8 +212,7 @@ void index_search(struct index *index, uint32_t record, bool across_inputs, u32_
                            : index->rows->live_count < MANY_PEOPLE ? for_few_people
                                                                    : for_many_people;
     effort = share_of(effort, index->records->scale);
-    if (index->keyed != record + 1)
-        find_keys(index, record);
+    index_prepare(index, record);
     index->keyed = 0;
     uint32_t keys_read = gather(index, record, across_inputs, effort);
     rank(index, is_text, effort.least_share, keys_read);

@@ -33,6 +33,9 @@ void index_open(struct index *index, const struct records *records, const struct
                 const struct words *words);
 void index_close(struct index *index);
 
+/* Finds the keys of the record that is about to be added, and starts fetching their blocks. It is optional.
+ */
+void index_prepare(struct index *index, uint32_t record);
 /* Records are added in order, and removed while they still have their cells. */
 void index_add(struct index *index, uint32_t record);
 void index_remove(struct index *index, uint32_t record);

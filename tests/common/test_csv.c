@@ -52,3 +52,21 @@ TEST(scores_have_six_decimals_at_most)
     }
     ck_assert_str_eq(test_keep_text(&text), "0 1 0.4 0.666667 0.000012 1 ");
 }
+
+/* With no sign that could begin a formula, the quick way and the general one must write the same. */
+TEST(an_inert_cell_that_is_no_formula_is_written_as_any_other)
+{
+    struct random random = {1};
+    struct buffer quick = {0}, plain = {0};
+    for (uint32_t round = 0; round < 5000; round++) {
+        char text[80] = {0};
+        for (uint32_t i = 0; i < round % sizeof text; i++)
+            text[i] = "a7 ,\"\n\r\xc3"[random_below(&random, random_below(&random, 30) ? 3 : 8)];
+        quick.size = plain.size = 0;
+        csv_append_inert_cell(&quick, text);
+        csv_append_cell(&plain, text, strlen(text));
+        ck_assert_str_eq(buffer_text(&quick), buffer_text(&plain));
+    }
+    buffer_free(&quick);
+    buffer_free(&plain);
+}
