@@ -43,7 +43,7 @@ PLANS = {
                  {"0.3": M, "0.5": 3 * M, "0.8": 10 * M}),
     "qgrams": Plan(parts.join, THRESHOLDS, (10 * K, 30 * K, 100 * K, 300 * K),
                    {"0.3": 30 * K, "0.5": 100 * K, "0.8": 300 * K}, own_limits={"0.3": 30 * K}),
-    "dedup": Plan(parts.dedup, ("dedup",), (100 * K, 300 * K, M, 3 * M), {"dedup": M}),
+    "dedup": Plan(parts.dedup, ("dedup",), (100 * K, 300 * K, M, 3 * M, 10 * M), {"dedup": M}),
     "resume": Plan(parts.resume, TOPOLOGIES, (M,)),
     "stall": Plan(parts.stall, ("jaccard",), (300 * K, M)),
     "small": Plan(parts.small, TOPOLOGIES, (K,)),

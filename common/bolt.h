@@ -43,7 +43,7 @@ struct bolt {
 enum bolt_trait {
     BOLT_SCORES = 1, /* its score decides the matches, and the join's threshold only limits the candidates */
     BOLT_CLUSTERS = 2,          /* it keeps the clusters in Redis */
-    BOLT_HAS_PRIORITY = 4,      /* the other processes run nicer, and give way to it on a busy processor */
+    BOLT_HAS_PRIORITY = 4,      /* on a busy processor, all give way to the last bolt that has this */
     BOLT_FORMS_PAIRS = 8,       /* so the topology has pairs to report */
     BOLT_ALLOWS_ANY_SCORE = 16, /* its pairs may score less than the join's threshold */
     BOLT_GIVES_VERDICTS = 32,   /* on each record, which its `list_verdicts` works out again for the report */

@@ -48,8 +48,10 @@ static void follow_supervisor(const struct run *run, pid_t supervisor)
  */
 static void give_way(const struct topology *topology, size_t own_node)
 {
-    if (topology_has(topology, BOLT_HAS_PRIORITY) &&
-        (own_node == COMMITTER_NODE || !(topology->nodes[own_node].type->traits & BOLT_HAS_PRIORITY)))
+    size_t busiest = 0;
+    for (size_t node = 1; node < topology->node_count; node++)
+        busiest = topology->nodes[node].type->traits & BOLT_HAS_PRIORITY ? node : busiest;
+    if (busiest && own_node != busiest)
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + GIVING_WAY);
 }
 
