@@ -28,7 +28,7 @@ enum spout_result {
     SPOUT_END,  /* nothing to send ever again */
 };
 
-#define SPOUT_SIP_ROWS 128
+#define SPOUT_SIP_ROWS 64
 
 enum spout_order {
     SPOUT_READ,
