@@ -135,6 +135,15 @@ static void find_partners(struct matcher *matcher, uint32_t record)
     sort_u32(matcher->others.items, matcher->others.count);
 }
 
+/* One link is too few to join a large cluster, and the search may have found no more of a garbled record. */
+static void judge_partners_of_partner(struct matcher *matcher, uint32_t record, uint32_t partner)
+{
+    find_partners(matcher, partner);
+    size_t count = matcher->others.count, taken = min_size(count, MOST_PARTNERS);
+    for (size_t i = 0; i < taken; i++)
+        judge_two_partners(matcher, matcher->others.items[i * count / taken], record);
+}
+
 void judge_partners(struct matcher *matcher, uint32_t record)
 {
     if (matcher->settings.one_to_one)
@@ -145,6 +154,8 @@ void judge_partners(struct matcher *matcher, uint32_t record)
     for (size_t i = 1; i < taken; i++)
         for (size_t j = 0; j < i; j++)
             judge_two_partners(matcher, partners[i * count / taken], partners[j * count / taken]);
+    if (count == 1)
+        judge_partners_of_partner(matcher, record, *partners);
 }
 
 void judge_survivors(struct matcher *matcher, uint32_t record)

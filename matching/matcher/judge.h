@@ -18,8 +18,8 @@ void judge_compare(const struct matcher *matcher, struct match pair, struct agre
 bool judge_pair(struct matcher *matcher, const struct model *model, struct match *pair);
 
 /* Two records that match a third should match each other. So the record's partners are judged in pairs, which
- * either gives their cluster more links or shows that the record bridges two entities. Adds to the kept
- * pairs. */
+ * either gives their cluster more links or shows that the record bridges two entities. A record with only one
+ * partner is judged against that one's. Adds to the kept pairs. */
 void judge_partners(struct matcher *matcher, uint32_t record);
 
 /* Judges the record's partners in a chain, which can take the record's place between them. */

@@ -21,6 +21,9 @@ static const struct effort for_few_people = {200, 50, 8, 0.5F}, for_many_people 
  * leave room for other spellings. */
 #define MOST_TIED 3
 #define SEVERAL_KEYS 3
+/* A key that only one record in a million has is enough for a candidate. Without that, the bar would go on
+ * rising with the state, and recall would fall. */
+#define TELLING_BITS 20.0F
 
 void index_open(struct index *index, const struct records *records, const struct rows *rows,
                 const struct words *words)
@@ -159,7 +162,8 @@ static void rank(struct index *index, bool is_text, float least_share, uint32_t 
         struct finding finding = index->findings.items[i];
         /* Where one entity has most of the rows, none of its keys is rare, but its records share nearly all.
          */
-        if (finding.bits < least && (finding.keys < SEVERAL_KEYS || 2 * finding.keys <= keys_read))
+        if (finding.bits < fminf(least, TELLING_BITS * (float)finding.keys) &&
+            (finding.keys < SEVERAL_KEYS || 2 * finding.keys <= keys_read))
             continue;
         records_prefetch_place(index->records, finding.record);
         /* A long text shares words with everything. */
