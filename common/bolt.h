@@ -88,7 +88,8 @@ struct bolt_type {
      * the replay of the stored records. */
     int (*restore)(struct bolt *bolt, struct error *error);
     /* Saves or loads all that the replay would give it: see containers/snapshot.h. It loads after `restore`,
-     * and then does not see the records that the snapshot covers. */
+     * and then does not see the records that the snapshot covers. A topology has snapshots only if every bolt
+     * with memory has this, save one that takes records and has no outgoing stream. */
     void (*snapshot)(struct bolt *bolt, struct snapshot *snapshot);
     /* `output` comes empty, with the input's header. */
     int (*execute)(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error);

@@ -30,7 +30,7 @@ static int note_end(struct rewriter *rewriter, const struct store *store, bool h
     if (has_failed)
         return error_set(
             error, STATUS_FAILED,
-            "the private Redis could not rewrite its file in %s, so deleted data is still there; "
+            "the private Redis could not rewrite its file in %s, so any deleted data is still there; "
             "make room on that disk",
             rewriter->folder);
     rewriter->clean = rewriter->covered;

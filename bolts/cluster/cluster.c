@@ -56,6 +56,7 @@ enum {
 struct cluster {
     struct grouping grouping;
     struct text_pool ids; /* of the records, if anyone listens to events */
+    uint32_t covered;     /* how many records came from a snapshot */
     struct moves moves;   /* empty unless the context asks for them */
     /* The edges from `settled` on came with the record `in_hand`, and may span pieces. */
     size_t settled;
@@ -94,7 +95,7 @@ static int restore(struct bolt *bolt, struct error *error)
 static void snapshot_cluster(struct bolt *bolt, struct snapshot *snapshot)
 {
     struct cluster *cluster = bolt->state;
-    cluster_snapshot(&cluster->grouping, &cluster->ids, bolt->context, snapshot);
+    cluster->covered = cluster_snapshot(&cluster->grouping, snapshot);
 }
 
 static json_t *id_of(const struct cluster *cluster, uint32_t record)
@@ -419,6 +420,9 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
         look_up(bolt, input, output);
         return 0;
     }
+    if (bolt->context->events && text_pool_count(&cluster->ids) < cluster->covered &&
+        cluster_fetch_ids(&cluster->ids, cluster->covered, bolt->context, error))
+        return -1;
     take_decisions(bolt, input, output);
     size_t first = input->parts[PART_DELETIONS].size ? delete_records(bolt, input, output) : 0;
     add_records(bolt, input);

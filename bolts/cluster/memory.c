@@ -49,9 +49,13 @@ static int keep_id(void *ids, const struct record *record, struct error *error)
     return 0;
 }
 
-/* The run that saves may have had no events, and so no ids. They come from Redis. */
-void cluster_snapshot(struct grouping *grouping, struct text_pool *ids, const struct bolt_context *context,
-                      struct snapshot *snapshot)
+int cluster_fetch_ids(struct text_pool *ids, uint32_t records, const struct bolt_context *context,
+                      struct error *error)
+{
+    return rows_each_record(context->store, context->schema, 0, records, keep_id, ids, error);
+}
+
+uint32_t cluster_snapshot(struct grouping *grouping, struct snapshot *snapshot)
 {
     struct node *nodes = grouping->forest.nodes.items;
     u32_array inputs = {0};
@@ -59,14 +63,11 @@ void cluster_snapshot(struct grouping *grouping, struct text_pool *ids, const st
         array_push(&inputs, nodes[record].deleted ? DELETED : nodes[record].input);
     snapshot_array(snapshot, &inputs);
     cannot_link_snapshot(&grouping->rules, &grouping->forest, snapshot);
-    if (snapshot_end(snapshot) && snapshot->is_loading) {
-        for (size_t record = 0; record < inputs.count; record++) {
-            nodes[record].deleted = inputs.items[record] == DELETED;
-            nodes[record].input = inputs.items[record];
-        }
-        snapshot->has_failed =
-            context->events && rows_each_record(context->store, context->schema, 0, inputs.count, keep_id,
-                                                ids, &(struct error){0});
+    uint32_t loaded = snapshot_end(snapshot) && snapshot->is_loading ? (uint32_t)inputs.count : 0;
+    for (uint32_t record = 0; record < loaded; record++) {
+        nodes[record].deleted = inputs.items[record] == DELETED;
+        nodes[record].input = inputs.items[record];
     }
     array_free(&inputs);
+    return loaded;
 }

@@ -13,6 +13,9 @@
  * for a record with a likely partner, since an entity that has two records often has further ones. */
 #define OUTSIDERS 1
 #define OUTSIDERS_BESIDE_LIKELY 4
+/* Ever more strangers share as much by chance, so one more is tried each time the records double from here.
+ */
+#define CROWD (1u << 20)
 
 void shortlist_free(struct shortlist *shortlist)
 {
@@ -88,7 +91,7 @@ size_t shortlist_cut(struct shortlist *shortlist, uint32_t record, uint32_t *mem
         return 0;
     size_t likely = rank_members(shortlist, record, members, count);
     u64_array *ranked = &shortlist->ranked;
-    size_t wanted = likely ? likely + OUTSIDERS_BESIDE_LIKELY : OUTSIDERS;
+    size_t wanted = (likely ? likely + OUTSIDERS_BESIDE_LIKELY : OUTSIDERS) + floor_log2(record / CROWD | 1);
     size_t chosen = min_size(ranked->count, min_size(wanted, shortlist->most));
     select_least_u64(ranked->items, ranked->count, ranked->count - chosen); /* among equals, the newest win */
     for (size_t i = 0; i < chosen; i++)

@@ -82,7 +82,7 @@ static void note(struct index *index, uint32_t record, float bits)
     uint32_t tag = record * 0x9e3779b1u; /* one to one, so equal tags are equal records */
     struct tag_slot *slot = tag_table_seek(&index->places, tag_table_home(&index->places, tag), tag);
     if (!slot->value) {
-        array_push(&index->findings, {record, 0, 0});
+        array_push(&index->findings, {record, 0, 0, bits >= TELLING_BITS} /* the rarest key comes first */);
         tag_table_fill(&index->places, slot, tag, (uint32_t)index->findings.count);
     }
     index->findings.items[slot->value - 1].bits += bits;
@@ -162,7 +162,7 @@ static void rank(struct index *index, bool is_text, float least_share, uint32_t 
         struct finding finding = index->findings.items[i];
         /* Where one entity has most of the rows, none of its keys is rare, but its records share nearly all.
          */
-        if (finding.bits < fminf(least, TELLING_BITS * (float)finding.keys) &&
+        if (finding.bits < least && !finding.has_telling_key &&
             (finding.keys < SEVERAL_KEYS || 2 * finding.keys <= keys_read))
             continue;
         records_prefetch_place(index->records, finding.record);

@@ -24,6 +24,7 @@ struct index {
         uint32_t record;
         uint32_t keys;
         float bits;
+        bool has_telling_key;
     }) findings;
     struct tag_table places; /* a record, to its place among the findings plus one */
 };

@@ -16,7 +16,7 @@ struct board {
     _Atomic bool paused;         /* the same, but only until it is cleared */
     _Atomic bool is_compacting;  /* set by the spout once all is committed; it waits until that is cleared */
     _Atomic bool cannot_compact; /* a compaction has failed, so this command tries no more */
-    _Atomic bool has_saved_snapshots;
+
     _Atomic uint64_t committed;      /* the last batch known to be in Redis */
     _Atomic uint64_t stored;         /* the last batch that this command wrote to Redis */
     _Atomic uint64_t on_disk;        /* the last batch that would outlast a power cut */

@@ -126,7 +126,8 @@ int duties_finish(struct duties *duties, struct error *error)
 {
     if (end_sync(duties, error) || begin_sync(duties, error) || end_sync(duties, error))
         return -1;
-    duties->run->rewriter.is_wanted = duties->run->board->has_saved_snapshots;
+    duties->run->rewriter.is_wanted =
+        snapshots_were_saved(&duties->run->snapshots, duties->run->topology, &duties->run->wiring);
     for (duties->rewrite_retry_at = 0; !tend_file(duties, UINT64_MAX, error);
          poll(NULL, 0, SOON_MILLISECONDS))
         if (!rewriter_is_busy(&duties->run->rewriter))

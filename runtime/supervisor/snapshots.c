@@ -70,6 +70,25 @@ static uint64_t seal_of(uint64_t token, const struct wiring *wiring, const struc
     return seal;
 }
 
+static bool are_all_sealed(const struct snapshots *snapshots, const struct topology *topology,
+                           const struct wiring *wiring, uint64_t seal)
+{
+    bool are_sealed = true;
+    for (size_t i = 1; are_sealed && i + 1 < wiring->instances.count; i++) {
+        char *path = path_of(snapshots, i);
+        are_sealed = !topology->nodes[wiring->instances.items[i].node].type->snapshot ||
+                     snapshot_is_sealed(path, seal);
+        free(path);
+    }
+    return are_sealed;
+}
+
+bool snapshots_were_saved(const struct snapshots *snapshots, const struct topology *topology,
+                          const struct wiring *wiring)
+{
+    return snapshots->are_possible && are_all_sealed(snapshots, topology, wiring, snapshots->next_seal);
+}
+
 void snapshots_find(struct snapshots *snapshots, const char *folder, const struct topology *topology,
                     const struct wiring *wiring, const struct state *state)
 {
@@ -82,14 +101,8 @@ void snapshots_find(struct snapshots *snapshots, const char *folder, const struc
     snapshots->next_token = NUMBER_FROM(random);
     snapshots->next_seal = seal_of(snapshots->next_token, wiring, state);
     uint64_t seal = seal_of(state->snapshot_token, wiring, state);
-    bool are_sound = state->snapshot_token && state->snapshot_records <= state_built_records(state);
-    for (size_t i = 1; are_sound && i + 1 < wiring->instances.count; i++) {
-        char *path = path_of(snapshots, i);
-        are_sound = !topology->nodes[wiring->instances.items[i].node].type->snapshot ||
-                    snapshot_is_sealed(path, seal);
-        free(path);
-    }
-    if (!are_sound) {
+    if (!state->snapshot_token || state->snapshot_records > state_built_records(state) ||
+        !are_all_sealed(snapshots, topology, wiring, seal)) {
         snapshots_remove(snapshots);
         return;
     }

@@ -30,4 +30,8 @@ void snapshots_describe(const struct snapshots *snapshots, size_t instance, json
 /* Whether new ones are worth their time, for a state of so many records. */
 bool snapshots_are_due(const struct snapshots *snapshots, uint64_t records, uint64_t least_records);
 
+/* Whether this start of the topology has saved them all. */
+bool snapshots_were_saved(const struct snapshots *snapshots, const struct topology *topology,
+                          const struct wiring *wiring);
+
 void snapshots_remove(const struct snapshots *snapshots);

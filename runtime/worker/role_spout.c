@@ -172,7 +172,7 @@ static void order_snapshots(struct feeder *feeder)
         !snapshots_are_due(&run->snapshots, records, run->topology->config.snapshot_from))
         return;
     batch->header.flags |= BATCH_SNAPSHOT;
-    run->board->has_saved_snapshots = true;
+
     write_number_field(&batch->parts[PART_WRITES], KEY_META, SNAPSHOT_TOKEN_FIELD, run->snapshots.next_token);
     write_number_field(&batch->parts[PART_WRITES], KEY_META, SNAPSHOT_RECORDS_FIELD, records);
 }
