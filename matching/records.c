@@ -168,10 +168,11 @@ static void hash_record(struct records *records, const struct cell *cells)
 static bool count_record(struct records *records, const struct cell *cells, int change)
 {
     uint64_t whole = records->whole;
+    uint32_t count = records->fact_count;
     records->held_count += (uint32_t)change;
     if (tally(&records->distinct[(uint8_t)(whole >> 24)], (uint32_t)(whole >> 32), change) != (change > 0))
         return false;
-    for (uint32_t fact = 0; fact < records->fact_count; fact++)
+    for (uint32_t fact = 0; fact < count; fact++)
         if (cells[fact].length)
             count_cell(&records->counts[fact], facts_kind(records->facts, fact), cells[fact], change);
     records->distinct_count += (uint32_t)change;
