@@ -50,7 +50,7 @@ PLANS = {
     "serve": Plan(serving.serve, ("dedup",), (M,), runs=1),
     "soak": Plan(parts.long_life, ("dedup",), (100 * K,), runs=1),
     "shards": Plan(sharding.shards, TOPOLOGIES, (M,), runs=1),
-    "cluster": Plan(sharding.cluster, TOPOLOGIES, (M,), runs=1),
+    "cluster": Plan(sharding.cluster, TOPOLOGIES, (M,)),
     "frame": Plan(parts.frame, ("dedup",), (M,)),
 }
 
