@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #define SHORTAGE "out of memory: could not get %zu more bytes"
-#define HUGE_PAGE ((size_t)2 << 20)
 
 void (*memory_log)(const char *format, ...);
 
@@ -66,12 +65,14 @@ void *region_grow(void *region, size_t size, size_t new_size)
 {
     if (new_size < HUGE_PAGE)
         return checked(realloc(region, new_size), new_size);
-    if (size >= HUGE_PAGE)
-        return checked(mremap(region, whole_pages(size), whole_pages(new_size), MREMAP_MAYMOVE), new_size);
-    void *grown = region_zeroed(new_size);
+    void *grown = size < HUGE_PAGE ? MAP_FAILED
+                                   : mremap(region, whole_pages(size), whole_pages(new_size), MREMAP_MAYMOVE);
+    if (grown != MAP_FAILED)
+        return grown;
+    grown = region_zeroed(new_size);
     if (size)
         memcpy(grown, region, size);
-    free(region);
+    region_free(region, size);
     return grown;
 }
 
@@ -81,6 +82,15 @@ void *region_grow_zeroed(void *region, size_t size, size_t new_size)
     if (new_size < HUGE_PAGE) /* fresh pages are zero already */
         memset(grown + size, 0, new_size - size);
     return grown;
+}
+
+/* The last byte is never mapped. So mremap finds two mappings and refuses, where it would have run on into
+ * the file. */
+size_t region_map_file(void *region, size_t size, int file, off_t offset)
+{
+    size_t length = (size - 1) / LARGEST_PAGE * LARGEST_PAGE;
+    void *mapped = mmap(region, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file, offset);
+    return mapped == MAP_FAILED ? 0 : length;
 }
 
 void region_free(void *region, size_t size)

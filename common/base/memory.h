@@ -3,10 +3,14 @@
 #pragma once
 
 #include <stddef.h>
+#include <sys/types.h>
 
 #include "common/base/error.h"
 
 #define NEVER_NULL __attribute__((returns_nonnull))
+#define HUGE_PAGE ((size_t)2 << 20)
+/* Of the ordinary pages of any processor. */
+#define LARGEST_PAGE ((size_t)64 << 10)
 
 /* How it says so, once the log has been given a format. */
 extern void (*memory_log)(const char *format, ...);
@@ -26,4 +30,7 @@ void *region_zeroed(size_t size) NEVER_NULL;
 void *region_grow(void *region, size_t size, size_t new_size) NEVER_NULL;
 /* They are zero, provided that the region has only ever been made and grown by the zeroing functions. */
 void *region_grow_zeroed(void *region, size_t size, size_t new_size) NEVER_NULL;
+/* Makes most of a region's first `size` bytes a private view of the file's, and returns how many. `size` is
+ * at least HUGE_PAGE, and `offset` a multiple of LARGEST_PAGE. The region's next growth then copies it. */
+size_t region_map_file(void *region, size_t size, int file, off_t offset);
 void region_free(void *region, size_t size);

@@ -27,10 +27,10 @@ void snapshot_begin_saving(struct snapshot *snapshot, const char *path, uint64_t
     snapshot_value(snapshot, &seal);
 }
 
-void snapshot_begin_loading(struct snapshot *snapshot, const char *path, uint64_t seal)
+void snapshot_begin_loading(struct snapshot *snapshot, const char *path, uint64_t seal, bool is_mapped)
 {
-    *snapshot =
-        (struct snapshot){.is_loading = true, .loaded = fopen(path, "re"), .hash = running_hash_new()};
+    *snapshot = (struct snapshot){
+        .is_loading = true, .is_mapped = is_mapped, .loaded = fopen(path, "re"), .hash = running_hash_new()};
     struct stat status;
     if (snapshot->loaded && !fstat(fileno(snapshot->loaded), &status) && status.st_size > (off_t)sizeof seal)
         snapshot->left = (uint64_t)status.st_size - sizeof(uint64_t);
@@ -62,6 +62,35 @@ void snapshot_bytes(struct snapshot *snapshot, void *bytes, size_t size)
         running_hash_add(snapshot->hash, at, piece);
         pulse();
     }
+}
+
+/* Returns how many of the bytes it has mapped, checked and passed. */
+static size_t map_region(struct snapshot *snapshot, char *region, size_t size)
+{
+    off_t offset = ftello(snapshot->loaded);
+    size_t mapped = region_map_file(region, size, fileno(snapshot->loaded), offset);
+    for (size_t done = 0; done < mapped; done += PIECE) {
+        running_hash_add(snapshot->hash, region + done, min_size(PIECE, mapped - done));
+        pulse();
+    }
+    snapshot->left -= mapped;
+    snapshot->has_failed = fseeko(snapshot->loaded, offset + (off_t)mapped, SEEK_SET) != 0;
+    return mapped;
+}
+
+/* A large one starts on a page of the file, so that it can be mapped. */
+void snapshot_region(struct snapshot *snapshot, void *region, size_t size)
+{
+    if (size < HUGE_PAGE || snapshot->has_failed) {
+        snapshot_bytes(snapshot, region, size);
+        return;
+    }
+    char padding[LARGEST_PAGE] = {0};
+    size_t offset = (size_t)ftello(snapshot->is_loading ? snapshot->loaded : snapshot->saved.stream);
+    snapshot_bytes(snapshot, padding, -offset % LARGEST_PAGE);
+    bool can_map = snapshot->is_mapped && !snapshot->has_failed && size <= snapshot->left;
+    size_t mapped = can_map ? map_region(snapshot, region, size) : 0;
+    snapshot_bytes(snapshot, (char *)region + mapped, size - mapped);
 }
 
 static void end_loading(struct snapshot *snapshot)
@@ -109,9 +138,10 @@ void snapshot_buffer(struct snapshot *snapshot, struct buffer *buffer)
     size_t size = snapshot_count(snapshot, buffer->size, 1);
     if (snapshot->is_loading) {
         buffer->size = 0;
+        (void)buffer_reserve(buffer, 2 * size);
         (void)buffer_extend(buffer, size);
     }
-    snapshot_bytes(snapshot, buffer->bytes, size);
+    snapshot_region(snapshot, buffer->bytes, size);
 }
 
 void snapshot_offsets(struct snapshot *snapshot, struct offsets *offsets)
@@ -135,7 +165,7 @@ void snapshot_tag_table(struct snapshot *snapshot, struct tag_table *table)
         table->capacity = capacity;
     }
     snapshot_value(snapshot, &table->count);
-    snapshot_bytes(snapshot, table->slots, capacity * sizeof *table->slots);
+    snapshot_region(snapshot, table->slots, capacity * sizeof *table->slots);
 }
 
 void snapshot_block_table(struct snapshot *snapshot, struct block_table *table)

@@ -13,6 +13,7 @@
 
 struct snapshot {
     bool is_loading, has_failed, has_ended;
+    bool is_mapped;
     struct new_file saved;
     FILE *loaded;
     uint64_t left; /* bytes before the checksum, while loading */
@@ -24,12 +25,17 @@ bool snapshot_is_sealed(const char *path, uint64_t seal);
 
 /* Neither fails, but snapshot_end does. */
 void snapshot_begin_saving(struct snapshot *snapshot, const char *path, uint64_t seal);
-void snapshot_begin_loading(struct snapshot *snapshot, const char *path, uint64_t seal);
+/* Mapping the large tables is quicker than copying them, and takes no fresh memory. But it keeps the file's
+ * text on the disk after its removal, so it is only for a brief process that removes nothing. */
+void snapshot_begin_loading(struct snapshot *snapshot, const char *path, uint64_t seal, bool is_mapped);
 /* Returns whether the file is whole. It passes over what has not been loaded, and may be called again. */
 bool snapshot_end(struct snapshot *snapshot);
 
 void snapshot_bytes(struct snapshot *snapshot, void *bytes, size_t size);
 #define snapshot_value(snapshot, value) snapshot_bytes(snapshot, value, sizeof *(value))
+
+/* The first bytes of a region. */
+void snapshot_region(struct snapshot *snapshot, void *region, size_t size);
 
 /* Saves `count`, or returns the saved one; or 0, if the file has no room for so many items. */
 size_t snapshot_count(struct snapshot *snapshot, size_t count, size_t item_size);
@@ -38,7 +44,9 @@ size_t snapshot_count(struct snapshot *snapshot, size_t count, size_t item_size)
     do {                                                                                                     \
         size_t count_ = snapshot_count(snapshot, (array)->count, sizeof *(array)->items);                    \
         (array)->count = 0;                                                                                  \
-        snapshot_bytes(snapshot, array_extend(array, count_), count_ * sizeof *(array)->items);              \
+        if ((snapshot)->is_loading) /* with room to grow in place */                                         \
+            (void)array_reserve(array, 2 * count_);                                                          \
+        snapshot_region(snapshot, array_extend(array, count_), count_ * sizeof *(array)->items);             \
     } while (0)
 
 void snapshot_offsets(struct snapshot *snapshot, struct offsets *offsets);

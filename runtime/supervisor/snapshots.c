@@ -110,7 +110,8 @@ void snapshots_find(struct snapshots *snapshots, const char *folder, const struc
     snapshots->seal = seal;
 }
 
-void snapshots_describe(const struct snapshots *snapshots, size_t instance, json_t *description)
+void snapshots_describe(const struct snapshots *snapshots, size_t instance, bool only_looks_up,
+                        json_t *description)
 {
     if (!snapshots->are_possible)
         return;
@@ -118,6 +119,7 @@ void snapshots_describe(const struct snapshots *snapshots, size_t instance, json
     json_object_set_new(description, "snapshot", json_string_nocheck(path));
     json_object_set_new(description, "seal", json_sprintf("%" PRIu64, snapshots->seal));
     json_object_set_new(description, "next_seal", json_sprintf("%" PRIu64, snapshots->next_seal));
+    json_object_set_new(description, "maps_snapshot", json_string(only_looks_up ? "true" : "false"));
     free(path);
 }
 

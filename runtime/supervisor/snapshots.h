@@ -25,7 +25,8 @@ void snapshots_find(struct snapshots *snapshots, const char *folder, const struc
                     const struct wiring *wiring, const struct state *state);
 
 /* Adds to a worker's description. */
-void snapshots_describe(const struct snapshots *snapshots, size_t instance, json_t *description);
+void snapshots_describe(const struct snapshots *snapshots, size_t instance, bool only_looks_up,
+                        json_t *description);
 
 /* Whether new ones are worth their time, for a state of so many records. */
 bool snapshots_are_due(const struct snapshots *snapshots, uint64_t records, uint64_t least_records);

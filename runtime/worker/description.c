@@ -24,6 +24,7 @@ static const struct option members[] = {
     {"snapshot", OPTION_TEXT, .offset = offsetof(struct description, snapshot)},
     {"seal", OPTION_INTEGER, AT(seal), "0", 0, 1ULL << 53},
     {"next_seal", OPTION_INTEGER, AT(next_seal), "0", 0, 1ULL << 53},
+    {"maps_snapshot", OPTION_BOOL, AT(maps_snapshot), "false"},
     {"events", OPTION_BOOL, AT(events), "false"},
     {"moves", OPTION_BOOL, AT(moves), "false"},
     {"across_inputs", OPTION_BOOL, AT(across_inputs), "false"},

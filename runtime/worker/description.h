@@ -13,6 +13,7 @@ struct description {
     uint64_t shard, shards;   /* which it is, from 0, of how many */
     char *snapshot;           /* the path of its snapshot, if it may have one */
     uint64_t seal, next_seal; /* of the snapshot to load, or 0; and of one to save */
+    bool maps_snapshot;
     bool events, moves, across_inputs, one_to_one;
     bool verifies;          /* no suffix bolt follows, so it must turn its candidates into matches */
     bool verifies_look_ups; /* the same, where only look-ups go round the filters */

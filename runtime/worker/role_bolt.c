@@ -113,7 +113,7 @@ static int load_snapshot(struct host *host, struct error *error)
     if (!node->type->snapshot || !node->snapshot || !node->seal)
         return 0;
     struct snapshot snapshot;
-    snapshot_begin_loading(&snapshot, node->snapshot, node->seal);
+    snapshot_begin_loading(&snapshot, node->snapshot, node->seal, node->maps_snapshot);
     node->type->snapshot(&host->bolt, &snapshot);
     if (snapshot_end(&snapshot))
         return 0;
