@@ -56,7 +56,7 @@ static int read_row(void *context, const struct row *row, struct error *error)
     }
     json_array_append_new(sheet->decisions, decision);
     array_push(&sheet->lines, row->line);
-    if (sheet->bytes + DECISION_MOST_NAME_BYTES >= MAILBOX_BYTES)
+    if (sheet->bytes + DECISION_MOST_NAME_BYTES >= QUESTION_MOST_BYTES)
         return error_set(error, STATUS_USAGE,
                          "%s:%llu: the decisions pass the limit of 1 MB at a time; split the file",
                          sheet->table.name, (unsigned long long)row->line);

@@ -43,7 +43,7 @@ static int match(void *untyped, const struct text_list *operands, struct error *
 
 static const struct option options[] = {
     STORED_FLAGS(offsetof(struct settings, stored)),
-    {"limit", OPTION_INTEGER, offsetof(struct settings, limit), "20", 1, MAILBOX_MOST_MATCHES,
+    {"limit", OPTION_INTEGER, offsetof(struct settings, limit), "20", 1, QUESTION_MOST_MATCHES,
      .value_name = "N", .help = "the most matches to print"},
     {0},
 };

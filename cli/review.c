@@ -2,7 +2,7 @@
 
 #include "cli/answers.h"
 #include "cli/commands.h"
-#include "cli/interview.h"
+#include "cli/review_prompt.h"
 #include "common/base/log.h"
 #include "report/review/auditor.h"
 #include "runtime/control/ask.h"
@@ -66,7 +66,7 @@ static int review(void *untyped, const struct text_list *operands, struct error 
         questions = reviewer ? reviewer_next(reviewer, settings->next) : questions;
         answers_print(questions, (const char *const[]){"id_a", "id_b", "score", NULL}, stdout);
     } else if (!result) {
-        json_t *answers = interview_hold(reviewer, questions);
+        json_t *answers = review_prompt_run(reviewer, questions);
         result = save(settings, by, answers, error);
         json_decref(answers);
     }

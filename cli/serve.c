@@ -37,7 +37,7 @@ static int serve(void *untyped, const struct text_list *operands, struct error *
                   choose_inputs(&topology, operands, error) ||
                   server_open(&server, settings->listen, &settings->allow_host,
                               (unsigned)settings->idle_timeout, error) ||
-                  outcome_serve(&topology, &server.companion, error);
+                  outcome_serve(&topology, &server.sidecar, error);
     server_close(&server);
     topology_free(&topology);
     return failed ? -1 : 0;

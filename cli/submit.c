@@ -1,4 +1,4 @@
-#include "runtime/cluster/submit.h"
+#include "runtime/storm/submit.h"
 #include "cli/commands.h"
 #include "cli/input_flags.h"
 #include "cli/kafka_flags.h"

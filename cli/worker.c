@@ -1,6 +1,6 @@
 #include "cli/commands.h"
-#include "runtime/cluster/head.h"
-#include "runtime/cluster/task.h"
+#include "runtime/storm/head.h"
+#include "runtime/storm/task.h"
 #include "runtime/worker/role_bolt.h"
 
 struct settings {

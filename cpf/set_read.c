@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/base/heartbeat.h"
 #include "common/base/numbers.h"
-#include "common/base/pulse.h"
 #include "common/containers/hash.h"
 #include "common/text/text.h"
 #include "cpf/bits.h"
@@ -163,7 +163,7 @@ void cpf_file_close(struct cpf_file *file)
 /* Checks a block and, unless `block` is NULL, sets its bits there. */
 static int read_block(const struct cpf_file *file, size_t entry, uint8_t *block, struct error *error)
 {
-    pulse();
+    heartbeat();
     uint64_t start = entry_field(file, entry, ENTRY_START), size = entry_end(file, entry) - start;
     if (hash_bytes(file->bytes + start, size) != entry_field(file, entry, ENTRY_CHECKSUM) ||
         (block && !block_decode(file->bytes + start, size, block)))

@@ -12,7 +12,7 @@ static const struct profile *const profiles[] = {[PROFILE_FEBRL] = &febrl_profil
 struct generator {
     struct generator_settings settings;
     struct profile profile;
-    struct lineup lineup;
+    struct line_order line_order;
     struct vocabulary vocabularies[PROFILE_MOST_VOCABULARIES];
     uint64_t person_key, record_key;
     struct draft draft, stranger;
@@ -44,7 +44,7 @@ struct generator *generator_new(const struct generator_settings *settings, struc
     generator->record_key = random_next(&keys);
     generator->draft = (struct draft){.vocabularies = generator->vocabularies, .cpf_key = random_next(&keys)};
     generator->stranger = generator->draft;
-    if (lineup_plan(&generator->lineup, settings, &keys, error) ||
+    if (line_order_plan(&generator->line_order, settings, &keys, error) ||
         (settings->tables && read_tables(generator, settings->tables, error))) {
         generator_free(generator);
         return NULL;
@@ -102,7 +102,7 @@ static void append_header(const struct generator *generator, struct buffer *out)
 void generator_append_record(struct generator *generator, uint32_t number, struct buffer *out)
 {
     struct draft *draft = &generator->draft;
-    describe(generator, draft, lineup_at(&generator->lineup, number));
+    describe(generator, draft, line_order_at(&generator->line_order, number));
     if (draft->identity.copy) {
         describe(generator, &generator->stranger,
                  (struct identity){.person = random_below(&draft->record, PROFILE_MOST_PEOPLE)});
@@ -120,7 +120,7 @@ void generator_append_record(struct generator *generator, uint32_t number, struc
 
 static int write_stream(struct generator *generator, FILE *stream, const char *name, struct error *error)
 {
-    uint32_t count = generator->lineup.lines.size;
+    uint32_t count = generator->line_order.lines.size;
     struct buffer lines = {0};
     int result = 0;
     append_header(generator, &lines);

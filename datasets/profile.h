@@ -5,7 +5,7 @@
 #pragma once
 
 #include "datasets/change.h"
-#include "datasets/lineup.h"
+#include "datasets/line_order.h"
 #include "datasets/vocabulary.h"
 
 #define PROFILE_MOST_COLUMNS 16

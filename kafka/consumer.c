@@ -9,9 +9,9 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/containers/hash.h"
+#include "kafka/broker_probe.h"
 #include "kafka/group.h"
 #include "kafka/outage.h"
-#include "kafka/scout.h"
 
 /* Without polls librdkafka stops fetching, and would not notice a topic being made anew. */
 #define UNWATCHED_SECONDS 10
@@ -24,9 +24,9 @@ struct kafka_consumer {
     struct kafka_reading reading;
     struct kafka_client client;
     rd_kafka_queue_t *queue;
-    int bell;
-    struct kafka_scout *scout;
-    struct kafka_survey survey;
+    int wakeup_fd;
+    struct broker_probe *probe;
+    struct broker_probe_result survey;
     double heeded_at; /* the `began_at` of the last survey that was acted on */
     struct kafka_outage outage;
     struct kafka_group group;
@@ -46,17 +46,18 @@ struct kafka_consumer *kafka_consumer_open(struct kafka_reading reading, const c
     struct kafka_consumer *consumer = memory_zeroed(1, sizeof *consumer);
     consumer->reading = reading;
     consumer->group = (struct kafka_group){&consumer->client, reading.group, .topic = reading.topic};
-    if ((consumer->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) < 0) {
+    if ((consumer->wakeup_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) < 0) {
         error_format_errno(error, STATUS_FAILED, "cannot make an eventfd");
     } else if (!kafka_offsets_parse(&consumer->offsets, token)) {
         error_format(error, STATUS_FAILED, "the state is damaged: its offsets in %s cannot be read",
                      reading.topic);
     } else if (!kafka_client_open(&consumer->client, RD_KAFKA_CONSUMER, reading.settings,
                                   (const char *const[]){"group.id", reading.group, NULL}, error) &&
-               (consumer->scout =
-                    kafka_scout_start(reading.settings, reading.topic, consumer->bell, error))) {
+               (consumer->probe =
+                    broker_probe_start(reading.settings, reading.topic, consumer->wakeup_fd, error))) {
         consumer->queue = rd_kafka_queue_get_consumer(consumer->client.handle);
-        rd_kafka_queue_io_event_enable(consumer->queue, consumer->bell, &(uint64_t){1}, sizeof(uint64_t));
+        rd_kafka_queue_io_event_enable(consumer->queue, consumer->wakeup_fd, &(uint64_t){1},
+                                       sizeof(uint64_t));
         return consumer;
     }
     kafka_consumer_close(consumer);
@@ -90,12 +91,12 @@ void kafka_consumer_close(struct kafka_consumer *consumer)
     if (consumer->outage.since > 0 || !kafka_group_finish(&consumer->group, FAREWELL_SECONDS))
         return;
     kafka_group_free(&consumer->group);
-    kafka_scout_stop(consumer->scout);
+    broker_probe_stop(consumer->probe);
     if (consumer->queue)
         rd_kafka_queue_destroy(consumer->queue);
     kafka_client_close(&consumer->client);
-    if (consumer->bell >= 0)
-        close(consumer->bell);
+    if (consumer->wakeup_fd >= 0)
+        close(consumer->wakeup_fd);
     array_free(&consumer->survey.extents);
     array_free(&consumer->offsets);
     array_free(&consumer->goal);
@@ -131,7 +132,7 @@ static int start(struct kafka_consumer *consumer, struct error *error)
 /* For a survey that has failed, or has not found the topic. */
 static int pause_reading(struct kafka_consumer *consumer, struct error *error)
 {
-    const struct kafka_survey *survey = &consumer->survey;
+    const struct broker_probe_result *survey = &consumer->survey;
     const char *topic = consumer->reading.topic;
     consumer->outage.is_known = consumer->offsets.count > 0;
     halt(consumer);
@@ -148,8 +149,8 @@ static int pause_reading(struct kafka_consumer *consumer, struct error *error)
 
 static int heed_survey(struct kafka_consumer *consumer, struct error *error)
 {
-    const struct kafka_survey *survey = &consumer->survey;
-    kafka_scout_report(consumer->scout, &consumer->survey);
+    const struct broker_probe_result *survey = &consumer->survey;
+    broker_probe_take_result(consumer->probe, &consumer->survey);
     if (survey->began_at == consumer->heeded_at)
         return 0;
     consumer->heeded_at = survey->began_at;
@@ -259,8 +260,8 @@ enum kafka_result kafka_consumer_poll(struct kafka_consumer *consumer, struct ka
     consumer->polled_at = now;
     size_t partitions = consumer->offsets.count;
     enum kafka_result result = consumer->held ? KAFKA_MESSAGE : look(consumer, error);
-    if (result == KAFKA_WAIT) { /* what has come just before the bell is cleared must not be missed */
-        eventfd_read(consumer->bell, &(eventfd_t){0});
+    if (result == KAFKA_WAIT) { /* what has come just before the wakeup fd is cleared must not be missed */
+        eventfd_read(consumer->wakeup_fd, &(eventfd_t){0});
         rd_kafka_poll(consumer->client.handle, 0);
         result = look(consumer, error);
     }
@@ -285,7 +286,7 @@ void kafka_consumer_advance(struct kafka_consumer *consumer)
 
 int kafka_consumer_descriptor(const struct kafka_consumer *consumer)
 {
-    return consumer->bell;
+    return consumer->wakeup_fd;
 }
 
 void kafka_consumer_position(const struct kafka_consumer *consumer, struct buffer *token)
@@ -296,7 +297,7 @@ void kafka_consumer_position(const struct kafka_consumer *consumer, struct buffe
 uint64_t kafka_consumer_lag(struct kafka_consumer *consumer)
 {
     kafka_group_tend(&consumer->group);
-    kafka_scout_report(consumer->scout, &consumer->survey);
+    broker_probe_take_result(consumer->probe, &consumer->survey);
     return kafka_offsets_lag(&consumer->offsets, &consumer->survey.extents);
 }
 

@@ -1,7 +1,7 @@
 #include "matching/records.h"
 
+#include "common/base/heartbeat.h"
 #include "common/base/prefetch.h"
-#include "common/base/pulse.h"
 #include "matching/values/date.h"
 
 #define MOST_CACHED_SLOTS (1u << 16)
@@ -200,7 +200,7 @@ void records_fill(struct records *records, uint32_t record, const struct cell *c
 
 void records_add(struct records *records, const struct cell *cells)
 {
-    pulse();
+    heartbeat();
     array_push(&records->starts, RECORD_GONE);
     if (!cells)
         return;

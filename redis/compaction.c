@@ -268,7 +268,7 @@ static int draft_key(struct compaction *compaction, struct error *error)
         return draft_origins(compaction, error);
     case KEY_PAIRS:
     case KEY_CANDIDATES:
-    case KEY_DOUBTS:
+    case KEY_REJECTED_LINKS:
         return draft_list(compaction, SIZE_MAX, draft_listed_pair, error);
     case KEY_DECISIONS:
         return draft_hash(compaction, draft_decision, error);

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "common/base/clock.h"
+#include "common/base/heartbeat.h"
 #include "common/base/numbers.h"
-#include "common/base/pulse.h"
 #include "common/containers/array.h"
 
 #define ATTEND_SECONDS 0.1
@@ -84,7 +84,7 @@ static int await_reply(redisContext *context, redisReply **reply, struct error *
 
 redisReply *connection_reply(struct store *store, struct error *error)
 {
-    pulse();
+    heartbeat();
     redisReply *reply = NULL;
     if (connection_attendant.attend && await_reply(store->context, &reply, error))
         return NULL;

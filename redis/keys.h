@@ -7,27 +7,27 @@
 #define STATE_FORMAT 2
 
 enum key {
-    KEY_META,        /* hash: format, columns, topology, and how far the commits have come */
-    KEY_INPUTS,      /* hash: each input's name to the position reached in it */
-    KEY_ORIGINS,     /* list: which run and input each stretch of records came from */
-    KEY_RECORDS,     /* list: a CSV row for each record, at the record's number */
-    KEY_AGES,        /* hash: an updated record's number to that under which its id first came */
-    KEY_REJECTS,     /* list: a CSV row for each rejected row */
-    KEY_DECISIONS,   /* hash: "earlier,later" to what a person has said of the two */
-    KEY_BASELINE,    /* hash: the clusters as the last complete run reported them */
-    KEY_DEPARTED,    /* hash: the ids that have been deleted since then */
-    KEY_FREQUENCIES, /* hash: term to the number of records that have it */
-    KEY_PAIRS,       /* list: "earlier,later,score" */
-    KEY_MODEL,       /* hash: the score bolt's model */
-    KEY_CANDIDATES,  /* list: the pairs that its next model will learn from and judge again */
-    KEY_CLUSTERS,    /* hash: a record's number to that of an older one in its cluster */
-    KEY_DOUBTS,      /* list: "earlier,later,score" of the matches that joined no clusters */
-    KEY_AUDIT,       /* hash: the pairs that were drawn to measure the clusters */
-    KEY_OUTBOX,      /* list: the events that some sink has yet to deliver */
-    KEY_EVENTS,      /* stream: every event, if the topology asks for it */
-    KEY_CPF,         /* hash: each CPF, or person and dose, to the record that holds it */
-    KEY_CPF_FIGURES, /* hash: the columns that make those keys, and the Bloom filter's counts */
-    KEY_ARRIVALS,    /* hash: a Unix time to how many records had come by then, if they expire by arrival */
+    KEY_META,           /* hash: format, columns, topology, and how far the commits have come */
+    KEY_INPUTS,         /* hash: each input's name to the position reached in it */
+    KEY_ORIGINS,        /* list: which run and input each stretch of records came from */
+    KEY_RECORDS,        /* list: a CSV row for each record, at the record's number */
+    KEY_AGES,           /* hash: an updated record's number to that under which its id first came */
+    KEY_REJECTS,        /* list: a CSV row for each rejected row */
+    KEY_DECISIONS,      /* hash: "earlier,later" to what a person has said of the two */
+    KEY_BASELINE,       /* hash: the clusters as the last complete run reported them */
+    KEY_DEPARTED,       /* hash: the ids that have been deleted since then */
+    KEY_FREQUENCIES,    /* hash: term to the number of records that have it */
+    KEY_PAIRS,          /* list: "earlier,later,score" */
+    KEY_MODEL,          /* hash: the score bolt's model */
+    KEY_CANDIDATES,     /* list: the pairs that its next model will learn from and judge again */
+    KEY_CLUSTERS,       /* hash: a record's number to that of an older one in its cluster */
+    KEY_REJECTED_LINKS, /* list: "earlier,later,score" of the matches that joined no clusters */
+    KEY_AUDIT,          /* hash: the pairs that were drawn to measure the clusters */
+    KEY_OUTBOX,         /* list: the events that some sink has yet to deliver */
+    KEY_EVENTS,         /* stream: every event, if the topology asks for it */
+    KEY_CPF,            /* hash: each CPF, or person and dose, to the record that holds it */
+    KEY_CPF_FIGURES,    /* hash: the columns that make those keys, and the Bloom filter's counts */
+    KEY_ARRIVALS, /* hash: a Unix time to how many records had come by then, if they expire by arrival */
     KEY_COUNT,
 };
 

@@ -264,7 +264,8 @@ int explainer_refresh(struct explainer *explainer, struct store *store, const st
                    rows_each_match(store, KEY_CANDIDATES, state->records, take_pair, &explainer->candidates,
                                    error) ||
                    rows_each_match(store, KEY_PAIRS, state->records, take_pair, &explainer->pairs, error) ||
-                   rows_each_match(store, KEY_DOUBTS, state->records, take_pair, &explainer->doubts, error) ||
+                   rows_each_match(store, KEY_REJECTED_LINKS, state->records, take_pair, &explainer->doubts,
+                                   error) ||
                    decisions_load(store, state->records, &matcher->decisions, error) ||
                    clusters_load(store, state->records, &explainer->oldest, error)
                ? -1

@@ -8,47 +8,47 @@
 #include "redis/clusters.h"
 #include "report/review/listing.h"
 #include "report/summary.h"
-#include "server/atlas.h"
-#include "server/dossier.h"
+#include "server/cluster_detail.h"
+#include "server/cluster_index.h"
 
 #define USUAL_LIMIT 50
 #define MOST_LIMIT 500
 
 struct memory {
-    struct directory directory;
-    struct atlas atlas;
-    struct stamp atlas_stamp;
-    struct dossier_tools tools;
+    struct record_search search;
+    struct cluster_index cluster_index;
+    struct stamp cluster_index_stamp;
+    struct cluster_detail_tools tools;
 };
 
 static void forget(void *untyped)
 {
     struct memory *memory = untyped;
-    directory_free(&memory->directory);
-    atlas_free(&memory->atlas);
-    dossier_tools_free(&memory->tools);
+    record_search_free(&memory->search);
+    cluster_index_free(&memory->cluster_index);
+    cluster_detail_tools_free(&memory->tools);
 }
 
-/* With the directory up to date; NULL after an error. */
-static struct memory *recall(struct call *call)
+/* With the record search up to date; NULL after an error. */
+static struct memory *updated_memory(struct call *call)
 {
     struct lane *lane = call->lane;
     struct memory *memory = lane_memory(lane, sizeof *memory, forget);
-    return directory_extend(&memory->directory, lane->store, &lane->state, &call->error) ? NULL : memory;
+    return record_search_extend(&memory->search, lane->store, &lane->state, &call->error) ? NULL : memory;
 }
 
-/* The atlas will have at least the first `records` records. */
-static int refresh_atlas(struct call *call, struct memory *memory, size_t records)
+/* The cluster index will have at least the first `records` records. */
+static int refresh_cluster_index(struct call *call, struct memory *memory, size_t records)
 {
     struct lane *lane = call->lane;
-    if (!stamp_is_stale(&memory->atlas_stamp, lane) && records <= memory->atlas.oldest.count)
+    if (!stamp_is_stale(&memory->cluster_index_stamp, lane) && records <= memory->cluster_index.oldest.count)
         return 0;
     double began = clock_seconds();
-    atlas_free(&memory->atlas);
-    if (directory_sweep(&memory->directory, lane->store, &lane->state, &call->error) ||
-        atlas_load(&memory->atlas, lane->store, &lane->state, &memory->directory, &call->error))
+    cluster_index_free(&memory->cluster_index);
+    if (record_search_sweep(&memory->search, lane->store, &lane->state, &call->error) ||
+        cluster_index_load(&memory->cluster_index, lane->store, &lane->state, &memory->search, &call->error))
         return -1;
-    memory->atlas_stamp = stamp_make(lane, began);
+    memory->cluster_index_stamp = stamp_make(lane, began);
     return 0;
 }
 
@@ -65,10 +65,10 @@ static json_t *fetch_by_id(struct call *call, uint32_t *number)
     if (call_text(call, "id", &id))
         return NULL;
     for (uint32_t deleted = NO_RECORD;; deleted = *number) {
-        const struct memory *memory = recall(call);
+        const struct memory *memory = updated_memory(call);
         if (!memory)
             return NULL;
-        if ((*number = directory_find(&memory->directory, id)) == deleted)
+        if ((*number = record_search_find(&memory->search, id)) == deleted)
             break;
         json_t *record = fetch(call, *number);
         if (!record || *text_in(record, "id"))
@@ -104,11 +104,11 @@ int browse_record(struct call *call)
 /* Passes over a record that has been deleted. */
 static int add_found(struct call *call, struct memory *memory, uint32_t number, json_t *found)
 {
-    json_t *record = refresh_atlas(call, memory, number + 1) ? NULL : fetch(call, number);
+    json_t *record = refresh_cluster_index(call, memory, number + 1) ? NULL : fetch(call, number);
     if (!record)
         return -1;
-    uint32_t oldest = memory->atlas.oldest.items[number];
-    json_object_set_new(record, "cluster_size", json_integer(memory->atlas.sizes.items[oldest]));
+    uint32_t oldest = memory->cluster_index.oldest.items[number];
+    json_object_set_new(record, "cluster_size", json_integer(memory->cluster_index.sizes.items[oldest]));
     int result = add_cluster_id(call, record, number);
     if (*text_in(record, "id"))
         json_array_append(found, record);
@@ -133,15 +133,15 @@ int browse_search(struct call *call)
     uint64_t limit = USUAL_LIMIT;
     struct memory *memory;
     if (call_text(call, "q", &query) || call_number(call, "limit", 1, MOST_LIMIT, &limit) ||
-        !(memory = recall(call)))
+        !(memory = updated_memory(call)))
         return -1;
     struct text_list words = {0};
     split_into_words(query, &words);
     json_t *found = json_array();
-    uint32_t named = directory_find(&memory->directory, query);
+    uint32_t named = record_search_find(&memory->search, query);
     int result = named == NO_RECORD ? 0 : add_found(call, memory, named, found);
     for (uint32_t next = 0; !result && words.count && json_array_size(found) <= limit; next++) {
-        if ((next = directory_search(&memory->directory, &words, next)) == NO_RECORD)
+        if ((next = record_search_next(&memory->search, &words, next)) == NO_RECORD)
             break;
         result = next == named ? 0 : add_found(call, memory, next, found);
     }
@@ -159,14 +159,15 @@ int browse_clusters(struct call *call)
         return call_fail(call, CODE_BAD_REQUEST, "sort must be size or doubt");
     struct memory *memory;
     if (call_require_clusters(call) || call_number(call, "offset", 0, UINT32_MAX, &offset) ||
-        call_number(call, "limit", 1, MOST_LIMIT, &limit) || !(memory = recall(call)) ||
-        refresh_atlas(call, memory, 0))
+        call_number(call, "limit", 1, MOST_LIMIT, &limit) || !(memory = updated_memory(call)) ||
+        refresh_cluster_index(call, memory, 0))
         return -1;
-    const atlas_entries *all = strcmp(sort, "size") ? &memory->atlas.by_doubt : &memory->atlas.by_size;
+    const cluster_index_entries *all =
+        strcmp(sort, "size") ? &memory->cluster_index.by_doubt : &memory->cluster_index.by_size;
     json_t *page = json_array();
     call->reply = json_pack("{sI so}", "total", (json_int_t)all->count, "clusters", page);
     for (size_t i = offset; i < min_size(all->count, offset + limit); i++) {
-        const struct atlas_entry *entry = &all->items[i];
+        const struct cluster_index_entry *entry = &all->items[i];
         json_t *oldest = fetch(call, entry->oldest);
         if (!oldest)
             return -1;
@@ -188,9 +189,10 @@ int browse_cluster(struct call *call)
         return -1;
     json_decref(record);
     struct memory *memory = call->lane->memory;
-    if (refresh_atlas(call, memory, number + 1))
+    if (refresh_cluster_index(call, memory, number + 1))
         return -1;
-    call->reply = dossier_make(call, &memory->tools, &memory->atlas, memory->atlas.oldest.items[number]);
+    call->reply = cluster_detail_make(call, &memory->tools, &memory->cluster_index,
+                                      memory->cluster_index.oldest.items[number]);
     return call->reply ? 0 : -1;
 }
 

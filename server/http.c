@@ -10,7 +10,7 @@
 #include "server/clients.h"
 #include "server/routes.h"
 
-#define MOST_BODY_BYTES MAILBOX_BYTES
+#define MOST_BODY_BYTES QUESTION_MOST_BYTES
 #define MOST_HEADER_BYTES (32 << 10)
 #define FINISH_SECONDS 2
 

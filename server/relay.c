@@ -9,10 +9,10 @@
 
 static int require_list(struct call *call, const json_t *list, const char *name)
 {
-    return json_array_size(list) && json_array_size(list) <= MAILBOX_MOST_IDS
+    return json_array_size(list) && json_array_size(list) <= QUESTION_MOST_IDS
                ? 0
                : call_fail(call, CODE_BAD_REQUEST, "%s must be a list of 1 to %s items", name,
-                           text_grouped(MAILBOX_MOST_IDS).text);
+                           text_grouped(QUESTION_MOST_IDS).text);
 }
 
 /* Checks the columns, and turns each number into its text. */

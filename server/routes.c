@@ -1,10 +1,10 @@
 #include "server/routes.h"
 
 #include "common/base/embed.h"
+#include "server/analysis.h"
 #include "server/browse.h"
 #include "server/relay.h"
 #include "server/status.h"
-#include "server/study.h"
 
 #define API "/api/"
 #define SCRIPT "text/javascript; charset=utf-8"
@@ -19,7 +19,7 @@ EMBED(served_corrections, "server/page/corrections.js");
 EMBED(served_download, "server/page/download.js");
 EMBED(served_elements, "server/page/elements.js");
 EMBED(served_estimate, "server/page/estimate.js");
-EMBED(served_interview, "server/page/interview.js");
+EMBED(served_review_prompt, "server/page/review_prompt.js");
 EMBED(served_overview, "server/page/overview.js");
 EMBED(served_review, "server/page/review.js");
 EMBED(served_values, "server/page/values.js");
@@ -38,7 +38,7 @@ const struct route routes[] = {
     {"GET", "/download.js", .text = served_download, .type = SCRIPT},
     {"GET", "/elements.js", .text = served_elements, .type = SCRIPT},
     {"GET", "/estimate.js", .text = served_estimate, .type = SCRIPT},
-    {"GET", "/interview.js", .text = served_interview, .type = SCRIPT},
+    {"GET", "/review_prompt.js", .text = served_review_prompt, .type = SCRIPT},
     {"GET", "/overview.js", .text = served_overview, .type = SCRIPT},
     {"GET", "/review.js", .text = served_review, .type = SCRIPT},
     {"GET", "/values.js", .text = served_values, .type = SCRIPT},
@@ -58,12 +58,12 @@ const struct route routes[] = {
     {"GET", API "clusters", browse_clusters, .lane = LANE_BROWSE},
     {"GET", API "cluster", browse_cluster, .lane = LANE_BROWSE},
     {"GET", API "decisions", browse_decisions, .lane = LANE_BROWSE},
-    {"GET", API "explanation", study_explain, .lane = LANE_STUDY},
-    {"GET", API "review", study_review, .lane = LANE_STUDY},
-    {"POST", API "audit", study_audit, .lane = LANE_STUDY},
-    {"GET", API "estimate", study_estimate, .lane = LANE_STUDY},
-    {"GET", API "report", study_report, .lane = LANE_STUDY},
-    {"GET", API "download", study_download, .lane = LANE_STUDY},
+    {"GET", API "explanation", analysis_explain, .lane = LANE_ANALYSIS},
+    {"GET", API "review", analysis_review, .lane = LANE_ANALYSIS},
+    {"POST", API "audit", analysis_audit, .lane = LANE_ANALYSIS},
+    {"GET", API "estimate", analysis_estimate, .lane = LANE_ANALYSIS},
+    {"GET", API "report", analysis_report, .lane = LANE_ANALYSIS},
+    {"GET", API "download", analysis_download, .lane = LANE_ANALYSIS},
     {0},
 };
 

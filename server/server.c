@@ -43,7 +43,7 @@ static _Noreturn void be_server(const struct server *server, const struct run *r
     signal(SIGPIPE, SIG_IGN);
     sigset_t stop;
     sigemptyset(&stop);
-    sigaddset(&stop, COMPANION_STOP_SIGNAL);
+    sigaddset(&stop, SIDECAR_STOP_SIGNAL);
     sigprocmask(SIG_BLOCK, &stop, NULL);
 
     struct service service;

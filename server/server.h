@@ -8,7 +8,7 @@
 #include "server/guard.h"
 
 struct server {
-    struct companion companion; /* for outcome_produce */
+    struct sidecar sidecar; /* for outcome_produce */
     int listener;
     struct guard guard;
     unsigned idle_seconds; /* after which a silent connection is closed */

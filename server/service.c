@@ -20,11 +20,11 @@ int lane_refresh(struct lane *lane, const struct service *service, struct error 
     if (!lane->store && (!(lane->store = store_open(&run->backend.address, run->topology->name, error)) ||
                          store_guard_numbers(lane->store, error)))
         return -1;
-    lane->changes = run->board->mailbox.changes;
+    lane->changes = run->shared->slot.changes;
     uint64_t batch;
     if (store_hash_get_number(lane->store, KEY_META, "batch", &batch, error))
         return -1;
-    uint64_t settled = run->board->settled;
+    uint64_t settled = run->shared->settled;
     lane->is_settled = settled && batch >= settled;
     if (lane->state.format && batch == lane->state.batch)
         return 0;

@@ -12,7 +12,7 @@
 enum lane_kind {
     LANE_STATUS,
     LANE_BROWSE,
-    LANE_STUDY,
+    LANE_ANALYSIS,
     LANE_COUNT,
     NO_LANE = LANE_COUNT
 };
@@ -21,7 +21,7 @@ struct lane {
     pthread_mutex_t mutex;
     struct store *store;
     struct state state;
-    uint64_t changes; /* the mailbox's, just before the state was read */
+    uint64_t changes; /* the question slot's, just before the state was read */
     bool is_settled;  /* the inputs had ended by then, and all of them is in the state */
     /* The handlers' own. It is dropped with the connection, as after a compaction. */
     void *memory;

@@ -19,7 +19,7 @@ struct spool {
     _Atomic uint64_t written, released, wanted;
     _Atomic enum text_end end;
     int text; /* a file in memory, with a hole where the released text was */
-    int bell, pipe;
+    int wakeup_fd, pipe;
     struct decoder *decoder; /* the supervisor's */
     char step[STEP_BYTES];   /* the supervisor's */
 };
@@ -28,7 +28,7 @@ struct spool *spool_new(const struct table *table)
 {
     struct spool *spool = memory_shared(sizeof *spool);
     spool->text = memfd_create("spool", MFD_CLOEXEC);
-    spool->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    spool->wakeup_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     spool->pipe = table->descriptor;
     spool->decoder = table->pipe;
     return spool;
@@ -39,7 +39,7 @@ void spool_free(struct spool *spool)
     if (!spool)
         return;
     close(spool->text);
-    close(spool->bell);
+    close(spool->wakeup_fd);
     munmap(spool, sizeof *spool);
 }
 
@@ -71,7 +71,7 @@ int spool_fill(struct spool *spool, struct error *error)
         spool->written += (size_t)got;
         if (decoder_has_ended(spool->decoder))
             spool->end = TEXT_ENDED;
-        eventfd_write(spool->bell, 1);
+        eventfd_write(spool->wakeup_fd, 1);
         if (decoder_is_hungry(spool->decoder))
             break;
     }
@@ -82,15 +82,15 @@ void spool_cut(struct spool *spool)
 {
     if (spool->end == TEXT_OPEN)
         spool->end = TEXT_CUT;
-    eventfd_write(spool->bell, 1);
+    eventfd_write(spool->wakeup_fd, 1);
 }
 
 ssize_t spool_read(struct spool *spool, uint64_t offset, char *bytes, size_t size, enum text_end *end)
 {
     *end = spool->end; /* before the bytes, since more may come in between */
     eventfd_t rings;
-    if (spool->end == TEXT_OPEN && !eventfd_read(spool->bell, &rings) && spool->end != TEXT_OPEN)
-        eventfd_write(spool->bell, 1); /* that was the end's bell, which the caller has not heard */
+    if (spool->end == TEXT_OPEN && !eventfd_read(spool->wakeup_fd, &rings) && spool->end != TEXT_OPEN)
+        eventfd_write(spool->wakeup_fd, 1); /* that was the end's wakeup fd, which the caller has not heard */
     return spool_peek(spool, offset, bytes, size);
 }
 
@@ -109,7 +109,7 @@ uint64_t spool_bytes_after(const struct spool *spool, uint64_t offset)
 
 int spool_descriptor(const struct spool *spool)
 {
-    return spool->bell;
+    return spool->wakeup_fd;
 }
 
 void spool_release(struct spool *spool, uint64_t offset)

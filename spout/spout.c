@@ -355,7 +355,8 @@ enum spout_result spout_next(struct spout *spout, enum spout_order order, struct
     intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
     if (order == SPOUT_HOLD)
         return SPOUT_WAIT;
-    spout->most_rows = min_size(spout->plan->batch_records, order == SPOUT_SIP ? SPOUT_SIP_ROWS : SIZE_MAX);
+    spout->most_rows =
+        min_size(spout->plan->batch_records, order == SPOUT_SMALL_BATCH ? SPOUT_SMALL_BATCH_ROWS : SIZE_MAX);
     if (intake_expire(&spout->intake, spout->most_rows))
         return SPOUT_BATCH;
     for (; spout->current < spout->plan->input_count; spout->current++) {

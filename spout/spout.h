@@ -28,13 +28,13 @@ enum spout_result {
     SPOUT_END,  /* nothing to send ever again */
 };
 
-#define SPOUT_SIP_ROWS 64
+#define SPOUT_SMALL_BATCH_ROWS 64
 
 enum spout_order {
     SPOUT_READ,
-    SPOUT_SIP,  /* read at most SPOUT_SIP_ROWS */
-    SPOUT_HOLD, /* read no input for now */
-    SPOUT_STOP, /* read nothing more that can be read another time, but empty the spools */
+    SPOUT_SMALL_BATCH, /* read at most SPOUT_SMALL_BATCH_ROWS */
+    SPOUT_HOLD,        /* read no input for now */
+    SPOUT_STOP,        /* read nothing more that can be read another time, but empty the spools */
 };
 
 struct spout;

@@ -15,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The Unix socket on which a task's process sends and receives packets: see runtime/cluster/link.h. The process
+ * The Unix socket on which a task's process sends and receives packets: see runtime/storm/link.h. The process
  * connects anew each time it starts. In between, packets for it are dropped, as Storm may drop them too.
  */
 final class Link {

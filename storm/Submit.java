@@ -26,7 +26,7 @@ import org.apache.storm.utils.NimbusLeaderNotFoundException;
 import org.apache.storm.utils.Utils;
 
 /**
- * The Java half of {@code doppel submit}: see runtime/cluster/submit.c. Its arguments are the topology's name, the
+ * The Java half of {@code doppel submit}: see runtime/storm/submit.c. Its arguments are the topology's name, the
  * program, and Storm's settings as KEY=VALUE. Its input is a line of tasks and a line with the job.
  */
 public final class Submit {

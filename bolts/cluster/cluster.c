@@ -1,8 +1,8 @@
 /* Cluster: groups the records that matches join, as they come. A cluster's id is its oldest record's.
  *
  * The links that hold are passed on. One that joins nothing is stored among the doubts, with the conflicts,
- * and counts when the next one comes. KEY_CLUSTERS, KEY_PAIRS, KEY_DOUBTS and the spout's KEY_DECISIONS are
- * all of the bolt's memory that a replay does not bring. */
+ * and counts when the next one comes. KEY_CLUSTERS, KEY_PAIRS, KEY_REJECTED_LINKS and the spout's
+ * KEY_DECISIONS are all of the bolt's memory that a replay does not bring. */
 #include "bolts/bolts.h"
 #include "bolts/cluster/memory.h"
 #include "bolts/cluster/moves.h"
@@ -49,7 +49,7 @@ static const struct option options[] = {
 
 enum {
     MERGES,
-    DOUBTS,
+    REJECTED_LINKS,
     SPLITS
 };
 
@@ -147,10 +147,10 @@ static bool holds(struct grouping *grouping, const struct edge *edge)
     return match_is_link(&edge->match) && grouping_unites(grouping, &edge->match);
 }
 
-static void keep_as_doubt(struct bolt *bolt, const struct edge *edge, struct batch *output)
+static void keep_as_rejected(struct bolt *bolt, const struct edge *edge, struct batch *output)
 {
-    rows_write_matches(&output->parts[PART_WRITES], KEY_DOUBTS, &edge->match, 1);
-    bolt->counters[DOUBTS] += edge->match.kind == MATCH_LINK;
+    rows_write_matches(&output->parts[PART_WRITES], KEY_REJECTED_LINKS, &edge->match, 1);
+    bolt->counters[REJECTED_LINKS] += edge->match.kind == MATCH_LINK;
 }
 
 /* Groups the chosen records afresh, and says which of their links have ceased to hold, or have come to. */
@@ -190,7 +190,7 @@ static void pass_on_links(struct bolt *bolt, struct batch *output)
     for (; cluster->settled < grouping->graph.edges.count; cluster->settled++) {
         struct edge *edge = &grouping->graph.edges.items[cluster->settled];
         if (!holds(grouping, edge)) {
-            keep_as_doubt(bolt, edge, output);
+            keep_as_rejected(bolt, edge, output);
             continue;
         }
         say(output, edge->match, MATCH_LINK);
@@ -304,9 +304,9 @@ static int end_revision(struct bolt *bolt, struct batch *output, struct error *e
     grouping_choose_all(grouping);
     grouping_regroup(grouping);
     tell_changes(bolt, output);
-    write_begin(&output->parts[PART_WRITES], WRITE_DEL, KEY_DOUBTS);
+    write_begin(&output->parts[PART_WRITES], WRITE_DEL, KEY_REJECTED_LINKS);
     write_begin(&output->parts[PART_WRITES], WRITE_DEL, KEY_AUDIT); /* it was drawn from other clusters */
-    bolt->counters[DOUBTS] = 0;
+    bolt->counters[REJECTED_LINKS] = 0;
     revision_begin(&cluster->revision, &output->parts[PART_MATCHES]);
     int result = 0;
     for (size_t i = 0; i < grouping->graph.edges.count && !result; i++) {
@@ -315,7 +315,7 @@ static int end_revision(struct bolt *bolt, struct batch *output, struct error *e
             edge->match.kind = MATCH_RESTATED;
             revision_add(&cluster->revision, edge->match);
         } else {
-            keep_as_doubt(bolt, edge, output);
+            keep_as_rejected(bolt, edge, output);
         }
         result = batch_ship_if_full(output, error);
     }
@@ -461,7 +461,7 @@ const struct bolt_type cluster_bolt = {
     .traits = BOLT_CLUSTERS,
     .options = options,
     .settings_size = sizeof(struct settings),
-    .counters = {[MERGES] = "merges", [DOUBTS] = "doubts", [SPLITS] = "splits"},
+    .counters = {[MERGES] = "merges", [REJECTED_LINKS] = "doubts", [SPLITS] = "splits"},
     .open = open_cluster,
     .restore = restore,
     .snapshot = snapshot_cluster,

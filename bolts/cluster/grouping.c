@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "common/base/heartbeat.h"
 #include "common/base/numbers.h"
-#include "common/base/pulse.h"
 
 /* The candidate search is bounded, so a record links to only about this many of a large cluster, and only
  * about so many of a large cluster's records meet those of another. */
@@ -72,7 +72,7 @@ static bool is_forced(const struct grouping *grouping, uint32_t record)
 /* `a` and `b` are roots, and `score` is that of a link between them. */
 static bool may_merge(struct grouping *grouping, uint32_t a, uint32_t b, double score)
 {
-    pulse();
+    heartbeat();
     const struct node *nodes = grouping->forest.nodes.items;
     if (is_forbidden(grouping, a, b))
         return false;
@@ -359,7 +359,7 @@ static void force_decided(struct grouping *grouping, u32_array *blocked)
 
 static void regroup(struct grouping *grouping, bool after_deletion)
 {
-    pulse();
+    heartbeat();
     u32_array former = {0}, blocked = {0};
     match_array links = {0};
     dissolve(grouping, &former, &links);

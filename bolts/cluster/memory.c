@@ -7,10 +7,10 @@
 
 #define DELETED UINT32_MAX /* in place of a record's input */
 
-static int restore_doubt(void *graph, const struct match *doubt, struct error *error)
+static int restore_rejected_link(void *graph, const struct match *link, struct error *error)
 {
     (void)error;
-    graph_add(graph, *doubt);
+    graph_add(graph, *link);
     return 0;
 }
 
@@ -28,7 +28,7 @@ int cluster_restore(struct grouping *grouping, const struct bolt_context *contex
     struct store *store = context->store;
     uint32_t records = context->stored_records;
     forest_grow(&grouping->forest, records);
-    if (rows_each_match(store, KEY_DOUBTS, records, restore_doubt, &grouping->graph, error) ||
+    if (rows_each_match(store, KEY_REJECTED_LINKS, records, restore_rejected_link, &grouping->graph, error) ||
         rows_each_match(store, KEY_PAIRS, records, restore_link, &grouping->graph, error) ||
         decisions_load(store, UINT32_MAX, &grouping->decisions, error) ||
         ages_load(store, &grouping->forest.ages, error) ||

@@ -86,8 +86,9 @@ static int restore_pairs(struct score_memory *memory, const struct bolt_context 
     uint32_t records = context->stored_records;
     if (rows_each_match(context->store, KEY_CANDIDATES, records, are_judged ? keep_pair : keep_candidate,
                         matcher, error) ||
-        (is_of_state_1 && (rows_each_match(context->store, KEY_PAIRS, records, keep_pair, matcher, error) ||
-                           rows_each_match(context->store, KEY_DOUBTS, records, keep_pair, matcher, error))))
+        (is_of_state_1 &&
+         (rows_each_match(context->store, KEY_PAIRS, records, keep_pair, matcher, error) ||
+          rows_each_match(context->store, KEY_REJECTED_LINKS, records, keep_pair, matcher, error))))
         return -1;
     memory->stored_pairs = matcher->kept.edges.count;
     if (is_of_state_1 && !matcher->model.fixed)

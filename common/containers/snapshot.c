@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-#include "common/base/pulse.h"
+#include "common/base/heartbeat.h"
 
 /* Bytes are hashed in pieces that are still in the processor's cache. */
 #define PIECE ((size_t)256 << 10)
@@ -60,7 +60,7 @@ void snapshot_bytes(struct snapshot *snapshot, void *bytes, size_t size)
         snapshot->has_failed = piece != (snapshot->is_loading ? fread(at, 1, piece, snapshot->loaded)
                                                               : fwrite(at, 1, piece, snapshot->saved.stream));
         running_hash_add(snapshot->hash, at, piece);
-        pulse();
+        heartbeat();
     }
 }
 
@@ -71,7 +71,7 @@ static size_t map_region(struct snapshot *snapshot, char *region, size_t size)
     size_t mapped = region_map_file(region, size, fileno(snapshot->loaded), offset);
     for (size_t done = 0; done < mapped; done += PIECE) {
         running_hash_add(snapshot->hash, region + done, min_size(PIECE, mapped - done));
-        pulse();
+        heartbeat();
     }
     snapshot->left -= mapped;
     snapshot->has_failed = fseeko(snapshot->loaded, offset + (off_t)mapped, SEEK_SET) != 0;

@@ -1,6 +1,6 @@
 #include "common/tuples/batch.h"
 
-#include "common/base/pulse.h"
+#include "common/base/heartbeat.h"
 
 void batch_clear(struct batch *batch)
 {
@@ -24,6 +24,6 @@ size_t batch_bytes(const struct batch *batch)
 
 int batch_ship_if_full(struct batch *output, struct error *error)
 {
-    pulse();
+    heartbeat();
     return output->ship && batch_bytes(output) >= output->piece_bytes ? output->ship(output, error) : 0;
 }

@@ -1,6 +1,6 @@
 #include "common/tuples/record.h"
 
-#include "common/base/pulse.h"
+#include "common/base/heartbeat.h"
 
 const char *record_unpack(struct record *record, const char *packed, size_t field_count)
 {
@@ -28,7 +28,7 @@ static const char *take_string(struct record_cursor *cursor)
 
 bool record_next(struct record_cursor *cursor, struct record *record)
 {
-    pulse();
+    heartbeat();
     if (cursor->next >= cursor->end)
         return false;
     record->number = cursor->number++;

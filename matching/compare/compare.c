@@ -1,6 +1,6 @@
 #include "matching/compare/compare.h"
 
-#include "common/base/pulse.h"
+#include "common/base/heartbeat.h"
 #include "matching/compare/models.h"
 #include "matching/compare/overlap.h"
 #include "matching/compare/person.h"
@@ -198,7 +198,7 @@ static void find_swaps(const struct records *records, const struct cell *earlier
 void compare_records(const struct records *records, const struct words *words, uint32_t earlier,
                      uint32_t later, struct agreement *agreements)
 {
-    pulse();
+    heartbeat();
     const struct facts *facts = records->facts;
     struct cell a[MOST_FACTS], b[MOST_FACTS];
     records_get(records, earlier, a);
@@ -230,7 +230,7 @@ static float similarity_in(const struct records *records, const struct words *wo
 uint16_t compare_wholes(const struct records *records, const struct words *words, uint32_t earlier,
                         uint32_t later)
 {
-    pulse();
+    heartbeat();
     uint32_t whole = facts_find_main_text(records->facts), name = facts_find(records->facts, FACT_NAME);
     float similarity = similarity_in(records, words, whole, earlier, later);
     if (name != NO_FACT && name != whole)

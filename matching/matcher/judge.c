@@ -1,6 +1,6 @@
 #include "matching/matcher/judge.h"
 
-#include "common/base/pulse.h"
+#include "common/base/heartbeat.h"
 #include "matching/compare/compare.h"
 
 #define MOST_RIVALS_SEEN 200 /* of a record's kept pairs, the newest */
@@ -96,7 +96,7 @@ static void reach_verdict(struct matcher *matcher, const struct model *model, st
 
 bool judge_pair(struct matcher *matcher, const struct model *model, struct match *pair)
 {
-    pulse();
+    heartbeat();
     struct verdict verdict;
     /* A threshold this low asks for pairs that a glance would rule out. */
     if (matcher->settings.threshold >= LEAST_FOR_A_GLANCE &&

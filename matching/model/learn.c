@@ -1,6 +1,6 @@
 #include "matching/model/learn.h"
 
-#include "common/base/pulse.h"
+#include "common/base/heartbeat.h"
 #include "common/base/random.h"
 #include "matching/model/dependence.h"
 #include "matching/model/look_alikes.h"
@@ -354,7 +354,7 @@ static void settle_priors(struct learning *learning, bool has_counted)
 /* Counts the levels afresh in those of the samples that are asked for, and sets the weights. */
 static void estimate(struct learning *learning, bool strangers, bool candidates)
 {
-    pulse();
+    heartbeat();
     memset(learning->m, 0, learning->fact_count * sizeof *learning->m);
 
     memset(learning->rivals, 0, sizeof learning->rivals);

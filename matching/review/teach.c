@@ -1,6 +1,6 @@
 #include "matching/review/teach.h"
 
-#include "common/base/pulse.h"
+#include "common/base/heartbeat.h"
 #include "matching/matcher/judge.h"
 
 #define SWEEPS 60
@@ -44,7 +44,7 @@ static void move_logit(struct trial *trial, double by)
  */
 static void improve(struct fit *fit, uint32_t feature, double precision, double *weight)
 {
-    pulse();
+    heartbeat();
     double slope = -precision * *weight, curvature = precision;
     for (const struct trial *trial = fit->trials; trial < fit->trials + fit->count; trial++) {
         double value = trial->example.features[feature];

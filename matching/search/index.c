@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/base/pulse.h"
+#include "common/base/heartbeat.h"
 #include "matching/search/keys.h"
 
 struct effort {
@@ -209,7 +209,7 @@ static struct effort share_of(struct effort effort, double scale)
 
 void index_search(struct index *index, uint32_t record, bool across_inputs, u32_array *found)
 {
-    pulse();
+    heartbeat();
     const struct facts *facts = index->records->facts;
     bool is_text = facts->single[FACT_LEAD] != NO_FACT || facts->single[FACT_MIXED] != NO_FACT;
     struct effort effort = is_text                                 ? for_texts

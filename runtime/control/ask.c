@@ -73,7 +73,7 @@ void ask_await_end(const struct running *running)
 static int collect_reply(struct run *run, void *untyped, struct error *error)
 {
     json_t **reply = untyped;
-    if (run->board->mailbox.answered != run->board->mailbox.asked)
+    if (run->shared->slot.answered != run->shared->slot.asked)
         return error_set(error, STATUS_FAILED, "stopped before there was an answer");
     for (json_t *replies; (replies = replies_collect(run, error)); poll(NULL, 0, 10)) {
         *reply = json_incref(json_array_get(replies, 0));

@@ -96,10 +96,10 @@ void control_close(struct control *control, const struct error *failure)
 
 static void set_paused(struct run *run, bool paused)
 {
-    if (run->board->paused != paused)
+    if (run->shared->paused != paused)
         log_info(paused ? "deactivated: the spout reads nothing until `doppel activate`" : "activated");
-    run->board->paused = paused;
-    board_ring(run->board->spout_bell);
+    run->shared->paused = paused;
+    wakeup_fd_signal(run->shared->spout_wakeup_fd);
 }
 
 void control_accept(struct control *control, struct run *run)

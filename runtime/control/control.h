@@ -9,7 +9,7 @@
 
 struct control {
     int listener;
-    /* Questions wait here for the mailbox. The first, and any that have joined it, are in it once
+    /* Questions wait here for the question slot. The first, and any that have joined it, are in it once
      * `is_posted`. */
     ARRAY(struct asker {
         int socket;

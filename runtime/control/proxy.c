@@ -13,7 +13,7 @@
 
 #define RECONNECT_MILLISECONDS 250
 
-struct errand {
+struct forwarded_request {
     struct exchange exchange;
     char *reply_to;
 };
@@ -24,7 +24,7 @@ struct proxy {
     struct nonce name;
     struct store *store, *listener;
     struct buffer message;
-    ARRAY(struct errand) errands;
+    ARRAY(struct forwarded_request) forwarded;
     ARRAY(struct pollfd) awaited;
 };
 
@@ -38,27 +38,27 @@ static int take_requests(struct proxy *proxy, struct error *error)
         struct exchange exchange;
         if (json_is_object(request) &&
             exchange_begin_here(&exchange, proxy->run->backend.scratch.path, request))
-            array_push(&proxy->errands, {exchange, memory_format("%s", text_in(message, "reply_to"))});
+            array_push(&proxy->forwarded, {exchange, memory_format("%s", text_in(message, "reply_to"))});
         json_decref(message);
     }
     return -1;
 }
 
 /* An asker who gets no reply finds out why from the status. */
-static int finish_errand(struct proxy *proxy, struct errand *errand, struct error *error)
+static int finish_request(struct proxy *proxy, struct forwarded_request *forwarded, struct error *error)
 {
-    json_t *reply = exchange_end(&errand->exchange, true);
+    json_t *reply = exchange_end(&forwarded->exchange, true);
     json_object_set_new(reply, PROXY_MEMBER, json_string(proxy->name.text));
     char *text = json_dumps(reply, JSON_COMPACT);
-    int result = text ? channel_publish(proxy->store, errand->reply_to, text, &(bool){0}, error) : 0;
+    int result = text ? channel_publish(proxy->store, forwarded->reply_to, text, &(bool){0}, error) : 0;
     free(text);
     json_decref(reply);
-    free(errand->reply_to);
-    *errand = proxy->errands.items[--proxy->errands.count];
+    free(forwarded->reply_to);
+    *forwarded = proxy->forwarded.items[--proxy->forwarded.count];
     return result;
 }
 
-/* The supervisor replies to everyone before it stops its companion, so that leaves no errand undone. */
+/* The supervisor replies to everyone before it stops its sidecar, so that leaves no request undone. */
 static int serve(struct proxy *proxy, struct error *error)
 {
     for (bool stops = false; !stops;) {
@@ -67,13 +67,13 @@ static int serve(struct proxy *proxy, struct error *error)
         proxy->awaited.count = 0;
         array_push(&proxy->awaited, {.fd = proxy->stop, .events = POLLIN});
         array_push(&proxy->awaited, {.fd = channel_descriptor(proxy->listener), .events = POLLIN});
-        for (size_t i = 0; i < proxy->errands.count; i++)
-            array_push(&proxy->awaited, {.fd = proxy->errands.items[i].exchange.socket, .events = POLLIN});
+        for (size_t i = 0; i < proxy->forwarded.count; i++)
+            array_push(&proxy->awaited, {.fd = proxy->forwarded.items[i].exchange.socket, .events = POLLIN});
         poll(proxy->awaited.items, proxy->awaited.count, -1);
         stops = proxy->awaited.items[0].revents;
-        for (size_t i = proxy->errands.count; i--;)
-            if (exchange_has_reply(&proxy->errands.items[i].exchange, 0) &&
-                finish_errand(proxy, &proxy->errands.items[i], error))
+        for (size_t i = proxy->forwarded.count; i--;)
+            if (exchange_has_reply(&proxy->forwarded.items[i].exchange, 0) &&
+                finish_request(proxy, &proxy->forwarded.items[i], error))
                 return -1;
     }
     return 0;
@@ -106,7 +106,7 @@ pid_t proxy_start(void *context, const struct run *run)
     store_set_attendant(NULL, NULL);
     sigset_t stop;
     sigemptyset(&stop);
-    sigaddset(&stop, COMPANION_STOP_SIGNAL);
+    sigaddset(&stop, SIDECAR_STOP_SIGNAL);
     sigprocmask(SIG_BLOCK, &stop, NULL);
     struct proxy proxy = {run, .stop = signalfd(-1, &stop, 0)};
     /* The supervisor says so when Redis has gone away. */

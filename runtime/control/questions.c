@@ -39,11 +39,12 @@ static int pack_query(const struct run *run, json_t *values, struct buffer *text
 static int pack_records(const struct run *run, const json_t *records, struct buffer *text,
                         struct error *error)
 {
-    if (json_array_size(records) > MAILBOX_MOST_IDS)
-        return error_set(error, STATUS_USAGE, "at most %d records can be stored at a time", MAILBOX_MOST_IDS);
+    if (json_array_size(records) > QUESTION_MOST_IDS)
+        return error_set(error, STATUS_USAGE, "at most %d records can be stored at a time",
+                         QUESTION_MOST_IDS);
     struct dictionary ids = {0};
     int result = 0;
-    for (size_t i = 0; !result && i < json_array_size(records) && text->size <= MAILBOX_BYTES; i++) {
+    for (size_t i = 0; !result && i < json_array_size(records) && text->size <= QUESTION_MOST_BYTES; i++) {
         const json_t *record = json_array_get(records, i);
         const char *id = text_in(record, "id");
         if (!*id)
@@ -60,8 +61,8 @@ static int pack_records(const struct run *run, const json_t *records, struct buf
 
 static int pack_ids(const json_t *ids, struct buffer *text, struct error *error)
 {
-    if (json_array_size(ids) > MAILBOX_MOST_IDS)
-        return error_set(error, STATUS_USAGE, "at most %d ids can be forgotten at a time", MAILBOX_MOST_IDS);
+    if (json_array_size(ids) > QUESTION_MOST_IDS)
+        return error_set(error, STATUS_USAGE, "at most %d ids can be forgotten at a time", QUESTION_MOST_IDS);
     for (size_t i = 0; i < json_array_size(ids); i++) {
         const char *id = json_string_value(json_array_get(ids, i));
         if (!id || !*id)
@@ -156,17 +157,17 @@ static int pack(const struct run *run, enum question question, const json_t *req
 
 static int add_asker(struct run *run, enum question question, const json_t *request, struct error *error)
 {
-    struct mailbox *mailbox = &run->board->mailbox;
+    struct question_slot *slot = &run->shared->slot;
     struct buffer text = {0};
     int result = pack(run, question, request, &text, error);
-    if (!result && text.size > sizeof mailbox->text - mailbox->size)
+    if (!result && text.size > sizeof slot->text - slot->size)
         result = error_set(error, STATUS_USAGE,
                            "the request is larger than the limit of %zu bytes; send it in parts",
-                           sizeof mailbox->text);
+                           sizeof slot->text);
     if (!result) {
-        memcpy(mailbox->text + mailbox->size, buffer_text(&text), text.size);
-        mailbox->size += text.size;
-        mailbox->askers++;
+        memcpy(slot->text + slot->size, buffer_text(&text), text.size);
+        slot->size += text.size;
+        slot->askers++;
     }
     buffer_free(&text);
     return result;
@@ -174,25 +175,25 @@ static int add_asker(struct run *run, enum question question, const json_t *requ
 
 int question_draft(struct run *run, const json_t *request, struct error *error)
 {
-    struct mailbox *mailbox = &run->board->mailbox;
-    mailbox->question = (enum question)find_verb(text_in(request, "verb"));
-    mailbox->askers = mailbox->size = 0;
-    mailbox->dropped = count_in(request, "dropped");
-    *mailbox->refusal.reason = '\0';
-    memset(mailbox->found, 0, sizeof mailbox->found);
-    return add_asker(run, mailbox->question, request, error);
+    struct question_slot *slot = &run->shared->slot;
+    slot->question = (enum question)find_verb(text_in(request, "verb"));
+    slot->askers = slot->size = 0;
+    slot->dropped = count_in(request, "dropped");
+    *slot->refusal.reason = '\0';
+    memset(slot->found, 0, sizeof slot->found);
+    return add_asker(run, slot->question, request, error);
 }
 
 bool question_join(struct run *run, const json_t *request)
 {
-    const struct mailbox *mailbox = &run->board->mailbox;
-    return mailbox->question == QUESTION_MATCH && find_verb(text_in(request, "verb")) == QUESTION_MATCH &&
-           mailbox->askers < MAILBOX_MOST_LOOK_UPS &&
+    const struct question_slot *slot = &run->shared->slot;
+    return slot->question == QUESTION_MATCH && find_verb(text_in(request, "verb")) == QUESTION_MATCH &&
+           slot->askers < QUESTION_MOST_LOOK_UPS &&
            !add_asker(run, QUESTION_MATCH, request, &(struct error){0});
 }
 
 void question_send(struct run *run)
 {
-    run->board->mailbox.asked++;
-    board_ring(run->board->spout_bell);
+    run->shared->slot.asked++;
+    wakeup_fd_signal(run->shared->spout_wakeup_fd);
 }

@@ -1,4 +1,4 @@
-/* `doppel match`, `forget`, `decide` and `serve` inside the supervisor: from a request to the mailbox.
+/* `doppel match`, `forget`, `decide` and `serve` inside the supervisor: from a request to the question slot.
  *
  *   {"verb":"match","record":{COLUMN:VALUE}}   gives   {"matches":[{"id","score","cluster_id","record"}]}
  *   {"verb":"put","records":[{"id","values"}]}
@@ -16,8 +16,8 @@
 
 bool question_is_known(const char *verb);
 
-/* Writes a request into the mailbox, which must be free. A usage error is the asker's, and does the run no
- * harm. */
+/* Writes a request into the question slot, which must be free. A usage error is the asker's, and does the run
+ * no harm. */
 int question_draft(struct run *run, const json_t *request, struct error *error);
 /* Adds another asker's request to the draft, if the two can travel as one batch. Matches can. */
 bool question_join(struct run *run, const json_t *request);

@@ -4,7 +4,7 @@
 #include "redis/rows.h"
 
 /* Records to fetch from Redis, all in one round trip, and what each is to fill in. */
-struct errand {
+struct record_fetch {
     const struct schema *schema;
     u32_array numbers;
     ARRAY(struct blank {
@@ -15,21 +15,21 @@ struct errand {
     size_t filled;
 };
 
-static void add_blank(struct errand *errand, uint32_t record, struct blank blank)
+static void add_blank(struct record_fetch *fetch, uint32_t record, struct blank blank)
 {
-    array_push(&errand->numbers, record);
-    array_push(&errand->blanks, blank);
+    array_push(&fetch->numbers, record);
+    array_push(&fetch->blanks, blank);
 }
 
 static int fill_blank(void *context, const struct record *record, struct error *error)
 {
     (void)error;
-    struct errand *errand = context;
-    struct blank blank = errand->blanks.items[errand->filled++];
+    struct record_fetch *fetch = context;
+    struct blank blank = fetch->blanks.items[fetch->filled++];
     if (blank.is_record && *record->id) {
         json_t *values = json_object();
-        for (size_t field = 0; field < errand->schema->names.count; field++)
-            json_object_set_new(values, errand->schema->names.items[field],
+        for (size_t field = 0; field < fetch->schema->names.count; field++)
+            json_object_set_new(values, fetch->schema->names.items[field],
                                 json_string(record->fields[field]));
         json_object_set_new(blank.item, "id", json_string(record->id));
         json_object_set_new(blank.item, "record", values);
@@ -39,44 +39,44 @@ static int fill_blank(void *context, const struct record *record, struct error *
     return 0;
 }
 
-/* Gives each of the errand's items its cluster's id too. Frees the errand. */
-static int run_errand(struct errand *errand, const struct run *run, struct error *error)
+/* Gives each of the fetch's items its cluster's id too. Frees the fetch. */
+static int fetch_records(struct record_fetch *fetch, const struct run *run, struct error *error)
 {
-    size_t count = topology_has(run->topology, BOLT_CLUSTERS) ? errand->numbers.count : 0;
+    size_t count = topology_has(run->topology, BOLT_CLUSTERS) ? fetch->numbers.count : 0;
     u32_array oldest = {0};
     for (size_t i = 0; i < count; i++)
-        array_push(&oldest, errand->numbers.items[i]);
+        array_push(&oldest, fetch->numbers.items[i]);
     int result = clusters_find_oldest(run->store, oldest.items, count, error);
     for (size_t i = 0; !result && i < count; i++) {
-        struct blank *blank = &errand->blanks.items[i];
-        blank->is_cluster = !blank->is_record || oldest.items[i] == errand->numbers.items[i];
+        struct blank *blank = &fetch->blanks.items[i];
+        blank->is_cluster = !blank->is_record || oldest.items[i] == fetch->numbers.items[i];
         if (blank->is_cluster)
-            errand->numbers.items[i] = oldest.items[i];
+            fetch->numbers.items[i] = oldest.items[i];
         else
-            add_blank(errand, oldest.items[i], (struct blank){blank->item, .is_cluster = true});
+            add_blank(fetch, oldest.items[i], (struct blank){blank->item, .is_cluster = true});
     }
     if (!result)
-        result = rows_pick_records(run->store, errand->schema, &errand->numbers, fill_blank, errand, error);
+        result = rows_pick_records(run->store, fetch->schema, &fetch->numbers, fill_blank, fetch, error);
     array_free(&oldest);
-    array_free(&errand->numbers);
-    array_free(&errand->blanks);
+    array_free(&fetch->numbers);
+    array_free(&fetch->blanks);
     return result;
 }
 
 static int collect_matches(struct run *run, json_t *replies, struct error *error)
 {
-    const struct mailbox *mailbox = &run->board->mailbox;
-    struct errand errand = {.schema = &run->state.schema};
+    const struct question_slot *slot = &run->shared->slot;
+    struct record_fetch fetch = {.schema = &run->state.schema};
     json_t *all = json_array();
-    for (size_t i = 0; i < mailbox->match_count; i++) {
-        json_t *match = json_pack("{sn sf}", "id", "score", mailbox->matches[i].score);
+    for (size_t i = 0; i < slot->match_count; i++) {
+        json_t *match = json_pack("{sn sf}", "id", "score", slot->matches[i].score);
         json_array_append_new(all, match);
-        add_blank(&errand, mailbox->matches[i].earlier, (struct blank){match, .is_record = true});
+        add_blank(&fetch, slot->matches[i].earlier, (struct blank){match, .is_record = true});
     }
-    int result = run_errand(&errand, run, error);
-    for (size_t asker = 0, i = 0; !result && asker < mailbox->askers; asker++) {
+    int result = fetch_records(&fetch, run, error);
+    for (size_t asker = 0, i = 0; !result && asker < slot->askers; asker++) {
         json_t *own = json_array();
-        for (; i < mailbox->match_count && mailbox->matches[i].later == asker; i++)
+        for (; i < slot->match_count && slot->matches[i].later == asker; i++)
             if (json_object_get(json_array_get(all, i), "record")) /* or it has been deleted since */
                 json_array_append(own, json_array_get(all, i));
         json_array_append_new(replies, json_pack("{so}", "matches", own));
@@ -91,34 +91,34 @@ static int collect_puts(struct run *run, json_t *replies, struct error *error)
                                         [PUT_UPDATED] = "updated",
                                         [PUT_UNCHANGED] = "unchanged",
                                         [PUT_REJECTED] = "rejected"};
-    const struct mailbox *mailbox = &run->board->mailbox;
-    const struct put *put = mailbox->puts;
-    struct errand errand = {.schema = &run->state.schema};
+    const struct question_slot *slot = &run->shared->slot;
+    const struct put *put = slot->puts;
+    struct record_fetch fetch = {.schema = &run->state.schema};
     json_t *list = json_array();
     struct record record;
-    for (const char *next = mailbox->text; next < mailbox->text + mailbox->size; put++) {
+    for (const char *next = slot->text; next < slot->text + slot->size; put++) {
         next = record_unpack(&record, next, run->state.schema.names.count);
         json_t *item = json_pack("{ss ss sn ss*}", "id", record.id, "result", names[put->result],
                                  "cluster_id", "reason", *put->reason ? put->reason : NULL);
         json_array_append_new(list, item);
         if (put->result != PUT_REJECTED && topology_has(run->topology, BOLT_CLUSTERS))
-            add_blank(&errand, put->record, (struct blank){.item = item});
+            add_blank(&fetch, put->record, (struct blank){.item = item});
     }
     json_array_append_new(replies, json_pack("{so}", "records", list));
-    return run_errand(&errand, run, error);
+    return fetch_records(&fetch, run, error);
 }
 
 static int collect_erasure(struct run *run, json_t *replies, struct error *error)
 {
-    const struct mailbox *mailbox = &run->board->mailbox;
+    const struct question_slot *slot = &run->shared->slot;
     if (run->backend.folder &&
-        rewriter_step(&run->rewriter, run->store, run->board->committed, mailbox->batch, error))
+        rewriter_step(&run->rewriter, run->store, run->shared->committed, slot->batch, error))
         return -1;
-    if (run->backend.folder && run->rewriter.clean < mailbox->batch)
+    if (run->backend.folder && run->rewriter.clean < slot->batch)
         return 0;
     json_t *unknown = json_array();
-    const bool *found = mailbox->found;
-    for (const char *id = mailbox->text; id < mailbox->text + mailbox->size; id += strlen(id) + 1)
+    const bool *found = slot->found;
+    for (const char *id = slot->text; id < slot->text + slot->size; id += strlen(id) + 1)
         if (!*found++)
             json_array_append_new(unknown, json_string(id));
     return json_array_append_new(replies, json_pack("{so}", "unknown", unknown));
@@ -126,14 +126,14 @@ static int collect_erasure(struct run *run, json_t *replies, struct error *error
 
 static int collect(struct run *run, json_t *replies, struct error *error)
 {
-    const struct mailbox *mailbox = &run->board->mailbox;
-    if (mailbox->question == QUESTION_MATCH)
+    const struct question_slot *slot = &run->shared->slot;
+    if (slot->question == QUESTION_MATCH)
         return collect_matches(run, replies, error);
-    if (mailbox->question == QUESTION_PUT)
+    if (slot->question == QUESTION_PUT)
         return collect_puts(run, replies, error);
-    if (mailbox->question == QUESTION_FORGET)
+    if (slot->question == QUESTION_FORGET)
         return collect_erasure(run, replies, error);
-    const struct refusal *refusal = &mailbox->refusal;
+    const struct refusal *refusal = &slot->refusal;
     return json_array_append_new(
         replies, *refusal->reason
                      ? json_pack("{sI ss}", "refused", (json_int_t)refusal->index, "reason", refusal->reason)
@@ -142,9 +142,9 @@ static int collect(struct run *run, json_t *replies, struct error *error)
 
 json_t *replies_collect(struct run *run, struct error *error)
 {
-    const struct mailbox *mailbox = &run->board->mailbox;
+    const struct question_slot *slot = &run->shared->slot;
     json_t *replies = json_array();
-    if (mailbox->answered != mailbox->asked || !collect(run, replies, error))
+    if (slot->answered != slot->asked || !collect(run, replies, error))
         return replies;
     json_decref(replies);
     return NULL;

@@ -1,4 +1,4 @@
-/* From the mailbox's answer to the replies that questions.h describes. */
+/* From the question slot's answer to the replies that questions.h describes. */
 #pragma once
 
 #include "runtime/supervisor/run.h"

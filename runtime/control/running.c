@@ -5,7 +5,7 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "runtime/control/exchange.h"
-#include "runtime/control/vitals.h"
+#include "runtime/control/process_stats.h"
 #include "runtime/supervisor/scratch.h"
 
 #define CHECK_MILLISECONDS 1000
@@ -111,11 +111,11 @@ static int await_reply(const struct running *running, const struct exchange *exc
 {
     double limit = json_number_value(json_object_get(running->status, "stall_after_seconds"));
     limit = (limit > 0 ? limit : DEFAULT_STALL_SECONDS) + 2 * CHECK_MILLISECONDS / 1000.0;
-    struct vitals supervisor = {0};
+    struct process_stats supervisor = {0};
     for (double well_at = clock_seconds(); !exchange_has_reply(exchange, CHECK_MILLISECONDS);) {
         pid_t silent;
         json_t *status = ask_status(running, CHECK_MILLISECONDS, &silent);
-        vitals_update(&supervisor, silent);
+        process_stats_update(&supervisor, silent);
         const char *stall = json_string_value(json_object_get(status, "stall"));
         if (status ? !json_is_false(json_object_get(status, "healthy"))
                    : supervisor.is_working || supervisor.awaits_disk)

@@ -3,13 +3,13 @@
 #include <unistd.h>
 
 #include "common/base/clock.h"
-#include "runtime/control/vitals.h"
+#include "runtime/control/process_stats.h"
 
 static bool awaits_storm(const struct run *run)
 {
-    bool awaits = run->stand_in && !run->board->gateway.pid;
+    bool awaits = run->stand_in && !run->shared->gateway.pid;
     for (size_t i = 0; i < run->wiring.instances.count; i++)
-        awaits |= run->board->meters[i].remote.is_remote && !run->board->meters[i].is_open;
+        awaits |= run->shared->meters[i].remote.is_remote && !run->shared->meters[i].is_open;
     return awaits;
 }
 
@@ -19,15 +19,15 @@ const char *status_word(const struct run *run)
         return "recovering";
     if (*run->stall)
         return "stalled";
-    if (run->board->stopping)
+    if (run->shared->stopping)
         return "draining";
-    if (run->board->is_compacting)
+    if (run->shared->is_compacting)
         return "compacting";
     if (awaits_storm(run))
         return "starting";
-    if (run->board->replayed < state_built_records(&run->state))
+    if (run->shared->replayed < state_built_records(&run->state))
         return "restoring";
-    return run->board->paused ? "inactive" : "active";
+    return run->shared->paused ? "inactive" : "active";
 }
 
 char *status_home(const char *folder, const struct redis_address *address)
@@ -42,15 +42,15 @@ char *status_home(const char *folder, const struct redis_address *address)
 
 static json_t *process_to_json(const char *name, const struct meter *meter)
 {
-    struct vitals vitals = {0};
-    vitals_update_from(&vitals, meter);
+    struct process_stats stats = {0};
+    process_stats_update_from(&stats, meter);
     char host[sizeof meter->remote.host];
     return json_pack("{ss ss* si sI sI sI sf sI sI}", "name", name, "host",
                      meter->remote.has_started ? text_printable(meter->remote.host, host, sizeof host) : NULL,
                      "pid", meter->pid, "tuples_in", (json_int_t)meter->tuples_in, "tuples_out",
                      (json_int_t)meter->tuples_out, "batches", (json_int_t)meter->batches, "busy_seconds",
                      meter->busy_seconds, "restarts", (json_int_t)meter->deaths, "memory_bytes",
-                     (json_int_t)vitals.resident_bytes);
+                     (json_int_t)stats.resident_bytes);
 }
 
 bool status_is_healthy(const struct run *run)
@@ -60,14 +60,14 @@ bool status_is_healthy(const struct run *run)
 
 static void add_health(json_t *status, const struct run *run)
 {
-    const struct board *board = run->board;
-    uint64_t committed = board->records; /* first, so that it is not ahead of the records sent */
+    const struct shared_status *shared = run->shared;
+    uint64_t committed = shared->records; /* first, so that it is not ahead of the records sent */
     char stall[sizeof run->stall];
     json_object_update_new(status, json_pack("{sb ss sf sI sf}", "healthy", status_is_healthy(run), "stall",
                                              text_printable(run->stall, stall, sizeof stall),
                                              "stall_after_seconds", run->topology->config.stall_after,
-                                             "lag_records", (json_int_t)(board->records_sent - committed),
-                                             "commit_age_seconds", clock_seconds() - board->stored_at));
+                                             "lag_records", (json_int_t)(shared->records_sent - committed),
+                                             "commit_age_seconds", clock_seconds() - shared->stored_at));
 }
 
 json_t *status_to_json(const struct run *run)
@@ -76,7 +76,7 @@ json_t *status_to_json(const struct run *run)
     json_t *processes = json_array();
     for (size_t i = 0; i < run->wiring.instances.count; i++)
         json_array_append_new(processes,
-                              process_to_json(run->wiring.instances.items[i].name, &run->board->meters[i]));
+                              process_to_json(run->wiring.instances.items[i].name, &run->shared->meters[i]));
     if (run->backend.is_private)
         json_array_append_new(processes,
                               process_to_json("redis", &(struct meter){.pid = run->backend.server.pid,
@@ -85,17 +85,18 @@ json_t *status_to_json(const struct run *run)
     char *home = status_home(run->backend.folder, config->redis ? &run->backend.address : NULL);
     struct buffer shown = {0};
     text_append_repaired(&shown, home, strlen(home));
-    json_t *status = json_pack(
-        "{ss si ss ss sf sI sI sI sI so}", "name", run->topology->name, "pid", getpid(), "status",
-        status_word(run), "state", buffer_text(&shown), "uptime_seconds", clock_seconds() - run->started_at,
-        "records", (json_int_t)run->board->records, "pairs", (json_int_t)run->board->pairs, "committed_batch",
-        (json_int_t)run->board->committed, "restarts", (json_int_t)run->restarts, "processes", processes);
+    json_t *status =
+        json_pack("{ss si ss ss sf sI sI sI sI so}", "name", run->topology->name, "pid", getpid(), "status",
+                  status_word(run), "state", buffer_text(&shown), "uptime_seconds",
+                  clock_seconds() - run->started_at, "records", (json_int_t)run->shared->records, "pairs",
+                  (json_int_t)run->shared->pairs, "committed_batch", (json_int_t)run->shared->committed,
+                  "restarts", (json_int_t)run->restarts, "processes", processes);
     json_object_set_new(status, "compactions", json_integer((json_int_t)run->compactions));
-    uint64_t settled = run->board->settled;
-    json_object_set_new(status, "settled", json_boolean(settled && run->board->committed >= settled));
+    uint64_t settled = run->shared->settled;
+    json_object_set_new(status, "settled", json_boolean(settled && run->shared->committed >= settled));
     add_health(status, run);
-    json_object_set_new(status, "source_lag_bytes", json_integer((json_int_t)run->board->lag_bytes));
-    json_object_set_new(status, "source_lag_entries", json_integer((json_int_t)run->board->lag_entries));
+    json_object_set_new(status, "source_lag_bytes", json_integer((json_int_t)run->shared->lag_bytes));
+    json_object_set_new(status, "source_lag_entries", json_integer((json_int_t)run->shared->lag_entries));
     buffer_free(&shown);
     free(home);
     return status;

@@ -3,7 +3,7 @@
 #include "common/base/log.h"
 #include "common/tuples/record.h"
 #include "common/tuples/truth.h"
-#include "runtime/supervisor/lineup.h"
+#include "runtime/supervisor/column_alignment.h"
 #include "spout/columns.h"
 #include "spout/layout.h"
 #include "spout/sources/sources.h"
@@ -12,89 +12,89 @@
     "the settings contradict the stored state (keep its own, change them with `doppel rebuild`, or use "     \
     "another --name)"
 
-static const struct spout_settings *spout_settings(const struct applicant *applicant)
+static const struct spout_settings *spout_settings(const struct run_request *request)
 {
-    return applicant->topology->nodes[0].settings;
+    return request->topology->nodes[0].settings;
 }
 
-static int unite(const struct applicant *applicant, const struct schema *stored, struct schema *schema,
+static int unite(const struct run_request *request, const struct schema *stored, struct schema *schema,
                  struct error *error)
 {
-    return layouts_unite(stored, applicant->inputs, applicant->input_count, spout_settings(applicant), true,
-                         schema, error);
+    return layouts_unite(stored, request->inputs, request->input_count, spout_settings(request), true, schema,
+                         error);
 }
 
-int admission_check_inputs(const struct applicant *applicant, struct error *error)
+int admission_check_inputs(const struct run_request *request, struct error *error)
 {
     struct schema schema = {0};
-    int result = applicant->input_count ? unite(applicant, NULL, &schema, error) : 0;
+    int result = request->input_count ? unite(request, NULL, &schema, error) : 0;
     schema_free(&schema);
     return result;
 }
 
-static int check_topology(const struct applicant *applicant, struct error *error)
+static int check_topology(const struct run_request *request, struct error *error)
 {
     struct topology stored;
-    int result = topology_from_json(&stored, applicant->state->topology, error);
-    if (!result && topology_check_same_results(applicant->topology, &stored, error))
+    int result = topology_from_json(&stored, request->state->topology, error);
+    if (!result && topology_check_same_results(request->topology, &stored, error))
         result = error_wrap(error, CONTRADICTION);
     topology_free(&stored);
     return result;
 }
 
 /* Says what the user may not expect of an input that lacks columns. */
-static void warn_of_gaps(const struct applicant *applicant, const struct input *input, size_t stored_fields)
+static void warn_of_gaps(const struct run_request *request, const struct input *input, size_t stored_fields)
 {
-    const struct schema *schema = &applicant->state->schema;
+    const struct schema *schema = &request->state->schema;
     if (schema->id_name && input->id_column == SCHEMA_NONE)
         log_warning("%s has no id column, so its rows go by their numbers; --map %s=COL names one",
                     input->table.name, schema->id_name);
     uint32_t lacking = 0;
     while (lacking < stored_fields && input->field_columns.items[lacking] != SCHEMA_NONE)
         lacking++;
-    if (lacking < stored_fields && spout_settings(applicant)->on_repeated_id == REPEATED_ID_UPDATE &&
+    if (lacking < stored_fields && spout_settings(request)->on_repeated_id == REPEATED_ID_UPDATE &&
         !input->is_reference)
         log_info("%s lacks the column \"%s\", so the records that it updates will be empty there",
                  input->table.name, schema->names.items[lacking]);
 }
 
 /* A state without records takes whatever settings come. Any other keeps its own, and may gain columns. */
-static int admit_inputs(const struct applicant *applicant, struct error *error)
+static int admit_inputs(const struct run_request *request, struct error *error)
 {
-    struct state *state = applicant->state;
+    struct state *state = request->state;
     state->run += state->run == state->finished_run;
-    if (spout_settings(applicant)->reference && !topology_has(applicant->topology, BOLT_CLUSTERS))
+    if (spout_settings(request)->reference && !topology_has(request->topology, BOLT_CLUSTERS))
         return error_set(error, STATUS_USAGE,
                          "--reference needs a topology with a cluster bolt, such as the default; use --link "
                          "with this one");
-    if (!applicant->input_count && !state->format)
+    if (!request->input_count && !state->format)
         return error_set(error, STATUS_USAGE,
                          "no state \"%s\" is stored there; name an input, which may be just a header",
-                         applicant->topology->name);
+                         request->topology->name);
     size_t stored_fields = state->records ? state->schema.names.count : 0;
     struct schema wanted = {0};
     int result =
-        unite(applicant, state->records || !applicant->input_count ? &state->schema : NULL, &wanted, error);
+        unite(request, state->records || !request->input_count ? &state->schema : NULL, &wanted, error);
     if (!result && state->records)
-        result = check_topology(applicant, error)                      ? -1
+        result = check_topology(request, error)                        ? -1
                  : columns_check_roles(&wanted, &state->schema, error) ? error_wrap(error, CONTRADICTION)
                                                                        : 0;
     schema_free(&state->schema);
     state->schema = wanted;
-    for (size_t i = 0; !result && i < applicant->input_count; i++)
-        result = layout_bind(&applicant->inputs[i], &state->schema, error);
-    if (result || lineup_check(applicant, stored_fields, error))
+    for (size_t i = 0; !result && i < request->input_count; i++)
+        result = layout_bind(&request->inputs[i], &state->schema, error);
+    if (result || column_alignment_check(request, stored_fields, error))
         return -1;
-    for (size_t i = 0; i < applicant->input_count; i++)
-        warn_of_gaps(applicant, &applicant->inputs[i], stored_fields);
+    for (size_t i = 0; i < request->input_count; i++)
+        warn_of_gaps(request, &request->inputs[i], stored_fields);
     return 0;
 }
 
 /* The stored records keep their ids, but the other columns may take new roles. */
-static int admit_rebuild(const struct applicant *applicant, struct error *error)
+static int admit_rebuild(const struct run_request *request, struct error *error)
 {
-    struct schema *stored = &applicant->state->schema, wanted = {0};
-    int result = unite(applicant, stored, &wanted, error);
+    struct schema *stored = &request->state->schema, wanted = {0};
+    int result = unite(request, stored, &wanted, error);
     if (!result && wanted.id_position != stored->id_position)
         result = error_set(error, STATUS_USAGE,
                            "a rebuild cannot change the id column; feed the inputs to a new state");
@@ -119,30 +119,30 @@ static int try_bolt(const struct node *node, const struct bolt_context *context,
 /* A rebuild begins by dropping the results, so a mistake in a bolt's options must show before that. Each bolt
  * is opened on a state that is empty, since no topology can have a colon in its name. Its keys still start
  * with this state's name, for a Redis user who may touch no others. */
-static int try_bolts(const struct applicant *applicant, struct error *error)
+static int try_bolts(const struct run_request *request, struct error *error)
 {
-    char *name = memory_format("%s:trial", applicant->topology->name);
-    json_t *topology = topology_to_json(applicant->topology);
-    struct bolt_context context = {&applicant->state->schema, applicant->topology->config.threshold,
+    char *name = memory_format("%s:trial", request->topology->name);
+    json_t *topology = topology_to_json(request->topology);
+    struct bolt_context context = {&request->state->schema, request->topology->config.threshold,
                                    .across_inputs = truth_is_across_inputs(topology),
-                                   .store = store_open(applicant->address, name, error)};
+                                   .store = store_open(request->address, name, error)};
     json_decref(topology);
     free(name);
     int result = context.store ? 0 : -1;
-    for (size_t i = 1; !result && i < applicant->topology->node_count; i++)
-        result = try_bolt(&applicant->topology->nodes[i], &context, error);
+    for (size_t i = 1; !result && i < request->topology->node_count; i++)
+        result = try_bolt(&request->topology->nodes[i], &context, error);
     store_close(context.store);
     return result;
 }
 
 /* The state is about to remember the settings, so any that a bolt would refuse must show now. */
-static int let_bolts_vet(const struct applicant *applicant, struct error *error)
+static int let_bolts_vet(const struct run_request *request, struct error *error)
 {
-    const struct state *state = applicant->state;
-    const struct bolt_context context = {&state->schema, applicant->topology->config.threshold,
-                                         state_built_records(state), .store = applicant->store};
-    for (size_t i = 1; state->records && i < applicant->topology->node_count; i++) {
-        const struct node *node = &applicant->topology->nodes[i];
+    const struct state *state = request->state;
+    const struct bolt_context context = {&state->schema, request->topology->config.threshold,
+                                         state_built_records(state), .store = request->store};
+    for (size_t i = 1; state->records && i < request->topology->node_count; i++) {
+        const struct node *node = &request->topology->nodes[i];
         if (node->type->traits & BOLT_VETS_SETTINGS && try_bolt(node, &context, error))
             return -1;
     }
@@ -150,33 +150,33 @@ static int let_bolts_vet(const struct applicant *applicant, struct error *error)
 }
 
 /* The results are written last, and a mistake in their options must not wait for that. */
-static int check_result_options(const struct applicant *applicant, struct error *error)
+static int check_result_options(const struct run_request *request, struct error *error)
 {
-    const struct config *config = &applicant->topology->config;
+    const struct config *config = &request->topology->config;
     if (config->only_changed &&
-        !(config_keeps_state(config) && topology_has(applicant->topology, BOLT_CLUSTERS)))
+        !(config_keeps_state(config) && topology_has(request->topology, BOLT_CLUSTERS)))
         return error_set(error, STATUS_USAGE,
                          "--only-changed compares clusters with those of the last run; it needs --state or "
                          "--redis, and a topology with a cluster bolt");
-    const struct input *last = applicant->input_count ? &applicant->inputs[applicant->input_count - 1] : NULL;
+    const struct input *last = request->input_count ? &request->inputs[request->input_count - 1] : NULL;
     if (kafka_sink_check(config_kafka(config), last && last->type == &kafka_source ? last->table.name : NULL,
-                         topology_has(applicant->topology, BOLT_CLUSTERS), error))
+                         topology_has(request->topology, BOLT_CLUSTERS), error))
         return -1;
     enum merge_rule rules[RECORD_MOST_FIELDS];
-    return merge_rules_read(&config->merge, &applicant->state->schema, rules, &(uint32_t){0}, error);
+    return merge_rules_read(&config->merge, &request->state->schema, rules, &(uint32_t){0}, error);
 }
 
-int admission_enter(const struct applicant *applicant, struct buffer *writes, struct error *error)
+int admission_enter(const struct run_request *request, struct buffer *writes, struct error *error)
 {
-    if (!applicant->rebuilds ? admit_inputs(applicant, error) || let_bolts_vet(applicant, error)
-                             : admit_rebuild(applicant, error) || try_bolts(applicant, error))
+    if (!request->rebuilds ? admit_inputs(request, error) || let_bolts_vet(request, error)
+                           : admit_rebuild(request, error) || try_bolts(request, error))
         return -1;
-    if (check_result_options(applicant, error))
+    if (check_result_options(request, error))
         return -1;
-    json_decref(applicant->state->topology);
-    applicant->state->topology = topology_to_json(applicant->topology);
-    state_write_beginning(applicant->state, writes);
-    if (applicant->rebuilds || !applicant->state->records)
-        state_write_unbuilding(applicant->state, writes);
+    json_decref(request->state->topology);
+    request->state->topology = topology_to_json(request->topology);
+    state_write_beginning(request->state, writes);
+    if (request->rebuilds || !request->state->records)
+        state_write_unbuilding(request->state, writes);
     return 0;
 }

@@ -62,7 +62,7 @@ static int describe_and_run_bolt(const struct child *child, struct error *error)
     json_t *description =
         description_write(run->topology, &run->wiring, child->instance, &run->state, &run->backend.address);
     snapshots_describe(&run->snapshots, child->instance, run->purpose == RUN_LOOK_UP, description);
-    int result = role_bolt(description, child->transport, child->meter, run->board->trace, error);
+    int result = role_bolt(description, child->transport, child->meter, run->shared->trace, error);
     json_decref(description);
     return result;
 }
@@ -74,7 +74,7 @@ static _Noreturn void be_child(const struct run *run, size_t instance, int relea
     log_set_component(self->name);
     give_way(run->topology, self->node);
     store_set_attendant(NULL, NULL);
-    struct child child = {run, instance, &run->board->meters[instance], NULL};
+    struct child child = {run, instance, &run->shared->meters[instance], NULL};
     struct error *error = &child.meter->failure;
     json_t *wires = wiring_to_json(&run->wiring, instance, run->backend.scratch.path);
     child.transport = transport_open(wires, error);
@@ -97,7 +97,7 @@ static _Noreturn void be_gateway(const struct run *run, int release)
     title_set(GATEWAY, run->topology->name);
     log_set_component(GATEWAY);
     store_set_attendant(NULL, NULL);
-    struct error *error = &run->board->gateway.failure;
+    struct error *error = &run->shared->gateway.failure;
     _exit(run->stand_in->serve(run->stand_in->context, run, release, error) ? (int)error->status
                                                                             : STATUS_DONE);
 }
@@ -110,7 +110,7 @@ static bool is_gateway(const struct run *run, size_t child)
 
 static struct meter *meter_of(const struct run *run, size_t child)
 {
-    return is_gateway(run, child) ? &run->board->gateway : &run->board->meters[child];
+    return is_gateway(run, child) ? &run->shared->gateway : &run->shared->meters[child];
 }
 
 int children_start(struct children *children, const struct run *run, struct error *error)
@@ -124,9 +124,9 @@ int children_start(struct children *children, const struct run *run, struct erro
     fflush(NULL);
     size_t count = run->wiring.instances.count;
     for (size_t i = 0; i < count; i++) {
-        run->board->meters[i].batch = run->state.batch;
-        run->board->meters[i].is_open = false;
-        run->board->meters[i].remote = (struct remote){.is_remote = run->stand_in && i && i + 1 < count};
+        run->shared->meters[i].batch = run->state.batch;
+        run->shared->meters[i].is_open = false;
+        run->shared->meters[i].remote = (struct remote){.is_remote = run->stand_in && i && i + 1 < count};
     }
     pid_t supervisor = getpid(), pid = 0;
     for (size_t i = 0; i < count + (run->stand_in != NULL) && pid >= 0; i++) {

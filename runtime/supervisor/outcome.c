@@ -35,7 +35,7 @@ static int enforce_max_rejects(const struct run *run, struct error *error)
 {
     const struct spout_settings *spout = run->topology->nodes[0].settings;
     return rejects_enforce(spout->max_rejects,
-                           (struct row_tally){run->board->input_rows, run->board->input_rejects},
+                           (struct row_tally){run->shared->input_rows, run->shared->input_rejects},
                            run->topology->config.out, error);
 }
 
@@ -85,7 +85,7 @@ static int prepare_folder(const struct topology *topology, struct error *error)
 }
 
 static int produce(enum run_purpose purpose, const struct topology *topology, struct backend *backend,
-                   struct companion *companion, struct error *error)
+                   struct sidecar *sidecar, struct error *error)
 {
     /* Opening a rebuild drops the old results, so its folder is checked first. Any other run checks its
      * inputs first, so that a bad one leaves no folder behind. */
@@ -95,7 +95,7 @@ static int produce(enum run_purpose purpose, const struct topology *topology, st
     int result = run_open(&run, purpose, topology, backend, error);
     if (!result && purpose != RUN_REBUILD)
         result = prepare_folder(topology, error);
-    run.companion = companion;
+    run.sidecar = sidecar;
     if (!result)
         result = supervise(&run, write_results, NULL, error);
     if (!result)
@@ -110,7 +110,7 @@ int outcome_produce(enum run_purpose purpose, const struct topology *topology, s
     return produce(purpose, topology, backend, NULL, error);
 }
 
-int outcome_serve(const struct topology *topology, struct companion *companion, struct error *error)
+int outcome_serve(const struct topology *topology, struct sidecar *sidecar, struct error *error)
 {
-    return produce(RUN_FEED, topology, NULL, companion, error);
+    return produce(RUN_FEED, topology, NULL, sidecar, error);
 }

@@ -8,4 +8,4 @@ int outcome_produce(enum run_purpose purpose, const struct topology *topology, s
                     struct error *error);
 
 /* Feeds the inputs, if there are any, and goes on until it is asked to stop. */
-int outcome_serve(const struct topology *topology, struct companion *companion, struct error *error);
+int outcome_serve(const struct topology *topology, struct sidecar *sidecar, struct error *error);

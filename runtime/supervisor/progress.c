@@ -15,8 +15,8 @@ void progress_start(struct progress *progress, const struct run *run)
     *progress = (struct progress){.on_terminal =
                                       isatty(STDERR_FILENO) && config_logs_for_people(&run->topology->config),
                                   .shown_at = clock_seconds(),
-                                  .records = run->board->records,
-                                  .input_bytes = run->board->input_bytes};
+                                  .records = run->shared->records,
+                                  .input_bytes = run->shared->input_bytes};
 }
 
 /* 0 if a pipe is among the inputs. */
@@ -33,16 +33,16 @@ static uint64_t total_bytes(const struct run *run)
 
 static void describe(const struct progress *progress, const struct run *run, struct buffer *line)
 {
-    const struct board *board = run->board;
-    if (board->replayed < state_built_records(&run->state)) {
-        buffer_format(line, "restoring %s of %s stored records", text_grouped(board->replayed).text,
+    const struct shared_status *shared = run->shared;
+    if (shared->replayed < state_built_records(&run->state)) {
+        buffer_format(line, "restoring %s of %s stored records", text_grouped(shared->replayed).text,
                       text_grouped(state_built_records(&run->state)).text);
         return;
     }
     buffer_format(line, "%s records, %s a second, %s pairs", text_grouped(progress->records).text,
-                  text_grouped((uint64_t)progress->rate).text, text_grouped(board->pairs).text);
+                  text_grouped((uint64_t)progress->rate).text, text_grouped(shared->pairs).text);
     uint64_t total = total_bytes(run);
-    if (board->stopping || total <= progress->input_bytes || progress->byte_rate < 1)
+    if (shared->stopping || total <= progress->input_bytes || progress->byte_rate < 1)
         return;
     uint64_t left = 1 + (uint64_t)((double)(total - progress->input_bytes) / progress->byte_rate);
     buffer_format(line, ", %s %s left", text_grouped(left < 120 ? left : left / 60).text,
@@ -59,8 +59,8 @@ void progress_update(struct progress *progress, const struct run *run)
     double seconds = clock_seconds() - progress->shown_at;
     if (seconds < (progress->on_terminal ? TERMINAL_SECONDS : LOG_SECONDS))
         return;
-    uint64_t records = run->board->records, input_bytes = run->board->input_bytes;
-    bool is_idle = records == progress->records && run->board->replayed == state_built_records(&run->state);
+    uint64_t records = run->shared->records, input_bytes = run->shared->input_bytes;
+    bool is_idle = records == progress->records && run->shared->replayed == state_built_records(&run->state);
     double weight = progress->on_terminal ? 0.25 : 1;
     progress->rate = smooth(progress->rate, (double)(records - progress->records) / seconds, weight);
     progress->byte_rate =

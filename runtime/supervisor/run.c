@@ -10,12 +10,12 @@
 #include "redis/writer.h"
 #include "redis/writes.h"
 #include "runtime/supervisor/admission.h"
-#include "runtime/supervisor/recall.h"
+#include "runtime/supervisor/saved_settings.h"
 
-#define APPLICANT(run)                                                                                       \
-    (&(struct applicant){(run)->topology, (run)->inputs.items, (run)->inputs.count,                          \
-                         (run)->purpose == RUN_REBUILD, &(run)->state, &(run)->backend.address,              \
-                         (run)->store})
+#define RUN_REQUEST(run)                                                                                     \
+    (&(struct run_request){(run)->topology, (run)->inputs.items, (run)->inputs.count,                        \
+                           (run)->purpose == RUN_REBUILD, &(run)->state, &(run)->backend.address,            \
+                           (run)->store})
 
 static int open_inputs(struct run *run, struct error *error)
 {
@@ -26,19 +26,19 @@ static int open_inputs(struct run *run, struct error *error)
                                            &config_kafka(config)->cluster};
     if (inputs_open(&run->inputs, spout->type, context, error))
         return -1;
-    return recall_is_possible(run->topology) ? 0 : admission_check_inputs(APPLICANT(run), error);
+    return saved_settings_may_exist(run->topology) ? 0 : admission_check_inputs(RUN_REQUEST(run), error);
 }
 
 /* The inputs are open by now, which is right: the options for reading them are never stored. */
-static int recall(struct run *run, struct error *error)
+static int load_saved_settings(struct run *run, struct error *error)
 {
-    if (recall_topology(&run->backend, run->topology, &run->recalled, error))
+    if (saved_settings_load(&run->backend, run->topology, &run->saved_topology, error))
         return -1;
-    if (!run->recalled.node_count)
+    if (!run->saved_topology.node_count)
         return 0;
-    run->topology = &run->recalled;
+    run->topology = &run->saved_topology;
     for (size_t i = 0; i < run->inputs.count; i++)
-        run->inputs.items[i].context.settings = run->recalled.nodes[0].settings;
+        run->inputs.items[i].context.settings = run->saved_topology.nodes[0].settings;
     return 0;
 }
 
@@ -91,7 +91,7 @@ int run_reconnect(struct run *run, struct error *error)
 {
     if (connect_to_state(run, error))
         return -1;
-    if (!run->state.format || run->state.batch < run->board->stored)
+    if (!run->state.format || run->state.batch < run->shared->stored)
         return error_set(error, STATUS_FAILED,
                          "Redis at %s came back without all that was committed to it; turn on its "
                          "append-only file, and feed the inputs again",
@@ -115,15 +115,16 @@ static int enter_state(struct run *run, struct error *error)
     if (run->purpose != RUN_FEED && run->purpose != RUN_REBUILD)
         return 0;
     struct buffer writes = {0};
-    int result = admission_enter(APPLICANT(run), &writes, error) ? -1 : commit_writes(run, &writes, error);
+    int result = admission_enter(RUN_REQUEST(run), &writes, error) ? -1 : commit_writes(run, &writes, error);
     buffer_free(&writes);
     return result;
 }
 
 /* The user's Redis must be there at the start. A private one that is killed just then is started again. */
-static int open_state(struct run *run, bool recalls, struct error *error)
+static int open_state(struct run *run, bool uses_saved_settings, struct error *error)
 {
-    for (; (recalls && !run->recalled.node_count && recall(run, error)) || enter_state(run, error);
+    for (; (uses_saved_settings && !run->saved_topology.node_count && load_saved_settings(run, error)) ||
+           enter_state(run, error);
          run->restarts++) {
         if (error->status != STATUS_RETRY || !run->backend.is_private ||
             run->restarts == run->topology->config.restarts)
@@ -146,7 +147,7 @@ int run_open(struct run *run, enum run_purpose purpose, const struct topology *t
     if (backend)
         *backend = BACKEND_CLOSED;
     log_configure(config->log_format, config->log_level);
-    bool recalls = purpose == RUN_FEED && recall_is_possible(topology);
+    bool uses_saved_settings = purpose == RUN_FEED && saved_settings_may_exist(topology);
     struct redis_address address;
     if (config->redis && redis_address_of_state(&address, config->redis, config->redis_password, error))
         return -1;
@@ -159,10 +160,10 @@ int run_open(struct run *run, enum run_purpose purpose, const struct topology *t
         return -1;
     run->rewriter = (struct rewriter){.folder = run->backend.folder, .patience = config->erase_within};
     take_signals(run); /* only now, so that Ctrl-C ends a wait for the turn */
-    if (open_state(run, recalls, error))
+    if (open_state(run, uses_saved_settings, error))
         return -1;
     wiring_plan(&run->wiring, run->topology);
-    run->board = board_new(&run->wiring);
+    run->shared = shared_status_new(&run->wiring);
     return 0;
 }
 
@@ -178,7 +179,7 @@ int run_compact(struct run *run, struct error *error)
         return -1;
     log_warning("cannot compact the state, so deleted records take memory until the next run: %s",
                 error->message);
-    run->board->cannot_compact = true;
+    run->shared->cannot_compact = true;
     return compaction_remove_drafts(run->store, error);
 }
 
@@ -186,7 +187,7 @@ int run_conclude(struct run *run, struct error *error)
 {
     /* A run that was cut short stays open, so that the same command carries on with it. */
     struct buffer writes = {0};
-    if (run->purpose == RUN_FEED && !run->board->stopping)
+    if (run->purpose == RUN_FEED && !run->shared->stopping)
         write_number_field(&writes, KEY_META, "finished_run", run->state.run);
     int result = commit_writes(run, &writes, error);
     buffer_free(&writes);
@@ -201,10 +202,10 @@ json_t *run_figures(const struct run *run)
         json_array_append_new(forms, table_dialect_to_json(&run->inputs.items[i].table));
     }
     return json_pack("{sI so so sb sI sI sI so}", "number", (json_int_t)run->state.run, "inputs", inputs,
-                     "forms", forms, "interrupted", (int)run->board->stopping, "records_added",
+                     "forms", forms, "interrupted", (int)run->shared->stopping, "records_added",
                      (json_int_t)(run->state.dropped + run->state.records - run->records_at_start),
-                     "pairs_added", (json_int_t)run->board->pairs, "restarts", (json_int_t)run->restarts,
-                     "nodes", board_nodes_to_json(run->board, &run->wiring, run->topology));
+                     "pairs_added", (json_int_t)run->shared->pairs, "restarts", (json_int_t)run->restarts,
+                     "nodes", shared_status_nodes_to_json(run->shared, &run->wiring, run->topology));
 }
 
 void run_close(struct run *run)
@@ -213,10 +214,10 @@ void run_close(struct run *run)
     backend_close(&run->backend);
     state_free(&run->state);
     inputs_close(&run->inputs);
-    board_free(run->board);
+    shared_status_free(run->shared);
     wiring_free(&run->wiring);
     buffer_free(&run->url);
-    topology_free(&run->recalled);
+    topology_free(&run->saved_topology);
     if (run->signals >= 0)
         close(run->signals);
 }

@@ -5,8 +5,8 @@
 #include "redis/rewriter.h"
 #include "redis/state.h"
 #include "runtime/supervisor/backend.h"
-#include "runtime/supervisor/board.h"
-#include "runtime/supervisor/companion.h"
+#include "runtime/supervisor/shared_status.h"
+#include "runtime/supervisor/sidecar.h"
 #include "runtime/supervisor/snapshots.h"
 #include "spout/input.h"
 
@@ -26,11 +26,11 @@ struct stand_in {
 
 struct run {
     enum run_purpose purpose;
-    const struct topology *topology; /* the one that was given, or else `recalled` */
-    struct topology recalled;
+    const struct topology *topology; /* the one that was given, or else `saved_topology` */
+    struct topology saved_topology;
     input_array inputs;
     struct wiring wiring;
-    struct board *board;
+    struct shared_status *shared;
     struct buffer url; /* of the user's Redis, with its password from wherever that was given */
     struct backend backend;
     struct store *store;
@@ -43,7 +43,7 @@ struct run {
     bool was_killed;                 /* by `doppel kill` */
     char stall[360];                 /* what holds it up, or empty: see watch.h */
     struct rewriter rewriter;        /* used only with a state folder */
-    struct companion *companion;     /* or NULL; set it before supervising */
+    struct sidecar *sidecar;         /* or NULL; set it before supervising */
     const struct stand_in *stand_in; /* the same */
     double started_at;
     int signals; /* a signalfd: from run_open on, signals are only heard there */

@@ -5,7 +5,7 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "runtime/supervisor/children.h"
-#include "runtime/supervisor/duties.h"
+#include "runtime/supervisor/event_loop.h"
 #include "runtime/supervisor/progress.h"
 
 #define TICK_MILLISECONDS 200
@@ -16,10 +16,10 @@
 
 struct supervisor {
     struct run *run;
-    struct duties duties;
+    struct event_loop loop;
     bool is_drained;
     uint64_t failures;       /* in a row, with no record committed between them */
-    uint64_t records_before; /* the board's count at the last failure */
+    uint64_t records_before; /* the shared status's count at the last failure */
     double first_failed_at, failed_at;
     bool was_refused; /* the last failure was that Redis refused a child, or hung up on it */
 };
@@ -28,21 +28,21 @@ struct supervisor {
 static int compact(struct supervisor *supervisor, struct error *error)
 {
     struct run *run = supervisor->run;
-    watch_end(&supervisor->duties.watch, run);
+    watch_end(&supervisor->loop.watch, run);
     if (run_compact(run, error))
         return -1;
-    watch_begin(&supervisor->duties.watch, run);
-    run->board->replayed = 0;
-    run->board->is_compacting = false;
+    watch_begin(&supervisor->loop.watch, run);
+    run->shared->replayed = 0;
+    run->shared->is_compacting = false;
     return 0;
 }
 
 static int tick(struct supervisor *supervisor, struct children *children, bool *done, struct error *error)
 {
     struct run *run = supervisor->run;
-    /* Read before the duties, which then collect any answer that still has the old numbers. */
-    bool is_due = run->board->is_compacting;
-    if (duties_attend(&supervisor->duties, is_due ? 0 : TICK_MILLISECONDS, error) ||
+    /* Read before the event loop, which then collect any answer that still has the old numbers. */
+    bool is_due = run->shared->is_compacting;
+    if (event_loop_run_once(&supervisor->loop, is_due ? 0 : TICK_MILLISECONDS, error) ||
         backend_check(&run->backend, error) || children_check(children, done, error))
         return -1;
     return is_due ? compact(supervisor, error) : 0;
@@ -51,23 +51,23 @@ static int tick(struct supervisor *supervisor, struct children *children, bool *
 static int run_topology(struct supervisor *supervisor, struct error *error)
 {
     struct run *run = supervisor->run;
-    run->board->committed = run->state.batch;
-    run->board->on_disk = run->board->replayed = run->board->settled = 0;
-    run->board->records_sent = run->board->records;
-    run->board->is_delivering = false;
-    if (duties_begin(&supervisor->duties, error))
+    run->shared->committed = run->state.batch;
+    run->shared->on_disk = run->shared->replayed = run->shared->settled = 0;
+    run->shared->records_sent = run->shared->records;
+    run->shared->is_delivering = false;
+    if (event_loop_begin(&supervisor->loop, error))
         return -1;
     snapshots_find(&run->snapshots, run->backend.folder, run->topology, &run->wiring, &run->state);
     struct progress progress;
     progress_start(&progress, run);
     struct children children;
     int result = children_start(&children, run, error);
-    watch_begin(&supervisor->duties.watch, run);
+    watch_begin(&supervisor->loop.watch, run);
     for (bool done = false; !result && !done; progress_update(&progress, run))
         result = tick(supervisor, &children, &done, error);
-    watch_end(&supervisor->duties.watch, run);
+    watch_end(&supervisor->loop.watch, run);
     children_stop(&children);
-    run->board->is_compacting = false;
+    run->shared->is_compacting = false;
     supervisor->was_refused = children.was_refused;
     progress_end(&progress);
     return result;
@@ -79,7 +79,7 @@ static int attempt(struct supervisor *supervisor, run_finisher *finish, void *co
     if (!supervisor->is_drained && run_topology(supervisor, error))
         return -1;
     supervisor->is_drained = true;
-    if (duties_finish(&supervisor->duties, error) || run_conclude(run, error))
+    if (event_loop_finish(&supervisor->loop, error) || run_conclude(run, error))
         return -1;
     return finish(run, context, error);
 }
@@ -88,7 +88,7 @@ static int pause_for(struct supervisor *supervisor, uint64_t tries, struct error
 {
     double until = clock_seconds() + fmin(FIRST_PAUSE_SECONDS * pow(2, (double)tries), LONGEST_PAUSE_SECONDS);
     for (double left; (left = until - clock_seconds()) > 0;)
-        if (duties_attend(&supervisor->duties, 1 + (int)(left * 1000), error))
+        if (event_loop_run_once(&supervisor->loop, 1 + (int)(left * 1000), error))
             return -1;
     return 0;
 }
@@ -111,7 +111,7 @@ static int reconnect(struct supervisor *supervisor, struct error *error)
             return 0;
         if (error->status != STATUS_RETRY)
             return give_up(error, "cannot restart");
-        if (clock_seconds() > deadline || (run->board->stopping && !run->backend.is_private))
+        if (clock_seconds() > deadline || (run->shared->stopping && !run->backend.is_private))
             return give_up(error, "gave up waiting for Redis; the same command resumes from the last commit");
         if (!tries)
             log_warning("%s; waiting up to %g s for it", error->message,
@@ -125,17 +125,17 @@ static int recover(struct supervisor *supervisor, struct error *error)
     struct run *run = supervisor->run;
     if (error->status != STATUS_RETRY)
         return -1;
-    bool had_recovered = run->board->records > supervisor->records_before ||
+    bool had_recovered = run->shared->records > supervisor->records_before ||
                          clock_seconds() - supervisor->failed_at > SETTLED_SECONDS;
     supervisor->failures = had_recovered ? 1 : supervisor->failures + 1;
-    supervisor->records_before = run->board->records;
+    supervisor->records_before = run->shared->records;
     supervisor->failed_at = clock_seconds();
     if (supervisor->failures == 1)
         supervisor->first_failed_at = supervisor->failed_at;
     /* A Redis can let the supervisor in and still refuse the children, as when it has too many clients. That
      * is an outage like any other, so it gets the same patience. */
     bool is_outage =
-        supervisor->was_refused && !run->board->stopping &&
+        supervisor->was_refused && !run->shared->stopping &&
         supervisor->failed_at - supervisor->first_failed_at < run->topology->config.redis_patience;
     supervisor->was_refused = false;
     if (supervisor->failures > run->topology->config.restarts && !is_outage)
@@ -151,9 +151,9 @@ static int recover(struct supervisor *supervisor, struct error *error)
 int supervise(struct run *run, run_finisher *finish, void *context, struct error *error)
 {
     struct supervisor supervisor = {.run = run};
-    int result = duties_open(&supervisor.duties, run, error);
+    int result = event_loop_open(&supervisor.loop, run, error);
     while (!result && attempt(&supervisor, finish, context, error))
         result = recover(&supervisor, error);
-    duties_close(&supervisor.duties, result ? error : NULL);
+    event_loop_close(&supervisor.loop, result ? error : NULL);
     return result;
 }

@@ -35,15 +35,15 @@ void watch_end(struct watch *watch, struct run *run)
     *run->stall = '\0';
 }
 
-static void blame(struct holdup *holdup, const char *name, pid_t pid, const struct vitals *vitals)
+static void blame(struct holdup *holdup, const char *name, pid_t pid, const struct process_stats *stats)
 {
-    const char *why = vitals->is_stopped || vitals->is_traced ? "is stopped"
-                      : vitals->awaits_disk                   ? "is waiting for a disk"
-                      : vitals->awaits_storm                  ? "is waiting for Storm to start it"
-                                                              : "makes no progress";
+    const char *why = stats->is_stopped || stats->is_traced ? "is stopped"
+                      : stats->awaits_disk                  ? "is waiting for a disk"
+                      : stats->awaits_storm                 ? "is waiting for Storm to start it"
+                                                            : "makes no progress";
     snprintf(holdup->cause, sizeof holdup->cause, "the %s process %s", name, why);
-    holdup->stopped = vitals->is_stopped ? pid : 0;
-    holdup->must_wait = vitals->awaits_disk || vitals->awaits_storm;
+    holdup->stopped = stats->is_stopped ? pid : 0;
+    holdup->must_wait = stats->awaits_disk || stats->awaits_storm;
 }
 
 static struct holdup look_at_redis(struct watch *watch, struct run *run, double step, double waited)
@@ -54,7 +54,7 @@ static struct holdup look_at_redis(struct watch *watch, struct run *run, double 
     claim_ping(&run->claim);
     struct holdup holdup = {.seconds = fmax(watch->ping_seconds, waited)};
     pid_t pid = run->backend.server.pid;
-    vitals_update(&watch->redis, pid);
+    process_stats_update(&watch->redis, pid);
     watch->redis_idle_seconds = watch->redis.is_working ? 0 : watch->redis_idle_seconds + step;
     if (pid) {
         holdup.seconds = fmin(holdup.seconds, watch->redis_idle_seconds);
@@ -68,65 +68,64 @@ static struct holdup look_at_redis(struct watch *watch, struct run *run, double 
 }
 
 /* With every batch committed, only the spout has work: to go round its loop, which adds to its busy time. */
-static bool has_work(const struct watch *watch, const struct board *board, size_t instance)
+static bool has_work(const struct watch *watch, const struct shared_status *shared, size_t instance)
 {
-    if (board->meters[0].batch <= board->committed)
-        return !instance && board->meters[0].busy_seconds == watch->spout_busy_seconds;
-    return board->meters[instance].batch <= board->committed;
+    if (shared->meters[0].batch <= shared->committed)
+        return !instance && shared->meters[0].busy_seconds == watch->spout_busy_seconds;
+    return shared->meters[instance].batch <= shared->committed;
 }
 
 /* It goes by processor time, so a busy machine makes no difference. */
 static bool is_looping(struct watch *watch, const struct run *run, size_t instance)
 {
-    const struct vitals *vitals = &watch->children.items[instance];
+    const struct process_stats *stats = &watch->children.items[instance];
     struct beat *beat = &watch->beats.items[instance];
-    uint64_t pulses = run->board->meters[instance].pulses;
+    uint64_t heartbeats = run->shared->meters[instance].heartbeats;
     size_t node = run->wiring.instances.items[instance].node;
-    if (pulses != beat->pulses)
-        *beat = (struct beat){pulses, vitals->busy_seconds};
+    if (heartbeats != beat->heartbeats)
+        *beat = (struct beat){heartbeats, stats->busy_seconds};
     return node && node != COMMITTER_NODE &&
-           vitals->busy_seconds - beat->busy_seconds >
+           stats->busy_seconds - beat->busy_seconds >
                run->topology->config.stall_after / 2 +
-                   (double)vitals->resident_bytes / SLOW_PASS_BYTES_A_SECOND;
+                   (double)stats->resident_bytes / SLOW_PASS_BYTES_A_SECOND;
 }
 
 static struct holdup look_at_children(struct watch *watch, const struct run *run, double step)
 {
-    const struct board *board = run->board;
-    uint64_t progress = board->committed;
+    const struct shared_status *shared = run->shared;
+    uint64_t progress = shared->committed;
     for (size_t i = 0; i < CONFIG_MOST_SINKS; i++)
-        progress += board->delivered[i];
+        progress += shared->delivered[i];
     /* The private Redis may be computing for them. */
     bool is_moving = progress != watch->progress || (watch->ping_seconds > 0 && watch->redis.is_working);
     /* The first that has work holds up those after it, unless one is plainly stuck. */
     size_t culprit = SIZE_MAX, stopped = SIZE_MAX;
     for (size_t i = 0; i < watch->children.count; i++) {
-        struct vitals *vitals = &watch->children.items[i];
-        vitals_update_from(vitals, &board->meters[i]);
+        struct process_stats *stats = &watch->children.items[i];
+        process_stats_update_from(stats, &shared->meters[i]);
         bool loops = is_looping(watch, run, i);
-        bool is_stuck =
-            vitals->is_stopped || vitals->is_traced || vitals->awaits_disk || vitals->awaits_storm;
-        if (!is_stuck && !has_work(watch, board, i))
+        bool is_stuck = stats->is_stopped || stats->is_traced || stats->awaits_disk || stats->awaits_storm;
+        if (!is_stuck && !has_work(watch, shared, i))
             continue;
-        is_moving |= vitals->is_working && !loops;
-        stopped = vitals->is_stopped ? i : stopped;
+        is_moving |= stats->is_working && !loops;
+        stopped = stats->is_stopped ? i : stopped;
         culprit = is_stuck || culprit == SIZE_MAX ? i : culprit;
     }
-    if (board->is_delivering) /* a sink's attempts to reach its server are no progress */
+    if (shared->is_delivering) /* a sink's attempts to reach its server are no progress */
         is_moving = progress != watch->progress;
     if (stopped != SIZE_MAX) { /* whatever the others still have to do */
         culprit = stopped;
         is_moving = false;
     }
     watch->progress = progress;
-    watch->spout_busy_seconds = board->meters[0].busy_seconds;
+    watch->spout_busy_seconds = shared->meters[0].busy_seconds;
     watch->idle_seconds = is_moving || culprit == SIZE_MAX ? 0 : watch->idle_seconds + step;
     struct holdup holdup = {.seconds = watch->idle_seconds};
     if (culprit == SIZE_MAX)
         return holdup;
-    blame(&holdup, run->wiring.instances.items[culprit].name, board->meters[culprit].pid,
+    blame(&holdup, run->wiring.instances.items[culprit].name, shared->meters[culprit].pid,
           &watch->children.items[culprit]);
-    if (board->is_delivering && !holdup.stopped) {
+    if (shared->is_delivering && !holdup.stopped) {
         snprintf(holdup.cause, sizeof holdup.cause, "the reader of the events takes none");
         holdup.must_wait = true;
     }
@@ -141,7 +140,7 @@ static int remedy(struct watch *watch, const struct run *run, const struct holdu
         kill(holdup->stopped, SIGCONT);
         for (size_t i = 0; i < watch->children.count; i++)
             if (watch->children.items[i].is_stopped)
-                kill(run->board->meters[i].pid, SIGCONT);
+                kill(run->shared->meters[i].pid, SIGCONT);
     } else if (holdup->hung) {
         log_warning("%s; killing it", holdup->cause);
         kill(holdup->hung, SIGKILL);

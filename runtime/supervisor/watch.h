@@ -2,8 +2,8 @@
  *
  * The topology is stalled if the oldest uncommitted batch stays uncommitted, and none of the processes that
  * have yet to finish it is at work. A process is at work while it uses the processor. But a bolt must also
- * raise its pulse (see pulse.h): it is taken to be in an endless loop once it has computed without that for
- * half of `stall_after`, and for as long as a slow pass over its memory would take. A process that a
+ * raise its heartbeat (see heartbeat.h): it is taken to be in an endless loop once it has computed without
+ * that for half of `stall_after`, and for as long as a slow pass over its memory would take. A process that a
  * signal has stopped is always a stall. Redis is stalled if it does not answer a ping; for the private one,
  * only if it does not use the processor either.
  *
@@ -12,21 +12,21 @@
  * sink, so those are only reported. */
 #pragma once
 
-#include "runtime/control/vitals.h"
+#include "runtime/control/process_stats.h"
 #include "runtime/supervisor/run.h"
 
 /* Starts zeroed. */
 struct watch {
     double looked_at;
-    ARRAY(struct vitals) children; /* by instance; empty while the topology is not running */
+    ARRAY(struct process_stats) children; /* by instance; empty while the topology is not running */
     ARRAY(struct beat {
-        uint64_t pulses;
+        uint64_t heartbeats;
         double busy_seconds; /* the child's, when they were last seen to rise */
     }) beats;                /* the same */
     uint64_t progress;       /* a sum that grows with each commit and each delivery */
     double spout_busy_seconds;
     double idle_seconds;
-    struct vitals redis;
+    struct process_stats redis;
     double ping_seconds, redis_idle_seconds;
 };
 

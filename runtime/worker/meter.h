@@ -13,7 +13,7 @@ struct meter {
     uint64_t batch; /* the number of the last that it has finished */
     uint64_t tuples_in, tuples_out, bytes_out, batches;
     uint64_t true_pairs_out; /* see tracer.h */
-    uint64_t pulses;         /* see pulse.h */
+    uint64_t heartbeats;     /* see heartbeat.h */
     double busy_seconds;
     uint64_t counters[BOLT_MOST_COUNTERS];
     struct error failure; /* why it gave up, for the supervisor to tell */

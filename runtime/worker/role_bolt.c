@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "common/base/clock.h"
+#include "common/base/heartbeat.h"
 #include "common/base/log.h"
-#include "common/base/pulse.h"
 #include "common/containers/snapshot.h"
 #include "common/tuples/inspector.h"
 #include "runtime/worker/description.h"
@@ -60,7 +60,7 @@ static unsigned skipped_by(const struct bolt_type *type)
 
 static int execute_piece(struct host *host, struct error *error)
 {
-    pulse();
+    heartbeat();
     const struct batch *input = &host->input;
     bool ends_batch = !batch_has(input, BATCH_MORE);
     host->busy_since = clock_seconds();
@@ -185,11 +185,11 @@ int role_bolt(const json_t *description, struct transport *transport, struct met
               struct trace *trace, struct error *error)
 {
     struct host host = {.transport = transport, .meter = meter, .tracer.trace = trace};
-    pulse_count = &meter->pulses;
+    heartbeat_count = &meter->heartbeats;
     int result = description_read(&host.node, description, error)
                      ? error_wrap(error, "the worker's description")
                      : open_and_host(&host, error);
-    pulse_count = NULL;
+    heartbeat_count = NULL;
     tracer_free(&host.tracer);
     batch_free(&host.input);
     batch_free(&host.output);

@@ -48,9 +48,9 @@ static void make_events(struct committer *committer)
 
 static int deliver(struct committer *committer, bool must_finish, struct error *error)
 {
-    committer->run->board->is_delivering = true;
+    committer->run->shared->is_delivering = true;
     int result = outbox_deliver(&committer->outbox, must_finish, error);
-    committer->run->board->is_delivering = false;
+    committer->run->shared->is_delivering = false;
     return result;
 }
 
@@ -76,7 +76,7 @@ static size_t write_pairs(const struct batch *batch, struct buffer *writes)
 
 static int commit(struct committer *committer, struct error *error)
 {
-    struct board *board = committer->run->board;
+    struct shared_status *shared = committer->run->shared;
     struct batch *batch = &committer->batch;
     struct buffer *writes = &batch->parts[PART_WRITES];
     if (batch_has(batch, BATCH_REMOVES) && !committer->has_removed_snapshots) {
@@ -92,13 +92,13 @@ static int commit(struct committer *committer, struct error *error)
     outbox_write(&committer->outbox, &committer->events, writes);
     if (writer_commit(committer->store, committer->run->epoch, writes, error))
         return -1;
-    board->stored = batch->header.number;
-    board->stored_at = clock_seconds();
-    board->records += batch->header.record_count;
-    board->pairs += pair_count;
+    shared->stored = batch->header.number;
+    shared->stored_at = clock_seconds();
+    shared->records += batch->header.record_count;
+    shared->pairs += pair_count;
     /* No commit may follow these for a long time, and after an erasure not even its id may wait for one. */
     bool empties_outbox = batch_has(batch, BATCH_QUIET | BATCH_END | BATCH_ASKED);
-    committer->outbox.expects_more = board->meters[0].batch > batch->header.number;
+    committer->outbox.expects_more = shared->meters[0].batch > batch->header.number;
     if (deliver(committer, empties_outbox, error))
         return -1;
     if (!empties_outbox || !committer->outbox.events.size)
@@ -117,24 +117,24 @@ static int by_asker_then_best(const void *a, const void *b)
                                 : (x->earlier > y->earlier) - (x->earlier < y->earlier);
 }
 
-static void answer(struct board *board, struct batch *batch)
+static void answer(struct shared_status *shared, struct batch *batch)
 {
-    struct mailbox *mailbox = &board->mailbox;
+    struct question_slot *slot = &shared->slot;
     size_t count = batch_has(batch, BATCH_QUERY) ? BATCH_COUNT(batch, PART_MATCHES, struct match) : 0;
     if (count)
         qsort(batch->parts[PART_MATCHES].bytes, count, sizeof(struct match), by_asker_then_best);
     const struct match *matches = BATCH_ITEMS(batch, PART_MATCHES, struct match);
-    mailbox->match_count = 0;
+    slot->match_count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (i >= MAILBOX_MOST_MATCHES && matches[i - MAILBOX_MOST_MATCHES].later == matches[i].later)
+        if (i >= QUESTION_MOST_MATCHES && matches[i - QUESTION_MOST_MATCHES].later == matches[i].later)
             continue;
-        mailbox->matches[mailbox->match_count] = matches[i];
-        mailbox->matches[mailbox->match_count++].later -= batch->header.first_record;
+        slot->matches[slot->match_count] = matches[i];
+        slot->matches[slot->match_count++].later -= batch->header.first_record;
     }
-    mailbox->batch = batch->header.number;
-    mailbox->changes += !batch_has(batch, BATCH_QUERY);
-    mailbox->answered = mailbox->asked;
-    board_ring(board->supervisor_bell);
+    slot->batch = batch->header.number;
+    slot->changes += !batch_has(batch, BATCH_QUERY);
+    slot->answered = slot->asked;
+    wakeup_fd_signal(shared->supervisor_wakeup_fd);
 }
 
 static int take_batch(struct committer *committer, struct error *error)
@@ -151,7 +151,7 @@ static int take_batch(struct committer *committer, struct error *error)
         text_pool_add(&committer->ids, record->id, strlen(record->id));
     if (!batch_has(batch, BATCH_REPLAY))
         return run->purpose == RUN_LOOK_UP ? 0 : commit(committer, error);
-    run->board->replayed += batch->header.record_count;
+    run->shared->replayed += batch->header.record_count;
     return 0;
 }
 
@@ -168,9 +168,9 @@ static int commit_all(struct committer *committer, const struct child *child, st
         double began = clock_seconds();
         if (take_batch(committer, error))
             return -1;
-        committer->run->board->committed = batch->header.number;
+        committer->run->shared->committed = batch->header.number;
         if (batch_has(batch, BATCH_ASKED))
-            answer(committer->run->board, batch);
+            answer(committer->run->shared, batch);
         child->meter->tuples_in += BATCH_COUNT(batch, PART_MATCHES, struct match);
         child->meter->batches++;
         child->meter->busy_seconds += clock_seconds() - began;
@@ -188,9 +188,9 @@ static int open_sinks(struct committer *committer, struct error *error)
     for (size_t i = 0; sink_types[i]; i++)
         if (config_feeds(&run->topology->config, sink_types[i]))
             array_push(&outbox->outlets,
-                       {sink_types[i], .sink = {&run->topology->config.sinks[i], &run->board->delivered[i],
-                                                .is_stopping = &run->board->stopping}});
-    run->board->is_delivering = true; /* a sink may have to wait for its server */
+                       {sink_types[i], .sink = {&run->topology->config.sinks[i], &run->shared->delivered[i],
+                                                .is_stopping = &run->shared->stopping}});
+    run->shared->is_delivering = true; /* a sink may have to wait for its server */
     return outbox_open(outbox, error) ? -1 : deliver(committer, true, error);
 }
 

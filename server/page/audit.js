@@ -2,7 +2,7 @@
 import { audit, get } from "./api.js";
 import { addressOf, box, button, empty, failure, fill, link, make, note, waiting } from "./elements.js";
 import { drawEstimate } from "./estimate.js";
-import { drawProgress, startInterview } from "./interview.js";
+import { drawProgress, startReviewPrompt } from "./review_prompt.js";
 
 const QUESTIONS_AT_A_SITTING = 150;
 
@@ -42,7 +42,7 @@ export function drawAudit({ columns }) {
     let done = 0;
     fill(
       stage,
-      startInterview(columns, {
+      startReviewPrompt(columns, {
         async next() {
           sample = sample || audit(QUESTIONS_AT_A_SITTING);
           const { questions } = await sample.catch((error) => {

@@ -14,7 +14,7 @@ import {
   perform,
   tile,
 } from "./elements.js";
-import { drawProgress, startInterview } from "./interview.js";
+import { drawProgress, startReviewPrompt } from "./review_prompt.js";
 
 const USUALLY_ENOUGH = 100;
 
@@ -43,7 +43,7 @@ export function drawReview({ columns }) {
     return questions[0];
   }
 
-  const interview = startInterview(columns, {
+  const reviewPrompt = startReviewPrompt(columns, {
     next,
     changed: () => fill(outlet),
     whenNone: () =>
@@ -58,7 +58,7 @@ export function drawReview({ columns }) {
   function apply() {
     perform(outlet, "Judging all records again…", async () => {
       await learn();
-      interview.restart();
+      reviewPrompt.restart();
       return box(
         "done",
         make(
@@ -79,7 +79,7 @@ export function drawReview({ columns }) {
     ),
     box(
       "desk",
-      interview.element,
+      reviewPrompt.element,
       make("aside", {}, figures, applier, outlet, note("Applying ends an audit's estimate, so audit last.")),
     ),
   ];

@@ -1,6 +1,6 @@
 /* What a task reads from Storm: the packets of its wires, and reports. */
-#include "runtime/cluster/bridge.h"
-#include "runtime/cluster/task_report.h"
+#include "runtime/storm/bridge.h"
+#include "runtime/storm/task_report.h"
 #include "runtime/worker/transport.h"
 #include "tests/fuzz/fuzz.h"
 

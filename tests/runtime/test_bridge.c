@@ -2,7 +2,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-#include "runtime/cluster/bridge.h"
+#include "runtime/storm/bridge.h"
 #include "runtime/worker/transport.h"
 #include "tests/support/test.h"
 

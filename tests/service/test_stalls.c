@@ -102,7 +102,7 @@ TEST(a_stalled_reader_of_events_is_reported_and_waited_for)
 }
 
 /* The watch looks at a stand-in for a bolt that holds the first batch, for ten times its patience. */
-TEST_EACH(a_bolt_with_a_pulse_is_not_stalled_and_one_that_sleeps_or_loops_is, 3)
+TEST_EACH(a_bolt_with_a_heartbeat_is_not_stalled_and_one_that_sleeps_or_loops_is, 3)
 {
     struct process bolt = process_start(WORDS("sh", "-c", _i == 1 ? "read line" : "while :; do :; done"));
     struct topology topology;
@@ -110,21 +110,21 @@ TEST_EACH(a_bolt_with_a_pulse_is_not_stalled_and_one_that_sleeps_or_loops_is, 3)
     assert_ok(topology_set(&topology, "stall_after", "0.1", &test_error));
     struct run run = {.topology = &topology};
     wiring_plan(&run.wiring, &topology);
-    run.board = board_new(&run.wiring);
-    run.board->meters[0].batch = 1;
-    run.board->meters[1].pid = bolt.pid;
+    run.shared = shared_status_new(&run.wiring);
+    run.shared->meters[0].batch = 1;
+    run.shared->meters[1].pid = bolt.pid;
     struct watch watch = {0};
     watch_begin(&watch, &run);
     int result = 0;
     for (int looks = 0; !result && (_i || looks < 100); looks++, usleep(10000)) {
-        run.board->meters[1].pulses += !_i;
+        run.shared->meters[1].heartbeats += !_i;
         result = watch_look(&watch, &run, 0, &test_error);
     }
     ck_assert_int_eq(result, _i ? -1 : 0);
     ck_assert_str_eq(run.stall, _i ? "the blocking process makes no progress" : "");
     watch_end(&watch, &run);
     process_kill_family(&bolt);
-    board_free(run.board);
+    shared_status_free(run.shared);
     wiring_free(&run.wiring);
     topology_free(&topology);
 }
@@ -138,18 +138,18 @@ TEST(a_stopped_process_is_continued_while_another_still_computes)
     assert_ok(topology_set(&topology, "stall_after", "0.1", &test_error));
     struct run run = {.topology = &topology};
     wiring_plan(&run.wiring, &topology);
-    run.board = board_new(&run.wiring);
-    run.board->meters[0].batch = 1;
-    run.board->meters[1].pid = busy.pid;
-    run.board->meters[2].pid = stopped.pid;
+    run.shared = shared_status_new(&run.wiring);
+    run.shared->meters[0].batch = 1;
+    run.shared->meters[1].pid = busy.pid;
+    run.shared->meters[2].pid = stopped.pid;
     struct watch watch = {0};
     watch_begin(&watch, &run);
-    for (; process_is_running(stopped.pid); run.board->meters[1].pulses++, usleep(POLL_MICROSECONDS))
+    for (; process_is_running(stopped.pid); run.shared->meters[1].heartbeats++, usleep(POLL_MICROSECONDS))
         assert_ok(watch_look(&watch, &run, 0, &test_error));
     expect_success(process_finish(&stopped));
     watch_end(&watch, &run);
     process_kill_family(&busy);
-    board_free(run.board);
+    shared_status_free(run.shared);
     wiring_free(&run.wiring);
     topology_free(&topology);
 }

@@ -1,0 +1,3 @@
+#include "common/base/heartbeat.h"
+
+uint64_t *heartbeat_count;

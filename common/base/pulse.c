@@ -1,3 +1,0 @@
-#include "common/base/pulse.h"
-
-uint64_t *pulse_count;

@@ -1,0 +1,80 @@
+#include "runtime/supervisor/saved_settings.h"
+
+#include <unistd.h>
+
+#include "redis/state.h"
+#include "spout/settings.h"
+
+bool saved_settings_may_exist(const struct topology *given)
+{
+    const struct config *config = &given->config;
+    return given->is_default && (config->redis || (config->state && !access(config->state, F_OK)));
+}
+
+static bool is_named_by_a_flag(const struct topology *given)
+{
+    for (size_t i = 0; i < given->overrides.count; i++)
+        if (!strncmp(given->overrides.items[i], "name=", strlen("name=")))
+            return true;
+    return false;
+}
+
+/* A folder's only state is the one that is meant. A Redis may be shared, so there only the name counts. */
+static char *choose_name(struct backend *backend, const struct topology *given, struct error *error)
+{
+    if (!backend->folder || is_named_by_a_flag(given))
+        return memory_format("%s", given->name);
+    struct text_list names = {0};
+    struct store *store = backend_connect(backend, "", error);
+    char *name = !store || store_list_names(store, &names, error)
+                     ? NULL
+                     : memory_format("%s", names.count == 1 ? names.items[0] : given->name);
+    store_close(store);
+    text_list_free(&names);
+    return name;
+}
+
+/* A state does not keep where a server is, so only a topology file can name one. This run reads files. */
+static void make_spout_read_files(json_t *topology)
+{
+    json_t *spout = json_array_get(json_object_get(topology, "spouts"), 0), *value;
+    const char *key;
+    void *next;
+    json_object_foreach_safe(spout, next, key, value)
+    {
+        if (strcmp(key, "id") && !options_find(file_spout.options, key))
+            json_object_del(spout, key);
+    }
+    json_object_set_new(spout, "type", json_string(file_spout.name));
+}
+
+static int adopt(json_t *stored, const struct topology *given, struct topology *saved_topology,
+                 struct error *error)
+{
+    make_spout_read_files(stored);
+    if (topology_from_json(saved_topology, stored, error) ||
+        topology_override(saved_topology, &given->overrides, error))
+        return -1;
+    const struct text_list *inputs = &((const struct spout_settings *)given->nodes->settings)->inputs;
+    struct text_list *copy = &((struct spout_settings *)saved_topology->nodes->settings)->inputs;
+    text_list_free(copy);
+    for (size_t i = 0; i < inputs->count; i++)
+        text_list_add(copy, inputs->items[i]);
+    return 0;
+}
+
+int saved_settings_load(struct backend *backend, const struct topology *given,
+                        struct topology *saved_topology, struct error *error)
+{
+    char *name = choose_name(backend, given, error);
+    struct store *store = name ? backend_connect(backend, name, error) : NULL;
+    struct state state = {0};
+    bool has_inputs = ((const struct spout_settings *)given->nodes->settings)->inputs.count > 0;
+    bool failed = !store || state_load(store, &state, error) ||
+                  ((state.records || (state.format && !has_inputs)) &&
+                   adopt(state.topology, given, saved_topology, error));
+    state_free(&state);
+    store_close(store);
+    free(name);
+    return failed ? -1 : 0;
+}

@@ -1,0 +1,48 @@
+/* Turns a question to the running topology, such as a look-up or a decision, into a batch. */
+#include "common/base/clock.h"
+#include "redis/decisions.h"
+#include "runtime/worker/feeder.h"
+
+/* A question waits for every batch ahead of it. So for this long after one, the input goes in small batches,
+ * one at a time. */
+#define ATTENTIVE_SECONDS 5.0
+
+/* An audit names records by their numbers, which a compaction changes. */
+static void store_audit(struct feeder *feeder, struct question_slot *slot)
+{
+    if (slot->dropped == spout_state(feeder->spout)->dropped)
+        decisions_write_audit(&feeder->batch.parts[PART_WRITES], slot->text);
+    else
+        slot->refusal = (struct refusal){0, "the state was compacted while the audit was drawn; ask again"};
+}
+
+bool feeder_has_question(const struct feeder *feeder)
+{
+    return feeder->questions_sent != feeder->child->run->shared->slot.asked &&
+           spout_is_restored(feeder->spout);
+}
+
+enum spout_result feeder_take_question(struct feeder *feeder, struct error *error)
+{
+    struct question_slot *slot = &feeder->child->run->shared->slot;
+    struct batch *batch = &feeder->batch;
+    if (feeder->child->run->sidecar)
+        feeder->attentive_until = clock_seconds() + ATTENTIVE_SECONDS;
+    feeder->questions_sent = slot->asked;
+    batch->header.flags = BATCH_ASKED;
+    if (slot->question == QUESTION_FORGET)
+        return spout_forget(feeder->spout, slot->text, slot->size, slot->found, batch, error);
+    if (slot->question == QUESTION_PUT)
+        return spout_put(feeder->spout, slot->text, slot->size, slot->puts, batch, error);
+    if (slot->question == QUESTION_DECIDE)
+        return spout_decide(feeder->spout, slot->text, slot->size, &slot->refusal, batch, error);
+    if (slot->question == QUESTION_MATCH)
+        spout_look_up(feeder->spout, slot->text, slot->size, batch);
+    else
+        spout_begin_empty(feeder->spout, batch);
+    if (slot->question == QUESTION_AUDIT)
+        store_audit(feeder, slot);
+    if (slot->question == QUESTION_LEARN)
+        batch->header.flags |= BATCH_LEARN;
+    return SPOUT_BATCH;
+}

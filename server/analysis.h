@@ -1,0 +1,8 @@
+/* The routes that need the whole state, on LANE_ANALYSIS. Each keeps what it has read, where that can be used
+ * again. */
+#pragma once
+
+#include "server/call.h"
+
+call_handler analysis_explain, analysis_review, analysis_audit, analysis_estimate, analysis_report,
+    analysis_download;
