@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 /* Raise it, and add a migration, whenever a stored state would read differently. */
-#define STATE_FORMAT 2
+#define STATE_FORMAT 3
 
 enum key {
     KEY_META,           /* hash: format, columns, topology, and how far the commits have come */

@@ -19,6 +19,12 @@ void rows_write_deletion(struct buffer *writes, uint32_t record)
     write_add_text(write, "");
 }
 
+/* The basis of a row that names none. Formats 1 and 2 never did, since they kept these two scores for it. */
+static enum match_basis default_basis(double score)
+{
+    return score == 1 ? BASIS_FORCED : score == 0.9999 ? BASIS_COPIES : BASIS_WEIGHED;
+}
+
 void rows_write_matches(struct buffer *writes, enum key key, const struct match *matches, size_t count)
 {
     enum {
@@ -35,9 +41,12 @@ void rows_write_matches(struct buffer *writes, enum key key, const struct match 
         buffer_append_number(&row, matches[i].later);
         buffer_append_byte(&row, ',');
         csv_append_score(&row, matches[i].score);
-        if (!match_is_link(&matches[i]) || matches[i].similarity)
+        bool names_basis = matches[i].basis != default_basis(round(matches[i].score * 1e6) / 1e6);
+        if (!match_is_link(&matches[i]) || matches[i].similarity || names_basis)
             buffer_format(&row, ",%u,%u", match_is_link(&matches[i]) ? MATCH_LINK : matches[i].kind,
                           matches[i].similarity);
+        if (names_basis)
+            buffer_format(&row, ",%u", matches[i].basis);
         write_add(write, row.bytes, row.size);
     }
     buffer_free(&row);
@@ -135,15 +144,16 @@ static int visit_match(void *context, size_t index, const char *value, size_t le
     double score = *end == ',' ? strtod(end + 1, &end) : NAN;
     uint64_t kind = *end == ',' ? strtoull(end + 1, &end, 10) : MATCH_LINK;
     uint64_t similarity = *end == ',' ? strtoull(end + 1, &end, 10) : 0;
-    if (end != value + length || kind > MATCH_CANNOT_LINK || similarity > UINT16_MAX || earlier >= later ||
-        !(score >= 0 && score <= 1))
+    uint64_t basis = *end == ',' ? strtoull(end + 1, &end, 10) : default_basis(score);
+    if (end != value + length || basis > BASIS_FORCED || kind > MATCH_CANNOT_LINK ||
+        similarity > UINT16_MAX || earlier >= later || !(score >= 0 && score <= 1))
         return refuse_row(walk->key, index, error);
     if (later >= walk->limit)
         return 0; /* committed since the caller looked at the state */
-    return walk->visit.match(
-        walk->context,
-        &(struct match){(uint32_t)earlier, (uint32_t)later, score, (uint32_t)kind, (uint32_t)similarity},
-        error);
+    return walk->visit.match(walk->context,
+                             &(struct match){(uint32_t)earlier, (uint32_t)later, score, (uint32_t)kind,
+                                             (uint16_t)similarity, (uint16_t)basis},
+                             error);
 }
 
 int rows_each_match(struct store *store, enum key key, uint64_t records, match_visitor *visit, void *context,

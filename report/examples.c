@@ -67,7 +67,7 @@ static struct chosen find_misses(const struct examples *examples, const struct t
                 continue;
             if (clusters->count ? clusters->items[first] != clusters->items[record]
                                 : !is_listed(&examples->correct, &next, first, record))
-                misses.pairs[misses.count++] = (struct match){first, record, NAN, MATCH_NONE, 0};
+                misses.pairs[misses.count++] = (struct match){first, record, NAN, .kind = MATCH_NONE};
         }
     }
     array_free(&firsts);
@@ -170,7 +170,7 @@ int examples_fetch_largest(const u32_array *clusters, const u32_array *sizes, co
     struct chosen largest = {0}; /* each as a pair of its first record with itself, scored by its size */
     for (uint32_t record = 0; record < sizes->count; record++)
         if (sizes->items[record] >= LEAST_LARGE_SIZE)
-            offer(&largest, &(struct match){record, record, sizes->items[record], MATCH_NONE, 0}, 1);
+            offer(&largest, &(struct match){record, record, sizes->items[record], .kind = MATCH_NONE}, 1);
     json_t *list = json_array();
     json_object_set_new(out, "largest", list);
     struct fetch fetch = {store, schema, NULL};

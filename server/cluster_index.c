@@ -176,7 +176,7 @@ void cluster_index_links(const struct cluster_index *cluster_index, uint32_t old
     for (size_t i = 0; i < cluster_index->decisions.decisions.count; i++) {
         const struct decision *decision = &cluster_index->decisions.decisions.items[i];
         if (decision->answer == ANSWER_SAME && cluster_index->oldest.items[decision->earlier] == oldest)
-            array_push(&all, {decision->earlier, decision->later, MATCH_CERTAIN, MATCH_LINK, 0});
+            array_push(&all, {decision->earlier, decision->later, 1, MATCH_LINK, .basis = BASIS_FORCED});
     }
     array_sort(&all, by_pair_then_score);
     for (const struct match *link = all.items; link && link < all.items + all.count; link++)

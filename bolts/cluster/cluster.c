@@ -329,8 +329,9 @@ static void add_edge(struct grouping *grouping, const struct match *match)
 {
     const struct node *nodes = grouping->forest.nodes.items;
     if (!nodes[match->earlier].deleted && !nodes[match->later].deleted)
-        graph_add(&grouping->graph, (struct match){match->earlier, match->later, match->score,
-                                                   match_is_link(match) ? MATCH_LINK : match->kind, 0});
+        graph_add(&grouping->graph,
+                  (struct match){match->earlier, match->later, match->score,
+                                 match_is_link(match) ? MATCH_LINK : match->kind, 0, match->basis});
 }
 
 static int take_match(struct bolt *bolt, const struct match *match, struct batch *output, struct error *error)

@@ -1,7 +1,5 @@
 #include "bolts/cluster/grouping.h"
 
-#include <math.h>
-
 #include "common/base/heartbeat.h"
 #include "common/base/numbers.h"
 
@@ -64,19 +62,19 @@ static bool is_forbidden(struct grouping *grouping, uint32_t a, uint32_t b)
 static bool is_forced(const struct grouping *grouping, uint32_t record)
 {
     GRAPH_EACH(edge, &grouping->graph, record)
-    if (edge->match.score == MATCH_CERTAIN)
+    if (edge->match.basis == BASIS_FORCED)
         return true;
     return false;
 }
 
-/* `a` and `b` are roots, and `score` is that of a link between them. */
-static bool may_merge(struct grouping *grouping, uint32_t a, uint32_t b, double score)
+/* `a` and `b` are roots, and `basis` is that of a link between them. */
+static bool may_merge(struct grouping *grouping, uint32_t a, uint32_t b, enum match_basis basis)
 {
     heartbeat();
     const struct node *nodes = grouping->forest.nodes.items;
     if (is_forbidden(grouping, a, b))
         return false;
-    if (score >= MATCH_NEARLY_CERTAIN)
+    if (basis != BASIS_WEIGHED)
         return true;
     uint32_t smaller = nodes[a].size <= nodes[b].size ? a : b, larger = a + b - smaller, member = smaller;
     uint32_t links = 0, conflicts = 0,
@@ -86,8 +84,7 @@ static bool may_merge(struct grouping *grouping, uint32_t a, uint32_t b, double 
         GRAPH_EACH(edge, &grouping->graph, member)
         {
             uint32_t root = forest_root(&grouping->forest, edge_other(edge, member));
-            is_copy |=
-                root == smaller && edge->match.later == member && edge->match.score == MATCH_NEARLY_CERTAIN;
+            is_copy |= root == smaller && edge->match.later == member && edge->match.basis == BASIS_COPIES;
             if (root != larger)
                 continue;
             if (match_is_link(&edge->match))
@@ -114,7 +111,10 @@ static void join(struct grouping *grouping, uint32_t a, uint32_t b)
 
 static int best_first(const void *a, const void *b)
 {
+    static const int precedence[] = {[BASIS_FORCED] = 0, [BASIS_COPIES] = 1, [BASIS_WEIGHED] = 2};
     const struct match *x = a, *y = b;
+    if (x->basis != y->basis)
+        return precedence[x->basis] - precedence[y->basis];
     if (x->score != y->score)
         return x->score < y->score ? 1 : -1;
     return pair_key(x->earlier, x->later) < pair_key(y->earlier, y->later) ? -1 : 1;
@@ -130,13 +130,13 @@ static int by_ends(const void *a, const void *b)
 {
     const struct match *x = &((const struct offer *)a)->best, *y = &((const struct offer *)b)->best;
     uint64_t one = pair_key(x->earlier, x->later), other = pair_key(y->earlier, y->later);
-    return one == other ? (x->score < y->score) - (x->score > y->score) : one < other ? -1 : 1;
+    return one == other ? best_first(x, y) : one < other ? -1 : 1;
 }
 
 static int strongest_first(const void *a, const void *b)
 {
     const struct offer *x = a, *y = b;
-    if (x->sum == y->sum || fmax(x->best.score, y->best.score) >= MATCH_NEARLY_CERTAIN)
+    if (x->sum == y->sum || x->best.basis != BASIS_WEIGHED || y->best.basis != BASIS_WEIGHED)
         return best_first(&x->best, &y->best);
     return x->sum < y->sum ? 1 : -1;
 }
@@ -166,7 +166,7 @@ bool grouping_extend(struct grouping *grouping, size_t first)
     for (size_t i = 0; i < offers.count && is_settled; i++) {
         uint32_t a = forest_root(forest, offers.items[i].best.earlier),
                  b = forest_root(forest, offers.items[i].best.later);
-        if (a != b && may_merge(grouping, a, b, offers.items[i].best.score)) {
+        if (a != b && may_merge(grouping, a, b, offers.items[i].best.basis)) {
             uint32_t x = forest_oldest(forest, a), y = forest_oldest(forest, b);
             join(grouping, a, b);
             uint32_t oldest = forest_oldest(forest, a);
@@ -332,7 +332,7 @@ static void join_links(struct grouping *grouping, match_array links, bool after_
         for (size_t i = 0; i < links.count; i++) {
             uint32_t a = forest_root(&grouping->forest, links.items[i].earlier);
             uint32_t b = forest_root(&grouping->forest, links.items[i].later);
-            if (a != b && (after_deletion || may_merge(grouping, a, b, links.items[i].score)))
+            if (a != b && (after_deletion || may_merge(grouping, a, b, links.items[i].basis)))
                 join(grouping, a, b);
             else if (a != b)
                 links.items[refused++] = links.items[i];

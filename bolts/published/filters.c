@@ -58,8 +58,7 @@ static int accept_pairs(struct bolt *bolt, const struct batch *input, struct bat
         if (pair->later.record != accepted->later)
             release(accepted, output);
         accepted->later = pair->later.record;
-        struct match match = {pair->earlier.record, pair->later.record, rijoin_similarity(pair), MATCH_LINK,
-                              0};
+        struct match match = match_of_join(pair->earlier.record, pair->later.record, rijoin_similarity(pair));
         buffer_append(&accepted->matches, &match, sizeof match);
     }
     if (!batch_has(input, BATCH_MORE))

@@ -233,8 +233,8 @@ static void verify_candidates(struct join *join, uint32_t set, struct span probe
         if (overlap < needed)
             continue;
         uint32_t a = join->records.items[set], b = join->records.items[candidate->set];
-        struct match match = {min_u32(a, b), max_u32(a, b),
-                              (double)overlap / (probe.count + candidate->size - overlap), MATCH_LINK, 0};
+        struct match match = match_of_join(min_u32(a, b), max_u32(a, b),
+                                           (double)overlap / (probe.count + candidate->size - overlap));
         buffer_append(matches, &match, sizeof match);
     }
     join->candidates.count = 0;

@@ -74,7 +74,7 @@ static int keep_pair(void *matcher, const struct match *pair, struct error *erro
 
 static int keep_candidate(void *matcher, const struct match *pair, struct error *error)
 {
-    return keep_pair(matcher, &(struct match){pair->earlier, pair->later, 0, MATCH_NONE, 0}, error);
+    return keep_pair(matcher, &(struct match){pair->earlier, pair->later, 0, .kind = MATCH_NONE}, error);
 }
 
 /* State 1 lists only unjudged candidates here, and its links elsewhere. */

@@ -146,8 +146,8 @@ static bool match_fits(const struct inspector *inspector, const struct batch *pi
                        const struct match *match)
 {
     uint32_t end = end_of(inspector, piece);
-    if (match->kind > MATCH_REINSTATED || !(match->score >= 0 && match->score <= 1) ||
-        batch_has(piece, BATCH_REPLAY))
+    if (match->kind > MATCH_REINSTATED || match->basis > BASIS_FORCED ||
+        !(match->score >= 0 && match->score <= 1) || batch_has(piece, BATCH_REPLAY))
         return false;
     if (batch_has(piece, BATCH_QUERY))
         return match->kind == MATCH_LINK && match->earlier < inspector->records &&

@@ -29,7 +29,7 @@ void pair_verify(const struct pair *pair, struct ratio threshold, struct buffer 
     uint32_t either = x_count + y_count - overlap;
     if (!overlap || !ratio_at_least(overlap, either, threshold))
         return;
-    struct match match = {pair->earlier.record, pair->later.record, (double)overlap / either, MATCH_LINK, 0};
+    struct match match = match_of_join(pair->earlier.record, pair->later.record, (double)overlap / either);
     buffer_append(matches, &match, sizeof match);
 }
 

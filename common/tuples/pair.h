@@ -23,10 +23,13 @@ struct pair {
     term_key keys[]; /* the earlier record's, ascending, then the later one's */
 };
 
-/* The score of a match that a rule forces, and that of two copies, which is the most that evidence can give.
- */
-#define MATCH_CERTAIN 1.0
-#define MATCH_NEARLY_CERTAIN 0.9999
+/* What a pair's score rests on. The cluster bolt goes by this, and never by a particular score. The numbers
+ * are stored. */
+enum match_basis {
+    BASIS_WEIGHED, /* evidence, which other links must support before it joins two clusters */
+    BASIS_COPIES,  /* the two records have the same values */
+    BASIS_FORCED,  /* a rule, such as same_if_equal, whatever else the records say */
+};
 
 /* What a bolt says of a pair. A bolt that only finds or filters pairs says MATCH_LINK. The numbers are
  * stored. */
@@ -47,8 +50,16 @@ struct match {
     uint32_t earlier, later;
     double score;
     uint32_t kind;       /* an enum match_kind */
-    uint32_t similarity; /* of two things as a whole, in thousandths, where the model uses it */
+    uint16_t similarity; /* of two things as a whole, in thousandths, where the model uses it */
+    uint16_t basis;      /* an enum match_basis */
 };
+
+/* A link that a join has found. Two records with the very same terms are one entity by rule. */
+static inline struct match match_of_join(uint32_t earlier, uint32_t later, double similarity)
+{
+    return (struct match){earlier, later, similarity, MATCH_LINK,
+                          .basis = similarity == 1 ? BASIS_FORCED : BASIS_WEIGHED};
+}
 
 static inline bool match_is_link(const struct match *match)
 {

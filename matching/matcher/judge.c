@@ -7,7 +7,6 @@
 #define CLEAR_LEAD 120       /* thousandths */
 #define TIE 40
 #define MOST_PARTNERS 5
-#define ALL_BUT_COPIES 0.999899
 #define LEAST_FOR_A_GLANCE 0.01
 #define LEAST_SIMILARITY 150
 
@@ -18,9 +17,10 @@ static bool needs_similarity(const struct matcher *matcher)
 
 struct match judge_prepare(const struct matcher *matcher, uint32_t a, uint32_t b)
 {
-    struct match pair = {min_u32(a, b), max_u32(a, b), 0, MATCH_NONE, 0};
+    struct match pair = {min_u32(a, b), max_u32(a, b), 0, .kind = MATCH_NONE};
     if (needs_similarity(matcher))
-        pair.similarity = compare_wholes(&matcher->records, &matcher->model.words, pair.earlier, pair.later);
+        pair.similarity =
+            (uint16_t)compare_wholes(&matcher->records, &matcher->model.words, pair.earlier, pair.later);
     return pair;
 }
 
@@ -87,10 +87,12 @@ static void reach_verdict(struct matcher *matcher, const struct model *model, st
     judge_compare(matcher, *pair, agreements);
     verdict_reach(model, &matcher->records, agreements, matcher->settings.threshold, verdict);
     matcher->comparisons++;
-    /* The cluster bolt never parts two records that have this score, so only true copies may have it. */
-    bool is_less = verdict->probability == MATCH_NEARLY_CERTAIN &&
-                   !records_are_copies(&matcher->records, pair->earlier, pair->later);
-    pair->score = is_less ? ALL_BUT_COPIES : verdict->probability;
+    bool are_copies = verdict->ground == GROUND_IDENTICAL &&
+                      records_are_copies(&matcher->records, pair->earlier, pair->later);
+    pair->basis = verdict->ground == GROUND_DECISIVE ? BASIS_FORCED
+                  : are_copies                       ? BASIS_COPIES
+                                                     : BASIS_WEIGHED;
+    pair->score = verdict->probability;
     pair->kind = verdict->kind;
 }
 
@@ -119,7 +121,7 @@ static void judge_two_partners(struct matcher *matcher, uint32_t a, uint32_t b)
     struct verdict verdict;
     struct match pair = known ? known->match : judge_prepare(matcher, a, b);
     reach_verdict(matcher, &matcher->model, &pair, &verdict);
-    bool may_link = !matcher->settings.across_inputs || pair.score == MATCH_CERTAIN ||
+    bool may_link = !matcher->settings.across_inputs || pair.basis == BASIS_FORCED ||
                     matcher->rows.inputs.items[a] != matcher->rows.inputs.items[b];
     if (pair.kind == MATCH_LINK ? may_link : pair.kind != MATCH_NONE)
         matcher_keep(matcher, pair);

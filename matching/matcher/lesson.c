@@ -79,7 +79,7 @@ static void gather_pairs(struct matcher *matcher, u64_array *announced)
         struct match pair = matcher->kept.edges.items[i].match;
         if (!rows_have(&matcher->rows, pair.earlier) || !rows_have(&matcher->rows, pair.later) ||
             (matcher->settings.across_inputs && inputs[pair.earlier] == inputs[pair.later] &&
-             pair.score != MATCH_CERTAIN))
+             pair.basis != BASIS_FORCED))
             continue;
         array_push(&keys, pair_key(pair.earlier, pair.later));
         if (pair.kind == MATCH_LINK)

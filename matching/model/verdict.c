@@ -7,9 +7,10 @@
 #define CONTRADICTING (-4 * BIT)
 #define FORBIDDING (-9 * BIT)
 /* Past this the probabilities would all round to one, though the better link must still go first. So they are
- * squeezed in below MATCH_NEARLY_CERTAIN, which changes none by as much as 0.001. */
+ * squeezed in below IDENTICAL, which changes none by as much as 0.001. */
 #define SURE_FROM (10 * BIT)
 #define SURE 0.999
+#define IDENTICAL 0.9999
 
 static enum ground find_ground(const struct model *model, const struct records *records,
                                const struct agreement *agreements)
@@ -35,9 +36,9 @@ static enum ground find_ground(const struct model *model, const struct records *
 static double probability_of(enum ground ground, int weight)
 {
     if (ground != GROUND_WEIGHTS)
-        return ground == GROUND_DECISIVE ? MATCH_CERTAIN : MATCH_NEARLY_CERTAIN;
+        return ground == GROUND_DECISIVE ? 1 : IDENTICAL;
     double beyond = weight - SURE_FROM;
-    double probability = beyond > 0 ? SURE + (MATCH_NEARLY_CERTAIN - SURE) * beyond / (beyond + 4 * SURE_FROM)
+    double probability = beyond > 0 ? SURE + (IDENTICAL - SURE) * beyond / (beyond + 4 * SURE_FROM)
                                     : fmin(SURE, weight_to_probability(weight));
     return floor(probability * 1e6) / 1e6;
 }

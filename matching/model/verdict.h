@@ -18,7 +18,7 @@ enum ground {
 
 struct verdict {
     enum ground ground;
-    double probability; /* to six decimals, as it is stored; only GROUND_DECISIVE gives MATCH_CERTAIN */
+    double probability; /* to six decimals, as it is stored; only GROUND_DECISIVE gives 1 */
     /* MATCH_LINK at the threshold or above. Below it: MATCH_NONE; or, where the records contradict each
      * other, MATCH_CONFLICT or MATCH_CANNOT_LINK. */
     enum match_kind kind;

@@ -63,7 +63,8 @@ static size_t write_pairs(const struct batch *batch, struct buffer *writes)
     for (size_t i = 0; i < BATCH_COUNT(batch, PART_MATCHES, struct match); i++) {
         new_count += matches[i].kind == MATCH_LINK;
         if (match_is_link(&matches[i]))
-            array_push(&links, {matches[i].earlier, matches[i].later, matches[i].score, MATCH_LINK, 0});
+            array_push(&links, {matches[i].earlier, matches[i].later, matches[i].score, MATCH_LINK, 0,
+                                matches[i].basis});
         if (matches[i].kind == MATCH_REVISION_BEGINS) {
             write_begin(writes, WRITE_DEL, KEY_PAIRS);
             links.count = 0;

@@ -21,7 +21,7 @@ static void add_two(struct world *world, double score, bool is_same)
     array_push(&world->entities, first + !is_same);
     array_push(&world->population.clusters, first);
     array_push(&world->population.clusters, first + (score < 0.5));
-    array_push(&world->pairs, {first, first + 1, score, score < 0.5 ? MATCH_NONE : MATCH_LINK, 0});
+    array_push(&world->pairs, {first, first + 1, score, .kind = score < 0.5 ? MATCH_NONE : MATCH_LINK});
 }
 
 /* Draws, answers from the truth, and merges or splits each two as the cluster bolt would. */

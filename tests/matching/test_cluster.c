@@ -30,20 +30,20 @@ static const char *events_of(struct batch *batch)
 }
 
 /* `links` is such as "ab ac bc". Returns the events. */
-static const char *link_with(const char *links, double score, uint32_t flags)
+static const char *link_with(const char *links, enum match_basis basis, uint32_t flags)
 {
     struct batch batch = {.header = {.first_record = record_count, .flags = flags}};
     for (size_t at = 0; at < strlen(links); at += 3)
         buffer_append(&batch.parts[PART_MATCHES],
-                      &(struct match){(uint32_t)(links[at] - 'a'), (uint32_t)(links[at + 1] - 'a'), score,
-                                      MATCH_LINK, 0},
+                      &(struct match){(uint32_t)(links[at] - 'a'), (uint32_t)(links[at + 1] - 'a'), 0.9,
+                                      MATCH_LINK, .basis = basis},
                       sizeof(struct match));
     return events_of(&batch);
 }
 
 static const char *link(const char *links)
 {
-    return link_with(links, 0.9, 0);
+    return link_with(links, BASIS_WEIGHED, 0);
 }
 
 static const char *delete (char id)
@@ -79,7 +79,18 @@ TEST(a_forced_link_needs_no_support)
 {
     open_with(NULL, 8);
     link(TWO_GROUPS);
-    ck_assert_str_eq(link_with("dh", MATCH_CERTAIN, 0), MERGE("a", "e"));
+    ck_assert_str_eq(link_with("dh", BASIS_FORCED, 0), MERGE("a", "e"));
+    rig_close(&rig);
+}
+
+TEST(a_score_of_one_is_no_reason_to_do_without_support)
+{
+    open_with(NULL, 8);
+    link(TWO_GROUPS);
+    struct batch batch = {.header.first_record = record_count};
+    buffer_append(&batch.parts[PART_MATCHES], &(struct match){3, 7, 1, .kind = MATCH_LINK},
+                  sizeof(struct match));
+    ck_assert_str_eq(events_of(&batch), "");
     rig_close(&rig);
 }
 
@@ -87,7 +98,7 @@ TEST(a_records_links_may_span_pieces)
 {
     open_with(NULL, 9);
     link(TWO_GROUPS);
-    ck_assert_str_eq(link_with("ai", 0.9, BATCH_MORE), "");
+    ck_assert_str_eq(link_with("ai", BASIS_WEIGHED, BATCH_MORE), "");
     ck_assert_str_eq(link("ei fi gi"), MERGE("e", "i"));
     rig_close(&rig);
 }
@@ -120,7 +131,7 @@ TEST(two_valid_cpfs_stay_apart_even_through_a_chain)
 {
     open_with(cpfs, 5);
     ck_assert_str_eq(link("ab"), MERGE("a", "b"));
-    ck_assert_str_eq(link_with("bc", MATCH_CERTAIN, 0), "");
+    ck_assert_str_eq(link_with("bc", BASIS_FORCED, 0), "");
     ck_assert_str_eq(link("ad ae"), MERGE("a", "d") MERGE("a", "e"));
     rig_close(&rig);
 }
@@ -155,10 +166,11 @@ TEST(a_query_gets_the_matches_that_no_veto_forbids_and_changes_nothing)
     open_with(cpfs, 3);
     struct batch query = {.header = {.first_record = 3, .record_count = 1, .flags = BATCH_QUERY}};
     buffer_format(&query.parts[PART_RECORDS], "query%c%s%c", 0, cpfs[2], 0);
-    buffer_append(
-        &query.parts[PART_MATCHES],
-        (struct match[]){{0, 3, 0.9, MATCH_LINK, 0}, {1, 3, 0.9, MATCH_LINK, 0}, {2, 3, 0.9, MATCH_LINK, 0}},
-        3 * sizeof(struct match));
+    buffer_append(&query.parts[PART_MATCHES],
+                  (struct match[]){{0, 3, 0.9, .kind = MATCH_LINK},
+                                   {1, 3, 0.9, .kind = MATCH_LINK},
+                                   {2, 3, 0.9, .kind = MATCH_LINK}},
+                  3 * sizeof(struct match));
     ck_assert_str_eq(events_of(&query), "");
     ck_assert_uint_eq(BATCH_COUNT(&rig.output, PART_MATCHES, struct match), 2);
     ck_assert_uint_eq(BATCH_ITEMS(&rig.output, PART_MATCHES, struct match)->earlier, 1);
@@ -210,7 +222,7 @@ TEST_EACH(every_decision_holds_whatever_links_and_decisions_come, 30)
         struct decision decision = {a, b, .answer = answer};
         struct batch batch = {.header.first_record = CROWD};
         if (step % 2) {
-            struct match match = {a, b, 0.5 + random_below(&random, 50) / 100.0, MATCH_LINK, 0};
+            struct match match = {a, b, 0.5 + random_below(&random, 50) / 100.0, .kind = MATCH_LINK};
             buffer_append(&batch.parts[PART_MATCHES], &match, sizeof match);
         } else if (!decision_binds(&decision) || !implied || implied == answer) {
             decided[a][b] = decided[b][a] = answer;

@@ -26,7 +26,7 @@ static double score_against_first(struct rig *rig, uint32_t number, const char *
     struct batch batch = {.header = {.first_record = number, .record_count = 1, .flags = flags}};
     buffer_format(&batch.parts[PART_RECORDS], "id%c%s%c", 0, name, 0);
     if (number)
-        buffer_append(&batch.parts[PART_MATCHES], &(struct match){0, number, 0.5, MATCH_LINK, 0},
+        buffer_append(&batch.parts[PART_MATCHES], &(struct match){0, number, 0.5, .kind = MATCH_LINK},
                       sizeof(struct match));
     const struct batch *output = rig_execute(rig, &batch);
     batch_free(&batch);

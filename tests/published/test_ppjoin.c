@@ -13,7 +13,8 @@ static void compare_every_pair(const uint64_t *sets, struct ratio threshold, str
             uint64_t either = (uint64_t)__builtin_popcountll(sets[earlier] | sets[later]);
             if (both && both * threshold.denominator >= either * threshold.numerator)
                 buffer_append(matches,
-                              &(struct match){earlier, later, (double)both / (double)either, MATCH_LINK, 0},
+                              &(struct match){earlier, later, (double)both / (double)either, MATCH_LINK,
+                                              .basis = both == either ? BASIS_FORCED : BASIS_WEIGHED},
                               sizeof(struct match));
         }
 }

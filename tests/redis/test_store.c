@@ -1,3 +1,4 @@
+#include "redis/rows.h"
 #include "redis/writer.h"
 #include "redis/writes.h"
 #include "tests/support/own_redis.h"
@@ -25,6 +26,32 @@ TEST(text_that_looks_like_a_command_is_stored_as_text)
     assert_ok(writer_commit(store, epoch, &writes, &test_error));
     ck_assert_str_eq(redis_cli("HGET", "t:frequencies", "%s\r\nFLUSHALL\r\n"), "*1\r\n$8\r\nFLUSHALL\r\n\n");
     ck_assert_str_eq(redis_cli("DBSIZE"), "2\n");
+}
+
+static int note_basis(void *bases, const struct match *pair, struct error *error)
+{
+    (void)error;
+    buffer_append_number(bases, pair->basis);
+    return 0;
+}
+
+TEST(a_pair_keeps_its_basis_whatever_its_score_and_an_older_row_gets_it_from_the_score)
+{
+    start();
+    redis_cli("RPUSH", "t:pairs", "0,1,1", "0,2,0.9999", "0,3,0.999899");
+    const struct match pairs[] = {{0, 4, 1, .basis = BASIS_WEIGHED},
+                                  {0, 5, 0.9999, .basis = BASIS_WEIGHED},
+                                  {0, 6, 0.5, .basis = BASIS_COPIES},
+                                  {0, 7, 0.5, .basis = BASIS_FORCED},
+                                  {0, 8, 1, .basis = BASIS_FORCED}};
+    rows_write_matches(&writes, KEY_PAIRS, pairs, COUNT_OF(pairs));
+    assert_ok(writer_commit(store, epoch, &writes, &test_error));
+    struct buffer bases = {0};
+    assert_ok(rows_each_match(store, KEY_PAIRS, 9, note_basis, &bases, &test_error));
+    ck_assert_str_eq(buffer_text(&bases), "210"
+                                          "00122");
+    ck_assert_str_eq(redis_cli("LRANGE", "t:pairs", "-2", "-1"), "0,7,0.5,0,0,2\n0,8,1\n");
+    buffer_free(&bases);
 }
 
 TEST(a_commit_from_an_earlier_epoch_changes_nothing)

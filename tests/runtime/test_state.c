@@ -19,7 +19,7 @@ TEST(redis_holds_the_records_and_frequencies_as_documented)
     ck_assert_str_eq(redis_cli("HMGET", "people:frequencies", "ana", "natal", "rn"), "2\n2\n1\n");
     ck_assert_str_eq(redis_cli("HLEN", "people:frequencies"), "4\n");
     ck_assert_str_eq(redis_cli("LRANGE", "people:pairs", "0", "-1"), "0,1,0.75\n");
-    ck_assert_str_eq(redis_cli("HMGET", "people:meta", "format", "records"), "2\n2\n");
+    ck_assert_str_eq(redis_cli("HMGET", "people:meta", "format", "records"), "3\n2\n");
     ck_assert_uint_eq(count_lines(redis_cli("KEYS", "people:*")), count_lines(redis_cli("KEYS", "*")));
 
     doppel_ok("run", "monday.csv", JACCARD, "--redis", redis.url);
@@ -119,7 +119,7 @@ static const struct {
     int status;
 } unfit[] = {
     {{"CONFIG", "SET", "maxmemory-policy", "allkeys-lru"}, "set it to noeviction", 2},
-    {{"HSET", "jaccard:meta", "format", "3"}, "use a newer doppel", 2},
+    {{"HSET", "jaccard:meta", "format", "4"}, "use a newer doppel", 2},
     {{"RPOP", "jaccard:records"}, "the state is damaged: item 1 of its records", 1},
     {{"HSET", "jaccard:meta", "columns", "{"}, "the state is damaged: its columns", 1},
     {{"CONFIG", "SET", "maxmemory", "1"}, "raise maxmemory", 1},
