@@ -33,9 +33,10 @@ static int refuse_flag(const struct command *command, const char *path, const ch
     return -1;
 }
 
-/* Reads "--name", "--name=value" or "--name value" at `*words`, and leaves it at the last word used. */
+/* Reads "--name", "--name=value" or "--name value" at `*words`, and leaves it at the last word used. `uses`
+ * has the values so far of each of the command's options. */
 static int parse_flag(const struct command *command, const char *path, char ***words, void *settings,
-                      struct error *error)
+                      struct text_list *uses, struct error *error)
 {
     char flag[128];
     const char *word = **words, *value = strchr(word, '=');
@@ -53,11 +54,15 @@ static int parse_flag(const struct command *command, const char *path, char ***w
         array_push(option_list(option, settings), memory_format("%s=%s", option->sets, value));
         return 0;
     }
-    return option_parse(option, settings, value, error) ? error_wrap(error, "%s", flag) : 0;
+    if (option->type == OPTION_REPEATED)
+        return option_parse(option, settings, value, error);
+    struct text_list *values = &uses[option - command->options];
+    text_list_add(values, value);
+    return option_parse_uses(option, settings, values, error) ? error_wrap(error, "%s", flag) : 0;
 }
 
 static int parse_and_run(const struct command *command, const char *path, char **words, void *settings,
-                         struct text_list *operands, struct error *error)
+                         struct text_list *uses, struct text_list *operands, struct error *error)
 {
     for (bool flags_ended = false; *words; words++) {
         if (flags_ended || **words != '-' || !strcmp(*words, "-"))
@@ -66,7 +71,7 @@ static int parse_and_run(const struct command *command, const char *path, char *
             flags_ended = true;
         else if (answer_standard_flag(command, path, *words))
             return 0;
-        else if (parse_flag(command, path, &words, settings, error))
+        else if (parse_flag(command, path, &words, settings, uses, error))
             return -1;
     }
     if (operands->count < command->least_operands)
@@ -106,7 +111,14 @@ int command_dispatch(const struct command *command, const char *path, char **wor
     struct text_list operands = {0};
     void *settings = memory_zeroed(1, command->settings_size);
     options_preset(command->options, settings);
-    int result = parse_and_run(command, path, words, settings, &operands, error);
+    size_t option_count = 0;
+    while (command->options && command->options[option_count].name)
+        option_count++;
+    struct text_list *uses = memory_zeroed(option_count + 1, sizeof *uses);
+    int result = parse_and_run(command, path, words, settings, uses, &operands, error);
+    for (size_t i = 0; i < option_count; i++)
+        text_list_free(&uses[i]);
+    free(uses);
     options_free(command->options, settings);
     free(settings);
     text_list_free(&operands);

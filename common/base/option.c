@@ -113,10 +113,9 @@ static void add_trimmed(struct text_list *list, const char *start, const char *e
     free(item);
 }
 
-static int parse_list(const struct option *option, struct text_list *list, const char *text,
-                      struct error *error)
+static int add_items(const struct option *option, struct text_list *list, const char *text,
+                     struct error *error)
 {
-    text_list_free(list);
     while (*text) {
         const char *end = strchrnul(text, ',');
         if (option->type == OPTION_MAP) {
@@ -152,7 +151,8 @@ int option_parse(const struct option *option, void *settings, const char *text, 
         return parse_choice(option, value, text, error);
     case OPTION_LIST:
     case OPTION_MAP:
-        return parse_list(option, value, text, error);
+        text_list_free(value);
+        return add_items(option, value, text, error);
     case OPTION_REPEATED:
         text_list_add(value, text);
         break;
@@ -164,6 +164,102 @@ int option_parse(const struct option *option, void *settings, const char *text, 
         break;
     }
     return 0;
+}
+
+int option_require_one_value(const struct text_list *texts, struct error *error)
+{
+    for (size_t i = 1; i < texts->count; i++)
+        if (strcmp(texts->items[i], texts->items[0]))
+            return error_set(error, STATUS_USAGE, "it takes one value, and was given several; give it once");
+    return 0;
+}
+
+static int refuse_repeated_names(const struct text_list *map, struct error *error)
+{
+    for (size_t later = 2; later < map->count; later += 2)
+        for (size_t earlier = 0; earlier < later; earlier += 2)
+            if (!strcmp(map->items[earlier], map->items[later]) &&
+                strcmp(map->items[earlier + 1], map->items[later + 1]))
+                return error_set(error, STATUS_USAGE, "\"%s\" was given several values; give it one",
+                                 map->items[later]);
+    return 0;
+}
+
+int option_parse_uses(const struct option *option, void *settings, const struct text_list *texts,
+                      struct error *error)
+{
+    if (option->type != OPTION_LIST && option->type != OPTION_MAP)
+        return option_require_one_value(texts, error)
+                   ? -1
+                   : option_parse(option, settings, texts->items[0], error);
+    struct text_list *list = option_list(option, settings);
+    text_list_free(list);
+    for (size_t i = 0; i < texts->count; i++)
+        if (add_items(option, list, texts->items[i], error))
+            return -1;
+    return option->type == OPTION_MAP && !option->has_alternatives ? refuse_repeated_names(list, error) : 0;
+}
+
+/* The value of the first entry that has this name, or NULL. */
+static const char *map_find(const struct text_list *map, const char *name)
+{
+    for (size_t i = 0; i < map->count; i += 2)
+        if (!strcmp(map->items[i], name))
+            return map->items[i + 1];
+    return NULL;
+}
+
+static void add_entry(struct text_list *map, const char *name, const char *value)
+{
+    if (!*value)
+        return;
+    text_list_add(map, name);
+    text_list_add(map, value);
+}
+
+/* The stored names keep their order, so that naming a stored entry again changes nothing. */
+static void merge_entries(const struct text_list *stored, const struct text_list *given,
+                          struct text_list *merged)
+{
+    for (size_t i = 0; i < stored->count; i += 2) {
+        const char *value = map_find(given, stored->items[i]);
+        add_entry(merged, stored->items[i], value ? value : stored->items[i + 1]);
+    }
+    for (size_t i = 0; i < given->count; i += 2)
+        if (!map_find(merged, given->items[i]))
+            add_entry(merged, given->items[i], given->items[i + 1]);
+}
+
+/* The given entries come first. A stored one goes if its value has been given a name again. */
+static void merge_alternatives(const struct text_list *stored, const struct text_list *given,
+                               struct text_list *merged)
+{
+    for (size_t i = 0; i < given->count; i += 2)
+        add_entry(merged, given->items[i], given->items[i + 1]);
+    for (size_t i = 0; i < stored->count; i += 2) {
+        const char *value = map_find(given, stored->items[i]);
+        bool stays = !value || *value;
+        for (size_t other = 1; other < given->count; other += 2)
+            stays &= strcmp(given->items[other], stored->items[i + 1]) != 0;
+        if (stays)
+            add_entry(merged, stored->items[i], stored->items[i + 1]);
+    }
+}
+
+int option_amend(const struct option *option, void *settings, const struct text_list *texts,
+                 struct error *error)
+{
+    if (option->type != OPTION_MAP || option->is_one_entry || text_list_has(texts, ""))
+        return option_parse_uses(option, settings, texts, error);
+    struct text_list *map = option_list(option, settings), stored = *map, merged = {0};
+    *map = (struct text_list){0};
+    int result = option_parse_uses(option, settings, texts, error);
+    if (!result)
+        (option->has_alternatives ? merge_alternatives : merge_entries)(&stored, map, &merged);
+    text_list_free(&stored);
+    text_list_free(map);
+    *map = merged;
+    return result;
 }
 
 void option_format(const struct option *option, const void *settings, struct buffer *out)

@@ -39,6 +39,9 @@ struct option {       /* NOLINT(clang-analyzer-optin.performance.Padding): order
     bool binding;   /* it shapes the results, so a stored state keeps the value that it began with */
     bool is_local;  /* it concerns one command alone, like a path, and is not stored with the topology */
     bool is_secret; /* it may hold a password, and is neither stored nor shown */
+    /* For OPTION_MAP. */
+    bool is_one_entry;     /* so a new entry takes the place of the stored one, whatever its name */
+    bool has_alternatives; /* a name may have several values, of which the first that fits is used */
 };
 
 /* Sets every default in zeroed `settings`. Release them with options_free. */
@@ -51,6 +54,17 @@ void options_add_names(const struct option *table, struct text_list *names);
 
 /* Replaces the value. The error says what the option takes, and leaves naming it to the caller. */
 int option_parse(const struct option *option, void *settings, const char *text, struct error *error);
+
+/* Replaces the value with that of a command line, which has one of `texts` for each use of the option. Those
+ * of a list or a map add up. Any other option must have the same text each time. */
+int option_parse_uses(const struct option *option, void *settings, const struct text_list *texts,
+                      struct error *error);
+/* The same for settings that a state has stored, where a map keeps the entries that are not named again.
+ * "NAME=" removes an entry, and an empty text removes all. */
+int option_amend(const struct option *option, void *settings, const struct text_list *texts,
+                 struct error *error);
+/* The rule for "any other option", for a setting that no table has. */
+int option_require_one_value(const struct text_list *texts, struct error *error);
 
 /* The list behind an OPTION_LIST, OPTION_MAP or OPTION_REPEATED. */
 struct text_list *option_list(const struct option *option, void *settings);

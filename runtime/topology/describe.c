@@ -69,6 +69,16 @@ static json_t *literal(const char *text)
     return json;
 }
 
+/* Takes over `value`. A name's alternatives make a list. */
+static void add_entry(const struct option *option, json_t *map, const char *name, json_t *value)
+{
+    json_t *earlier = option->has_alternatives ? json_object_get(map, name) : NULL;
+    if (json_is_array(earlier))
+        json_array_append_new(earlier, value);
+    else
+        json_object_set_new(map, name, earlier ? json_pack("[Oo]", earlier, value) : value);
+}
+
 static json_t *option_to_json(const struct option *option, void *settings)
 {
     if (option->type != OPTION_LIST && option->type != OPTION_MAP) {
@@ -83,7 +93,7 @@ static json_t *option_to_json(const struct option *option, void *settings)
         if (option->type == OPTION_LIST)
             json_array_append_new(json, literal(list->items[i]));
         else if (i % 2)
-            json_object_set_new(json, list->items[i - 1], literal(list->items[i]));
+            add_entry(option, json, list->items[i - 1], literal(list->items[i]));
     }
     return json;
 }

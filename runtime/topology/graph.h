@@ -32,6 +32,7 @@ struct topology {
     char *source; /* the file, or the name of a shipped topology */
     char *name;
     bool is_default;            /* the user chose none, so a stored state's own takes its place */
+    bool is_stored;             /* it is the one that a state remembers */
     struct text_list overrides; /* the command's KEY=VALUE settings */
     struct config config;
     struct node nodes[TOPOLOGY_MOST_NODES]; /* the spout first; a node comes after its upstream */

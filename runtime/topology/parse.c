@@ -78,11 +78,19 @@ static int read_option(const struct loader *loader, const struct option *option,
     struct text_list *list = option_list(option, settings);
     text_list_free(list);
     for (size_t i = 0; i < value->items.count; i++) {
-        if (!value->items.items[i]->text)
-            return refuse(loader, value->items.items[i],
-                          "%s holds something that is not a single value; check the indentation",
-                          option->name);
-        text_list_add(list, value->items.items[i]->text);
+        const struct yaml_item *item = value->items.items[i];
+        bool has_alternatives =
+            option->has_alternatives && i % 2 && item->kind == YAML_IS_LIST && item->items.count;
+        for (size_t at = 0; at < (has_alternatives ? item->items.count : 1); at++) {
+            const struct yaml_item *scalar = has_alternatives ? item->items.items[at] : item;
+            if (!scalar->text)
+                return refuse(loader, scalar,
+                              "%s holds something that is not a single value; check the indentation",
+                              option->name);
+            if (at)
+                text_list_add(list, value->items.items[i - 1]->text);
+            text_list_add(list, scalar->text);
+        }
     }
     return 0;
 }

@@ -114,21 +114,48 @@ static int refuse_key(const struct topology *topology, const char *key, struct e
     return -1;
 }
 
+/* What a key stands for. Several keys can stand for one setting, as "ignore" and "spout.ignore" do. */
+struct setting {
+    struct node *node;           /* NULL for the name, and for an option of `config` */
+    const struct option *option; /* NULL for the name, and for a node's parallelism */
+};
+
+static int find_setting(struct topology *topology, const char *key, struct setting *setting,
+                        struct error *error)
+{
+    *setting = (struct setting){0};
+    if (!strcmp(key, "name"))
+        return 0;
+    const char *dot = strrchr(key, '.'), *name = dot ? dot + 1 : key;
+    setting->option = options_find(config_options, name);
+    if (setting->option && (!dot || is_named("config", key, (size_t)(dot - key))))
+        return 0;
+    setting->node = dot ? find_owner(topology, key, (size_t)(dot - key)) : find_only_owner(topology, name);
+    setting->option = setting->node ? options_find(setting->node->type->options, name) : NULL;
+    return setting->option || (setting->node && !strcmp(name, "parallelism"))
+               ? 0
+               : refuse_key(topology, key, error);
+}
+
+static int apply(struct topology *topology, struct setting setting, const struct text_list *values,
+                 struct error *error)
+{
+    void *settings = setting.node ? setting.node->settings : &topology->config;
+    if (setting.option)
+        return (topology->is_stored ? option_amend : option_parse_uses)(setting.option, settings, values,
+                                                                        error);
+    if (option_require_one_value(values, error))
+        return -1;
+    return setting.node ? graph_set_parallelism(setting.node, values->items[0], error)
+                        : graph_set_name(&topology->name, values->items[0], error);
+}
+
 int topology_set(struct topology *topology, const char *key, const char *value, struct error *error)
 {
-    if (!strcmp(key, "name"))
-        return graph_set_name(&topology->name, value, error);
-    const char *dot = strrchr(key, '.'), *name = dot ? dot + 1 : key;
-    const struct option *option = options_find(config_options, name);
-    if (option && (!dot || is_named("config", key, (size_t)(dot - key))))
-        return option_parse(option, &topology->config, value, error);
-
-    struct node *node =
-        dot ? find_owner(topology, key, (size_t)(dot - key)) : find_only_owner(topology, name);
-    if (node && !strcmp(name, "parallelism"))
-        return graph_set_parallelism(node, value, error);
-    option = node ? options_find(node->type->options, name) : NULL;
-    return option ? option_parse(option, node->settings, value, error) : refuse_key(topology, key, error);
+    struct setting setting;
+    return find_setting(topology, key, &setting, error)
+               ? -1
+               : apply(topology, setting, &(struct text_list){(char **)&value, 1, 0}, error);
 }
 
 /* The key that --threshold sets: the threshold of the last bolt that has one, or else that of the join. */
@@ -172,23 +199,54 @@ static void choose_source(struct node *spout, const char *set)
     spout->type = type;
 }
 
+/* All that a command says of one setting. */
+struct override {
+    char *key;
+    struct setting setting;
+    struct text_list values;
+};
+
+typedef ARRAY(struct override) override_array;
+
+static int gather(struct topology *topology, const char *set, override_array *overrides, struct error *error)
+{
+    const char *equals = strchr(set, '=');
+    if (!equals)
+        return error_set(error, STATUS_USAGE, "--set %s has no value; write KEY=VALUE", set);
+    bool is_deciding = !strncmp(set, DECIDING_THRESHOLD "=", strlen(DECIDING_THRESHOLD "="));
+    char *key = is_deciding ? deciding_threshold(topology) : memory_copy_text(set, (size_t)(equals - set));
+    struct setting setting;
+    int result = find_setting(topology, key, &setting, error) ? error_wrap(error, "%s", key) : 0;
+    size_t at = 0;
+    while (at < overrides->count && memcmp(&overrides->items[at].setting, &setting, sizeof setting))
+        at++;
+    if (at == overrides->count)
+        array_push(overrides, {key, .setting = setting});
+    else
+        free(key);
+    text_list_add(&overrides->items[at].values, equals + 1);
+    text_list_add(&topology->overrides, set);
+    return result;
+}
+
 int topology_override(struct topology *topology, const struct text_list *sets, struct error *error)
 {
     for (size_t i = 0; i < sets->count; i++)
         choose_source(topology->nodes, sets->items[i]);
-    for (size_t i = 0; i < sets->count; i++) {
-        const char *set = sets->items[i], *equals = strchr(set, '=');
-        if (!equals)
-            return error_set(error, STATUS_USAGE, "--set %s has no value; write KEY=VALUE", set);
-        bool is_deciding = !strncmp(set, DECIDING_THRESHOLD "=", strlen(DECIDING_THRESHOLD "="));
-        char *key =
-            is_deciding ? deciding_threshold(topology) : memory_copy_text(set, (size_t)(equals - set));
-        int result = topology_set(topology, key, equals + 1, error) ? error_wrap(error, "%s", key) : 0;
-        free(key);
-        text_list_add(&topology->overrides, set);
-        if (result)
-            return -1;
+    override_array overrides = {0};
+    int result = 0;
+    for (size_t i = 0; !result && i < sets->count; i++)
+        result = gather(topology, sets->items[i], &overrides, error);
+    for (size_t i = 0; i < overrides.count; i++) {
+        struct override *override = &overrides.items[i];
+        if (!result && apply(topology, override->setting, &override->values, error))
+            result = error_wrap(error, "%s", override->key);
+        free(override->key);
+        text_list_free(&override->values);
     }
+    array_free(&overrides);
+    if (result)
+        return -1;
     forget_other_home(sets, &topology->config);
     return graph_check_shards(topology, error);
 }
@@ -198,6 +256,7 @@ int topology_from_json(struct topology *topology, const json_t *json, struct err
     char *text = json_dumps(json, JSON_INDENT(1));
     int result =
         topology_parse(topology, "the stored topology", text ? text : "", text ? strlen(text) : 0, error);
+    topology->is_stored = true;
     free(text);
     return result;
 }

@@ -19,8 +19,8 @@ int topology_set(struct topology *topology, const char *key, const char *value, 
 /* --threshold sets this key, which stands for whichever threshold decides the topology's pairs. */
 #define DECIDING_THRESHOLD "--threshold"
 
-/* Applies each KEY=VALUE in turn, and keeps them in `overrides`. One that names what a source reads, as
- * spout.topic does, gives a file spout that source's type. */
+/* Applies each KEY=VALUE, and keeps them in `overrides`. option.h says what a repeated key does. One that
+ * names what a source reads, as spout.topic does, gives a file spout that source's type. */
 int topology_override(struct topology *topology, const struct text_list *sets, struct error *error);
 
 /* Reads what topology_to_json made. */

@@ -4,7 +4,8 @@
 
 #include "tests/matching/people.h"
 
-#define KEEPING "--state", "quick", "--out", "quick-out", "--set", "snapshot_from=1"
+#define QUICK "--state", "quick", "--out", "quick-out"
+#define KEEPING QUICK, "--set", "snapshot_from=1"
 #define NOT_KEEPING "--state", "plain", "--out", "plain-out", "--set", "snapshot_from=0"
 
 static void cut_people(void)
@@ -64,7 +65,7 @@ TEST(an_old_snapshot_is_brought_up_to_date)
     cut_people();
     people_rewrite("first.csv", "NR <= 12", "tiny.csv");
     doppel_ok("run", "tiny.csv", KEEPING, "--shards", "2", "--set", "warm_up=8");
-    doppel_ok("run", "first.csv", KEEPING, "--set", "snapshot_from=0");
+    doppel_ok("run", "first.csv", QUICK, "--set", "snapshot_from=0");
     ck_assert_uint_eq(count_snapshots(), 7);
     process_output(WORDS("sh", "-c", "cp -a quick plain && rm plain/*.snapshot"));
     doppel_ok("run", "rest.csv", KEEPING);
@@ -119,7 +120,7 @@ TEST(a_look_up_and_the_events_know_the_records_that_only_a_snapshot_brings)
     write_text("first.csv", "id,name,city,cpf\na1,Ana Quixabeira,Natal,529.982.247-25\nr1,Rui Luz,Recife,\n");
     write_text("more.csv", "id,name,city,cpf\na2,Ana Quixabeira,Natal,529.982.247-25\n");
     doppel_ok("run", "first.csv", KEEPING);
-    const char *events = doppel_ok("run", "more.csv", KEEPING, "--set", "snapshot_from=0", "--events").out;
+    const char *events = doppel_ok("run", "more.csv", QUICK, "--set", "snapshot_from=0", "--events").out;
     assert_contains(events, "{\"event\":\"record\",\"id\":\"a2\",\"cluster_id\":\"a1\"}");
     const char *found = doppel_ok("match", "--state", "quick", "name=Ana Quixabeira", "city=Natal").out;
     assert_contains(found, "\"a1\"");
