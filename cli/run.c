@@ -46,8 +46,9 @@ static const struct option options[] = {
     SETTING_FLAG(
         "state", "state", "DIR",
         "keep the state in this folder, so that a later run adds to it and an interrupted one resumes"),
-    SETTING_FLAG("redis", "redis", "URL",
-                 "keep it in your own Redis: redis://[:PASSWORD@]HOST:PORT[/DB] or unix://PATH"),
+    SETTING_FLAG(
+        "redis", "redis", "URL",
+        "keep it in your own Redis: redis://[:PASSWORD@]HOST:PORT[/DB], rediss://... or unix://PATH"),
     SETTING_FLAG("name", "name", "NAME", "what the Redis keys start with (default: the topology's name)"),
     SHARDS_FLAG,
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),

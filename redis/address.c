@@ -12,7 +12,14 @@
 static int refuse(struct error *error, const char *cause)
 {
     return error_set(error, STATUS_USAGE,
-                     "the Redis URL %s; write redis://[:PASSWORD@]HOST:PORT[/DB] or unix://PATH", cause);
+                     "the Redis URL %s; write redis://[:PASSWORD@]HOST:PORT[/DB], the same with rediss:// "
+                     "for TLS, or unix://PATH",
+                     cause);
+}
+
+static bool has_prefix(const char *text, const char *prefix)
+{
+    return !strncmp(text, prefix, strlen(prefix));
 }
 
 /* Copies [start, end) with its %XX decoded. False if it does not fit. */
@@ -41,9 +48,10 @@ static bool parse_number(const char *start, const char *end, uint64_t most, int 
     return true;
 }
 
-static int parse_database(struct redis_address *address, const char *text, struct error *error)
+static int parse_database(struct redis_address *address, const char *text, const char *end,
+                          struct error *error)
 {
-    if (*text && !parse_number(text, text + strlen(text), 1 << 20, &address->database))
+    if (text < end && !parse_number(text, end, 1 << 20, &address->database))
         return refuse(error, "has a database that is not a number");
     return 0;
 }
@@ -54,15 +62,35 @@ static int parse_unix(struct redis_address *address, const char *path, struct er
     if (end == path || !decode(address->socket_path, sizeof address->socket_path, path, end))
         return refuse(error, "needs a socket path of 1 to 107 bytes");
     snprintf(address->shown, sizeof address->shown, "%s", address->socket_path);
-    return parse_database(address, query ? query + strlen("?db=") : "", error);
+    return query ? parse_database(address, query + strlen("?db="), strchr(query, '\0'), error) : 0;
+}
+
+/* `query` is what follows the database: nothing, or "?NAME=FILE&NAME=FILE". */
+static int parse_tls_files(struct redis_address *address, const char *query, struct error *error)
+{
+    if (*query && !address->uses_tls)
+        return refuse(error, "has a ?, which is for the certificates of rediss://");
+    for (const char *end; *query++; query = end) {
+        end = strchrnul(query, '&');
+        char *file = has_prefix(query, "cacert=") ? address->authority_file
+                     : has_prefix(query, "cert=") ? address->certificate_file
+                     : has_prefix(query, "key=")  ? address->key_file
+                                                  : NULL;
+        if (!file || !decode(file, sizeof address->key_file, strchr(query, '=') + 1, end))
+            return error_set(error, STATUS_USAGE,
+                             "after its ? the Redis URL takes only cacert=FILE, cert=FILE and key=FILE, with "
+                             "& between them and paths of up to 255 bytes");
+    }
+    return 0;
 }
 
 static int parse_tcp(struct redis_address *address, const char *host, struct error *error)
 {
     bool bracketed = *host == '[';
     host += bracketed;
-    const char *host_end = host + strcspn(host, bracketed ? "]" : ":/");
-    const char *port = host_end + (*host_end == ']'), *path = strchrnul(port, '/');
+    const char *host_end = host + strcspn(host, bracketed ? "]" : ":/?");
+    const char *port = host_end + (*host_end == ']'), *path = port + strcspn(port, "/?");
+    const char *query = strchrnul(path, '?');
     if (host_end == host || !decode(address->host, sizeof address->host, host, host_end))
         return refuse(error, "has no usable host");
     address->port = DEFAULT_PORT;
@@ -70,16 +98,17 @@ static int parse_tcp(struct redis_address *address, const char *host, struct err
         (*port != ':' || !parse_number(port + 1, path, 65535, &address->port) || !address->port))
         return refuse(error, "has a port that is not a number from 1 to 65535");
     snprintf(address->shown, sizeof address->shown, "%s:%d", address->host, address->port);
-    return parse_database(address, path + (*path == '/'), error);
+    return parse_database(address, path + (*path == '/'), query, error)
+               ? -1
+               : parse_tls_files(address, query, error);
 }
 
 int redis_address_parse(struct redis_address *address, const char *url, struct error *error)
 {
     *address = (struct redis_address){0};
-    bool is_unix = !strncmp(url, "unix://", strlen("unix://"));
-    if (!strncmp(url, "rediss://", strlen("rediss://")))
-        return refuse(error, "asks for TLS, which doppel does not speak (a local TLS tunnel can)");
-    if (!is_unix && strncmp(url, "redis://", strlen("redis://")))
+    bool is_unix = has_prefix(url, "unix://");
+    address->uses_tls = has_prefix(url, "rediss://");
+    if (!is_unix && !address->uses_tls && !has_prefix(url, "redis://"))
         return refuse(error, "has an unknown scheme");
 
     const char *rest = strchr(url, ':') + strlen("://");
@@ -122,11 +151,16 @@ static void encode(struct buffer *url, const char *before, const char *text)
 void redis_address_url(const struct redis_address *address, struct buffer *url)
 {
     bool is_unix = *address->socket_path;
-    encode(url, is_unix ? "unix://" : "redis://", address->user);
+    encode(url, is_unix ? "unix://" : address->uses_tls ? "rediss://" : "redis://", address->user);
     encode(url, ":", address->password);
     encode(url, "@", is_unix ? address->socket_path : address->host);
     if (is_unix)
         buffer_format(url, "?db=%d", address->database);
     else
         buffer_format(url, ":%d/%d", address->port, address->database);
+    if (address->uses_tls) {
+        encode(url, "?cacert=", address->authority_file);
+        encode(url, "&cert=", address->certificate_file);
+        encode(url, "&key=", address->key_file);
+    }
 }

@@ -1,6 +1,8 @@
 /* Where a Redis server is, and how to get in. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "common/base/error.h"
 #include "common/containers/buffer.h"
 
@@ -12,11 +14,15 @@ struct redis_address {
     char host[256];
     int port, database;
     char user[128], password[512];
-    char shown[300]; /* for messages: without the password */
+    bool uses_tls;
+    char authority_file[256];                  /* whose certificates to trust; empty for the system's */
+    char certificate_file[256], key_file[256]; /* the client's own, or empty */
+    char shown[300];                           /* for messages: without the password */
 };
 
 /* redis://[[USER]:PASSWORD@]HOST[:PORT][/DB], or unix://[[USER]:PASSWORD@]PATH[?db=DB].
- * The user and the password may be percent-encoded. An error never repeats the URL. */
+ * rediss:// is redis:// over TLS, and may end in ?cacert=FILE&cert=FILE&key=FILE, or some of those.
+ * The user, the password and the files may be percent-encoded. An error never repeats the URL. */
 int redis_address_parse(struct redis_address *address, const char *url, struct error *error);
 
 /* The same for the Redis of a state. `password` may be NULL; if the URL has none either, PASSWORD_VARIABLE

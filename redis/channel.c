@@ -1,7 +1,5 @@
 #include "redis/channel.h"
 
-#include <poll.h>
-
 #include "redis/connection.h"
 
 #define CHANNEL "%s:writer:%d:%s" /* the state's name, its database, and the topic */
@@ -24,11 +22,7 @@ int channel_descriptor(const struct store *listener)
 int channel_receive(struct store *listener, struct buffer *message, struct error *error)
 {
     redisContext *context = listener->context;
-    redisReply *reply = NULL;
-    while (redisGetReplyFromReader(context, (void **)&reply) == REDIS_OK && !reply)
-        if (poll(&(struct pollfd){.fd = context->fd, .events = POLLIN}, 1, 0) <= 0 ||
-            redisBufferRead(context) != REDIS_OK)
-            break;
+    redisReply *reply = connection_poll(listener);
     message->size = 0;
     if (reply && reply->elements == 3) /* "message", the channel, and the text */
         buffer_append(message, reply->element[2]->str, reply->element[2]->len);

@@ -1,8 +1,6 @@
 #include "redis/claim.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "common/base/log.h"
@@ -33,10 +31,12 @@ static int refuse_eviction(struct store *store, struct error *error)
         return -1;
     const char *policy = info->str ? strstr(info->str, "maxmemory_policy:") : NULL;
     int result = 0;
-    if (policy && strncmp(policy += strlen("maxmemory_policy:"), "noeviction", strlen("noeviction")))
+    /* A volatile policy evicts only keys that have a lifetime, and doppel gives none of its keys one. */
+    if (policy && strncmp(policy += strlen("maxmemory_policy:"), "noeviction", strlen("noeviction")) &&
+        strncmp(policy, "volatile-", strlen("volatile-")))
         result = error_set(error, STATUS_USAGE,
                            "Redis at %s may evict keys, and records with them (its maxmemory-policy is "
-                           "%.*s); set it to noeviction",
+                           "%.*s); set it to noeviction, or to a volatile-* policy",
                            store->address.shown, (int)strcspn(policy, "\r\n"), policy);
     freeReplyObject(info);
     return result;
@@ -147,19 +147,17 @@ int claim_descriptor(const struct claim *claim)
 
 int claim_check(struct claim *claim, struct error *error)
 {
-    char ignored[512];
-    ssize_t got;
-    while ((got = recv(claim_descriptor(claim), ignored, sizeof ignored, MSG_DONTWAIT)) > 0)
+    while (claim->holder && !reply_discard(connection_poll(claim->holder)))
         claim->awaits_pong = false;
-    if (!claim->holder || (got && (errno == EAGAIN || errno == EINTR)))
+    if (!claim->holder || !claim->holder->context->err)
         return 0;
     return error_set(error, STATUS_RETRY, "lost the connection to Redis at %s", claim->holder->address.shown);
 }
 
 void claim_ping(struct claim *claim)
 {
-    static const char ping[] = "*1\r\n$4\r\nPING\r\n";
-    if (claim->holder && !claim->awaits_pong)
-        claim->awaits_pong =
-            send(claim_descriptor(claim), ping, strlen(ping), MSG_DONTWAIT | MSG_NOSIGNAL) > 0;
+    if (!claim->holder || claim->awaits_pong)
+        return;
+    redisAppendCommand(claim->holder->context, "PING");
+    claim->awaits_pong = connection_send(claim->holder);
 }

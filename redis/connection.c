@@ -9,8 +9,12 @@
 #include "common/base/heartbeat.h"
 #include "common/base/numbers.h"
 #include "common/containers/array.h"
+#include "redis/tls.h"
 
 #define ATTEND_SECONDS 0.1
+#define IN_A_CLUSTER                                                                                         \
+    "it is part of a Redis Cluster, which spreads the keys over servers, and doppel's transactions need "    \
+    "them on one; use a Redis with cluster mode off"
 
 static const struct timeval CONNECT_TIMEOUT = {.tv_sec = 5};
 /* Without one, a server that vanished with no word would hang the run. */
@@ -40,6 +44,11 @@ static int explain_refusal(const struct store *store, const char *text, struct e
          "in " PASSWORD_VARIABLE},
         {"ERR AUTH", STATUS_USAGE, "leave the password out"},
         {"ERR DB index", STATUS_USAGE, "check the database number in the URL"},
+        {"MOVED ", STATUS_USAGE, IN_A_CLUSTER},
+        {"ASK ", STATUS_USAGE, IN_A_CLUSTER},
+        {"CROSSSLOT", STATUS_USAGE, IN_A_CLUSTER},
+        {"CLUSTERDOWN", STATUS_USAGE, IN_A_CLUSTER},
+        {"ERR SELECT is not allowed in cluster mode", STATUS_USAGE, IN_A_CLUSTER},
         {"WRONGTYPE", STATUS_USAGE, "something else uses this name's keys; choose another with --name"},
         {"OOM", STATUS_FAILED,
          "it is out of memory; what was committed is safe, so raise maxmemory and run the same command "
@@ -58,25 +67,73 @@ static int explain_refusal(const struct store *store, const char *text, struct e
 
 struct attendant connection_attendant;
 
-/* As redisGetReply, whose failures it leaves for that to report; but it calls the attendant meanwhile. */
-static int await_reply(redisContext *context, redisReply **reply, struct error *error)
+/* `cause` is NULL if there was no failure, and then it returns true. */
+static bool note_failure(redisContext *context, const char *cause)
 {
-    struct attendant *attendant = &connection_attendant;
+    if (cause) {
+        context->err = REDIS_ERR_IO;
+        snprintf(context->errstr, sizeof context->errstr, "%s", cause);
+    }
+    return !cause;
+}
+
+bool connection_send(struct store *store)
+{
+    redisContext *context = store->context;
+    if (store->tls && !context->err) {
+        note_failure(context, tls_write(store->tls, context->obuf, sdslen(context->obuf)));
+        sdsclear(context->obuf);
+    }
     for (int is_sent = 0; !is_sent;)
         if (redisBufferWrite(context, &is_sent) != REDIS_OK)
-            return 0;
+            return false;
+    return true;
+}
+
+/* Waits for some bytes, and gives them to hiredis's parser. */
+static bool receive(struct store *store)
+{
+    redisContext *context = store->context;
+    if (!store->tls)
+        return redisBufferRead(context) == REDIS_OK;
+    char bytes[TLS_RECORD_BYTES];
+    size_t size = 0;
+    return !context->err && note_failure(context, tls_read(store->tls, bytes, &size)) &&
+           note_failure(context, redisReaderFeed(context->reader, bytes, size) ? "out of memory" : NULL);
+}
+
+static bool becomes_readable(const struct store *store, double seconds)
+{
+    return poll(&(struct pollfd){.fd = store->context->fd, .events = POLLIN}, 1, (int)(seconds * 1000)) > 0;
+}
+
+redisReply *connection_poll(struct store *store)
+{
+    redisReply *reply = NULL;
+    while (redisGetReplyFromReader(store->context, (void **)&reply) == REDIS_OK && !reply)
+        if (!becomes_readable(store, 0) || !receive(store))
+            break;
+    return reply;
+}
+
+/* Leaves `*reply` NULL if the connection fails. It calls any attendant meanwhile, and fails if that does. */
+static int await_reply(struct store *store, redisReply **reply, struct error *error)
+{
+    struct attendant *attendant = &connection_attendant;
+    redisContext *context = store->context;
+    if (!connection_send(store))
+        return 0;
     for (double waited = 0; redisGetReplyFromReader(context, (void **)reply) == REDIS_OK && !*reply;) {
-        bool is_readable =
-            poll(&(struct pollfd){.fd = context->fd, .events = POLLIN}, 1, (int)(ATTEND_SECONDS * 1000)) > 0;
+        bool is_readable = !attendant->attend || becomes_readable(store, ATTEND_SECONDS);
         waited = is_readable ? 0 : waited + ATTEND_SECONDS;
-        if (clock_seconds() - attendant->called_at >= ATTEND_SECONDS) {
+        if (attendant->attend && clock_seconds() - attendant->called_at >= ATTEND_SECONDS) {
             attendant->called_at = clock_seconds();
             if (attendant->attend(attendant->context, waited, error)) {
                 context->err = REDIS_ERR_OTHER; /* or the next command would get this one's reply */
                 return -1;
             }
         }
-        if (is_readable && redisBufferRead(context) != REDIS_OK)
+        if (is_readable && !receive(store))
             break;
     }
     return 0;
@@ -86,9 +143,9 @@ redisReply *connection_reply(struct store *store, struct error *error)
 {
     heartbeat();
     redisReply *reply = NULL;
-    if (connection_attendant.attend && await_reply(store->context, &reply, error))
+    if (await_reply(store, &reply, error))
         return NULL;
-    if (!reply && (redisGetReply(store->context, (void **)&reply) != REDIS_OK || !reply)) {
+    if (!reply) {
         error_format(error, STATUS_RETRY, "lost the connection to Redis at %s: %s", store->address.shown,
                      store->context->errstr);
         return NULL;
@@ -159,6 +216,25 @@ static int identify_server(struct store *store, struct error *error)
     return 0;
 }
 
+static int log_in(struct store *store, struct error *error)
+{
+    const struct redis_address *address = &store->address;
+    char database[16];
+    snprintf(database, sizeof database, "%d", address->database);
+    const char *login[] = {"AUTH", *address->user ? address->user : address->password, address->password};
+    if ((!*login[1] || !send_words(store, login, *address->user ? 3 : 2, error)) &&
+        (!address->database || !send_words(store, (const char *[]){"SELECT", database}, 2, error)) &&
+        !send_words(store, (const char *[]){"PING"}, 1, error))
+        return 0;
+    if (!store->context->err || *address->socket_path)
+        return -1;
+    /* A server that wants TLS, or a client's certificate, just hangs up at the first command. */
+    struct error cause = *error;
+    return error_set(error, cause.status, "%s; %s", cause.message,
+                     store->tls ? "if it asks for a client's certificate, add cert=FILE&key=FILE to the URL"
+                                : "if it asks for TLS, write rediss://");
+}
+
 int connection_open(struct store *store, struct error *error)
 {
     const struct redis_address *address = &store->address;
@@ -169,30 +245,33 @@ int connection_open(struct store *store, struct error *error)
         return error_set(error, STATUS_RETRY, "cannot connect to Redis at %s: %s", address->shown,
                          store->context ? store->context->errstr : "out of memory");
     fcntl(store->context->fd, F_SETFD, FD_CLOEXEC);
+    redisSetTimeout(store->context, CONNECT_TIMEOUT);
+    if (address->uses_tls && !(store->tls = tls_open(store->context->fd, address, error)))
+        return -1;
     redisSetTimeout(store->context, REPLY_TIMEOUT);
     if (!*address->socket_path)
         redisEnableKeepAlive(store->context);
     store->context->reader->maxbuf = 0; /* keep the buffer between large replies */
 
-    char database[16];
-    snprintf(database, sizeof database, "%d", address->database);
-    const char *login[] = {"AUTH", *address->user ? address->user : address->password, address->password};
-    if ((*login[1] && send_words(store, login, *address->user ? 3 : 2, error)) ||
-        (address->database && send_words(store, (const char *[]){"SELECT", database}, 2, error)) ||
-        send_words(store, (const char *[]){"PING"}, 1, error))
-        return -1;
-    return identify_server(store, error);
+    return log_in(store, error) ? -1 : identify_server(store, error);
+}
+
+void connection_close(struct store *store)
+{
+    tls_close(store->tls);
+    if (store->context)
+        redisFree(store->context);
 }
 
 int connection_refresh(struct store *store, struct error *error)
 {
-    redisContext *old = store->context;
-    if (old->err || poll(&(struct pollfd){.fd = old->fd, .events = POLLIN}, 1, 0) <= 0)
+    if (store->context->err || !becomes_readable(store, 0))
         return 0;
-    int result = connection_open(store, error);
-    redisContext *unwanted = result ? store->context : old;
-    store->context = result ? old : store->context;
-    if (unwanted)
-        redisFree(unwanted);
+    struct store fresh = *store;
+    fresh.tls = NULL;
+    int result = connection_open(&fresh, error);
+    connection_close(result ? &fresh : store);
+    if (!result)
+        *store = fresh;
     return result;
 }

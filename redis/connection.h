@@ -9,6 +9,7 @@
 
 struct store {
     redisContext *context;
+    struct tls *tls; /* or NULL. With it, hiredis only formats commands and parses replies */
     struct redis_address address;
     char *name;
     char server[48]; /* the run_id of the server that it first reached */
@@ -25,8 +26,15 @@ extern struct attendant {
     double called_at;
 } connection_attendant;
 
-/* Connects to `store->address` and logs in. Free `store->context` even after a failure. */
+/* Connects to `store->address` and logs in. Close it even after a failure. */
 int connection_open(struct store *store, struct error *error);
+void connection_close(struct store *store);
+
+/* Sends the commands that have been appended. A failure stays in the context, for connection_reply to report.
+ */
+bool connection_send(struct store *store);
+/* A reply that has come already, for the caller to free; or NULL. Look for a failure in the context. */
+redisReply *connection_poll(struct store *store);
 
 /* Call it before a command when no reply is owed. A server may close a connection that idles: that is then
  * opened again, but only to the same server process, since another may have lost data. */

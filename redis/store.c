@@ -30,8 +30,7 @@ void store_close(struct store *store)
     if (!store)
         return;
     store_close(store->witness);
-    if (store->context)
-        redisFree(store->context);
+    connection_close(store);
     for (enum key key = 0; key < KEY_COUNT; key++)
         free(store->keys[key]);
     free(store->name);
@@ -81,7 +80,7 @@ static void request_page(struct store *store, enum key key, size_t first, size_t
 {
     redisAppendCommand(store->context, "LRANGE %s %llu %llu", store->keys[key], (unsigned long long)first,
                        (unsigned long long)min_size(first + PAGE_ITEMS, end) - 1);
-    redisBufferWrite(store->context, NULL);
+    connection_send(store);
 }
 
 int store_list_each(struct store *store, enum key key, size_t first, size_t count, store_visitor *visit,

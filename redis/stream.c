@@ -80,13 +80,11 @@ int stream_measure(struct stream *stream, struct stream_extent *extent, struct e
 
 int stream_request(struct stream *stream, const char *after, struct error *error)
 {
-    redisContext *context = stream->reader->context;
-    redisAppendCommand(context, "XREAD COUNT %d BLOCK %d STREAMS %s %s", ENTRIES_PER_REQUEST,
+    redisAppendCommand(stream->reader->context, "XREAD COUNT %d BLOCK %d STREAMS %s %s", ENTRIES_PER_REQUEST,
                        BLOCK_MILLISECONDS, stream->names.key, after);
-    for (int done = 0; !done;)
-        if (redisBufferWrite(context, &done) != REDIS_OK)
-            return reply_discard(connection_reply(stream->reader, error)); /* to word the failure */
-    return 0;
+    if (connection_send(stream->reader))
+        return 0;
+    return reply_discard(connection_reply(stream->reader, error)); /* to word the failure */
 }
 
 int stream_descriptor(const struct stream *stream)

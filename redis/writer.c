@@ -60,8 +60,7 @@ static void queue_command(struct store *store, const struct written *command, si
         redisAppendFormattedCommand(store->context, command->arguments + done, size);
         /* A failure stays in the context, for the first reply to report. */
         if ((*unsent += size) >= SEND_BYTES) {
-            for (int is_sent = 0; !is_sent && redisBufferWrite(store->context, &is_sent) == REDIS_OK;)
-                ;
+            connection_send(store);
             *unsent = 0;
         }
     }

@@ -20,10 +20,27 @@ TEST_EACH(a_url_gives_its_parts, COUNT_OF(urls))
         urls[_i][1]);
 }
 
+TEST(a_tls_url_keeps_its_files_when_it_is_handed_to_a_worker)
+{
+    struct redis_address a;
+    struct buffer url = {0};
+    assert_ok(redis_address_parse(&a, "rediss://:p@[::1]?key=k%26.pem&cacert=/etc/ca.pem", &test_error));
+    redis_address_url(&a, &url);
+    assert_ok(redis_address_parse(&a, test_keep_text(&url), &test_error));
+    ck_assert_str_eq(test_format("%d|%s|%d|%s|%s|%s", a.uses_tls, a.host, a.port, a.authority_file,
+                                 a.certificate_file, a.key_file),
+                     "1|::1|6379|/etc/ca.pem||k&.pem");
+}
+
 static const char *const faults[][2] = {
-    {"localhost:6379", "scheme"},       {"rediss://:secret@host", "TLS"},
-    {"redis://:secret@:6379", "host"},  {"redis://:secret@host:70000", "port"},
-    {"redis://:secret@host:0", "port"}, {"redis://:secret@host/one", "database"},
+    {"localhost:6379", "scheme"},
+    {"redis://:secret@host?cacert=a", "rediss://"},
+    {"rediss://host?password=secret", "takes only cacert"},
+    {"rediss://host?", "takes only cacert"},
+    {"redis://:secret@:6379", "host"},
+    {"redis://:secret@host:70000", "port"},
+    {"redis://:secret@host:0", "port"},
+    {"redis://:secret@host/one", "database"},
     {"unix://:secret@", "socket path"},
 };
 
