@@ -151,22 +151,22 @@ static const struct planting things[] = {
      "c1,Quillon View 24 inch Monitor,Monitor,149.00\nd1,Quillon View 27 inch Monitor,Monitor,219.00\n"},
 };
 
-TEST_EACH(a_name_is_known_in_its_other_forms, COUNT_OF(names))
+TEST_EVERY_CASE(a_name_is_known_in_its_other_forms, COUNT_OF(names))
 {
     check_planting(&names[_i], names[_i].rows);
 }
 
-TEST_EACH(a_value_is_known_however_a_program_wrote_it, COUNT_OF(values))
+TEST_EVERY_CASE(a_value_is_known_however_a_program_wrote_it, COUNT_OF(values))
 {
     check_planting(&values[_i], values[_i].rows);
 }
 
-TEST_EACH(people_are_told_from_their_relatives_and_namesakes, COUNT_OF(relatives))
+TEST_EVERY_CASE(people_are_told_from_their_relatives_and_namesakes, COUNT_OF(relatives))
 {
     check_planting(&relatives[_i], relatives[_i].rows);
 }
 
-TEST_EACH(firms_places_and_products_are_told_from_their_look_alikes, COUNT_OF(things))
+TEST_EVERY_CASE(firms_places_and_products_are_told_from_their_look_alikes, COUNT_OF(things))
 {
     check_planting(&things[_i], things[_i].rows);
 }

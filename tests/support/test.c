@@ -24,10 +24,9 @@ static char *kept[1 << 16];
 static size_t kept_count;
 static char source_root[PATH_MAX], program[PATH_MAX], scratch_root[] = "/tmp/doppel-tests-XXXXXX";
 
-/* TEST_MOST_ROUNDS limits the slow tests, those that start processes, to their first rounds. */
-void test_register(const char *file, const TTest *test, int rounds, bool starts_processes)
+void test_register(const char *file, const TTest *test, int rounds, bool may_be_limited)
 {
-    const char *limit = starts_processes ? getenv("TEST_MOST_ROUNDS") : NULL;
+    const char *limit = may_be_limited ? getenv("TEST_MOST_ROUNDS") : NULL;
     long most = limit ? strtol(limit, NULL, 10) : 0;
     array_push(&entries, {file, test, most > 0 && most < rounds ? (int)most : rounds});
 }

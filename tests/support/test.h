@@ -11,21 +11,26 @@
 #include "common/base/numbers.h"
 #include "common/containers/buffer.h"
 
-void test_register(const char *file, const TTest *test, int rounds, bool starts_processes);
+void test_register(const char *file, const TTest *test, int rounds, bool may_be_limited);
 
 #ifndef TEST_STARTS_PROCESSES /* process.h makes it true */
 #define TEST_STARTS_PROCESSES false
 #endif
 
-/* Runs `rounds` times, with `_i` counting from 0: for a table of cases, or as a seed. */
-#define TEST_EACH(name, rounds)                                                                              \
+#define TEST_ROUNDS(name, rounds, may_be_limited)                                                            \
     static const TTest *name; /* NOLINT(bugprone-macro-parentheses) */                                       \
     __attribute__((constructor)) static void name##_register(void)                                           \
     {                                                                                                        \
-        test_register(__FILE__, name, (int)(rounds), TEST_STARTS_PROCESSES);                                 \
+        test_register(__FILE__, name, (int)(rounds), may_be_limited);                                        \
     }                                                                                                        \
     START_TEST(name)
 
+/* Runs `rounds` times, with `_i` counting from 0: for a table of cases, or as a seed. Tests that start
+ * processes are slow, so TEST_MOST_ROUNDS in the environment limits them to their first rounds. */
+#define TEST_EACH(name, rounds) TEST_ROUNDS(name, rounds, TEST_STARTS_PROCESSES)
+/* The same, but never limited: for a table whose cases each reach different code, which the sanitizers must
+ * see. */
+#define TEST_EVERY_CASE(name, cases) TEST_ROUNDS(name, cases, false)
 #define TEST(name) TEST_EACH(name, 1)
 
 #define assert_contains(text, part)                                                                          \
