@@ -1,6 +1,7 @@
 #include "redis/rewriter.h"
 
 #include <dirent.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "common/base/clock.h"
@@ -38,7 +39,22 @@ static int note_end(struct rewriter *rewriter, const struct store *store, bool h
     return data_folder_note_rewrite(rewriter->folder, store->name, rewriter->clean, error);
 }
 
-static int begin(struct rewriter *rewriter, struct store *store, uint64_t committed, struct error *error)
+/* A copy that does not fit would fill the disk for a moment, and a commit in that moment would end the run.
+ */
+static int require_room(const char *folder, const struct persistence *files, struct error *error)
+{
+    uint64_t needed = min_size(files->file_bytes, files->memory_bytes);
+    struct statvfs disk;
+    if (statvfs(folder, &disk) || (uint64_t)disk.f_bavail * disk.f_frsize > needed)
+        return 0;
+    return error_set(error, STATUS_FAILED,
+                     "the private Redis cannot rewrite its file in %s, so any deleted data is still there; "
+                     "make room on that disk for %s bytes",
+                     folder, text_grouped(needed).text);
+}
+
+static int begin(struct rewriter *rewriter, struct store *store, const struct persistence *files,
+                 uint64_t committed, struct error *error)
 {
     /* `committed` also counts batches that store nothing, whose numbers a restart gives out again. */
     uint64_t stored;
@@ -48,12 +64,13 @@ static int begin(struct rewriter *rewriter, struct store *store, uint64_t commit
     rewriter->started_at = clock_seconds();
     rewriter->is_wanted = false;
     remove_leftovers(rewriter->folder);
+    if (require_room(rewriter->folder, files, error))
+        return -1;
     rewriter->is_running = !reply_discard(connection_command(store, error, "BGREWRITEAOF"));
     return rewriter->is_running ? 0 : -1;
 }
 
-int rewriter_step(struct rewriter *rewriter, struct store *store, uint64_t committed, uint64_t urgent,
-                  struct error *error)
+int rewriter_step(struct rewriter *rewriter, struct store *store, uint64_t committed, struct error *error)
 {
     struct persistence files;
     uint64_t removed_in;
@@ -69,11 +86,11 @@ int rewriter_step(struct rewriter *rewriter, struct store *store, uint64_t commi
     if (!is_owed)
         rewriter->clean_at = clock_seconds();
     bool is_late = rewriter->clean_at == 0 || clock_seconds() - rewriter->clean_at >= rewriter->patience;
-    bool is_due = rewriter->is_wanted || (is_owed && (is_late || urgent > rewriter->clean)) ||
+    bool is_due = rewriter->is_wanted || (is_owed && (is_late || rewriter->urgent > rewriter->clean)) ||
                   files.file_bytes > MOST_FILE_PER_MEMORY * files.memory_bytes;
     if (!is_due || rewriter->is_running)
         return 0;
     /* One that someone else began does not count, since it may hold what was removed. */
     rewriter->is_waiting = files.is_rewriting || files.is_saving;
-    return rewriter->is_waiting ? 0 : begin(rewriter, store, committed, error);
+    return rewriter->is_waiting ? 0 : begin(rewriter, store, &files, committed, error);
 }

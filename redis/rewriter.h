@@ -12,6 +12,7 @@ struct rewriter {
     const char *folder;
     double patience;   /* for how many seconds removed data may stay */
     uint64_t clean;    /* nothing that was removed up to this batch is on the disk */
+    uint64_t urgent;   /* set it to have what was removed up to this batch erased at once */
     bool is_wanted;    /* set it to ask for one, since a fresh file loads faster */
     bool is_running;   /* a rewrite of its own is under way */
     bool is_waiting;   /* one is due, and must wait for someone else's */
@@ -21,9 +22,8 @@ struct rewriter {
 };
 
 /* Never waits: it notes the end of a rewrite, and begins one if that is due. Every batch up to `committed`
- * has made all its writes. What was removed up to batch `urgent` is due at once. */
-int rewriter_step(struct rewriter *rewriter, struct store *store, uint64_t committed, uint64_t urgent,
-                  struct error *error);
+ * has made all its writes. After a failure the rewrite is still due. */
+int rewriter_step(struct rewriter *rewriter, struct store *store, uint64_t committed, struct error *error);
 
 static inline bool rewriter_is_busy(const struct rewriter *rewriter)
 {

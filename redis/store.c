@@ -58,10 +58,10 @@ static int check_numbers(struct store *store, struct error *error)
     if (connection_refresh(store->witness, error) ||
         store_hash_get_number(store->witness, KEY_META, DROPPED_FIELD, &dropped, error))
         return -1;
-    return dropped == store->dropped ? 0
-                                     : error_set(error, STATUS_FAILED,
-                                                 "the running topology compacted the state while this "
-                                                 "command read it; run the command again");
+    return dropped == store->dropped
+               ? 0
+               : error_set(error, STATUS_RETRY,
+                           "the running topology compacted the state while it was being read; try again");
 }
 
 static int visit_elements(struct store *store, const redisReply *reply, size_t first, store_visitor *visit,
@@ -120,9 +120,10 @@ int store_list_pick(struct store *store, enum key key, const uint32_t *indexes, 
     for (size_t i = 0; i < count && !(result && store->context->err); i++) {
         redisReply *page = connection_reply(store, result ? &(struct error){0} : error);
         if (!result)
-            result = !page            ? -1
-                     : page->elements ? visit_elements(store, page, i, visit, context, error)
-                                      : visit(context, i, NULL, 0, error);
+            result = !page                         ? -1
+                     : page->elements              ? visit_elements(store, page, i, visit, context, error)
+                     : check_numbers(store, error) ? -1
+                                                   : visit(context, i, NULL, 0, error);
         reply_discard(page);
     }
     return result ? -1 : 0;

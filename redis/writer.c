@@ -84,5 +84,9 @@ int writer_commit(struct store *store, uint64_t epoch, const struct buffer *writ
     bool applied = reply && reply->type == REDIS_REPLY_ARRAY;
     if (reply_discard(reply))
         return -1;
-    return applied ? 0 : refuse_fenced(store, error);
+    if (!applied)
+        return refuse_fenced(store, error);
+    /* Redis writes its append-only file just before it replies, and replies even if that failed. From then on
+     * it refuses a PING, which must therefore not be sent before the reply has come. */
+    return reply_discard(connection_command(store, error, "PING"));
 }

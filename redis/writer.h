@@ -10,5 +10,6 @@
 /* Before a state is begun: fails if keys that it would use exist already, and so are someone else's. */
 int writer_require_vacant(struct store *store, struct error *error);
 
-/* Applies all of `writes` (see writes.h), or none. After an error the connection is of no more use. */
+/* Applies all of `writes` (see writes.h), or none. It fails if Redis has them only in its memory, because it
+ * could not write its file. After an error the connection is of no more use. */
 int writer_commit(struct store *store, uint64_t epoch, const struct buffer *writes, struct error *error);

@@ -26,6 +26,7 @@ struct call {
     unsigned code;
     bool has_index;
     size_t index;
+    char allowed_methods[64]; /* with CODE_WRONG_METHOD, for the Allow header */
 };
 
 /* Returns 0 with an answer, or -1 with an error. */

@@ -13,6 +13,7 @@
 #define MOST_BODY_BYTES QUESTION_MOST_BYTES
 #define MOST_HEADER_BYTES (32 << 10)
 #define FINISH_SECONDS 2
+#define JSON_TYPE "application/json"
 
 struct http {
     struct MHD_Daemon *daemon;
@@ -65,13 +66,11 @@ static enum MHD_Result send_response(struct MHD_Connection *connection, unsigned
 }
 
 /* Takes over `json`. */
-static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned code, json_t *json)
+static struct MHD_Response *json_response(json_t *json)
 {
     char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(12));
     json_decref(json);
-    return send_response(connection, code, "application/json",
-                         text ? MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_FREE)
-                              : NULL);
+    return text ? MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_FREE) : NULL;
 }
 
 static enum MHD_Result send_error(struct MHD_Connection *connection, const struct call *call)
@@ -82,10 +81,12 @@ static enum MHD_Result send_error(struct MHD_Connection *connection, const struc
                     : call->error.status != STATUS_USAGE ? MHD_HTTP_INTERNAL_SERVER_ERROR
                     : call->lane                         ? MHD_HTTP_CONFLICT
                                                          : MHD_HTTP_BAD_REQUEST;
-    return send_json(connection, code,
-                     json_pack("{ss so*}", "error",
-                               text_printable(call->error.message, message, sizeof message), "index",
-                               call->has_index ? json_integer((json_int_t)call->index) : NULL));
+    struct MHD_Response *response = json_response(
+        json_pack("{ss so*}", "error", text_printable(call->error.message, message, sizeof message), "index",
+                  call->has_index ? json_integer((json_int_t)call->index) : NULL));
+    if (response && code == MHD_HTTP_METHOD_NOT_ALLOWED)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, call->allowed_methods);
+    return send_response(connection, code, JSON_TYPE, response);
 }
 
 static enum MHD_Result send_file(struct MHD_Connection *connection, const struct call *call)
@@ -176,7 +177,8 @@ static enum MHD_Result answer(struct http *http, struct MHD_Connection *connecti
         result = routes_follow(route, &call);
     enum MHD_Result sent = result           ? send_error(connection, &call)
                            : call.file >= 0 ? send_file(connection, &call)
-                                            : send_json(connection, MHD_HTTP_OK, json_incref(call.reply));
+                                            : send_response(connection, MHD_HTTP_OK, JSON_TYPE,
+                                                            json_response(json_incref(call.reply)));
     json_decref(call.reply);
     json_decref(call.query);
     json_decref(call.body);

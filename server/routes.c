@@ -74,16 +74,19 @@ bool routes_need_token(const char *path)
 
 const struct route *routes_find(const char *method, const char *path, struct call *call)
 {
-    const char *other_method = NULL;
+    char *allowed = call->allowed_methods;
     for (const struct route *route = routes; route->path; route++) {
         if (strcmp(route->path, path))
             continue;
-        if (!strcmp(route->method, method) || (!strcmp(route->method, "GET") && !strcmp(method, "HEAD")))
+        bool is_get = !strcmp(route->method, "GET");
+        if (!strcmp(route->method, method) || (is_get && !strcmp(method, "HEAD")))
             return route;
-        other_method = route->method;
+        size_t used = strlen(allowed);
+        snprintf(allowed + used, sizeof call->allowed_methods - used, "%s%s", used ? ", " : "",
+                 is_get ? "GET, HEAD" : route->method);
     }
-    if (other_method)
-        call_fail(call, CODE_WRONG_METHOD, "%s takes another method, such as %s", path, other_method);
+    if (*allowed)
+        call_fail(call, CODE_WRONG_METHOD, "%s takes another method: %s", path, allowed);
     else
         call_fail(call, CODE_NOT_FOUND, "there is no such route; /openapi.json lists them");
     return NULL;

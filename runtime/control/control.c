@@ -82,10 +82,12 @@ void control_close(struct control *control, const struct error *failure)
     for (size_t i = 0; i < control->killers.count; i++)
         reply_and_hang_up(control->killers.items[i], failure ? refusal(failure) : json_object());
     array_free(&control->killers);
+    struct error stopped = {STATUS_RETRY, "the topology stopped before it could answer; ask again"};
+    if (failure)
+        error_format(&stopped, STATUS_RETRY, "the topology stopped before it could answer: %s",
+                     failure->message);
     while (control->askers.count)
-        dismiss_first_asker(
-            control,
-            refusal(&(struct error){STATUS_RETRY, "the topology stopped before it could answer; ask again"}));
+        dismiss_first_asker(control, refusal(&stopped));
     array_free(&control->askers);
     if (control->listener >= 0) {
         shutdown(control->listener, SHUT_RDWR);
@@ -143,8 +145,11 @@ int control_answer(struct control *control, struct run *run, struct error *error
         return 0;
     if (control->is_posted) {
         json_t *replies = replies_collect(run, error);
-        if (!replies)
+        if (!replies && error->status == STATUS_RETRY)
             return -1;
+        /* Any other failure, such as too little room for an erasure, is that of these requests alone. */
+        for (size_t i = 0; !replies && i < run->shared->slot.askers; i++)
+            dismiss_first_asker(control, refusal(error));
         for (size_t i = 0; i < json_array_size(replies); i++)
             dismiss_first_asker(control, json_incref(json_array_get(replies, i)));
         json_decref(replies);

@@ -1,10 +1,29 @@
 #include "runtime/control/listener.h"
 
+#include <errno.h>
 #include <netdb.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "common/base/log.h"
 #include "common/text/text.h"
+
+/* The processes of a run that has just been killed keep its port until they have given back their memory. */
+#define BIND_TRIES 120
+#define QUIET_TRIES 20 /* before it says that it is waiting */
+#define BIND_PAUSE_MICROSECONDS 25000
+
+static int bind_patiently(int listener, const struct addrinfo *address, const char *port)
+{
+    for (int tries = 0; bind(listener, address->ai_addr, address->ai_addrlen); tries++) {
+        if (errno != EADDRINUSE || tries == BIND_TRIES)
+            return -1;
+        if (tries == QUIET_TRIES)
+            log_info("port %s is in use; waiting a moment for it", port);
+        usleep(BIND_PAUSE_MICROSECONDS);
+    }
+    return 0;
+}
 
 int listener_open(const char *address, bool may_pick, char host[LISTENER_HOST_BYTES], struct error *error)
 {
@@ -23,7 +42,7 @@ int listener_open(const char *address, bool may_pick, char host[LISTENER_HOST_BY
                          address);
     int listener = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    if (bind(listener, found->ai_addr, found->ai_addrlen) || listen(listener, SOMAXCONN)) {
+    if (bind_patiently(listener, found, port) || listen(listener, SOMAXCONN)) {
         error_format_errno(error, STATUS_USAGE, "cannot listen on %s:%s", host, port);
         close(listener);
         listener = -1;

@@ -111,9 +111,9 @@ static int collect_puts(struct run *run, json_t *replies, struct error *error)
 static int collect_erasure(struct run *run, json_t *replies, struct error *error)
 {
     const struct question_slot *slot = &run->shared->slot;
-    if (run->backend.folder &&
-        rewriter_step(&run->rewriter, run->store, run->shared->committed, slot->batch, error))
-        return -1;
+    run->rewriter.urgent = slot->batch;
+    if (run->backend.folder && rewriter_step(&run->rewriter, run->store, run->shared->committed, error))
+        return error_wrap(error, "the records are deleted, but not yet erased from the disk");
     if (run->backend.folder && run->rewriter.clean < slot->batch)
         return 0;
     json_t *unknown = json_array();

@@ -73,6 +73,7 @@ static int hear_signals(struct event_loop *loop, struct error *error)
         if (loop->run->shared->stopping && signal.ssi_signo == SIGINT &&
             clock_seconds() - loop->asked_to_stop_at > ECHO_SECONDS)
             return error_set(error, STATUS_FAILED, "stopped at once, without writing results");
+        loop->run->was_hung_up |= signal.ssi_signo == SIGHUP && !loop->run->shared->stopping;
         begin_draining(loop);
     }
     return 0;
@@ -102,11 +103,11 @@ static int begin_sync(struct event_loop *loop, struct error *error)
 }
 
 /* A rewrite needs room for a second copy. Commits may still fit, so one that fails does not end the run. */
-static int tend_file(struct event_loop *loop, uint64_t urgent, struct error *error)
+static int tend_file(struct event_loop *loop, uint64_t committed, struct error *error)
 {
     struct run *run = loop->run;
     if (!run->backend.folder || run->purpose == RUN_LOOK_UP || clock_seconds() < loop->rewrite_retry_at ||
-        !rewriter_step(&run->rewriter, run->store, run->shared->committed, urgent, error))
+        !rewriter_step(&run->rewriter, run->store, committed, error))
         return 0;
     if (error->status == STATUS_RETRY)
         return -1;
@@ -118,13 +119,17 @@ static int tend_file(struct event_loop *loop, uint64_t urgent, struct error *err
 int event_loop_begin(struct event_loop *loop, struct error *error)
 {
     loop->synced_commits = 0; /* a restart gives some numbers out again */
-    return end_sync(loop, error) ? -1 : tend_file(loop, 0, error);
+    return end_sync(loop, error) ? -1 : tend_file(loop, loop->run->shared->committed, error);
 }
 
-int event_loop_finish(struct event_loop *loop, struct error *error)
+int event_loop_sync(struct event_loop *loop, struct error *error)
 {
-    if (end_sync(loop, error) || begin_sync(loop, error) || end_sync(loop, error))
-        return -1;
+    return end_sync(loop, error) || begin_sync(loop, error) ? -1 : end_sync(loop, error);
+}
+
+int event_loop_erase(struct event_loop *loop, struct error *error)
+{
+    loop->run->rewriter.urgent = UINT64_MAX;
     loop->run->rewriter.is_wanted =
         snapshots_were_saved(&loop->run->snapshots, loop->run->topology, &loop->run->wiring);
     for (loop->rewrite_retry_at = 0; !tend_file(loop, UINT64_MAX, error); poll(NULL, 0, SOON_MILLISECONDS))
@@ -183,5 +188,5 @@ int event_loop_run_once(struct event_loop *loop, int milliseconds, struct error 
         return loop->sync.is_done ? end_sync(loop, error) : 0;
     if (run->is_recovering || clock_seconds() - loop->synced_at < SYNC_SECONDS)
         return 0;
-    return begin_sync(loop, error) ? -1 : tend_file(loop, 0, error);
+    return begin_sync(loop, error) ? -1 : tend_file(loop, run->shared->committed, error);
 }

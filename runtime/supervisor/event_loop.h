@@ -32,6 +32,7 @@ int event_loop_run_once(struct event_loop *loop, int milliseconds, struct error 
 
 /* Before the topology starts: sets about erasing what a killed run has left on the disk. */
 int event_loop_begin(struct event_loop *loop, struct error *error);
-/* After the last batch: returns once all that is committed is on the disk, and all that was removed is off
- * it. */
-int event_loop_finish(struct event_loop *loop, struct error *error);
+/* After the last batch: returns once all that is committed is on the disk. */
+int event_loop_sync(struct event_loop *loop, struct error *error);
+/* After the last write: returns once all that was removed is off the disk, or has warned that it is not. */
+int event_loop_erase(struct event_loop *loop, struct error *error);

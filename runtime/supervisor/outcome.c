@@ -100,6 +100,12 @@ static int produce(enum run_purpose purpose, const struct topology *topology, st
         result = supervise(&run, write_results, NULL, error);
     if (!result)
         result = enforce_max_rejects(&run, error);
+    /* Nobody asked for this stop, and systemd restarts only a service that fails. */
+    if (!result && run.was_hung_up)
+        result =
+            error_set(error, STATUS_FAILED,
+                      "stopped by SIGHUP, with the results written; doppel reloads no settings, so start "
+                      "it again");
     run_close(&run);
     return result;
 }

@@ -41,6 +41,7 @@ struct run {
     uint64_t records_at_start, restarts, compactions;
     bool is_recovering;
     bool was_killed;                 /* by `doppel kill` */
+    bool was_hung_up;                /* SIGHUP, and nothing else, made it drain */
     char stall[360];                 /* what holds it up, or empty: see watch.h */
     struct rewriter rewriter;        /* used only with a state folder */
     struct sidecar *sidecar;         /* or NULL; set it before supervising */

@@ -17,7 +17,7 @@
 struct supervisor {
     struct run *run;
     struct event_loop loop;
-    bool is_drained;
+    bool is_drained, is_finished;
     uint64_t failures;       /* in a row, with no record committed between them */
     uint64_t records_before; /* the shared status's count at the last failure */
     double first_failed_at, failed_at;
@@ -79,9 +79,17 @@ static int attempt(struct supervisor *supervisor, run_finisher *finish, void *co
     if (!supervisor->is_drained && run_topology(supervisor, error))
         return -1;
     supervisor->is_drained = true;
-    if (event_loop_finish(&supervisor->loop, error) || run_conclude(run, error))
+    if (supervisor->is_finished)
+        return event_loop_erase(&supervisor->loop, error);
+    if (event_loop_sync(&supervisor->loop, error) || run_conclude(run, error))
         return -1;
-    return finish(run, context, error);
+    /* The erasure comes last, since listing the changes removes the ids that were kept for that. It is owed
+     * even if the results cannot be written. */
+    int result = finish(run, context, error);
+    if (result && (error->status == STATUS_RETRY || run->purpose == RUN_ERASE))
+        return -1;
+    supervisor->is_finished = !result;
+    return event_loop_erase(&supervisor->loop, result ? &(struct error){0} : error) || result ? -1 : 0;
 }
 
 static int pause_for(struct supervisor *supervisor, uint64_t tries, struct error *error)

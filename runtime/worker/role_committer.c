@@ -5,6 +5,7 @@
 #include "common/containers/text_pool.h"
 #include "common/tuples/event.h"
 #include "common/tuples/inspector.h"
+#include "redis/persistence.h"
 #include "redis/rows.h"
 #include "redis/writer.h"
 #include "runtime/sinks/outbox.h"
@@ -20,6 +21,7 @@ struct committer {
     struct outbox outbox;
     struct record record;
     bool has_removed_snapshots;
+    uint64_t removals_end; /* the events before this position may name a record that is gone */
 };
 
 static void make_events(struct committer *committer)
@@ -75,6 +77,21 @@ static size_t write_pairs(const struct batch *batch, struct buffer *writes)
     return new_count;
 }
 
+/* A rewrite of the append-only file copies the events that wait in the outbox. So while those may name a
+ * deleted record, each commit counts as a removal, and another rewrite is owed. */
+static void write_events(struct committer *committer, struct buffer *writes)
+{
+    struct outbox *outbox = &committer->outbox;
+    if (outbox->end - outbox->events.size < committer->removals_end)
+        write_number_field(writes, KEY_META, REMOVED_IN_FIELD, committer->batch.header.number);
+    committer->events.size = 0;
+    if (outbox->outlets.count)
+        make_events(committer);
+    outbox_write(outbox, &committer->events, writes);
+    if (batch_has(&committer->batch, BATCH_REMOVES))
+        committer->removals_end = outbox->end;
+}
+
 static int commit(struct committer *committer, struct error *error)
 {
     struct shared_status *shared = committer->run->shared;
@@ -86,17 +103,17 @@ static int commit(struct committer *committer, struct error *error)
     }
     size_t pair_count = write_pairs(batch, writes);
     write_number_field(writes, KEY_META, "batch", batch->header.number);
-
-    committer->events.size = 0;
-    if (committer->outbox.outlets.count)
-        make_events(committer);
-    outbox_write(&committer->outbox, &committer->events, writes);
+    write_events(committer, writes);
     if (writer_commit(committer->store, committer->run->epoch, writes, error))
         return -1;
     shared->stored = batch->header.number;
     shared->stored_at = clock_seconds();
     shared->records += batch->header.record_count;
     shared->pairs += pair_count;
+    /* No source would give a client's change again after a power cut. */
+    const char *folder = committer->run->backend.folder;
+    if (folder && batch_has(batch, BATCH_ASKED) && persistence_sync_files(folder, error))
+        return -1;
     /* No commit may follow these for a long time, and after an erasure not even its id may wait for one. */
     bool empties_outbox = batch_has(batch, BATCH_QUIET | BATCH_END | BATCH_ASKED);
     committer->outbox.expects_more = shared->meters[0].batch > batch->header.number;
@@ -192,7 +209,10 @@ static int open_sinks(struct committer *committer, struct error *error)
                        {sink_types[i], .sink = {&run->topology->config.sinks[i], &run->shared->delivered[i],
                                                 .is_stopping = &run->shared->stopping}});
     run->shared->is_delivering = true; /* a sink may have to wait for its server */
-    return outbox_open(outbox, error) ? -1 : deliver(committer, true, error);
+    if (outbox_open(outbox, error))
+        return -1;
+    committer->removals_end = run->state.dead || run->state.dropped ? outbox->end : 0;
+    return deliver(committer, true, error);
 }
 
 int role_committer(const struct child *child, struct error *error)

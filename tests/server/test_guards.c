@@ -100,6 +100,31 @@ TEST(a_token_from_the_environment_is_used_and_not_printed)
     ck_assert_int_ne(access("mistyped", F_OK), 0);
 }
 
+TEST(a_wrong_method_is_told_which_are_allowed)
+{
+    struct api api = serve_one();
+    assert_contains(api_send(&api, "PUT", "/api/records", NULL).headers,
+                    "Allow: POST, DELETE, GET, HEAD\r\n");
+    live_stop(&api.process);
+}
+
+/* A stopped process stands for one that is slow to give back its memory. */
+TEST(a_server_starts_on_the_port_of_one_whose_processes_are_still_dying)
+{
+    struct api killed = serve_one();
+    api_settle(&killed);
+    pid_t slow = process_await_child(killed.process.pid, "doppel: spout");
+    kill(slow, SIGSTOP);
+    kill(killed.process.pid, SIGKILL);
+    struct process next = doppel_start("serve", "one.csv", "--listen", test_format("%d", killed.port));
+    process_await_message(&next, "is in use");
+    kill(slow, SIGCONT);
+    struct api api = api_adopt(next);
+    api_settle(&api);
+    kill(next.pid, SIGTERM);
+    expect_success(process_finish(&next));
+}
+
 TEST(a_bad_request_is_refused_with_its_cause_and_changes_nothing)
 {
     static const struct {

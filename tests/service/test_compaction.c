@@ -270,7 +270,12 @@ TEST(a_reader_is_told_when_the_numbers_change_under_it)
     churn(&process);
     await_compaction();
     ck_assert(rows_each_record(store, &(struct schema){0}, 0, 1, refuse_visit, NULL, &test_error));
-    assert_contains(test_error.message, "compacted the state while this command read it");
+    assert_contains(test_error.message, "compacted the state while it was being read");
+    ck_assert_int_eq(test_error.status, STATUS_RETRY); /* which the API answers with 503 */
+    uint32_t dropped_number = 1000;
+    ck_assert(rows_pick_records(store, &(struct schema){0}, &(u32_array){&dropped_number, 1, 1}, refuse_visit,
+                                NULL, &test_error));
+    ck_assert_int_eq(test_error.status, STATUS_RETRY);
     store_close(store);
     expect_success(process_finish(&process));
 }

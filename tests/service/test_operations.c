@@ -68,6 +68,9 @@ TEST(metrics_and_health_are_served_on_loopback)
         metrics, test_format("doppel_tuples_out_total{topology=\"%s\",process=\"suffix\"} 1\n", live_name()));
     ck_assert_str_eq(http_get(port, "/healthz"), "active\n200");
     assert_contains(http_get(port, "/other"), "\n404");
+    assert_contains(process_output(WORDS("curl", "-si", "--noproxy", "*", "-XPOST",
+                                         test_format("http://127.0.0.1:%s/metrics", port))),
+                    "Allow: GET, HEAD\r\n");
     assert_contains(read_text("/proc/net/tcp"),
                     test_format("0100007F:%04lX 00000000:0000 0A", strtol(port, NULL, 10)));
 
@@ -75,6 +78,17 @@ TEST(metrics_and_health_are_served_on_loopback)
     ck_assert_int_eq(second.status, 2);
     assert_contains(second.err, "cannot listen on 127.0.0.1:");
     expect_success(process_finish(&process));
+}
+
+TEST(sighup_drains_the_run_and_fails_so_that_systemd_starts_it_again)
+{
+    signal(SIGHUP, SIG_DFL);
+    struct process process = live_start(JACCARD);
+    live_first_pair(&process);
+    kill(process.pid, SIGHUP);
+    process_await_message(&process, "stopped by SIGHUP");
+    ck_assert_int_eq(process_finish(&process).status, 1);
+    ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "1,2\n");
 }
 
 TEST(json_logs_have_time_level_and_component_and_no_record)
