@@ -14,8 +14,8 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
 // clang-format off
 #define COLUMN_FLAGS \
     SETTING_FLAG("map", "spout.map", "NAME=COL[+COL...],...", "make the column NAME of others, in the inputs that lack it"), \
-    SETTING_FLAG("id", "spout.id_column", "COL", \
-        "the id column (default: one named id, rec_id, record_id or unique_id, or else the row's number)"), \
+    SETTING_FLAG("id", "spout.id_column", "COL[+COL...]", \
+        "the id column, or several (default: one named id, rec_id, record_id or unique_id, or else the row's number)"), \
     SETTING_FLAG("truth", "spout.truth_column", "COL", \
         "the column that says which records are one entity, for precision and recall; Febrl's ids need none"), \
     EVIDENCE_FLAGS

@@ -1,5 +1,6 @@
 #include "server/relay.h"
 
+#include "common/tuples/joined_id.h"
 #include "report/summary.h"
 #include "server/guard.h"
 
@@ -59,6 +60,29 @@ int relay_match(struct call *call)
     return 0;
 }
 
+/* Gives the column of a joined id its value, if the record has any of the parts. */
+static int join_id(struct call *call, json_t *values)
+{
+    const struct schema *schema = &call->service->run->state.schema;
+    u32_array parts = joined_id_fields(schema);
+    struct buffer id = {0};
+    size_t given = 0, count = parts.count;
+    for (size_t i = 0; i < count; i++)
+        for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
+            const char *value = json_string_value(json_object_iter_value(at));
+            if (value && *value && schema_find(schema, json_object_iter_key(at)) == parts.items[i])
+                joined_id_append(&id, value, !given++);
+        }
+    if (given)
+        json_object_set_new(values, schema->id_name, json_string(buffer_text(&id)));
+    buffer_free(&id);
+    array_free(&parts);
+    return given && given != count
+               ? call_fail(call, CODE_BAD_REQUEST, "its id is joined from %s; give each of those a value",
+                           schema->id_name)
+               : 0;
+}
+
 /* The id may also stand in its column. One that is made up is made here, so that the topology stores the
  * record once even if it restarts. */
 static int settle_record(struct call *call, json_t *record)
@@ -67,7 +91,7 @@ static int settle_record(struct call *call, json_t *record)
     json_t *values;
     if (call_unpack(call, record, "records of the form " RECORD_SHAPE, "{s?s so}", "id", &id, "values",
                     &values) ||
-        settle_values(call, values))
+        settle_values(call, values) || (!id && join_id(call, values)))
         return -1;
     const char *in_column = id_name ? json_string_value(json_object_get(values, id_name)) : NULL;
     if (id && in_column && strcmp(id, in_column))

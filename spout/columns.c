@@ -1,6 +1,7 @@
 #include "spout/columns.h"
 
 #include "common/base/numbers.h"
+#include "common/tuples/joined_id.h"
 #include "formats/names.h"
 #include "spout/expiry.h"
 
@@ -30,11 +31,38 @@ static int require_column(const struct table *table, const char *name, const cha
     return 0;
 }
 
+char *columns_spell_joined_id(const struct text_list *columns, const char *id)
+{
+    if (!id || !strchr(id, '+') || schema_find(&(struct schema){.names = *columns}, id) != SCHEMA_NONE)
+        return NULL;
+    struct buffer spelt = {0};
+    char *copy = memory_format("%s", id);
+    uint32_t column = 0;
+    for (char *rest = copy; rest && (column = columns_find(columns, strsep(&rest, "+"))) != SCHEMA_NONE;)
+        buffer_format(&spelt, "%s%s", columns->items[column], rest ? "+" : "");
+    free(copy);
+    char *name = column == SCHEMA_NONE ? NULL : memory_format("%s", buffer_text(&spelt));
+    buffer_free(&spelt);
+    return name;
+}
+
+/* Of a joined id, the error names the part that is no column. */
+static int require_id(const struct table *table, const char *id, uint32_t *column, struct error *error)
+{
+    struct text_list parts = {0};
+    columns_split_parts(&table->columns, id, &parts);
+    int result = 0;
+    for (size_t i = 0; !result && i < parts.count; i++)
+        result = require_column(table, parts.items[i], "--id", column, error);
+    text_list_free(&parts);
+    return result ? -1 : require_column(table, id, "--id", column, error);
+}
+
 int columns_find_id(const struct table *table, const char *chosen, uint32_t *column, struct error *error)
 {
     static const char *const usual_names[] = {"id", "rec_id", "record_id", "unique_id"};
     if (chosen)
-        return require_column(table, chosen, "--id", column, error);
+        return require_id(table, chosen, column, error);
     *column = SCHEMA_NONE;
     for (size_t i = 0; i < COUNT_OF(usual_names) && *column == SCHEMA_NONE; i++)
         *column = columns_find(&table->columns, usual_names[i]);
@@ -103,6 +131,10 @@ static int choose_evidence(const struct table *table, const struct spout_setting
                   spell_columns(table, &settings->ignore, "--ignore", &ignored, error) ||
                   spell_columns(table, &settings->only, "--only", &only, error);
     add_joined_parts(table, &settings->map, &ignored);
+    u32_array id_parts = joined_id_fields(schema);
+    for (size_t i = 0; i < id_parts.count; i++)
+        text_list_add(&ignored, schema->names.items[id_parts.items[i]]);
+    array_free(&id_parts);
     for (uint32_t field = 0; !failed && field < schema->names.count; field++)
         if (field != schema->truth && field != deletion_field &&
             !text_list_has(&ignored, schema->names.items[field]) &&

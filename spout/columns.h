@@ -9,6 +9,10 @@ uint32_t columns_find(const struct text_list *names, const char *name);
 /* Adds the names in a value of `map`, such as "first+last", unless one of the columns is called just that. */
 void columns_split_parts(const struct text_list *columns, const char *parts, struct text_list *names);
 
+/* For an id such as "Tenant+ID": that name with its parts spelt as the columns are, for the caller to free.
+ * NULL if it is a column's own name, or if a part is no column. */
+char *columns_spell_joined_id(const struct text_list *columns, const char *id);
+
 /* The column called `chosen`; or with NULL, one that has a usual name for an id, or SCHEMA_NONE. */
 int columns_find_id(const struct table *table, const char *chosen, uint32_t *column, struct error *error);
 

@@ -1,9 +1,11 @@
 #include "spout/intake.h"
 
+#include "common/tuples/joined_id.h"
 #include "redis/baseline.h"
 #include "spout/cell_terms.h"
 #include "spout/layout.h"
 
+#define TOO_LONG_ID "its id is longer than the limit of 16 KB"
 #define TOO_MANY_TERMS "it has more than the limit of 65,535 terms"
 
 void intake_free(struct intake *intake)
@@ -141,6 +143,13 @@ static const char *row_fault(const struct input *input, const struct row *row)
 {
     if (row->problem)
         return row->problem;
+    /* In a database's key an empty text is a value like any other. In a file it is a gap. */
+    for (size_t i = 0; row->effect == ROW_ADDS && i < input->id_parts.count; i++)
+        if (!*row_cell(row, input->id_parts.items[i]))
+            return "a part of its id is empty";
+    for (size_t i = 0; i < input->id_parts.count; i++)
+        if (*row_cell(row, input->id_parts.items[i]))
+            return NULL;
     return input->id_column != SCHEMA_NONE && !*row_cell(row, input->id_column) ? "its id is empty" : NULL;
 }
 
@@ -157,8 +166,10 @@ static void read_id(struct intake *intake, const struct input *input, const stru
         buffer_append_text(&intake->id, row->name);
     else if (column == SCHEMA_NONE)
         buffer_append_number(&intake->id, row->number);
-    else if (column < row->starts.count)
+    else if (column < row->starts.count && !input->id_parts.count)
         buffer_append_text(&intake->id, row_cell(row, column));
+    for (size_t i = 0; i < input->id_parts.count && input->id_parts.items[i] < row->starts.count; i++)
+        joined_id_append(&intake->id, row_cell(row, input->id_parts.items[i]), !i);
     intake->record.id = buffer_text(&intake->id);
 }
 
@@ -260,6 +271,8 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     layout_read(input, &intake->state->schema, row, intake->record.fields, &intake->joined);
     if (row->effect == ROW_DELETES || asks_for_deletion(intake))
         return take_deletion(intake);
+    if (intake->id.size > RECORD_MOST_ID_BYTES)
+        return reject(intake, input, row, TOO_LONG_ID);
     int64_t time = EXPIRY_NEVER;
     if (!input->is_reference && (fault = expiry_time_of_new(&intake->expiry, &intake->record, &time)))
         return reject(intake, input, row, fault);
@@ -295,6 +308,8 @@ static const char *put_fault(struct intake *intake, const struct id_holder *hold
 {
     if (holder->record != ID_VACANT && state_origin_of(intake->state, holder->record)->is_reference)
         return "a row of the reference has its id";
+    if (strlen(intake->record.id) > RECORD_MOST_ID_BYTES)
+        return TOO_LONG_ID;
     if (asks_for_deletion(intake))
         return "by delete_when it stands for a deletion; delete its id instead";
     return expiry_time_of_new(&intake->expiry, &intake->record, time);

@@ -75,6 +75,32 @@ static void apply_map(struct layout *layout, const struct table *table, const st
     layout_free(&mapped);
 }
 
+/* Makes the column of an id such as "tenant+id" from its parts, and returns its place. SCHEMA_NONE if the id
+ * is not joined from the layout's columns. */
+static uint32_t join_id(struct layout *layout, const char *id)
+{
+    char *name = columns_spell_joined_id(&layout->names, id);
+    if (!name)
+        return SCHEMA_NONE;
+    struct layout joined = {0};
+    u32_array sources = {0};
+    char *parts = memory_format("%s", name);
+    for (char *rest = parts; rest;) {
+        uint32_t part = columns_find(&layout->names, strsep(&rest, "+"));
+        for (size_t i = 0; part < layout->sources.count && i < layout->sources.items[part].count; i++)
+            array_push(&sources, layout->sources.items[part].items[i]);
+    }
+    add_column(&joined, name, sources);
+    for (size_t i = 0; i < layout->sources.count; i++)
+        add_column(&joined, layout->names.items[i], layout->sources.items[i]);
+    layout->sources.count = 0;
+    layout_free(layout);
+    *layout = joined;
+    free(parts);
+    free(name);
+    return 0;
+}
+
 /* Row numbers can stand in for ids, but not where the user has named the ids, or rows go by them. */
 static int refuse_without_id(const struct input *input, const char *id_name, struct error *error)
 {
@@ -93,7 +119,10 @@ static int layout_open(struct layout *layout, const struct input *input, const c
 {
     const struct spout_settings *settings = input->context.settings;
     apply_map(layout, &input->table, &settings->map);
-    layout->id = id_name ? columns_find(&layout->names, id_name) : SCHEMA_NONE;
+    layout->id = join_id(layout, id_name ? id_name : settings->id);
+    if (layout->id == SCHEMA_NONE && id_name) /* a column "tenant_id" must not pass for "tenant+id" */
+        layout->id = strchr(id_name, '+') ? schema_find(&(struct schema){.names = layout->names}, id_name)
+                                          : columns_find(&layout->names, id_name);
     struct table mapped = {.name = input->table.name, .columns = layout->names};
     if (layout->id == SCHEMA_NONE) {
         if (columns_find_id(&mapped, id_name || input->is_reference ? NULL : settings->id, &layout->id,
@@ -103,11 +132,7 @@ static int layout_open(struct layout *layout, const struct input *input, const c
             columns_find(fields, layout->names.items[layout->id]) != SCHEMA_NONE)
             layout->id = SCHEMA_NONE;
     }
-    if (layout->id >= layout->sources.count)
-        return refuse_without_id(input, id_name, error);
-    return layout->sources.items[layout->id].count > 1
-               ? error_set(error, STATUS_USAGE, "--map: the id must come from one column, not from several")
-               : 0;
+    return layout->id >= layout->sources.count ? refuse_without_id(input, id_name, error) : 0;
 }
 
 /* Gives each of the layout's columns its field, or SCHEMA_NONE. The caller frees the result. */
@@ -195,9 +220,15 @@ int layouts_unite(const struct schema *stored, const struct input *inputs, size_
             text_list_add(&header.columns, united.names.items[field]);
     }
     struct spout_settings with_id = *settings;
-    with_id.id = settings->id ? settings->id : united.id_name;
+    char *joined_id = columns_spell_joined_id(&header.columns, settings->id);
+    with_id.id = joined_id ? joined_id : settings->id ? settings->id : united.id_name;
+    if (!result && joined_id && !text_list_has(&header.columns, joined_id))
+        result = error_set(error, STATUS_USAGE,
+                           "--id %s: the stored records have other ids; feed the inputs to a new state",
+                           joined_id);
     if (!result)
         result = (compares ? columns_make_schema : columns_assign_roles)(&header, &with_id, schema, error);
+    free(joined_id);
     text_list_free(&header.columns);
     schema_free(&united);
     return result;
@@ -205,6 +236,7 @@ int layouts_unite(const struct schema *stored, const struct input *inputs, size_
 
 void layout_unbind(struct input *input)
 {
+    array_free(&input->id_parts);
     array_free(&input->field_columns);
     array_free(&input->joined_parts);
 }
@@ -234,6 +266,8 @@ int layout_bind(struct input *input, const struct schema *schema, struct error *
         const u32_array *sources = &layout.sources.items[i];
         if (i == layout.id && schema->id_name) {
             input->id_column = sources->items[0];
+            for (size_t part = 0; sources->count > 1 && part < sources->count; part++)
+                array_push(&input->id_parts, sources->items[part]);
         } else if (found[i] >= input->field_columns.count) {
             result =
                 error_set(error, STATUS_USAGE,

@@ -14,7 +14,8 @@ static const struct option options[] = {
      .help = "{NAME: COL or COL+COL}: makes the column NAME for the inputs that lack it",
      .has_alternatives = true},
     {"id_column", OPTION_TEXT, AT(id),
-     .help = "the id column; else one named id, rec_id, record_id or unique_id; else the row's number"},
+     .help = "the id column, or COL+COL; else one named id, rec_id, record_id or unique_id; else the row's "
+             "number"},
     {"truth_column", OPTION_TEXT, AT(truth),
      .help = "the column that says which records are one entity, for precision and recall"},
     {"ignore", OPTION_LIST, AT(ignore), .help = "columns that are no evidence"},

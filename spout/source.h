@@ -39,6 +39,7 @@ struct input {
 
     /* Filled in by layout.h: the column of the id and of each of the schema's fields, or SCHEMA_NONE. */
     uint32_t id_column;
+    u32_array id_parts; /* all the columns of a joined id, of which `id_column` is the first; or none */
     u32_array field_columns;
     ARRAY(struct joined_part) joined_parts; /* a field's follow each other */
     uint32_t named_columns;                 /* the table's others are keys that JSON Lines may yet have */

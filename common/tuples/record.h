@@ -8,6 +8,7 @@
 #include "common/tuples/batch.h"
 
 #define RECORD_MOST_FIELDS 4096
+#define RECORD_MOST_ID_BYTES 16384 /* so that an event with several ids fits in one Kafka message */
 #define RECORD_MOST_TERMS 65535
 #define RECORD_MOST_NUMBER 0x7ffffffdu
 #define NO_RECORD UINT32_MAX

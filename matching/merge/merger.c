@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "common/tuples/joined_id.h"
 #include "matching/merge/moment.h"
 #include "matching/profile/header.h"
 #include "matching/reading.h"
@@ -34,6 +35,7 @@ struct merger {
     struct reading reading;
     uint32_t columns[RECORD_MOST_FIELDS]; /* each field's in the profile, or SCHEMA_NONE */
     ARRAY(struct unit) units;
+    u32_array id_parts;
     uint32_t newest;
     int64_t month_first_lead; /* dates that can only be month first, less those that can only be day first */
 
@@ -115,6 +117,7 @@ struct merger *merger_open(const struct merge_settings *settings, const struct m
     merger->model = model;
     merger->schema = model->profile.schema;
     merger->newest = newest;
+    merger->id_parts = joined_id_fields(merger->schema);
     reading_open(&merger->reading, &model->profile, &model->facts, &model->words);
     form_units(merger, rules);
     return merger;
@@ -128,6 +131,7 @@ void merger_close(struct merger *merger)
     for (size_t i = 0; i < merger->units.count; i++)
         array_free(&merger->units.items[i].fields);
     array_free(&merger->units);
+    array_free(&merger->id_parts);
     array_free(&merger->standings);
     array_free(&merger->tallies);
     array_free(&merger->votes);
@@ -314,6 +318,12 @@ const struct merged *merger_merge(struct merger *merger, const struct member *me
             join_values(merger, unit->fields.items[0]);
         else
             take_values(merger, unit, winner);
+    }
+    /* The merged record goes by the oldest member's id, so the parts of a joined id are that member's. */
+    for (size_t i = 0; i < merger->id_parts.count; i++) {
+        uint32_t field = merger->id_parts.items[i];
+        merger->merged.values[field] = members->fields[field];
+        merger->merged.sources[field] = members->id;
     }
     return &merger->merged;
 }

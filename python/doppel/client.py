@@ -103,7 +103,8 @@ class Client:
     def add(self, rows: object) -> list[Json]:
         """Stores a table or a list of dicts, in place of any records with the same ids. Gives each row's
         `id`, `result` and `cluster_id`. If it fails, the rows of earlier requests stay stored."""
-        id_name = bare(self.status()["id_column"] or "id")
+        id_column = self.status()["id_column"] or "id"
+        id_name = None if "+" in id_column else bare(id_column)  # the server joins an id from its parts
 
         def record(values: Values) -> Json:
             id = next((values.pop(name) for name in list(values) if bare(name) == id_name), None)

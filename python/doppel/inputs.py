@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,19 @@ EXCEL_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 def bare(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
+
+
+def find_name(names: list[str], wanted: Sequence[str]) -> str | None:
+    """The column with the first of the wanted names that any has, whatever its case and punctuation."""
+    return next(
+        (
+            name
+            for usual in wanted
+            for name in sorted(names, key=usual.__ne__)
+            if bare(name) == bare(usual) != "" or name == usual
+        ),
+        None,
+    )
 
 
 def read_parquet(path: Path) -> pa.Table:
@@ -65,21 +79,19 @@ class TypedTable:
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
             raise InputError(f'{path.stem}: two columns are named "{repeated[0]}"; rename one')
         self.labels = dict(zip(names, frame.labels))
-        wanted = [id_name] if id_name else USUAL_ID_NAMES
-        self.id_name = next(
-            (
-                name
-                for usual in wanted
-                for name in sorted(names, key=usual.__ne__)
-                if bare(name) == bare(usual) != "" or name == usual
-            ),
-            None,
-        )
+        parts = [] if id_name in names else [find_name(names, [part]) for part in (id_name or "").split("+")]
+        # The columns of an id such as "tenant+id".
+        self.id_parts = [part for part in parts if part] if len(parts) > 1 and all(parts) else []
+        self.id_name = "+".join(self.id_parts) or find_name(names, [id_name] if id_name else USUAL_ID_NAMES)
         if id_name and not self.id_name:
             raise InputError(f'{path.stem}: there is no column "{id_name}"; choose from {", ".join(names)}')
 
     def own_ids(self) -> Column:
-        return self.frame.column(self.labels[self.id_name]) if self.id_name else self.frame.index()
+        if not self.id_parts:
+            return self.frame.column(self.labels[self.id_name]) if self.id_name else self.frame.index()
+        texts = [self.frame.text(self.frame.column(self.labels[part])) for part in self.id_parts]
+        escaped = [pc.replace_substring_regex(text.cast(pa.string()), r"[:\\]", r"\\\0") for text in texts]
+        return frame_of(self.frame.build({"id": pc.binary_join_element_wise(*escaped, ":")})).column("id")
 
     def ids(self, written: pa.Array) -> Column:
         """The caller's ids for those in a result file."""

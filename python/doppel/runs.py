@@ -62,7 +62,9 @@ def typed_records(job: Job, table: TypedTable) -> Any:
 def typed_merged(job: Job, table: TypedTable) -> Any:
     """provenance.csv says from which row to take each cell."""
     frame, provenance = table.frame, columns_of(result(job, "provenance"))
-    oldest = (provenance[table.id_name] if table.id_name else provenance.pop("id")).cast(pa.int64())
+    id_name = table.id_name or "id"
+    ids = provenance[id_name] if table.id_name in table.labels else provenance.pop(id_name)
+    oldest = ids.cast(pa.int64())
     order = pc.sort_indices(oldest)
     oldest = oldest.take(order)
     columns = {}

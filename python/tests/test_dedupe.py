@@ -61,6 +61,14 @@ def test_ids_and_index_may_repeat_and_columns_need_no_names(people: pd.DataFrame
     assert list(result.merged.columns) == [*table.columns, "cluster_id"]
 
 
+def test_an_id_may_be_joined_from_several_columns(people: pd.DataFrame) -> None:
+    table = people.assign(id=[7, 7, 7, 8], shop=["a:b", "c", "d", "d"])
+    result = doppel.dedupe(table, id="shop+id")
+    assert result.pairs[["id_a", "id_b"]].to_numpy().tolist() == [["a\\:b:7", "d:7"]]
+    assert list(result.merged.columns) == [*table.columns, "cluster_id"]
+    assert list(result.merged["shop"]) == ["a:b", "c", "d"]
+
+
 def test_without_an_id_column_pairs_name_the_index(people: pd.DataFrame) -> None:
     result = doppel.dedupe(people.drop(columns="id").assign(cluster_id=9), ignore=["cluster_id"])
     assert result.pairs[["id_a", "id_b"]].to_numpy().tolist() == [["k", "m"]]

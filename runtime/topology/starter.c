@@ -188,6 +188,22 @@ static int guess_roles(struct first_rows *survey, const struct overrides *overri
     return 0;
 }
 
+/* A joined id is no column of the input, so it goes after them all. */
+static int make_schema(const struct table *input, struct spout_settings settings, struct schema *schema,
+                       struct error *error)
+{
+    struct table header = {.name = input->name};
+    for (size_t column = 0; column < input->columns.count; column++)
+        text_list_add(&header.columns, input->columns.items[column]);
+    char *joined_id = columns_spell_joined_id(&input->columns, settings.id);
+    if (joined_id)
+        text_list_add(&header.columns, settings.id = joined_id);
+    int result = columns_make_schema(&header, &settings, schema, error);
+    text_list_free(&header.columns);
+    free(joined_id);
+    return result;
+}
+
 static int describe_input(const char *shipped, const struct node *spout, const struct overrides *overrides,
                           struct table *input, struct buffer *out, struct error *error)
 {
@@ -195,7 +211,7 @@ static int describe_input(const char *shipped, const struct node *spout, const s
     struct schema schema = {0};
     struct first_rows survey = {input, &schema,
                                 .columns = memory_zeroed(input->columns.count, sizeof *survey.columns)};
-    int result = columns_make_schema(input, settings, &schema, error) ||
+    int result = make_schema(input, *settings, &schema, error) ||
                          reader_each_row(input, survey_row, NULL, &survey, error) < 0
                      ? -1
                      : 0;

@@ -97,9 +97,9 @@ static int feed_open(struct input *input, const char *path, struct error *error)
     table->dialect.is_json = true; /* in that an entry names its fields, and may leave some out */
     for (size_t i = 0; i < fields->count; i++)
         text_list_add(&table->columns, fields->items[i]);
-    if (columns_find_id(table, settings->spout.id, &input->id_column, error))
+    if (columns_find_id(table, NULL, &input->id_column, error))
         return -1;
-    feed->lends_ids = input->id_column == SCHEMA_NONE;
+    feed->lends_ids = !settings->spout.id && input->id_column == SCHEMA_NONE;
     if (feed->lends_ids)
         text_list_add(&table->columns, "id");
     return try_server(feed, url, settings->password, error);

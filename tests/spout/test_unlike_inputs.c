@@ -64,7 +64,6 @@ TEST(map_renames_and_joins_and_is_remembered)
     doppel_ok("rebuild", "--state", "state", "--topology", "dedup", "--set", "map=name=x+y");
     assert_contains(read_text("out/records.csv"), ",2,Nora Quill,K7,Nora,Quill\n");
     assert_refused(doppel("run", "a.csv", "b.csv", "--map", "name=x+z"), "--map name=x+z fits no input");
-    assert_refused(doppel("run", "a.csv", "b.csv", "--map", "id=x+y"), "the id must come from one column");
 }
 
 TEST(inputs_that_share_nothing_are_refused_and_change_no_state)
