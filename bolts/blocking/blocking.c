@@ -9,7 +9,6 @@
 #include "common/tuples/blocks.h"
 
 #define RUN_RECORDS 32
-#define LIST_LEAD 40 /* steps */
 
 enum {
     COUNTER_TERMS,
@@ -25,18 +24,20 @@ struct settings {
 
 /* Where one record's share of each of the run's arrays ends. */
 struct extent {
-    size_t terms, new_text, members, reads, joins;
-    bool is_stored;
+    size_t terms, new_text, members, reads;
 };
 
 struct blocking {
     struct shard shard;
     struct lexicon lexicon;
+    struct block_table table;
     struct exact_index index;
     struct bounded_index bounded; /* used in place of `index` if block_cap is set */
     u32_array inputs;             /* of each place, if only records of different inputs may meet */
     /* The run under way. Record i's share lies between extents i and i + 1. */
     struct plan plan;
+    struct block_reader reader;
+    u32_array members;
     record_term_array terms;
     struct buffer new_text;
     struct extent extents[RUN_RECORDS + 1];
@@ -57,51 +58,20 @@ static void plan_record(struct blocking *blocking, const struct batch *input, ui
     uint32_t count = (uint32_t)(blocking->terms.count - first);
 
     struct plan *plan = &blocking->plan;
-    bool is_exact = !blocking->bounded.cap;
-    if (!is_exact)
-        bounded_plan(&blocking->bounded, &blocking->lexicon, blocking->terms.items + first, count, place,
-                     plan);
-    if (is_exact && count && !batch_has(input, BATCH_REPLAY))
-        exact_index_plan_probe(&blocking->index, &blocking->lexicon, blocking->terms.items + first, count,
-                               plan);
-    size_t reads = plan->steps.count;
-    if (is_exact && count && is_stored)
-        exact_index_plan_entry(&blocking->index, &blocking->lexicon, blocking->terms.items + first, count,
-                               plan);
-    for (size_t at = extent[-1].joins; at < plan->steps.count; at++)
-        tag_table_prefetch(is_exact ? &plan->steps.items[at].table->keys : &blocking->bounded.blocks,
-                           plan->steps.items[at].key);
-    *extent = (struct extent){blocking->terms.count, blocking->new_text.size,
-                              plan->members.count,   reads,
-                              plan->steps.count,     is_stored};
-}
-
-static inline struct step step_with_prefetch(const struct plan *plan, size_t at)
-{
-    const struct step *steps = plan->steps.items;
-    for (size_t ahead = at ? at + LIST_LEAD : 0; ahead <= at + LIST_LEAD && ahead < plan->steps.count;
-         ahead++)
-        block_table_prefetch_list(steps[ahead].table, steps[ahead].key);
-    return steps[at];
-}
-
-static void read_exact_blocks(const struct plan *plan, const struct extent *start, struct buffer *out)
-{
-    for (size_t at = start->joins; at < start[1].reads; at++) {
-        struct step step = step_with_prefetch(plan, at);
-        uint32_t lone;
-        struct block block = block_table_get(step.table, step.key, &lone);
-        buffer_append(out, block.members, block.count * sizeof *block.members);
+    const struct record_term *terms = blocking->terms.items + first;
+    plan->place = place;
+    if (blocking->bounded.cap) {
+        bounded_plan(&blocking->bounded, &blocking->lexicon, terms, count, place, plan);
+        for (size_t at = extent[-1].reads; is_stored && at < plan->reads.count; at++)
+            array_push(&plan->joins, plan->reads.items[at]);
+    } else if (count) {
+        if (!batch_has(input, BATCH_REPLAY))
+            exact_index_plan_probe(&blocking->index, &blocking->lexicon, terms, count, plan);
+        if (is_stored)
+            exact_index_plan_entry(&blocking->index, &blocking->lexicon, terms, count, plan);
     }
-}
-
-static void visit_bounded_blocks(struct blocking *blocking, uint32_t place, const struct extent *start,
-                                 struct batch *output)
-{
-    const struct plan *plan = &blocking->plan;
-    for (size_t at = start->joins; at < start[1].reads; at++)
-        bounded_visit(&blocking->bounded, plan->steps.items[at].key, place, start[1].is_stored,
-                      &output->parts[PART_BLOCKS]);
+    *extent = (struct extent){blocking->terms.count, blocking->new_text.size, plan->members.count,
+                              plan->reads.count};
 }
 
 /* Returns how many are left. */
@@ -119,8 +89,7 @@ static void emit_record(struct blocking *blocking, uint32_t record, const struct
 {
     struct buffer *out = &output->parts[PART_BLOCKS];
     const struct extent *end = start + 1;
-    size_t entry = out->size, term_count = end->terms - start->terms,
-           text_size = end->new_text - start->new_text;
+    size_t term_count = end->terms - start->terms, text_size = end->new_text - start->new_text;
     size_t text_words = (text_size + sizeof(uint32_t) - 1) / sizeof(uint32_t);
     struct blocked_record *blocked =
         buffer_extend(out, sizeof *blocked + (term_count + text_words) * sizeof(uint32_t));
@@ -132,30 +101,20 @@ static void emit_record(struct blocking *blocking, uint32_t record, const struct
         memcpy(blocked->words + term_count, blocking->new_text.bytes + start->new_text, text_size);
     }
 
-    size_t members_start = out->size;
-    if (end->members > start->members)
-        buffer_append(out, blocking->plan.members.items + start->members,
-                      (end->members - start->members) * sizeof(uint32_t));
-    if (blocking->bounded.cap)
-        visit_bounded_blocks(blocking, shard_place(blocking->shard, record), start, output);
-    else
-        read_exact_blocks(&blocking->plan, start, out);
-    size_t count = batch_has(output, BATCH_REPLAY) ? 0 : (out->size - members_start) / sizeof(uint32_t);
+    if (batch_has(output, BATCH_REPLAY))
+        return;
+    u32_array *members = &blocking->members;
+    size_t heads = end->members - start->members;
+    members->count = 0;
+    if (heads)
+        memcpy(array_extend(members, heads), blocking->plan.members.items + start->members,
+               heads * sizeof(uint32_t));
+    block_reader_read(&blocking->reader, end->reads,
+                      blocking->bounded.cap ? blocking->bounded.cap : UINT32_MAX, members);
     if (blocking->inputs.count && !batch_has(output, BATCH_QUERY))
-        count = drop_own_input(blocking, output->header.input, (void *)(out->bytes + members_start), count);
-    out->size = members_start + count * sizeof(uint32_t);
-    blocked = (void *)(out->bytes + entry);
-    blocked->member_count = (uint32_t)count;
-}
-
-static void join_blocks(const struct plan *plan, uint32_t place, const struct extent *extent)
-{
-    if (extent->joins > extent->reads)
-        tag_table_reserve(&plan->steps.items[extent->reads].table->keys, extent->joins - extent->reads);
-    for (size_t at = extent->reads; at < extent->joins; at++) {
-        struct step step = step_with_prefetch(plan, at);
-        block_table_add(step.table, step.key, place);
-    }
+        members->count = drop_own_input(blocking, output->header.input, members->items, members->count);
+    blocked->member_count = (uint32_t)members->count;
+    buffer_append(out, members->items, members->count * sizeof *members->items);
 }
 
 static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
@@ -171,22 +130,19 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
         uint32_t first = input->header.first_record + done;
         run = min_u32(RUN_RECORDS, input->header.record_count - done);
         lines = lexicon_prepare(&blocking->lexicon, lines, run);
-        blocking->plan.steps.count = blocking->plan.members.count = blocking->terms.count =
+        struct plan *plan = &blocking->plan;
+        plan->reads.count = plan->joins.count = plan->members.count = blocking->terms.count =
             blocking->new_text.size = 0;
         for (uint32_t i = 0; i < run; i++)
             plan_record(blocking, input, first + i, &extents[i + 1]);
-
+        bolt->counters[COUNTER_BLOCKS_READ] += plan->reads.count;
+        bolt->counters[COUNTER_BLOCKS_JOINED] += plan->joins.count;
+        block_table_add_all(&blocking->table, plan->joins.items, plan->joins.count);
+        block_reader_begin(&blocking->reader, &blocking->table, plan->reads.items, plan->reads.count);
         for (uint32_t i = 0; i < run; i++) {
             if (batch_ship_if_full(output, error))
                 return -1;
             emit_record(blocking, first + i, &extents[i], output);
-            join_blocks(&blocking->plan, shard_place(blocking->shard, first + i), &extents[i + 1]);
-            /* The bounded search joins each block as it reads it. */
-            size_t reads = extents[i + 1].reads - extents[i].joins;
-            bool joins_as_read = blocking->bounded.cap && extents[i + 1].is_stored;
-            bolt->counters[COUNTER_BLOCKS_READ] += reads;
-            bolt->counters[COUNTER_BLOCKS_JOINED] +=
-                joins_as_read ? reads : extents[i + 1].joins - extents[i + 1].reads;
         }
     }
     bolt->counters[COUNTER_TERMS] = blocking->lexicon.entries.count;
@@ -203,8 +159,7 @@ static int open_blocking(struct bolt *bolt, struct error *error)
                      ((const struct settings *)bolt->settings)->class_records);
     blocking->bounded.cap = (uint32_t)shard_part_of(
         blocking->shard, ((const struct settings *)bolt->settings)->block_cap, TERM_HEAD + 1);
-    blocking->bounded.blocks.doubles = true;
-    tag_table_reserve(&blocking->bounded.blocks, 1);
+    blocking->plan.table = &blocking->table;
     array_reserve(&blocking->terms, 1); /* the first record may have none */
     return 0;
 }
@@ -216,7 +171,7 @@ static void snapshot_blocking(struct bolt *bolt, struct snapshot *snapshot)
     snapshot_array(snapshot, &blocking->lexicon.entries);
     snapshot_array(snapshot, &blocking->lexicon.repeated);
     exact_index_snapshot(&blocking->index, snapshot);
-    snapshot_tag_table(snapshot, &blocking->bounded.blocks);
+    snapshot_block_table(snapshot, &blocking->table);
     snapshot_value(snapshot, &blocking->bounded.skipped);
     snapshot_array(snapshot, &blocking->inputs);
 }
@@ -226,9 +181,12 @@ static void close_blocking(struct bolt *bolt)
     struct blocking *blocking = bolt->state;
     lexicon_free(&blocking->lexicon);
     exact_index_free(&blocking->index);
-    tag_table_free(&blocking->bounded.blocks);
+    block_table_free(&blocking->table);
+    block_reader_free(&blocking->reader);
+    array_free(&blocking->members);
     array_free(&blocking->inputs);
-    array_free(&blocking->plan.steps);
+    array_free(&blocking->plan.reads);
+    array_free(&blocking->plan.joins);
     array_free(&blocking->plan.members);
     array_free(&blocking->terms);
     buffer_free(&blocking->new_text);

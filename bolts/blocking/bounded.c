@@ -13,7 +13,7 @@ static void read_single_terms(const struct bounded_index *index, const struct le
     for (uint32_t rare = 0, common = 0; terms < end && rare < MOST_RARE && common < COMMON_HEADS; terms++) {
         plan_read_head(plan, lexicon, terms);
         if (terms->count >= TERM_HEAD && terms->count < index->cap)
-            array_push(&plan->steps, {.key = terms->hash});
+            plan_visit(plan, &plan->reads, terms->hash);
         rare += terms->count > 0;
         common += terms->count >= index->cap;
     }
@@ -27,7 +27,7 @@ void bounded_plan(struct bounded_index *index, const struct lexicon *lexicon, co
     uint64_t whole = 0;
     for (uint32_t i = 0; i < count; i++)
         whole += terms[i].hash;
-    array_push(&plan->steps, {.key = (uint32_t)mix_u64(~whole)});
+    plan_visit(plan, &plan->reads, (uint32_t)mix_u64(~whole));
     read_single_terms(index, lexicon, terms, terms + count, plan);
 
     uint32_t first = 0;
@@ -38,25 +38,5 @@ void bounded_plan(struct bounded_index *index, const struct lexicon *lexicon, co
             if ((uint64_t)terms[i].count * terms[j].count > (uint64_t)2 * index->cap * record)
                 index->skipped++;
             else
-                array_push(&plan->steps, {.key = pair_block_key(terms[i].hash, terms[j].hash)});
-}
-
-void bounded_visit(struct bounded_index *index, uint32_t tag, uint32_t record, bool joins,
-                   struct buffer *members)
-{
-    struct tag_table *table = &index->blocks;
-    tag_table_reserve(table, 1);
-    struct tag_slot *slot = tag_table_seek(table, tag_table_home(table, tag), tag), *oldest = slot;
-    uint32_t *found = (uint32_t *)(void *)buffer_reserve(members, index->cap * sizeof *found), size = 0;
-    for (; slot->value; slot = tag_table_seek(table, tag_table_after(table, slot), tag)) {
-        if (slot->value == record + 1)
-            return; /* two of its blocks share a tag */
-        found[size++] = slot->value - 1;
-        oldest = slot->value < oldest->value ? slot : oldest;
-    }
-    members->size += size * sizeof *found;
-    if (joins && size < index->cap)
-        tag_table_fill(table, slot, tag, record + 1);
-    else if (joins)
-        oldest->value = record + 1;
+                plan_visit(plan, &plan->reads, pair_block_key(terms[i].hash, terms[j].hash));
 }

@@ -10,15 +10,10 @@
 #include "bolts/blocking/plan.h"
 
 struct bounded_index {
-    uint32_t cap;            /* members of a block */
-    struct tag_table blocks; /* a slot for each member, tagged with its block */
+    uint32_t cap; /* members of a block */
     uint64_t skipped;
 };
 
 /* `terms` are the record's, rarest first. Plans a step for each of its blocks, to be both read and joined. */
 void bounded_plan(struct bounded_index *index, const struct lexicon *lexicon, const struct record_term *terms,
                   uint32_t count, uint32_t record, struct plan *plan);
-
-/* Appends the block's members, as uint32_t. Then `record` joins it, if `joins`. */
-void bounded_visit(struct bounded_index *index, uint32_t tag, uint32_t record, bool joins,
-                   struct buffer *members);

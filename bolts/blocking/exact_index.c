@@ -22,17 +22,12 @@ static uint32_t colours_for(struct ratio threshold, uint32_t least, uint32_t mos
 static struct size_class *add_class(struct exact_index *index, uint32_t least, uint32_t most,
                                     uint32_t colours, uint64_t most_records)
 {
-    struct size_class *class = memory_zeroed(1, sizeof *class);
-    *class = (struct size_class){
-        least,
-        most,
-        .most_records = most_records,
-        .bit = 1U << index->classes.count % 32,
-        .colours = colours,
-        .has_term_blocks = !colours || colours >= jaccard_smallest_partner(index->threshold, least)};
-    tag_table_reserve(&class->blocks.keys, 1);
-    array_push(&index->classes, class);
-    return class;
+    uint32_t number = (uint32_t)index->classes.count;
+    bool has_term_blocks = !colours || colours >= jaccard_smallest_partner(index->threshold, least);
+    array_push(&index->classes,
+               {least, most, .most_records = most_records, .bit = 1U << number % 32, .colours = colours,
+                .has_term_blocks = has_term_blocks, .salt = (uint32_t)mix_u64(number)});
+    return &index->classes.items[number];
 }
 
 void exact_index_init(struct exact_index *index, struct ratio threshold, uint64_t class_records)
@@ -49,9 +44,9 @@ void exact_index_init(struct exact_index *index, struct ratio threshold, uint64_
 static struct size_class *class_with_room(struct exact_index *index, uint32_t count)
 {
     size_t last = index->classes.count - 1;
-    while (count < index->classes.items[last]->least_terms || count > index->classes.items[last]->most_terms)
+    while (count < index->classes.items[last].least_terms || count > index->classes.items[last].most_terms)
         last--;
-    struct size_class *class = index->classes.items[last];
+    struct size_class *class = &index->classes.items[last];
     uint32_t fewer = class->colours * 3 / 4;
     if (class->records < class->most_records || fewer * MOST_TERMS_PER_COLOUR < class->most_terms)
         return class;
@@ -61,10 +56,6 @@ static struct size_class *class_with_room(struct exact_index *index, uint32_t co
 
 void exact_index_free(struct exact_index *index)
 {
-    for (size_t i = 0; i < index->classes.count; i++) {
-        block_table_free(&index->classes.items[i]->blocks);
-        free(index->classes.items[i]);
-    }
     array_free(&index->classes);
     array_free(&index->last_of_colour);
     array_free(&index->links);
@@ -74,13 +65,7 @@ void exact_index_free(struct exact_index *index)
 
 void exact_index_snapshot(struct exact_index *index, struct snapshot *snapshot)
 {
-    size_t count = snapshot_count(snapshot, index->classes.count, sizeof(struct size_class));
-    while (index->classes.count < count)
-        array_push(&index->classes, memory_zeroed(1, sizeof(struct size_class)));
-    for (size_t i = 0; i < count; i++) {
-        snapshot_bytes(snapshot, index->classes.items[i], offsetof(struct size_class, blocks));
-        snapshot_block_table(snapshot, &index->classes.items[i]->blocks);
-    }
+    snapshot_array(snapshot, &index->classes);
 }
 
 static void begin_colouring(struct exact_index *index, const struct size_class *class, uint32_t count)
@@ -103,15 +88,14 @@ static inline struct colour_link link_colour(struct exact_index *index, const st
     return links[at];
 }
 
-/* Adds a step for the block of term `at` with each earlier term of its colour. */
-static inline void plan_pair_blocks(const struct exact_index *index, struct size_class *class,
-                                    const struct record_term *terms, uint32_t at, struct plan *plan)
+/* Plans a visit to the block of term `at` with each earlier term of its colour. */
+static inline void plan_pair_blocks(const struct exact_index *index, const struct size_class *class,
+                                    const struct record_term *terms, uint32_t at, struct plan *plan,
+                                    block_visit_array *visits)
 {
     const struct colour_link *links = index->links.items;
-    struct step *first = array_reserve(&plan->steps, at), *step = first;
     for (uint32_t other = links[at].earlier; other != NO_TERM; other = links[other].earlier)
-        *step++ = (struct step){&class->blocks, pair_block_key(terms[at].hash, terms[other].hash)};
-    plan->steps.count += (size_t)(step - first);
+        plan_visit(plan, visits, class->salt + pair_block_key(terms[at].hash, terms[other].hash));
 }
 
 /* A key that sorts by price, since positive floats sort as their bits do. */
@@ -149,9 +133,9 @@ static void probe_class(struct exact_index *index, const struct lexicon *lexicon
         head_wanted[at] = true;
         if (by_pairs) {
             head_wanted[index->links.items[at].first] = true;
-            plan_pair_blocks(index, class, terms, at, plan);
+            plan_pair_blocks(index, class, terms, at, plan, &plan->reads);
         } else {
-            array_push(&plan->steps, {&class->blocks, terms[at].hash});
+            plan_visit(plan, &plan->reads, class->salt + terms[at].hash);
         }
     }
 }
@@ -162,7 +146,7 @@ void exact_index_plan_probe(struct exact_index *index, const struct lexicon *lex
     memset(array_reserve(&index->head_wanted, count), 0, count * sizeof(bool));
     uint32_t shortest = jaccard_smallest_partner(index->threshold, count);
     for (size_t i = 0; i < index->classes.count; i++) {
-        struct size_class *class = index->classes.items[i];
+        struct size_class *class = &index->classes.items[i];
         if (class->largest < shortest || !ratio_at_least(count, class->smallest, index->threshold))
             continue;
         uint32_t overlap =
@@ -189,9 +173,9 @@ void exact_index_plan_entry(struct exact_index *index, struct lexicon *lexicon,
         lexicon_term(lexicon, terms[at].entry)->classes |= class->bit;
         if (class->colours) {
             link_colour(index, class, terms, at);
-            plan_pair_blocks(index, class, terms, at, plan);
+            plan_pair_blocks(index, class, terms, at, plan, &plan->joins);
         }
         if (class->has_term_blocks)
-            array_push(&plan->steps, {&class->blocks, terms[at].hash});
+            plan_visit(plan, &plan->joins, class->salt + terms[at].hash);
     }
 }

@@ -28,7 +28,7 @@ struct size_class {
     uint32_t smallest, largest; /* of the records in it; 0 while it is empty */
     uint32_t colours;           /* 0 if it has no pair blocks */
     bool has_term_blocks;       /* for probes whose α is too small for its colours */
-    struct block_table blocks;
+    uint32_t salt;              /* added to its keys, since all classes share one table */
 };
 
 /* A term's place in the chain of one record's terms of its colour. */
@@ -39,7 +39,7 @@ struct colour_link {
 
 struct exact_index {
     struct ratio threshold;
-    ARRAY(struct size_class *) classes; /* a successor comes later */
+    ARRAY(struct size_class) classes; /* a successor comes later */
     /* Scratch: chains of one record's terms by colour, what each would cost to read, and whose heads it must.
      */
     u32_array last_of_colour;

@@ -5,15 +5,18 @@
 #include "bolts/blocking/lexicon.h"
 #include "common/containers/block_table.h"
 
-struct step {
+struct plan {
     struct block_table *table;
-    uint32_t key;
+    uint32_t place;                 /* of the record that is being planned */
+    block_visit_array reads, joins; /* of each record in turn */
+    u32_array members; /* of each record in turn: those of its terms' heads, which are in no block */
 };
 
-struct plan {
-    ARRAY(struct step) steps; /* for each record, the blocks to read and then the blocks to join */
-    u32_array members;        /* for each record, the members known without a step: those of heads */
-};
+static inline void plan_visit(struct plan *plan, block_visit_array *visits, uint32_t key)
+{
+    block_table_prefetch(plan->table, key);
+    array_push(visits, {key, plan->place});
+}
 
 /* The block of two terms, whichever comes first. A single term's block has the term's hash as its key. */
 static inline uint32_t pair_block_key(uint32_t hash, uint32_t other_hash)

@@ -170,9 +170,20 @@ void snapshot_tag_table(struct snapshot *snapshot, struct tag_table *table)
 
 void snapshot_block_table(struct snapshot *snapshot, struct block_table *table)
 {
-    snapshot_tag_table(snapshot, &table->keys);
-    snapshot_array(snapshot, &table->arena);
-    snapshot_value(snapshot, &table->vacant);
+    size_t buckets =
+        snapshot_count(snapshot, table->limit ? (size_t)table->limit + 1 : 0, sizeof *table->buckets);
+    if (snapshot->is_loading) {
+        block_table_free(table);
+        table->buckets = buckets > 1 ? region_zeroed(buckets * sizeof *table->buckets) : NULL;
+        table->limit = buckets > 1 ? (uint32_t)(buckets - 1) : 0;
+    }
+    snapshot_value(snapshot, &table->span);
+    snapshot_value(snapshot, &table->span_inverse);
+    snapshot_value(snapshot, &table->entry_count);
+    snapshot_region(snapshot, table->buckets, table->buckets ? buckets * sizeof *table->buckets : 0);
+    snapshot_tag_table(snapshot, &table->lists.keys);
+    snapshot_array(snapshot, &table->lists.arena);
+    snapshot_value(snapshot, &table->lists.vacant);
 }
 
 void snapshot_dictionary(struct snapshot *snapshot, struct dictionary *dictionary)

@@ -47,7 +47,7 @@ void tag_table_grow(struct tag_table *table, size_t more)
 {
     size_t capacity = max_size(table->capacity, 64);
     while ((table->count + more) * 4 >= capacity * 3)
-        capacity += capacity < LARGE || table->doubles ? capacity : capacity / 4 / PAGE_SLOTS * PAGE_SLOTS;
+        capacity += capacity < LARGE ? capacity : capacity / 4 / PAGE_SLOTS * PAGE_SLOTS;
     if (capacity > UINT32_MAX) {
         log_error("an index has outgrown its %u keys; split the input", table->count);
         _exit(STATUS_FAILED);
@@ -62,7 +62,7 @@ void tag_table_grow(struct tag_table *table, size_t more)
 void tag_table_free(struct tag_table *table)
 {
     region_free(table->slots, (size_t)table->capacity * sizeof *table->slots);
-    *table = (struct tag_table){.doubles = table->doubles};
+    *table = (struct tag_table){0};
 }
 
 void tag_table_remove(struct tag_table *table, struct tag_slot *slot)

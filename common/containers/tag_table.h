@@ -22,7 +22,6 @@ struct tag_slot {
 struct tag_table {
     struct tag_slot *slots;
     uint32_t capacity, count;
-    bool doubles; /* however large it is: where many keys share a tag, a full table is slow to search */
 };
 
 void tag_table_grow(struct tag_table *table, size_t more);

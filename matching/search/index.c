@@ -29,7 +29,6 @@ void index_open(struct index *index, const struct records *records, const struct
                 const struct words *words)
 {
     *index = (struct index){records, rows, words, .keyed = 0};
-    tag_table_reserve(&index->blocks.keys, 1);
     tag_table_reserve(&index->places, 1);
 }
 
@@ -51,9 +50,8 @@ void index_prepare(struct index *index, uint32_t record)
     struct cell cells[MOST_FACTS];
     records_get(index->records, record, cells);
     keys_of(index->records->facts, index->words, cells, &index->keys);
-    tag_table_reserve(&index->blocks.keys, index->keys.count);
     for (size_t i = 0; i < index->keys.count; i++)
-        block_table_prefetch_slot(&index->blocks, index->keys.items[i]);
+        block_table_prefetch(&index->blocks, index->keys.items[i]);
     index->keyed = record + 1;
 }
 
@@ -126,11 +124,11 @@ static uint32_t read_across(struct index *index, struct block block, uint32_t re
 /* Returns how many keys it has read. */
 static uint32_t gather(struct index *index, uint32_t record, bool across_inputs, struct effort effort)
 {
-    uint32_t lone;
+    uint32_t room[BLOCK_ROOM];
     bool is_member = record < index->key_counts.count && index->key_counts.items[record];
     index->by_size.count = index->findings.count = 0;
     for (size_t i = 0; i < index->keys.count; i++) {
-        struct block block = block_table_get(&index->blocks, index->keys.items[i], &lone);
+        struct block block = block_table_get(&index->blocks, index->keys.items[i], room);
         if (block.count > is_member)
             array_push(&index->by_size, (uint64_t)block.count << 32 | index->keys.items[i]);
     }
@@ -138,7 +136,7 @@ static uint32_t gather(struct index *index, uint32_t record, bool across_inputs,
     tag_table_reserve(&index->places, effort.members + effort.members_of_one_block);
     uint32_t i = 0;
     for (uint32_t read = 0; i < index->by_size.count && read < effort.members; i++) {
-        struct block block = block_table_get(&index->blocks, (uint32_t)index->by_size.items[i], &lone);
+        struct block block = block_table_get(&index->blocks, (uint32_t)index->by_size.items[i], room);
         uint32_t others = 1 + records_scaled(index->records, block.count - is_member - 1);
         float bits = log2f((float)(index->rows->live_count + 2) / (float)others);
         read += (across_inputs ? read_across : read_around)(index, block, record, effort.members_of_one_block,
@@ -181,12 +179,12 @@ static void rank(struct index *index, bool is_text, float least_share, uint32_t 
 static void add_forced(struct index *index, uint32_t record, bool across_inputs, u32_array *found)
 {
     const struct facts *facts = index->records->facts;
-    uint32_t limits[] = {record, rows_stretch(index->rows, record).first}, lone;
+    uint32_t limits[] = {record, rows_stretch(index->rows, record).first}, room[BLOCK_ROOM];
     for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
         struct cell cell =
             facts_kind(facts, fact) == FACT_DECISIVE ? records_cell(index->records, record, fact) : NO_CELL;
         for (size_t i = 0; cell.length && i <= across_inputs; i++) {
-            struct block block = block_table_get(&index->blocks, key_of_decisive(fact, cell), &lone);
+            struct block block = block_table_get(&index->blocks, key_of_decisive(fact, cell), room);
             size_t at = count_below_u32(block.members, block.count, limits[i]);
             while (at && !cells_equal(cell, records_cell(index->records, block.members[at - 1], fact)))
                 at--;

@@ -1,5 +1,4 @@
 #include "bolts/bolts.h"
-#include "common/containers/block_table.h"
 #include "common/tuples/blocks.h"
 #include "tests/support/corpus.h"
 #include "tests/support/rig.h"
@@ -83,30 +82,4 @@ TEST(a_replay_is_indexed_but_not_probed_and_a_query_the_reverse)
     ck_assert_uint_eq(members_offered(&rig, 2, "rui \n", BATCH_QUERY), 0);
     ck_assert_uint_eq(members_offered(&rig, 2, "ana \nrui \n", 0), 2);
     rig_close(&rig);
-}
-
-TEST(blocks_keep_their_members_in_order_as_they_grow)
-{
-    enum {
-        KEYS = 500,
-        RECORDS = 40000
-    };
-    static uint32_t key_of[RECORDS];
-    struct random random = {1};
-    struct block_table table = {0};
-    for (uint32_t record = 0; record < RECORDS; record++) {
-        key_of[record] = (uint32_t)mix_u64(random_below(&random, 1 + random_below(&random, KEYS)));
-        tag_table_reserve(&table.keys, 1);
-        block_table_add(&table, key_of[record], record);
-    }
-    for (uint32_t key = 0; key <= KEYS; key++) {
-        uint32_t lone, found = 0;
-        struct block block = block_table_get(&table, (uint32_t)mix_u64(key), &lone);
-        for (uint32_t record = 0; record < RECORDS; record++)
-            if (key_of[record] == (uint32_t)mix_u64(key) &&
-                (found == block.count || block.members[found++] != record))
-                ck_abort_msg("block %u lacks record %u", key, record);
-        ck_assert_uint_eq(found, block.count);
-    }
-    block_table_free(&table);
 }

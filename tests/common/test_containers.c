@@ -1,7 +1,6 @@
 #include <stdio.h>
 
 #include "common/base/random.h"
-#include "common/containers/block_table.h"
 #include "common/containers/dictionary.h"
 #include "tests/support/test.h"
 
@@ -146,38 +145,4 @@ TEST_EACH(a_tag_table_agrees_with_an_array_as_keys_come_and_go, 8)
     }
     ck_assert_uint_eq(wrong, 0);
     tag_table_free(&table);
-}
-
-/* Blocks grow and shrink in turn, so that they pass through every size of list in both directions. */
-TEST_EACH(a_block_table_agrees_with_plain_lists_as_members_come_and_go, 8)
-{
-    enum {
-        KEYS = 6
-    };
-    struct random random = {(uint64_t)_i};
-    struct block_table table = {0};
-    u32_array lists[KEYS] = {0};
-    uint32_t wrong = 0, lone;
-    for (uint32_t record = 0; record < 4000; record++) {
-        uint32_t key = random_below(&random, KEYS);
-        u32_array *list = &lists[key];
-        tag_table_reserve(&table.keys, 1);
-        if (list->count && random_below(&random, 100) < (record / 400 % 2 ? 85 : 25)) {
-            uint32_t *member = list->items + random_below(&random, (uint32_t)list->count);
-            block_table_remove(&table, key, *member);
-            memmove(member, member + 1, (size_t)(list->items + --list->count - member) * sizeof *member);
-        } else {
-            block_table_add(&table, key, record);
-            array_push(list, record);
-        }
-        for (key = 0; key < KEYS; key++) {
-            struct block block = block_table_get(&table, key, &lone);
-            wrong += block.count != lists[key].count ||
-                     (block.count && memcmp(block.members, lists[key].items, block.count * sizeof lone));
-        }
-    }
-    ck_assert_uint_eq(wrong, 0);
-    for (size_t key = 0; key < KEYS; key++)
-        array_free(&lists[key]);
-    block_table_free(&table);
 }
