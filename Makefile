@@ -3,7 +3,7 @@
 # make test       the same set-up, then every test (SUITE=name runs one file's tests)
 # make sanitize   the tests again, under AddressSanitizer and UndefinedBehaviorSanitizer
 # make samples    write the samples in datasets/ again (SAMPLES=folder puts them elsewhere)
-# make bench      time doppel beside its peers (make bench-docs writes the results into docs/benchmarks.md)
+# make bench      measure speed and accuracy (make bench-docs writes the results into docs/)
 # make reproduce  rerun the experiments of Belinski's thesis, for docs/thesis.md
 # make fuzz       run each fuzz target for a while (see tests/fuzz/fuzz.mk)
 # make test-python  the Python package's tests (see python/python.mk)
@@ -116,10 +116,12 @@ bench:
 	    --frame-python $(VENV)/bin/python \
 	    $(call flag,parts,PARTS) $(call flag,sizes,SIZES) $(call flag,thresholds,THRESHOLDS) \
 	    $(call flag,runs,RUNS) $(call flag,peers,PEERS) $(call flag,watch-seconds,WATCH_SECONDS) \
-	    $(call flag,set-sim-join,SET_SIM_JOIN) $(call flag,variant,VARIANT) $(call flag,splink-python,SPLINK_PYTHON)
+	    $(call flag,set-sim-join,SET_SIM_JOIN) $(call flag,variant,VARIANT) $(call flag,splink-python,SPLINK_PYTHON) \
+	    $(call flag,labelled,LABELLED)
 
 bench-docs: $(BUILD)/bench-plot
 	python3 -B bench/publish.py $(RESULTS) docs/benchmarks.md $<
+	python3 -B bench/publish.py $(RESULTS) docs/accuracy.md $<
 
 CPFS ?= 200000000
 bench-cpf:

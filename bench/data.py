@@ -1,13 +1,17 @@
 """The inputs, made once and kept, and the score of a clustering against their truth."""
 
 import csv
+import random
 import re
+import string
 import subprocess
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+
+from measure import Failure, Figures
 
 HEAVY_CHANGES = ["--duplicates-per-record", "9", "--changes-per-field", "3", "--changes-per-record", "10"]
 WORD = re.compile("[a-z0-9]+")
@@ -86,10 +90,52 @@ class Data:
     def cluster_f1(self, records: int, clusters: Path) -> float:
         """F1 over the pairs that share a cluster, from the rows "id,cluster" made of the unlabelled file."""
         people = [row[0].split("-")[1] for row in body(self.people(records, heavy=True))]
-        cluster_of = {int(row[0]): row[1] for row in body(clusters)}
-        found = [cluster_of[number] for number in range(1, records + 1)]
-        return 2 * pairs_within(zip(people, found)) / (pairs_within(people) + pairs_within(found))
+        return pair_scores(people, clusters_of(clusters, records))["f1"]
+
+    def one_entity(self, entity_rows: int) -> Path:
+        """Rows of one person, each with one typing error, shuffled among as many strangers."""
+        path = self.folder / f"entity-{entity_rows}.csv"
+        if path.exists():
+            return path
+        self.folder.mkdir(parents=True, exist_ok=True)
+        generated = subprocess.check_output(
+            [self.doppel, "generate", "--originals", str(entity_rows + 1), "--duplicates", "0"], text=True)
+        header, *people = (row[1:-1] for row in csv.reader(generated.splitlines(), skipinitialspace=True))
+        person, dice = max(people, key=lambda row: sum(map(bool, row))), random.Random(1)
+        people.remove(person)
+        people += (mistyped(person, dice) for _ in range(entity_rows))
+        dice.shuffle(people)
+        return cached(path, (",".join([str(number or "id"), *row])
+                             for number, row in enumerate([header, *people])))
+
+
+def mistyped(row: list[str], dice: random.Random) -> list[str]:
+    """A copy in which one character is replaced."""
+    column = dice.choice([column for column, cell in enumerate(row) if cell])
+    cell, place = row[column], dice.randrange(len(row[column]))
+    typed = dice.choice(string.digits if cell[place].isdigit() else string.ascii_lowercase)
+    return [*row[:column], cell[:place] + typed + cell[place + 1:], *row[column + 1:]]
+
+
+def clusters_of(path: Path, records: int) -> list[str]:
+    """The cluster of each record, from rows that begin "id,cluster" and whose ids count from 1."""
+    cluster_of = {int(row[0]): row[1] for row in body(path)}
+    if len(cluster_of) != records:
+        raise Failure(f"{path.name} has {len(cluster_of):,} of the {records:,} records; were rows rejected?")
+    return [cluster_of[number] for number in range(1, records + 1)]
 
 
 def pairs_within(groups: Iterable[Hashable]) -> int:
     return sum(size * (size - 1) // 2 for size in Counter(groups).values())
+
+
+def pairs_across(groups: Sequence[Hashable], tables: Sequence[str] | None) -> int:
+    """The pairs of records that share a group. With tables, only the pairs from one to the other."""
+    return pairs_within(groups) - (pairs_within(zip(groups, tables)) if tables else 0)
+
+
+def pair_scores(entities: Sequence[str], clusters: Sequence[str],
+                tables: Sequence[str] | None = None) -> Figures:
+    real, claimed = pairs_across(entities, tables), pairs_across(clusters, tables)
+    right = pairs_across(list(zip(entities, clusters)), tables)
+    return {"precision": right / max(claimed, 1), "recall": right / real, "f1": 2 * right / (real + claimed)}

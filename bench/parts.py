@@ -7,6 +7,7 @@ import json
 import select
 import subprocess
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,7 +16,7 @@ from pathlib import Path
 
 import measure
 import soak
-from data import Data
+from data import Data, clusters_of
 from measure import Command, Failure, Figures
 from results import DOPPEL, Case
 
@@ -27,6 +28,7 @@ Run = Callable[[Path], Sides]
 THRESHOLD_SLACK = Fraction(1, 10**9)
 VARIANT_FLAGS: dict[str, list[str]] = {"ppjoin": ["--mpjoin", "--pljoin"], "adaptjoin": []}
 USUAL_VARIANT = {"words": "ppjoin", "qgrams": "adaptjoin"}
+TINY_ENTITY = 5
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Setup:
     splink_python: str | None
     frame_python: str | None
     watch_seconds: float
+    labelled: Path | None
 
     def run_command(self, source: Path | str, topology: str, folder: Path) -> Command:
         return [self.doppel, "run", source, "--topology", topology, "--out", folder]
@@ -92,7 +95,20 @@ def dedup(setup: Setup, case: Case, with_peer: bool) -> Run:
         yield DOPPEL, scored(setup.run_command(people, case.setting, folder), folder / "clusters.csv")
         if with_peer and setup.splink_python:
             script, clusters = Path(__file__).with_name("splink_peer.py"), folder / "peer.csv"
-            yield "Splink", scored([setup.splink_python, "-I", script, people, clusters], clusters)
+            yield "Splink 5", scored([setup.splink_python, "-I", script, people, clusters], clusters)
+    return run
+
+
+def entity(setup: Setup, case: Case, _with_peer: bool) -> Run:
+    """One entity of the case's size, one of a tenth of it, and a tiny one that shows the cost of starting."""
+    sizes = {"tiny": TINY_ENTITY, "small": case.records // 10, "large": case.records}
+    files = {side: setup.data.one_entity(rows) for side, rows in sizes.items()}
+
+    def run(folder: Path) -> Sides:
+        for side, rows in sizes.items():
+            figures = measure.run(setup.run_command(files[side], case.setting, folder))
+            largest = max(Counter(clusters_of(folder / "clusters.csv", 2 * rows)).values())
+            yield side, figures | {"rows": rows, "largest": largest}
     return run
 
 

@@ -1,4 +1,4 @@
-"""Writes the file of results into the benchmarks page, and the scaling plot beside it: make bench-docs."""
+"""Writes the file of results into a page's marked places, and its plots beside it: make bench-docs."""
 
 import argparse
 import re
@@ -13,7 +13,6 @@ from results import Summary
 
 MARKED = re.compile(r"(<!-- bench (\w+) -->\n)(.*?)(<!-- end -->)", re.DOTALL)
 UNFILLED = "Not measured."
-PLOT_NAME = "scaling.svg"
 PANEL_WIDTH, PANEL_HEIGHT, PANELS_ACROSS = 520, 320, 2
 
 
@@ -31,14 +30,15 @@ def draw_panel(plotter: Path, title: str, cases: Summary) -> str:
 
 
 def draw_scaling(plotter: Path, summary: Summary) -> str | None:
-    """A panel for each threshold of the join, and one for the deduplicator."""
+    """A panel for each threshold of the join, or one for the deduplicator."""
     panels: dict[str, Summary] = {}
-    for case, sides in (tables.cases_of(summary, "join") | tables.cases_of(summary, "dedup")).items():
+    for case, sides in summary.items():
         title = f"Exact join at {case.setting}" if case.part == "join" else "Deduplicator"
         panels.setdefault(title, {})[case] = sides
     if not panels:
         return None
-    width, height = PANEL_WIDTH * PANELS_ACROSS, PANEL_HEIGHT * -(-len(panels) // PANELS_ACROSS)
+    width = PANEL_WIDTH * min(len(panels), PANELS_ACROSS)
+    height = PANEL_HEIGHT * -(-len(panels) // PANELS_ACROSS)
     svg = f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' width='{width}'>\n"
     for place, (title, cases) in enumerate(panels.items()):
         row, column = divmod(place, PANELS_ACROSS)
@@ -52,11 +52,13 @@ def publish(source: Path, page: Path, plotter: Path) -> None:
     measured = results.current(results.read(source))
     results.check_pairs(measured)
     fillings = tables.render(measured)
-    if plot := draw_scaling(plotter, results.summarise(measured)):
-        page.with_name(PLOT_NAME).write_text(plot)
-        fillings["plot"] = f"![Wall time by the number of records]({PLOT_NAME})"
     text = page.read_text()
     standing = {mark[2]: mark[3].strip() for mark in MARKED.finditer(text)}
+    for part in ("join", "dedup"):
+        cases = tables.cases_of(results.summarise(measured), part)
+        if f"{part}_plot" in standing and (plot := draw_scaling(plotter, cases)):
+            page.with_name(f"scaling-{part}.svg").write_text(plot)
+            fillings[f"{part}_plot"] = f"![Wall time by the number of records](scaling-{part}.svg)"
     if "machine" in fillings and any(name not in fillings and table != UNFILLED
                                      for name, table in standing.items()):
         rows = [*standing.get("machine", "").splitlines(), *fillings["machine"].splitlines()]

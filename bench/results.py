@@ -15,7 +15,7 @@ DOPPEL = "doppel"
 @dataclass(frozen=True, order=True)
 class Case:
     part: str
-    setting: str  # a threshold, or a topology
+    setting: str  # a threshold, a topology, or the name of a labelled file
     records: int
 
     def __str__(self) -> str:

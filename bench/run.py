@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from pathlib import Path
 
+import accuracy
 import parts
 import results
 import serving
@@ -44,6 +45,8 @@ PLANS = {
     "qgrams": Plan(parts.join, THRESHOLDS, (10 * K, 30 * K, 100 * K, 300 * K),
                    {"0.3": 30 * K, "0.5": 100 * K, "0.8": 300 * K}, own_limits={"0.3": 30 * K}),
     "dedup": Plan(parts.dedup, ("dedup",), (100 * K, 300 * K, M, 3 * M, 10 * M), {"dedup": M}),
+    "entity": Plan(parts.entity, ("dedup",), (20 * K,)),
+    "accuracy": Plan(accuracy.accuracy, (), (), runs=1),  # a case for each labelled file
     "resume": Plan(parts.resume, TOPOLOGIES, (M,)),
     "stall": Plan(parts.stall, ("jaccard",), (300 * K, M)),
     "small": Plan(parts.small, TOPOLOGIES, (K,)),
@@ -80,7 +83,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--doppel", type=program, required=True)
     parser.add_argument("--data", type=Path, required=True, help="the folder that keeps the inputs")
     parser.add_argument("--results", type=Path, required=True, help="the file to append to")
-    parser.add_argument("--parts", nargs="+", choices=PLANS, default=list(PLANS))
+    parser.add_argument("--parts", nargs="+", choices=PLANS)
+    parser.add_argument("--labelled", type=Path, help="a folder of labelled files, for the accuracy part")
     parser.add_argument("--sizes", nargs="+", type=size, help="such as 100k or 3M")
     parser.add_argument("--thresholds", nargs="+", type=threshold)
     parser.add_argument("--runs", type=int, help="0 only makes the inputs")
@@ -90,12 +94,18 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--variant", choices=parts.VARIANT_FLAGS, help="set_sim_join's algorithm")
     parser.add_argument("--splink-python", type=program)
     parser.add_argument("--frame-python", type=program, help="a Python with pandas, for the frame part")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    arguments.parts = arguments.parts or [part for part in PLANS if part != "accuracy" or arguments.labelled]
+    if "accuracy" in arguments.parts and not arguments.labelled:
+        raise Failure("the accuracy part needs labelled files; name their folder with LABELLED or --labelled")
+    return arguments
 
 
 def cases(arguments: argparse.Namespace) -> Iterator[tuple[Case, bool]]:
     """Each case, and whether the peer runs in it."""
     for part in arguments.parts:
+        if part == "accuracy":
+            yield from ((case, False) for case in accuracy.cases(arguments.labelled))
         plan = PLANS[part]
         settings = plan.settings == THRESHOLDS and arguments.thresholds or plan.settings
         for records in arguments.sizes or plan.sizes:
@@ -124,10 +134,10 @@ def describe_commit() -> str:
 def benchmark(arguments: argparse.Namespace) -> list[Result]:
     setup = parts.Setup(arguments.doppel, Data(arguments.doppel, arguments.data), arguments.set_sim_join,
                         arguments.variant, arguments.splink_python, arguments.frame_python,
-                        arguments.watch_seconds)
+                        arguments.watch_seconds, arguments.labelled)
     circumstances = datetime.now(timezone.utc).isoformat(), describe_machine(), describe_commit()
     measured = []
-    for case, with_peer in cases(arguments):
+    for case, with_peer in list(cases(arguments)):
         run = PLANS[case.part].prepare(setup, case, with_peer)
         for _ in range(PLANS[case.part].runs if arguments.runs is None else arguments.runs):
             with tempfile.TemporaryDirectory(prefix="doppel-bench-") as folder:

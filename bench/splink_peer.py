@@ -1,4 +1,4 @@
-"""Splink 4 on DuckDB, set up for Febrl's columns: splink_peer.py PEOPLE.csv CLUSTERS.csv
+"""Splink 5 on DuckDB, set up for Febrl's columns: splink_peer.py PEOPLE.csv CLUSTERS.csv
 
 Like doppel it learns without labels, and links at a probability of 0.5.
 """
@@ -69,7 +69,7 @@ def deduplicate(people: str, clusters: str) -> None:
     database = duckdb.connect()
     database.read_csv(people, header=True, all_varchar=True).project("* REPLACE (id::INTEGER AS id)").create(
         "people")
-    linker = Linker("people", settings(), DuckDBAPI(database))
+    linker = Linker(DuckDBAPI(database).register("people"), settings())
     linker.training.estimate_probability_two_random_records_match(
         [block_on(*columns) for columns in SURE_BLOCKS], recall=SURE_RECALL)
     linker.training.estimate_u_using_random_sampling(max_pairs=RANDOM_PAIRS, seed=1)

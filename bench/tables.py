@@ -1,5 +1,6 @@
 """Results as Markdown tables."""
 
+import statistics
 from collections.abc import Iterator
 
 from results import DOPPEL, Case, Medians, Result, Summary, summarise
@@ -47,7 +48,7 @@ def races(summary: Summary) -> Rows:
 def scaling(summary: Summary) -> Rows:
     """Each side's growth from a million records to the most that it was given."""
     largest = {(case.part, case.setting, side): case for case, sides in summary.items() for side in sides
-               if case.part in ("join", "qgrams", "dedup") and case.records > SCALING_FROM}
+               if case.records > SCALING_FROM}
     for (part, setting, side), case in largest.items():
         if base := summary.get(Case(part, setting, SCALING_FROM), {}).get(side):
             grown = summary[case][side]
@@ -71,6 +72,30 @@ def resumes(summary: Summary) -> Rows:
         yield label | {"First run, s": number(first.figures["wall"]),
                        "Resumed, s": number(resumed.figures["wall"]),
                        "Resumed over first": number(resumed.figures["wall"] / first.figures["wall"])}
+
+
+def entities(summary: Summary) -> Rows:
+    titles = {"rows": "Rows of the entity", "largest": "Largest cluster"} | COSTS
+    for _, (tiny, small, large) in with_sides(summary, "tiny", "small", "large"):
+        for name, title in titles.items():
+            base, less, more = (side.figures[name] for side in (tiny, small, large))
+            show = number if name in COSTS else lambda count: f"{count:,.0f}"
+            growth = f"{(more - base) / (less - base):.1f}×" if less > base else ""
+            yield {"Figure": title, "Tiny": show(base), "Small": show(less), "Large": show(more),
+                   "Large over small": f"{more / less:.1f}×", "The same, less the tiny": growth}
+
+
+def accuracies(summary: Summary) -> Rows:
+    files = {case: sides[DOPPEL].figures for case, sides in summary.items()}
+    titles = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+    for case, figures in files.items():
+        yield {"File": f"`{case.setting}`", "Tables": f"{figures['tables']:g}",
+               "Records": f"{case.records:,}",
+               **{title: f"{figures[name]:.3f}" for name, title in titles.items()}}
+    if files:
+        yield {"File": "Mean", "Tables": "", "Records": "",
+               **{title: f"{statistics.mean(figures[name] for figures in files.values()):.3f}"
+                  for name, title in titles.items()}}
 
 
 def frames(summary: Summary) -> Rows:
@@ -179,10 +204,12 @@ def render(results: list[Result]) -> dict[str, str]:
     summary = summarise(results)
     layouts = {"join": races, "qgrams": races, "dedup": races, "resume": resumes, "stall": stalls,
                "small": small_files, "soak": soaks, "frame": frames, "shards": shard_costs, "serve": servings,
-               "cluster": cluster_races}
-    tables = {"machine": list(circumstances(results)),
+               "cluster": cluster_races, "entity": entities, "accuracy": accuracies}
+    timed = [result for result in results if result.case.part != "accuracy"]
+    tables = {"machine": list(circumstances(timed)),
               **{part: list(layout(cases_of(summary, part))) for part, layout in layouts.items()},
               "stages": list(shard_stages(cases_of(summary, "shards"))),
               "crowd": list(crowds(cases_of(summary, "serve"))),
-              "scaling": list(scaling(summary))}
+              "join_scaling": list(scaling(cases_of(summary, "join") | cases_of(summary, "qgrams"))),
+              "dedup_scaling": list(scaling(cases_of(summary, "dedup")))}
     return {name: markdown(rows) for name, rows in tables.items() if rows}
