@@ -6,12 +6,22 @@
 #include "common/tuples/record.h"
 #include "redis/writes.h"
 
-void clusters_write(struct buffer *writes, uint32_t record, uint32_t older)
+#define POINTERS_PER_COMMAND 4096
+
+void clusters_write(struct buffer *writes, const cluster_pointer_array *pointers)
 {
-    struct write write = write_begin(writes, record == older ? WRITE_HDEL : WRITE_HSET, KEY_CLUSTERS);
-    write_add_number(write, record);
-    if (record != older)
-        write_add_number(write, older);
+    struct write write = {0};
+    bool was_oldest = false;
+    for (size_t i = 0; i < pointers->count; i++) {
+        struct cluster_pointer pointer = pointers->items[i];
+        bool is_oldest = pointer.record == pointer.older;
+        if (i % POINTERS_PER_COMMAND == 0 || is_oldest != was_oldest)
+            write = write_begin(writes, is_oldest ? WRITE_HDEL : WRITE_HSET, KEY_CLUSTERS);
+        was_oldest = is_oldest;
+        write_add_number(write, pointer.record);
+        if (!is_oldest)
+            write_add_number(write, pointer.older);
+    }
 }
 
 static int refuse_member(uint32_t record, struct error *error)

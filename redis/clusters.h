@@ -6,8 +6,15 @@
 #include "common/containers/array.h"
 #include "redis/store.h"
 
-/* `older` is the record itself to make it the oldest of its cluster. */
-void clusters_write(struct buffer *writes, uint32_t record, uint32_t older);
+struct cluster_pointer {
+    uint32_t record;
+    uint32_t older; /* the record itself, to make it the oldest of its cluster */
+};
+
+typedef ARRAY(struct cluster_pointer) cluster_pointer_array;
+
+/* Of two pointers from one record, the later holds. */
+void clusters_write(struct buffer *writes, const cluster_pointer_array *pointers);
 
 /* Appends, for each of the first `records` records, the oldest of its cluster. */
 int clusters_load(struct store *store, uint64_t records, u32_array *oldest, struct error *error);

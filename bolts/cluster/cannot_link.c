@@ -3,7 +3,7 @@
 #include "cpf/number.h"
 #include "matching/reading.h"
 
-#define VALUES_TO_TELL 256
+#define VALUES_TO_TELL 256 /* a column's first so many numbers decide whether it holds CPFs */
 
 int cannot_link_open(struct cannot_link *rules, const struct schema *schema, const struct text_list *named,
                      bool find_cpfs, struct error *error)
@@ -60,23 +60,28 @@ static bool is_ruled_out(const struct apart_column *column)
     return column->filled == VALUES_TO_TELL && !can_forbid(column);
 }
 
-/* A valid CPF is kept even while its column is in doubt. Fillers, such as "unknown" or 000.000.000-00, tell
- * nothing about the column. */
+static bool has_nonzero_digit(const char *text)
+{
+    while (*text && (*text < '1' || *text > '9'))
+        text++;
+    return *text;
+}
+
+/* A valid CPF is kept even before it is known whether its column holds CPFs. Fillers, such as "unknown" or
+ * 000.000.000-00, do not count towards that. */
 static uint64_t read_value(struct cannot_link *rules, struct apart_column *column,
                            const struct record *record)
 {
-    if (column->field == SCHEMA_NONE)
+    if (column->field == SCHEMA_NONE || is_ruled_out(column))
         return 0;
     const char *text = record->fields[column->field];
-    bool has_told = column->filled == VALUES_TO_TELL;
-    if (is_ruled_out(column) || schema_is_missing(rules->schema, text))
+    if ((!column->named && !has_nonzero_digit(text)) || schema_is_missing(rules->schema, text))
         return 0;
     if (column->named)
         return hash_text(&rules->terms, text);
     uint32_t base;
-    enum cpf_reading reading =
-        strpbrk(text, "123456789") ? cpf_parse(text, strlen(text), &base) : CPF_MISSING;
-    if (!has_told && reading != CPF_MISSING && reading != CPF_EQUAL_DIGITS) {
+    enum cpf_reading reading = cpf_parse(text, strlen(text), &base);
+    if (column->filled < VALUES_TO_TELL && reading != CPF_MISSING && reading != CPF_EQUAL_DIGITS) {
         column->filled++;
         column->valid += reading == CPF_VALID;
     }
@@ -95,9 +100,9 @@ void cannot_link_add(struct cannot_link *rules, const struct record *record, uin
     for (size_t i = 0; i < rules->columns.count; i++) {
         struct apart_column *column = &rules->columns.items[i];
         uint64_t value = read_value(rules, column, record);
-        if (is_ruled_out(column))
+        if (is_ruled_out(column) && column->values.items)
             array_free(&column->values);
-        else if (value)
+        else if (value && !is_ruled_out(column))
             set_own_value(column, record->number, root, value);
     }
 }

@@ -11,16 +11,16 @@ void forest_grow(struct forest *forest, size_t count)
 {
     while (forest->nodes.count < count) {
         array_push(&forest->nodes, {0});
+        array_push(&forest->flags, {0});
         forest_isolate(forest, (uint32_t)forest->nodes.count - 1);
     }
 }
 
-uint32_t forest_root(struct forest *forest, uint32_t record)
+void forest_free(struct forest *forest)
 {
-    struct node *nodes = forest->nodes.items;
-    while (nodes[record].parent != record)
-        record = nodes[record].parent = nodes[nodes[record].parent].parent;
-    return record;
+    array_free(&forest->nodes);
+    array_free(&forest->flags);
+    ages_free(&forest->ages);
 }
 
 uint32_t forest_join(struct forest *forest, uint32_t a, uint32_t b)
@@ -35,12 +35,4 @@ uint32_t forest_join(struct forest *forest, uint32_t a, uint32_t b)
     nodes[root].next_member = nodes[child].next_member;
     nodes[child].next_member = after_root;
     return root;
-}
-
-void forest_list_members(const struct forest *forest, uint32_t record, u32_array *members)
-{
-    uint32_t member = record;
-    do
-        array_push(members, member);
-    while ((member = forest->nodes.items[member].next_member) != record);
 }

@@ -1,62 +1,79 @@
-/* Which clusters merge.
+/* The clusters, the pairs that they rest on, and the rules for merging two of them.
  *
- * Plain connected components let one wrong link join two large entities. So links are tried best first, and
- * two clusters merge only if a fair share of the pairs between them are links, and more of them than are
- * conflicts.
+ * A link merges two clusters if no rule forbids that, and it has enough support: see support.h. A forced
+ * link, or one between copies, needs no support. People's decisions outrank all that: no link joins two
+ * records that are `different`, and regroup.h joins those that are the `same`.
  *
- * People's decisions outrank all that. No link joins two records that are `different`, and two that are the
- * `same` join their whole clusters, or where that is forbidden, are joined before any link is tried. */
+ * So every cluster is connected, by links and by decisions. deletion.h relies on that. */
 #pragma once
 
 #include "bolts/cluster/cannot_link.h"
-#include "bolts/cluster/forest.h"
+#include "bolts/cluster/changes.h"
+#include "bolts/cluster/support.h"
 #include "common/tuples/decision.h"
 
-/* A cluster that has gone into an older one, or a piece that has come off one. Each goes by its oldest
- * record. */
-struct change {
-    enum {
-        CHANGE_MERGED, /* `record` into `other` */
-        CHANGE_SPLIT, /* `record` is a piece of the former cluster `other`; a split's pieces follow each other
-                       */
-        CHANGE_MEMBER, /* `record` is now in the piece `other` */
-    } kind;
-    uint32_t record, other;
+/* A link, reduced to what sorting and trying it needs. */
+struct ranked_link {
+    uint64_t
+        rank; /* lower is better: forced links, then those between copies, then the rest, each by score */
+    uint32_t earlier, later;
+};
+
+/* All of a new record's links to one cluster. */
+struct offer {
+    struct ranked_link best; /* between the two clusters' oldest records */
+    double sum;              /* of the scores */
 };
 
 struct grouping {
-    double support;
-    bool one_to_one;
     struct forest forest;
-    struct cannot_link rules;
-    /* A link is MATCH_RESTATED once it has been passed on, and MATCH_LINK until then. */
+    /* A link's kind is MATCH_LINK until it has been passed on, and MATCH_RESTATED from then on. */
     struct graph graph;
+    struct support support;
+    struct cannot_link rules;
+    bool one_to_one;
+    u32_array inputs; /* by record, with one to one */
     struct ledger decisions;
-    uint32_t arrived; /* a decision waits until both its records are below this, as in a rebuild */
-    ARRAY(struct change) changes; /* for the caller to empty */
-    u32_array members;            /* of the clusters that were last regrouped, ascending */
+    /* The records below this have had their links. A decision waits until both its records have, since in a
+     * rebuild the decisions are there first. */
+    uint32_t arrived;
+    change_array changes;       /* for the caller to empty */
+    ARRAY(struct offer) offers; /* for grouping_extend */
 };
 
-void grouping_free(struct grouping *grouping);
+/* The struct is zeroed, and must not move afterwards. The caller opens the `rules`. */
+void grouping_open(struct grouping *grouping, double support, bool one_to_one);
+void grouping_close(struct grouping *grouping);
+
+/* Adds a record, which the forest may have already if it is being replayed. */
+void grouping_add_record(struct grouping *grouping, const struct record *record, uint32_t input,
+                         bool is_reference);
+
+/* Tries the links from the edge `first` on, which are new: first those to the cluster that they are strongest
+ * with. Returns false if, with one to one, a link was refused that may be better than one that holds. */
+bool grouping_extend(struct grouping *grouping, size_t first);
+
+struct ranked_link grouping_rank_link(const struct match *link);
+
+/* These three take different roots. */
+bool grouping_forbids(struct grouping *grouping, uint32_t a, uint32_t b);
+bool grouping_may_merge(struct grouping *grouping, uint32_t a, uint32_t b, struct ranked_link link);
+void grouping_join(struct grouping *grouping, uint32_t a, uint32_t b);
+/* As forest_isolate. */
+void grouping_isolate(struct grouping *grouping, uint32_t record);
+
+static inline bool ranked_link_precedes(struct ranked_link a, struct ranked_link b)
+{
+    return a.rank != b.rank ? a.rank < b.rank : pair_key(a.earlier, a.later) < pair_key(b.earlier, b.later);
+}
 
 static inline bool grouping_unites(struct grouping *grouping, const struct match *pair)
 {
     return forest_root(&grouping->forest, pair->earlier) == forest_root(&grouping->forest, pair->later);
 }
 
-/* Tries the links from the edge `first` on, which are new. Returns false if, with one to one, a link was
- * refused that may be better than one that holds. */
-bool grouping_extend(struct grouping *grouping, size_t first);
-
-/* Both replace `members`: with the records near one, in whole clusters; or with all that have an edge or
- * company. */
-void grouping_choose_around(struct grouping *grouping, uint32_t record);
-void grouping_choose_all(struct grouping *grouping);
-/* Replaces `members` with the whole clusters of these records. */
-void grouping_choose_clusters(struct grouping *grouping, u32_array *records);
-/* Groups the chosen records afresh. */
-void grouping_regroup(struct grouping *grouping);
-
-/* What is left of the records' clusters splits only where no link is left. With one to one, `unsettled` gets
- * those left, which may find other partners. */
-void grouping_delete(struct grouping *grouping, const uint32_t *records, size_t count, u32_array *unsettled);
+/* Whether the decision has taken effect, and says that its two records are one entity. */
+static inline bool grouping_is_tied_by(const struct grouping *grouping, const struct decision *decision)
+{
+    return decision->answer == ANSWER_SAME && decision->later < grouping->arrived;
+}

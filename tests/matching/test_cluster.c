@@ -212,7 +212,7 @@ TEST_EACH(every_decision_holds_whatever_links_and_decisions_come, 30)
     struct grouping *grouping = rig.bolt.state; /* the first member of the bolt's state */
     grouping->one_to_one = _i % 3 == 0;
     for (uint32_t record = 0; record < CROWD; record++)
-        grouping->forest.nodes.items[record].input = record % 4;
+        array_push(&grouping->inputs, record % 4);
     struct random random = {(uint64_t)_i};
     enum answer decided[CROWD][CROWD] = {0};
     for (int step = 0; step < 150; step++) {

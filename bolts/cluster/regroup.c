@@ -1,0 +1,177 @@
+#include "bolts/cluster/regroup.h"
+
+#include "common/base/heartbeat.h"
+#include "common/base/prefetch.h"
+
+#define MOST_AROUND 256 /* records, after which regroup_list_around takes no further cluster */
+#define PREFETCH_LEAD 8 /* links */
+
+typedef ARRAY(struct ranked_link) link_array;
+
+/* Adds the record's cluster and marks its members, unless it is marked already. */
+static void add_cluster(struct forest *forest, uint32_t record, u32_array *members)
+{
+    if (forest_flags(forest, record)->is_marked)
+        return;
+    FOREST_EACH(member, forest, record)
+    {
+        forest_flags(forest, member)->is_marked = true;
+        array_push(members, member);
+    }
+}
+
+static void set_marks(struct forest *forest, const u32_array *records, bool is_marked)
+{
+    for (size_t i = 0; i < records->count; i++)
+        forest_flags(forest, records->items[i])->is_marked = is_marked;
+}
+
+u32_array regroup_list_clusters(struct grouping *grouping, const u32_array *records)
+{
+    u32_array members = {0};
+    for (size_t i = 0; i < records->count; i++)
+        add_cluster(&grouping->forest, records->items[i], &members);
+    set_marks(&grouping->forest, &members, false);
+    sort_u32(members.items, members.count);
+    return members;
+}
+
+u32_array regroup_list_around(struct grouping *grouping, uint32_t record)
+{
+    struct forest *forest = &grouping->forest;
+    u32_array members = {0};
+    add_cluster(forest, record, &members);
+    for (size_t i = 0; i < members.count; i++) {
+        uint32_t member = members.items[i];
+        GRAPH_EACH(edge, &grouping->graph, member)
+        {
+            if (members.count < MOST_AROUND && !forest_flags(forest, edge_other(edge, member))->is_deleted)
+                add_cluster(forest, edge_other(edge, member), &members);
+        }
+    }
+    set_marks(forest, &members, false);
+    sort_u32(members.items, members.count);
+    return members;
+}
+
+u32_array regroup_list_all(struct grouping *grouping)
+{
+    const struct forest *forest = &grouping->forest;
+    u32_array members = {0};
+    for (uint32_t record = 0; record < forest_count(forest); record++)
+        if (!forest_flags(forest, record)->is_deleted &&
+            (forest->nodes.items[record].next_member != record || graph_newest(&grouping->graph, record)))
+            array_push(&members, record);
+    return members;
+}
+
+static void take_if_among_marked(const struct forest *forest, const struct match *edge, link_array *links)
+{
+    if (match_is_link(edge) && forest_flags(forest, edge->earlier)->is_marked &&
+        forest_flags(forest, edge->later)->is_marked)
+        array_push(links, grouping_rank_link(edge));
+}
+
+/* Reading every edge in order is many times quicker for each than following the members' lists. */
+static link_array links_among(struct grouping *grouping, const u32_array *members)
+{
+    const struct graph *graph = &grouping->graph;
+    link_array links = {0};
+    set_marks(&grouping->forest, members, true);
+    bool reads_all = members->count > graph->edges.count / 32;
+    for (size_t i = 0; reads_all && i < graph->edges.count; i++)
+        take_if_among_marked(&grouping->forest, &graph->edges.items[i].match, &links);
+    for (size_t i = 0; !reads_all && i < members->count; i++) {
+        GRAPH_EACH(edge, graph, members->items[i])
+        {
+            if (edge->match.later == members->items[i])
+                take_if_among_marked(&grouping->forest, &edge->match, &links);
+        }
+    }
+    set_marks(&grouping->forest, members, false);
+    return links;
+}
+
+static int best_first(const void *a, const void *b)
+{
+    return ranked_link_precedes(*(const struct ranked_link *)a, *(const struct ranked_link *)b) ? -1 : 1;
+}
+
+/* Leaves in `links` those that were refused. */
+static void try_links(struct grouping *grouping, link_array *links)
+{
+    struct forest *forest = &grouping->forest;
+    size_t refused = 0;
+    for (size_t i = 0; i < links->count; i++) {
+        struct ranked_link link = links->items[i],
+                           ahead = links->items[min_size(i + PREFETCH_LEAD, links->count - 1)];
+        prefetch(&forest->nodes.items[ahead.earlier]);
+        prefetch(&forest->nodes.items[ahead.later]);
+        uint32_t a = forest_root(forest, link.earlier), b = forest_root(forest, link.later);
+        if (a != b && grouping_may_merge(grouping, a, b, link))
+            grouping_join(grouping, a, b);
+        else if (a != b)
+            links->items[refused++] = link;
+    }
+    links->count = refused;
+}
+
+static void join_by_links(struct grouping *grouping, const u32_array *members)
+{
+    link_array links = links_among(grouping, members);
+    array_sort(&links, best_first);
+    try_links(grouping, &links);
+    /* The clusters at the ends of a refused link have their other members now, and so may have the support.
+     */
+    try_links(grouping, &links);
+    array_free(&links);
+}
+
+/* Joins the members that are decided to be the same. With `blocked`, it obeys the rules, and adds there the
+ * records whose clusters they keep apart. */
+static void join_by_decisions(struct grouping *grouping, const u32_array *members, u32_array *blocked)
+{
+    for (size_t i = 0; i < members->count && grouping->decisions.decisions.count; i++) {
+        LEDGER_EACH(decision, &grouping->decisions, members->items[i])
+        {
+            if (decision->later != members->items[i] || !grouping_is_tied_by(grouping, decision))
+                continue;
+            uint32_t a = forest_root(&grouping->forest, decision->earlier),
+                     b = forest_root(&grouping->forest, decision->later);
+            if (a != b && blocked && grouping_forbids(grouping, a, b)) {
+                array_push(blocked, a);
+                array_push(blocked, b);
+            } else if (a != b) {
+                grouping_join(grouping, a, b);
+            }
+        }
+    }
+}
+
+static void take_apart(struct grouping *grouping, const u32_array *members)
+{
+    for (size_t i = 0; i < members->count; i++)
+        grouping_isolate(grouping, members->items[i]);
+}
+
+void regroup(struct grouping *grouping, const u32_array *members)
+{
+    heartbeat();
+    former_member_array former = {0};
+    for (size_t i = 0; i < members->count; i++)
+        array_push(&former, {members->items[i], forest_oldest(&grouping->forest, members->items[i])});
+    u32_array blocked = {0};
+    take_apart(grouping, members);
+    join_by_links(grouping, members);
+    join_by_decisions(grouping, members, &blocked);
+    if (blocked.count) {
+        u32_array again = regroup_list_clusters(grouping, &blocked);
+        take_apart(grouping, &again);
+        join_by_decisions(grouping, &again, NULL);
+        join_by_links(grouping, &again);
+        array_free(&again);
+    }
+    changes_describe(&grouping->changes, &grouping->forest, &former, false);
+    array_free(&former);
+    array_free(&blocked);
+}
