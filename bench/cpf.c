@@ -21,7 +21,7 @@
 #define LEAST_RATIO 3
 #define MOST_EXACT_BYTES 125000000
 #define MOST_CPFS 210000000 /* libbloom counts its bits in an int */
-#define DAILY_SHARE 200     /* a day adds one CPF for each so many: a million to 200 million */
+#define DAILY_SHARE 200     /* a day adds 1 CPF in 200, as a million are to 200 million */
 
 enum phase {
     ADD,
@@ -32,7 +32,7 @@ enum phase {
 
 struct contender {
     const char *name;
-    struct bloom *peer; /* or else the set */
+    struct bloom *peer; /* libbloom's filter; NULL if the contender is doppel's set */
     struct cpf_set set;
     double seconds[PHASE_COUNT];
     uint64_t found[PHASE_COUNT], bytes;

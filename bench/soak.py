@@ -27,12 +27,12 @@ Samples = dict[str, list[float]]
 
 
 def people_for(live_records: int) -> int:
-    """So many that a little more than `live_records` are neither deleted nor expired."""
+    """How many people it takes to keep a little over `live_records` alive, despite deletions and expiry."""
     return live_records * 108 // 100
 
 
 def operations(people: list[list[str]], round_number: int) -> Iterator[str]:
-    """Each operation takes a second by the column `seen`."""
+    """One round's rows. The column `seen` is the clock for expiry, and each operation adds a second to it."""
     dice = random.Random(round_number)
     for place, row in enumerate(dice.sample(people, len(people))):
         if (fate := dice.random()) >= LEFT_OUT:

@@ -10,11 +10,12 @@
         "by", OPTION_TEXT, (at), .value_name = "NAME", .help = "who decides (default: your login name)"      \
     }
 
-/* `given` is --by, or NULL. Returns NULL for a name that cannot be stored. */
+/* Who answers: `given`, which is the value of --by, or the user's name if that is NULL. Returns NULL, with an
+ * error, for a name that cannot be stored. */
 const char *answers_author(const char *given, struct error *error);
 
-/* Applies all of an array of {"id_a","id_b","decision"}, or none. If one is refused, `*refused` is its place,
- * and the error is the reason; otherwise `*refused` is SIZE_MAX. */
+/* Applies an array of {"id_a","id_b","decision"}: either all of them, or none. If one decision is refused,
+ * `*refused` is its index and the error gives the reason. Otherwise `*refused` is SIZE_MAX. */
 int answers_apply(const struct stored_flags *flags, const char *by, json_t *decisions, size_t *refused,
                   struct error *error);
 

@@ -20,7 +20,7 @@ struct sheet {
     struct table table;
     size_t columns[COUNT_OF(column_names)];
     json_t *decisions;
-    u64_array lines; /* of each */
+    u64_array lines; /* the line that each decision is on */
     size_t bytes;
 };
 

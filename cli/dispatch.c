@@ -33,8 +33,8 @@ static int refuse_flag(const struct command *command, const char *path, const ch
     return -1;
 }
 
-/* Reads "--name", "--name=value" or "--name value" at `*words`, and leaves it at the last word used. `uses`
- * has the values so far of each of the command's options. */
+/* Reads "--name", "--name=value" or "--name value" at `*words`, and leaves `*words` at the last word used.
+ * For each of the command's options, `uses` holds the values that it has been given so far. */
 static int parse_flag(const struct command *command, const char *path, char ***words, void *settings,
                       struct text_list *uses, struct error *error)
 {

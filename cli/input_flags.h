@@ -3,8 +3,9 @@
 
 #include "cli/topology_flags.h"
 
-/* For a command that runs no topology. It reads its inputs as the spout of `jaccard` would under these flags,
- * so the settings to use are that node's. Free the topology even after a failure. */
+/* For a command that reads inputs but runs no topology. It loads the `jaccard` topology and applies the flags
+ * to it, only so that the caller can take the reading settings from its spout. Free the topology even after a
+ * failure. */
 static inline int input_flags_load(const struct topology_flags *flags, struct topology *topology,
                                    struct error *error)
 {

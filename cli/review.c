@@ -8,7 +8,8 @@
 #include "runtime/control/ask.h"
 
 #define MOST_QUESTIONS 2000
-#define AUDIT_SITTING 150 /* questions, on a terminal */
+/* How many questions an audit asks when --next does not say. */
+#define AUDIT_QUESTIONS 150
 
 struct settings {
     struct stored_flags stored;
@@ -17,8 +18,8 @@ struct settings {
     char *by;
 };
 
-/* Gets a reviewer, or else an audit's questions. It leaves the state closed, so that other commands need not
- * wait while a person thinks. */
+/* Sets `*reviewer`, or with --audit, `*questions`. It closes the state before it returns, so that other
+ * commands need not wait while a person thinks. */
 static int prepare(const struct settings *settings, struct reviewer **reviewer, json_t **questions,
                    struct error *error)
 {
@@ -26,8 +27,8 @@ static int prepare(const struct settings *settings, struct reviewer **reviewer, 
     json_t *request = NULL;
     int result = stored_open(&stored, &settings->stored, error);
     if (!result && settings->audit)
-        *questions = auditor_ask(stored.store, &stored.state, settings->next ? settings->next : AUDIT_SITTING,
-                                 &request, error);
+        *questions = auditor_ask(stored.store, &stored.state,
+                                 settings->next ? settings->next : AUDIT_QUESTIONS, &request, error);
     else if (!result)
         *reviewer = reviewer_open(stored.store, &stored.state, error);
     stored_close(&stored);

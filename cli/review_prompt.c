@@ -15,8 +15,8 @@
 #define USUAL_WIDTH 80
 #define END_OF_INPUT 4 /* Ctrl-D */
 
-/* The terminal, while it gives single keys. A signal that would end the process ends only the prompt, so
- * that the answers are kept. */
+/* The terminal, switched to give each key as it is pressed. Meanwhile a signal such as Ctrl-C ends only the
+ * prompt and not the process, so that the answers so far can be stored. */
 struct keyboard {
     struct termios before;
     sigset_t blocked_before;
@@ -71,8 +71,9 @@ struct review_prompt {
     json_t *answered; /* the questions, each with its "decision" */
 };
 
-/* A fixed question is passed over if the answers so far settle it, since another answer would contradict
- * them. */
+/* The next question of the fixed list that is still open, or NULL. A question is skipped if its answer
+ * follows from earlier ones: once A is the same as B and B as C, an answer about A and C could only repeat or
+ * contradict that. */
 static json_t *next_fixed(struct review_prompt *prompt)
 {
     struct dictionary ids = {0};
@@ -130,7 +131,8 @@ static void note(struct review_prompt *prompt, json_t *question, enum answer ans
         reviewer_note(prompt->reviewer, text_in(question, "id_a"), text_in(question, "id_b"), answer);
 }
 
-/* Takes over the question, and returns the next, or NULL at the end. */
+/* Acts on one key. It takes ownership of `question`, and returns the question to show next, or NULL at the
+ * end. */
 static json_t *take_key(struct review_prompt *prompt, json_t *question, int key)
 {
     size_t count = json_array_size(prompt->answered);

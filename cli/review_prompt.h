@@ -3,7 +3,7 @@
 
 #include "report/review/reviewer.h"
 
-/* Asks the reviewer's questions, or if that is NULL, those of the array `fixed`, until there are no more, or
- * the person stops, or a signal comes. Returns the answers, as {"id_a","id_b","decision"}; none of them has
- * been stored. */
+/* Asks the questions that `reviewer` chooses; or, if it is NULL, those in the array `fixed`. It goes on until
+ * there are no more, the person stops, or a signal comes. Returns the answers as an array of
+ * {"id_a","id_b","decision"}, for the caller to store. */
 json_t *review_prompt_run(struct reviewer *reviewer, const json_t *fixed);

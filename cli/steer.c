@@ -1,4 +1,4 @@
-/* activate, deactivate and kill: one word each to a running topology. */
+/* The commands activate, deactivate and kill. Each sends one request to a running topology. */
 #include "cli/commands.h"
 #include "cli/stored.h"
 #include "common/base/log.h"

@@ -8,7 +8,7 @@
 #define WIDEST_CELL 32
 #define GAP 2
 
-/* Made safe for a terminal, with the width that it takes there. */
+/* A text with its control characters escaped, and the number of columns that it takes on a terminal. */
 struct shown {
     char text[1024];
     int width;

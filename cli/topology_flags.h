@@ -33,7 +33,8 @@ int topology_flags_apply(const struct topology_flags *flags, struct topology *to
 /* Loads the topology that the flags name, and applies them. Free it even after a failure. */
 int topology_flags_load(const struct topology_flags *flags, struct topology *topology, struct error *error);
 
-/* Operands take the place of the topology's own inputs. Returns the list that then holds. */
+/* The inputs to read: the command's operands if it has any, which then replace the list in the topology, and
+ * otherwise that list. */
 struct text_list *topology_flags_name_inputs(const struct topology *topology,
                                              const struct text_list *operands);
 

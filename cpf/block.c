@@ -32,7 +32,7 @@ void block_encode(const uint8_t *block, uint64_t ones, struct buffer *stored)
     size_t plain_size = BLOCK_BYTES;
     while (!block[plain_size - 1])
         plain_size--;
-    /* Past a third, the sparse form would save little and cost time. */
+    /* With more than a third of the bits set, the sparse form would save little and cost time. */
     if (ones < BLOCK_BITS / 3) {
         encode_sparse(block, ones, stored);
         if (stored->size <= plain_size)
@@ -58,7 +58,8 @@ static uint64_t peek(const uint8_t *bytes, size_t size, uint64_t position)
 static bool decode_sparse(const uint8_t *codes, size_t size, uint32_t low_bits, uint8_t *block)
 {
     enum {
-        STRIDE = 32 /* zeros taken at once, which leaves room in a peek for the rest of the code */
+        /* The most zeros read in one step. The bits that peek() gives then still hold the rest of a code. */
+        STRIDE = 32
     };
     for (uint64_t read = 0, next = 0; read < size * 8;) {
         uint64_t word = peek(codes, size, read);

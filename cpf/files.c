@@ -87,7 +87,8 @@ int cpf_lock_file(const char *path, struct error *error)
             close(descriptor);
             return -1;
         }
-        /* A change replaces the file, so the one that was locked may no longer be the one at `path`. */
+        /* Another command may have replaced the file while this one waited. The lock counts only if it is on
+         * the file that is at `path` now. */
         if (locked.st_ino == named.st_ino && locked.st_dev == named.st_dev)
             return descriptor;
         close(descriptor);

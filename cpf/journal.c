@@ -35,7 +35,8 @@ void journal_note(struct journal *journal, const struct list_entry *entry)
                   cpf_punctuated(entry->base).text, entry->dose, journal->today.text);
 }
 
-/* What must come before the new rows; NULL if the file is not a journal. */
+/* The text to write before the new rows: the header for an empty file, and a line end if the last row lacks
+ * one. NULL if the file is not a journal. */
 static const char *journal_lead(int descriptor)
 {
     static const char header[] = JOURNAL_HEADER;

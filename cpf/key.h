@@ -40,9 +40,11 @@ struct cpf_key_reader {
     ARRAY(struct dose) doses;
 };
 
-/* CPF_STATUS_NEW if the record has a key, whoever else may hold it. */
+/* Derives the record's key. It does not look for repeats: CPF_STATUS_NEW only means that the record has a
+ * key. */
 enum cpf_status cpf_key_read(struct cpf_key_reader *reader, const struct record *record);
-/* Sets the reader as it was when it made `key`, which is not its own buffer. */
+/* The reverse: fills in the reader's `key`, `person` and `dose` from a key. `key` must not point into the
+ * reader. */
 void cpf_key_read_back(struct cpf_key_reader *reader, const char *key);
 void cpf_key_reader_free(struct cpf_key_reader *reader);
 

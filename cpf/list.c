@@ -76,7 +76,8 @@ static int read_row(void *context, const struct row *row, struct error *error)
 int list_walk_file(const char *path, const struct list_settings *settings, const struct list_visitor *visitor,
                    struct error *error)
 {
-    /* Whoever names a column has a header, so a name that it lacks is a mistake and not a bare list. */
+    /* If the user names a column, the file must have a header with it. Only otherwise may it be a bare
+     * list. */
     struct reading reading = {.is_lenient = true,
                               .header_line = settings->cpf ? 1 : 0,
                               .list_column = settings->cpf ? NULL : "cpf"};
@@ -90,8 +91,8 @@ int list_walk_file(const char *path, const struct list_settings *settings, const
     return failed ? -1 : 0;
 }
 
-/* Such an operand is always a path, so that a mistyped "list.csv" is reported as a missing file, not as an
- * invalid CPF. */
+/* An operand with such an extension is always taken for a path. A mistyped "list.csv" is then reported as a
+ * missing file, and not as an invalid CPF. */
 static bool has_list_extension(const char *operand)
 {
     const char *dot = strrchr(operand, '.');

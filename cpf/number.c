@@ -8,7 +8,7 @@
 
 #define DIGITS 11
 #define ALL_ONES 111111111u
-/* Bit n: the mask 000.000.000-00 has a separator with n digits after it. */
+/* Where 000.000.000-00 has its separators. Bit n is set for a separator with n digits after it. */
 #define MASK_GAPS (1u << 2 | 1u << 5 | 1u << 8)
 
 /* Each check digit is a weighted sum of the digits before it, modulo 11. */

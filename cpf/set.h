@@ -25,8 +25,9 @@ struct cpf_set {
     bool by_dose;
     bool is_delta;
     uint32_t day; /* the date of its data, in days from 1970 */
-    /* An edition is a hash of a saved set's content. A whole set lists the editions whose CPFs it all has,
-     * and ends with its own. A delta lists two: the edition that it applies to, and the one that results. */
+    /* An edition identifies one saved version of a set: it is a hash of the content. A whole set lists every
+     * edition whose CPFs it includes, with its own last. A delta lists two: the edition that it applies to,
+     * and the one that results. */
     u64_array editions;
     uint32_t layer_count;
     struct cpf_layer layers[CPF_SET_MOST_DOSES];
@@ -60,5 +61,6 @@ uint64_t cpf_set_layer_size(const struct cpf_set *set, const struct cpf_layer *l
 bool cpf_set_holds_edition(const struct cpf_set *set, uint64_t edition);
 /* Puts `edition` last in the list. */
 void cpf_set_note_edition(struct cpf_set *set, uint64_t edition);
-/* Its own; for a delta, the one that it leads to. Only for a set that has been read or saved. */
+/* The set's own edition; for a delta, the edition that it leads to. Only for a set that has been read or
+ * saved. */
 uint64_t cpf_set_edition(const struct cpf_set *set);

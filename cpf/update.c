@@ -15,7 +15,8 @@ struct adding {
     struct journal journal;
 };
 
-/* A CPF that the file already has is noted too: that is the repeat that the centre wants to hear of. */
+/* A CPF that the file already has goes into the journal too, since repeats are what the centre wants to
+ * find. */
 static int add_entry(void *context, const struct list_entry *entry, struct error *error)
 {
     struct adding *adding = context;

@@ -214,7 +214,8 @@ static void describe_home(struct draft *draft)
     draft_add_random_digits(draft, PHONE, 8);
 }
 
-/* Replays the person's records up to this one. It comes last, as it draws more numbers for later ones. */
+/* Works out this record's dose by going through the person's earlier records. It must be called last: it
+ * draws more random numbers for a later record, which would change any field drawn after it. */
 static void describe_dose(struct draft *draft)
 {
     struct random *random = &draft->person;

@@ -1,8 +1,8 @@
 /* An address book of made-up Americans, with what makes real ones hard: families who share a home and a
  * phone, twins, fathers and sons of one name, people who move, nicknames and fillers.
  *
- * People are numbered in fours. The first few of each four are a family, and the others live alone. A family
- * is drawn from numbers of its own, so each of its members comes out right without the others' records. */
+ * People are numbered in groups of four. The first few of each group are a family, and the others live alone.
+ * Each family has its own seed, so any member's record can be made without making those of the others. */
 #include "datasets/profile.h"
 
 #define FAMILY_MOST 4
@@ -199,7 +199,8 @@ static bool befalls_duplicate(struct draft *draft, uint32_t percent)
 
 static void describe(struct draft *draft)
 {
-    /* Each thing has numbers of its own, so that a record that changes one leaves the others as they were. */
+    /* The family, the home and so on each have their own random stream. A duplicate that changes one of them
+     * then leaves the others as they were. */
     struct random family = {mix_u64(draft->cpf_key + draft->identity.person / FAMILY_MOST)};
     struct random phone = {random_next(&draft->person)};
     struct random email = {random_next(&draft->person)};
@@ -233,7 +234,8 @@ static void describe(struct draft *draft)
     }
 }
 
-/* The second of each pair is on no list of fillers: only its count gives it away. */
+/* Puts fillers into some cells. Each column has two: a well-known one, and one that is on no list of fillers,
+ * and can only be recognised by how often it comes. */
 static void restyle(struct draft *draft)
 {
     static const struct {

@@ -56,7 +56,7 @@ static bool replace(struct buffer *cell, const struct buffer *other)
     return true;
 }
 
-/* A swap is a change in each of the two fields, and the only one in the partner. */
+/* A swap counts as a change in each of the two fields. The other field gets no further change. */
 static bool swap_fields(struct corruption *corruption, size_t column)
 {
     const struct profile *profile = corruption->profile;

@@ -22,7 +22,7 @@ enum {
     CPF,
 };
 
-/* The columns up to STATE have the vocabulary of their own number. */
+/* Up to STATE, a column's number is also the index of its vocabulary. The vocabulary of ages comes next. */
 #define AGES (STATE + 1)
 
 static const struct column columns[] = {

@@ -74,7 +74,8 @@ static void describe(const struct generator *generator, struct draft *draft, str
     draft->record.state = mix_u64(generator->record_key + ((uint64_t)identity.copy << 32 | identity.person));
     for (size_t i = 0; i < PROFILE_MOST_COLUMNS; i++)
         draft->cells[i].size = 0;
-    /* Split off first: a profile may draw more numbers for one of a person's records than for another. */
+    /* The missing values get their own random stream, seeded before `describe` runs. That may draw more
+     * numbers for one of a person's records than for another, and all must lack the same values. */
     struct random gaps = {random_next(&draft->person)};
     profile->describe(draft);
     for (size_t i = 0; i < profile->column_count; i++)

@@ -1,12 +1,14 @@
-/* Imagine the records in order: all the originals, then the duplicates of the people who have one, then of
- * those who have two, and so on. A count for each size of family describes that whole list. One permutation
- * shuffles its lines, and another picks the people who get the duplicates. */
+/* Here a family is a person's duplicates, and its size is their number.
+ *
+ * Imagine the records in order: all the originals, then the duplicates of the people who have one, then of
+ * those who have two, and so on. The number of families of each size describes that whole list. One
+ * permutation shuffles its lines, and another picks the people who get the duplicates. */
 #include "datasets/line_order.h"
 
 #include <math.h>
 
-/* In proportion to the people with `size` duplicates. Only operations that IEEE 754 rounds exactly are
- * used, since pow and exp differ between C libraries. */
+/* The relative number of people who have `size` duplicates. It uses only operations that IEEE 754 rounds
+ * exactly, since pow and exp differ between C libraries. */
 static double family_weight(const struct generator_settings *settings, uint32_t size)
 {
     if (settings->distribution == DISTRIBUTION_ZIPF)
@@ -17,7 +19,8 @@ static double family_weight(const struct generator_settings *settings, uint32_t 
     return weight;
 }
 
-/* The families of `size` that are due when `duplicates` are shared among that size and the smaller ones. */
+/* How many families of `size` the distribution asks for, when `duplicates` are left to share among that size
+ * and the smaller ones. */
 static uint32_t families_due(const struct generator_settings *settings, uint32_t size, uint32_t duplicates)
 {
     double total = 0;
@@ -26,7 +29,8 @@ static uint32_t families_due(const struct generator_settings *settings, uint32_t
     return min_u32((uint32_t)lround(duplicates * family_weight(settings, size) / total), duplicates / size);
 }
 
-/* The families of `size` that there must be, because `people` cannot hold `duplicates` in smaller ones. */
+/* The fewest families of `size` that there must be, because `people` with smaller families could not take all
+ * the `duplicates`. */
 static uint32_t families_forced(uint32_t size, uint32_t duplicates, uint32_t people)
 {
     uint64_t room = (uint64_t)people * (size - 1);

@@ -1,4 +1,5 @@
-/* Who stands on each line of the output, worked out from the line's number alone. */
+/* Which person, and which of their records, is on each line of the output. It is computed from the line's
+ * number alone. */
 #pragma once
 
 #include "common/base/permutation.h"

@@ -13,7 +13,7 @@
 /* Each person has a CPF of their own: any nine digits but the ten runs of one digit. */
 #define PROFILE_MOST_PEOPLE 999999990
 
-/* What a column holds decides which changes befall it. */
+/* What a column holds, which decides the kinds of change that a duplicate can get in it. */
 enum content {
     CONTENT_NAME,      /* a name on its own, or a place */
     CONTENT_FULL_NAME, /* loses words too */
@@ -49,7 +49,7 @@ struct profile {
     size_t recipe_count;
     const struct rule *grammar;
     const struct spelling *spellings;
-    /* Fills the empty cells with what is true. */
+    /* Fills the empty cells with the person's true values. */
     void (*describe)(struct draft *draft);
     /* After the changes, applies the habits of whoever typed the record. May be NULL. */
     void (*restyle)(struct draft *draft);

@@ -37,7 +37,8 @@ static void split_plain_line(const char *text, size_t length, char separator, st
     row->starts.count = count;
 }
 
-/* Copies up to and including the next quote, unless that closes the cell. Returns where it stopped. */
+/* Copies the text of a quoted cell as far as the next quote, undoing escapes. If that quote closes the cell,
+ * it sets `*is_closed` and stops before it. Returns where it stopped. */
 static const char *read_stretch(const struct scan *scan, const char *at, struct row *row, bool *is_closed)
 {
     const char *quote = memchr(at, scan->quote, (size_t)(scan->end - at)),
@@ -69,8 +70,9 @@ static void read_quoted(struct scan *scan, struct row *row)
         scan->line_end = find_line_end(scan->at, scan->end);
 }
 
-/* Text follows what seemed the closing quote, so the cell was quoted by hand and its inner quotes are text.
- * Either outer quotes wrap it, as in "Cy "The Man" Young" and "5" disk", or none do, as in "Big" Joe. */
+/* Repairs a cell in which text follows what looked like the closing quote. Someone has typed its inner quotes
+ * by hand without doubling them, so they are kept as text. If a pair of quotes wraps the whole cell, as in
+ * "Cy "The Man" Young" or "5" disk", that pair is dropped. Otherwise, as in "Big" Joe, all stay. */
 static void mend_hand_quoting(const char *opening, const char *tail, const char *stop, struct row *row)
 {
     const char *inner = tail - 1;

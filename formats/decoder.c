@@ -14,7 +14,8 @@
 #define STEP_BYTES ((size_t)256 << 10)
 #define GZIP_MAGIC "\x1f\x8b"
 #define GZIP_WINDOW_BITS (16 + MAX_WBITS)
-/* The most bytes past ASCII in a row of Western text. "ção" has two; a Greek word is nothing else. */
+/* The longest run of consecutive non-ASCII bytes that passes for Western text. "ção" has a run of two, while
+ * a Greek word is one long run. */
 #define LONGEST_WESTERN_RUN 3
 
 /* Bytes on their way from one stage to the next. */
@@ -87,7 +88,7 @@ void decoder_free(struct decoder *decoder)
     free(decoder);
 }
 
-bool decoder_is_hungry(const struct decoder *decoder)
+bool decoder_needs_input(const struct decoder *decoder)
 {
     return decoder->is_hungry && !queue_size(&decoder->text);
 }
@@ -172,8 +173,9 @@ static const char *wide_encoding(const char *start, size_t size)
     return NULL;
 }
 
-/* The size of the encoding's code unit: after a bad character, skipping that much keeps the converter in
- * step. It is measured on a second letter, since a byte-order mark may come with the first. */
+/* The size of the encoding's code unit, such as 2 for UTF-16. After a bad character the converter skips that
+ * many bytes, to stay aligned. It is measured by encoding a second letter, because the first may come with a
+ * byte-order mark. */
 static size_t measure_unit(const char *encoding)
 {
     iconv_t encoder = iconv_open(encoding, "UTF-8");
@@ -234,7 +236,8 @@ static int open_converter(struct decoder *decoder, struct error *error)
 static int transcode(struct decoder *decoder, struct error *error)
 {
     struct queue *from = &decoder->encoded;
-    /* Four bytes tell the wide encodings apart. A short first line on a pipe must not wait for them. */
+    /* It takes four bytes to tell UTF-16 and UTF-32 apart. But a pipe's first line may be shorter than that,
+     * and must not be held up. */
     const char *start = queue_front(from);
     bool can_tell = queue_size(from) >= 4 || from->has_ended || (strlen(start) >= 2 && isascii(*start));
     if (!decoder->knows_encoding && can_tell && open_converter(decoder, error))
@@ -249,7 +252,7 @@ static int transcode(struct decoder *decoder, struct error *error)
 ssize_t decoder_read(struct decoder *decoder, char *room, size_t size, struct error *error)
 {
     struct queue *text = &decoder->text;
-    if (decoder_is_hungry(decoder) && feed(decoder, size, error))
+    if (decoder_needs_input(decoder) && feed(decoder, size, error))
         return -1;
     while (!queue_size(text) && !text->has_ended && (decoder->is_file || !decoder->is_hungry))
         if ((decoder->is_hungry && feed(decoder, size, error)) || unpack(decoder, error) ||
@@ -289,7 +292,9 @@ static bool is_latin_letter(uint8_t byte)
     return isalpha(byte) || (byte >= 0xc0 && byte != 0xd7 && byte != 0xf7);
 }
 
-/* The DOS, Mac and Central European code pages keep letters where Windows-1252 has signs and capitals. */
+/* Whether `byte`, which is the character `code` in Windows-1252, is plausible between its two neighbours. The
+ * DOS, Mac and Central European code pages have small letters where Windows-1252 has symbols and capitals. So
+ * a symbol or an odd capital in the middle of a word shows that the text is in one of those. */
 static bool can_stand_between(uint8_t before, uint8_t byte, int32_t code, uint8_t after)
 {
     static const char joiners[] = "\x85\x91\x92\x96\x97\xa0\xad\xb0\xb4\xb7"; /* … ‘ ’ – — space - ° ´ · */
@@ -300,8 +305,8 @@ static bool can_stand_between(uint8_t before, uint8_t byte, int32_t code, uint8_
     return is_letter || !is_latin_letter(before) || !is_latin_letter(after) || strchr(joiners, byte);
 }
 
-/* Whether a UTF-8 character starts here that is unlikely to be chance: one of three bytes or more, or an
- * accented Latin letter. */
+/* Whether the bytes start with a UTF-8 character that Windows-1252 text would hardly form by chance: one of
+ * three bytes or more, or an accented Latin letter. */
 static bool starts_utf8(const uint8_t *bytes, size_t length)
 {
     int32_t code;

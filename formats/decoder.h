@@ -23,14 +23,16 @@ ssize_t decoder_read(struct decoder *decoder, char *room, size_t size, struct er
 void decoder_put_back(struct decoder *decoder, struct buffer *text);
 
 /* Whether it can give no more text until the descriptor is readable. */
-bool decoder_is_hungry(const struct decoder *decoder);
+bool decoder_needs_input(const struct decoder *decoder);
 bool decoder_has_ended(const struct decoder *decoder);
 
-/* What it has found, once it has given any text. The encoding is NULL if the bytes pass through unnamed. */
+/* What the decoder has detected; valid once it has given some text. The encoding is NULL if none was named or
+ * detected, and the bytes pass through unchanged. */
 bool decoder_is_gzip(const struct decoder *decoder);
 const char *decoder_encoding(const struct decoder *decoder);
 
-/* For a line that is not UTF-8: replaces `out` with the line as iconv reads it in Windows-1252, which Excel
- * saves in Western Europe and the Americas. Nearly any bytes can be read so. It therefore returns true only
- * if they look like those languages: not for damaged UTF-8, or for most text in other code pages. */
+/* For a line that is not UTF-8: converts it into `out` from Windows-1252, the encoding that Excel saves in
+ * Western Europe and the Americas. Nearly any bytes are valid in that encoding, so success alone proves
+ * nothing. It returns true only if the result looks like a Western language, which damaged UTF-8 and most
+ * text in other code pages do not. */
 bool decoder_try_western(struct buffer *out, const char *text, size_t length);

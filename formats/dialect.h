@@ -11,7 +11,7 @@ struct dialect {
     bool is_gzip;
     const char *encoding; /* that the decoder converts from, or NULL */
     bool takes_western;   /* a row that is not UTF-8 may be Windows-1252 */
-    bool is_western;      /* some of the first rows are */
+    bool is_western;      /* some of the first rows are in Windows-1252 */
     bool is_json;
     bool has_chosen_keys; /* other JSON keys are passed over */
 
@@ -23,7 +23,7 @@ struct dialect {
     size_t renamed_columns;  /* whose names were missing or repeated */
     uint64_t header_line;    /* or 0 for none */
     bool has_titles;         /* text above the table */
-    bool header_is_doubtful; /* nothing shows that it is not a record */
+    bool header_is_doubtful; /* the header row could as well be a record */
     bool header_may_be_title;
     uint64_t header_bytes, header_lines; /* all that comes before the first data row */
 };

@@ -17,7 +17,8 @@
 #define MOST_TITLES 40
 #define MOST_CELLS_WEIGHED 64
 #define LONGEST_NAME 64
-/* The evidence of a name that no record would hold, which outweighs any other cells. */
+/* The evidence that a cell such as "id" gives for a header. No record would hold it, so it outweighs all the
+ * other cells together. */
 #define CERTAIN (2 * HEADER_SIGN * MOST_CELLS_WEIGHED)
 
 struct grid {
@@ -216,7 +217,8 @@ static bool heads_a_table(const struct grid *grid, const struct candidate *candi
 
 static bool is_better(const struct grid *grid, const struct candidate *next, const struct candidate *best)
 {
-    /* "Title,Client list" has a usual name, but the table is too wide for it. */
+    /* A title line such as "Title,Client list" holds a usual column name. It still loses to a later, wider
+     * header, if most rows do not fit under it. */
     if (!most_rows_fit(grid, best) && next->evidence >= HEADER_SIGN &&
         row_filled_width(&grid->rows[next->row]) > grid->rows[best->row].starts.count)
         return true;
@@ -239,15 +241,18 @@ static struct candidate choose_row(const struct grid *grid, bool is_first_row)
     return best;
 }
 
-/* By how many usual names one row is the likelier header. */
+/* How much likelier `candidate` is than `other` to be the header: each scores a point for every usual column
+ * name, and loses one if it holds values such as numbers. */
 static int lead_over(const struct candidate *candidate, const struct candidate *other)
 {
     return (candidate->usual_names - candidate->has_values) - (other->usual_names - other->has_values);
 }
 
-/* Rows above the chosen one that have the table's shape may be the true header and first records. They pass
- * as titles only if the chosen row has more usual names than the first of them: one more, or two if there are
- * several such rows. Otherwise this returns that first row's line, and else 0. */
+/* Looks above the chosen row for one that could be the true header, and returns its line, or 0.
+ *
+ * Rows up there that have the table's shape may be titles, or they may be the header and the first records.
+ * They count as titles only if the chosen row has more usual column names than the first of them: one more if
+ * there is one such row, and two more if there are several. */
 static uint64_t find_rival_above(const struct grid *grid, const struct candidate *chosen)
 {
     const struct row *header = &grid->rows[chosen->row];
@@ -300,7 +305,8 @@ static uint64_t find_rival_below(const struct grid *grid, const struct candidate
     return 0;
 }
 
-/* Over a table of nothing but words, a blank line is all that tells of a title. */
+/* Whether the chosen row may be a title, with the header below it. If the table holds only words, its header
+ * looks like any record, and the only sign is a blank line between the two. */
 static bool may_be_title(const struct grid *grid, const struct candidate *chosen)
 {
     size_t next = chosen->row + 1;
@@ -309,22 +315,22 @@ static bool may_be_title(const struct grid *grid, const struct candidate *chosen
 }
 
 /* Scores by which one grid beats another. They are compared in order, and a later one only breaks a tie. */
-struct merit {
+struct grid_score {
     long of[6];
 };
 
-static struct merit merit_of(const struct grid *grid, struct candidate candidate, enum quoting quoting)
+static struct grid_score score_grid(const struct grid *grid, struct candidate candidate, enum quoting quoting)
 {
     const struct row *header = &grid->rows[candidate.row];
     size_t below = grid->count - candidate.row - 1;
     if (header->starts.count < 2)
-        return (struct merit){0};
-    return (struct merit){{1, candidate.evidence > 0, 2 * (long)candidate.fitting - (long)below,
-                           -(long)candidate.untidy, (long)header->starts.count,
-                           quoting == QUOTING_SINGLE && *header->text == '\''}};
+        return (struct grid_score){0};
+    return (struct grid_score){{1, candidate.evidence > 0, 2 * (long)candidate.fitting - (long)below,
+                                -(long)candidate.untidy, (long)header->starts.count,
+                                quoting == QUOTING_SINGLE && *header->text == '\''}};
 }
 
-static bool is_greater(struct merit a, struct merit b)
+static bool is_greater(struct grid_score a, struct grid_score b)
 {
     size_t i = 0;
     while (i + 1 < COUNT_OF(a.of) && a.of[i] == b.of[i])
@@ -332,8 +338,8 @@ static bool is_greater(struct merit a, struct merit b)
     return a.of[i] > b.of[i];
 }
 
-/* The rarer kinds of quoting are tried only if the text shows them, since they could explain away a stray
- * quote. */
+/* Single and backslash quoting are tried only if the text shows signs of them. Otherwise they might win
+ * merely by making sense of one stray quote. */
 static bool is_worth_trying(struct sample sample, enum quoting quoting)
 {
     if (quoting == QUOTING_SINGLE)
@@ -375,21 +381,22 @@ void header_find(struct sample sample, char separator, enum quoting quoting, boo
 {
     const char given[] = {separator, '\0'};
     struct grid *grid = memory_zeroed(1, sizeof *grid);
-    struct merit best = {{-1}};
+    struct grid_score best = {{-1}};
     *header = (struct header){.dialect.separator = ','};
     for (enum quoting tried = 0; tried < QUOTING_COUNT; tried++) {
         if (quoting == QUOTING_COUNT ? !is_worth_trying(sample, tried) : tried != quoting)
             continue;
-        /* Commas are the likeliest to be mere text, so they lose a tie; but they win where nothing splits. */
+        /* A comma is the separator most likely to be ordinary text, so it is tried last and loses a tie. But
+         * if no separator splits the rows, the comma is chosen. */
         for (const char *at = separator ? given : SEPARATORS; *at; at++) {
             struct csv_dialect dialect = {.separator = *at, .quoting = tried};
             split(sample, dialect, grid);
             if (!grid->count)
                 continue;
             struct candidate candidate = choose_row(grid, is_first_row);
-            struct merit merit = merit_of(grid, candidate, tried);
-            if (is_greater(merit, best) || (!best.of[0] && *at == ',' && tried == header->dialect.quoting)) {
-                best = merit;
+            struct grid_score score = score_grid(grid, candidate, tried);
+            if (is_greater(score, best) || (!best.of[0] && *at == ',' && tried == header->dialect.quoting)) {
+                best = score;
                 adopt(grid, candidate, dialect, header);
             }
         }

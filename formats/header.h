@@ -4,7 +4,7 @@
 #include "formats/csv_parser.h"
 #include "formats/sample.h"
 
-/* The evidence of one sound sign of a header. Less is a mere hint. */
+/* The `evidence` that one reliable sign of a header gives. Anything less is only a hint. */
 #define HEADER_SIGN 2
 
 struct header {
@@ -12,9 +12,9 @@ struct header {
     struct row row;             /* with no text if the sample has no row yet */
     uint64_t line;
     uint64_t rival_line; /* of another row that could as well be the header, or 0 */
-    bool may_be_title;   /* it stands apart from a row that could be names, though nothing says so */
+    bool may_be_title;   /* a blank line parts it from the next row, which could be the header */
     bool has_titles;     /* there are rows above it */
-    bool titles_are_odd; /* nothing sets them apart from the table: no blank line, no padding */
+    bool titles_are_odd; /* no blank line or padding sets those rows apart from the table */
     int evidence;        /* above 0 if it reads like names, and below 0 if it reads like a record */
     size_t rows_below, rows_that_fit;
 };

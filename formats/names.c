@@ -32,7 +32,7 @@ static void digest(struct names *names, const char *spelling)
     names->count++;
     names->in_order += hash * names->count;
     names->in_any_order += hash;
-    names->sieve |= UINT64_C(1) << hash % 64;
+    names->name_bits |= UINT64_C(1) << hash % 64;
 }
 
 void names_add(struct names *names, const char *name)
@@ -52,7 +52,7 @@ static enum names_match match_spellings(const struct names *names, const struct 
 {
     struct names cells = {0};
     struct buffer bare = {0};
-    while (cells.count < names->count && !(cells.sieve & ~names->sieve))
+    while (cells.count < names->count && !(cells.name_bits & ~names->name_bits))
         digest(&cells, spelling_of(row_cell(row, cells.count), &bare));
     buffer_free(&bare);
     if (cells.in_any_order != names->in_any_order)

@@ -12,7 +12,8 @@
 #include "formats/sample.h"
 
 #define READ_BYTES ((size_t)256 << 10)
-/* After this much text with no row in it, the caller gets a turn, in which it can hear a request to stop. */
+/* After passing over this much text without finding a row, the reader returns READ_BUSY, so that its caller
+ * can notice a request to stop. */
 #define MOST_BYTES_PASSED ((size_t)1 << 20)
 /* On a live input, a quote that stays open this long past its line is taken for a stray one. */
 #define OPEN_QUOTE_SECONDS 3
@@ -95,7 +96,8 @@ static ssize_t refill(struct reader *reader, struct error *error)
 
 static int pass_to(struct reader *reader, uint64_t offset, struct error *error)
 {
-    if (reader->table->pipe && reader->supply) /* which may have let go of the earlier text */
+    /* The supplier may have dropped a pipe's earlier text, so jump to the offset without reading. */
+    if (reader->table->pipe && reader->supply)
         reader->position.offset = offset;
     while (reader->position.offset < offset) {
         ssize_t got = refill(reader, error);
@@ -221,7 +223,8 @@ static bool has_width(const struct row *line, struct csv_dialect dialect, struct
     return !scratch->problem && (row_is_blank(scratch) || csv_row_fits(scratch, dialect));
 }
 
-/* Whether each of a row's lines would make a row, with its quotes read as usual or as text. */
+/* For a row that spans several lines: whether each line by itself would be a row of the right width, either
+ * with the usual quoting or with quotes taken as text. */
 static bool is_made_of_rows(const struct row *row, struct csv_dialect dialect)
 {
     /* With one column every line would make a row, so only a quote that is alone on its line is suspect. */
@@ -240,7 +243,8 @@ static bool is_made_of_rows(const struct row *row, struct csv_dialect dialect)
     return all_fit;
 }
 
-/* Two lone quotes, such as ditto marks, make one legal cell of the rows between them. */
+/* Two unrelated quotes on different lines, such as ditto marks, are legal CSV for one cell that holds all the
+ * rows between them. That is probably not what was meant. */
 static void warn_of_swallowed_rows(struct reader *reader)
 {
     const struct dialect *dialect = &reader->table->dialect;
@@ -295,7 +299,8 @@ static bool parse_next(struct reader *reader)
     const char *text = reader->window.bytes + reader->at;
     if (parse(reader, text, unread(reader), reader->end == TEXT_ENDED))
         return true;
-    /* Whole lines that make no row are held up by an open quote, which must not swallow them. */
+    /* If whole lines have come and still make no row, a quote is open. It must not hold back those lines for
+     * ever. */
     const char *last_line_end = memrchr(text, '\n', unread(reader));
     bool is_overdue = reader->stalled_at > 0 && clock_seconds() - reader->stalled_at > OPEN_QUOTE_SECONDS;
     return last_line_end && (reader->end == TEXT_CUT || is_overdue) &&
@@ -309,8 +314,8 @@ static void note_waiting(struct reader *reader)
         reader->stalled_at = clock_seconds();
 }
 
-/* Makes a row of the start of a line that is past the limit. The rest may not have come yet, and need never
- * fit in memory: it is passed over afterwards. */
+/* Makes a row, with a problem, from the start of a line that is longer than the limit. The rest of the line
+ * is skipped later, as it comes, so it never has to fit in memory. */
 static enum read_result take_overlong(struct reader *reader, struct error *error)
 {
     if (!reader->rejects_overlong)

@@ -36,8 +36,8 @@ enum text_end {
     TEXT_CUT, /* no more will come, though it may have stopped in the middle of a row */
 };
 
-/* Copies up to `size` bytes of text from `offset`, and returns how many, or -1. `*end` counts only if none.
- */
+/* Copies up to `size` bytes of text from `offset`, and returns how many, or -1. When it returns 0, `*end`
+ * says whether more text may come. */
 typedef ssize_t text_supplier(void *context, uint64_t offset, char *room, size_t size, enum text_end *end,
                               struct error *error);
 
@@ -59,7 +59,7 @@ struct reader {
     bool rejects_overlong; /* a line past the limit is a row with a problem, and not a failure */
     bool is_within_line;   /* the position is inside such a line, whose rest is to be passed over */
 
-    bool is_overlong; /* the row is one */
+    bool is_overlong; /* the current row is such a line */
     bool warned_of_quotes, warned_of_order;
 };
 

@@ -225,8 +225,8 @@ static bool names_column(const struct header *header, const char *name)
     return false;
 }
 
-/* Only the first row can be a list's header. A line above it might be an entry, which must not pass for a
- * title. */
+/* Reads a bare list of values, or a table that has the list's column. Only the very first row may be its
+ * header: a line above a later header could be an entry, and would be lost if it were taken for a title. */
 static void sniff_list(const struct header *header, struct sample sample, const struct reading *reading,
                        struct dialect *dialect, struct text_list *columns)
 {

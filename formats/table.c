@@ -11,7 +11,7 @@
 #include "formats/sniff.h"
 
 #define PIPE_BYTES (1 << 20)
-/* A pipe's writer that is in mid-flow gets this long to add to the sample. */
+/* While a pipe's first rows are collected, a pause of this length means that no more is coming for now. */
 #define LINGER_SECONDS 0.02
 
 static bool await_bytes(const struct table *table, int milliseconds)

@@ -52,7 +52,8 @@ static size_t room_of(const struct spool *spool)
 
 int spool_pipe_descriptor(const struct spool *spool)
 {
-    return spool->end == TEXT_OPEN && room_of(spool) && decoder_is_hungry(spool->decoder) ? spool->pipe : -1;
+    return spool->end == TEXT_OPEN && room_of(spool) && decoder_needs_input(spool->decoder) ? spool->pipe
+                                                                                            : -1;
 }
 
 bool spool_is_held_up(const struct spool *spool)
@@ -72,7 +73,7 @@ int spool_fill(struct spool *spool, struct error *error)
         if (decoder_has_ended(spool->decoder))
             spool->end = TEXT_ENDED;
         eventfd_write(spool->wakeup_fd, 1);
-        if (decoder_is_hungry(spool->decoder))
+        if (decoder_needs_input(spool->decoder))
             break;
     }
     return 0;

@@ -33,7 +33,8 @@ uint32_t claims_add(struct claims *claims, uint32_t record, uint32_t holder)
     return meld(claims, record, holder == record ? NO_RECORD : holder);
 }
 
-/* Melds siblings two by two, and then the pairs from last to first, which is what keeps the heap shallow. */
+/* Makes one heap of a list of siblings. It melds them two by two, and then melds the results from last to
+ * first. These two passes are what keeps a pairing heap shallow. */
 static uint32_t meld_siblings(struct claims *claims, uint32_t first)
 {
     struct claim *list = claims->list.items;
@@ -56,18 +57,19 @@ static uint32_t meld_siblings(struct claims *claims, uint32_t first)
 uint32_t claims_remove(struct claims *claims, uint32_t record)
 {
     struct claim *list = claims->list.items, claim = list[record];
-    uint32_t heir = meld_siblings(claims, claim.child);
+    uint32_t successor = meld_siblings(claims, claim.child);
     list[record] = NO_CLAIM;
     if (claim.previous == record)
-        return heir;
+        return successor;
     /* The oldest of its children takes its place among its siblings. */
-    if (heir != NO_RECORD) {
-        list[heir].previous = claim.previous;
-        list[heir].next = claim.next;
+    if (successor != NO_RECORD) {
+        list[successor].previous = claim.previous;
+        list[successor].next = claim.next;
     }
     struct claim *before = &list[claim.previous];
-    *(before->child == record ? &before->child : &before->next) = heir == NO_RECORD ? claim.next : heir;
+    *(before->child == record ? &before->child : &before->next) =
+        successor == NO_RECORD ? claim.next : successor;
     if (claim.next != NO_RECORD)
-        list[claim.next].previous = heir == NO_RECORD ? claim.previous : heir;
+        list[claim.next].previous = successor == NO_RECORD ? claim.previous : successor;
     return NO_RECORD;
 }

@@ -8,7 +8,9 @@
 
 struct claim {
     uint32_t child, next; /* its first child and its next sibling, or NO_RECORD */
-    uint32_t previous; /* its sibling or else its parent; itself at a root; NO_RECORD if it claims nothing */
+    /* Its previous sibling, or its parent if it is the first child. A root names itself, and a record that
+     * claims no key has NO_RECORD. */
+    uint32_t previous;
 };
 
 struct claims {
@@ -28,8 +30,8 @@ static inline bool claims_is_holder(const struct claims *claims, uint32_t record
     return record < claims->list.count && claims->list.items[record].previous == record;
 }
 
-/* `holder` holds the record's key, or is the record itself if none does. Returns which of the two now does.
- */
+/* Adds a record's claim. `holder` is the record that holds its key so far, or `record` itself if none does.
+ * Returns the older of the two, which holds the key from now on. */
 uint32_t claims_add(struct claims *claims, uint32_t record, uint32_t holder);
 
 /* If the record held its key, returns the one that now does; otherwise, or if none is left, NO_RECORD. */

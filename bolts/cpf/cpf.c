@@ -68,7 +68,8 @@ static int open_cpf(struct bolt *bolt, struct error *error)
     return 0;
 }
 
-/* Had the stored records had a column named cpf, they would have been checked by it. */
+/* Whether a column named cpf has only now come, with a new input. The stored records cannot have had it, or
+ * it would have been checked, so starting to check it misses nothing. */
 static bool has_gained_its_column(const struct bolt *bolt)
 {
     const struct cpf *cpf = bolt->state;
@@ -131,7 +132,9 @@ static int read_key_of(struct bolt *bolt, uint32_t record, struct error *error)
     return 0;
 }
 
-/* An update takes a key from its record and gives it back. The heir in between never hears of it. */
+/* Notes that an earlier record's verdict has changed, for an event at the end of the batch. An update deletes
+ * a record and adds it again, so its key passes to the next oldest record and comes straight back. Those two
+ * changes cancel out, and make no event. */
 static void note_reversal(struct bolt *bolt, uint32_t record, uint32_t holder, const char *key)
 {
     struct cpf *cpf = bolt->state;
@@ -146,7 +149,8 @@ static void note_reversal(struct bolt *bolt, uint32_t record, uint32_t holder, c
     text_pool_add(&cpf->reversed_keys, key, strlen(key));
 }
 
-/* Those of the records that have gained their key, or those of the records that have lost it. */
+/* Emits the events of the records that have gained their key, if `status` is CPF_STATUS_NEW, and otherwise of
+ * those that have lost it. */
 static void announce_reversals(struct cpf *cpf, enum cpf_status status, struct batch *output)
 {
     for (uint32_t i = 0; i < cpf->reversals.count; i++) {
@@ -163,19 +167,19 @@ static int delete_record(struct bolt *bolt, uint32_t record, struct batch *outpu
 {
     struct cpf *cpf = bolt->state;
     bool held = claims_is_holder(&cpf->claims, record);
-    uint32_t heir = claims_has(&cpf->claims, record) ? claims_remove(&cpf->claims, record) : NO_RECORD;
+    uint32_t successor = claims_has(&cpf->claims, record) ? claims_remove(&cpf->claims, record) : NO_RECORD;
     if (!held)
         return 0;
     if (read_key_of(bolt, record, error))
         return -1;
     const char *key = cpf->reader.key.bytes;
-    recent_set_holder(&cpf->recent, key, heir);
-    if (heir == NO_RECORD) {
+    recent_set_holder(&cpf->recent, key, successor);
+    if (successor == NO_RECORD) {
         write_add_text(write_begin(&output->parts[PART_WRITES], WRITE_HDEL, KEY_CPF), key);
         return 0;
     }
-    write_holder(write_begin(&output->parts[PART_WRITES], WRITE_HSET, KEY_CPF), key, heir);
-    note_reversal(bolt, heir, heir, key);
+    write_holder(write_begin(&output->parts[PART_WRITES], WRITE_HSET, KEY_CPF), key, successor);
+    note_reversal(bolt, successor, successor, key);
     return 0;
 }
 
@@ -195,7 +199,8 @@ static int screen_records(struct bolt *bolt, const struct batch *input, struct e
             continue;
         double rate = screen_false_positive_rate(&cpf->screen);
         text_pool_add(&cpf->keys, key->bytes, key->size);
-        /* In a replay, an update that is yet to come may hold a key that the filter has not seen. */
+        /* In a replay the key's holder may be an updated record, which has a later number and has not been
+         * replayed yet. The filter then lacks the key, so Redis must be asked all the same. */
         bool maybe = screen_may_have(&cpf->screen, key->bytes, key->size) ||
                      (batch_has(input, BATCH_REPLAY) && record->number < cpf->claims.ages.by_record.count);
         array_push(&cpf->screened, (struct screened){record->number, maybe, rate, NO_RECORD});

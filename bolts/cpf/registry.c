@@ -158,7 +158,8 @@ static int load_holder(void *context, const char *key, uint32_t holder, struct e
     return 0;
 }
 
-/* A key lacks a holder, or has one that is not listed yet, only if a running topology is changing it. */
+/* The record that holds the key that was just read. While a running topology changes a key, it may have no
+ * holder, or one that is newer than the listing. The record itself then counts as the holder. */
 static uint32_t holder_of_key(const struct verdicts *verdicts, uint32_t record)
 {
     uint32_t number = dictionary_find(&verdicts->keys, verdicts->reader.key.bytes, verdicts->reader.key.size);

@@ -4,8 +4,8 @@
 
 #define AT(member) offsetof(struct cpf_settings, member)
 
-/* None is `binding`: the filter's settings change no verdict, and cpf_require_same_columns checks the columns
- * themselves, whichever option named them. */
+/* No option here is `binding`. The Bloom filter's settings change no verdict. The columns do, but
+ * cpf_require_same_columns checks those, whichever option named them. */
 const struct option cpf_options[] = {
     {"column", OPTION_TEXT, AT(column),
      .help = "the column of CPFs; by default the one named cpf, if there is one"},

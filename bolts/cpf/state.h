@@ -11,8 +11,8 @@
 struct cpf_figures {
     struct cpf_columns columns; /* `person` is SCHEMA_NONE if nothing has been checked */
     uint64_t surely_new, confirmed_repeats, false_positives;
-    double predicted_false_positives; /* the sum of each new key's chance of being one */
-    uint64_t capacity, filters;       /* the first filter's; how many it has taken */
+    double predicted_false_positives; /* the sum, over the new keys, of the chance of a false positive */
+    uint64_t capacity, filters;       /* the first Bloom filter's capacity; the number of filters */
 };
 
 void cpf_figures_write(const struct cpf_figures *figures, struct buffer *writes);

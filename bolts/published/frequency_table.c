@@ -19,7 +19,8 @@ bool frequency_table_raise(struct frequency_table *table, uint32_t term)
     return positions[term] != before;
 }
 
-/* By insertion, which profits from a record that was sorted before, as the thesis expects. */
+/* An insertion sort, which is quick on a record that is nearly in order from its last sorting. The thesis
+ * relies on that. */
 void frequency_table_sort(const struct frequency_table *table, uint32_t *terms, size_t count)
 {
     const uint32_t *positions = table->positions.items;

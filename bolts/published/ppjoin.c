@@ -1,8 +1,10 @@
-/* Terms are renumbered rarest first, and the records are taken shortest first. Each probes the index with its
- * prefix, and then enters it under a shorter one, since every later record is at least as long.
+/* Terms are renumbered rarest first, and the records are taken shortest first. Each record looks up its
+ * prefix in the index, and is then added to the index under a shorter prefix. That is enough because every
+ * later record is at least as long.
  *
- * The shared terms that a probe counts for a candidate are always its first ones: once the position filter
- * fails, it fails for every later term too. So verification carries on from the last term counted. */
+ * The shared terms that a look-up counts for a candidate are always the pair's first shared terms, because
+ * once the position filter fails for one term, it fails for all later ones. So verification can go on from
+ * the last term counted. */
 #include "bolts/published/ppjoin.h"
 
 #include "common/base/prefetch.h"
@@ -179,7 +181,7 @@ static void scan_list(struct join *join, struct list *list, uint32_t shortest, u
         struct posting posting = postings[at];
         uint32_t needed = join->classes[posting.size].needed;
         if (needed > probe_rest + 1)
-            return; /* and so it is for the longer sets that follow */
+            return; /* the longer sets that follow would fail too */
         if (needed > posting.rest + 1u)
             continue;
         if (at + FETCH_LEAD < end)

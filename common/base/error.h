@@ -7,7 +7,7 @@ enum status {
     STATUS_DONE = 0,
     STATUS_FAILED = 1, /* went wrong while running */
     STATUS_USAGE = 2,  /* bad flags, topology or input file */
-    STATUS_RETRY = 3,  /* may pass, like a lost connection; a command that gives up exits with 1 */
+    STATUS_RETRY = 3,  /* temporary, like a lost connection; giving up exits with 1 */
 };
 
 struct error {

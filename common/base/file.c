@@ -13,8 +13,8 @@
 #define MOST_LINKS 40
 #define OWN_DESCRIPTORS "/proc/self/fd"
 
-/* Where the links lead, whether or not anything is there yet. NULL for a link that stands for a descriptor,
- * as /dev/stdout does. */
+/* Follows symbolic links to the final path, which need not exist yet. Returns NULL for a link that stands for
+ * an open descriptor, such as /dev/stdout. */
 static char *follow_links(const char *path)
 {
     char *place = memory_format("%s", path), link[PATH_MAX];
@@ -33,7 +33,8 @@ static char *follow_links(const char *path)
     return place;
 }
 
-/* Where the file system allows it the draft has no name, so a command that is killed leaves none behind. */
+/* Opens the temporary file that will replace the target. If the file system has O_TMPFILE, that file has no
+ * name until it is complete, so a command that is killed leaves nothing behind. */
 static int open_draft(struct new_file *file, unsigned mode)
 {
     char *copy = memory_format("%s", file->target);
@@ -45,7 +46,8 @@ static int open_draft(struct new_file *file, unsigned mode)
                              : open(file->draft_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 }
 
-/* Only root can keep the owner. If the group cannot be kept, the new one gets no more than everyone had. */
+/* Copies the replaced file's owner, group and mode. Only root can set the owner. If the group cannot be set
+ * either, the file has a different group, so the group's rights are cut to those that all users had. */
 static void take_permissions(int descriptor, const struct stat *old)
 {
     mode_t mode = old->st_mode & 0777;

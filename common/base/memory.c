@@ -84,8 +84,9 @@ void *region_grow_zeroed(void *region, size_t size, size_t new_size)
     return grown;
 }
 
-/* The last byte is never mapped. So mremap finds two mappings and refuses, where it would have run on into
- * the file. */
+/* The end of the region is deliberately left out of the file's mapping. The region is then two mappings,
+ * which mremap refuses to grow, so region_grow copies it. A single mapping would be extended, and would show
+ * the file's next bytes in place of fresh memory. */
 size_t region_map_file(void *region, size_t size, int file, off_t offset)
 {
     size_t length = (size - 1) / LARGEST_PAGE * LARGEST_PAGE;

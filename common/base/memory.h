@@ -9,10 +9,11 @@
 
 #define NEVER_NULL __attribute__((returns_nonnull))
 #define HUGE_PAGE ((size_t)2 << 20)
-/* Of the ordinary pages of any processor. */
+/* The largest ordinary page size of any processor. A multiple of it is page-aligned everywhere. */
 #define LARGEST_PAGE ((size_t)64 << 10)
 
-/* How it says so, once the log has been given a format. */
+/* Prints the out-of-memory message in the log's format. While it is NULL, the message goes plainly to
+ * standard error. */
 extern void (*memory_log)(const char *format, ...);
 
 /* Release the results of these with free(). */
@@ -28,9 +29,12 @@ void *memory_shared(size_t size) NEVER_NULL;
 void *region_zeroed(size_t size) NEVER_NULL;
 /* The added bytes are undefined. */
 void *region_grow(void *region, size_t size, size_t new_size) NEVER_NULL;
-/* They are zero, provided that the region has only ever been made and grown by the zeroing functions. */
+/* The added bytes are zero, provided that the region has only been made and grown by the _zeroed
+ * functions. */
 void *region_grow_zeroed(void *region, size_t size, size_t new_size) NEVER_NULL;
-/* Makes most of a region's first `size` bytes a private view of the file's, and returns how many. `size` is
- * at least HUGE_PAGE, and `offset` a multiple of LARGEST_PAGE. The region's next growth then copies it. */
+/* Maps the file from `offset` over the start of the region, copy-on-write, so that those bytes need not be
+ * read. It maps a little less than `size` bytes and returns how many, or 0 if it cannot; the caller reads the
+ * rest. `size` is at least HUGE_PAGE, and `offset` a multiple of LARGEST_PAGE. The next time that the region
+ * grows, it is copied. */
 size_t region_map_file(void *region, size_t size, int file, off_t offset);
 void region_free(void *region, size_t size);

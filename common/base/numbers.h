@@ -32,7 +32,8 @@ static inline uint32_t floor_log2(uint64_t value)
     return 63 - (uint32_t)__builtin_clzll(value);
 }
 
-/* Without the popcnt instruction, which a portable build may not use, the builtin would call a function. */
+/* Written out by hand: a portable build cannot assume the popcnt instruction, and without it
+ * __builtin_popcountll is a call to a library function. */
 static inline uint32_t count_bits(uint64_t bits)
 {
     bits -= bits >> 1 & 0x5555555555555555;

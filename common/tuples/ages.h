@@ -1,7 +1,9 @@
-/* A record's age is the number under which its id first came. An update gives the record a new number and
- * leaves its age, so whatever goes to the oldest record, such as naming a cluster, stays with it. No two live
- * records have the same age. A compaction changes the ages and keeps their order, so an age may
- * then be above its record's number. Zeroed, it knows of no update. */
+/* A record's age is the number that it had when its id first came; a lower age means an older record. An
+ * update stores the record under a new number but keeps its age. So whatever depends on being the oldest,
+ * such as giving a cluster its id, survives an update.
+ *
+ * No two live records have the same age. A compaction renumbers the ages and keeps their order, after which
+ * an age may be above its record's number. In a zeroed `struct ages`, each record's age is its own number. */
 #pragma once
 
 #include "common/containers/array.h"

@@ -8,15 +8,17 @@
 
 struct draw {
     uint32_t earlier, later;
-    bool is_inside;  /* the two shared a cluster, so it measures precision; the others measure recall */
-    double weight;   /* how many pairs it would stand for, if it were the only draw of its sort */
+    bool is_inside; /* the two shared a cluster, so it measures precision; the others measure recall */
+    /* The number of pairs that this draw would represent, if it were the only draw with its `is_inside`. */
+    double weight;
     double strength; /* the highest threshold at which links would join the two */
 };
 
 struct audit {
-    uint32_t records;         /* how many there were; 0 if there is no audit */
-    size_t handed_out;        /* how many of the first draws have been given to someone to answer */
-    ARRAY(struct draw) draws; /* in an order that makes the first ones a fair sample, however many */
+    uint32_t records;  /* in the state when it was drawn; 0 if there is no audit */
+    size_t handed_out; /* how many of the first draws have been given to someone to answer */
+    /* Ordered so that the first N of them are a fair sample, for any N. */
+    ARRAY(struct draw) draws;
 };
 
 json_t *audit_to_json(const struct audit *audit);

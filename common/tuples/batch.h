@@ -16,7 +16,7 @@
 /* Each has an entry in part_tuples: see frame.c. */
 enum part {
     PART_RECORDS,   /* the new records: see record.h */
-    PART_DELETIONS, /* uint32_t numbers of earlier batches' records, which go before the new ones come */
+    PART_DELETIONS, /* uint32_t numbers of earlier records, deleted before the new ones are added */
     PART_TERMS,     /* each new record's terms as terms_append() writes them, then a newline */
     PART_BLOCKS,    /* each new record's term ids and the members of its blocks: see blocks.h */
     PART_PAIRS,     /* candidate pairs, with their terms: see pair.h */
@@ -48,8 +48,8 @@ enum batch_flag {
     BATCH_REMOVES = 1024,  /* it deletes, replaces or erases something */
     BATCH_COVERED = 2048,  /* with BATCH_REPLAY: the snapshots have its records, so it has no terms */
     BATCH_SNAPSHOT = 4096, /* with BATCH_END: save new snapshots */
-    /* With BATCH_REPLAY: only look-ups will follow. So it is nothing to a bolt that has no outgoing stream,
-     * and if it is covered, it has no records either. */
+    /* With BATCH_REPLAY: the run will only answer look-ups. A bolt with no outgoing stream takes no part in
+     * those, so it skips the batch. With BATCH_COVERED as well, the batch carries no records. */
     BATCH_FOR_LOOK_UPS = 8192,
 };
 

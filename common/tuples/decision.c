@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#define START UINT32_MAX /* in `led_by` */
+#define START UINT32_MAX /* in `led_by`: the record at which a search began */
 
 const char *const answer_names[] = {"none", "same", "different", "unsure"};
 
@@ -82,7 +82,8 @@ const struct decision *ledger_next(const struct ledger *ledger, uint32_t record,
     return decision_at(ledger, edge);
 }
 
-/* Reaches every record that a chain of `same` ties to this one, by the shortest chains. */
+/* Appends to `reached` every record that a chain of `same` decisions ties to `start`. The search is breadth
+ * first, so `led_by` describes the shortest chains. */
 static void follow_chains(struct ledger *ledger, uint32_t start)
 {
     size_t next = ledger->reached.count;
@@ -101,7 +102,7 @@ static void follow_chains(struct ledger *ledger, uint32_t start)
     }
 }
 
-/* Adds the chain that led to a record. */
+/* Appends the decisions by which follow_chains reached a record, unless `chain` is NULL. */
 static void trace_back(const struct ledger *ledger, uint32_t record, decision_array *chain)
 {
     while (chain && ledger->led_by.items[record] != START) {
@@ -111,7 +112,9 @@ static void trace_back(const struct ledger *ledger, uint32_t record, decision_ar
     }
 }
 
-/* Among those reached from `first` on, one that was decided to differ from one reached before. */
+/* `reached` holds two groups of records that are the same, the second from index `first` on. Looks for a
+ * `different` decision between the groups. If there is one, `grounds` gets it and the chains that lead to
+ * it. */
 static enum answer find_difference(const struct ledger *ledger, size_t first, decision_array *grounds)
 {
     for (size_t i = first; i < ledger->reached.count; i++) {

@@ -11,7 +11,7 @@ enum answer {
     ANSWER_NONE, /* there is no decision, or it is withdrawn */
     ANSWER_SAME,
     ANSWER_DIFFERENT,
-    ANSWER_UNSURE, /* binds nothing, but the pair is not asked about again */
+    ANSWER_UNSURE, /* no effect, except that the pair is not asked about again */
     ANSWER_COUNT,
 };
 
@@ -20,11 +20,15 @@ extern const char *const answer_names[ANSWER_COUNT];
 /* Takes any case. False if the text is none of the names. */
 bool answer_parse(const char *text, enum answer *answer);
 
-/* Why a decision was made. All bind alike, but only a review's teach. */
+/* Why a decision was made. The clusters obey all decisions alike, but the model learns only from those with
+ * PURPOSE_REVIEW. */
 enum purpose {
     PURPOSE_REVIEW,
-    PURPOSE_AUDIT,      /* it answers a question of an audit, and must stay a fair test */
-    PURPOSE_CORRECTION, /* one of many that a single judgement takes, which would swamp the other answers */
+    /* An answer in an audit. The audit tests the model, so the model must not learn from it. */
+    PURPOSE_AUDIT,
+    /* One of many that stem from a single correction, such as taking a record out of a large cluster.
+     * Learning from them all would drown out the other answers. */
+    PURPOSE_CORRECTION,
     PURPOSE_COUNT,
 };
 
@@ -62,25 +66,28 @@ int decisions_by_pair(const void *a, const void *b);
 struct ledger {
     decision_array decisions; /* one for each pair; a withdrawn one stays, as ANSWER_NONE */
     struct graph graph;       /* an edge for each, at the same place */
-    /* For following chains: the records reached, and by record, the decision that led there plus one. */
+    /* Scratch for ledger_implies: the records that its search has reached; and by record, the index of the
+     * decision through which it was reached, plus one. */
     u32_array reached, led_by;
 };
 
 void ledger_free(struct ledger *ledger);
 
-/* Takes the place of the pair's earlier decision, and returns that. It checks nothing. */
+/* Replaces the pair's earlier decision, and returns that one. It does not check for contradictions. */
 struct decision ledger_set(struct ledger *ledger, const struct decision *decision);
-/* Sets those of a batch. */
+/* Calls ledger_set for each decision in the batch. */
 void ledger_take(struct ledger *ledger, const struct batch *batch);
 /* NULL if the pair has none. It is good until the next ledger_set. */
 const struct decision *ledger_find(const struct ledger *ledger, uint32_t a, uint32_t b);
 
-/* The record's decision that is older than `decision`, its newest if that is NULL, or NULL at the end. */
+/* Walks a record's decisions from newest to oldest. Pass NULL to get the first; it returns NULL after the
+ * last. */
 const struct decision *ledger_next(const struct ledger *ledger, uint32_t record,
                                    const struct decision *decision);
 #define LEDGER_EACH(each, ledger, record)                                                                    \
     for (const struct decision *(each) = NULL; ((each) = ledger_next(ledger, record, each));)
 
-/* What follows for two records from the decisions, through chains of `same`: ANSWER_SAME, ANSWER_DIFFERENT or
- * ANSWER_NONE. Unless `grounds` is NULL, it gets the decisions from which that follows. */
+/* What the decisions imply for two records. It is ANSWER_SAME if a chain of `same` decisions joins them,
+ * ANSWER_DIFFERENT if such chains lead from them to the two ends of a `different` decision, and otherwise
+ * ANSWER_NONE. Unless `grounds` is NULL, the decisions involved are appended to it. */
 enum answer ledger_implies(struct ledger *ledger, uint32_t a, uint32_t b, decision_array *grounds);

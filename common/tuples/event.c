@@ -2,8 +2,9 @@
 
 #include <stdbool.h>
 
-/* JSON lets DEL and the C1 controls stand as they are, but a terminal obeys them: U+009B begins a command.
- * In UTF-8 they are the byte C2 and then their own number. Jansson never splits a character between calls. */
+/* Appends JSON text with DEL and the C1 control characters escaped. JSON allows them unescaped, but a
+ * terminal obeys them: U+009B begins a command. In UTF-8 a C1 character is the byte C2 followed by its own
+ * number. Jansson never splits a character between two calls. */
 static int append_json(const char *bytes, size_t size, void *events)
 {
     const unsigned char *text = (const unsigned char *)bytes;

@@ -24,7 +24,7 @@ extern const struct tuple_type part_tuples[PART_COUNT + 1];
 /* The `read` of PART_BLOCKS. */
 size_t frame_read_block(const void *bytes, size_t size, struct tuple *tuple);
 
-/* Whether each record of a pair has some terms, and not too many. */
+/* Whether both records of a pair have a term count that is valid: neither 0 nor past the limit. */
 bool frame_admits_sides(struct pair_side a, struct pair_side b);
 
 bool frame_is_whole(const struct tuple_type *type, const char *bytes, size_t size);

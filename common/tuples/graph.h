@@ -1,12 +1,15 @@
-/* Judged pairs, each reachable from both of its records. Pairs stay in the order in which they were added,
- * which is that of the list in which they are stored. A zeroed graph is empty. */
+/* A graph whose nodes are records and whose edges are judged pairs. Each record has a linked list of its
+ * edges. The edges stay in the order in which they were added, which is also their order in Redis. A zeroed
+ * graph is empty. */
 #pragma once
 
 #include "common/tuples/pair.h"
 
 struct edge {
     struct match match;
-    uint32_t previous[2]; /* the earlier and the later record's edge before this one, as in `newest` */
+    /* The next edge in the list of the earlier record, and in that of the later. Each is an index plus one,
+     * or 0 at the end of the list. */
+    uint32_t previous[2];
 };
 
 struct graph {
@@ -15,7 +18,7 @@ struct graph {
 };
 
 void graph_free(struct graph *graph);
-/* Pointers to other edges do not outlive this. */
+/* It may move the other edges, so pointers to them become invalid. */
 struct edge *graph_add(struct graph *graph, struct match match);
 /* Takes back all but the first `count` edges. */
 void graph_truncate(struct graph *graph, size_t count);

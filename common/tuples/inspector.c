@@ -6,8 +6,8 @@
 #include "common/tuples/record.h"
 #include "common/tuples/relay.h"
 
-/* Bolts keep a count for each. A state that got a new input every minute would need 30 years to have so many.
- */
+/* A limit on the number of inputs, since bolts allocate a counter for each. A state that got a new input
+ * every minute would need 30 years to reach it. */
 #define MOST_INPUTS (1u << 24)
 
 /* These come whole, with a batch's first piece. */
@@ -70,7 +70,8 @@ static bool header_fits(const struct inspector *inspector, const struct batch *p
     if (batch_has(piece, BATCH_REPLAY))
         return !batch_has(piece, BATCH_QUERY | BATCH_LEARN) &&
                end_of(inspector, piece) <= inspector->stored_records;
-    return inspector->records >= inspector->stored_records; /* what a bolt has restored speaks of them all */
+    /* The replay must be over, since what a bolt has restored refers to all the stored records. */
+    return inspector->records >= inspector->stored_records;
 }
 
 static size_t count_byte(const char *bytes, size_t size, char byte)
@@ -129,7 +130,8 @@ static bool ages_fit(const struct inspector *inspector, const struct batch *piec
     return fit;
 }
 
-/* Only an update, which deletes a record, hands its decisions to one of the batch's own. */
+/* A decision names records of earlier batches. The exception is an update, which moves the replaced record's
+ * decisions to a new record of this batch; such a batch always has deletions. */
 static bool decisions_fit(const struct inspector *inspector, const struct batch *piece)
 {
     const struct decision *decisions = BATCH_ITEMS(piece, PART_DECISIONS, struct decision);
@@ -191,8 +193,8 @@ static bool blocks_fit(struct inspector *inspector, const struct batch *piece, e
                                         : inspector->next_block == end_of(inspector, piece);
 }
 
-/* A filter only passes a pair's record numbers on, and the bolt that uses them has them checked as matches.
- */
+/* Returns the name of the part that is wrong, or NULL. The record numbers in candidate pairs are not checked:
+ * filters only pass them on, and they are checked once they have become matches. */
 static const char *find_fault(struct inspector *inspector, const struct batch *piece)
 {
     bool has_own_blocks = inspector->own && inspector->own->read == frame_read_block;

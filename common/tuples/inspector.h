@@ -9,15 +9,17 @@
 
 #include "common/tuples/frame.h"
 
-/* Set the members before the gap, and leave the rest zeroed. */
+/* Fill in the members above the blank line, and leave the rest zeroed. */
 struct inspector {
-    unsigned whole_parts; /* PART_BITs; among these, records, terms and blocks must come for every record */
+    /* The PART_BITs of the parts that this process receives in full. If they include records, terms or
+     * blocks, those must be there for every record of a batch. */
+    unsigned whole_parts;
     size_t field_count;
     const struct tuple_type *own; /* of PART_OWN, or NULL */
     uint32_t stored_records;      /* as in struct bolt_context */
-    bool has_snapshot;            /* it has loaded what a BATCH_COVERED stands for */
-    unsigned skipped;             /* it does not execute a replayed batch that has one of these flags */
-    bool misses_look_ups;         /* so the numbers of its batches may have gaps */
+    bool has_snapshot;            /* the bolt has loaded a snapshot, so it can skip a BATCH_COVERED */
+    unsigned skipped;             /* the bolt skips a replayed batch that has one of these flags */
+    bool misses_look_ups;         /* look-ups bypass it, so its batch numbers may have gaps */
 
     struct batch_header last;
     uint32_t records;    /* how many came before the batch in hand */

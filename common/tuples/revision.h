@@ -1,8 +1,8 @@
-/* A revision: a bolt has judged all its pairs again, and says them anew.
+/* A revision: a bolt has judged all its pairs again, for example with a new model, and sends them all afresh.
  *
  * It is a run of matches between MATCH_REVISION_BEGINS and MATCH_REVISION_ENDS, and it replaces all that the
- * bolt has said before. It also shows what has changed, so that only that is announced: a new link is
- * MATCH_LINK, an old one MATCH_RESTATED, and one that has gone MATCH_WITHDRAWN. */
+ * bolt has sent before. Each match also shows whether it is a change, so that only changes become events: a
+ * new link is MATCH_LINK, an unchanged one MATCH_RESTATED, and one that no longer holds MATCH_WITHDRAWN. */
 #pragma once
 
 #include "common/tuples/pair.h"

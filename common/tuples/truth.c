@@ -136,7 +136,8 @@ static struct tally tally_groups(const struct truth *truth, const uint32_t *grou
             array_push(&members, (uint64_t)groups[record] << 32 | truth->entities.items[record]);
     free(sizes);
     sort_u64(members.items, members.count);
-    struct tally tally = {0}, before = {0}; /* the earlier members that the one in hand pairs with */
+    /* `before` counts the pairs that the current member makes with the earlier members of its group. */
+    struct tally tally = {0}, before = {0};
     for (size_t i = 1; i < members.count; i++) {
         before.claimed = members.items[i] >> 32 == members.items[i - 1] >> 32 ? before.claimed + 1 : 0;
         before.correct = members.items[i] == members.items[i - 1] ? before.correct + 1 : 0;

@@ -13,9 +13,10 @@
  * are one person. A record with an empty truth cell is left out of every count. Zeroed, it is empty. */
 struct truth {
     const char *source; /* "column" or "febrl_ids"; NULL if there is no truth */
-    char *other_id;     /* the first that is not Febrl's */
+    char *other_id;     /* the first id that is not in Febrl's form */
     bool has_febrl_ids;
-    /* Each label's entity plus one. Small numbers, the usual labels, index an array and need no hashing. */
+    /* From a label to its entity's number plus one. Labels are usually small numbers, and those index
+     * `by_number` with no hashing. Any other label goes through `labels` and `by_label`. */
     uint32_t *by_number;
     struct dictionary labels;
     u32_array by_label;
@@ -23,10 +24,10 @@ struct truth {
     u32_array entities;  /* by record number, from 0; or NO_ENTITY */
     uint64_t true_pairs; /* all of them, whether or not blocking ever met them */
 
-    /* Set before the first record, it leaves the pairs within one input out of every count. */
+    /* For linking: pairs within one input are left out of every count. Set it before the first record. */
     bool across_inputs;
     u32_array inputs;        /* by record number */
-    struct dictionary parts; /* an entity's records in one input */
+    struct dictionary parts; /* numbers each combination of an entity and an input */
     u32_array part_sizes;
 };
 
@@ -42,7 +43,8 @@ static inline bool truth_is_across_inputs(const json_t *topology)
     return topology_json_has_switch(topology, "across_inputs");
 }
 
-/* Where some ids are Febrl's and some are not, so that there is no truth: the first that is not. Or NULL. */
+/* If only some ids are in Febrl's form, they give no truth. This then returns the first id that is not, and
+ * otherwise NULL. */
 const char *truth_stray_id(const struct truth *truth);
 
 /* Whether the counts take in this pair, true or not. */
@@ -54,7 +56,8 @@ struct tally {
 };
 
 void truth_tally_pair(const struct truth *truth, uint32_t a, uint32_t b, struct tally *tally);
-/* Every pair that shares a cluster. `clusters` has a number for each record's, below the count of records. */
+/* Counts every pair that shares a cluster. `clusters` gives each record's cluster, as a number below the
+ * count of records. */
 struct tally truth_tally_clusters(const struct truth *truth, const uint32_t *clusters);
 
 /* Precision, recall, F1 and the counts behind them; JSON null without a truth. A figure with nothing to

@@ -23,7 +23,8 @@ struct experiment {
 /* A row for each number of hashes, as in the paper's Table 3. */
 struct experiment_table {
     double measured[EXPERIMENT_CELLS], theory[EXPERIMENT_CELLS];
-    /* The root mean square of the cells' distances from theory, each in its binomial standard errors. */
+    /* How far the table is from theory: the root mean square of the cells' differences, each measured in its
+     * own binomial standard error. */
     double distance;
 };
 

@@ -19,7 +19,7 @@ class ServerError(DoppelError):
     def __init__(self, message: str, status: int = 0, index: int | None = None) -> None:
         super().__init__(message)
         self.status = status
-        """HTTP's."""
+        """The HTTP status code."""
         self.index = index
         """Which of the request's rows or decisions was refused, from 0."""
 

@@ -40,7 +40,7 @@ class Frame(ABC, Generic[Table]):
 
     @abstractmethod
     def build(self, columns: Mapping[Any, Column], positions: pa.Array | None = None) -> Table:
-        """A table of this kind. With `positions`, its rows get the index of those rows of this one."""
+        """Makes a table of the same library. With `positions`, it gets this table's index at those rows."""
 
     def index(self) -> Column:
         return self.positions()
@@ -67,7 +67,7 @@ class ArrowFrame(Frame[pa.Table]):
         return column
 
     def take(self, column: Column, positions: pa.Array) -> Column:
-        if column.type == pa.string_view():  # which Arrow cannot take from
+        if column.type == pa.string_view():  # Arrow's take() does not support this type
             return column.cast(pa.large_string()).take(positions).cast(column.type)
         return column.take(positions)
 

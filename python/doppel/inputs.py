@@ -141,7 +141,9 @@ def numbered_input(source: object, scratch: Path, id_name: str | None) -> Input:
 
 
 def dialect(*inputs: Input) -> dict[str, str]:
-    """Leaves doppel nothing to guess about our own files. The options hold for all of a command's inputs."""
+    """The reading options for files that this package has written, so that doppel need not guess them.
+
+    A command applies them to all of its inputs."""
     if any(isinstance(each, TextFile) for each in inputs):
         return {}
     return {"format": "csv", "encoding": "utf-8", "separator": ",", "quoting": "double", "header_line": "1"}

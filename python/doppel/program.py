@@ -19,7 +19,8 @@ Option: TypeAlias = Scalar | Sequence[Scalar] | Mapping[str, "Option"] | None
 
 STATUS_USAGE = 2
 MESSAGE, WARNING = "doppel: ", "doppel: warning: "
-# With these the results would be of other rows than the caller's, or in another place or form.
+# Flags that a caller may not pass. With them the results would cover other rows than the caller's, or would
+# not be written where and how this package reads them.
 UNAVAILABLE = (
     "state",
     "redis",

@@ -42,7 +42,7 @@ def columns_of(table: pa.Table) -> dict[str, Column]:
 
 
 def in_row_order(table: TypedTable, rows: pa.Table) -> pa.Table:
-    """A row for each of the table's, by their `id`. That of a rejected one is all null."""
+    """Puts result rows in the input's order, by their `id`. A rejected input row gets a row of nulls."""
     return rows.take(pc.index_in(table.frame.positions(), rows["id"].cast(pa.int64())))
 
 

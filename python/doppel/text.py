@@ -37,7 +37,7 @@ def floats_text(column: pa.Array) -> pa.Array:
 
 
 def timestamps_text(column: pa.Array) -> pa.Array:
-    """They keep dates as timestamps too, and a birth date must not gain a time."""
+    """pandas and Excel keep plain dates as timestamps, and a birth date must not gain a time of day."""
     local = pc.local_timestamp(column)
     if pc.all(pc.equal(pc.floor_temporal(local, unit="day"), local)).as_py():
         return local.cast(pa.date32()).cast(TEXT)

@@ -78,11 +78,11 @@ json_t *evaluate_by_pairs(const char *path, const struct verdict_form *form, con
                       "%s holds clusters, not pairs; give it as the records, with --truth COLUMN", true_path);
     if (!result && !verdicts_read(&claimed, path, form, &ids, true, error)) {
         /* Ids that the two files spell differently, such as 1.0 and 1, would otherwise just score 0. */
-        if (claimed.stranger != DICTIONARY_ABSENT && truth.pairs.count)
+        if (claimed.unknown_id != DICTIONARY_ABSENT && truth.pairs.count)
             log_warning(
                 "%s has a column with no id that is in %s; check that both spell ids alike, as one has "
                 "\"%s\" and the other \"%s\"",
-                path, true_path, text_pool_get(&ids.entries, claimed.stranger),
+                path, true_path, text_pool_get(&ids.entries, claimed.unknown_id),
                 text_pool_get(&ids.entries, 0));
         quality = truth_quality(&(struct truth){.source = "true_pairs", .true_pairs = truth.pairs.count},
                                 claimed.has_clusters ? tally_clusters(&claimed.clusters, &truth.pairs)

@@ -48,7 +48,8 @@ static bool recognise(struct verdict_columns *columns, const struct schema *head
     columns->has_clusters = cells[1] != SCHEMA_NONE;
     if (columns->has_clusters)
         return cells[0] != SCHEMA_NONE;
-    /* Two unnamed columns are no row index, but the pairs themselves, as recordlinkage writes them. */
+    /* The first column is skipped if it is a row index. But when the first two both lack a name, they are the
+     * pair's ids, as the recordlinkage package writes them. */
     char *const *names = header->names.items;
     cells[0] = header->names.count > 2 && is_any(names[0], index_names) && *names[1];
     cells[1] = cells[0] + 1;

@@ -6,20 +6,21 @@
 
 /* What the user has said about the file. If neither list is given, its first row decides. */
 struct verdict_form {
-    struct text_list pair_columns;    /* the two ids' */
-    struct text_list cluster_columns; /* the id's and the cluster's */
+    struct text_list pair_columns;    /* the names of the two id columns */
+    struct text_list cluster_columns; /* the names of the id column and the cluster column */
     const struct reading *true_pairs; /* the flags for the file of true pairs; NULL for a result */
 };
 
 struct verdict_columns {
     bool has_clusters;
-    uint32_t cells[2];   /* the two ids', or the id's and the cluster's */
-    uint32_t sources[2]; /* of the table that each id is from, or SCHEMA_NONE */
+    uint32_t cells[2];   /* the columns of the two ids, or of the id and the cluster */
+    uint32_t sources[2]; /* the columns that name each id's table, or SCHEMA_NONE */
     bool are_guessed;    /* by their places alone */
 };
 
-/* Those that `form` names, or else those whose names are known, or else the first two. `names` has an empty
- * name where a column has none; any column also goes by its name in `places`. */
+/* Chooses the columns: those that `form` names; or else those with well-known names; or else the first two.
+ * `names` is the header, with an empty name for a column that has none. `places` gives each column a second
+ * name, made from its position, which `form` may use too. */
 int verdict_columns_choose(struct verdict_columns *columns, const struct text_list *names,
                            const struct text_list *places, const struct verdict_form *form,
                            struct error *error);

@@ -17,17 +17,18 @@ struct parse {
     bool adds_ids;
     uint32_t known_before; /* how many ids there were */
 
-    /* CSV is read as if it had no header. Its first row waits until the others show what an id looks like. */
+    /* The first row of a CSV file may be a header or data. It is kept here until the other rows have been
+     * read, since they show what an id looks like. */
     struct text_list names;
     uint64_t first_line; /* of that row; 0 if the names are from no row */
     struct verdict_columns columns;
 
     struct dictionary labels;
-    u32_array founders; /* by label: the first record that had it */
+    u32_array first_records; /* by label: the first record that had it */
     struct dictionary sources;
     u32_array source_of; /* by record that was found by its bare id: its source plus one */
-    uint32_t
-        strangers[2]; /* each column's first id; cleared once the column has an id known before this file */
+    /* Each column's first id. It is cleared once that column shows an id that was known before this file. */
+    uint32_t unknown_ids[2];
     uint64_t rows, self_pairs, unlabelled;
 };
 
@@ -90,8 +91,8 @@ static void make_room(struct parse *parse)
         array_push(&parse->verdicts->clusters, UNPLACED);
 }
 
-/* What R, pandas, SQL and scikit-learn write for a record in no cluster; unless it is the id of a cluster's
- * first record, as in doppel's own files. */
+/* Whether the label is what R, pandas, SQL or scikit-learn write for a record in no cluster. A label that is
+ * also a record's id is a real one, since doppel names each cluster after one of its records. */
 static bool means_no_cluster(const struct parse *parse, const char *label)
 {
     static const char *const labels[] = {"NA", "N/A", "<NA>", "NULL", "NaN", "None", "\\N", "-1", "-1.0"};
@@ -108,8 +109,8 @@ static int place_record(struct parse *parse, uint32_t record, const char *label,
         return 0;
     }
     uint32_t number = dictionary_add(&parse->labels, label, strlen(label));
-    if (number == parse->founders.count)
-        array_push(&parse->founders, record);
+    if (number == parse->first_records.count)
+        array_push(&parse->first_records, record);
     make_room(parse);
     uint32_t *cluster = &parse->verdicts->clusters.items[record];
     if (*cluster != UNPLACED && *cluster != number)
@@ -130,9 +131,9 @@ static int take_cells(struct parse *parse, const char *const cells[2], const cha
                                     : find_record(parse, cells[i], &records[i], error))
             return -1;
         if (records[i] < parse->known_before)
-            parse->strangers[i] = DICTIONARY_ABSENT;
+            parse->unknown_ids[i] = DICTIONARY_ABSENT;
         else if (!parse->rows)
-            parse->strangers[i] = records[i];
+            parse->unknown_ids[i] = records[i];
     }
     parse->rows++;
     if (parse->columns.has_clusters)
@@ -281,7 +282,7 @@ static int take_rows(struct parse *parse, struct table *input, const struct read
 static void settle(struct parse *parse)
 {
     parse->verdicts->has_clusters = parse->columns.has_clusters;
-    parse->verdicts->stranger = min_u32(parse->strangers[0], parse->strangers[1]);
+    parse->verdicts->unknown_id = min_u32(parse->unknown_ids[0], parse->unknown_ids[1]);
     u64_array *pairs = &parse->verdicts->pairs;
     sort_u64(pairs->items, pairs->count);
     size_t kept = 0;
@@ -292,8 +293,9 @@ static void settle(struct parse *parse)
     make_room(parse);
     uint32_t *clusters = parse->verdicts->clusters.items;
     for (uint32_t record = 0; record < parse->verdicts->clusters.count; record++)
-        clusters[record] =
-            clusters[record] < parse->founders.count ? parse->founders.items[clusters[record]] : record;
+        clusters[record] = clusters[record] < parse->first_records.count
+                               ? parse->first_records.items[clusters[record]]
+                               : record;
 }
 
 int verdicts_read(struct verdicts *verdicts, const char *path, const struct verdict_form *form,
@@ -306,7 +308,7 @@ int verdicts_read(struct verdicts *verdicts, const char *path, const struct verd
                           ids,
                           adds_ids,
                           dictionary_count(ids),
-                          .strangers = {DICTIONARY_ABSENT, DICTIONARY_ABSENT}};
+                          .unknown_ids = {DICTIONARY_ABSENT, DICTIONARY_ABSENT}};
     struct reading reading = form->true_pairs ? *form->true_pairs : (struct reading){0};
     reading.no_header = true;
     bool failed = table_open(&input, path, &reading, error);
@@ -317,7 +319,7 @@ int verdicts_read(struct verdicts *verdicts, const char *path, const struct verd
     table_close(&input);
     settle(&parse);
     dictionary_free(&parse.labels);
-    array_free(&parse.founders);
+    array_free(&parse.first_records);
     text_list_free(&parse.names);
     dictionary_free(&parse.sources);
     array_free(&parse.source_of);

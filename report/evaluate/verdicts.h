@@ -10,8 +10,9 @@ struct verdicts {
     u64_array pairs; /* as pair_key gives them: ascending, each once, and none of a record with itself */
     /* For each id, a record of its cluster; or the id's own record, if the file gave it no cluster. */
     u32_array clusters;
-    /* If a column has only ids that were unknown before this file, its first; otherwise DICTIONARY_ABSENT. */
-    uint32_t stranger;
+    /* If none of a column's ids was known before this file, which suggests that they are spelt differently:
+     * the record of its first id. Otherwise DICTIONARY_ABSENT. */
+    uint32_t unknown_id;
 };
 
 /* `ids` numbers the records. An id that it lacks is added if `adds_ids`, and is otherwise an error. Free the

@@ -27,22 +27,22 @@ static void write_column(FILE *out, const json_t *column, bool has_values)
     fputs("</tr>\n", out);
 }
 
-bool page_write_columns(FILE *out, const json_t *portrait)
+bool page_write_columns(FILE *out, const json_t *profile)
 {
-    const json_t *columns = json_object_get(portrait, "columns");
-    if (!count_in(portrait, "sampled"))
+    const json_t *columns = json_object_get(profile, "columns");
+    if (!count_in(profile, "sampled"))
         return false;
     bool has_values = json_object_get(json_array_get(columns, 0), "commonest");
     fputs("<section id='columns'><h2>What each column holds</h2>\n<p class='note'>", out);
-    if (*text_in(portrait, "entity"))
-        fprintf(out, "Each row is taken for one <b>%s</b>. ", text_in(portrait, "entity"));
+    if (*text_in(profile, "entity"))
+        fprintf(out, "Each row is taken for one <b>%s</b>. ", text_in(profile, "entity"));
     fprintf(
         out,
         "A column's role decides how it is compared; <code>--role</code> and <code>--entity</code> correct a "
         "guess. Fillers are what people type where they have no value, and count as empty. The figures are "
         "from %s records.</p>\n<table><thead><tr><th>Column</th><th class='words'>Role</th><th>Filled</th>"
         "<th>Distinct</th>%s<th>Fillers</th>%s</tr></thead>\n",
-        GROUPED_IN(portrait, "sampled"), has_values ? "<th class='words'>Commonest</th>" : "",
+        GROUPED_IN(profile, "sampled"), has_values ? "<th class='words'>Commonest</th>" : "",
         has_values ? "<td></td>" : "");
     for (size_t i = 0; i < json_array_size(columns); i++)
         write_column(out, json_array_get(columns, i), has_values);

@@ -164,7 +164,7 @@ static void write_cpf(FILE *out, const json_t *cpf)
             100 * real_in(bloom, "predicted_rate"));
 }
 
-void page_write(FILE *out, const json_t *report, const json_t *examples, const json_t *portrait)
+void page_write(FILE *out, const json_t *report, const json_t *examples, const json_t *profile)
 {
     fprintf(out,
             "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>\n"
@@ -177,9 +177,9 @@ void page_write(FILE *out, const json_t *report, const json_t *examples, const j
     write_answer(out, report);
     write_warnings(out, json_object_get(report, "warnings"));
     bool has_pairs = json_object_get(report, "pairs");
-    if (!has_pairs) /* the CPFs are then the answer */
+    if (!has_pairs) /* the CPF check is then the main result, and goes first */
         write_cpf(out, json_object_get(report, "cpf"));
-    bool shows_values = page_write_columns(out, portrait ? portrait : json_object_get(report, "profile"));
+    bool shows_values = page_write_columns(out, profile ? profile : json_object_get(report, "profile"));
     bool shows_records = page_write_largest(out, examples);
     shows_records |= page_write_examples(out, examples);
     page_write_plots(out, report);

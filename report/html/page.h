@@ -5,6 +5,6 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* `examples` is what examples_fetch gave, and `portrait` the report's profile with its values. Either is left
- * out if NULL. */
-void page_write(FILE *out, const json_t *report, const json_t *examples, const json_t *portrait);
+/* `examples` comes from examples_fetch. `profile` is the report's profile with sample values added. Either
+ * may be NULL, and the page then shows none of that content. */
+void page_write(FILE *out, const json_t *report, const json_t *examples, const json_t *profile);

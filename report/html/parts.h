@@ -9,7 +9,7 @@
 void page_write_plots(FILE *out, const json_t *report);
 void page_write_topology(FILE *out, const json_t *report);
 /* Whether it showed any value. */
-bool page_write_columns(FILE *out, const json_t *portrait);
+bool page_write_columns(FILE *out, const json_t *profile);
 void page_write_weights(FILE *out, const json_t *model);
 /* Whether there were any. */
 bool page_write_examples(FILE *out, const json_t *examples);
@@ -17,5 +17,6 @@ bool page_write_largest(FILE *out, const json_t *examples);
 
 /* The text at a place in a list, or "". */
 const char *page_cell_of(const json_t *cells, size_t column);
-/* An element with `text`, in which all is marked but the start and the end that it shares with `other`. */
+/* Writes `text` in an element, and highlights where it differs from `other`: everything between the start and
+ * the end that the two have in common. */
 void page_write_cell(FILE *out, const char *tag, const char *text, const char *other);

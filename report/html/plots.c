@@ -30,7 +30,8 @@ static void label_thresholds(struct plot *plot, const json_t *points)
     }
 }
 
-/* `below` of the points are under the run's threshold. One of them is best only if it beats all the rest. */
+/* The first `below` points are for thresholds under the run's own. The report's best point leaves those out,
+ * so one of them is marked instead if its F1 is higher still. */
 static void write_quality_curve(FILE *out, const json_t *pairs, const json_t *points, size_t below,
                                 bool has_clusters)
 {

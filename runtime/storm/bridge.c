@@ -9,7 +9,7 @@
 
 /* How many messages of one wire may be on their way. */
 #define WINDOW 8
-/* Larger arrays get special, slow treatment from Java's collector. */
+/* The most bytes in a packet. Java's garbage collector handles larger arrays separately, and slowly. */
 #define DATA_BYTES ((size_t)448 << 10)
 #define TALLY_SECONDS 1.0
 #define FIRST_TALLY_SECONDS 0.1 /* until the first credit */
@@ -20,9 +20,9 @@ struct route {
     char peer_name[sizeof(struct instance){0}.name];
     void *socket;
     uint64_t packets, messages; /* sent so far, or received whole */
-    uint64_t credit;            /* the sender's */
+    uint64_t credit;            /* at the sender: how many messages it may have sent in all */
     double tally_due_at;
-    uint64_t delivered;            /* the receiver's: messages that ZeroMQ has taken */
+    uint64_t delivered;            /* at the receiver: how many messages ZeroMQ has taken */
     struct buffer waiting[WINDOW]; /* message N is at N % WINDOW */
 };
 

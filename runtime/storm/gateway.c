@@ -17,7 +17,9 @@ struct gateway {
     size_t committer; /* the bolts' instances lie between the spout's and this */
     struct link link;
     struct bridge *bridge;
-    uint64_t *unanswered; /* by task: calls since its last report. Unlike a clock, they stop when this does */
+    /* By task: the calls that were sent since its last report. Silence is measured in calls and not by the
+     * clock, so that a pause of the gateway itself is not held against the tasks. */
+    uint64_t *unanswered;
 };
 
 static json_t *order_to_start(const struct gateway *gateway, size_t task)

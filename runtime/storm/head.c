@@ -11,8 +11,8 @@
 #include "runtime/storm/job.h"
 #include "runtime/supervisor/supervisor.h"
 
-/* The adapter takes status 0 to mean that the user wants the topology gone. A signal may only mean that this
- * machine is shutting down. */
+/* The adapter removes the topology when the head exits with 0, so only `doppel kill` may lead to that. After
+ * a signal, which may just mean that this machine is shutting down, the head fails and is started again. */
 static int finish(struct run *run, void *context, struct error *error)
 {
     (void)context;
@@ -37,7 +37,7 @@ static int supervise_tasks(const struct topology *topology, const struct gateway
     struct run run;
     int result = run_open(&run, RUN_FEED, topology, NULL, error);
     if (!result) {
-        trace_free(run.shared->trace); /* it needs memory that the bolts share */
+        trace_free(run.shared->trace); /* tracing needs memory shared with the bolts, which run elsewhere */
         run.shared->trace = NULL;
         run.sidecar = &PROXY_SIDECAR;
         run.stand_in = &(struct stand_in){gateway_serve, settings};
@@ -49,7 +49,9 @@ static int supervise_tasks(const struct topology *topology, const struct gateway
 
 int head_serve(const json_t *json, const char *link_path, struct error *error)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL); /* or it would keep the state from the head that takes its place */
+    /* Die with the adapter. A head that lived on would keep its claim on the state, and block its
+     * replacement. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (strcmp(text_in(json, "build"), this_build))
         return error_set(error, STATUS_USAGE,
                          "the head is doppel %s, but the topology was submitted by %s; install the same "

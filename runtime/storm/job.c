@@ -79,7 +79,8 @@ int job_load_topology(const struct job *job, struct topology *topology, struct e
     return check_fit_for_cluster(topology, error);
 }
 
-/* Credits go against a wire's direction, and the head calls on every task. */
+/* Whether two tasks exchange packets. It holds in both directions, since a wire's receiver sends credits
+ * back. The head talks to every task. */
 static bool are_peers(const struct wiring *wiring, size_t a, size_t b)
 {
     bool are = a != b && (a == HEAD_TASK || b == HEAD_TASK);

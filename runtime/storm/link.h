@@ -14,7 +14,8 @@
 #define HEAD_TASK 0
 #define PACKET_MOST_BODY_BYTES (16u << 20)
 
-/* Every version must read the first three alike, to refuse each other in plain words. */
+/* The first three kinds must keep their numbers and meanings in every version, so that tasks of different
+ * versions can still tell the user that they differ. */
 enum packet_kind {
     PACKET_START,  /* from the head: run the bolt that the body describes, and report */
     PACKET_CALL,   /* from the head: report */

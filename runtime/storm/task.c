@@ -64,7 +64,8 @@ static void stop_carrying(struct task *task)
     task->bridge = NULL;
 }
 
-/* A head of another build gets only the report, from which it words the refusal. */
+/* If the head is of another build, the bolt is not started. The task still reports, and the head makes its
+ * error message from the build that the report names. */
 static void obey_start(struct task *task, const struct packet *packet)
 {
     if (task->start && packet->header.epoch != task->epoch)

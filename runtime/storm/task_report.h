@@ -13,7 +13,8 @@ json_t *task_report_to_json(const struct task_report *report);
 /* False if it makes no sense. The build and the host are read all the same, if they are there. */
 bool task_report_from_json(struct task_report *report, json_t *json);
 
-/* The counts alone. A task starts from those of the one before it, as a process in the shared status does. */
+/* Only the meter's counts. The head hands them to a restarted task, so that its figures go on from where they
+ * were. */
 json_t *meter_to_json(const struct meter *meter);
 bool meter_from_json(struct meter *meter, json_t *json);
 

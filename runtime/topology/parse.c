@@ -16,7 +16,7 @@ struct loader {
     error_at((loader)->error, (loader)->topology->source, (item)->line, __VA_ARGS__)
 
 /* Puts the place and `key` before the error that a callee has set. */
-static int blame(const struct loader *loader, const struct yaml_item *item, const char *key)
+static int locate_error(const struct loader *loader, const struct yaml_item *item, const char *key)
 {
     return error_wrap(loader->error, "%s:%zu: %s", loader->topology->source, item->line, key);
 }
@@ -67,8 +67,9 @@ static int read_option(const struct loader *loader, const struct option *option,
                        const struct yaml_item *value)
 {
     if (value->text)
-        return option_parse(option, settings, value->text, loader->error) ? blame(loader, value, option->name)
-                                                                          : 0;
+        return option_parse(option, settings, value->text, loader->error)
+                   ? locate_error(loader, value, option->name)
+                   : 0;
     if (option->type != (value->kind == YAML_IS_LIST ? OPTION_LIST : OPTION_MAP))
         return refuse(loader, value, "%s cannot be a %s; give %s", option->name,
                       value->kind == YAML_IS_LIST ? "list" : "mapping",
@@ -148,7 +149,7 @@ static int read_node(const struct loader *loader, const struct yaml_item *map, c
     struct node *node = &topology->nodes[topology->node_count++];
     *node = (struct node){NULL, type, memory_zeroed(1, type->settings_size), 1, NO_NODE, .line = map->line};
     if (graph_set_name(&node->id, id->text, loader->error))
-        return blame(loader, id, "id");
+        return locate_error(loader, id, "id");
     options_preset(type->options, node->settings);
     char description[128];
     snprintf(description, sizeof description, "%s \"%s\"", what, node->id);
@@ -157,7 +158,7 @@ static int read_node(const struct loader *loader, const struct yaml_item *map, c
     const struct yaml_item *parallelism = yaml_item_get(map, "parallelism");
     if (!is_blank(parallelism) &&
         graph_set_parallelism(node, parallelism->text ? parallelism->text : "", loader->error))
-        return blame(loader, parallelism, "parallelism");
+        return locate_error(loader, parallelism, "parallelism");
     return read_options(loader, map, type->options, node->settings);
 }
 
@@ -276,7 +277,7 @@ static int read_topology(const struct loader *loader, const struct yaml_item *ro
     if (!name)
         return -1;
     if (graph_set_name(&topology->name, name->text, loader->error))
-        return blame(loader, name, "name");
+        return locate_error(loader, name, "name");
     if (!is_blank(config) && (check_keys(loader, config, "config", NULL, config_options) ||
                               read_options(loader, config, config_options, &topology->config)))
         return -1;

@@ -167,8 +167,9 @@ static char *deciding_threshold(const struct topology *topology)
     return memory_format("threshold");
 }
 
-/* A flag for one place to keep the state overrides the YAML's choice of the other. */
-static void forget_other_home(const struct text_list *sets, struct config *config)
+/* The state is kept either in a folder or in the user's Redis. If the flags choose one, the YAML's choice of
+ * the other is dropped. */
+static void drop_other_storage(const struct text_list *sets, struct config *config)
 {
     bool sets_state = false, sets_redis = false;
     for (size_t i = 0; i < sets->count; i++) {
@@ -182,8 +183,8 @@ static void forget_other_home(const struct text_list *sets, struct config *confi
     }
 }
 
-/* A file spout that is given spout.topic becomes a kafka spout, and so on. It keeps its settings, which are
- * the start of the new type's. */
+/* Changes a file spout's type when a setting belongs to another source: spout.topic makes it a kafka spout,
+ * for example. Its settings are kept, since every source's settings struct begins with the file spout's. */
 static void choose_source(struct node *spout, const char *set)
 {
     const char *name = strncmp(set, "spout.", strlen("spout.")) ? "" : set + strlen("spout.");
@@ -247,7 +248,7 @@ int topology_override(struct topology *topology, const struct text_list *sets, s
     array_free(&overrides);
     if (result)
         return -1;
-    forget_other_home(sets, &topology->config);
+    drop_other_storage(sets, &topology->config);
     return graph_check_shards(topology, error);
 }
 

@@ -27,7 +27,8 @@ static bool emits_stream(const struct topology *topology, const struct instance 
     return !is_in_a_row(topology, instance) || shard_is_last(instance->shard);
 }
 
-/* The node from which one that sees look-ups gets them. */
+/* The node that sends look-ups to `node`. That is its upstream, except that a scoring bolt gets them from
+ * before the stateless filters. */
 static size_t source_of_look_ups(const struct topology *topology, size_t node)
 {
     size_t source = topology->nodes[node].upstream;

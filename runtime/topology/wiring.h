@@ -1,10 +1,11 @@
 /* A topology as processes and the wires between them.
  *
- * A wire carries only the parts that its receiver takes. The spout's own parts go straight to the bolts
- * that want them, and writes go straight to the committer, so no process copies what it does not read.
+ * A wire carries only the parts that its receiver takes. The spout's own parts go straight to the bolts that
+ * want them, and writes go straight to the committer, so no process copies what it does not read.
  *
- * A look-up is small, and its time goes to waking processes. So it travels only on the wires that lead to its
- * answer. Before a score it also goes round the filters, which at a look-up's threshold drop nothing. */
+ * A look-up is small, and most of its time goes to waking processes. So it travels only on the wires that
+ * lead to its answer. On its way to a scoring bolt it also bypasses the filters, which would drop nothing at
+ * a look-up's threshold. */
 #pragma once
 
 #include "runtime/topology/topology.h"

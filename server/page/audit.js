@@ -6,7 +6,10 @@ import { drawProgress, startReviewPrompt } from "./review_prompt.js";
 
 const QUESTIONS_AT_A_SITTING = 150;
 
-/** An estimate reads the whole state, so the answers do not wait for it, and only one is asked for at a time. */
+/**
+ * Shows the estimate, and refreshes it in the background. The server reads the whole state for each estimate, so
+ * the next question does not wait for it, and only one request is under way at a time.
+ */
 function watchEstimate() {
   const element = box("estimate", waiting("Reading the estimate…"));
   let requests = 0;
@@ -35,8 +38,9 @@ export function drawAudit({ columns }) {
   const progress = box("figures");
   const stage = box("sitting");
 
-  /* A sample is drawn only on request, as it changes what later decisions about its pairs count for. */
-  function sit() {
+  /* The sample is drawn only when the user starts the audit. From then on, a decision about one of its pairs
+   * counts as an audit's answer, from which the model does not learn. */
+  function startAudit() {
     /** @type {Promise<{questions: import("./types").Question[]}> | undefined} */
     let sample;
     let done = 0;
@@ -62,7 +66,7 @@ export function drawAudit({ columns }) {
         },
         whenNone: () =>
           done
-            ? empty("This sitting is done", "More answers narrow the estimate. ", button("Go on", sit))
+            ? empty("This sitting is done", "More answers narrow the estimate. ", button("Go on", startAudit))
             : empty("There is nothing to ask", "The sample has no pair that lacks an answer."),
       }).element,
     );
@@ -78,7 +82,7 @@ export function drawAudit({ columns }) {
         link(addressOf("review"), "review"),
         ", do that first.",
       ),
-      box("actions pager", button("Start", sit, "primary")),
+      box("actions pager", button("Start", startAudit, "primary")),
     ),
   );
   return [

@@ -86,7 +86,7 @@ function drawRows(allColumns, cluster, correct) {
 }
 
 /**
- * Its weights are fetched when it is first opened.
+ * One link, which can be unfolded. The weights behind its score are fetched the first time that it is.
  * @param {import("./types").Link} pair
  */
 function drawLink({ id_a, id_b, score, decision }) {

@@ -26,7 +26,8 @@ async function replaceBetween(left, right, fresh) {
 }
 
 /**
- * It is one judgement, so only one of its pairs teaches: the record's strongest link, which is the worst mistake.
+ * Decides that a record differs from every other record of its cluster. That is a single judgement, so the model
+ * learns from only one of those pairs: the record's strongest link, which was its worst mistake.
  * @param {Cluster} cluster
  * @param {string} id
  */

@@ -7,12 +7,12 @@ import { box, cell, make, row, table } from "./elements.js";
 const LEAST_SHARED = 2; /* characters at a word's ends; fewer are chance, and the whole word is marked */
 
 /**
- * Words and what lies between them, in turn.
+ * Splits a text into its words and the stretches between them.
  * @param {string} text
  */
 const piecesOf = (text) => text.split(/([\p{L}\p{M}\p{N}]+)/u).filter(Boolean);
 /**
- * Each keeps its accents.
+ * Splits a text into characters, each together with its combining accents.
  * @param {string} text
  * @returns {string[]}
  */

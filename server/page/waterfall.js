@@ -22,7 +22,8 @@ const grounds = new Map([
 ]);
 
 /**
- * The weights are those against the closest rival, since they decide.
+ * The bars of the chart. Each weight compares "the same" with the likeliest other explanation of the pair, such as
+ * "relatives", since that comparison decides the score.
  * @param {Explanation} explanation
  * @returns {Step[]}
  */
