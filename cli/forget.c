@@ -41,6 +41,7 @@ const struct command forget_command = {
     .operands = "ID...",
     .description = "Each record leaves Redis, the index, the CPF set and its cluster, and so do rejected "
                    "rows with its id.\n"
+                   "The same rows are kept out if an input brings them again.\n"
                    "With --state it returns once the folder's files have been rewritten without them.",
     .examples = "doppel forget rec-7-org rec-7-dup-0 --state registry",
     .least_operands = 1,

@@ -59,7 +59,8 @@ static const struct option options[] = {
 const struct command report_command = {
     .name = "report",
     .summary = "write the report of a stored state",
-    .description = "It only reads, so a topology may be running on the state.",
+    .description =
+        "A topology may be running on the state. If none is, records that have expired are deleted first.",
     .examples = "doppel report --state registry --no-examples --out shared\n"
                 "doppel report --redis redis://localhost:6379 --name patients --csv",
     .options = options,

@@ -61,6 +61,7 @@ static const struct option options[] = {
     SWITCH_FLAG(
         "reread", "spout.reread",
         "read again the rows that the state has had, to give rejected ones another try with other options"),
+    SWITCH_FLAG("readmit", "spout.readmit", "take back the rows that doppel forget keeps out"),
     SWITCH_FLAG("follow", "spout.follow", "keep reading the last file as it grows, as tail -F does"),
     KAFKA_FLAGS,
     SERVICE_FLAGS,

@@ -58,9 +58,45 @@ void baseline_write_departure(struct buffer *writes, const struct state *state, 
         write_number_field(writes, KEY_DEPARTED, id, age);
 }
 
-void baseline_write_erasure(struct buffer *writes, const char *id)
+static int read_age(void *ages, size_t index, const char *value, size_t length, struct error *error)
 {
-    write_add_text(write_begin(writes, WRITE_HDEL, KEY_DEPARTED), id);
+    (void)length;
+    uint64_t age;
+    if (value && !text_to_u64(value, &age))
+        return refuse(KEY_DEPARTED, error);
+    if (value)
+        ((uint32_t *)ages)[index] = (uint32_t)age;
+    return 0;
+}
+
+struct erasure {
+    const struct text_list *ids;
+    struct buffer *writes;
+};
+
+/* A record that has a field in KEY_BASELINE was in a cluster that another record named. */
+static int erase_if_member(void *context, size_t index, const char *value, size_t length, struct error *error)
+{
+    (void)length, (void)error;
+    const struct erasure *erasure = context;
+    if (value)
+        write_add_text(write_begin(erasure->writes, WRITE_HDEL, KEY_DEPARTED), erasure->ids->items[index]);
+    return 0;
+}
+
+int baseline_write_erasures(struct store *store, const struct text_list *ids, uint32_t *ages,
+                            struct buffer *writes, struct error *error)
+{
+    if (store_hash_get_many(store, KEY_DEPARTED, (const char *const *)ids->items, ids->count, read_age, ages,
+                            error))
+        return -1;
+    struct text_list fields = {0};
+    for (size_t i = 0; i < ids->count; i++)
+        array_push(&fields, memory_format("%u", ages[i]));
+    int result = store_hash_get_many(store, KEY_BASELINE, (const char *const *)fields.items, fields.count,
+                                     erase_if_member, &(struct erasure){ids, writes}, error);
+    text_list_free(&fields);
+    return result;
 }
 
 /* WRITE_HSET for the records that have joined another's cluster, or WRITE_HDEL for those that have left one.
@@ -82,12 +118,16 @@ static void write_differences(struct buffer *writes, enum write_verb verb, const
     }
 }
 
-void baseline_write(struct buffer *writes, const struct baseline *former, const u32_array *clusters,
-                    uint64_t rules)
+void baseline_write(struct buffer *writes, const struct state *state, const struct baseline *former,
+                    const u32_array *clusters, uint64_t rules)
 {
     write_differences(writes, WRITE_HSET, &former->clusters, clusters);
     write_differences(writes, WRITE_HDEL, &former->clusters, clusters);
     write_begin(writes, WRITE_DEL, KEY_DEPARTED);
+    if (former->departed_ages.count) { /* their ids must leave the disk too, so this counts as a batch */
+        write_number_field(writes, KEY_META, "batch", state->batch + 1);
+        write_number_field(writes, KEY_META, REMOVED_IN_FIELD, state->batch + 1);
+    }
     write_number_field(writes, KEY_META, "baseline_records", clusters->count);
     write_number_field(writes, KEY_META, "baseline_rules", rules);
 }

@@ -21,9 +21,11 @@ void baseline_free(struct baseline *baseline);
 
 /* Notes a deletion, unless the record came after the baseline. */
 void baseline_write_departure(struct buffer *writes, const struct state *state, const char *id, uint32_t age);
-/* After an erasure not even the id may stay. */
-void baseline_write_erasure(struct buffer *writes, const char *id);
+/* After an erasure an id stays only if it names a cluster of the baseline, which changes.csv has yet to list
+ * as removed. `ages` has the age of each id's record, or UINT32_MAX if it had none; it is overwritten. */
+int baseline_write_erasures(struct store *store, const struct text_list *ids, uint32_t *ages,
+                            struct buffer *writes, struct error *error);
 
 /* The writes that replace the baseline with `clusters`, which has a cluster for each of the state's ages. */
-void baseline_write(struct buffer *writes, const struct baseline *former, const u32_array *clusters,
-                    uint64_t rules);
+void baseline_write(struct buffer *writes, const struct state *state, const struct baseline *former,
+                    const u32_array *clusters, uint64_t rules);

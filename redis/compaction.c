@@ -285,6 +285,8 @@ static int draft_key(struct compaction *compaction, struct error *error)
     case KEY_META:
     case KEY_INPUTS:
     case KEY_REJECTS:
+    case KEY_REJECT_ARRIVALS:
+    case KEY_FORGOTTEN:
     case KEY_FREQUENCIES:
     case KEY_MODEL:
     case KEY_OUTBOX:

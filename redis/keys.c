@@ -23,6 +23,8 @@ static const char *const names[KEY_COUNT] = {
     [KEY_CPF] = "cpf",
     [KEY_CPF_FIGURES] = "cpf_figures",
     [KEY_ARRIVALS] = "arrivals",
+    [KEY_REJECT_ARRIVALS] = "reject_arrivals",
+    [KEY_FORGOTTEN] = "forgotten",
 };
 // clang-format on
 
@@ -35,5 +37,6 @@ bool key_is_derived(enum key key)
 {
     return key != KEY_META && key != KEY_INPUTS && key != KEY_ORIGINS && key != KEY_RECORDS &&
            key != KEY_AGES && key != KEY_REJECTS && key != KEY_DECISIONS && key != KEY_EVENTS &&
-           key != KEY_ARRIVALS && key != KEY_BASELINE && key != KEY_DEPARTED;
+           key != KEY_ARRIVALS && key != KEY_BASELINE && key != KEY_DEPARTED && key != KEY_REJECT_ARRIVALS &&
+           key != KEY_FORGOTTEN;
 }

@@ -28,6 +28,8 @@ enum key {
     KEY_CPF,            /* hash: each CPF, or person and dose, to the record that holds it */
     KEY_CPF_FIGURES,    /* hash: the columns that make those keys, and the Bloom filter's counts */
     KEY_ARRIVALS, /* hash: a Unix time to how many records had come by then, if they expire by arrival */
+    KEY_REJECT_ARRIVALS, /* hash: the same for the rejected rows, if records expire at all */
+    KEY_FORGOTTEN,       /* hash: a keyed hash of each row that was forgotten */
     KEY_COUNT,
 };
 
@@ -42,6 +44,9 @@ enum key {
 /* Fields of KEY_META: see runtime/supervisor/snapshots.h. */
 #define SNAPSHOT_TOKEN_FIELD "snapshot_token"
 #define SNAPSHOT_RECORDS_FIELD "snapshot_records"
+/* Fields of KEY_META: see spout/column_clock.h and spout/expiry.h. */
+#define EXPIRY_CLOCK_FIELD "expiry_clock"
+#define EXPIRY_DUE_FIELD "expiry_due"
 /* Fields of KEY_META: see `dead` and `dropped` in state.h. */
 #define DEAD_FIELD "dead"
 #define DROPPED_FIELD "dropped"

@@ -70,6 +70,13 @@ void rows_write_reject(struct buffer *writes, const struct reject *reject)
     add_reject(write_begin(writes, WRITE_RPUSH, KEY_REJECTS), reject);
 }
 
+void rows_replace_reject(struct buffer *writes, size_t index, const struct reject *reject)
+{
+    struct write write = write_begin(writes, WRITE_LSET, KEY_REJECTS);
+    write_add_number(write, index);
+    add_reject(write, reject);
+}
+
 static int refuse_row(enum key key, size_t index, struct error *error)
 {
     return error_set(
@@ -183,34 +190,4 @@ int rows_each_reject(struct store *store, reject_visitor *visit, void *context, 
     int result = store_list_each(store, KEY_REJECTS, 0, SIZE_MAX, visit_reject, &walk, error);
     buffer_free(&walk.cells);
     return result;
-}
-
-struct erasure {
-    const struct text_list *ids;
-    bool *found;
-    struct buffer *writes;
-    size_t index;
-};
-
-static int erase_reject(void *context, const struct reject *reject, struct error *error)
-{
-    (void)error;
-    struct erasure *erasure = context;
-    for (size_t i = 0; i < erasure->ids->count; i++) {
-        if (strcmp(erasure->ids->items[i], reject->id))
-            continue;
-        struct write write = write_begin(erasure->writes, WRITE_LSET, KEY_REJECTS);
-        write_add_number(write, erasure->index);
-        add_reject(write, &(struct reject){reject->line, "erased on request", "", reject->file, ""});
-        erasure->found[i] = true;
-    }
-    erasure->index++;
-    return 0;
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): erase_reject writes to `found` */
-int rows_erase_rejects(struct store *store, const struct text_list *ids, bool *found, struct buffer *writes,
-                       struct error *error)
-{
-    return rows_each_reject(store, erase_reject, &(struct erasure){ids, found, writes, 0}, error);
 }

@@ -19,11 +19,14 @@ struct reject {
     const char *id; /* what stands where the id should, so that an erasure can find the row; or empty */
 };
 
+/* False once it has been erased. */
+static inline bool reject_has_text(const struct reject *reject)
+{
+    return *reject->row || *reject->id;
+}
+
 void rows_write_reject(struct buffer *writes, const struct reject *reject);
-/* Takes the text out of the rejected rows that have one of these ids, and marks in `found` the ids that did.
- */
-int rows_erase_rejects(struct store *store, const struct text_list *ids, bool *found, struct buffer *writes,
-                       struct error *error);
+void rows_replace_reject(struct buffer *writes, size_t index, const struct reject *reject);
 
 /* The visitors' arguments live for the call, and nonzero stops the walk. */
 

@@ -69,6 +69,7 @@ static const char *const meta_fields[] = {"format",
                                           "run",
                                           "finished_run",
                                           "repeated",
+                                          "kept_out",
                                           "baseline_records",
                                           "baseline_rules",
                                           DEAD_FIELD,
@@ -90,6 +91,7 @@ static int read_meta_field(void *context, size_t index, const char *value, size_
                            &state->run,
                            &state->finished_run,
                            &state->repeated,
+                           &state->kept_out,
                            &state->baseline_records,
                            &state->baseline_rules,
                            &state->dead,
@@ -186,6 +188,7 @@ void state_write_unbuilding(const struct state *state, struct buffer *writes)
     for (enum key key = 0; key < KEY_COUNT; key++)
         if (key_is_derived(key))
             write_begin(writes, WRITE_DEL, key);
+    write_add_text(write_begin(writes, WRITE_HDEL, KEY_META), EXPIRY_CLOCK_FIELD);
     write_number_field(writes, KEY_META, "unbuilt", state->records);
 }
 

@@ -27,6 +27,7 @@ struct state {
     uint64_t finished_run; /* the last run that came to its end */
     uint64_t deletions;    /* rows that asked for a deletion */
     uint64_t repeated;     /* rows skipped because the same id and content were stored already */
+    uint64_t kept_out;     /* rows skipped because they had been forgotten */
     /* When the baseline was taken, how many numbers had been given out, and a digest of the rules for
      * merging. */
     uint64_t baseline_records, baseline_rules;

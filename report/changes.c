@@ -133,7 +133,7 @@ static int write_changes(struct results *results, struct error *error)
         find_touched(&comparison);
         write_rows(&comparison);
         if (results->next_baseline)
-            baseline_write(results->next_baseline, &comparison.baseline, &comparison.clusters,
+            baseline_write(results->next_baseline, results->state, &comparison.baseline, &comparison.clusters,
                            merge_settings_digest(results->merge));
         result = csv_file_close(&comparison.table, 0, error);
     }

@@ -7,7 +7,7 @@
 
 struct rejects {
     struct csv_file table;
-    uint64_t count;
+    uint64_t count, erased;
     char *first;
 };
 
@@ -15,6 +15,7 @@ static int write_reject(void *context, const struct reject *reject, struct error
 {
     (void)error;
     struct rejects *rejects = context;
+    rejects->erased += !reject_has_text(reject);
     if (!rejects->count++)
         rejects->first =
             memory_format("%s:%llu: %s", reject->file, (unsigned long long)reject->line, reject->reason);
@@ -45,11 +46,13 @@ static int write_rows(struct results *results, struct error *error)
     for (uint32_t record = 0; record < state->records; record++)
         deleted += !*results_id(results, record);
     json_object_set_new(results->report, "records", json_integer(accepted - deleted));
-    json_object_set_new(results->report, "rows",
-                        json_pack("{sI sI sI sI sI sI}", "read",
-                                  accepted + repeated + rejected + (json_int_t)state->deletions, "deletions",
-                                  (json_int_t)state->deletions, "accepted", accepted, "repeated", repeated,
-                                  "rejected", rejected, "since_removed", deleted));
+    json_object_set_new(
+        results->report, "rows",
+        json_pack("{sI sI sI sI sI sI sI sI}", "read",
+                  accepted + repeated + rejected + (json_int_t)(state->deletions + state->kept_out),
+                  "deletions", (json_int_t)state->deletions, "accepted", accepted, "repeated", repeated,
+                  "rejected", rejected, "kept_out", (json_int_t)state->kept_out, "since_removed", deleted,
+                  "rejects_erased", (json_int_t)rejects.erased));
     return result;
 }
 
@@ -62,6 +65,8 @@ static void summarise(const json_t *report, FILE *out)
     if (count_in(rows, "read") != count_in(report, "records"))
         buffer_format(&notes, " (of %s rows: %s repeated, %s rejected", GROUPED_IN(rows, "read"),
                       GROUPED_IN(rows, "repeated"), GROUPED_IN(rows, "rejected"));
+    if (count_in(rows, "kept_out"))
+        buffer_format(&notes, ", %s kept out as forgotten", GROUPED_IN(rows, "kept_out"));
     if (count_in(rows, "since_removed"))
         buffer_format(&notes, ", %s replaced or deleted", GROUPED_IN(rows, "since_removed"));
     summary_line(out, "records", "%s%s%s", GROUPED_IN(report, "records"), buffer_text(&notes),

@@ -45,6 +45,7 @@ int status_describe(struct call *call)
                             (json_int_t)(state->records - state->dead), "columns", columns, "id_column",
                             state->schema.id_name, "has_clusters", topology_has(topology, BOLT_CLUSTERS),
                             "lasting", config_keeps_state(&topology->config), "downloads", downloads);
+    json_object_set(call->reply, "rejected_rows", json_object_get(status, "rejected_rows"));
     text_list_free(&files);
     json_decref(status);
     return 0;

@@ -1,13 +1,10 @@
 #include "spout/expiry.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <time.h>
 
+#include "common/base/numbers.h"
 #include "redis/writes.h"
 #include "spout/times.h"
-
-#define LONG_AGO (INT64_MIN / 2)
 
 int expiry_find_field(const struct schema *schema, const struct spout_settings *settings, uint32_t *field,
                       struct error *error)
@@ -23,101 +20,79 @@ int expiry_find_field(const struct schema *schema, const struct spout_settings *
                : 0;
 }
 
-static int64_t later_of(int64_t a, int64_t b)
+static int load_due(struct store *store, int64_t *due, struct error *error)
 {
-    return a > b ? a : b;
+    struct buffer stored = {0};
+    int result = store_hash_get(store, KEY_META, EXPIRY_DUE_FIELD, &stored, error);
+    *due = stored.size ? strtoll(buffer_text(&stored), NULL, 10) : -1;
+    buffer_free(&stored);
+    return result;
 }
 
-static struct arrival last_arrival(const struct expiry *expiry)
+int expiry_is_owed(const struct spout_settings *settings, struct store *store, bool *is_owed,
+                   struct error *error)
 {
-    size_t count = expiry->arrivals.count;
-    return count > expiry->arrivals_gone ? expiry->arrivals.items[count - 1] : (struct arrival){LONG_AGO, 0};
+    int64_t due = EXPIRY_NEVER;
+    int result = times_read_duration(settings->expire) ? load_due(store, &due, error) : 0;
+    *is_owed = due <= time(NULL);
+    return result;
 }
 
-/* Rounded up, so that no record goes early, and in order even if the machine's clock is set back. */
+static bool is_by_column(const struct expiry *expiry)
+{
+    return expiry->clock.column;
+}
+
+/* The machine's time is rounded up, so that nothing goes early. */
 static int64_t arrival_time(const struct expiry *expiry)
 {
-    return later_of(expiry->clock + 1, last_arrival(expiry).time);
+    const struct arrival *last = arrivals_last(&expiry->arrivals);
+    if (is_by_column(expiry))
+        return expiry->clock.time;
+    return last && last->time > expiry->now ? last->time : expiry->now + 1;
 }
 
-static void add_arrival(struct expiry *expiry, uint32_t end)
+void expiry_note_batch(struct expiry *expiry, uint32_t records)
 {
-    struct arrival arrival = {arrival_time(expiry), end};
-    expiry->arrivals.count -= last_arrival(expiry).time == arrival.time;
-    array_push(&expiry->arrivals, arrival);
-    expiry->owes_arrival = true;
-}
-
-static void write_last_arrival(struct expiry *expiry, struct buffer *writes)
-{
-    struct write write = write_begin(writes, WRITE_HSET, KEY_ARRIVALS);
-    write_add_number(write, (uint64_t)last_arrival(expiry).time);
-    write_add_number(write, last_arrival(expiry).end);
-    expiry->owes_arrival = false;
-}
-
-static int read_arrival(void *context, const char *field, const char *value, struct error *error)
-{
-    struct expiry *expiry = context;
-    uint64_t time, end;
-    if (!text_to_u64(field, &time) || !text_to_u64(value, &end) || time > EXPIRY_NEVER || end > UINT32_MAX)
-        return error_set(error, STATUS_FAILED,
-                         "the state is damaged: its arrivals cannot be read; restore it from a backup");
-    array_push(&expiry->arrivals, {(int64_t)time, (uint32_t)end});
-    return 0;
-}
-
-static int earliest_first(const void *a, const void *b)
-{
-    int64_t x = ((const struct arrival *)a)->time, y = ((const struct arrival *)b)->time;
-    return (x > y) - (x < y);
-}
-
-static int load_arrivals(struct expiry *expiry, uint32_t records, struct store *store, struct error *error)
-{
-    if (store_hash_each(store, KEY_ARRIVALS, read_arrival, expiry, error))
-        return -1;
-    array_sort(&expiry->arrivals, earliest_first);
-    expiry_tick(expiry);
-    if (last_arrival(expiry).end < records) /* some were stored by a run in which nothing expired */
-        add_arrival(expiry, records);
-    return 0;
+    if (expiry->seconds && !is_by_column(expiry))
+        arrivals_add(&expiry->arrivals, arrival_time(expiry), records);
 }
 
 int expiry_open(struct expiry *expiry, const struct spout_settings *settings, const struct state *state,
                 struct store *store, struct error *error)
 {
-    *expiry = (struct expiry){times_read_duration(settings->expire), .clock = LONG_AGO};
+    *expiry = (struct expiry){.seconds = times_read_duration(settings->expire), .now = time(NULL)};
     if (!expiry->seconds)
         return 0;
-    if (expiry_find_field(&state->schema, settings, &expiry->field, error))
+    if (expiry_find_field(&state->schema, settings, &expiry->field, error) ||
+        load_due(store, &expiry->stored_due, error) ||
+        arrivals_load(&expiry->reject_arrivals, KEY_REJECT_ARRIVALS, store, error))
         return -1;
-    if (expiry->field == SCHEMA_NONE)
-        return load_arrivals(expiry, (uint32_t)state->records, store, error);
-    expiry->clock_field = memory_format("latest_time:%s", state->schema.names.items[expiry->field]);
-    struct buffer stored = {0};
-    int result = store_hash_get(store, KEY_META, expiry->clock_field, &stored, error);
-    if (stored.size)
-        expiry->clock = strtoll(buffer_text(&stored), NULL, 10);
-    buffer_free(&stored);
-    return result;
+    if (expiry->field != SCHEMA_NONE)
+        return column_clock_load(&expiry->clock, state->schema.names.items[expiry->field], expiry->seconds,
+                                 state, store, error);
+    if (arrivals_load(&expiry->arrivals, KEY_ARRIVALS, store, error))
+        return -1;
+    const struct arrival *last = arrivals_last(&expiry->arrivals);
+    if ((last ? last->end : 0) < state->records) /* some were stored by a run in which nothing expired */
+        expiry_note_batch(expiry, (uint32_t)state->records);
+    return 0;
 }
 
 void expiry_free(struct expiry *expiry)
 {
-    free(expiry->clock_field);
-    array_free(&expiry->arrivals);
+    arrivals_free(&expiry->arrivals);
+    arrivals_free(&expiry->reject_arrivals);
     array_free(&expiry->heap);
     array_free(&expiry->times);
 }
 
 void expiry_tick(struct expiry *expiry)
 {
-    if (!expiry->clock_field)
-        expiry->clock = time(NULL);
+    expiry->now = time(NULL);
 }
 
-/* One mistyped year would make every other record due. A day allows for times that leave out their zone. */
+/* A record of the far future would never expire. A day allows for times that leave out their zone. */
 static bool is_in_the_future(int64_t seconds)
 {
     return seconds > time(NULL) + DAY_SECONDS;
@@ -126,7 +101,7 @@ static bool is_in_the_future(int64_t seconds)
 const char *expiry_time_of_new(const struct expiry *expiry, const struct record *record, int64_t *time)
 {
     *time = arrival_time(expiry);
-    if (!expiry->clock_field)
+    if (!is_by_column(expiry))
         return NULL;
     if (!times_read_instant(record->fields[expiry->field], time))
         return "its --expire-column has no time (write it as 2024-03-25, 2024-03-25T14:30:00Z or in Unix "
@@ -139,16 +114,16 @@ int64_t expiry_time_of_stored(struct expiry *expiry, const struct record *record
     int64_t time;
     if (!expiry->seconds)
         return EXPIRY_NEVER;
-    if (expiry->clock_field)
+    if (is_by_column(expiry))
         return expiry_time_of_new(expiry, record, &time) ? EXPIRY_NEVER : time;
-    while (expiry->arrivals.items[expiry->arrivals_passed].end <= record->number)
+    while (expiry->arrivals.list.items[expiry->arrivals_passed].end <= record->number)
         expiry->arrivals_passed++;
-    return expiry->arrivals.items[expiry->arrivals_passed].time;
+    return expiry->arrivals.list.items[expiry->arrivals_passed].time;
 }
 
 static bool is_due(const struct expiry *expiry, int64_t time)
 {
-    return time <= expiry->clock - expiry->seconds;
+    return time <= (is_by_column(expiry) ? expiry->clock.time : expiry->now) - expiry->seconds;
 }
 
 bool expiry_is_due_by(const struct expiry *expiry, const struct id_table *ids, const struct id_holder *holder,
@@ -157,7 +132,7 @@ bool expiry_is_due_by(const struct expiry *expiry, const struct id_table *ids, c
     if (!expiry->seconds || holder->record == ID_VACANT)
         return false;
     int64_t held = expiry->times.items[id_table_place(ids, holder)];
-    return is_due(expiry, held) || (expiry->clock_field && held <= time - expiry->seconds);
+    return is_due(expiry, held) || (is_by_column(expiry) && held <= time - expiry->seconds);
 }
 
 static bool precedes(struct timed_record a, struct timed_record b)
@@ -166,7 +141,7 @@ static bool precedes(struct timed_record a, struct timed_record b)
 }
 
 void expiry_add(struct expiry *expiry, const struct id_table *ids, const struct id_holder *holder,
-                int64_t time)
+                int64_t time, bool is_stored)
 {
     if (!expiry->seconds)
         return;
@@ -175,8 +150,8 @@ void expiry_add(struct expiry *expiry, const struct id_table *ids, const struct 
     expiry->times.items[id_table_place(ids, holder)] = time;
     if (time == EXPIRY_NEVER)
         return;
-    if (expiry->clock_field)
-        expiry->clock = later_of(expiry->clock, time);
+    if (is_by_column(expiry) && !(is_stored && expiry->clock.covers_stored))
+        column_clock_see(&expiry->clock, time, holder->age);
     struct timed_record added = {time, holder->record, id_table_place(ids, holder)};
     size_t at = expiry->heap.count;
     array_push(&expiry->heap, added);
@@ -200,28 +175,37 @@ static struct timed_record take_earliest(struct expiry *expiry)
     return earliest;
 }
 
-void expiry_write_batch(struct expiry *expiry, uint32_t records, struct buffer *writes)
+/* The machine's time at which the earliest record or rejected row is due. */
+static int64_t next_due(const struct expiry *expiry)
 {
-    if (expiry->clock_field) {
-        char clock[24];
-        snprintf(clock, sizeof clock, "%" PRId64, expiry->clock);
-        write_field(writes, KEY_META, expiry->clock_field, clock);
-    } else if (expiry->seconds) {
-        add_arrival(expiry, records);
-        write_last_arrival(expiry, writes);
-    }
+    const struct arrival *reject = arrivals_first(&expiry->reject_arrivals);
+    int64_t earliest = expiry->heap.count ? expiry->heap.items[0].time : EXPIRY_NEVER;
+    earliest = reject && reject->time < earliest ? reject->time : earliest;
+    if (is_by_column(expiry))
+        return is_due(expiry, earliest) ? 0 : EXPIRY_NEVER;
+    return earliest == EXPIRY_NEVER ? EXPIRY_NEVER : earliest < 0 ? 0 : earliest + expiry->seconds;
 }
 
-static void drop_due_arrivals(struct expiry *expiry, struct buffer *writes)
+void expiry_write(struct expiry *expiry, const struct state *state, const struct rejected_rows *rejects,
+                  struct buffer *writes)
 {
-    struct arrival *arrivals = expiry->arrivals.items;
-    size_t *gone = &expiry->arrivals_gone;
-    while (*gone < expiry->arrivals.count && is_due(expiry, arrivals[*gone].time))
-        write_add_number(write_begin(writes, WRITE_HDEL, KEY_ARRIVALS), (uint64_t)arrivals[(*gone)++].time);
-    if (2 * *gone > expiry->arrivals.count) {
-        memmove(arrivals, arrivals + *gone, (expiry->arrivals.count -= *gone) * sizeof *arrivals);
-        *gone = 0;
-    }
+    if (!expiry->seconds)
+        return;
+    const struct arrival *last = arrivals_last(&expiry->reject_arrivals);
+    if (rejects->texts_end > (last ? last->end : expiry->rejects_expired) &&
+        arrival_time(expiry) != CLOCK_UNSET)
+        arrivals_add(&expiry->reject_arrivals, arrival_time(expiry), rejects->texts_end);
+    arrivals_write(&expiry->reject_arrivals, writes);
+    arrivals_write(&expiry->arrivals, writes);
+    column_clock_write(&expiry->clock, state, writes);
+    if (next_due(expiry) != expiry->stored_due)
+        write_number_field(writes, KEY_META, EXPIRY_DUE_FIELD,
+                           (uint64_t)(expiry->stored_due = next_due(expiry)));
+}
+
+static bool first_is_due(const struct expiry *expiry, const struct arrivals *arrivals)
+{
+    return arrivals_first(arrivals) && is_due(expiry, arrivals_first(arrivals)->time);
 }
 
 struct id_holder *expiry_next_due(struct expiry *expiry, struct id_table *ids, struct buffer *writes)
@@ -231,8 +215,21 @@ struct id_holder *expiry_next_due(struct expiry *expiry, struct id_table *ids, s
         if (ids->holders.items[due.holder].record == due.record)
             return &ids->holders.items[due.holder];
     }
-    if (expiry->owes_arrival)
-        write_last_arrival(expiry, writes);
-    drop_due_arrivals(expiry, writes);
+    while (first_is_due(expiry, &expiry->arrivals))
+        arrivals_drop_first(&expiry->arrivals, writes);
     return NULL;
+}
+
+bool expiry_erase_rejects(struct expiry *expiry, struct rejected_rows *rejects, size_t most,
+                          struct buffer *writes)
+{
+    size_t erased = 0;
+    while (erased < most && first_is_due(expiry, &expiry->reject_arrivals)) {
+        size_t end = min_size(arrivals_first(&expiry->reject_arrivals)->end, rejects->rows.count);
+        if (expiry->rejects_expired < end)
+            erased += rejected_rows_erase(rejects, expiry->rejects_expired++, NULL, writes);
+        else
+            arrivals_drop_first(&expiry->reject_arrivals, writes);
+    }
+    return erased > 0;
 }

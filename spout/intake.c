@@ -1,7 +1,6 @@
 #include "spout/intake.h"
 
 #include "common/tuples/joined_id.h"
-#include "redis/baseline.h"
 #include "spout/cell_terms.h"
 #include "spout/layout.h"
 
@@ -14,6 +13,10 @@ void intake_free(struct intake *intake)
     ledger_free(&intake->decisions);
     ages_free(&intake->stored_ages);
     expiry_free(&intake->expiry);
+    rejected_rows_free(&intake->rejects);
+    forgotten_free(&intake->forgotten);
+    row_log_flush(&intake->reject_log, true);
+    row_log_flush(&intake->forgotten_log, true);
     buffer_free(&intake->stored_rows);
     buffer_free(&intake->id);
     buffer_free(&intake->joined);
@@ -23,6 +26,8 @@ void intake_free(struct intake *intake)
 void intake_begin(struct intake *intake, struct batch *batch, uint32_t first_record)
 {
     expiry_tick(&intake->expiry);
+    row_log_flush(&intake->reject_log, false);
+    row_log_flush(&intake->forgotten_log, false);
     intake->batch = batch;
     batch->header.first_record = first_record;
     intake->stored_rows.size = 0;
@@ -37,8 +42,11 @@ void intake_end(struct intake *intake)
     write_number_field(writes, KEY_META, "repeated", intake->state->repeated);
     write_number_field(writes, KEY_META, "deletions", intake->state->deletions);
     write_number_field(writes, KEY_META, "inputs", intake->state->inputs);
+    if (intake->state->kept_out)
+        write_number_field(writes, KEY_META, "kept_out", intake->state->kept_out);
     if (intake->batch->header.record_count)
-        expiry_write_batch(&intake->expiry, (uint32_t)intake->state->records, writes);
+        expiry_note_batch(&intake->expiry, (uint32_t)intake->state->records);
+    expiry_write(&intake->expiry, intake->state, &intake->rejects, writes);
 }
 
 /* A record on its way into the batch, which can still be taken back. */
@@ -88,7 +96,7 @@ static void give_id(struct intake *intake, struct id_holder *holder, struct id_h
 {
     *holder = record;
     intake->has_references |= batch_has(intake->batch, BATCH_REFERENCE);
-    expiry_add(&intake->expiry, &intake->ids, holder, time);
+    expiry_add(&intake->expiry, &intake->ids, holder, time, record.record < intake->state->records);
 }
 
 void intake_replay(struct intake *intake, const struct record *record)
@@ -131,10 +139,13 @@ static bool reject(struct intake *intake, const struct input *input, const struc
     text_append_repaired(text, intake->id.bytes, intake->id.size);
     const char *original = buffer_text(text);
     char *placed = row->place ? memory_format("%s: %s", row->place, reason) : NULL;
-    rows_write_reject(&intake->batch->parts[PART_WRITES],
+    rejected_rows_add(&intake->rejects,
                       &(struct reject){row->line, placed ? placed : reason, original, input->table.name,
-                                       original + id_start});
+                                       original + id_start},
+                      &intake->batch->parts[PART_WRITES]);
     free(placed);
+    if (intake->logs_rejects)
+        row_log_note(&intake->reject_log, input, row, reason);
     return true;
 }
 
@@ -187,38 +198,6 @@ static const char *reference_fault(struct intake *intake, const struct input *in
                : "a row of the reference has its id (keep the inputs apart with --prefix-ids)";
 }
 
-/* `successor` is the record that is about to take its id, or ID_VACANT. */
-static void delete_holder(struct intake *intake, struct id_holder *holder, uint32_t successor)
-{
-    decide_for_successor(&intake->decisions, holder->record, successor, intake->batch);
-    buffer_append(&intake->batch->parts[PART_DELETIONS], &holder->record, sizeof holder->record);
-    rows_write_deletion(&intake->batch->parts[PART_WRITES], holder->record);
-    if (holder->age != holder->record)
-        ages_write_deletion(&intake->batch->parts[PART_WRITES], holder->record);
-    if (successor == ID_VACANT)
-        baseline_write_departure(&intake->batch->parts[PART_WRITES], intake->state,
-                                 id_table_id(&intake->ids, holder), holder->age);
-    holder->record = ID_VACANT;
-}
-
-bool intake_expire(struct intake *intake, size_t most)
-{
-    struct buffer *writes = &intake->batch->parts[PART_WRITES];
-    for (struct id_holder *due; most && (due = expiry_next_due(&intake->expiry, &intake->ids, writes));
-         most--)
-        delete_holder(intake, due, ID_VACANT);
-    return writes->size > 0;
-}
-
-bool intake_delete(struct intake *intake, const char *id)
-{
-    struct id_holder *holder = id_table_holder(&intake->ids, id);
-    bool is_held = holder->record != ID_VACANT;
-    if (is_held)
-        delete_holder(intake, holder, ID_VACANT);
-    return is_held;
-}
-
 static bool asks_for_deletion(const struct intake *intake)
 {
     return intake->deletion_field != SCHEMA_NONE &&
@@ -228,11 +207,43 @@ static bool asks_for_deletion(const struct intake *intake)
 /* Deleting an id that no record has is no fault: the row may be one that has come twice. */
 static bool take_deletion(struct intake *intake)
 {
-    uint32_t record = id_table_holder(&intake->ids, intake->record.id)->record;
-    if (record != ID_VACANT && record >= intake->batch->header.first_record)
+    if (!intake_delete_id(intake, intake->record.id))
         return false;
-    intake_delete(intake, intake->record.id);
     intake->state->deletions++;
+    return true;
+}
+
+static bool updates(const struct intake *intake, const struct row *row)
+{
+    return row->effect == ROW_REPLACES || intake->settings->on_repeated_id == REPEATED_ID_UPDATE;
+}
+
+/* See `take_back` in forgotten.h. */
+static struct buffer *readmission(struct intake *intake)
+{
+    return intake->settings->readmit ? &intake->batch->parts[PART_WRITES] : NULL;
+}
+
+static bool is_a_forgotten_reject(struct intake *intake, const struct row *row)
+{
+    if (!intake->forgotten.has_texts)
+        return false;
+    struct buffer *text = &intake->scratch;
+    text->size = 0;
+    text_append_repaired(text, row->text, row->length);
+    const char *repaired = buffer_text(text);
+    return forgotten_has_text(&intake->forgotten, hash_bytes(repaired, strlen(repaired)),
+                              readmission(intake));
+}
+
+/* Where the row would have updated a record, that one is an earlier version of it, which was read again too.
+ */
+static bool keep_out(struct intake *intake, const struct input *input, const struct row *row, bool is_update)
+{
+    if (is_update && !intake_delete_id(intake, intake->record.id))
+        return false;
+    intake->state->kept_out++;
+    row_log_note(&intake->forgotten_log, input, row, "it was forgotten (--readmit takes it back)");
     return true;
 }
 
@@ -241,7 +252,7 @@ static void accept_record(struct intake *intake, struct id_holder *holder, struc
     struct aged_record aged = {(uint32_t)intake->state->records, (uint32_t)intake->state->records};
     if (holder->record != ID_VACANT) {
         aged.age = holder->age;
-        delete_holder(intake, holder, aged.record);
+        intake_delete_holder(intake, holder, aged.record);
         buffer_append(&intake->batch->parts[PART_AGES], &aged, sizeof aged);
         ages_write(&intake->batch->parts[PART_WRITES], aged);
     }
@@ -265,6 +276,8 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
 {
     read_id(intake, input, row, id_prefix);
     dictionary_prefetch(&intake->ids.ids, hash_bytes(intake->id.bytes, intake->id.size));
+    if (is_a_forgotten_reject(intake, row))
+        return keep_out(intake, input, row, false);
     const char *fault = row_fault(input, row);
     if (fault || (fault = reference_fault(intake, input)))
         return reject(intake, input, row, fault);
@@ -273,6 +286,8 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
         return take_deletion(intake);
     if (intake->id.size > RECORD_MOST_ID_BYTES)
         return reject(intake, input, row, TOO_LONG_ID);
+    if (forgotten_has_record(&intake->forgotten, &intake->record, !id_prefix, readmission(intake)))
+        return keep_out(intake, input, row, !id_prefix && updates(intake, row));
     int64_t time = EXPIRY_NEVER;
     if (!input->is_reference && (fault = expiry_time_of_new(&intake->expiry, &intake->record, &time)))
         return reject(intake, input, row, fault);
@@ -287,7 +302,7 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
         reject(intake, input, row, TOO_MANY_TERMS);
     } else if (is_live && holder->content == draft.content) {
         intake->state->repeated++;
-    } else if (is_live && row->effect == ROW_ADDS && intake->settings->on_repeated_id == REPEATED_ID_REJECT) {
+    } else if (is_live && !updates(intake, row)) {
         reject(intake, input, row,
                "an earlier row has its id and other content (name another id column with --id, keep inputs "
                "apart with --prefix-ids, or replace the record with --set on_repeated_id=update)");
@@ -296,7 +311,7 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
         return false;
     } else {
         if (is_held && !is_live)
-            delete_holder(intake, holder, ID_VACANT);
+            intake_delete_holder(intake, holder, ID_VACANT);
         accept_record(intake, holder, draft, time);
         return true;
     }
@@ -330,8 +345,10 @@ const char *intake_put(struct intake *intake, const char *packed, struct put *pu
                                                      : PUT_UPDATED;
     snprintf(put->reason, sizeof put->reason, "%s", fault ? fault : "");
     intake->state->repeated += put->result == PUT_UNCHANGED;
+    if (!fault) /* a client that sends a forgotten record means to have it back */
+        forgotten_has_record(&intake->forgotten, &intake->record, true, &intake->batch->parts[PART_WRITES]);
     if (put->result == PUT_ADDED && is_held)
-        delete_holder(intake, holder, ID_VACANT);
+        intake_delete_holder(intake, holder, ID_VACANT);
     if (put->result == PUT_ADDED || put->result == PUT_UPDATED)
         accept_record(intake, holder, draft, time);
     else

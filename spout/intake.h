@@ -1,13 +1,15 @@
 /* Turns rows into a batch's records: checks each row, settles its id, finds its terms, and collects the
- * writes that store it. Every row ends up accepted, repeated, rejected or a deletion. */
+ * writes that store it. Every row ends up accepted, repeated, rejected, kept out as forgotten, or a deletion.
+ */
 #pragma once
 
 #include "redis/ages.h"
 #include "redis/rows.h"
 #include "spout/decide.h"
 #include "spout/expiry.h"
+#include "spout/forgotten.h"
 #include "spout/put.h"
-#include "spout/source.h"
+#include "spout/row_log.h"
 
 struct intake {
     const struct spout_settings *settings;
@@ -18,6 +20,10 @@ struct intake {
     struct ledger decisions;
     struct ages stored_ages; /* for the replay */
     struct expiry expiry;
+    struct rejected_rows rejects;
+    struct forgotten forgotten;
+    struct row_log reject_log, forgotten_log;
+    bool logs_rejects; /* since the warning at the end of the run may be long in coming */
     struct batch *batch;
     struct buffer stored_rows; /* one RPUSH, which the batch's other writes must not interrupt */
     struct write store_row;
@@ -57,9 +63,17 @@ void intake_replay(struct intake *intake, const struct record *record);
 /* Takes a record, packed as in PART_RECORDS, that is only to be looked up. Returns its end. */
 const char *intake_query(struct intake *intake, const char *packed);
 
-/* Deletes the record with this id, which must be of an earlier batch. False if there is none. */
-bool intake_delete(struct intake *intake, const char *id);
+/* Deletes a record of an earlier batch. `successor` is the record that is about to take its id. With
+ * ID_VACANT there is none, and the rejected rows that have its id lose their text. */
+void intake_delete_holder(struct intake *intake, struct id_holder *holder, uint32_t successor);
+/* The same for whatever has this id. False, having done nothing, if that is a record of this very batch. */
+bool intake_delete_id(struct intake *intake, const char *id);
 
-/* Fills a batch that has been begun with the deletions of up to `most` records that have expired. False if it
- * leaves the batch empty. */
+/* Erases the records and the rejected rows that have these ids, and keeps them out from now on. Marks in
+ * `found` the ids that had any. All earlier batches must be committed. */
+int intake_forget(struct intake *intake, struct store *store, const struct text_list *ids, bool *found,
+                  struct error *error);
+
+/* Fills a batch that has been begun with the deletions of up to `most` records that have expired, and the
+ * erasure of as many rejected rows. False if it leaves the batch empty. */
 bool intake_expire(struct intake *intake, size_t most);

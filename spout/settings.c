@@ -37,6 +37,8 @@ static const struct option options[] = {
      .help = "the column with the time that `expire` counts from; else a record's arrival"},
     {"reread", OPTION_BOOL, AT(reread), "false",
      .help = "read again the rows of a file that the state has had", .is_local = true},
+    {"readmit", OPTION_BOOL, AT(readmit), "false", .help = "take back the forgotten rows that it reads",
+     .is_local = true},
     {"follow", OPTION_BOOL, AT(follow), "false",
      .help = "keep reading the last file as it grows, and when it is replaced", .is_local = true},
     {"format", OPTION_CHOICE, AT(reading.format), "auto",

@@ -24,7 +24,7 @@ struct spout_settings {
     enum repeated_id on_repeated_id;
     struct text_list delete_when;
     char *expire, *expire_column;
-    bool follow, reread;
+    bool follow, reread, readmit;
     struct reading reading;
     bool strict;
     char *max_rejects;

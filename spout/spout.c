@@ -1,11 +1,11 @@
 #include "spout/spout.h"
 
 #include "common/base/log.h"
-#include "redis/baseline.h"
 #include "redis/decisions.h"
 #include "spout/checkpoint.h"
 #include "spout/columns.h"
 #include "spout/intake.h"
+#include "spout/sources/sources.h"
 #include "spout/unchanged.h"
 
 /* A position to acknowledge to its source once its batch is committed. */
@@ -39,13 +39,21 @@ static int load(struct spout *spout, struct error *error)
 {
     const struct spout_plan *plan = spout->plan;
     struct store *store = spout->store;
-    spout->intake =
-        (struct intake){plan->settings, &spout->state, plan->parts, .rejected = spout->intake.rejected};
+    spout->intake = (struct intake){
+        plan->settings,
+        &spout->state,
+        plan->parts,
+        .reject_log = {.fate = "rejected", .way_out = "`doppel report --csv` lists them in rejects.csv"},
+        .forgotten_log = {.fate = "kept out", .way_out = "they were forgotten"},
+        .rejected = spout->intake.rejected};
     if (state_load(store, &spout->state, error) || ages_load(store, &spout->intake.stored_ages, error) ||
         decisions_load(store, spout->state.records, &spout->intake.decisions, error) ||
         columns_find_deletion_field(&spout->state.schema, plan->settings, &spout->intake.deletion_field,
-                                    error) ||
-        (plan->expires && expiry_open(&spout->intake.expiry, plan->settings, &spout->state, store, error)))
+                                    error))
+        return -1;
+    if (plan->writes && (expiry_open(&spout->intake.expiry, plan->settings, &spout->state, store, error) ||
+                         rejected_rows_load(&spout->intake.rejects, store, error) ||
+                         forgotten_load(&spout->intake.forgotten, &spout->state.schema, store, error)))
         return -1;
     spout->replayed = 0;
     spout->to_replay = (uint32_t)spout->state.records;
@@ -197,6 +205,7 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     bool prefixes_ids =
         plan->settings->prefix_ids || (plan->row_numbers_collide && input->id_column == SCHEMA_NONE);
     const char *id_prefix = prefixes_ids ? spout->checkpoint.label : NULL;
+    spout->intake.logs_rejects = plan->outlasts_inputs || input->type != &file_source;
     batch->header.input = spout->checkpoint.input;
     batch->header.flags |= input->is_reference ? BATCH_REFERENCE : 0;
     intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
@@ -291,13 +300,10 @@ enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size
 {
     struct text_list list = {0};
     intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
-    for (const char *id = ids; id < ids + size; id += strlen(id) + 1) {
-        found[list.count] |= intake_delete(&spout->intake, id);
-        baseline_write_erasure(&batch->parts[PART_WRITES], id);
+    for (const char *id = ids; id < ids + size; id += strlen(id) + 1)
         text_list_add(&list, id);
-    }
     checkpoint_write_erasure(&batch->parts[PART_WRITES]);
-    int result = rows_erase_rejects(spout->store, &list, found, &batch->parts[PART_WRITES], error);
+    int result = intake_forget(&spout->intake, spout->store, &list, found, error);
     text_list_free(&list);
     return result ? SPOUT_FAILED : SPOUT_BATCH;
 }
@@ -347,6 +353,14 @@ enum spout_result spout_decide(struct spout *spout, const char *packed, size_t s
     return result ? SPOUT_FAILED : SPOUT_BATCH;
 }
 
+bool spout_expire(struct spout *spout, struct batch *batch)
+{
+    if (!spout_is_restored(spout))
+        return false;
+    intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
+    return intake_expire(&spout->intake, spout->plan->batch_records);
+}
+
 enum spout_result spout_next(struct spout *spout, enum spout_order order, struct batch *batch,
                              struct error *error)
 {
@@ -357,8 +371,6 @@ enum spout_result spout_next(struct spout *spout, enum spout_order order, struct
         return SPOUT_WAIT;
     spout->most_rows =
         min_size(spout->plan->batch_records, order == SPOUT_SMALL_BATCH ? SPOUT_SMALL_BATCH_ROWS : SIZE_MAX);
-    if (intake_expire(&spout->intake, spout->most_rows))
-        return SPOUT_BATCH;
     for (; spout->current < spout->plan->input_count; spout->current++) {
         struct input *input = &spout->plan->inputs[spout->current];
         enum spout_result result =
@@ -419,4 +431,9 @@ uint64_t spout_rows_read(const struct spout *spout)
 struct row_tally spout_tally(const struct spout *spout)
 {
     return spout->tally;
+}
+
+uint64_t spout_rejected_rows(const struct spout *spout)
+{
+    return spout->intake.rejects.rows.count;
 }

@@ -12,7 +12,8 @@ struct spout_plan {
     const struct spout_settings *settings;
     struct input *inputs; /* bound to the state's schema */
     size_t input_count;
-    bool expires; /* records may, which they do not while a command only asks or rebuilds */
+    bool writes;          /* its batches are committed, as those of a look-up are not */
+    bool outlasts_inputs; /* as a server does */
     bool only_looks_up;
     bool row_numbers_collide; /* with those of other inputs, today's or another run's */
     unsigned parts;           /* PART_BITs of what the topology uses */
@@ -48,12 +49,16 @@ void spout_close(struct spout *spout);
 enum spout_result spout_next(struct spout *spout, enum spout_order order, struct batch *batch,
                              struct error *error);
 
+/* Fills an empty batch with the deletion of what has expired; false if there is nothing to send. Call it
+ * before each batch of any other kind. */
+bool spout_expire(struct spout *spout, struct batch *batch);
+
 /* Once the stored records have all gone out, these may fill a batch in place of spout_next. */
 bool spout_is_restored(const struct spout *spout);
 /* Looks up records, packed as in PART_RECORDS. */
 void spout_look_up(struct spout *spout, const char *packed, size_t size, struct batch *batch);
 /* Deletes the records and rejected rows with these ids, each of which ends in NUL. Marks in `found` those
- * that had any. */
+ * that had any. All that it has sent must be committed. */
 enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size, bool *found,
                                struct batch *batch, struct error *error);
 /* Stores records, packed as in PART_RECORDS and no two with one id, and says in `puts` how each fared. */
@@ -86,3 +91,5 @@ uint64_t spout_progress(const struct spout *spout);
 uint64_t spout_rows_read(const struct spout *spout);
 /* After SPOUT_END. */
 struct row_tally spout_tally(const struct spout *spout);
+/* How many rows the state has rejected in all its runs, with the batches that are on their way. */
+uint64_t spout_rejected_rows(const struct spout *spout);

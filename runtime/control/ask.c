@@ -92,7 +92,8 @@ static json_t *ask_stored(const struct stored_flags *flags, enum run_purpose pur
     struct topology topology = {0};
     json_t *reply = NULL;
     if (!stored_open(&stored, flags, error) && !topology_from_json(&topology, stored.state.topology, error) &&
-        !stored_lend_home(&stored, flags, &topology, error)) {
+        !stored_lend_home(&stored, flags, &topology, error) &&
+        (purpose == RUN_LOOK_UP || !stored_keep_events(&stored, &topology, error))) {
         struct run run;
         if (!run_open(&run, purpose, &topology, &stored.backend, error) &&
             !question_draft(&run, request, error)) {

@@ -22,6 +22,9 @@ struct series {
 static const struct series topology_series[] = {
     {"records", "records_total", "counter", "Records committed since the command started."},
     {"pairs", "pairs_total", "counter", "Pairs committed since the command started."},
+    {"rejected_rows", "rejected_rows_total", "counter", "Rows that the state has rejected, in all its runs."},
+    {"kept_out_rows", "kept_out_rows_total", "counter",
+     "Forgotten rows that came again, in all the state's runs."},
     {"committed_batch", "committed_batch", "gauge", "The number of the last committed batch."},
     {"lag_records", "lag_records", "gauge", "Records that have been read and are not committed yet."},
     {"commit_age_seconds", "commit_age_seconds", "gauge",

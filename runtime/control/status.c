@@ -97,6 +97,8 @@ json_t *status_to_json(const struct run *run)
     add_health(status, run);
     json_object_set_new(status, "source_lag_bytes", json_integer((json_int_t)run->shared->lag_bytes));
     json_object_set_new(status, "source_lag_entries", json_integer((json_int_t)run->shared->lag_entries));
+    json_object_set_new(status, "rejected_rows", json_integer((json_int_t)run->shared->rejected_rows));
+    json_object_set_new(status, "kept_out_rows", json_integer((json_int_t)run->shared->kept_out_rows));
     buffer_free(&shown);
     free(home);
     return status;

@@ -35,6 +35,17 @@ static int open_outlet(struct outbox *outbox, struct outlet *outlet, struct erro
     return outlet->type->open ? outlet->type->open(&outlet->sink, events, size, error) : 0;
 }
 
+int outbox_has_fed(struct store *store, const struct sink_type *type, bool *has_fed, struct error *error)
+{
+    char field[64];
+    snprintf(field, sizeof field, POSITION_FIELD, type->name);
+    struct buffer position = {0};
+    int result = store_hash_get(store, KEY_META, field, &position, error);
+    *has_fed = position.size;
+    buffer_free(&position);
+    return result;
+}
+
 int outbox_open(struct outbox *outbox, struct error *error)
 {
     if (store_list_each(outbox->store, KEY_OUTBOX, 0, SIZE_MAX, take_item, &outbox->events, error) ||
@@ -88,7 +99,7 @@ int outbox_deliver(struct outbox *outbox, bool must_finish, struct error *error)
         struct outlet *outlet = &outbox->outlets.items[i];
         size_t size = undelivered(outbox, outlet);
         bool is_soon = clock_seconds() - outlet->delivered_at < outlet->type->pause_seconds;
-        if (!size || (is_soon && outbox->expects_more && !must_finish))
+        if (!size || outlet->is_away || (is_soon && outbox->expects_more && !must_finish))
             continue;
         if ((outlet->type->awaits_disk && outbox->folder &&
              persistence_sync(outbox->store, outbox->folder, error)) ||

@@ -13,11 +13,15 @@ struct outbox {
         const struct sink_type *type;
         struct sink sink;
         double delivered_at;
+        bool is_away;     /* its events wait for a later run */
     }) outlets;           /* a position that is ahead of the stored one is kept */
     struct buffer events; /* a copy of KEY_OUTBOX */
     uint64_t end;         /* the position after them */
     bool expects_more;    /* another batch is under way, so a sink that pauses may wait for it */
 };
+
+/* Whether any run on the state has had this sink. */
+int outbox_has_fed(struct store *store, const struct sink_type *type, bool *has_fed, struct error *error);
 
 /* Loads the outbox and opens the sinks. Close it even after a failure. */
 int outbox_open(struct outbox *outbox, struct error *error);

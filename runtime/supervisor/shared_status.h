@@ -28,6 +28,7 @@ struct shared_status {
     _Atomic bool is_delivering;              /* the committer is waiting for the sinks */
     _Atomic uint64_t input_bytes;            /* read so far */
     _Atomic uint64_t lag_bytes, lag_entries; /* not read yet */
+    _Atomic uint64_t rejected_rows, kept_out_rows; /* in all the state's runs */
     _Atomic uint64_t input_rows, input_rejects;    /* set when the spout ends */
     _Atomic uint64_t delivered[CONFIG_MOST_SINKS]; /* each sink's position, ahead of the committed one */
     int spout_wakeup_fd,

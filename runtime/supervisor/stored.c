@@ -2,6 +2,11 @@
 
 #include "common/base/file.h"
 #include "matching/matcher/widen.h"
+#include "runtime/control/questions.h"
+#include "runtime/sinks/outbox.h"
+#include "runtime/sinks/sinks.h"
+#include "runtime/supervisor/supervisor.h"
+#include "spout/expiry.h"
 
 static int choose_name(struct stored *stored, const char *wanted, struct error *error)
 {
@@ -40,7 +45,7 @@ int stored_open_unbuilt(struct stored *stored, const struct stored_flags *flags,
                                 : error_set(error, STATUS_USAGE, "the state \"%s\" is empty", stored->name);
 }
 
-int stored_open(struct stored *stored, const struct stored_flags *flags, struct error *error)
+static int open_built(struct stored *stored, const struct stored_flags *flags, struct error *error)
 {
     if (stored_open_unbuilt(stored, flags, error))
         return -1;
@@ -50,6 +55,51 @@ int stored_open(struct stored *stored, const struct stored_flags *flags, struct 
             "the state \"%s\" is part-way through a rebuild; let that end, or run `doppel rebuild` again",
             stored->name);
     return 0;
+}
+
+static int do_nothing(struct run *run, void *context, struct error *error)
+{
+    (void)run, (void)context, (void)error;
+    return 0;
+}
+
+/* The spout deletes what has expired before it takes any question. This one changes nothing else, where a run
+ * with no question might learn a new model. A topology that is running on the state does its own expiring. */
+static int delete_expired(struct stored *stored, const struct stored_flags *flags, struct topology *topology,
+                          struct error *error)
+{
+    if (stored_lend_home(stored, flags, topology, error) || stored_keep_events(stored, topology, error))
+        return -1;
+    struct run run;
+    json_t *request = json_pack("{ss}", "verb", "put");
+    bool failed =
+        run_open(&run, RUN_ERASE, topology, &stored->backend, error) || question_draft(&run, request, error);
+    if (!failed) {
+        question_send(&run);
+        failed = supervise(&run, do_nothing, NULL, error);
+    }
+    failed &= !run.claim.was_refused;
+    run_close(&run);
+    json_decref(request);
+    return failed ? error_wrap(error, "cannot delete the records that have expired") : 0;
+}
+
+int stored_open(struct stored *stored, const struct stored_flags *flags, struct error *error)
+{
+    if (open_built(stored, flags, error))
+        return -1;
+    if (flags->state && !stored->backend.is_private)
+        return 0;
+    struct topology topology;
+    bool is_owed = false;
+    bool failed = topology_from_json(&topology, stored->state.topology, error) ||
+                  expiry_is_owed(topology.nodes[0].settings, stored->store, &is_owed, error) ||
+                  (is_owed && delete_expired(stored, flags, &topology, error));
+    topology_free(&topology);
+    if (failed || !is_owed)
+        return failed ? -1 : 0;
+    stored_close(stored);
+    return open_built(stored, flags, error);
 }
 
 /* A model that was given with --model is one of the state's settings, where a learnt one is a result. */
@@ -89,6 +139,14 @@ int stored_lend_home(const struct stored *stored, const struct stored_flags *fla
         return -1;
     return flags->state ? topology_set(topology, "state", flags->state, error)
                         : topology_set(topology, "redis", flags->redis, error);
+}
+
+int stored_keep_events(const struct stored *stored, struct topology *topology, struct error *error)
+{
+    bool has_printed;
+    if (outbox_has_fed(stored->store, &stdout_sink, &has_printed, error))
+        return -1;
+    return has_printed ? topology_set(topology, "events", "true", error) : 0;
 }
 
 void stored_close(struct stored *stored)

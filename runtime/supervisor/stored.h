@@ -17,9 +17,9 @@ struct stored {
     struct state state;
 };
 
-/* Close it even after a failure. */
+/* If records have expired since the state last ran, it deletes them first. Close it even after a failure. */
 int stored_open(struct stored *stored, const struct stored_flags *flags, struct error *error);
-/* The same, but it also takes a state whose rebuild was interrupted. */
+/* This one deletes nothing, and also takes a state whose rebuild was interrupted. */
 int stored_open_unbuilt(struct stored *stored, const struct stored_flags *flags, struct error *error);
 void stored_close(struct stored *stored);
 
@@ -30,3 +30,7 @@ int stored_load_topology(const struct stored *stored, struct topology *topology,
 /* Gives a topology the state's name and place, so that it can run on `stored->backend`. */
 int stored_lend_home(const struct stored *stored, const struct stored_flags *flags, struct topology *topology,
                      struct error *error);
+
+/* For RUN_ERASE. If the state's runs have printed their events, it turns them on, so that those of this
+ * change wait in the state for the next run to print. */
+int stored_keep_events(const struct stored *stored, struct topology *topology, struct error *error);

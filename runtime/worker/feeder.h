@@ -24,6 +24,9 @@ struct feeder {
 /* Counts the batch, sends it to the bolts, and begins the next one. */
 int feeder_send(struct feeder *feeder, struct error *error);
 
+/* Returns once every batch that it has sent is committed, and answered if it was a question. */
+void feeder_await_commits(const struct feeder *feeder);
+
 /* Whether a question waits in the question slot, and the spout is ready for it. */
 bool feeder_has_question(const struct feeder *feeder);
 /* Fills the batch with that question. */

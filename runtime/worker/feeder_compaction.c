@@ -16,9 +16,7 @@ bool feeder_should_compact(const struct feeder *feeder)
 int feeder_await_compaction(struct feeder *feeder, struct error *error)
 {
     struct shared_status *shared = feeder->child->run->shared;
-    while (shared->committed + 1 < feeder->batch.header.number ||
-           shared->slot.answered < feeder->questions_sent)
-        poll(NULL, 0, COMMIT_POLL_MILLISECONDS);
+    feeder_await_commits(feeder);
     shared->is_compacting = true;
     for (wakeup_fd_signal(shared->supervisor_wakeup_fd); shared->is_compacting;
          poll(NULL, 0, COMMIT_POLL_MILLISECONDS))

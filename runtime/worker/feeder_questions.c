@@ -28,6 +28,8 @@ enum spout_result feeder_take_question(struct feeder *feeder, struct error *erro
     struct batch *batch = &feeder->batch;
     if (feeder->child->run->sidecar)
         feeder->attentive_until = clock_seconds() + ATTENTIVE_SECONDS;
+    if (slot->question == QUESTION_FORGET) /* the spout reads from Redis what it is to keep out */
+        feeder_await_commits(feeder);
     feeder->questions_sent = slot->asked;
     batch->header.flags = BATCH_ASKED;
     if (slot->question == QUESTION_FORGET)

@@ -9,6 +9,7 @@
 #include "redis/rows.h"
 #include "redis/writer.h"
 #include "runtime/sinks/outbox.h"
+#include "runtime/sinks/sinks.h"
 #include "runtime/topology/catalogue.h"
 #include "runtime/worker/roles.h"
 
@@ -206,8 +207,10 @@ static int open_sinks(struct committer *committer, struct error *error)
     for (size_t i = 0; sink_types[i]; i++)
         if (config_feeds(&run->topology->config, sink_types[i]))
             array_push(&outbox->outlets,
-                       {sink_types[i], .sink = {&run->topology->config.sinks[i], &run->shared->delivered[i],
-                                                .is_stopping = &run->shared->stopping}});
+                       {sink_types[i],
+                        .sink = {&run->topology->config.sinks[i], &run->shared->delivered[i],
+                                 .is_stopping = &run->shared->stopping},
+                        .is_away = run->purpose == RUN_ERASE && sink_types[i] == &stdout_sink});
     run->shared->is_delivering = true; /* a sink may have to wait for its server */
     if (outbox_open(outbox, error))
         return -1;

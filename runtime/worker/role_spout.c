@@ -106,8 +106,9 @@ static int feed(struct feeder *feeder, struct error *error)
         if (feeder_should_compact(feeder) && feeder_await_compaction(feeder, error))
             return -1;
         double began = clock_seconds();
-        enum spout_result result =
-            feeder_has_question(feeder) ? feeder_take_question(feeder, error) : read_on(feeder, error);
+        enum spout_result result = spout_expire(feeder->spout, &feeder->batch) ? SPOUT_BATCH
+                                   : feeder_has_question(feeder) ? feeder_take_question(feeder, error)
+                                                                 : read_on(feeder, error);
         bool awaits_commit = spout_committed(feeder->spout, shared->committed, shared->on_disk);
         meter->busy_seconds += clock_seconds() - began;
         meter->tuples_in = rows_before + spout_rows_read(feeder->spout);
@@ -131,7 +132,8 @@ int role_spout(const struct child *child, struct error *error)
         .settings = settings,
         .inputs = run->inputs.items,
         .input_count = run->inputs.count,
-        .expires = run->inputs.count || run->sidecar,
+        .writes = run->purpose != RUN_LOOK_UP,
+        .outlasts_inputs = run->sidecar,
         .only_looks_up = run->purpose == RUN_LOOK_UP && !run->state.unbuilt,
         .row_numbers_collide = run->inputs.count > 1 || config_keeps_state(config),
         .parts = wiring_parts_from(&run->wiring, child->instance, false),

@@ -32,6 +32,7 @@ async function refreshStatus() {
     fill(
       statusLine,
       counted(status.records, "record"),
+      status.rejected_rows > 0 && [" · ", link(addressOf("download"), counted(status.rejected_rows, "rejected row"))],
       status.status === "active" ? status.reading && " · reading" : ` · ${status.status}`,
     );
     return status;

@@ -7,6 +7,7 @@ export interface Status {
   status: string;
   reading: boolean;
   records: number;
+  rejected_rows: number;
   columns: string[];
   id_column: string | null;
   has_clusters: boolean;

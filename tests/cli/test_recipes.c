@@ -46,10 +46,12 @@ TEST(postgresql_gets_the_clusters_whole_and_then_day_by_day)
             " -c '\\copy customers FROM today.csv CSV HEADER';"
             "sh whole.sh;" SHOW "> whole;"
             "sh daily.sh;" SHOW "> monday;"
-            "mv tuesday.csv today.csv; sh daily.sh;" SHOW "> tuesday")));
+            "mv tuesday.csv today.csv; sh daily.sh;" SHOW "> tuesday;"
+            "doppel forget 5 2 --state registry; sh daily.sh;" SHOW "> wednesday")));
     ck_assert_str_eq(read_text("whole"), "1|1\n2|1\n3|3\n4|4\n1|Portland\n3|=Denver\n4|\n");
     ck_assert_str_eq(read_text("monday"), read_text("whole"));
     ck_assert_str_eq(read_text("tuesday"), "1|1\n2|1\n3|3\n4|3\n5|5\n1|Salem\n3|=Denver\n5|Tulsa\n");
+    ck_assert_str_eq(read_text("wednesday"), "1|1\n3|3\n4|3\n1|Salem\n3|=Denver\n");
 }
 
 TEST(the_reference_recipe_keeps_the_strangers)

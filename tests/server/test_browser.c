@@ -205,3 +205,13 @@ TEST(the_page_says_what_is_missing_be_it_clusters_the_token_or_the_server)
     browser_find(browser, "#status", "No connection");
     browser_stop(browser);
 }
+
+TEST(every_screen_counts_the_rejected_rows)
+{
+    write_text("in.csv", test_format("%sb1,Another Person,1,Natal\n", people));
+    struct visit visit = start_visit("dedup");
+    browser_click(&visit.browser, "#status a", "1 rejected row");
+    browser_find(&visit.browser, "main", "rejects.csv");
+    assert_contains(read_text(visit.api.process.err_path), "in.csv:8: row rejected");
+    end_visit(&visit);
+}

@@ -173,6 +173,12 @@ TEST(a_live_topology_answers_and_reads_on_after_a_compaction)
     ck_assert_str_eq(ids_of_pairs("out/pairs.csv"), "2,3\n");
 }
 
+/* Until a run has listed the forgotten clusters in changes.csv, a compaction spares their numbers. */
+static void list_changes(const char *url, const char *header)
+{
+    expect_success(doppel_with_input(header, "run", "-", "--redis", url, NEVER));
+}
+
 TEST(decisions_and_an_audit_follow_their_records)
 {
     const char *url = own_redis_start(NULL).url;
@@ -186,6 +192,7 @@ TEST(decisions_and_an_audit_follow_their_records)
     json_decref(json);
     audit_free(&audit);
     doppel_ok("forget", "--redis", url, "a", "b", "c", "e");
+    list_changes(url, "id,name\n");
     expect_success(doppel_with_input("id,name\n", "run", "-", "--redis", url, EAGER));
 
     /* The audit spared b's number, so b, d, f and g have become 0 to 3. */
@@ -213,6 +220,7 @@ TEST(records_keep_their_times_of_arrival)
     redis_cli("HSET", "dedup:arrivals", test_format("%ld", time(NULL) - 2L * 86400), "4",
               test_format("%ld", time(NULL) - 3600), "5");
     doppel_ok("forget", "--redis", url, "a", "b", "c");
+    list_changes(url, "id,name\n");
     EXPIRING("id,name\n", "1w");
     ck_assert_uint_eq(meta_number("dedup", "dropped"), 3);
     EXPIRING("id,name\n", "1d");
@@ -225,6 +233,7 @@ TEST(an_input_whose_records_have_all_gone_keeps_its_label)
     const char *url = own_redis_start(NULL).url;
     expect_success(doppel_with_input("name\nana\nrui\neva\n", "run", "-", "--redis", url));
     doppel_ok("forget", "--redis", url, "stdin:1", "stdin:2", "stdin:3");
+    list_changes(url, "name\n");
     expect_success(doppel_with_input("name\nivo\n", "run", "-", "--redis", url, EAGER));
     ck_assert_uint_eq(meta_number("dedup", "dropped"), 2);
     assert_contains(read_text("out/clusters.csv"), "\nstdin#2:1,");

@@ -69,11 +69,23 @@ TEST(changes_between_runs_and_of_a_failed_run_are_listed_by_the_next)
     ck_assert_str_eq(body_of("changes.csv"), "1,changed,\n3,changed,\n5,merged,3\n6,new,\n");
 }
 
-TEST(forget_leaves_no_id_among_the_removed)
+static bool is_in_the_state(const char *text)
 {
-    feed("secret-7," ADA "\n3," IVO "\n", SETTINGS);
-    doppel_ok("forget", "secret-7", "--state", "state");
-    ck_assert_int_ne(process_run(NULL, WORDS("grep", "-rq", "secret-7", "state")).status, 0);
+    return !process_run(NULL, WORDS("grep", "-rq", text, "state")).status;
+}
+
+TEST_EACH(the_id_of_a_removed_cluster_stays_only_until_a_run_has_listed_it, 2)
+{
+    feed("secret-7," ADA "\n3," IVO "\nsecret-8," IVO "\n", SETTINGS);
+    if (_i) {
+        feed("secret-7,,,,delete\nsecret-8,,,,delete\n", SETTINGS, "--events");
+    } else {
+        doppel_ok("forget", "secret-7", "secret-8", "--state", "state");
+        ck_assert(!is_in_the_state("Ada Frost") && !is_in_the_state("secret-8")); /* which named no cluster */
+        feed("", SETTINGS);
+    }
+    ck_assert_str_eq(body_of("changes.csv"), "3,changed,\nsecret-7,removed,\n");
+    ck_assert(!is_in_the_state("secret-"));
 }
 
 /* A warehouse that applies each day's changes must hold what a whole load would give it. */

@@ -80,6 +80,20 @@ TEST(metrics_and_health_are_served_on_loopback)
     expect_success(process_finish(&process));
 }
 
+TEST(a_live_run_logs_and_counts_its_rejected_rows_as_they_come)
+{
+    const char *port = free_port();
+    struct process process = live_start(JACCARD, "--metrics", port);
+    live_first_pair(&process);
+    for (int row = 0; row < 8; row++)
+        process_write(&process, "9,secret,x\n");
+    await_metric(port, "rejected_rows_total", 8);
+    process_await_message(&process, "stdin:4: row rejected: it has 3 cells");
+    const char *log = live_stop(&process).err;
+    assert_contains(log, "more rows rejected: 3;");
+    assert_lacks(log, "secret");
+}
+
 TEST(sighup_drains_the_run_and_fails_so_that_systemd_starts_it_again)
 {
     signal(SIGHUP, SIG_DFL);
@@ -115,7 +129,8 @@ TEST(text_logs_keep_to_their_level)
     const char *log = expect_success(doppel_with_input("id,name\n1,ana\n1,rui\n", "run", JACCARD,
                                                        "--log-format", "text", "--set", "log_level=warning"))
                           .err;
-    ck_assert_uint_eq(count_lines(log), 1);
+    ck_assert_uint_eq(count_lines(log), 2);
+    assert_contains(log, "Z warning spout: stdin:3: row rejected");
     assert_contains(log, "Z warning supervisor: a row was rejected");
 }
 

@@ -90,7 +90,7 @@ TEST_EACH(the_same_pipe_is_applied_again_if_its_record_has_changed_since, 2)
                   "delete_when=op=delete");
     else
         doppel_ok("forget", "1", "--state", "state");
-    send_pipe(HEADER ANA("1", "Ana Paz"));
+    expect_success(doppel_with_input(HEADER ANA("1", "Ana Paz"), "run", CHANGING, "--readmit"));
     assert_contains(read_text("out/deduplicated.csv"), "Ana Paz");
 }
 

@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "common/base/random.h"
 #include "spout/times.h"
@@ -68,30 +69,59 @@ TEST(a_row_with_no_time_or_a_future_one_is_rejected_and_ages_no_other)
 #define IDS 40
 #define ROWS 600
 
+/* The rule of the manual, in days of a window of 10: a row moves the clock by one day at most, unless three
+ * records in a row are further ahead. */
+struct naive_clock {
+    int today, count;
+    int days[3], ids[3];
+};
+
+static void move_clock(struct naive_clock *clock, int day, int id)
+{
+    if (day <= clock->today + 1) {
+        *clock = (struct naive_clock){.today = day > clock->today ? day : clock->today};
+        return;
+    }
+    int at = 0;
+    while (at < clock->count && clock->ids[at] != id)
+        at++;
+    clock->days[at] = day;
+    clock->ids[at] = id;
+    if ((clock->count += at == clock->count) < 3)
+        return;
+    struct naive_clock ahead = *clock;
+    *clock = (struct naive_clock){.today = day};
+    for (int i = 0; i < 2; i++)
+        clock->today = ahead.days[i] < clock->today ? ahead.days[i] : clock->today;
+    for (int i = 1; i < 3; i++)
+        move_clock(clock, ahead.days[i], ahead.ids[i]);
+}
+
 /* Writes rows that are roughly in order of time and reuse their ids. Returns the pairs that they must leave:
  * all the records are alike, and a row is rejected while a record in the window has its id. */
 static const char *write_rows(struct random *random)
 {
     struct buffer text = {0}, pairs = {0};
-    int day_of[IDS], row_of[IDS], today = 0;
+    int day_of[IDS], row_of[IDS];
+    struct naive_clock clock = {.today = -50};
     for (int id = 0; id < IDS; id++)
         day_of[id] = row_of[id] = -100;
     buffer_append_text(&text, "id,name,at\n");
     for (int row = 0; row < ROWS; row++) {
         int id = (int)random_below(random, IDS), day = row / 4 + (int)random_below(random, 14);
         buffer_format(&text, "%d,ana,%d\n", id, 1700000000 + day * 86400);
-        int then = day > today ? day : today;
+        int then = day > clock.today ? day : clock.today;
         if (then - day_of[id] >= 10) {
             day_of[id] = day;
             row_of[id] = row;
-            today = then;
+            move_clock(&clock, day, row); /* it is a new record, whose id was free */
         }
     }
     write_text("in.csv", test_keep_text(&text));
     int kept[IDS], count = 0;
     for (int row = 0; row < ROWS; row++)
         for (int id = 0; id < IDS; id++)
-            if (row_of[id] == row && today - day_of[id] < 10)
+            if (row_of[id] == row && clock.today - day_of[id] < 10)
                 kept[count++] = id;
     ck_assert_int_gt(count, 2);
     for (int later = 0; later < count; later++)
@@ -119,14 +149,87 @@ TEST_EACH(the_window_is_the_same_for_any_batches_and_after_a_crash, 3)
     assert_same_lines(ids_of_pairs("out/pairs.csv"), expected);
 }
 
-TEST(the_latest_time_outlasts_its_record)
+static const char *stored_ids(void)
 {
-    write_text("a.csv", "id,name,at\n1,ana,2024-03-15\n2,rui,2024-03-20\n");
+    return process_output(WORDS("sh", "-c", "tail -n+2 out/clusters.csv | cut -d, -f1 | sort | xargs"));
+}
+
+TEST(the_clock_outlasts_the_records_that_moved_it)
+{
+    write_text("a.csv",
+               "id,name,at\n1,ana,2024-03-15\n2,rui,2024-03-20\n5,eva,2024-03-20\n6,ivo,2024-03-20\n");
     write_text("b.csv", "id,name,at\n3,ana,2024-03-10\n4,ana,2024-03-11\n");
     doppel_ok("run", "a.csv", BY_COLUMN, "--state", "state");
-    doppel_ok("forget", "2", "--state", "state");
+    doppel_ok("forget", "2", "5", "6", "--state", "state");
     doppel_ok("run", "b.csv", BY_COLUMN, "--state", "state");
-    ck_assert_str_eq(process_output(WORDS("cut", "-d,", "-f1", "out/clusters.csv")), "id\n1\n4\n");
+    ck_assert_str_eq(stored_ids(), "1 4\n");
+}
+
+#define MARCH "a,ana,2020-03-01\nb,rui,2020-03-02\nc,eva,2020-03-02\n"
+#define feed(rows)                                                                                           \
+    expect_success(doppel_with_input(test_format("id,name,at\n%s", rows), "run", "-", BY_COLUMN, "--state",  \
+                                     "state", "--set", "on_repeated_id=update"))
+
+/* Each has three good rows, and the record x with the wrong year. */
+static const char *const mistyped[] = {
+    MARCH "x,ivo,2021-03-02\n",
+    "x,ivo,2021-03-02\n" MARCH,
+    MARCH "x,ivo,2021-03-02\nx,ivo b,2021-03-02\nx,ivo c,2021-03-02\n",
+};
+
+TEST_EACH(a_mistyped_year_ages_no_other_record_now_or_later, COUNT_OF(mistyped))
+{
+    feed(mistyped[_i]);
+    feed("d,leo,2020-03-03\n");
+    doppel_ok("rebuild", "--state", "state");
+    feed("e,kai,2020-03-03\ny,uma,2022-03-03\n");
+    ck_assert_str_eq(stored_ids(), "a b c d e x y\n");
+}
+
+TEST(after_a_gap_the_third_row_moves_the_clock_even_in_runs_of_their_own)
+{
+    feed(MARCH);
+    feed("d,leo,2020-06-01\n");
+    feed("e,kai,2020-06-05\n");
+    ck_assert_str_eq(stored_ids(), "a b c d e\n");
+    feed("f,uma,2020-06-09\n");
+    ck_assert_str_eq(stored_ids(), "d e f\n");
+}
+
+TEST(a_rebuild_sets_the_clock_back_to_the_records_that_are_left)
+{
+    feed("x,ivo,2021-03-02\ny,leo,2021-03-02\nz,kai,2021-03-02\n");
+    doppel_ok("forget", "x", "y", "z", "--state", "state");
+    doppel_ok("rebuild", "--state", "state");
+    feed(MARCH);
+    ck_assert_str_eq(stored_ids(), "a b c\n");
+}
+
+TEST(a_rejected_row_loses_its_text_when_its_time_is_up)
+{
+    feed(MARCH "q,quixote,no time\n");
+    assert_contains(read_text("out/rejects.csv"), "quixote");
+    feed("d,leo,2020-06-01\ne,kai,2020-06-01\nf,uma,2020-06-01\n");
+    feed("s,sancho,no time\n");
+    assert_contains(read_text("out/rejects.csv"), "\n5,\"its --expire-column has no time");
+    assert_contains(read_text("out/rejects.csv"), "sancho");
+    ck_assert_int_eq(process_run(NULL, WORDS("grep", "-rq", "quixote", "out", "state")).status, 1);
+}
+
+/* The record has expired once a report no longer counts it. */
+TEST_EACH(a_stopped_state_shows_no_expired_record_and_the_next_run_prints_its_deletion, 2)
+{
+    const char *home = _i ? test_format("--redis=%s", own_redis_start(NULL).url) : "--state=state";
+    write_text("a.csv", "id,name\n1,quixote\n2,sancho,x\n");
+    const char *events = doppel_ok("run", "a.csv", home, "--expire", "2s", "--events").out;
+    while (*doppel_ok("match", home, "name=quixote").out ||
+           !strstr(doppel_ok("report", home).err, "records    0"))
+        usleep(30 * POLL_MICROSECONDS);
+    doppel_ok("report", home, "--csv");
+    ck_assert_int_eq(
+        process_run(NULL, WORDS("grep", "-rqE", "quixote|sancho", "out", _i ? "out" : "state")).status, 1);
+    events = test_format("%s%s", events, doppel_ok("run", "a.csv", home, "--events").out);
+    assert_contains(events, "{\"event\":\"delete\",\"id\":\"1\"}");
 }
 
 TEST(a_record_expires_while_the_source_is_quiet_and_its_id_is_free_again)

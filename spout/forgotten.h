@@ -1,0 +1,52 @@
+/* Keeps forgotten rows out when their input is read again, without keeping the rows.
+ *
+ * KEY_FORGOTTEN has a field for each: its SipHash under the state's own random key, in hexadecimal. So it
+ * cannot be looked up in a table of hashes, or matched with another state's. The field's value is the *form*,
+ * which says what was hashed:
+ *
+ *     id 0 1 3     the id, and the record's fields 0, 1 and 3, which were its evidence at the time
+ *     any 0 1 3    those fields alone, where the id is made from the input's name and so does not last
+ *     text         the text of a rejected row
+ *
+ * So a row stays out even if its file gains a column, or changes in one that is no evidence. */
+#pragma once
+
+#include <openssl/types.h>
+
+#include "common/containers/dictionary.h"
+#include "common/tuples/record.h"
+#include "redis/state.h"
+
+struct record_form {
+    bool has_id;
+    u32_array fields;
+};
+
+/* Zeroed, it keeps nothing out. */
+struct forgotten {
+    unsigned char key[16];
+    EVP_MAC_CTX *hasher;      /* NULL until there is a key */
+    struct dictionary hashes; /* as they are stored */
+    ARRAY(bool) holds;        /* for each hash; false once its row has been taken back */
+    struct dictionary form_names;
+    ARRAY(struct record_form) forms; /* for each name but "text" */
+    bool has_texts;
+};
+
+/* Free it even after a failure. */
+int forgotten_load(struct forgotten *forgotten, const struct schema *schema, struct store *store,
+                   struct error *error);
+void forgotten_free(struct forgotten *forgotten);
+
+/* Call it before adding rows. It makes the key, if there is none yet. */
+int forgotten_prepare(struct forgotten *forgotten, struct buffer *writes, struct error *error);
+void forgotten_add_record(struct forgotten *forgotten, const struct schema *schema,
+                          const struct record *record, bool has_lasting_id, struct buffer *writes);
+/* `text_hash` is the hash_bytes of a rejected row's text. */
+void forgotten_add_text(struct forgotten *forgotten, uint64_t text_hash, struct buffer *writes);
+
+/* Whether the row is to stay out. Given `take_back`, it is not, and that buffer gets the writes after which
+ * it no longer counts as forgotten. */
+bool forgotten_has_record(struct forgotten *forgotten, const struct record *record, bool has_lasting_id,
+                          struct buffer *take_back);
+bool forgotten_has_text(struct forgotten *forgotten, uint64_t text_hash, struct buffer *take_back);
