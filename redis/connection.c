@@ -153,12 +153,42 @@ redisReply *connection_reply(struct store *store, struct error *error)
     /* A transaction's errors sit inside its reply. */
     const redisReply *refusal = reply;
     for (size_t i = 0; i < reply->elements && refusal->type != REDIS_REPLY_ERROR; i++)
-        refusal = reply->element[i];
+        refusal = reply->element[i] ? reply->element[i] : reply;
     if (refusal->type != REDIS_REPLY_ERROR)
         return reply;
     explain_refusal(store, refusal->str, error);
     freeReplyObject(reply);
     return NULL;
+}
+
+/* hiredis makes each part of a reply through a table of functions, and lets its caller replace them. */
+struct string_collector {
+    struct text_pool *strings;
+    const redisReplyObjectFunctions *usual;
+};
+
+/* The string's place in its array stays NULL. hiredis only checks that the result is not. */
+static void *collect_string(const redisReadTask *task, char *text, size_t length)
+{
+    struct string_collector *collector = task->privdata;
+    if (task->type != REDIS_REPLY_STRING || !task->parent)
+        return collector->usual->createString(task, text, length);
+    text_pool_add(collector->strings, text, length);
+    return collector;
+}
+
+int connection_reply_strings(struct store *store, struct text_pool *strings, struct error *error)
+{
+    redisReader *reader = store->context->reader;
+    redisReplyObjectFunctions *usual = reader->fn, collecting = *usual;
+    collecting.createString = collect_string;
+    text_pool_clear(strings);
+    reader->fn = &collecting;
+    reader->privdata = &(struct string_collector){strings, usual};
+    int result = reply_discard(connection_reply(store, error));
+    reader->fn = usual;
+    reader->privdata = NULL;
+    return result;
 }
 
 redisReply *connection_command(struct store *store, struct error *error, const char *format, ...)

@@ -3,7 +3,7 @@
 
 #include <hiredis/hiredis.h>
 
-#include "common/containers/buffer.h"
+#include "common/containers/text_pool.h"
 #include "redis/address.h"
 #include "redis/keys.h"
 
@@ -43,6 +43,10 @@ int connection_refresh(struct store *store, struct error *error);
 /* The next reply, for the caller to free. NULL if the connection failed or the reply is, or holds, an error.
  */
 redisReply *connection_reply(struct store *store, struct error *error);
+
+/* For a long reply, whose strings would cost more to allocate than to use: they replace those of `strings`,
+ * in their order, however its arrays are nested. */
+int connection_reply_strings(struct store *store, struct text_pool *strings, struct error *error);
 
 /* Sends one command, in hiredis's format, and returns its reply as connection_reply does. */
 redisReply *connection_command(struct store *store, struct error *error, const char *format, ...);

@@ -91,21 +91,22 @@ int store_list_each(struct store *store, enum key key, size_t first, size_t coun
         return -1;
     if (count)
         request_page(store, key, first, end);
-    for (bool more = count > 0; more; first += PAGE_ITEMS) {
-        redisReply *page = connection_reply(store, error);
-        if (!page)
-            return -1;
-        more = page->elements == PAGE_ITEMS && first + PAGE_ITEMS < end;
+    struct text_pool page = {0};
+    int result = 0;
+    for (bool more = count > 0; more && !result; first += PAGE_ITEMS) {
+        if ((result = connection_reply_strings(store, &page, error)))
+            break;
+        more = text_pool_count(&page) == PAGE_ITEMS && first + PAGE_ITEMS < end;
         if (more)
             request_page(store, key, first + PAGE_ITEMS, end);
-        int result = visit_elements(store, page, first, visit, context, error);
-        freeReplyObject(page);
+        result = check_numbers(store, error);
+        for (uint32_t i = 0; !result && i < text_pool_count(&page); i++)
+            result = visit(context, first + i, text_pool_get(&page, i), text_pool_length(&page, i), error);
         if (result && more)
             reply_discard(connection_reply(store, &(struct error){0}));
-        if (result)
-            return -1;
     }
-    return 0;
+    text_pool_free(&page);
+    return result ? -1 : 0;
 }
 
 int store_list_pick(struct store *store, enum key key, const uint32_t *indexes, size_t count,
