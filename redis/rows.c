@@ -1,9 +1,9 @@
 #include "redis/rows.h"
 
-#include <math.h>
-
 #include "common/base/numbers.h"
 #include "common/text/csv.h"
+
+#define MOST_DIGITS 15 /* that a double holds exactly */
 
 void rows_write_record(struct write write, const char *packed, size_t size, struct buffer *scratch)
 {
@@ -20,9 +20,9 @@ void rows_write_deletion(struct buffer *writes, uint32_t record)
 }
 
 /* The basis of a row that names none. Formats 1 and 2 never did, since they kept these two scores for it. */
-static enum match_basis default_basis(double score)
+static enum match_basis default_basis(uint32_t millionths)
 {
-    return score == 1 ? BASIS_FORCED : score == 0.9999 ? BASIS_COPIES : BASIS_WEIGHED;
+    return millionths == 1000000 ? BASIS_FORCED : millionths == 999900 ? BASIS_COPIES : BASIS_WEIGHED;
 }
 
 void rows_write_matches(struct buffer *writes, enum key key, const struct match *matches, size_t count)
@@ -41,12 +41,14 @@ void rows_write_matches(struct buffer *writes, enum key key, const struct match 
         buffer_append_number(&row, matches[i].later);
         buffer_append_byte(&row, ',');
         csv_append_score(&row, matches[i].score);
-        bool names_basis = matches[i].basis != default_basis(round(matches[i].score * 1e6) / 1e6);
-        if (!match_is_link(&matches[i]) || matches[i].similarity || names_basis)
-            buffer_format(&row, ",%u,%u", match_is_link(&matches[i]) ? MATCH_LINK : matches[i].kind,
-                          matches[i].similarity);
-        if (names_basis)
-            buffer_format(&row, ",%u", matches[i].basis);
+        bool names_basis = matches[i].basis != default_basis(csv_millionths(matches[i].score));
+        bool names_kind = !match_is_link(&matches[i]) || matches[i].similarity;
+        const uint32_t cells[] = {match_is_link(&matches[i]) ? MATCH_LINK : matches[i].kind,
+                                  matches[i].similarity, matches[i].basis};
+        for (size_t cell = 0; cell < (names_basis ? 3 : names_kind ? 2 : 0); cell++) {
+            buffer_append_byte(&row, ',');
+            buffer_append_number(&row, cells[cell]);
+        }
         write_add(write, row.bytes, row.size);
     }
     buffer_free(&row);
@@ -92,42 +94,69 @@ struct walk {
         reject_visitor *reject;
     } visit;
     void *context;
-    enum key key;   /* of a list of pairs */
-    uint64_t limit; /* fields of a record, or records that a pair may name */
-    size_t visited;
+    enum key key;           /* of a list of pairs */
+    uint64_t limit;         /* fields of a record, or records that a pair may name */
     const uint32_t *picked; /* the numbers of the records that were asked for */
     struct buffer cells;
     struct record record;
 };
 
-static int visit_record(void *context, size_t index, const char *value, size_t length, struct error *error)
+int rows_unpack(const struct stored_row *row, size_t field_count, struct buffer *cells, struct error *error)
+{
+    size_t count = row->length ? csv_unpack_row(cells, row->text, row->length) : 0;
+    if (count > field_count + 1 || (row->length && count < 2 && field_count))
+        return refuse_row(KEY_RECORDS, row->number, error);
+    /* A row lacks the columns that the state has gained since it was stored. */
+    memset(buffer_extend(cells, field_count + 1 - count), 0, field_count + 1 - count);
+    return 0;
+}
+
+static int visit_record(void *context, const struct stored_row *row, struct error *error)
 {
     struct walk *walk = context;
     walk->cells.size = 0;
-    size_t count = length ? csv_unpack_row(&walk->cells, value, length) : 0;
-    if (count > walk->limit + 1 || (length && count < 2 && walk->limit))
-        return refuse_row(KEY_RECORDS, index, error);
-    /* A row lacks the columns that the state has gained since it was stored. */
-    memset(buffer_extend(&walk->cells, walk->limit + 1 - count), 0, walk->limit + 1 - count);
-    walk->record.number = (uint32_t)index;
+    if (rows_unpack(row, walk->limit, &walk->cells, error))
+        return -1;
+    walk->record.number = row->number;
     record_unpack(&walk->record, walk->cells.bytes, walk->limit);
-    walk->visited++;
     return walk->visit.record(walk->context, &walk->record, error);
+}
+
+struct row_walk {
+    stored_row_visitor *visit;
+    void *context;
+    size_t visited;
+};
+
+static int visit_row(void *context, size_t index, const char *value, size_t length, struct error *error)
+{
+    struct row_walk *walk = context;
+    walk->visited++;
+    return walk->visit(walk->context, &(struct stored_row){(uint32_t)index, value, length}, error);
+}
+
+int rows_each_stored(struct store *store, size_t first, size_t count, stored_row_visitor *visit,
+                     void *context, struct error *error)
+{
+    struct row_walk walk = {visit, context, 0};
+    if (store_list_each(store, KEY_RECORDS, first, count, visit_row, &walk, error))
+        return -1;
+    return walk.visited == count ? 0 : refuse_row(KEY_RECORDS, first + walk.visited, error);
 }
 
 int rows_each_record(struct store *store, const struct schema *schema, size_t first, size_t count,
                      record_visitor *visit, void *context, struct error *error)
 {
     struct walk walk = {.visit.record = visit, .context = context, .limit = schema->names.count};
-    int result = store_list_each(store, KEY_RECORDS, first, count, visit_record, &walk, error);
+    int result = rows_each_stored(store, first, count, visit_record, &walk, error);
     buffer_free(&walk.cells);
-    return result || walk.visited == count ? result : refuse_row(KEY_RECORDS, first + walk.visited, error);
+    return result;
 }
 
 static int visit_picked(void *context, size_t index, const char *value, size_t length, struct error *error)
 {
     uint32_t number = ((const struct walk *)context)->picked[index];
-    return value ? visit_record(context, number, value, length, error)
+    return value ? visit_record(context, &(struct stored_row){number, value, length}, error)
                  : refuse_row(KEY_RECORDS, number, error);
 }
 
@@ -142,18 +171,45 @@ int rows_pick_records(struct store *store, const struct schema *schema, const u3
     return result;
 }
 
+/* Reads digits, and moves past them. Too many, or none, give more than any cell may hold. */
+static uint64_t read_number(const char **at)
+{
+    const char *start = *at;
+    uint64_t number = 0;
+    for (; **at >= '0' && **at <= '9'; ++*at)
+        number = 10 * number + (uint64_t)(**at - '0');
+    return *at == start || *at - start > MOST_DIGITS ? UINT64_MAX : number;
+}
+
+static uint64_t read_next_cell(const char **at, uint64_t if_absent)
+{
+    return **at == ',' ? (++*at, read_number(at)) : if_absent;
+}
+
+/* Both sides of the division are exact, so it gives what strtod would, in a fraction of the time. */
+static double read_score(const char **at)
+{
+    double whole = (double)read_next_cell(at, UINT64_MAX), scale = 1;
+    if (**at != '.')
+        return whole;
+    const char *decimals = ++*at;
+    uint64_t fraction = read_number(at);
+    for (; decimals < *at && fraction != UINT64_MAX; decimals++)
+        scale *= 10;
+    return whole + (double)fraction / scale;
+}
+
 static int visit_match(void *context, size_t index, const char *value, size_t length, struct error *error)
 {
     const struct walk *walk = context;
-    char *end;
-    uint64_t earlier = strtoull(value, &end, 10);
-    uint64_t later = *end == ',' ? strtoull(end + 1, &end, 10) : 0;
-    double score = *end == ',' ? strtod(end + 1, &end) : NAN;
-    uint64_t kind = *end == ',' ? strtoull(end + 1, &end, 10) : MATCH_LINK;
-    uint64_t similarity = *end == ',' ? strtoull(end + 1, &end, 10) : 0;
-    uint64_t basis = *end == ',' ? strtoull(end + 1, &end, 10) : default_basis(score);
-    if (end != value + length || basis > BASIS_FORCED || kind > MATCH_CANNOT_LINK ||
-        similarity > UINT16_MAX || earlier >= later || !(score >= 0 && score <= 1))
+    const char *end = value;
+    uint64_t earlier = read_number(&end), later = read_next_cell(&end, 0);
+    double score = read_score(&end);
+    if (later > RECORD_MOST_NUMBER || earlier >= later || score > 1)
+        return refuse_row(walk->key, index, error);
+    uint64_t kind = read_next_cell(&end, MATCH_LINK), similarity = read_next_cell(&end, 0),
+             basis = read_next_cell(&end, default_basis(csv_millionths(score)));
+    if (end != value + length || kind > MATCH_CANNOT_LINK || similarity > UINT16_MAX || basis > BASIS_FORCED)
         return refuse_row(walk->key, index, error);
     if (later >= walk->limit)
         return 0; /* committed since the caller looked at the state */

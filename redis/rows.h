@@ -38,6 +38,20 @@ int rows_each_record(struct store *store, const struct schema *schema, size_t fi
 int rows_pick_records(struct store *store, const struct schema *schema, const u32_array *numbers,
                       record_visitor *visit, void *context, struct error *error);
 
+/* A record as Redis has it: a CSV row of its id and its fields, or an empty one if it is deleted. */
+struct stored_row {
+    uint32_t number;
+    const char *text;
+    size_t length;
+};
+
+/* As rows_each_record, for a caller that can use most rows without parsing them. */
+typedef int stored_row_visitor(void *context, const struct stored_row *row, struct error *error);
+int rows_each_stored(struct store *store, size_t first, size_t count, stored_row_visitor *visit,
+                     void *context, struct error *error);
+/* Appends the row's strings to `cells`, for record_unpack. Fails if the row is damaged. */
+int rows_unpack(const struct stored_row *row, size_t field_count, struct buffer *cells, struct error *error);
+
 /* Visits the pairs among the first `records` records, deleted ones included. */
 typedef int match_visitor(void *context, const struct match *match, struct error *error);
 int rows_each_match(struct store *store, enum key key, uint64_t records, match_visitor *visit, void *context,

@@ -1,10 +1,10 @@
 #include "common/text/csv.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 
 #define SHORT_CELL 64
+#define LONGEST_PLAIN_ROW 4096
 
 void csv_append_cell(struct buffer *out, const char *text, size_t length)
 {
@@ -75,12 +75,16 @@ void csv_append_inert_cell(struct buffer *out, const char *text)
 
 void csv_append_score(struct buffer *out, double score)
 {
-    uint32_t millionths = (uint32_t)lround(score * 1e6);
-    for (uint32_t place = 1000000; place == 1000000 || millionths; millionths %= place, place /= 10) {
-        if (place == 100000)
-            buffer_append_byte(out, '.');
-        buffer_append_byte(out, (char)('0' + millionths / place));
-    }
+    uint32_t rest = csv_millionths(score);
+    char *text = buffer_reserve(out, sizeof "0.123456");
+    size_t length = sizeof "0.123456" - 1;
+    for (size_t at = length - 1; at > 1; at--, rest /= 10)
+        text[at] = (char)('0' + rest % 10);
+    text[1] = '.';
+    text[0] = (char)('0' + rest);
+    while (text[length - 1] == '0')
+        length--;
+    out->size += length - (text[length - 1] == '.');
 }
 
 /* Most rows need no quotes, and are then copied by a loop that the compiler turns into vector code. */
@@ -101,6 +105,46 @@ void csv_append_packed_row(struct buffer *out, const char *packed, size_t size)
         buffer_append(out, ",", cell > packed);
         csv_append_cell(out, cell, strlen(cell));
     }
+}
+
+/* The compiler works on all sixteen at once. A comparison gives -1 for each byte where it holds. */
+typedef signed char sixteen_bytes __attribute__((vector_size(16)));
+
+/* Whether each byte is a quote, or begins a cell as a formula may, or ends one after a space. */
+static sixteen_bytes find_special(sixteen_bytes before, sixteen_bytes bytes)
+{
+    sixteen_bytes begins_badly =
+        (bytes == ' ') | (bytes == '\t') | (bytes == '+') | (bytes == '-') | (bytes == '=') | (bytes == '@');
+    return (bytes == '"') | ((before == ',') & begins_badly) | ((before == ' ') & (bytes == ','));
+}
+
+/* Each byte must be 0 or -1. */
+static size_t count_true(sixteen_bytes truths)
+{
+    uint64_t halves[2];
+    memcpy(halves, &truths, sizeof halves);
+    const uint64_t ones = 0x0101010101010101;
+    return ((halves[0] & ones) + (halves[1] & ones)) * ones >> 56;
+}
+
+/* With a comma on either side, the first and the last cell are like any other. */
+bool csv_row_is_plain(const char *row, size_t length, size_t cell_count)
+{
+    char padded[1 + LONGEST_PLAIN_ROW + sizeof(sixteen_bytes)];
+    if (!length || length > LONGEST_PLAIN_ROW)
+        return false;
+    memcpy(padded + 1, row, length);
+    memset(padded + 1 + length, 0, sizeof(sixteen_bytes));
+    padded[0] = padded[1 + length] = ',';
+    sixteen_bytes special = {0}, before, bytes;
+    size_t commas = 0;
+    for (size_t at = 0; at <= length; at += sizeof bytes) {
+        memcpy(&before, padded + at, sizeof before);
+        memcpy(&bytes, padded + at + 1, sizeof bytes);
+        special |= find_special(before, bytes);
+        commas += count_true(bytes == ',');
+    }
+    return commas == cell_count && !count_true(special);
 }
 
 static size_t unpack_unquoted_row(char *restrict cells, const char *row, size_t length)

@@ -53,6 +53,36 @@ TEST(scores_have_six_decimals_at_most)
     ck_assert_str_eq(test_keep_text(&text), "0 1 0.4 0.666667 0.000012 1 ");
 }
 
+TEST(a_plain_row_is_what_its_cells_would_be_written_as)
+{
+    struct random random = {2};
+    struct buffer packed = {0}, stored = {0}, written = {0};
+    uint32_t plain_rows = 0;
+    for (uint32_t round = 0; round < 5000; round++) {
+        size_t cell_count = 2 + random_below(&random, round % 10 ? 8 : 400);
+        packed.size = stored.size = written.size = 0;
+        for (size_t cell = 0; cell < cell_count; cell++) {
+            char text[8] = {0};
+            for (uint32_t i = random_below(&random, sizeof text); i--;)
+                text[i] = "a7 ,\"\n\r\t+-=@"[random_below(
+                    &random, random_below(&random, 4 * (uint32_t)cell_count) ? 2 : 12)];
+            buffer_append(&packed, text, strlen(text) + 1);
+            buffer_append(&written, ",", cell > 0);
+            csv_append_inert_cell(&written, text);
+        }
+        csv_append_packed_row(&stored, packed.bytes, packed.size);
+        ck_assert(!csv_row_is_plain(stored.bytes, stored.size, cell_count + 1));
+        if (!csv_row_is_plain(stored.bytes, stored.size, cell_count))
+            continue;
+        plain_rows++;
+        ck_assert_str_eq(buffer_text(&stored), buffer_text(&written));
+    }
+    ck_assert_uint_gt(plain_rows, 2000);
+    buffer_free(&packed);
+    buffer_free(&stored);
+    buffer_free(&written);
+}
+
 /* With no sign that could begin a formula, the quick way and the general one must write the same. */
 TEST(an_inert_cell_that_is_no_formula_is_written_as_any_other)
 {
