@@ -11,8 +11,8 @@ static int write_members(const struct results *results, const u32_array *oldest,
     for (uint32_t record = 0; record < oldest->count; record++) {
         if (!results_lists(results, record))
             continue;
-        csv_file_text(&table, results_id(results, record));
-        csv_file_text(&table, results_id(results, oldest->items[record]));
+        csv_file_id(&table, results, record);
+        csv_file_id(&table, results, oldest->items[record]);
         csv_file_number(&table, state_origin_of(results->state, record)->run);
         csv_file_end_row(&table);
     }

@@ -49,6 +49,19 @@ void csv_file_text(struct csv_file *table, const char *text)
         csv_append_inert_cell(begin_cell(table), text);
 }
 
+void csv_file_plain(struct csv_file *table, const char *cells, size_t length)
+{
+    buffer_append(begin_cell(table), cells, length);
+}
+
+void csv_file_id(struct csv_file *table, const struct results *results, uint32_t record)
+{
+    if (results->has_special_ids)
+        csv_file_text(table, results_id(results, record));
+    else
+        csv_file_plain(table, results_id(results, record), text_pool_length(&results->ids, record));
+}
+
 void csv_file_number(struct csv_file *table, uint64_t number)
 {
     buffer_append_number(begin_cell(table), number);

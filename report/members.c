@@ -1,91 +1,118 @@
 #include "report/members.h"
 
-#include "redis/rows.h"
+#include "common/text/csv.h"
 
-/* A record that is kept until the last record of its cluster has been read. */
-struct waiting {
-    size_t start;      /* of its packed fields */
-    uint32_t previous; /* the cluster's record before it: its place in `waiting` plus one, or 0 */
-    uint32_t number, place;
+enum place {
+    PLACE_FIRST = 1,
+    PLACE_LAST = 2,
+    PLACE_SEEN = 4, /* at a cluster's oldest record, while the other two are being found */
 };
 
-struct walk {
-    const struct results *results;
-    cluster_visitor *visit;
-    void *context;
-    struct buffer packed;
-    ARRAY(struct waiting) waiting;
-    uint32_t *newest; /* each cluster's last waiting record, numbered as `previous` is */
-    /* For the cluster in hand. */
-    u64_array by_age;
-    ARRAY(struct member) members;
-    ARRAY(const char *) fields;
+struct waiting_row {
+    struct waiting_row *previous;
+    struct member_row row;
+    char text[];
 };
 
-static struct member member_of(const struct results *results, uint32_t record, const char *const *fields)
+struct member_row member_row_of(const struct stored_row *stored, const struct schema *schema)
 {
-    const struct origin *origin = state_origin_of(results->state, record);
-    return (struct member){record, results_id(results, record), fields, origin->input_name,
-                           origin->is_reference};
+    struct member_row row = {
+        *stored,
+        schema->names.count && csv_row_is_plain(stored->text, stored->length, schema->names.count + 1), 0};
+    while (row.is_plain && stored->text[row.id_length] != ',')
+        row.id_length++;
+    return row;
 }
 
-static void visit_waiting(struct walk *walk, uint32_t cluster)
+void members_open(struct members *members, const u32_array *oldest, const struct ages *ages)
 {
-    const struct waiting *waiting = walk->waiting.items;
-    walk->by_age.count = 0;
-    for (uint32_t at = walk->newest[cluster]; at; at = waiting[at - 1].previous)
-        array_push(&walk->by_age,
-                   (uint64_t)ages_of(&walk->results->ages, waiting[at - 1].number) << 32 | (at - 1));
-    size_t count = walk->by_age.count, field_count = walk->results->state->schema.names.count;
-    sort_u64(walk->by_age.items, count);
-    struct member *members = array_reserve(&walk->members, count);
-    const char **fields = array_reserve(&walk->fields, count * field_count);
-    for (size_t i = 0; i < count; i++) {
-        const struct waiting *record = &waiting[(uint32_t)walk->by_age.items[i]];
-        members[i] = member_of(walk->results, record->number, fields);
-        const char *text = walk->packed.bytes + record->start;
-        for (size_t field = 0; field < field_count; field++, text += strlen(text) + 1)
-            *fields++ = text;
+    *members = (struct members){oldest, ages, .places = memory_zeroed(oldest->count, 1)};
+    uint8_t *places = members->places;
+    for (size_t record = 0; record < oldest->count; record++)
+        if (!(places[oldest->items[record]] & PLACE_SEEN)) {
+            places[oldest->items[record]] |= PLACE_SEEN;
+            places[record] |= PLACE_FIRST;
+        }
+    for (size_t record = oldest->count; record--;)
+        if (places[oldest->items[record]] & PLACE_SEEN) {
+            places[oldest->items[record]] ^= PLACE_SEEN;
+            places[record] |= PLACE_LAST;
+        }
+}
+
+static void free_list(struct waiting_row **list)
+{
+    while (*list) {
+        struct waiting_row *previous = (*list)->previous;
+        free(*list);
+        *list = previous;
     }
-    walk->visit(walk->context, members, count);
 }
 
-static int take_record(void *context, const struct record *record, struct error *error)
+void members_close(struct members *members)
 {
-    (void)error;
-    struct walk *walk = context;
-    const struct results *results = walk->results;
-    if (!results_lists(results, record->number))
-        return 0;
-    uint32_t cluster = results->oldest.items[record->number], previous = walk->newest[cluster];
-    if (results->sizes.items[cluster] == 1) {
-        struct member alone = member_of(results, record->number, record->fields);
-        walk->visit(walk->context, &alone, 1);
-        return 0;
+    free(members->places);
+    tag_table_free(&members->table);
+    for (size_t i = 0; i < members->lists.count; i++)
+        free_list(&members->lists.items[i]);
+    array_free(&members->lists);
+    free_list(&members->given);
+    array_free(&members->rows);
+    *members = (struct members){0};
+}
+
+/* Multiplying by an odd number spreads the clusters over the table, and gives no two the same tag. */
+static struct waiting_row **list_of(struct members *members, uint32_t cluster)
+{
+    uint32_t tag = cluster * 0x9e3779b1u;
+    tag_table_reserve(&members->table, 1);
+    struct tag_slot *slot = tag_table_seek(&members->table, tag_table_home(&members->table, tag), tag);
+    if (!slot->value) {
+        array_push(&members->lists, NULL);
+        tag_table_fill(&members->table, slot, tag, (uint32_t)members->lists.count);
     }
-    uint32_t place = previous ? walk->waiting.items[previous - 1].place + 1 : 0;
-    array_push(&walk->waiting, (struct waiting){walk->packed.size, previous, record->number, place});
-    walk->newest[cluster] = (uint32_t)walk->waiting.count;
-    for (size_t field = 0; field < results->state->schema.names.count; field++)
-        buffer_append(&walk->packed, record->fields[field], strlen(record->fields[field]) + 1);
-    if (place + 1 == results->sizes.items[cluster])
-        visit_waiting(walk, cluster);
-    return 0;
+    return &members->lists.items[slot->value - 1];
 }
 
-int members_each_cluster(const struct results *results, cluster_visitor *visit, void *context,
-                         struct error *error)
+static void keep_copy(struct waiting_row **list, const struct member_row *row)
 {
-    const struct state *state = results->state;
-    struct walk walk = {results, visit, context,
-                        .newest = memory_zeroed(state->records + 1, sizeof *walk.newest)};
-    int result =
-        rows_each_record(results->store, &state->schema, 0, state->records, take_record, &walk, error);
-    free(walk.newest);
-    buffer_free(&walk.packed);
-    array_free(&walk.waiting);
-    array_free(&walk.by_age);
-    array_free(&walk.members);
-    array_free(&walk.fields);
-    return result;
+    struct waiting_row *copy = memory_zeroed(1, sizeof *copy + row->stored.length);
+    copy->previous = *list;
+    copy->row = *row;
+    copy->row.stored.text = memcpy(copy->text, row->stored.text, row->stored.length);
+    *list = copy;
+}
+
+static int by_age(const void *a, const void *b, void *ages)
+{
+    return ages_is_older(ages, ((const struct member_row *)a)->stored.number,
+                         ((const struct member_row *)b)->stored.number)
+               ? -1
+               : 1;
+}
+
+const struct member_row *members_add(struct members *members, const struct member_row *row, size_t *count)
+{
+    bool is_live = row->stored.length;
+    unsigned place = members->places[row->stored.number];
+    *count = is_live && place & PLACE_LAST;
+    if (place == (PLACE_FIRST | PLACE_LAST))
+        return row;
+    struct waiting_row **list = list_of(members, members->oldest->items[row->stored.number]);
+    if (!(place & PLACE_LAST)) {
+        if (is_live)
+            keep_copy(list, row);
+        return NULL;
+    }
+    free_list(&members->given);
+    members->given = *list;
+    *list = NULL;
+    members->rows.count = 0;
+    if (is_live)
+        array_push(&members->rows, *row);
+    for (const struct waiting_row *waiting = members->given; waiting; waiting = waiting->previous)
+        array_push(&members->rows, waiting->row);
+    if ((*count = members->rows.count) > 1)
+        qsort_r(members->rows.items, *count, sizeof *row, by_age, (void *)members->ages);
+    return members->rows.items;
 }

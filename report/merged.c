@@ -1,8 +1,7 @@
-/* The files that hold the input's own columns: deduplicated.csv with a merged record for each cluster,
- * provenance.csv with the id behind each of its cells, and records.csv with every record. */
-#include "redis/rows.h"
+#include "report/merged.h"
+
+#include "matching/merge/merger.h"
 #include "report/csv_file.h"
-#include "report/members.h"
 #include "report/stored_model.h"
 
 enum table {
@@ -12,10 +11,17 @@ enum table {
     TABLE_COUNT
 };
 
-struct merging {
+struct merged_files {
     const struct results *results;
+    const struct schema *schema;
+    struct model model;
     struct merger *merger;
+    struct members members;
     struct csv_file tables[TABLE_COUNT];
+    /* The cluster in hand, parsed. */
+    struct buffer cells;
+    ARRAY(const char *) fields;
+    ARRAY(struct member) parsed;
 };
 
 /* Puts the id where the input has it. Without an id column, only `always_has_id` gives the row one. */
@@ -32,19 +38,90 @@ static void end_row(struct csv_file *table, const struct schema *schema, const c
     csv_file_end_row(table);
 }
 
-static void write_cluster(void *context, const struct member *members, size_t count)
+/* As end_row, by copying the stored row, which begins with the id. */
+static void end_plain_row(struct csv_file *table, const struct schema *schema, const struct member_row *row,
+                          bool always_has_id)
 {
-    struct merging *merging = context;
-    const struct schema *schema = &merging->results->state->schema;
-    const struct merged *merged = merger_merge(merging->merger, members, count);
-    end_row(&merging->tables[MERGED], schema, members->id, false, merged->values);
-    if (merging->results->merge->provenance)
-        end_row(&merging->tables[PROVENANCE], schema, members->id, true, merged->sources);
-    for (size_t i = 0; i < count; i++) {
-        csv_file_text(&merging->tables[RECORDS], members->id);
-        csv_file_number(&merging->tables[RECORDS], count);
-        end_row(&merging->tables[RECORDS], schema, members[i].id, true, members[i].fields);
+    const char *id = row->stored.text, *end = id + row->stored.length, *fields = id + row->id_length + 1;
+    if (!schema->id_name && !always_has_id) {
+        csv_file_plain(table, fields, (size_t)(end - fields));
+    } else if (!schema->id_name || !schema->id_position) {
+        csv_file_plain(table, id, row->stored.length);
+    } else {
+        const char *split = fields; /* the end of the fields that come before the id */
+        for (size_t passed = 0; split < end && (*split != ',' || ++passed < schema->id_position);)
+            split++;
+        csv_file_plain(table, fields, (size_t)(split - fields));
+        csv_file_plain(table, id, row->id_length);
+        if (split < end)
+            csv_file_plain(table, split + 1, (size_t)(end - split - 1));
     }
+    csv_file_end_row(table);
+}
+
+/* Fills in `parsed`. */
+static int parse_rows(struct merged_files *files, const struct member_row *rows, size_t count,
+                      struct error *error)
+{
+    size_t field_count = files->schema->names.count;
+    files->cells.size = 0;
+    for (size_t i = 0; i < count; i++)
+        if (rows_unpack(&rows[i].stored, field_count, &files->cells, error))
+            return -1;
+    struct member *members = array_reserve(&files->parsed, count);
+    const char **fields = array_reserve(&files->fields, count * field_count), *text = files->cells.bytes;
+    for (size_t i = 0; i < count; i++) {
+        const struct origin *origin = state_origin_of(files->results->state, rows[i].stored.number);
+        members[i] =
+            (struct member){rows[i].stored.number, text, fields, origin->input_name, origin->is_reference};
+        for (size_t field = 0; field < field_count; field++)
+            *fields++ = text += strlen(text) + 1;
+        text += strlen(text) + 1;
+    }
+    return 0;
+}
+
+/* Most records have no duplicate and nothing to escape, and those are not even parsed. */
+static void write_plain_single(struct merged_files *files, const struct member_row *row)
+{
+    end_plain_row(&files->tables[MERGED], files->schema, row, false);
+    csv_file_plain(&files->tables[RECORDS], row->stored.text, row->id_length);
+    csv_file_plain(&files->tables[RECORDS], "1", 1);
+    end_plain_row(&files->tables[RECORDS], files->schema, row, true);
+}
+
+static int write_cluster(struct merged_files *files, const struct member_row *rows, size_t count,
+                         struct error *error)
+{
+    const struct schema *schema = files->schema;
+    bool has_provenance = files->results->merge->provenance;
+    if (count == 1 && rows->is_plain && !has_provenance) {
+        write_plain_single(files, rows);
+        return 0;
+    }
+    if (parse_rows(files, rows, count, error))
+        return -1;
+    const struct member *members = files->parsed.items;
+    const struct merged *merged = merger_merge(files->merger, members, count);
+    end_row(&files->tables[MERGED], schema, members->id, false, merged->values);
+    if (has_provenance)
+        end_row(&files->tables[PROVENANCE], schema, members->id, true, merged->sources);
+    for (size_t i = 0; i < count; i++) {
+        csv_file_text(&files->tables[RECORDS], members->id);
+        csv_file_number(&files->tables[RECORDS], count);
+        if (rows[i].is_plain)
+            end_plain_row(&files->tables[RECORDS], schema, &rows[i], true);
+        else
+            end_row(&files->tables[RECORDS], schema, members[i].id, true, members[i].fields);
+    }
+    return 0;
+}
+
+static int write_row(struct merged_files *files, const struct member_row *row, struct error *error)
+{
+    size_t count;
+    const struct member_row *rows = members_add(&files->members, row, &count);
+    return count ? write_cluster(files, rows, count, error) : 0;
 }
 
 /* An input's own `cluster_id`, as in an earlier records.csv, is headed `input_cluster_id`. */
@@ -67,50 +144,104 @@ static void write_records_header(struct csv_file *table, const struct schema *sc
     text_list_free(&names);
 }
 
-static int open_tables(struct merging *merging, struct error *error)
+static int open_tables(struct merged_files *files, struct error *error)
 {
-    const struct results *results = merging->results;
-    const struct schema *schema = &results->state->schema;
-    const char *id_name = schema->id_name ? schema->id_name : "id", *const *names =
-                                                                        (void *)schema->names.items;
-    if (csv_file_open(&merging->tables[MERGED], results, "deduplicated.csv", NULL, error) ||
-        csv_file_open(&merging->tables[RECORDS], results, "records.csv", NULL, error) ||
+    const struct results *results = files->results;
+    const struct schema *schema = files->schema;
+    const char *id_name = schema->id_name ? schema->id_name : "id";
+    const char *const *names = (void *)schema->names.items;
+    if (csv_file_open(&files->tables[MERGED], results, "deduplicated.csv", NULL, error) ||
+        csv_file_open(&files->tables[RECORDS], results, "records.csv", NULL, error) ||
         (results->merge->provenance &&
-         csv_file_open(&merging->tables[PROVENANCE], results, "provenance.csv", NULL, error)))
+         csv_file_open(&files->tables[PROVENANCE], results, "provenance.csv", NULL, error)))
         return -1;
-    end_row(&merging->tables[MERGED], schema, id_name, false, names);
-    end_row(&merging->tables[PROVENANCE], schema, id_name, true, names);
-    write_records_header(&merging->tables[RECORDS], schema, id_name);
+    end_row(&files->tables[MERGED], schema, id_name, false, names);
+    end_row(&files->tables[PROVENANCE], schema, id_name, true, names);
+    write_records_header(&files->tables[RECORDS], schema, id_name);
     return 0;
 }
 
-static int study_record(void *merger, const struct record *record, struct error *error)
+/* Before the warm-up has ended there is none, and the merger goes by the headers. */
+static int read_any_model(struct merged_files *files, struct error *error)
 {
-    (void)error;
-    merger_study(merger, record);
+    const struct results *results = files->results;
+    struct buffer text = {0};
+    int result = store_hash_get(results->store, KEY_MODEL, MODEL_FIELD, &text, error);
+    if (!result && text.size)
+        result = stored_model_read(results->store, results->state, &files->model, error);
+    buffer_free(&text);
+    return result;
+}
+
+static bool needs_second_pass(const struct results *results)
+{
+    return results->only_changed || results->merge->newest;
+}
+
+struct merged_files *merged_files_open(const struct results *results, struct error *error)
+{
+    struct merged_files *files = memory_zeroed(1, sizeof *files);
+    files->results = results;
+    files->schema = &results->state->schema;
+    model_open(&files->model, files->schema);
+    if (!needs_second_pass(results))
+        members_open(&files->members, &results->oldest, &results->ages);
+    if (!read_any_model(files, error) &&
+        (files->merger = merger_open(results->merge, &files->model, error)) && !open_tables(files, error))
+        return files;
+    merged_files_free(files);
+    return NULL;
+}
+
+int merged_files_take(struct merged_files *files, const struct member_row *row, struct error *error)
+{
+    if (!needs_second_pass(files->results))
+        return write_row(files, row, error);
+    if (!files->results->merge->newest)
+        return 0;
+    if (parse_rows(files, row, 1, error))
+        return -1;
+    merger_study(files->merger, files->parsed.items->fields);
     return 0;
+}
+
+void merged_files_free(struct merged_files *files)
+{
+    if (!files)
+        return;
+    for (enum table table = 0; table < TABLE_COUNT; table++)
+        csv_file_close(&files->tables[table], -1, &(struct error){0});
+    merger_close(files->merger);
+    model_close(&files->model);
+    members_close(&files->members);
+    buffer_free(&files->cells);
+    array_free(&files->fields);
+    array_free(&files->parsed);
+    free(files);
+}
+
+static int write_if_listed(void *context, const struct stored_row *stored, struct error *error)
+{
+    struct merged_files *files = context;
+    const struct results *results = files->results;
+    if (results->only_changed && !results->touched[results->oldest.items[stored->number]])
+        return 0;
+    struct member_row row = member_row_of(stored, files->schema);
+    return write_row(files, &row, error);
 }
 
 static int write_merged(struct results *results, struct error *error)
 {
-    if (results->no_csv)
-        return 0;
-    const struct state *state = results->state;
-    struct merging merging = {.results = results};
-    struct model model;
-    model_open(&model, &state->schema);
-    bool failed =
-        (json_is_object(json_object_get(results->report, "model")) &&
-         stored_model_read(results->store, state, &model, error)) ||
-        !(merging.merger = merger_open(results->merge, &model, error)) ||
-        (results->merge->newest && rows_each_record(results->store, &state->schema, 0, state->records,
-                                                    study_record, merging.merger, error)) ||
-        open_tables(&merging, error) || members_each_cluster(results, write_cluster, &merging, error);
-    int result = failed ? -1 : 0;
-    for (enum table table = 0; table < TABLE_COUNT; table++)
-        result = csv_file_close(&merging.tables[table], result, error);
-    merger_close(merging.merger);
-    model_close(&model);
+    struct merged_files *files = results->merged;
+    int result = 0;
+    if (files && needs_second_pass(results)) {
+        members_open(&files->members, &results->oldest, &results->ages);
+        result = rows_each_stored(results->store, 0, results->state->records, write_if_listed, files, error);
+    }
+    for (enum table table = 0; files && table < TABLE_COUNT; table++)
+        result = csv_file_close(&files->tables[table], result, error);
+    merged_files_free(files);
+    results->merged = NULL;
     return result;
 }
 

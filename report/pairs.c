@@ -5,31 +5,54 @@
 #include "report/sections.h"
 #include "report/summary.h"
 
+#define PAIRS_AT_ONCE 64
+
 struct pairs {
     struct results *results;
     struct csv_file table;
     struct curve curve, near_misses;
     double threshold;
+    struct match waiting[PAIRS_AT_ONCE];
+    size_t waiting_count;
 };
 
-static int write_pair(void *context, const struct match *match, struct error *error)
+static void write_pair(struct pairs *pairs, const struct match *match)
 {
-    (void)error;
-    struct pairs *pairs = context;
-    const char *earlier = results_id(pairs->results, match->earlier),
-               *later = results_id(pairs->results, match->later);
-    if (!*earlier || !*later)
-        return 0; /* deleted */
+    if (!*results_id(pairs->results, match->earlier) || !*results_id(pairs->results, match->later))
+        return; /* deleted */
     const u32_array *oldest = &pairs->results->oldest;
     if (oldest->count && oldest->items[match->earlier] != oldest->items[match->later])
-        return 0; /* a better partner has taken its place */
-    csv_file_text(&pairs->table, earlier);
-    csv_file_text(&pairs->table, later);
+        return; /* a better partner has taken its place */
+    csv_file_id(&pairs->table, pairs->results, match->earlier);
+    csv_file_id(&pairs->table, pairs->results, match->later);
     csv_file_score(&pairs->table, match->score);
     csv_file_number(&pairs->table, state_origin_of(pairs->results->state, match->later)->run);
     csv_file_end_row(&pairs->table);
     curve_add(&pairs->curve, &pairs->results->truth, match);
     examples_consider(&pairs->results->examples, &pairs->results->truth, match);
+}
+
+/* The earlier records lie anywhere in memory, so several are fetched at a time. */
+static void write_waiting(struct pairs *pairs)
+{
+    const struct results *results = pairs->results;
+    for (size_t i = 0; i < pairs->waiting_count; i++) {
+        prefetch(results_id(results, pairs->waiting[i].earlier));
+        if (results->oldest.count)
+            prefetch(&results->oldest.items[pairs->waiting[i].earlier]);
+    }
+    for (size_t i = 0; i < pairs->waiting_count; i++)
+        write_pair(pairs, &pairs->waiting[i]);
+    pairs->waiting_count = 0;
+}
+
+static int take_pair(void *context, const struct match *match, struct error *error)
+{
+    (void)error;
+    struct pairs *pairs = context;
+    pairs->waiting[pairs->waiting_count++] = *match;
+    if (pairs->waiting_count == PAIRS_AT_ONCE)
+        write_waiting(pairs);
     return 0;
 }
 
@@ -72,7 +95,8 @@ static int write_pairs(struct results *results, struct error *error)
     if (csv_file_open(&pairs.table, results, "pairs.csv", "id_a,id_b,score,run", error))
         return -1;
     int result =
-        rows_each_match(results->store, KEY_PAIRS, results->state->records, write_pair, &pairs, error);
+        rows_each_match(results->store, KEY_PAIRS, results->state->records, take_pair, &pairs, error);
+    write_waiting(&pairs);
     bool has_near_misses = results_find_bolt(results, BOLT_SCORES);
     if (!result && has_near_misses)
         result = rows_each_match(results->store, KEY_CANDIDATES, results->state->records, take_near_miss,

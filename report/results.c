@@ -5,20 +5,17 @@
 #include "common/base/clock.h"
 #include "common/base/file.h"
 #include "common/base/log.h"
-#include "redis/ages.h"
-#include "redis/clusters.h"
-#include "redis/rows.h"
 #include "report/csv_file.h"
 #include "report/html/page.h"
+#include "report/load.h"
+#include "report/merged.h"
 #include "report/summary.h"
 
 #define REPORT_FORMAT 1
 #define REPORT_FILE "report.json"
 #define PAGE_FILE "report.html"
 
-#define SAMPLED_RECORDS 8192 /* roughly */
-
-/* The files of clusters need the changes, and the merged records need the model. */
+/* The files of clusters need the changes. */
 static const struct section *const sections[] = {&rows_section,
                                                  &pairs_section,
                                                  &changes_section,
@@ -80,31 +77,6 @@ void results_list_files(const struct results *results, struct text_list *names)
     text_list_add(names, PAGE_FILE);
 }
 
-static int load_record(void *context, const struct record *record, struct error *error)
-{
-    (void)error;
-    struct results *results = context;
-    text_pool_add(&results->ids, record->id, strlen(record->id));
-    truth_add(&results->truth, &results->state->schema, record,
-              state_origin_of(results->state, record->number)->input);
-    if (record->number % (results->state->records / SAMPLED_RECORDS | 1) == 0 &&
-        applies(&profile_section, results))
-        rows_add(&results->sample, &results->state->schema, record, 0);
-    return 0;
-}
-
-static int load_clusters(struct results *results, struct error *error)
-{
-    uint32_t count = (uint32_t)results->state->records;
-    if (clusters_load(results->store, count, &results->oldest, error) ||
-        ages_load(results->store, &results->ages, error))
-        return -1;
-    uint32_t *sizes = memset(array_extend(&results->sizes, count), 0, count * sizeof *sizes);
-    for (uint32_t record = 0; record < count; record++)
-        sizes[results->oldest.items[record]] += *results_id(results, record) != '\0';
-    return 0;
-}
-
 static int write_report(const struct results *results, const json_t *examples, struct error *error)
 {
     struct new_file file;
@@ -138,10 +110,7 @@ int results_write(struct results *results, json_t *run, double started_at, struc
     results->truth.across_inputs = truth_is_across_inputs(state->topology);
     if (run && results->truth.across_inputs && state->inputs == 1)
         log_warning("--link compares records of different inputs, and there has been only one input");
-    int result =
-        rows_each_record(results->store, &state->schema, 0, state->records, load_record, results, error);
-    if (!result && results_find_bolt(results, BOLT_CLUSTERS))
-        result = load_clusters(results, error);
+    int result = results_load(results, error);
     for (const struct section *const *section = sections; !result && *section; section++)
         if ((*section)->write && applies(*section, results))
             result = (*section)->write(results, error);
@@ -219,6 +188,7 @@ int results_write_matches(const struct results *results, const struct buffer *ma
 
 void results_free(struct results *results)
 {
+    merged_files_free(results->merged);
     json_decref(results->report);
     text_pool_free(&results->ids);
     truth_free(&results->truth);

@@ -28,13 +28,16 @@ struct results {
     json_t *report;   /* report.json: each section adds its figures */
     json_t *run;      /* its member of that name, if a run has just ended */
 
-    /* Loaded by results_write, by record number. */
+    /* Loaded by results_load, by record number. */
     struct text_pool ids; /* a deleted record's is empty */
+    bool has_special_ids; /* some may need quotes or a guard in a CSV file */
     struct truth truth;
     u32_array oldest; /* of each record's cluster, if there are clusters */
     u32_array sizes;  /* of each cluster, at its oldest record */
     struct ages ages;
     struct rows sample; /* if there is a model: every few records, in a numbering of their own */
+
+    struct merged_files *merged; /* see merged.h; NULL if they are not wanted */
 
     /* Left by the sections. */
     struct examples examples;

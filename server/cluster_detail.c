@@ -20,7 +20,7 @@ void cluster_detail_tools_free(struct cluster_detail_tools *tools)
 static int analysis_record(void *merger, const struct record *record, struct error *error)
 {
     (void)error;
-    merger_study(merger, record);
+    merger_study(merger, record->fields);
     return 0;
 }
 

@@ -164,6 +164,8 @@ static struct tally tally_within_inputs(const struct truth *truth, const uint32_
 
 struct tally truth_tally_clusters(const struct truth *truth, const uint32_t *clusters)
 {
+    if (!truth->source)
+        return (struct tally){0};
     struct tally all = tally_groups(truth, clusters);
     struct tally within = truth->across_inputs ? tally_within_inputs(truth, clusters) : (struct tally){0};
     return (struct tally){all.claimed - within.claimed, all.correct - within.correct};

@@ -9,6 +9,7 @@
 #include "matching/values/date.h"
 
 #define VALUE_SEPARATOR " | "
+#define FEW_VOTES 12
 
 struct unit {
     enum merge_rule rule;
@@ -140,9 +141,9 @@ void merger_close(struct merger *merger)
     free(merger);
 }
 
-void merger_study(struct merger *merger, const struct record *record)
+void merger_study(struct merger *merger, const char *const *fields)
 {
-    enum date_form form = date_read(record->fields[merger->newest], false, &(struct date){0});
+    enum date_form form = date_read(fields[merger->newest], false, &(struct date){0});
     merger->month_first_lead += (form == DATE_MONTH_FIRST) - (form == DATE_DAY_FIRST);
 }
 
@@ -166,6 +167,23 @@ static int by_value(const void *a, const void *b)
     return order ? order : (x->member > y->member) - (x->member < y->member);
 }
 
+/* Most clusters are so small that qsort would cost more in calls than in comparisons. */
+static void sort_votes(struct merger *merger)
+{
+    struct vote *votes = merger->votes.items;
+    if (merger->votes.count > FEW_VOTES) {
+        array_sort(&merger->votes, by_value);
+        return;
+    }
+    for (size_t i = 1; i < merger->votes.count; i++) {
+        struct vote vote = votes[i];
+        size_t at = i;
+        for (; at && by_value(&votes[at - 1], &vote) > 0; at--)
+            votes[at] = votes[at - 1];
+        votes[at] = vote;
+    }
+}
+
 /* Gives each member the number of members that have its value, or 0. `votes` is left in order of value. */
 static void tally_field(struct merger *merger, uint32_t field, uint32_t *tallies)
 {
@@ -175,10 +193,10 @@ static void tally_field(struct merger *merger, uint32_t field, uint32_t *tallies
         if (!schema_is_missing(merger->schema, merger->members[member].fields[field]))
             array_push(&merger->votes, {merger->members[member].fields[field], member});
     }
-    array_sort(&merger->votes, by_value);
+    sort_votes(merger);
     const struct vote *votes = merger->votes.items;
     for (size_t first = 0, end = 0; first < merger->votes.count; first = end) {
-        while (end < merger->votes.count && !strcmp(votes[end].value, votes[first].value))
+        for (end = first + 1; end < merger->votes.count && !strcmp(votes[end].value, votes[first].value);)
             end++;
         bool counts = end - first == merger->count || !is_filler(merger, field, votes[first].value);
         for (size_t i = first; i < end && counts; i++)

@@ -30,8 +30,9 @@ struct merger *merger_open(const struct merge_settings *settings, const struct m
                            struct error *error);
 void merger_close(struct merger *merger);
 
-/* With `newest` set, show it every record before the first merge: they tell how 03/04/2024 is meant. */
-void merger_study(struct merger *merger, const struct record *record);
+/* With `newest` set, show it every record's fields before the first merge: they tell how 03/04/2024 is meant.
+ */
+void merger_study(struct merger *merger, const char *const *fields);
 
 /* The members come oldest first. The result lives as long as they do, and until the next merge. */
 const struct merged *merger_merge(struct merger *merger, const struct member *members, size_t count);

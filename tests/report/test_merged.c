@@ -103,3 +103,24 @@ TEST(records_lists_every_row_with_its_cluster_together)
                                                    "1,2,1,nq@mail.example,'=a\n"
                                                    "1,2,3,nq@mail.example,c\n");
 }
+
+/* The first row is copied as it is stored, and the second is parsed, for its formula. */
+static const struct {
+    const char *input, *merged, *records;
+} layouts[] = {
+    {"id,name,town\n7,Ana Paz,Natal\n8,Rui Sa,=Lages\n", "7,Ana Paz,Natal\n8,Rui Sa,'=Lages\n",
+     "7,1,7,Ana Paz,Natal\n8,1,8,Rui Sa,'=Lages\n"},
+    {"name,id,town\nAna Paz,7,\nRui Sa,8,=Lages\n", "Ana Paz,7,\nRui Sa,8,'=Lages\n",
+     "7,1,Ana Paz,7,\n8,1,Rui Sa,8,'=Lages\n"},
+    {"town,name,id\n,Ana Paz,7\nLages,Rui Sa,=8\n", ",Ana Paz,7\nLages,Rui Sa,'=8\n",
+     "7,1,,Ana Paz,7\n'=8,1,Lages,Rui Sa,'=8\n"},
+    {"name,town\nAna Paz,Natal\nRui Sa,=Lages\n", "Ana Paz,Natal\nRui Sa,'=Lages\n",
+     "1,1,1,Ana Paz,Natal\n2,1,2,Rui Sa,'=Lages\n"},
+};
+
+TEST_EACH(the_id_is_written_where_the_input_has_it, COUNT_OF(layouts))
+{
+    expect_success(doppel_with_input(layouts[_i].input, "run", "-"));
+    ck_assert_str_eq(body_of("deduplicated.csv"), layouts[_i].merged);
+    ck_assert_str_eq(body_of("records.csv"), layouts[_i].records);
+}
