@@ -13,5 +13,6 @@
     KAFKA_SINK_FLAGS, \
     SETTING_FLAG("topic", "spout.topic", "TOPIC", "read its messages, after any INPUT; it needs --columns"), \
     SWITCH_FLAG("debezium", "spout.debezium", "they are Debezium's change events"), \
-    SWITCH_FLAG("until_end", "spout.until_end", "read those that are there now, and wait for no more")
+    SWITCH_FLAG("until_end", "spout.until_end", "read those that are there now, and wait for no more"), \
+    SWITCH_FLAG("accept_gaps", "spout.accept_gaps", "read on even where rows or deletions may have been missed")
 // clang-format on

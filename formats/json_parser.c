@@ -11,6 +11,7 @@ struct scan {
     struct row *row;
     struct dictionary *columns;
     enum unknown_keys unknown_keys;
+    u32_array *numbers; /* or NULL */
     unsigned depth;
     size_t cell_start; /* of the cell that is being filled, or 0 between cells */
     size_t key_length;
@@ -140,7 +141,7 @@ static bool refuse_key(struct scan *scan, const char *complaint)
 }
 
 /* Gives the cell that has just been filled to the key's column. */
-static bool end_cell(struct scan *scan)
+static bool end_cell(struct scan *scan, bool is_number)
 {
     struct row *row = scan->row;
     size_t start = scan->cell_start;
@@ -156,6 +157,8 @@ static bool end_cell(struct scan *scan)
                refuse_key(scan, "is not in the first rows (list the keys to read with --columns)");
     if (row->starts.items[column])
         return refuse_key(scan, "comes twice");
+    if (is_number && scan->numbers)
+        array_push(scan->numbers, column);
     row->starts.items[column] = (uint32_t)start;
     buffer_append_byte(&row->cells, '\0');
     return true;
@@ -209,18 +212,19 @@ static bool read_value(struct scan *scan)
     bool is_whole_cell = !scan->cell_start;
     if (is_whole_cell)
         scan->cell_start = scan->row->cells.size;
+    bool is_number = scan->at < scan->end && (*scan->at == '-' || isdigit((unsigned char)*scan->at));
     bool is_read = take(scan, '[') ? read_members(scan, ']') : read_scalar(scan);
-    return is_read && (!is_whole_cell || end_cell(scan));
+    return is_read && (!is_whole_cell || end_cell(scan, is_number));
 }
 
-bool json_parse_row(const char *text, size_t size, bool is_all, struct dictionary *columns,
-                    enum unknown_keys unknown_keys, struct row *row)
+static bool parse(const char *text, size_t size, bool is_all, struct dictionary *columns,
+                  enum unknown_keys unknown_keys, struct row *row, u32_array *numbers)
 {
     row_begin_empty(row, text, dictionary_count(columns));
     if (!row_end(row, find_line_end(text, text + size), text + size, is_all))
         return false;
 
-    struct scan scan = {text, text + row->length, row, columns, .unknown_keys = unknown_keys};
+    struct scan scan = {text, text + row->length, row, columns, unknown_keys, .numbers = numbers};
     bool is_object = take_token(&scan, '{');
     if (is_object && !read_members(&scan, '}'))
         return true;
@@ -228,4 +232,26 @@ bool json_parse_row(const char *text, size_t size, bool is_all, struct dictionar
     if (scan.at < scan.end)
         expected(&scan, is_object ? "the end of the line" : "{");
     return true;
+}
+
+bool json_parse_row(const char *text, size_t size, bool is_all, struct dictionary *columns,
+                    enum unknown_keys unknown_keys, struct row *row)
+{
+    return parse(text, size, is_all, columns, unknown_keys, row, NULL);
+}
+
+void json_parse_typed_row(const char *text, size_t size, struct dictionary *columns, struct row *row,
+                          u32_array *numbers)
+{
+    numbers->count = 0;
+    parse(text, size, true, columns, UNKNOWN_KEYS_LEARN, row, numbers);
+}
+
+const char *json_on_one_line(const char *text, size_t size, struct buffer *copy)
+{
+    copy->size = 0;
+    buffer_append(copy, text, size);
+    for (char *at = buffer_text(copy); (at = strpbrk(at, "\r\n"));)
+        *at = ' ';
+    return copy->bytes;
 }

@@ -21,3 +21,9 @@ enum unknown_keys {
 /* Reads the line at the start of `text` as csv_parse_row does, with a cell for each of `columns`. */
 bool json_parse_row(const char *text, size_t size, bool is_all, struct dictionary *columns,
                     enum unknown_keys unknown_keys, struct row *row);
+/* The same for a whole line, learning all its keys. `numbers` gets the columns that hold a bare number. */
+void json_parse_typed_row(const char *text, size_t size, struct dictionary *columns, struct row *row,
+                          u32_array *numbers);
+
+/* JSON may be laid out over many lines, and the parser reads one. Replaces `copy`, and returns its text. */
+const char *json_on_one_line(const char *text, size_t size, struct buffer *copy);

@@ -28,6 +28,7 @@ void row_begin(struct row *row, const char *text)
     row->is_untidy = false;
     row->problem = row->place = row->name = NULL;
     row->effect = ROW_ADDS;
+    row->successor = NULL;
     row->cells.size = row->starts.count = row->unchanged.count = 0;
 }
 
@@ -46,6 +47,12 @@ bool row_end(struct row *row, const char *line_end, const char *end, bool is_all
     row->length = (size_t)(line_end - row->text);
     row->size = row->length + (line_end < end) + (carriage && line_end + 1 < end && line_end[1] == '\n');
     return true;
+}
+
+void row_set_cell(struct row *row, uint32_t column, const char *text)
+{
+    row->starts.items[column] = (uint32_t)row->cells.size;
+    buffer_append(&row->cells, text, strlen(text) + 1);
 }
 
 void row_set_problem(struct row *row, const char *format, ...)

@@ -15,6 +15,7 @@ enum row_effect {
     ROW_ADDS, /* whatever the spout's options say */
     ROW_REPLACES,
     ROW_DELETES,
+    ROW_CLEARS, /* it has no id, and deletes all the records that its input has given */
 };
 
 struct row {
@@ -31,7 +32,10 @@ struct row {
     const char *place, *name;
     enum row_effect effect;
     u32_array unchanged; /* columns whose empty cells stand for what the record has already */
-    char wording[320];   /* room for a problem */
+    /* NULL but for a deletion that only changes an id: a row with the new id, and all other columns
+     * unchanged. */
+    struct row *successor;
+    char wording[320]; /* room for a problem */
 };
 
 /* The first CR or LF, or `end`. */
@@ -44,6 +48,9 @@ void row_begin_empty(struct row *row, const char *text, size_t count);
 /* Sets its length and size. Unless `is_all`, it returns false if the text stops at `end` with no line end, or
  * with a CR that an LF may yet follow. */
 bool row_end(struct row *row, const char *line_end, const char *end, bool is_all);
+
+/* For a row that has the column already. `text` must not be one of its own cells. */
+void row_set_cell(struct row *row, uint32_t column, const char *text);
 
 /* Only the first problem counts. */
 void row_set_problem(struct row *row, const char *format, ...) PRINTF_LIKE(2);

@@ -7,6 +7,7 @@
 #include "common/tuples/record.h"
 #include "formats/decoder.h"
 #include "formats/json_parser.h"
+#include "formats/misspelling.h"
 #include "formats/sniff_csv.h"
 
 #define OPENING_BYTES 4096 /* that show whether an input is text */
@@ -152,14 +153,40 @@ static enum sniff_result sniff_json(struct sample sample, const struct dialect *
                      first_fault.message);
 }
 
-static enum sniff_result take_chosen_keys(const struct text_list *keys, struct dialect *dialect,
-                                          struct text_list *columns)
+static int check_chosen_keys(struct sample sample, const struct dialect *dialect,
+                             const struct text_list *chosen, struct error *error)
+{
+    struct dictionary keys = {0};
+    struct row row = {0};
+    uint64_t row_count = 0;
+    for (struct row line = {0}; sample.line < MOST_JSON_ROWS && sample_next_line(&sample, &line); row_count++)
+        learn_keys(&line, dialect, &keys, &row);
+    struct text_list unread = {0};
+    for (uint32_t key = 0; key < dictionary_count(&keys); key++)
+        if (!text_list_has(chosen, text_pool_get(&keys.entries, key)))
+            text_list_add(&unread, text_pool_get(&keys.entries, key));
+    int result = 0;
+    for (size_t i = 0; !result && dictionary_count(&keys) && i < chosen->count; i++) {
+        const char *name = chosen->items[i];
+        if (dictionary_find(&keys, name, strlen(name)) == DICTIONARY_ABSENT &&
+            !(result = misspelling_check(name, &unread, error)))
+            misspelling_warn(sample.name, name, row_count);
+    }
+    text_list_free(&unread);
+    dictionary_free(&keys);
+    row_free(&row);
+    return result ? error_wrap(error, "%s", sample.name) : 0;
+}
+
+static enum sniff_result take_chosen_keys(struct sample sample, const struct text_list *keys,
+                                          struct dialect *dialect, struct text_list *columns,
+                                          struct error *error)
 {
     dialect->has_chosen_keys = true;
     for (size_t i = 0; i < keys->count; i++)
         if (!text_list_has(columns, keys->items[i]))
             text_list_add(columns, keys->items[i]);
-    return SNIFF_FOUND;
+    return check_chosen_keys(sample, dialect, columns, error) ? SNIFF_REFUSED : SNIFF_FOUND;
 }
 
 enum sniff_result sniff(struct sample sample, const struct reading *reading, struct dialect *dialect,
@@ -192,7 +219,7 @@ enum sniff_result sniff(struct sample sample, const struct reading *reading, str
                                        : openers[0] == '{' && strchr("\"}'", openers[1]);
     enum sniff_result result = !dialect->is_json ? sniff_csv(sample, reading, dialect, columns, error)
                                : reading->columns.count
-                                   ? take_chosen_keys(&reading->columns, dialect, columns)
+                                   ? take_chosen_keys(sample, &reading->columns, dialect, columns, error)
                                    : sniff_json(sample, dialect, columns, error);
     dialect->header_bytes += mark_size;
     return result;

@@ -10,11 +10,14 @@
 
 #define ANSWER_MILLISECONDS 5000
 #define PAUSE_SECONDS 1
+#define CLEANUP_SECONDS 60
 
 struct broker_probe {
     struct kafka_client client;
     const char *topic;
     int wakeup_fd;
+    struct kafka_cleanup cleanup;
+    double cleanup_due_at; /* when to ask for it again */
     pthread_t thread;
     sem_t alarm;
     _Atomic bool must_stop, has_news;
@@ -40,13 +43,29 @@ static int measure(struct broker_probe *probe, int64_t which, kafka_extents *ext
     return code ? kafka_client_fail(&probe->client, code, error) : 0;
 }
 
+static int ask_for_cleanup(struct broker_probe *probe, struct error *error)
+{
+    if (clock_seconds() < probe->cleanup_due_at)
+        return 0;
+    probe->cleanup_due_at = clock_seconds() + CLEANUP_SECONDS;
+    return kafka_cleanup_ask(&probe->client, probe->topic, &probe->cleanup, error);
+}
+
+static int64_t milliseconds_since_1970(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
 static int ask(struct broker_probe *probe, kafka_extents *extents, struct error *error)
 {
     size_t count = 0;
     if (kafka_client_count_partitions(&probe->client, probe->topic, ANSWER_MILLISECONDS, &count, error))
         return -1;
     array_extend(extents, count);
-    return count && (measure(probe, RD_KAFKA_OFFSET_BEGINNING, extents, error) ||
+    return count && (ask_for_cleanup(probe, error) ||
+                     measure(probe, RD_KAFKA_OFFSET_BEGINNING, extents, error) ||
                      measure(probe, RD_KAFKA_OFFSET_END, extents, error))
                ? -1
                : 0;
@@ -56,9 +75,12 @@ static void *keep_asking(void *untyped)
 {
     struct broker_probe *probe = untyped;
     while (!probe->must_stop) {
-        struct broker_probe_result survey = {.began_at = clock_seconds()};
+        struct broker_probe_result survey = {clock_seconds(), .began_on = milliseconds_since_1970()};
         if (ask(probe, &survey.extents, &survey.failure))
             survey.was_refused = kafka_client_was_refused(&probe->client);
+        if (survey.failure.status || !survey.extents.count) /* it may come back as another topic */
+            probe->cleanup_due_at = 0;
+        survey.cleanup = probe->cleanup;
         pthread_mutex_lock(&probe->lock);
         array_free(&probe->latest.extents);
         probe->latest = survey;

@@ -18,6 +18,7 @@ static const char *const consumer_properties[] = {
     NULL,
 };
 
+#define FIRST_WITH_RIGHT_SCRAM 0x02060100 /* 2.6.1 */
 #define ALLOW "allow it to this user"
 #define ENLARGE "raise the topic's max.message.bytes, and the property message.max.bytes"
 #define UNREADABLE "librdkafka cannot unpack a message there"
@@ -59,6 +60,14 @@ static void note_trouble(rd_kafka_t *handle, int code, const char *text, void *u
         return;
     client->trouble = code;
     snprintf(client->trouble_text, sizeof client->trouble_text, "%s", text);
+    if (code == RD_KAFKA_RESP_ERR__AUTHENTICATION &&
+        strstr(text, "invalid credentials with SASL mechanism SCRAM") &&
+        rd_kafka_version() < FIRST_WITH_RIGHT_SCRAM)
+        snprintf(client->trouble_text, sizeof client->trouble_text,
+                 "the SCRAM login was refused as \"invalid credentials\". Kafka 4 says so even of the right "
+                 "password, since librdkafka before 2.6.1 sends a faulty nonce, and this is %s. Use a later "
+                 "librdkafka, or PLAIN over TLS",
+                 rd_kafka_version_str());
 }
 
 static int set_all(rd_kafka_conf_t *conf, const char *const *properties, struct error *error)

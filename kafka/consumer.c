@@ -12,12 +12,16 @@
 #include "kafka/broker_probe.h"
 #include "kafka/group.h"
 #include "kafka/outage.h"
+#include "kafka/tombstones.h"
 
 /* Without polls librdkafka stops fetching, and would not notice a topic being made anew. */
 #define UNWATCHED_SECONDS 10
 /* Less than librdkafka's pause after a failed fetch, which is all the trace that it leaves of a topic that is
  * deleted and made again between two surveys. */
 #define LULL_SECONDS 0.4
+/* A consumer that keeps fetching is always a moment behind. Only a longer time than this counts against it.
+ */
+#define HARMLESS_LAG_MILLISECONDS 600000
 #define FAREWELL_SECONDS 3
 
 struct kafka_consumer {
@@ -34,7 +38,8 @@ struct kafka_consumer {
     kafka_offsets offsets;
     kafka_extents goal;     /* with `until_end` */
     ARRAY(double) ended_at; /* by partition: since when it has had nothing more to give, or 0 */
-    bool is_fetching;
+    struct tombstone_watch tombstones;
+    bool is_fetching, has_warned_of_cleanup;
     rd_kafka_resp_err_t warned_of;
     double halted_at, polled_at;
     rd_kafka_message_t *held; /* given, and not yet passed */
@@ -45,6 +50,7 @@ struct kafka_consumer *kafka_consumer_open(struct kafka_reading reading, const c
 {
     struct kafka_consumer *consumer = memory_zeroed(1, sizeof *consumer);
     consumer->reading = reading;
+    consumer->tombstones.caught_up_at = consumer->tombstones.saved_at = reading.caught_up_at;
     consumer->group = (struct kafka_group){&consumer->client, reading.group, .topic = reading.topic};
     if ((consumer->wakeup_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) < 0) {
         error_format_errno(error, STATUS_FAILED, "cannot make an eventfd");
@@ -100,8 +106,39 @@ void kafka_consumer_close(struct kafka_consumer *consumer)
     array_free(&consumer->survey.extents);
     array_free(&consumer->offsets);
     array_free(&consumer->goal);
+    array_free(&consumer->tombstones.goal);
     array_free(&consumer->ended_at);
     free(consumer);
+}
+
+static int64_t tombstone_lifetime(const struct kafka_consumer *consumer)
+{
+    const struct kafka_cleanup *cleanup = &consumer->survey.cleanup;
+    return consumer->reading.needs_tombstones && cleanup->compacts ? cleanup->tombstone_lifetime
+                                                                   : TOMBSTONES_LAST_FOREVER;
+}
+
+/* After a survey that has succeeded, and whose extents the offsets fit. */
+static int check_tombstones(struct kafka_consumer *consumer, struct error *error)
+{
+    const struct broker_probe_result *survey = &consumer->survey;
+    const char *topic = consumer->reading.topic;
+    if (consumer->reading.needs_tombstones && !survey->cleanup.is_known && !consumer->has_warned_of_cleanup) {
+        kafka_cleanup_warn(topic, "whether compaction drops tombstones before they are read");
+        consumer->has_warned_of_cleanup = true;
+    }
+    int64_t lifetime = tombstone_lifetime(consumer);
+    if (consumer->is_fetching && lifetime != TOMBSTONES_LAST_FOREVER && lifetime < HARMLESS_LAG_MILLISECONDS)
+        lifetime = HARMLESS_LAG_MILLISECONDS;
+    if (!tombstone_watch_check(&consumer->tombstones, &consumer->offsets, &survey->extents, survey->began_on,
+                               lifetime, error))
+        return 0;
+    if (consumer->reading.gaps != KAFKA_ANY_GAPS)
+        return error_wrap(error, "topic %s", topic);
+    log_warning("topic %s: compaction may have dropped deletions that were never read", topic);
+    consumer->tombstones.caught_up_at = survey->began_on;
+    consumer->tombstones.goal.count = 0;
+    return 0;
 }
 
 static int start(struct kafka_consumer *consumer, struct error *error)
@@ -110,8 +147,10 @@ static int start(struct kafka_consumer *consumer, struct error *error)
     const char *topic = consumer->reading.topic;
     if (consumer->offsets.count && extents->count > consumer->offsets.count)
         log_info("topic %s now has %zu partitions", topic, extents->count);
-    if (kafka_offsets_fit(&consumer->offsets, extents, error))
+    if (kafka_offsets_fit(&consumer->offsets, extents, consumer->reading.gaps, error))
         return error_wrap(error, "topic %s", topic);
+    if (check_tombstones(consumer, error))
+        return -1;
     if (consumer->reading.until_end && !consumer->goal.count)
         memcpy(array_extend(&consumer->goal, extents->count), extents->items,
                extents->count * sizeof *extents->items);
@@ -159,7 +198,9 @@ static int heed_survey(struct kafka_consumer *consumer, struct error *error)
     kafka_outage_end(&consumer->outage, consumer->reading.topic);
     if (survey->extents.count != consumer->offsets.count)
         halt(consumer);
-    return consumer->is_fetching || survey->began_at < consumer->halted_at ? 0 : start(consumer, error);
+    if (consumer->is_fetching)
+        return check_tombstones(consumer, error);
+    return survey->began_at < consumer->halted_at ? 0 : start(consumer, error);
 }
 
 static uint64_t digest_of(const rd_kafka_message_t *message)
@@ -267,10 +308,25 @@ enum kafka_result kafka_consumer_poll(struct kafka_consumer *consumer, struct ka
     }
     const rd_kafka_message_t *held = consumer->held;
     if (result == KAFKA_MESSAGE && held)
-        *message = (struct kafka_message){held->partition, held->offset,  held->key,
-                                          held->payload,   held->key_len, held->len};
+        *message = (struct kafka_message){held->partition,        held->offset,  held->key,
+                                          held->payload,          held->key_len, held->len,
+                                          consumer->offsets.count};
     bool is_idle = result == KAFKA_WAIT || result == KAFKA_END;
+    if (is_idle && tombstone_watch_is_stale(&consumer->tombstones, tombstone_lifetime(consumer))) {
+        consumer->tombstones.saved_at = consumer->tombstones.caught_up_at;
+        return KAFKA_MOVED;
+    }
     return is_idle && consumer->offsets.count > partitions ? KAFKA_MOVED : result;
+}
+
+const char *kafka_consumer_header(const struct kafka_consumer *consumer, const char *name, size_t *size)
+{
+    rd_kafka_headers_t *headers;
+    const void *value;
+    return rd_kafka_message_headers(consumer->held, &headers) ||
+                   rd_kafka_header_get_last(headers, name, &value, size)
+               ? NULL
+               : value;
 }
 
 void kafka_consumer_advance(struct kafka_consumer *consumer)
@@ -292,6 +348,12 @@ int kafka_consumer_descriptor(const struct kafka_consumer *consumer)
 void kafka_consumer_position(const struct kafka_consumer *consumer, struct buffer *token)
 {
     kafka_offsets_format(&consumer->offsets, token);
+}
+
+int64_t kafka_consumer_caught_up_at(struct kafka_consumer *consumer)
+{
+    tombstone_watch_advance(&consumer->tombstones, &consumer->offsets);
+    return consumer->tombstones.caught_up_at;
 }
 
 uint64_t kafka_consumer_lag(struct kafka_consumer *consumer)

@@ -2,9 +2,11 @@
 
 #include <inttypes.h>
 
+#include "common/base/log.h"
+
 #define ANOTHER_TOPIC                                                                                        \
     "so the topic was made anew or cut short, or is another cluster's; run once with --reread to read it "   \
-    "from its start"
+    "from its start, or feed a new state to be rid of the records that it no longer has"
 
 void kafka_offsets_format(const kafka_offsets *offsets, struct buffer *token)
 {
@@ -16,7 +18,7 @@ void kafka_offsets_format(const kafka_offsets *offsets, struct buffer *token)
 bool kafka_offsets_parse(kafka_offsets *offsets, const char *token)
 {
     offsets->count = 0;
-    for (char *end; *token; token = end) {
+    for (char *end; *token && *token != ';'; token = end) {
         struct kafka_place place = {.next = strtoll(token, &end, 10)};
         if (*end != ':')
             return false;
@@ -29,15 +31,40 @@ bool kafka_offsets_parse(kafka_offsets *offsets, const char *token)
     return true;
 }
 
-int kafka_offsets_fit(kafka_offsets *offsets, const kafka_extents *extents, struct error *error)
+/* For a partition whose first message lies past the next that is owed. */
+static int skip_gap(struct kafka_place *place, size_t partition, int64_t first, bool is_first_sight,
+                    enum kafka_gaps gaps, struct error *error)
+{
+    if (gaps == KAFKA_NO_GAPS && is_first_sight)
+        return error_set(
+            error, STATUS_FAILED,
+            "partition %zu starts at offset %" PRId64
+            ", so the table's snapshot may have been deleted, as by retention; have the connector "
+            "send a new snapshot, and run once with --accept-gaps to read what is there",
+            partition, first);
+    if (gaps != KAFKA_ANY_GAPS && !is_first_sight)
+        return error_set(error, STATUS_FAILED,
+                         "partition %zu: offsets %" PRId64 " to %" PRId64
+                         " were deleted, as by retention, before they were read; run once with --accept-gaps "
+                         "to read on after them, and send the lost rows again",
+                         partition, place->next, first - 1);
+    if (!is_first_sight)
+        log_warning("partition %zu: offsets %" PRId64 " to %" PRId64 " were never read", partition,
+                    place->next, first - 1);
+    place->next = first;
+    return 0;
+}
+
+int kafka_offsets_fit(kafka_offsets *offsets, const kafka_extents *extents, enum kafka_gaps gaps,
+                      struct error *error)
 {
     if (extents->count < offsets->count)
         return error_set(error, STATUS_FAILED,
                          "the state has read %zu partitions and there are %zu, " ANOTHER_TOPIC,
                          offsets->count, extents->count);
-    /* A topic is first read from whatever it has kept. A partition that is added later is owed whole. */
-    for (bool is_first_sight = !offsets->count; offsets->count < extents->count;)
-        array_push(offsets, {is_first_sight ? extents->items[offsets->count].first : 0, -1, 0});
+    bool is_first_sight = !offsets->count;
+    while (offsets->count < extents->count)
+        array_push(offsets, {0, -1, 0});
     for (size_t i = 0; i < extents->count; i++) {
         int64_t next = offsets->items[i].next;
         struct kafka_extent extent = extents->items[i];
@@ -46,12 +73,8 @@ int kafka_offsets_fit(kafka_offsets *offsets, const kafka_extents *extents, stru
                              "partition %zu ends at offset %" PRId64 " and the state has read up to %" PRId64
                              ", " ANOTHER_TOPIC,
                              i, extent.end, next);
-        if (next < extent.first)
-            return error_set(error, STATUS_FAILED,
-                             "partition %zu: offsets %" PRId64 " to %" PRId64
-                             " were deleted, as by retention, before they were read; run once with --reread "
-                             "to read all that is left, and send the lost rows again",
-                             i, next, extent.first - 1);
+        if (next < extent.first && skip_gap(&offsets->items[i], i, extent.first, is_first_sight, gaps, error))
+            return -1;
     }
     return 0;
 }

@@ -27,12 +27,20 @@ typedef ARRAY(struct kafka_place) kafka_offsets;
 
 /* The token is "NEXT:LAST:DIGEST" for each partition, with spaces between them. */
 void kafka_offsets_format(const kafka_offsets *offsets, struct buffer *token);
-/* Replaces the offsets. False if the text is no token. */
+/* Replaces the offsets. The token ends at any semicolon. False if the text is no token. */
 bool kafka_offsets_parse(kafka_offsets *offsets, const char *token);
+
+/* Which messages may have been deleted before they were read. */
+enum kafka_gaps {
+    KAFKA_NO_GAPS,
+    KAFKA_GAP_AT_START, /* those from before the topic was first seen */
+    KAFKA_ANY_GAPS,
+};
 
 /* Adds the partitions that are new. Fails if messages have gone unread, or if the topic is not the one that
  * was read. The extents must have been measured after the last message was passed. */
-int kafka_offsets_fit(kafka_offsets *offsets, const kafka_extents *extents, struct error *error);
+int kafka_offsets_fit(kafka_offsets *offsets, const kafka_extents *extents, enum kafka_gaps gaps,
+                      struct error *error);
 
 /* Where to fetch from, so that the last message comes again if the partition still has it. */
 int64_t kafka_place_start(const struct kafka_place *place, struct kafka_extent extent);

@@ -1,10 +1,12 @@
 #include "kafka/settings.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <librdkafka/rdkafka.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "common/base/log.h"
 #include "common/base/numbers.h"
 
 #define MOST_TOPIC_BYTES 249
@@ -92,14 +94,57 @@ static int set_property(rd_kafka_conf_t *conf, const char *name, const char *val
                      name);
 }
 
-static int set_from_variable(rd_kafka_conf_t *conf, const char *assignment, struct error *error)
+/* The property that an entry of the environment sets, for the caller to free; or NULL. */
+static char *property_of(const char *assignment)
 {
     size_t prefix = strlen(KAFKA_VARIABLE_PREFIX), length = strcspn(assignment, "=");
     if (strncmp(assignment, KAFKA_VARIABLE_PREFIX, prefix) || !assignment[length] || !assignment[length + 1])
-        return 0;
+        return NULL;
     char *name = memory_copy_text(assignment + prefix, length - prefix);
     for (char *at = name; *at; at++)
         *at = (char)(*at == '_' ? '.' : tolower((unsigned char)*at));
+    return name;
+}
+
+static bool is_property(const char *name)
+{
+    rd_kafka_conf_t *conf = rd_kafka_conf_new();
+    char complaint[256];
+    bool is_known = rd_kafka_conf_set(conf, name, "", complaint, sizeof complaint) != RD_KAFKA_CONF_UNKNOWN;
+    rd_kafka_conf_destroy(conf);
+    return is_known;
+}
+
+/* For a service called doppel-kafka or doppel-kafka-NAME, Kubernetes gives every pod variables such as
+ * DOPPEL_KAFKA_SERVICE_HOST and DOPPEL_KAFKA_NAME_PORT_9092_TCP. */
+static bool is_of_kubernetes(const char *assignment)
+{
+    return !fnmatch("*_SERVICE_HOST=*", assignment, 0) || !fnmatch("*_PORT[_=]*", assignment, 0);
+}
+
+static void warn_of_unknown_variables(void)
+{
+    static bool has_warned; /* the source and the sink are both checked */
+    for (char **variable = environ; !has_warned && *variable; variable++) {
+        char *name = property_of(*variable);
+        if (name && !is_property(name) && !is_of_kubernetes(*variable))
+            log_warning(
+                "%.*s is ignored, since librdkafka has no property \"%s\"; `kcat -X list` shows those "
+                "that it has",
+                (int)strcspn(*variable, "="), *variable, name);
+        free(name);
+    }
+    has_warned = true;
+}
+
+static int set_from_variable(rd_kafka_conf_t *conf, const char *assignment, struct error *error)
+{
+    char *name = property_of(assignment);
+    if (!name || !is_property(name)) {
+        free(name);
+        return 0;
+    }
+    size_t length = strcspn(assignment, "=");
     const char *value = assignment + length + 1;
     int result = strcmp(name, "bootstrap.servers") ? set_property(conf, name, value, error)
                                                    : kafka_check_brokers(value, error);
@@ -125,6 +170,7 @@ rd_kafka_conf_t *kafka_configure(const struct kafka_settings *settings, struct e
 
 int kafka_check_properties(const struct kafka_settings *settings, struct error *error)
 {
+    warn_of_unknown_variables();
     rd_kafka_conf_t *conf = kafka_configure(settings, error);
     if (!conf)
         return -1;

@@ -21,7 +21,8 @@ const char *kafka_brokers(const struct kafka_settings *settings);
 int kafka_check_brokers(const char *brokers, struct error *error);
 int kafka_check_topic(const char *name, struct error *error);
 
-/* Refuses properties that librdkafka lacks, or that doppel must set itself. It starts no thread and makes no
+/* Refuses properties that librdkafka lacks, or that doppel must set itself, and warns of variables that name
+ * none. It starts no thread and makes no
  * connection, so the supervisor may call it. The message never holds a property's value. */
 int kafka_check_properties(const struct kafka_settings *settings, struct error *error);
 

@@ -29,6 +29,7 @@ struct intake {
     struct write store_row;
     struct buffer id, joined, scratch;
     bool has_references;
+    size_t cleared; /* how many of the ids intake_clear_input has been through */
     struct record record;
     uint64_t rejected;   /* rows, since the caller last set it */
     const char *refusal; /* under `strict`, why the last row stops the run */
@@ -68,6 +69,11 @@ const char *intake_query(struct intake *intake, const char *packed);
 void intake_delete_holder(struct intake *intake, struct id_holder *holder, uint32_t successor);
 /* The same for whatever has this id. False, having done nothing, if that is a record of this very batch. */
 bool intake_delete_id(struct intake *intake, const char *id);
+
+/* For a ROW_CLEARS: fills a batch that has been begun with the deletions of up to `most` records of the
+ * batch's input. False once there are none left, and then the input's rejected rows lose their text, and the
+ * row counts as taken. */
+bool intake_clear_input(struct intake *intake, const struct input *input, size_t most);
 
 /* Erases the records and the rejected rows that have these ids, and keeps them out from now on. Marks in
  * `found` the ids that had any. All earlier batches must be committed. */

@@ -1,4 +1,5 @@
-/* The intake's ways of removing a record: by a row that deletes or replaces it, by expiry, and by `forget`.
+/* The intake's ways of removing a record: by a row that deletes or replaces it or clears its input, by
+ * expiry, and by `forget`.
  */
 #include "redis/baseline.h"
 #include "spout/intake.h"
@@ -36,6 +37,30 @@ bool intake_expire(struct intake *intake, size_t most)
         intake_delete_holder(intake, due, ID_VACANT);
     expiry_write(&intake->expiry, intake->state, &intake->rejects, writes);
     return writes->size > 0;
+}
+
+bool intake_clear_input(struct intake *intake, const struct input *input, size_t most)
+{
+    size_t deleted = 0;
+    for (; deleted < most && intake->cleared < intake->ids.holders.count; intake->cleared++) {
+        struct id_holder *holder = &intake->ids.holders.items[intake->cleared];
+        if (holder->record == ID_VACANT ||
+            state_origin_of(intake->state, holder->record)->input != intake->batch->header.input)
+            continue;
+        intake_delete_holder(intake, holder, ID_VACANT);
+        deleted++;
+    }
+    if (deleted)
+        return true;
+    struct rejected_rows *rejects = &intake->rejects;
+    uint32_t file = dictionary_find(&rejects->words, input->table.name, strlen(input->table.name));
+    for (uint32_t row = 0; row < rejects->texts_end; row++)
+        if (rejects->rows.items[row].file == file &&
+            rejected_rows_erase(rejects, row, NULL, &intake->batch->parts[PART_WRITES]))
+            intake->batch->header.flags |= BATCH_REMOVES;
+    intake->cleared = 0;
+    intake->state->deletions++;
+    return false;
 }
 
 /* An id that starts with its input's name does not last: the same row has another in tomorrow's file. */

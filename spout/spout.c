@@ -178,21 +178,46 @@ static struct source_position note_position(struct spout *spout, uint64_t batch)
     return position;
 }
 
+/* Points `*row` at a copy of it that has its unchanged cells from `record`. */
+static enum read_result fill_row(struct spout *spout, uint32_t record, const struct row **row,
+                                 struct error *error)
+{
+    int filled = unchanged_fill(spout->store, &spout->state.schema, record, spout->input, *row,
+                                &spout->whole_row, error);
+    *row = &spout->whole_row;
+    return !filled ? READ_ROW : filled == UNCHANGED_LATER ? READ_WAIT : READ_FAILED;
+}
+
+/* Stores the values of `record` under the successor's id. Neither that nor the deletion which follows can
+ * have to wait, so the two are committed together. */
+static enum read_result take_successor(struct spout *spout, uint32_t record, const struct row *successor,
+                                       const char *id_prefix, struct error *error)
+{
+    if (record == ID_VACANT ||
+        intake_find_record(&spout->intake, spout->input, successor, id_prefix) != ID_VACANT)
+        return READ_ROW;
+    enum read_result result = fill_row(spout, record, &successor, error);
+    if (result == READ_ROW)
+        intake_row(&spout->intake, spout->input, successor, id_prefix);
+    return result;
+}
+
 /* The input's next row, with any cells that it leaves unchanged filled in. */
 static enum read_result next_row(struct spout *spout, const char *id_prefix, const struct row **row,
                                  struct error *error)
 {
     struct input *input = spout->input;
     enum read_result result = input->type->poll(input, row, error);
-    if (result != READ_ROW || !(*row)->unchanged.count || (*row)->problem)
+    if (result != READ_ROW || (!(*row)->unchanged.count && !(*row)->successor) || (*row)->problem)
         return result;
     uint32_t record = intake_find_record(&spout->intake, input, *row, id_prefix);
-    if (record == ID_VACANT)
-        return READ_ROW;
-    int filled =
-        unchanged_fill(spout->store, &spout->state.schema, record, input, *row, &spout->whole_row, error);
-    *row = &spout->whole_row;
-    return !filled ? READ_ROW : filled == UNCHANGED_LATER ? READ_WAIT : READ_FAILED;
+    if ((*row)->successor)
+        return take_successor(spout, record, (*row)->successor, id_prefix, error);
+    if (record != ID_VACANT)
+        return fill_row(spout, record, row, error);
+    log_warning("%s, %s: it leaves \"%s\" unchanged, but no record has its id, so that cell stays empty",
+                input->table.name, (*row)->place, input->table.columns.items[(*row)->unchanged.items[0]]);
+    return READ_ROW;
 }
 
 /* `*filled` says whether the batch covers any of the input. Returns what stopped the reading. */
@@ -212,9 +237,14 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
 
     enum read_result result = READ_ROW;
     const struct row *row = NULL;
+    bool has_cleared = false;
     for (size_t rows = 0, bytes = 0; rows < spout->most_rows && bytes < plan->batch_bytes; rows++) {
-        if ((result = next_row(spout, id_prefix, &row, error)) != READ_ROW ||
-            !intake_row(&spout->intake, input, row, id_prefix))
+        if ((result = next_row(spout, id_prefix, &row, error)) != READ_ROW)
+            break;
+        /* A row that clears the input gets as many batches as it needs, after the rows before it. */
+        if (row->effect == ROW_CLEARS && !row->problem
+                ? rows || (has_cleared = intake_clear_input(&spout->intake, input, spout->most_rows))
+                : !intake_row(&spout->intake, input, row, id_prefix))
             break;
         bytes += row->size;
         spout->rows_read++;
@@ -222,7 +252,7 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     }
     if (result == READ_FAILED || intake_check_refusal(&spout->intake, input, row, error))
         return READ_FAILED;
-    *filled = input->type->position(input).counts.offset > spout->offset;
+    *filled = has_cleared || input->type->position(input).counts.offset > spout->offset;
     if (!*filled) {
         batch->header.flags &= ~(uint32_t)BATCH_REFERENCE;
         return result;

@@ -1,6 +1,6 @@
 # make jar            the adapter for Apache Storm; with STORM_HOME it is compiled against that Storm, without Maven
 # make cluster-demo   start a small Storm cluster, run the sample through it, and stop it
-# make test-cluster   the tests on real Storm and Kafka daemons, in network namespaces (ONLY=words picks some)
+# make test-cluster   the tests on real Storm, Kafka and Debezium, in network namespaces (ONLY=words picks some)
 
 FETCHED ?= build/cluster
 MAVEN := mvn --batch-mode --quiet -Dstyle.color=never
@@ -35,7 +35,8 @@ cluster-programs: $(FETCHED)/storm/ready $(JAR)
 cluster-demo: cluster-programs
 	$(ISOLATED) python3 tests/cluster/demo.py datasets/sample.csv out
 
-test-cluster: cluster-programs $(VENV)/ready $(FETCHED)/kafka/ready
+test-cluster: cluster-programs $(VENV)/ready $(FETCHED)/kafka/ready $(FETCHED)/connect/ready
+	@scripts/install-packages database
 	$(ISOLATED) $(VENV)/bin/pytest --quiet -p no:cacheprovider $(if $(ONLY),-k '$(ONLY)') tests/cluster
 
 lint-cluster: $(VENV)/ready

@@ -31,8 +31,10 @@ static void note_types(struct connect_json *json, const json_t *fields)
         const char *name = json_string_value(json_object_get(field, "field"));
         json->path.size = outer;
         buffer_format(&json->path, ".%s", name ? name : "");
-        enum connect_type type = connect_type_of(json_string_value(json_object_get(field, "name")));
-        const json_t *scale = json_object_get(json_object_get(field, "parameters"), "scale");
+        const json_t *item = json_object_get(field, "items") ? json_object_get(field, "items") : field;
+        enum connect_type type = connect_type_of(json_string_value(json_object_get(item, "name")),
+                                                 json_string_value(json_object_get(item, "type")));
+        const json_t *scale = json_object_get(json_object_get(item, "parameters"), "scale");
         if (type != CONNECT_PLAIN &&
             dictionary_add(&json->typed_paths, json->path.bytes, json->path.size) == json->fields.count)
             array_push(&json->fields, {type, read_scale(json_string_value(scale))});
@@ -72,7 +74,8 @@ bool connect_parse(struct connect_json *json, const char *text, size_t size)
 {
     if (dictionary_count(&json->paths) > MOST_KEPT_PATHS)
         dictionary_free(&json->paths);
-    json_parse_row(text, size, true, &json->paths, UNKNOWN_KEYS_LEARN, &json->cells);
+    text = json_on_one_line(text, size, &json->text);
+    json_parse_typed_row(text, size, &json->paths, &json->cells, &json->numbers);
     if (dictionary_count(&json->paths) > RECORD_MOST_FIELDS)
         row_set_problem(&json->cells, "it has more than the limit of %d keys",
                         RECORD_MOST_FIELDS - MOST_KEPT_PATHS);
@@ -88,6 +91,8 @@ void connect_free(struct connect_json *json)
 {
     dictionary_free(&json->paths);
     row_free(&json->cells);
+    array_free(&json->numbers);
+    buffer_free(&json->text);
     buffer_free(&json->schema);
     dictionary_free(&json->typed_paths);
     array_free(&json->fields);
@@ -97,7 +102,7 @@ void connect_free(struct connect_json *json)
 const char *connect_find(struct connect_json *json, const char *prefix, const char *name)
 {
     json->path.size = 0;
-    buffer_append_text(&json->path, !json->has_envelope ? "" : *name ? PAYLOAD "." : PAYLOAD);
+    buffer_append_text(&json->path, !json->has_envelope ? "" : *prefix || *name ? PAYLOAD "." : PAYLOAD);
     buffer_append_text(&json->path, prefix);
     buffer_append_text(&json->path, name);
     return cell_at(json, buffer_text(&json->path), json->path.size);
@@ -113,17 +118,119 @@ static const char *find_member(struct connect_json *json, const char *name)
     return value;
 }
 
-enum connect_result connect_append(struct connect_json *json, const char *prefix, const char *name,
-                                   enum connect_type type, struct buffer *out)
+/* The rest of a path that the message has and that begins with `json->path`; otherwise NULL. */
+static const char *rest_of_path(const struct connect_json *json, uint32_t path)
 {
-    const char *value = connect_find(json, prefix, name), *scale;
-    uint32_t typed = dictionary_find(&json->typed_paths, json->path.bytes, json->path.size);
-    struct connect_field field =
-        typed != DICTIONARY_ABSENT ? json->fields.items[typed] : (struct connect_field){type, 0};
+    const char *whole = text_pool_get(&json->paths.entries, path);
+    return json->cells.starts.items[path] && !strncmp(whole, json->path.bytes, json->path.size)
+               ? whole + json->path.size
+               : NULL;
+}
+
+static void go_to(struct connect_json *json, const char *prefix)
+{
+    json->path.size = 0;
+    buffer_format(&json->path, "%s%s", json->has_envelope ? PAYLOAD "." : "", prefix);
+}
+
+bool connect_has_object(struct connect_json *json, const char *prefix)
+{
+    go_to(json, prefix);
+    for (uint32_t path = 0; path < json->cells.starts.count; path++)
+        if (rest_of_path(json, path))
+            return true;
+    return false;
+}
+
+struct listed {
+    uint32_t start;
+    const char *name;
+};
+
+static int by_start(const void *a, const void *b)
+{
+    const struct listed *x = a, *y = b;
+    return (x->start > y->start) - (x->start < y->start);
+}
+
+/* The length of NAME if the two paths are NAME.scale and NAME.value, and otherwise 0. */
+static size_t decimal_name_length(const char *first, const char *second)
+{
+    const char *dot = strrchr(first, '.');
+    size_t length = dot ? (size_t)(dot - first) : 0;
+    return dot && !strcmp(dot, ".scale") && !strncmp(first, second, length) &&
+                   !strcmp(second + length, ".value")
+               ? length
+               : 0;
+}
+
+void connect_list(struct connect_json *json, const char *prefix, struct text_list *names)
+{
+    ARRAY(struct listed) found = {0};
+    go_to(json, prefix);
+    for (uint32_t path = 0; path < json->cells.starts.count; path++)
+        if (rest_of_path(json, path))
+            array_push(&found, {json->cells.starts.items[path], rest_of_path(json, path)});
+    array_sort(&found, by_start);
+    for (size_t i = 0; i < found.count; i++) {
+        size_t length =
+            i + 1 < found.count ? decimal_name_length(found.items[i].name, found.items[i + 1].name) : 0;
+        text_list_add(names, found.items[i].name);
+        if (length) {
+            names->items[names->count - 1][length] = '\0';
+            i++;
+        }
+    }
+    array_free(&found);
+}
+
+static bool is_numeral(const char *text)
+{
+    return !text[strspn(text, "-.0123456789")];
+}
+
+struct connect_value connect_get(struct connect_json *json, const char *prefix, const char *name,
+                                 struct connect_field named)
+{
+    struct connect_value value = {connect_find(json, prefix, name), named, false};
+    const char *scale;
     /* A decimal whose column has no fixed scale comes as {"scale": 2, "value": "BOI="}. */
-    if (!value && (scale = find_member(json, ".scale")) && (value = find_member(json, ".value")))
-        field = (struct connect_field){CONNECT_DECIMAL, read_scale(scale)};
-    if (!value)
-        return CONNECT_ABSENT;
-    return connect_type_append(field.type, field.scale, value, out) ? CONNECT_FOUND : CONNECT_BAD_DECIMAL;
+    if (!value.text && (scale = find_member(json, ".scale")))
+        return (struct connect_value){
+            find_member(json, ".value"), {CONNECT_DECIMAL, read_scale(scale)}, false};
+    if (!value.text)
+        return value;
+    uint32_t path = dictionary_find(&json->paths, json->path.bytes, json->path.size);
+    for (size_t i = 0; i < json->numbers.count; i++)
+        value.is_number |= json->numbers.items[i] == path;
+    uint32_t typed = dictionary_find(&json->typed_paths, json->path.bytes, json->path.size);
+    if (typed != DICTIONARY_ABSENT) {
+        if (json->fields.items[typed].type != CONNECT_BINARY || named.type != CONNECT_PLAIN)
+            value.field = json->fields.items[typed];
+    } else if (named.type == CONNECT_UNKNOWN ? json->schema.size > 0
+                                             : named.type == CONNECT_DECIMAL && is_numeral(value.text)) {
+        /* Either the schema has no type for it, or the connector has gone over to
+         * decimal.handling.mode=string. */
+        value.field.type = CONNECT_PLAIN;
+    }
+    return value;
+}
+
+bool connect_append(struct connect_value value, struct buffer *out)
+{
+    /* With decimal.format=NUMERIC a decimal is a JSON number. */
+    if (value.field.type >= CONNECT_PLAIN || (value.field.type == CONNECT_DECIMAL && value.is_number)) {
+        buffer_append_text(out, value.text);
+        return true;
+    }
+    char *items = memory_format("%s", value.text);
+    bool is_read = true;
+    for (char *item = items, *next; is_read && item; item = next ? next + strlen(", ") : NULL) {
+        if ((next = strstr(item, ", ")))
+            *next = '\0';
+        is_read = connect_type_append(value.field, item, out);
+        buffer_append_text(out, next ? ", " : "");
+    }
+    free(items);
+    return is_read;
 }

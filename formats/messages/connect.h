@@ -5,25 +5,25 @@
 #pragma once
 
 #include "common/containers/dictionary.h"
+#include "common/text/text.h"
 #include "formats/messages/connect_type.h"
 #include "formats/row.h"
 
 struct connect_json {
     struct dictionary paths; /* all that the messages so far have had */
     struct row cells;        /* by path; its `problem` says why the text cannot be read */
+    u32_array numbers;       /* the paths whose values are JSON numbers */
     bool has_envelope;
+    struct buffer text;
 
     /* Messages repeat their schema, so it is read only when its text changes. */
     struct buffer schema;
     struct dictionary typed_paths;
-    ARRAY(struct connect_field {
-        enum connect_type type;
-        int scale;
-    }) fields; /* by typed path */
+    ARRAY(struct connect_field) fields; /* by typed path */
     struct buffer path;
 };
 
-/* `text` has no line ends. False if it cannot be read. */
+/* False if the text cannot be read. It must be UTF-8, with no NUL. */
 bool connect_parse(struct connect_json *json, const char *text, size_t size);
 void connect_free(struct connect_json *json);
 
@@ -31,12 +31,21 @@ void connect_free(struct connect_json *json);
  * is an object. It lives until the next parse. */
 const char *connect_find(struct connect_json *json, const char *prefix, const char *name);
 
-enum connect_result {
-    CONNECT_FOUND,
-    CONNECT_ABSENT,
-    CONNECT_BAD_DECIMAL,
+/* Whether any path begins with `prefix`, which ends in a dot. */
+bool connect_has_object(struct connect_json *json, const char *prefix);
+/* Adds the paths that begin with `prefix`, without it, in the order of the text. A decimal that comes as an
+ * object has one path. */
+void connect_list(struct connect_json *json, const char *prefix, struct text_list *names);
+
+struct connect_value {
+    const char *text;           /* as connect_find gives it */
+    struct connect_field field; /* CONNECT_UNKNOWN if neither a schema nor the user names a type */
+    bool is_number;
 };
 
-/* Appends that value as the database would show it. `type` counts unless the schema has one. */
-enum connect_result connect_append(struct connect_json *json, const char *prefix, const char *name,
-                                   enum connect_type type, struct buffer *out);
+/* `named` is the user's type. It counts unless the schema has one, but CONNECT_PLAIN also holds for bytes. */
+struct connect_value connect_get(struct connect_json *json, const char *prefix, const char *name,
+                                 struct connect_field named);
+
+/* Appends a value that is there, as connect_type_append does. An array's items are each read by the type. */
+bool connect_append(struct connect_value value, struct buffer *out);

@@ -7,14 +7,18 @@
 #include <time.h>
 
 #include "common/base/numbers.h"
+#include "common/text/text.h"
 
 #define MOST_SCALE 100
+#define UUID_BYTES 16
 #define DAY_SECONDS 86400
 /* Some 30,000 years. PostgreSQL's infinity lies beyond, and is no time at all. */
 #define MOST_SECONDS 1000000000000
 
-const char *const connect_type_words[] = {
-    "date", "timestamp", "micro_timestamp", "nano_timestamp", "time", "micro_time", "nano_time", NULL,
+/* By type. */
+static const char *const words[] = {
+    "date",       "timestamp", "micro_timestamp", "nano_timestamp", "time",
+    "micro_time", "nano_time", "decimal",         "binary",         "plain",
 };
 
 static const struct {
@@ -34,20 +38,61 @@ static const struct {
     {"org.apache.kafka.connect.data.Decimal", CONNECT_DECIMAL},
 };
 
-enum connect_type connect_type_of(const char *name)
+enum connect_type connect_type_of(const char *name, const char *base)
 {
     for (size_t i = 0; name && i < COUNT_OF(names); i++)
         if (!strcmp(name, names[i].name))
             return names[i].type;
-    return CONNECT_PLAIN;
+    return base && !strcmp(base, "bytes") ? CONNECT_BINARY : CONNECT_PLAIN;
+}
+
+int connect_field_parse(const char *word, struct connect_field *field, struct error *error)
+{
+    uint64_t scale = 0;
+    if (!strncmp(word, "decimal:", strlen("decimal:")) && text_to_u64(word + strlen("decimal:"), &scale) &&
+        scale <= MOST_SCALE)
+        word = "decimal";
+    for (enum connect_type type = 0; type < COUNT_OF(words); type++)
+        if (!strcmp(word, words[type])) {
+            *field = (struct connect_field){type, (int)scale};
+            return 0;
+        }
+    return error_set(error, STATUS_USAGE, "\"%s\" is not a type; %s", word,
+                     text_suggest(word, words, COUNT_OF(words)).text);
+}
+
+/* How many digits of a second the type counts. */
+static int precision_of(enum connect_type type)
+{
+    return type == CONNECT_TIMESTAMP || type == CONNECT_TIME               ? 3
+           : type == CONNECT_MICRO_TIMESTAMP || type == CONNECT_MICRO_TIME ? 6
+                                                                           : 9;
+}
+
+static int64_t ticks_in_a_second(int digits)
+{
+    return digits == 3 ? 1000 : digits == 6 ? 1000000 : 1000000000;
+}
+
+static void append_fraction(int64_t fraction, int digits, struct buffer *out)
+{
+    for (; fraction && fraction % 10 == 0; digits--)
+        fraction /= 10;
+    if (fraction)
+        buffer_format(out, ".%0*" PRId64, digits, fraction);
+}
+
+static void append_time(int digits, int64_t count, struct buffer *out)
+{
+    int64_t unit = ticks_in_a_second(digits), seconds = imaxabs(count / unit);
+    buffer_format(out, "%s%02" PRId64 ":%02" PRId64 ":%02" PRId64, count < 0 ? "-" : "", seconds / 3600,
+                  seconds / 60 % 60, seconds % 60);
+    append_fraction(imaxabs(count % unit), digits, out);
 }
 
 static void append_moment(enum connect_type type, int64_t count, struct buffer *out)
 {
-    int digits = type == CONNECT_TIMESTAMP || type == CONNECT_TIME               ? 3
-                 : type == CONNECT_MICRO_TIMESTAMP || type == CONNECT_MICRO_TIME ? 6
-                                                                                 : 9;
-    int64_t unit = digits == 3 ? 1000 : digits == 6 ? 1000000 : 1000000000;
+    int64_t unit = ticks_in_a_second(precision_of(type));
     /* Before 1970 the count is negative, and the fraction still counts forward from a whole second. */
     int64_t fraction = (count % unit + unit) % unit;
     __int128 seconds =
@@ -55,16 +100,25 @@ static void append_moment(enum connect_type type, int64_t count, struct buffer *
     struct tm parts;
     if (seconds > MOST_SECONDS || seconds < -MOST_SECONDS || !gmtime_r(&(time_t){(time_t)seconds}, &parts))
         return;
-    if (type < CONNECT_TIME)
-        buffer_format(out, "%04d-%02d-%02d", parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday);
+    buffer_format(out, "%04d-%02d-%02d", parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday);
     if (type == CONNECT_DATE)
         return;
-    buffer_format(out, "%s%02d:%02d:%02d", type < CONNECT_TIME ? " " : "", parts.tm_hour, parts.tm_min,
-                  parts.tm_sec);
-    for (; fraction && fraction % 10 == 0; digits--)
-        fraction /= 10;
-    if (fraction)
-        buffer_format(out, ".%0*" PRId64, digits, fraction);
+    buffer_format(out, " %02d:%02d:%02d", parts.tm_hour, parts.tm_min, parts.tm_sec);
+    append_fraction(fraction, precision_of(type), out);
+}
+
+static bool append_binary(const char *base64, struct buffer *out)
+{
+    size_t room = strlen(base64) + 1;
+    unsigned char *bytes = memory_zeroed(room, 1);
+    int size = b64_pton(base64, bytes, room);
+    for (int i = 0; i < size; i++) {
+        buffer_append(out, "-", size == UUID_BYTES && i >= 4 && i <= 10 && i % 2 == 0);
+        buffer_append_byte(out, "0123456789abcdef"[bytes[i] >> 4]);
+        buffer_append_byte(out, "0123456789abcdef"[bytes[i] & 15]);
+    }
+    free(bytes);
+    return size >= 0;
 }
 
 static bool append_decimal(const char *base64, int scale, struct buffer *out)
@@ -92,16 +146,20 @@ static bool append_decimal(const char *base64, int scale, struct buffer *out)
     return true;
 }
 
-bool connect_type_append(enum connect_type type, int scale, const char *value, struct buffer *out)
+bool connect_type_append(struct connect_field field, const char *value, struct buffer *out)
 {
-    if (type == CONNECT_DECIMAL && *value)
-        return append_decimal(value, scale, out);
+    if (field.type == CONNECT_DECIMAL && *value)
+        return append_decimal(value, field.scale, out);
+    if (field.type == CONNECT_BINARY)
+        return append_binary(value, out);
     char *end = NULL;
     errno = 0;
-    int64_t count = type < CONNECT_DECIMAL ? strtoll(value, &end, 10) : 0;
-    if (end && end > value && !*end && !errno)
-        append_moment(type, count, out);
-    else
+    int64_t count = field.type < CONNECT_DECIMAL ? strtoll(value, &end, 10) : 0;
+    if (!end || end == value || *end || errno)
         buffer_append_text(out, value);
+    else if (field.type >= CONNECT_TIME)
+        append_time(precision_of(field.type), count, out);
+    else
+        append_moment(field.type, count, out);
     return true;
 }

@@ -1,14 +1,15 @@
-/* Debezium's change events: {"before": ROW, "after": ROW, "op": LETTER, ...}. */
+/* Debezium's change events: {"before": ROW, "after": ROW, "op": LETTER, ...}. Its transformation
+ * ExtractNewRecordState flattens one to the row alone, and may mark a deletion with "__deleted": "true". */
 #pragma once
 
-#include "formats/messages/connect.h"
+#include "formats/messages/format.h"
 
-/* Fills in the cells, the effect and the unchanged columns of a row that has been begun with empty cells,
- * from an event that has been parsed. `types` has an `enum connect_type` for each of the `columns`. Returns
- * how many of those the event has. */
-size_t debezium_read(struct connect_json *event, const struct dictionary *columns, const u32_array *types,
-                     struct row *row);
+#define DEBEZIUM_DELETED "__deleted"
 
-/* Gives the column the value at a path, if there is one. */
-bool debezium_read_cell(struct connect_json *json, const char *prefix, const char *name,
-                        enum connect_type type, uint32_t column, struct row *row);
+/* Whether a value that has been parsed is a change event that is not flattened. */
+bool debezium_is_whole_event(struct connect_json *value);
+
+/* Fills in the effect, the cells and the unchanged columns of a row that has been begun with empty cells,
+ * from `format->value`, and sets `format->prefix`. The cells of a deletion stay empty. */
+int debezium_read(struct message_format *format, const struct message *message, struct row *row,
+                  struct error *error);

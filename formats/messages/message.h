@@ -3,37 +3,24 @@
  */
 #pragma once
 
-#include "formats/csv_parser.h"
-#include "formats/messages/connect.h"
+#include "formats/messages/format.h"
 #include "formats/reading.h"
 
-#define MESSAGE_NO_ID UINT32_MAX
+/* So many of the first rows are searched for the names in --columns. */
+#define MESSAGE_WATCHED_ROWS 1000
 
-/* Its `bytes` are NULL if the message lacks it. */
-struct message_part {
-    const char *bytes;
-    size_t size;
-};
-
-struct message_format {
-    bool is_csv, is_debezium;
-    struct csv_dialect csv;
-    struct dictionary columns;
-    u32_array types;    /* an `enum connect_type` for each column */
-    uint32_t id_column; /* or MESSAGE_NO_ID. A message that leaves it empty has its id in its key */
-    struct connect_json key, value;
-    struct buffer key_text, value_text;
-};
-
-/* `columns` are all that a row has, and CSV has the first `reading->columns.count` of them. `types` is a
- * mapping from columns to connect_type_words. Free the format even after a failure. */
+/* `columns` are all that a row has, and the first `reading->columns.count` of them are those of --columns.
+ * `types` is a mapping from columns to words for connect_field_parse. The caller then fills in `columns.id`,
+ * `accepts_gaps` and `history`. Free the format even after a failure. */
 int message_format_open(struct message_format *format, const struct reading *reading, bool is_debezium,
                         const struct text_list *columns, const struct text_list *types, struct error *error);
 void message_format_free(struct message_format *format);
 
-/* The row's text lives as long as the message does. What cannot be read gets a `problem`. */
-void message_read(struct message_format *format, struct message_part key, struct message_part value,
-                  struct row *row);
+/* The row lives until the next call, and its text as long as the message does. A message that cannot be read
+ * gets a `problem`. The call fails where the settings do not suit the topic, so that reading on would give
+ * wrong records. */
+int message_read(struct message_format *format, const struct message *message, struct row *row,
+                 struct error *error);
 
-/* If the bytes are framed as Avro or Protobuf are: words that say so, and what to do. Otherwise NULL. */
-const char *message_framing(struct message_part part);
+/* Warns, once, of each name in --columns that the rows so far have all lacked. */
+void message_warn_of_unseen(struct message_format *format, const char *input);

@@ -1,4 +1,5 @@
-/* A Kafka topic, with a message for each row. The position's token has the offsets of all its partitions. */
+/* A Kafka topic, with a message for each row. The position's token has the offsets of all its partitions, and
+ * after a semicolon four numbers: when the topic was last read to its end, and the messages' history. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -11,7 +12,7 @@ struct settings {
     struct spout_settings spout;
     char *topic, *brokers, *group;
     struct text_list properties, debezium_types;
-    bool debezium, until_end;
+    bool debezium, until_end, accept_gaps;
 };
 
 #define AT(member) offsetof(struct settings, member)
@@ -28,10 +29,12 @@ static const struct option options[] = {
     {"debezium", OPTION_BOOL, AT(debezium), "false", .help = "the messages are Debezium's change events",
      .is_local = true},
     {"debezium_types", OPTION_MAP, AT(debezium_types),
-     .help = "{COLUMN: TYPE}: the dates and times among them, if the events have no schema",
+     .help = "{COLUMN: TYPE}: the dates, times and decimals among them, if the events have no schema",
      .is_local = true},
     {"until_end", OPTION_BOOL, AT(until_end), "false",
      .help = "end with the messages that the topic has at the start, and wait for no more", .is_local = true},
+    {"accept_gaps", OPTION_BOOL, AT(accept_gaps), "false",
+     .help = "read on even where rows or deletions may have been missed", .is_local = true},
     {0},
 };
 
@@ -108,13 +111,38 @@ static int feed_open(struct input *input, const char *path, struct error *error)
     return result;
 }
 
+/* Takes what follows the offsets. Release 0.1.0 wrote only those. */
+static int read_token(struct feed *feed, const struct source_position *committed,
+                      struct kafka_reading *reading, struct error *error)
+{
+    struct message_history *history = &feed->format.history;
+    const char *rest = strchr(committed->token, ';');
+    if (!rest) {
+        history->key_columns = committed->counts.line ? HISTORY_OF_RELEASE_0_1 : 0;
+        return 0;
+    }
+    char *end;
+    reading->caught_up_at = strtoll(rest + 1, &end, 10);
+    history->key_columns = strtoull(end, &end, 16);
+    history->table = strtoull(end, &end, 16);
+    history->has_other_keys = strtol(end, &end, 10);
+    return *end ? error_set(error, STATUS_FAILED, "the state is damaged: its position in %s cannot be read",
+                            reading->topic)
+                : 0;
+}
+
 static int feed_seek(struct input *input, const struct resumption *from, bool *same, struct error *error)
 {
     const struct settings *settings = settings_of(input);
     struct feed *feed = input->own;
     if (open_format(input, &feed->format, error))
         return -1;
-    feed->format.id_column = input->id_column == SCHEMA_NONE ? MESSAGE_NO_ID : input->id_column;
+    u32_array *id = &feed->format.columns.id;
+    for (size_t i = 0; i < input->id_parts.count; i++)
+        array_push(id, input->id_parts.items[i]);
+    if (!id->count && input->id_column != SCHEMA_NONE)
+        array_push(id, input->id_column);
+    feed->format.accepts_gaps = settings->accept_gaps;
     if (settings->debezium && input->id_column == SCHEMA_NONE)
         return error_set(
             error, STATUS_USAGE,
@@ -125,23 +153,50 @@ static int feed_seek(struct input *input, const struct resumption *from, bool *s
         feed->counts = from->committed->counts;
     else if (*same) /* `line` is 0 until the state has had a message other than a deletion */
         feed->counts.line = from->committed->counts.line;
-    feed->consumer = kafka_consumer_open(
-        (struct kafka_reading){&feed->cluster, settings->topic, settings->group, settings->until_end},
-        *same ? from->committed->token : "", error);
+    /* Change events give the whole table only if they are read from the snapshot on. */
+    enum kafka_gaps gaps = settings->accept_gaps ? KAFKA_ANY_GAPS
+                           : settings->debezium  ? KAFKA_NO_GAPS
+                                                 : KAFKA_GAP_AT_START;
+    struct kafka_reading reading = {&feed->cluster,
+                                    settings->topic,
+                                    settings->group,
+                                    settings->until_end,
+                                    gaps,
+                                    .needs_tombstones = id->count > 0};
+    if (from->committed && read_token(feed, from->committed, &reading, error))
+        return -1;
+    feed->consumer = kafka_consumer_open(reading, *same ? from->committed->token : "", error);
     return feed->consumer ? 0 : -1;
 }
 
-static void make_row(struct feed *feed, const struct kafka_message *message)
+static struct message_part header(const struct feed *feed, const char *name)
+{
+    struct message_part part = {0};
+    if (feed->format.columns.are_of_change_events)
+        part.bytes = kafka_consumer_header(feed->consumer, name, &part.size);
+    return part;
+}
+
+static int make_row(struct feed *feed, const struct kafka_message *message, struct error *error)
 {
     struct row *row = &feed->row;
-    message_read(&feed->format, (struct message_part){message->key, message->key_size},
-                 (struct message_part){message->value, message->value_size}, row);
+    const struct message parts = {{message->key, message->key_size},
+                                  {message->value, message->value_size},
+                                  header(feed, "__debezium.newkey"),
+                                  header(feed, "__debezium.oldkey"),
+                                  .is_in_order = message->partition_count == 1};
+    int result = message_read(&feed->format, &parts, row, error);
     snprintf(feed->place, sizeof feed->place, "partition %" PRId32 ", offset %" PRId64, message->partition,
              message->offset);
     snprintf(feed->name, sizeof feed->name, "%" PRId32 "-%" PRId64, message->partition, message->offset);
     row->place = feed->place;
     row->name = feed->name;
     row->line = (uint64_t)message->offset;
+    if (row->successor) {
+        row->successor->place = row->place;
+        row->successor->line = row->line;
+    }
+    return result;
 }
 
 static enum read_result feed_poll(struct input *input, const struct row **row, struct error *error)
@@ -151,6 +206,9 @@ static enum read_result feed_poll(struct input *input, const struct row **row, s
     enum kafka_result result;
     while ((result = kafka_consumer_poll(feed->consumer, &message, error)) == KAFKA_MOVED)
         feed->counts.offset++; /* so that the spout commits the new offsets */
+    if (feed->format.watched >= MESSAGE_WATCHED_ROWS || result == KAFKA_END ||
+        (result == KAFKA_WAIT && feed->format.unseen.count && !kafka_consumer_lag(feed->consumer)))
+        message_warn_of_unseen(&feed->format, input->table.name);
     if (result != KAFKA_MESSAGE)
         return result == KAFKA_WAIT ? READ_WAIT : result == KAFKA_END ? READ_END : READ_FAILED;
     /* A topic that begins so is taken to be all so, and must not be passed through into the rejects. */
@@ -161,7 +219,10 @@ static enum read_result feed_poll(struct input *input, const struct row **row, s
                      input->table.name, message.partition, message.offset, framing);
         return READ_FAILED;
     }
-    make_row(feed, &message);
+    if (make_row(feed, &message, error)) {
+        error_prepend(error, "topic %s, %s", input->table.name, feed->place);
+        return READ_FAILED;
+    }
     *row = &feed->row;
     return READ_ROW;
 }
@@ -180,6 +241,10 @@ static struct source_position feed_position(struct input *input)
     struct feed *feed = input->own;
     feed->token.size = 0;
     kafka_consumer_position(feed->consumer, &feed->token);
+    const struct message_history *history = &feed->format.history;
+    buffer_format(&feed->token, ";%" PRId64 " %" PRIx64 " %" PRIx64 " %d",
+                  kafka_consumer_caught_up_at(feed->consumer), history->key_columns, history->table,
+                  history->has_other_keys);
     return (struct source_position){feed->counts, buffer_text(&feed->token)};
 }
 

@@ -12,7 +12,7 @@ from network import Host, java, wait_for
 admin: Any = confluent_kafka.admin  # it does not declare the names that it exports
 
 PORT, SASL_PORT = 9092, 9094
-USER, PASSWORD = "doppel", "s3cret,=%41 word"
+USER, PASSWORD, SCRAM_PASSWORD = "doppel", "s3cret,=%41 word", "s3cret"
 SECONDS = 120  # for any one request
 
 SETTINGS = """
@@ -25,7 +25,9 @@ listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:
 listeners=PLAINTEXT://{address}:{port},SASL_SSL://{name}:{sasl_port},CONTROLLER://localhost:9093
 ssl.keystore.type=PEM
 ssl.keystore.location=keystore.pem
-sasl.enabled.mechanisms=PLAIN
+sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-512
+listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=\
+org.apache.kafka.common.security.scram.ScramLoginModule required;
 listener.name.sasl_ssl.plain.sasl.jaas.config=\
 org.apache.kafka.common.security.plain.PlainLoginModule required user_{user}="{password}";
 auto.create.topics.enable=true
@@ -35,6 +37,7 @@ transaction.state.log.replication.factor=1
 transaction.state.log.min.isr=1
 transaction.state.log.num.partitions=1
 log.cleaner.dedupe.buffer.size=4000000
+log.cleaner.backoff.ms=200
 log.index.size.max.bytes=100000
 log.initial.task.delay.ms=0
 log.retention.check.interval.ms=300
@@ -66,7 +69,8 @@ class Broker:
         settings.write_text(SETTINGS.format(address=host.address, name=host.name, port=PORT,
                                             sasl_port=SASL_PORT, user=USER, password=PASSWORD))
         subprocess.run(host.command(java("kafka", "kafka.tools.StorageTool", "format", "--config", settings,
-                                         "--cluster-id", "ZG9wcGVsLXRlc3QtYnJva2")),
+                                         "--cluster-id", "ZG9wcGVsLXRlc3QtYnJva2", "--add-scram",
+                                         f"SCRAM-SHA-512=[name={USER},password={SCRAM_PASSWORD}]")),
                        cwd=host.folder, check=True, stdout=subprocess.DEVNULL)
         self._daemon = host.start("kafka", java("kafka", "kafka.Kafka", settings))
         self._await_service()
@@ -93,8 +97,11 @@ class Broker:
         found = self._admin.list_topics(timeout=SECONDS).topics.get(topic)
         return len(found.partitions) if found else 0
 
-    def make_topic(self, topic: str, partitions: int = 1) -> None:
-        self._admin.create_topics([admin.NewTopic(topic, partitions, 1)])[topic].result(SECONDS)
+    def make_topic(self, topic: str, partitions: int = 1, **settings: str) -> None:
+        """A setting has underscores for its dots."""
+        config = {name.replace("_", "."): value for name, value in settings.items()}
+        wanted = admin.NewTopic(topic, partitions, 1, config=config)
+        self._admin.create_topics([wanted])[topic].result(SECONDS)
         wait_for(f"the topic {topic}", lambda: self.partitions(topic) == partitions)
 
     def grow_topic(self, topic: str, partitions: int) -> None:

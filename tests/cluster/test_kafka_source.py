@@ -1,12 +1,16 @@
 """Reading topics from a real broker."""
 
+import ctypes
 import json
+import subprocess
 import urllib.request
 from pathlib import Path
 
-from broker import PASSWORD, USER, Broker, Message
+from broker import PASSWORD, SCRAM_PASSWORD, USER, Broker, Message
 from kafka_runs import Words, column, doppel, live, sample, table
 from network import wait_for
+
+TRUNCATE = Message('{"before":null,"after":null,"op":"t"}')
 
 
 def reading(broker: Broker, topic: str, columns: str = "id,name") -> Words:
@@ -46,12 +50,13 @@ def test_csv_with_a_bad_message_and_an_aborted_one(broker: Broker, tmp_path: Pat
         "file": "cells"}]
 
 
-def test_change_events_update_and_delete(broker: Broker, tmp_path: Path) -> None:
-    def change(op: str, key: int, name: str = "", born: int = 0, notes: str = "") -> Message:
-        row = {"id": key, "name": name, "born": born, "notes": notes}
-        event = {"before": row if op == "d" else None, "after": None if op == "d" else row, "op": op}
-        return Message(json.dumps(event), json.dumps({"id": key}))
+def change(op: str, key: int, name: str = "", born: int = 0, notes: str = "") -> Message:
+    row = {"id": key, "name": name, "born": born, "notes": notes}
+    event = {"before": row if op == "d" else None, "after": None if op == "d" else row, "op": op}
+    return Message(json.dumps(event), json.dumps({"id": key}))
 
+
+def test_change_events_update_and_delete(broker: Broker, tmp_path: Path) -> None:
     unchanged = "__debezium_unavailable_value"
     broker.make_topic("changes", 2)
     broker.produce("changes", [
@@ -108,8 +113,115 @@ def test_retention_is_an_error_only_if_it_took_unread_messages(broker: Broker, t
     broker.expire_messages("brief")
     broker.produce("brief", [person(3)])
     assert "partition 0: offsets 2 to 3 were deleted" in doppel(tmp_path, *command, status=1)
-    doppel(tmp_path, *command, "--reread")
+    assert "offsets 2 to 3 were never read" in doppel(tmp_path, *command, "--accept-gaps")
     assert column(tmp_path / "out/clusters.csv", "id") == ["0", "3"]
+    doppel(tmp_path, *command, "--reread")
+
+
+def test_change_events_must_be_read_from_their_start(broker: Broker, tmp_path: Path) -> None:
+    command = (*reading(broker, "late"), "--debezium", "--until-end")
+    broker.make_topic("late")
+    broker.produce("late", [change("r", 1, "Ana Lima")])
+    broker.expire_messages("late")
+    broker.produce("late", [change("u", 2, "__debezium_unavailable_value")])
+    assert "starts at offset 1, so the table's snapshot" in doppel(tmp_path, *command, status=1)
+    assert 'leaves "name" unchanged, but no record' in doppel(tmp_path, *command, "--accept-gaps")
+    doppel(tmp_path, *command)
+    assert column(tmp_path / "out/clusters.csv", "id") == ["2"]
+
+
+def test_a_pause_in_which_compaction_drops_a_tombstone_is_an_error(broker: Broker, tmp_path: Path) -> None:
+    def has_lost_the_deletion() -> bool:
+        broker.produce("squeezed", [change("c", 2, "Bia Melo")])  # only a closed segment is compacted
+        return all(message.key != '{"id": 1}' for message in broker.consume("squeezed"))
+
+    command = (*reading(broker, "squeezed"), "--debezium", "--until-end")
+    broker.make_topic("squeezed", cleanup_policy="compact", delete_retention_ms="500", segment_ms="100",
+                      min_cleanable_dirty_ratio="0")
+    broker.produce("squeezed", [change("r", 1, "Ana Lima")])
+    doppel(tmp_path, *command)
+    broker.produce("squeezed", [change("d", 1), Message(None, '{"id": 1}')])
+    wait_for("compaction", has_lost_the_deletion)
+    for flags in (), ("--reread",):
+        assert "deletions may have been missed" in doppel(tmp_path, *command, *flags, status=1)
+    doppel(tmp_path, *command, "--accept-gaps")
+    doppel(tmp_path, *command)
+    assert column(tmp_path / "out/clusters.csv", "id") == ["1", "2"]
+
+
+def test_a_quiet_reader_of_a_compacted_topic_commits_that_it_keeps_up(broker: Broker, redis_url: str,
+                                                                      tmp_path: Path) -> None:
+    def caught_up_at() -> int:
+        row = subprocess.check_output(["redis-cli", "-u", redis_url, "hget", "quiet:inputs", "kafka:quiet"],
+                                      text=True)
+        return int(row.split(";")[1].split()[0])
+
+    broker.make_topic("quiet", cleanup_policy="compact", delete_retention_ms="10000")
+    broker.produce("quiet", [change("r", 1, "Ana Lima")])
+    with live(tmp_path, "run", "--kafka", broker.address, "--topic", "quiet", "--columns", "id,name",
+              "--debezium", "--events", "--redis", redis_url, "--name", "quiet") as run:
+        run.await_text('"event":"record"')
+        first = caught_up_at()
+        wait_for("a later time", lambda: caught_up_at() > first + 2000)
+        run.stop()
+
+
+def test_a_truncate_leaves_nothing_of_the_rows_before_it(broker: Broker, tmp_path: Path) -> None:
+    broker.make_topic("emptied")
+    broker.produce("emptied", [change("r", 1, "Ana Lima"), Message('{"name": "Ana', '{"id": 2}'), TRUNCATE,
+                               change("c", 3, "Bia Melo")])
+    doppel(tmp_path, *reading(broker, "emptied"), "--debezium", "--until-end")
+    assert column(tmp_path / "out/records.csv", "name") == ["Bia Melo"]
+    assert column(tmp_path / "out/rejects.csv", "row") == [""]
+
+
+def test_a_truncate_over_several_partitions_is_an_error(broker: Broker, tmp_path: Path) -> None:
+    command = (*reading(broker, "spread"), "--debezium", "--until-end")
+    broker.make_topic("spread", 2)
+    broker.produce("spread", [change("r", 1, "Ana Lima"), TRUNCATE])
+    assert "several partitions" in doppel(tmp_path, *command, status=1)
+    doppel(tmp_path, *command, "--accept-gaps")
+    assert column(tmp_path / "out/clusters.csv", "id") == ["1"]
+
+
+def test_a_key_that_gains_a_column_between_two_runs_is_an_error(broker: Broker, tmp_path: Path) -> None:
+    command = (*reading(broker, "altered"), "--debezium", "--until-end")
+    broker.make_topic("altered")
+    broker.produce("altered", [change("r", 1, "Ana Lima")])
+    doppel(tmp_path, *command)
+    broker.produce("altered", [change("u", 1, "Ana Reis")._replace(key='{"tenant": 4, "id": 1}')])
+    assert "ids of another form" in doppel(tmp_path, *command, status=2)
+
+
+def test_a_position_as_the_first_release_wrote_it_is_read_on_from(broker: Broker, redis_url: str,
+                                                                  tmp_path: Path) -> None:
+    def cut_to_offsets() -> None:
+        redis = ["redis-cli", "-u", redis_url]
+        row = subprocess.check_output([*redis, "hget", "older:inputs", "kafka:older"], text=True)
+        subprocess.check_output([*redis, "hset", "older:inputs", "kafka:older", row.split(";")[0]])
+
+    command = ("run", "--kafka", broker.address, "--topic", "older", "--columns", "id,name", "--debezium",
+               "--until-end", "--redis", redis_url, "--name", "older")
+    broker.make_topic("older", cleanup_policy="compact")
+    broker.produce("older", [change("r", 1, "Ana Lima"), change("r", 2, "Bia Melo")])
+    doppel(tmp_path, *command)
+    cut_to_offsets()
+    broker.produce("older", [change("d", 1)])
+    doppel(tmp_path, *command)
+    assert column(tmp_path / "out/clusters.csv", "id") == ["2"]
+    cut_to_offsets()
+    broker.produce("older", [change("u", 2, "Bia Reis")._replace(key='{"tenant": 4, "id": 2}')])
+    assert "ids of another form" in doppel(tmp_path, *command, status=2)
+
+
+def test_a_name_in_columns_that_no_message_has(broker: Broker, tmp_path: Path) -> None:
+    broker.make_topic("spelling")
+    broker.produce("spelling", [person(1)])
+    assert 'did you mean "name"?' in doppel(tmp_path, *reading(broker, "spelling", "id,nmae"), status=2)
+    with live(tmp_path, *reading(broker, "spelling", "id,name,city")) as run:
+        run.await_text('--columns names "city", and no row has that key')
+        run.stop()
+    assert column(tmp_path / "out/records.csv", "name") == ["name1"]
 
 
 def test_a_topic_made_anew_is_an_error_even_if_it_is_longer(broker: Broker, tmp_path: Path) -> None:
@@ -138,3 +250,14 @@ def test_a_login_over_tls_works_and_its_password_is_kept_nowhere(broker: Broker,
     assert len(broker.consume("guarded-events")) == 1
     assert "s3cret" not in printed
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"s3cret" in path.read_bytes()]
+
+
+def test_scram_works_or_the_old_librdkafka_is_named(broker: Broker, tmp_path: Path) -> None:
+    broker.make_topic("salted")
+    is_old = ctypes.CDLL("librdkafka.so.1").rd_kafka_version() < 0x02060100
+    properties = (f"security.protocol=sasl_ssl,ssl.ca.location={broker.certificate},"
+                  f"sasl.mechanism=SCRAM-SHA-512,sasl.username={USER}")
+    printed = doppel(tmp_path, "run", "--kafka", broker.sasl_address, "--topic", "salted", "--until-end",
+                     "--columns", "id,name", "--set", f"kafka_properties={properties}",
+                     status=2 if is_old else 0, DOPPEL_KAFKA_SASL_PASSWORD=SCRAM_PASSWORD)
+    assert ("librdkafka before 2.6.1" in printed) == is_old

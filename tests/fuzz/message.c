@@ -1,5 +1,5 @@
 /* Messages in each format. The first byte picks the format. Each line after it is a message, with a tab
- * between its key and its value; one with no tab is a tombstone. */
+ * between its key and its value; one with no tab is a tombstone. The value also serves as a new key. */
 #include "formats/messages/message.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -22,7 +22,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     int failed = message_format_open(&format, &reading, is_debezium, &reading.columns,
                                      &(struct text_list){types, is_debezium ? 2 : 0, 0}, &(struct error){0});
     assert(!failed);
-    format.id_column = 0;
+    array_push(&format.columns.id, 0);
+    if (*data == '+')
+        array_push(&format.columns.id, 1);
     for (const char *at = (const char *)data + 1, *end = at + size - 1, *stop; at < end;
          at = stop + (stop < end)) {
         stop = memchr(at, '\n', (size_t)(end - at));
@@ -30,9 +32,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const char *tab = memchr(at, '\t', (size_t)(stop - at));
         struct message_part key = copy_of(at, tab ? tab : stop),
                             value = tab ? copy_of(tab + 1, stop) : (struct message_part){0};
-        message_read(&format, key, value, &row);
+        struct message message = {key, value, .new_key = value.bytes ? value : key, .is_in_order = true};
+        bool is_read = !message_read(&format, &message, &row, &(struct error){0}) && !row.problem;
         assert(row.starts.count == 3);
-        for (size_t column = 0; !row.problem && column < 3; column++)
+        for (size_t column = 0; is_read && column < 3; column++)
             assert(text_is_utf8(row_cell(&row, column), strlen(row_cell(&row, column))));
         free((char *)key.bytes);
         free((char *)value.bytes);

@@ -1,5 +1,5 @@
 /* What of Kafka needs no broker. The rest is in tests/cluster/. */
-#include "kafka/offsets.h"
+#include "kafka/tombstones.h"
 #include "runtime/sinks/assignments.h"
 #include "runtime/sinks/marker.h"
 #include "tests/support/process.h"
@@ -10,17 +10,23 @@
 #define READING "run", NOWHERE, "--topic", "people", "--columns", "id,name"
 
 /* The token after fitting it to partitions with these extents, or the error. */
-static const char *fit(const char *token, struct kafka_extent *partitions, size_t count)
+static const char *fit_with(enum kafka_gaps gaps, const char *token, struct kafka_extent *partitions,
+                            size_t count)
 {
     kafka_offsets offsets = {0};
     struct buffer text = {0};
     ck_assert(kafka_offsets_parse(&offsets, token));
-    if (kafka_offsets_fit(&offsets, &(kafka_extents){partitions, count, 0}, &test_error))
+    if (kafka_offsets_fit(&offsets, &(kafka_extents){partitions, count, 0}, gaps, &test_error))
         buffer_append_text(&text, test_error.message);
     else
         kafka_offsets_format(&offsets, &text);
     array_free(&offsets);
     return test_keep_text(&text);
+}
+
+static const char *fit(const char *token, struct kafka_extent *partitions, size_t count)
+{
+    return fit_with(KAFKA_GAP_AT_START, token, partitions, count);
 }
 
 TEST(offsets_go_on_only_where_nothing_is_lost)
@@ -33,6 +39,31 @@ TEST(offsets_go_on_only_where_nothing_is_lost)
     assert_contains(fit("5:4:ab", trimmed, 2), "partition 1: offsets 0 to 1 were deleted");
     assert_contains(fit("10:9:ab", whole, 1), "made anew");
     assert_contains(fit("9:7:ab 3:2:1", whole, 1), "has read 2 partitions and there are 1");
+    assert_contains(fit_with(KAFKA_NO_GAPS, "", trimmed, 2), "partition 0 starts at offset 5");
+    ck_assert_str_eq(fit_with(KAFKA_ANY_GAPS, "4:3:ab;1 0 0 0", trimmed, 2), "5:3:ab 2:-1:0");
+    assert_contains(fit_with(KAFKA_ANY_GAPS, "10:9:ab", whole, 1), "made anew");
+}
+
+/* For one partition that has been read up to `next`, and whose tombstones last 100. */
+static bool keeps_up(struct tombstone_watch *watch, int64_t next, int64_t end, int64_t now)
+{
+    return !tombstone_watch_check(watch, &(kafka_offsets){&(struct kafka_place){next, -1, 0}, 1, 0},
+                                  &(kafka_extents){&(struct kafka_extent){0, end}, 1, 0}, now, 100,
+                                  &test_error);
+}
+
+TEST(a_reader_may_always_be_behind_but_never_for_longer_than_tombstones_last)
+{
+    struct tombstone_watch watch = {0};
+    ck_assert(keeps_up(&watch, 0, 10, 1000));
+    ck_assert(keeps_up(&watch, 10, 20, 1050));
+    ck_assert(keeps_up(&watch, 20, 30, 1100));
+    ck_assert(keeps_up(&watch, 29, 40, 1150));
+    ck_assert(!keeps_up(&watch, 29, 40, 1151));
+    assert_contains(test_error.message, "deletions may have been missed");
+    ck_assert(keeps_up(&watch, 40, 40, 9000)); /* nothing can have been missed */
+    ck_assert(keeps_up(&watch, 40, 50, 9100));
+    array_free(&watch.goal);
 }
 
 TEST(a_message_that_comes_again_must_be_the_one_that_was_read)
@@ -95,7 +126,8 @@ static const struct {
     {{"run", NOWHERE, "--topic", "two words"}, "cannot name a topic"},
     {{"run", "--kafka", "kafka://ana:s3cret@localhost:1"}, "brokers are no URL"},
     {{"run", "a.csv", "--debezium"}, "that is for a kafka spout"},
-    {{READING, "--columns", "pk,name", "--debezium"}, "change events go by an id"},
+    {{"run", NOWHERE, "--topic", "people", "--columns", "pk,name", "--debezium"},
+     "change events go by an id"},
     {{READING, "--debezium", "--format", "csv"}, "are JSON"},
     {{READING, "--debezium", "--set", "debezium_types=name=dat"}, "did you mean \"date\"?"},
     {{READING, "--encoding", "cp850"}, "read as UTF-8"},
@@ -124,12 +156,21 @@ TEST_EACH(a_mistake_in_the_settings_is_named_and_no_secret_is, COUNT_OF(mistakes
     ck_assert_int_eq(outcome.status, 2);
 }
 
-TEST(a_misspelt_variable_is_named)
+TEST(an_unknown_variable_is_named_unless_kubernetes_makes_such)
 {
     setenv("DOPPEL_KAFKA_SASL_PASWORD", "s3cret", true);
-    struct outcome outcome = doppel(READING);
-    assert_contains(outcome.err, "DOPPEL_KAFKA_SASL_PASWORD: librdkafka has no property");
-    assert_lacks(outcome.err, "s3cret");
+    setenv("DOPPEL_KAFKA_SERVICE_HOST", "10.0.0.1", true);
+    setenv("DOPPEL_KAFKA_PORT", "tcp://10.0.0.1:9092", true);
+    setenv("DOPPEL_KAFKA_BOOTSTRAP_PORT_9092_TCP_PROTO", "tcp", true);
+    const char *log = doppel_ok("check", "--set", "kafka_properties=client.id=mine").err;
+    assert_contains(log, "DOPPEL_KAFKA_SASL_PASWORD is ignored, since librdkafka has no property");
+    assert_lacks(log, "s3cret");
+    assert_lacks(log, "SERVICE");
+    assert_lacks(log, "PORT");
+
+    setenv("DOPPEL_KAFKA_SECURITY_PROTOCOL", "tls", true);
+    assert_contains(doppel(READING).err,
+                    "DOPPEL_KAFKA_SECURITY_PROTOCOL: librdkafka does not take that value");
 }
 
 TEST(check_shows_a_kafka_topology_without_its_properties)
