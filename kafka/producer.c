@@ -25,15 +25,15 @@ static int settle(struct kafka_producer *producer, rd_kafka_error_t *failure, st
 
 static int require_topics(struct kafka_producer *producer, struct error *error)
 {
-    static const char *const plain[] = {NULL}, *const compacted[] = {"cleanup.policy", "compact", NULL};
+    static const char *const plain[] = {NULL};
     /* Only full segments are compacted, and each start reads all the markers that are left. */
-    static const char *const small[] = {"cleanup.policy", "compact", "segment.bytes", "4194304", NULL};
+    static const char *const small[] = {"segment.bytes", "4194304", NULL};
     const struct kafka_destination *to = &producer->destination;
     struct kafka_client *client = &producer->client;
-    return (to->ordered_topic && kafka_topic_require(client, to->ordered_topic, 1, plain, error)) ||
-                   (to->keyed_topic &&
-                    kafka_topic_require(client, to->keyed_topic, KAFKA_USUAL_PARTITIONS, compacted, error)) ||
-                   kafka_topic_require(client, to->marker_topic, 1, small, error)
+    return (to->ordered_topic && kafka_topic_require(client, to->ordered_topic, 1, false, plain, error)) ||
+                   (to->keyed_topic && kafka_topic_require(client, to->keyed_topic, KAFKA_USUAL_PARTITIONS,
+                                                           true, plain, error)) ||
+                   kafka_topic_require(client, to->marker_topic, 1, true, small, error)
                ? -1
                : 0;
 }
@@ -79,6 +79,10 @@ static int produce(struct kafka_producer *producer, const char *topic, int32_t p
     };
     rd_kafka_error_t *failure = rd_kafka_produceva(handle, parts, COUNT_OF(parts));
     rd_kafka_resp_err_t code = failure ? rd_kafka_error_code(failure) : RD_KAFKA_RESP_ERR_NO_ERROR;
+    if (code == RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE) {
+        settle(producer, failure, error);
+        return KAFKA_TOO_LARGE;
+    }
     if (code != RD_KAFKA_RESP_ERR__STATE && code != RD_KAFKA_RESP_ERR__FATAL)
         return settle(producer, failure, error);
     /* An earlier message has failed the transaction, and only the commit says why. */

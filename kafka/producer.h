@@ -27,7 +27,10 @@ int kafka_producer_open(struct kafka_producer *producer, struct kafka_destinatio
                         struct buffer *marker, struct error *error);
 void kafka_producer_close(struct kafka_producer *producer);
 
-/* These add a message to the transaction, and begin one if need be. A NULL value makes a tombstone. */
+#define KAFKA_TOO_LARGE 1
+
+/* These add a message to the transaction, and begin one if need be. A NULL value makes a tombstone. For a
+ * message past the property message.max.bytes they return KAFKA_TOO_LARGE, and the transaction may go on. */
 int kafka_producer_append(struct kafka_producer *producer, const char *value, size_t size,
                           struct error *error);
 int kafka_producer_put(struct kafka_producer *producer, const char *key, const char *value, size_t size,

@@ -4,6 +4,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/log.h"
+#include "kafka/cleanup.h"
 
 #define ANSWER_MILLISECONDS 5000
 #define NEW_TOPIC_POLL_MILLISECONDS 50
@@ -26,14 +27,16 @@ static int explain_creation(struct kafka_client *client, const char *topic, rd_k
     return error_wrap(error, "cannot make the topic %s, so make it yourself", topic);
 }
 
-static int create(struct kafka_client *client, const char *topic, int partitions, const char *const *settings,
-                  struct error *error)
+static int create(struct kafka_client *client, const char *topic, int partitions, bool is_compacted,
+                  const char *const *settings, struct error *error)
 {
     char complaint[256];
     rd_kafka_NewTopic_t *wanted =
         rd_kafka_NewTopic_new(topic, partitions, USUAL_REPLICAS, complaint, sizeof complaint);
     if (!wanted)
         return error_set(error, STATUS_FAILED, "cannot make the topic %s: %s", topic, complaint);
+    if (is_compacted)
+        rd_kafka_NewTopic_set_config(wanted, "cleanup.policy", "compact");
     for (; *settings; settings += 2)
         rd_kafka_NewTopic_set_config(wanted, settings[0], settings[1]);
     rd_kafka_queue_t *queue = rd_kafka_queue_new(client->handle);
@@ -46,13 +49,31 @@ static int create(struct kafka_client *client, const char *topic, int partitions
     return result;
 }
 
-int kafka_topic_require(struct kafka_client *client, const char *topic, int partitions,
+static int require_compaction(struct kafka_client *client, const char *topic, struct error *error)
+{
+    struct kafka_cleanup cleanup;
+    if (kafka_cleanup_ask(client, topic, &cleanup, error))
+        return -1;
+    if (!cleanup.is_known)
+        kafka_cleanup_warn(topic, "whether it is compacted");
+    else if (!cleanup.compacts || cleanup.deletes)
+        return error_set(
+            error, STATUS_USAGE,
+            "%s must be compacted, or retention would delete messages that are still current; set "
+            "its cleanup.policy to compact alone, or name a topic for doppel to make",
+            topic);
+    return 0;
+}
+
+int kafka_topic_require(struct kafka_client *client, const char *topic, int partitions, bool is_compacted,
                         const char *const *settings, struct error *error)
 {
     size_t count = 0;
     if (kafka_client_count_partitions(client, topic, ANSWER_MILLISECONDS, &count, error) ||
-        (!count && create(client, topic, partitions, settings, error)))
+        (!count && create(client, topic, partitions, is_compacted, settings, error)))
         return -1;
+    if (count && is_compacted)
+        return require_compaction(client, topic, error);
     /* The brokers hear of a new topic a moment after the controller has made it. */
     for (double until = clock_seconds() + ANSWER_MILLISECONDS / 1000.0; !count;) {
         poll(NULL, 0, NEW_TOPIC_POLL_MILLISECONDS);

@@ -104,6 +104,28 @@ int kafka_sink_check(const struct kafka_sink_settings *settings, const char *rea
     return check_topics(settings, read_topic, error) ? -1 : kafka_check_properties(&settings->cluster, error);
 }
 
+int kafka_sink_check_change(const struct kafka_sink_settings *settings,
+                            const struct kafka_sink_settings *stored, bool events_wait, bool lacks_records,
+                            struct error *error)
+{
+    bool drops_events = given(stored->events_topic) && !settings->events_topic;
+    if (events_wait && (drops_events || (given(stored->clusters_topic) && !settings->clusters_topic)))
+        return error_set(
+            error, STATUS_USAGE,
+            "events wait in the state for the topic %s, which this topology lacks; name it, or drop "
+            "them with --%s-topic ''",
+            drops_events ? stored->events_topic : stored->clusters_topic,
+            drops_events ? "events" : "clusters");
+    if (lacks_records && given(settings->clusters_topic) &&
+        !are_same(settings->clusters_topic, stored->clusters_topic))
+        return error_set(
+            error, STATUS_USAGE,
+            "topic %s would lack the records that are stored already; fill it first, with doppel "
+            "rebuild --kafka HOST:PORT --clusters-topic %s",
+            settings->clusters_topic, settings->clusters_topic);
+    return 0;
+}
+
 /* Sets `*arrived` to how many bytes of the events need not be sent. */
 static int open_producer(struct sink *sink, const char *events, size_t size, size_t *arrived,
                          struct error *error)
@@ -127,16 +149,36 @@ static int open_producer(struct sink *sink, const char *events, size_t size, siz
     return 0;
 }
 
+/* Only release 0.1.0 stored ids that are too long for a message. */
 static int put_assignments(struct writer *writer, const struct assignments *assignments, struct error *error)
 {
     for (uint32_t i = 0; i < assignments->latest.count; i++) {
         struct assignment assignment = assignments->latest.items[i];
-        if (kafka_producer_put(&writer->producer, text_pool_get(&assignments->ids.entries, i),
-                               assignment.size ? assignments->text.bytes + assignment.start : NULL,
-                               assignment.size, error))
+        int result = kafka_producer_put(&writer->producer, text_pool_get(&assignments->ids.entries, i),
+                                        assignment.size ? assignments->text.bytes + assignment.start : NULL,
+                                        assignment.size, error);
+        if (result == KAFKA_TOO_LARGE)
+            log_warning("topic %s lacks a record whose id, or whose cluster's, is too long for a message",
+                        writer->destination.keyed_topic);
+        else if (result)
             return -1;
     }
     return 0;
+}
+
+/* An event that can never be sent must not hold up all the later ones. Readers are told of the gap. */
+static int append_event(struct writer *writer, const char *event, size_t length, struct error *error)
+{
+    int result = kafka_producer_append(&writer->producer, event, length, error);
+    if (result != KAFKA_TOO_LARGE)
+        return result;
+    log_warning("topic %s: an event of %s bytes is too large for a message, and a too_large event stands in "
+                "its place",
+                writer->topic, text_grouped(length).text);
+    char *notice = memory_format("{\"event\":\"too_large\",\"bytes\":%zu}", length);
+    result = kafka_producer_append(&writer->producer, notice, strlen(notice), error);
+    free(notice);
+    return result;
 }
 
 /* Sends the first events in one transaction, and sets `*arrived` to their size. */
@@ -153,7 +195,7 @@ static int transact(struct sink *sink, const char *events, size_t size, size_t *
         if (writer->destination.keyed_topic)
             assignments_take(&assignments, event, length);
         if (writer->destination.ordered_topic)
-            result = kafka_producer_append(&writer->producer, event, length, error);
+            result = append_event(writer, event, length, error);
     }
     marker_write(&writer->marker, *sink->position, events, taken);
     if (result || put_assignments(writer, &assignments, error) ||

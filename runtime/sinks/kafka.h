@@ -18,3 +18,10 @@ static inline bool kafka_sink_keeps_clusters(const struct kafka_sink_settings *s
  * `read_topic` is the spout's, or NULL. */
 int kafka_sink_check(const struct kafka_sink_settings *settings, const char *read_topic, bool has_clusters,
                      struct error *error);
+
+/* Refuses settings that differ from the `stored` ones in such a way that a topic would miss something: the
+ * events that wait for it, or the stored records. `lacks_records` says that there are some, and that this
+ * command will not announce them again. */
+int kafka_sink_check_change(const struct kafka_sink_settings *settings,
+                            const struct kafka_sink_settings *stored, bool events_wait, bool lacks_records,
+                            struct error *error);

@@ -21,12 +21,18 @@ static size_t undelivered(const struct outbox *outbox, const struct outlet *outl
     return outlet->type->deliver ? outbox->end - min_size(*outlet->sink.position, outbox->end) : 0;
 }
 
-static int open_outlet(struct outbox *outbox, struct outlet *outlet, struct error *error)
+static int load_position(struct store *store, const struct sink_type *type, uint64_t *position,
+                         struct error *error)
 {
     char field[64];
-    snprintf(field, sizeof field, POSITION_FIELD, outlet->type->name);
+    snprintf(field, sizeof field, POSITION_FIELD, type->name);
+    return store_hash_get_number(store, KEY_META, field, position, error);
+}
+
+static int open_outlet(struct outbox *outbox, struct outlet *outlet, struct error *error)
+{
     uint64_t stored;
-    if (store_hash_get_number(outbox->store, KEY_META, field, &stored, error))
+    if (load_position(outbox->store, outlet->type, &stored, error))
         return -1;
     _Atomic uint64_t *position = outlet->sink.position;
     *position = max_size(*position, max_size(stored, outbox->end - outbox->events.size));
@@ -108,5 +114,15 @@ int outbox_deliver(struct outbox *outbox, bool must_finish, struct error *error)
             return -1;
         outlet->delivered_at = clock_seconds();
     }
+    return 0;
+}
+
+int outbox_has_waiting(struct store *store, const struct sink_type *type, bool *has_some, struct error *error)
+{
+    uint64_t position, end;
+    if (load_position(store, type, &position, error) ||
+        store_hash_get_number(store, KEY_META, END_FIELD, &end, error))
+        return -1;
+    *has_some = position < end;
     return 0;
 }

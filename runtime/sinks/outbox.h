@@ -32,3 +32,7 @@ void outbox_write(struct outbox *outbox, const struct buffer *events, struct buf
 
 /* Call it once that transaction has been committed. */
 int outbox_deliver(struct outbox *outbox, bool must_finish, struct error *error);
+
+/* Whether the state has events that this sink has not delivered. It means nothing for a sink that was off. */
+int outbox_has_waiting(struct store *store, const struct sink_type *type, bool *has_some,
+                       struct error *error);

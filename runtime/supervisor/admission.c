@@ -3,6 +3,8 @@
 #include "common/base/log.h"
 #include "common/tuples/record.h"
 #include "common/tuples/truth.h"
+#include "runtime/sinks/outbox.h"
+#include "runtime/sinks/sinks.h"
 #include "runtime/supervisor/column_alignment.h"
 #include "spout/columns.h"
 #include "spout/layout.h"
@@ -166,12 +168,30 @@ static int check_result_options(const struct run_request *request, struct error 
     return merge_rules_read(&config->merge, &request->state->schema, rules, &(uint32_t){0}, error);
 }
 
+static int check_change_of_topics(const struct run_request *request, struct error *error)
+{
+    const struct state *state = request->state;
+    bool events_wait;
+    if (!state->topology)
+        return 0;
+    if (outbox_has_waiting(request->store, &kafka_sink, &events_wait, error))
+        return -1;
+    struct topology stored;
+    int result =
+        topology_from_json(&stored, state->topology, error)
+            ? -1
+            : kafka_sink_check_change(config_kafka(&request->topology->config), config_kafka(&stored.config),
+                                      events_wait, !request->rebuilds && state->records > state->dead, error);
+    topology_free(&stored);
+    return result;
+}
+
 int admission_enter(const struct run_request *request, struct buffer *writes, struct error *error)
 {
     if (!request->rebuilds ? admit_inputs(request, error) || let_bolts_vet(request, error)
                            : admit_rebuild(request, error) || try_bolts(request, error))
         return -1;
-    if (check_result_options(request, error))
+    if (check_result_options(request, error) || check_change_of_topics(request, error))
         return -1;
     json_decref(request->state->topology);
     request->state->topology = topology_to_json(request->topology);

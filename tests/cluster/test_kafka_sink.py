@@ -75,6 +75,10 @@ def test_the_marker_keeps_a_delivery_that_the_state_has_not_noted_from_repeating
     assert "waits in the state" in doppel(tmp_path, "forget", "1", "--state", "state")
     doppel(tmp_path, "backup", "--state", "state", "before")
     assert "say where Kafka is" in doppel(tmp_path, "run", "b.csv", "--state", "state", status=2)
+    forgetful = ("run", "b.csv", "--state", "state", "--topology", "dedup")
+    assert "events wait in the state for the topic noted" in doppel(tmp_path, *forgetful, status=2)
+    doppel(tmp_path, "backup", "--state", "state", "dropping")
+    doppel(tmp_path, "run", "b.csv", "--state", "dropping", "--topology", "dedup", "--events-topic", "")
     doppel(tmp_path, "run", "a.csv", "--state", "state", "--kafka", broker.address)
     # The copy is as a crash would leave the state, just after the deletion had been sent.
     doppel(tmp_path, "run", "b.csv", "--state", "before", "--kafka", broker.address)
@@ -84,6 +88,7 @@ def test_the_marker_keeps_a_delivery_that_the_state_has_not_noted_from_repeating
     printed = doppel(tmp_path, "run", "b.csv", "--kafka", broker.address, "--events-topic", "noted")
     assert "last written from another state" in printed
     assert len(broker.consume("noted")) == 4
+    doppel(tmp_path, *forgetful)  # now that nothing waits
 
 
 def test_a_message_that_the_broker_refuses_is_an_error_and_holds_nobody_up(broker: Broker,
@@ -94,6 +99,30 @@ def test_a_message_that_the_broker_refuses_is_an_error_and_holds_nobody_up(broke
     assert "must not be compacted" in doppel(tmp_path, *command, "keyed", status=1)
     assert "waiting" not in doppel(tmp_path, *command, "unkeyed")
     assert events(broker, "unkeyed") == [{"event": "record", "id": "1", "cluster_id": "1"}]
+
+
+def test_an_id_or_an_event_of_megabytes_holds_nothing_up(broker: Broker, tmp_path: Path) -> None:
+    huge = "x" * 2_000_000
+    (tmp_path / "a.csv").write_text(f"id,card,dose\n{huge},A,1\n2,{huge},1\n3,B,1\n")
+    printed = doppel(tmp_path, "run", "a.csv", "--kafka", broker.address, "--events-topic", "huge",
+                     "--person", "card", "--topology", "vaccination")
+    assert "its id is longer than the limit" in printed and "too large for a message" in printed
+    assert [(event["event"], event.get("id")) for event in events(broker, "huge")] == [
+        ("too_large", None), ("cpf", "3")]
+
+
+def test_a_topic_of_clusters_must_be_compacted_and_whole(broker: Broker, tmp_path: Path) -> None:
+    (tmp_path / "a.csv").write_text("id,name\n1,Ana Lima\n")
+    flags = ("--kafka", broker.address, "--clusters-topic")
+    for topic, policy in ("fading", "delete"), ("fading-too", "compact,delete"):
+        broker.make_topic(topic, cleanup_policy=policy)
+        assert f"{topic} must be compacted" in doppel(tmp_path, "run", "a.csv", *flags, topic, status=2)
+        assert broker.consume(topic) == []
+    doppel(tmp_path, "run", "a.csv", "--state", "state")
+    assert "doppel rebuild" in doppel(tmp_path, "run", "a.csv", "--state", "state", *flags, "whole", status=2)
+    doppel(tmp_path, "rebuild", "--state", "state", *flags, "whole")
+    doppel(tmp_path, "run", "a.csv", "--state", "state", *flags, "whole")
+    assert compacted(broker, "whole") == {"1": "1"}
 
 
 def test_the_compacted_topic_follows_merges_splits_updates_and_erasures(broker: Broker,
