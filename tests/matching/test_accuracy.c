@@ -12,11 +12,12 @@
 #define LARGE_FILE 150000
 
 /* Writes labelled.csv, whose ids tell the truth, and in.csv, whose ids are the rows' numbers from 1. */
-static void generate(const char *profile, unsigned records, const char *changes_per_duplicate)
+static void generate(const char *profile, unsigned records, const char *most_duplicates,
+                     const char *changes_per_duplicate)
 {
     unsigned duplicates = records / 4;
     doppel_ok("generate", "--profile", profile, "--originals", test_format("%u", records - duplicates),
-              "--duplicates", test_format("%u", duplicates), "--duplicates-per-record", "5",
+              "--duplicates", test_format("%u", duplicates), "--duplicates-per-record", most_duplicates,
               "--changes-per-field", "2", "--changes-per-record", changes_per_duplicate, "--out",
               "labelled.csv");
     /* Febrl's blocking number never changes in a duplicate, so it would give away part of the truth. */
@@ -62,26 +63,28 @@ static const struct small_file {
 TEST_EVERY_CASE(a_file_within_the_warm_up_keeps_its_f1, COUNT_OF(small_files))
 {
     const struct small_file *file = &small_files[_i];
-    generate(file->profile, SMALL_FILE, file->changes);
+    generate(file->profile, SMALL_FILE, "5", file->changes);
     doppel_ok("run", "in.csv");
     assert_f1(file->profile, SMALL_FILE, 0, file->least_f1);
 }
 
+/* With one duplicate for each person, a pair that the search misses is lost. With several, the others often
+ * bring it into the cluster all the same, and hide a weaker search. */
 static const struct large_file {
-    const char *profile, *changes;
+    const char *profile, *most_duplicates, *changes;
     unsigned first_run; /* the records that an earlier run stores, or 0 */
     double least_f1;
     double least_late_f1; /* of the records after MANY_RECORDS */
 } large_files[] = {
-    {"contacts", "3", 80000, 0.978, 0.976},
-    {"febrl", "10", 0, 0.981, 0.977},
-    {"brazil", "8", 140000, 0.995, 0.994},
+    {"contacts", "1", "5", 80000, 0.952, 0.949},
+    {"febrl", "5", "10", 0, 0.981, 0.977},
+    {"brazil", "1", "8", 140000, 0.995, 0.994},
 };
 
 TEST_EACH(a_large_state_keeps_its_f1_in_one_run_or_two, COUNT_OF(large_files))
 {
     const struct large_file *file = &large_files[_i];
-    generate(file->profile, LARGE_FILE, file->changes);
+    generate(file->profile, LARGE_FILE, file->most_duplicates, file->changes);
     if (file->first_run) {
         people_rewrite("in.csv", test_format("NR <= %u", 1 + file->first_run), "first.csv");
         people_rewrite("in.csv", test_format("NR == 1 || NR > %u", 1 + file->first_run), "second.csv");
