@@ -7,7 +7,6 @@
 #include "redis/writer.h"
 #include "redis/writes.h"
 
-#define DRAFT_KEY "%s:draft:%s"
 #define PIECE_BYTES (1 << 20)
 
 struct compaction {

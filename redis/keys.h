@@ -6,6 +6,9 @@
 /* Raise it, and add a migration, whenever a stored state would read differently. */
 #define STATE_FORMAT 3
 
+/* From the state's name and a key's: where that key is built in pieces, before a transaction renames it. */
+#define DRAFT_KEY "%s:draft:%s"
+
 enum key {
     KEY_META,           /* hash: format, columns, topology, and how far the commits have come */
     KEY_INPUTS,         /* hash: each input's name to the position reached in it */

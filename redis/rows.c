@@ -28,7 +28,7 @@ static enum match_basis default_basis(uint32_t millionths)
 void rows_write_matches(struct buffer *writes, enum key key, const struct match *matches, size_t count)
 {
     enum {
-        PER_COMMAND = 1 << 16
+        PER_COMMAND = 4096
     };
     struct buffer row = {0};
     struct write write = {0};

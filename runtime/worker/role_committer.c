@@ -13,6 +13,8 @@
 #include "runtime/topology/catalogue.h"
 #include "runtime/worker/roles.h"
 
+#define LINKS_AT_ONCE 1024
+
 struct committer {
     const struct run *run;
     struct store *store;
@@ -61,20 +63,23 @@ static int deliver(struct committer *committer, bool must_finish, struct error *
 static size_t write_pairs(const struct batch *batch, struct buffer *writes)
 {
     const struct match *matches = BATCH_ITEMS(batch, PART_MATCHES, struct match);
-    match_array links = {0};
-    size_t new_count = 0;
+    struct match links[LINKS_AT_ONCE];
+    size_t new_count = 0, count = 0;
     for (size_t i = 0; i < BATCH_COUNT(batch, PART_MATCHES, struct match); i++) {
         new_count += matches[i].kind == MATCH_LINK;
         if (match_is_link(&matches[i]))
-            array_push(&links, {matches[i].earlier, matches[i].later, matches[i].score, MATCH_LINK, 0,
-                                matches[i].basis});
+            links[count++] = (struct match){matches[i].earlier, matches[i].later, matches[i].score,
+                                            MATCH_LINK, .basis = matches[i].basis};
         if (matches[i].kind == MATCH_REVISION_BEGINS) {
             write_begin(writes, WRITE_DEL, KEY_PAIRS);
-            links.count = 0;
+            count = 0;
+        }
+        if (count == LINKS_AT_ONCE) {
+            rows_write_matches(writes, KEY_PAIRS, links, count);
+            count = 0;
         }
     }
-    rows_write_matches(writes, KEY_PAIRS, links.items, links.count);
-    array_free(&links);
+    rows_write_matches(writes, KEY_PAIRS, links, count);
     return new_count;
 }
 

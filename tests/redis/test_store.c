@@ -9,12 +9,17 @@ static struct store *store;
 static struct buffer writes;
 static const uint64_t epoch = 1;
 
-static void start(void)
+static void connect_store(void)
 {
     struct redis_address address;
-    redis = own_redis_start(NULL);
     assert_ok(redis_address_parse(&address, redis.url, &test_error));
     ck_assert_ptr_nonnull(store = store_open(&address, "t", &test_error));
+}
+
+static void start(void)
+{
+    redis = own_redis_start(NULL);
+    connect_store();
     redis_cli("HSET", "t:meta", "epoch", "1");
 }
 
@@ -52,6 +57,46 @@ TEST(a_pair_keeps_its_basis_whatever_its_score_and_an_older_row_gets_it_from_the
                                           "00122");
     ck_assert_str_eq(redis_cli("LRANGE", "t:pairs", "-2", "-1"), "0,7,0.5,0,0,2\n0,8,1\n");
     buffer_free(&bases);
+}
+
+static void write_numbers(enum key key, uint32_t first, uint32_t end)
+{
+    for (uint32_t number = first; number < end; number++)
+        write_add_number(write_begin(&writes, WRITE_RPUSH, key), number);
+}
+
+static int count_in_place(void *context, size_t index, const char *value, size_t length, struct error *error)
+{
+    (void)length, (void)error;
+    *(size_t *)context += strtoul(value, NULL, 10) == index;
+    return 0;
+}
+
+TEST(a_long_list_is_replaced_whole_or_not_at_all)
+{
+    start();
+    redis_cli("RPUSH", "t:pairs", "old");
+    redis_cli("RPUSH", "t:draft:pairs", "left by a kill");
+    write_numbers(KEY_PAIRS, 7, 9);
+    write_begin(&writes, WRITE_DEL, KEY_PAIRS);
+    write_numbers(KEY_PAIRS, 0, 20000);
+    write_numbers(KEY_REJECTS, 0, 1);
+    write_numbers(KEY_PAIRS, 20000, 40000);
+
+    redis_cli("ACL", "SETUSER", "default", "-rename");
+    ck_assert_int_eq(writer_commit(store, epoch, &writes, &test_error), -1);
+    ck_assert_str_eq(redis_cli("LRANGE", "t:pairs", "0", "-1"), "old\n");
+    ck_assert_str_eq(redis_cli("EXISTS", "t:rejects"), "0\n");
+
+    redis_cli("ACL", "SETUSER", "default", "+rename");
+    store_close(store);
+    connect_store();
+    assert_ok(writer_commit(store, epoch, &writes, &test_error));
+    size_t in_place = 0;
+    assert_ok(store_list_each(store, KEY_PAIRS, 0, SIZE_MAX, count_in_place, &in_place, &test_error));
+    ck_assert_uint_eq(in_place, 40000);
+    ck_assert_str_eq(redis_cli("LLEN", "t:pairs"), "40000\n");
+    ck_assert_str_eq(redis_cli("EXISTS", "t:rejects", "t:draft:pairs"), "1\n");
 }
 
 TEST(a_commit_from_an_earlier_epoch_changes_nothing)
