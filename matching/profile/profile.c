@@ -57,6 +57,11 @@ uint32_t profile_find_role(const struct profile *profile, enum role role)
     return column;
 }
 
+uint32_t filler_hash(struct cell folded)
+{
+    return (uint32_t)cell_hash(folded);
+}
+
 void column_add_filler(struct column *column, uint32_t hash)
 {
     array_push(&column->fillers, hash);

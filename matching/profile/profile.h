@@ -114,6 +114,7 @@ static inline bool profile_has(const struct profile *profile, enum role role)
     return profile_find_role(profile, role) < profile->column_count;
 }
 
+uint32_t filler_hash(struct cell folded);
 void column_add_filler(struct column *column, uint32_t hash);
 bool column_has_filler(const struct column *column, struct cell folded);
 
