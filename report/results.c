@@ -9,10 +9,10 @@
 #include "report/html/page.h"
 #include "report/load.h"
 #include "report/merged.h"
+#include "report/stale_files.h"
 #include "report/summary.h"
 
 #define REPORT_FORMAT 1
-#define REPORT_FILE "report.json"
 #define PAGE_FILE "report.html"
 
 /* The files of clusters need the changes. */
@@ -38,13 +38,24 @@ static bool is_same_file(const char *folder, const char *name, const char *input
     return same;
 }
 
-static bool is_a_result(const char *folder, const char *input)
+static void list_all_files(struct text_list *names)
 {
     for (const struct section *const *section = sections; *section; section++)
         for (size_t i = 0; i < COUNT_OF((*section)->files) && (*section)->files[i]; i++)
-            if (is_same_file(folder, (*section)->files[i], input))
-                return true;
-    return is_same_file(folder, REPORT_FILE, input) || is_same_file(folder, PAGE_FILE, input);
+            text_list_add(names, (*section)->files[i]);
+    text_list_add(names, REPORT_FILE);
+    text_list_add(names, PAGE_FILE);
+}
+
+static bool is_a_result(const char *folder, const char *input)
+{
+    struct text_list names = {0};
+    list_all_files(&names);
+    bool is_one = false;
+    for (size_t i = 0; i < names.count; i++)
+        is_one |= is_same_file(folder, names.items[i], input);
+    text_list_free(&names);
+    return is_one;
 }
 
 int results_prepare_folder(const char *folder, const struct text_list *inputs, struct error *error)
@@ -77,10 +88,21 @@ void results_list_files(const struct results *results, struct text_list *names)
     text_list_add(names, PAGE_FILE);
 }
 
+static int remove_stale_files(const struct results *results, struct error *error)
+{
+    struct text_list known = {0}, written = {0};
+    list_all_files(&known);
+    results_list_files(results, &written);
+    int result = stale_files_remove(results, &known, &written, error);
+    text_list_free(&known);
+    text_list_free(&written);
+    return result;
+}
+
 static int write_report(const struct results *results, const json_t *examples, struct error *error)
 {
     struct new_file file;
-    if (new_file_open_in(&file, results->folder, PAGE_FILE, error))
+    if (remove_stale_files(results, error) || new_file_open_in(&file, results->folder, PAGE_FILE, error))
         return -1;
     page_write(file.stream, results->report, examples, results->no_examples ? NULL : results->portrait);
     if (new_file_commit(&file, error) || new_file_open_in(&file, results->folder, REPORT_FILE, error))
