@@ -11,9 +11,11 @@
 #include "runtime/sinks/outbox.h"
 #include "runtime/sinks/sinks.h"
 #include "runtime/topology/catalogue.h"
+#include "runtime/worker/filler_erasure.h"
 #include "runtime/worker/roles.h"
 
 #define LINKS_AT_ONCE 1024
+#define FILLER_CHECK_SECONDS 10 /* between checks, while batches keep coming */
 
 struct committer {
     const struct run *run;
@@ -25,6 +27,10 @@ struct committer {
     struct record record;
     bool has_removed_snapshots;
     uint64_t removals_end; /* the events before this position may name a record that is gone */
+    bool has_lost_records; /* the state has, ever */
+    bool must_check_fillers;
+    double fillers_checked_at;
+    u32_array filler_holders;
 };
 
 static void make_events(struct committer *committer)
@@ -98,6 +104,38 @@ static void write_events(struct committer *committer, struct buffer *writes)
         committer->removals_end = outbox->end;
 }
 
+static bool writes_a_model(const struct buffer *writes)
+{
+    struct written command;
+    for (size_t offset = 0; writes_next(writes, &offset, &command);)
+        if (command.key == KEY_MODEL)
+            return true;
+    return false;
+}
+
+/* Call it once the batch is committed. A new model may have the score bolt's copy of a hash that was erased.
+ */
+static int erase_fillers(struct committer *committer, bool is_last_for_now, struct buffer *writes,
+                         struct error *error)
+{
+    const struct batch *batch = &committer->batch;
+    committer->has_lost_records |= batch_has(batch, BATCH_REMOVES);
+    committer->must_check_fillers |=
+        batch_has(batch, BATCH_REMOVES) || (committer->has_lost_records && writes_a_model(writes));
+    writes->size = 0;
+    if (!committer->must_check_fillers ||
+        (!is_last_for_now && clock_seconds() - committer->fillers_checked_at < FILLER_CHECK_SECONDS))
+        return 0;
+    committer->must_check_fillers = false;
+    committer->fillers_checked_at = clock_seconds();
+    if (filler_erasure_write(committer->store, &committer->run->state.schema, &committer->filler_holders,
+                             writes, error))
+        return -1;
+    if (writes->size)
+        write_number_field(writes, KEY_META, REMOVED_IN_FIELD, batch->header.number);
+    return 0;
+}
+
 static int commit(struct committer *committer, struct error *error)
 {
     struct shared_status *shared = committer->run->shared;
@@ -121,15 +159,14 @@ static int commit(struct committer *committer, struct error *error)
     if (folder && batch_has(batch, BATCH_ASKED) && persistence_sync_files(folder, error))
         return -1;
     /* No commit may follow these for a long time, and after an erasure not even its id may wait for one. */
-    bool empties_outbox = batch_has(batch, BATCH_QUIET | BATCH_END | BATCH_ASKED);
+    bool is_last_for_now = batch_has(batch, BATCH_QUIET | BATCH_END | BATCH_ASKED);
     committer->outbox.expects_more = shared->meters[0].batch > batch->header.number;
-    if (deliver(committer, empties_outbox, error))
+    if (deliver(committer, is_last_for_now, error) ||
+        erase_fillers(committer, is_last_for_now, writes, error))
         return -1;
-    if (!empties_outbox || !committer->outbox.events.size)
-        return 0;
-    writes->size = 0;
-    outbox_write(&committer->outbox, &(struct buffer){0}, writes);
-    return writer_commit(committer->store, committer->run->epoch, writes, error);
+    if (is_last_for_now && committer->outbox.events.size)
+        outbox_write(&committer->outbox, &(struct buffer){0}, writes);
+    return writes->size ? writer_commit(committer->store, committer->run->epoch, writes, error) : 0;
 }
 
 static int by_asker_then_best(const void *a, const void *b)
@@ -168,8 +205,10 @@ static int take_batch(struct committer *committer, struct error *error)
     struct record *record = &committer->record;
     if (batch_has(batch, BATCH_QUERY))
         return 0;
-    if (batch_has(batch, BATCH_RENUMBERED))
+    if (batch_has(batch, BATCH_RENUMBERED)) {
         text_pool_free(&committer->ids);
+        array_free(&committer->filler_holders);
+    }
     for (struct record_cursor at = batch_records(batch, run->state.schema.names.count);
          record_next(&at, record);)
         text_pool_add(&committer->ids, record->id, strlen(record->id));
@@ -219,18 +258,22 @@ static int open_sinks(struct committer *committer, struct error *error)
     run->shared->is_delivering = true; /* a sink may have to wait for its server */
     if (outbox_open(outbox, error))
         return -1;
-    committer->removals_end = run->state.dead || run->state.dropped ? outbox->end : 0;
+    committer->removals_end = committer->has_lost_records ? outbox->end : 0;
     return deliver(committer, true, error);
 }
 
 int role_committer(const struct child *child, struct error *error)
 {
     struct committer committer = {.run = child->run, .store = child_connect(child, error)};
+    /* An earlier committer may have been killed before its check. */
+    committer.must_check_fillers = committer.has_lost_records =
+        child->run->state.dead || child->run->state.dropped;
     int result =
         !committer.store || open_sinks(&committer, error) || commit_all(&committer, child, error) ? -1 : 0;
     outbox_close(&committer.outbox);
     store_close(committer.store);
     text_pool_free(&committer.ids);
+    array_free(&committer.filler_holders);
     batch_free(&committer.batch);
     buffer_free(&committer.events);
     return result;

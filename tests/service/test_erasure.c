@@ -1,4 +1,7 @@
 /* Where an erased person could come back from, or stay behind. */
+#include <unistd.h>
+
+#include "tests/matching/crowd.h"
 #include "tests/server/api.h"
 #include "tests/support/own_redis.h"
 #include "tests/support/test.h"
@@ -86,4 +89,65 @@ TEST_EACH(a_deletion_takes_the_text_of_the_rejected_rows_with_its_id, 2)
     ck_assert(!is_anywhere("Quixote"));
     ck_assert_uint_eq(count_lines(read_text("out/rejects.csv")), 3);
     assert_contains(read_text("out/rejects.csv"), "Sancho");
+}
+
+static bool exists(const char *path)
+{
+    return !access(path, F_OK);
+}
+
+TEST(result_files_that_are_no_longer_written_go_and_the_users_own_stay)
+{
+    write_text("in.csv", "id,name,email\n1,Ana,a@b.example\n7," QUIXOTE "\n");
+    doppel_ok("run", "in.csv", "--state", "state");
+    write_text("out/matches.csv", "mine");
+    doppel_ok("forget", "7", "--state", "state");
+    assert_contains(doppel_ok("rebuild", "--state", "state", "--topology", "jaccard").err,
+                    "removed out/records.csv");
+    ck_assert_str_eq(process_output(WORDS("ls", "out")),
+                     "matches.csv\npairs.csv\nrejects.csv\nreport.html\nreport.json\n");
+}
+
+/* In the second case only a rejected row is erased. */
+TEST_EACH(a_report_leaves_a_runs_files_until_they_hold_something_erased, 2)
+{
+    write_text("in.csv", test_format("id,name,email\n1,Ana,a@b.example\n7," QUIXOTE "%s\n", _i ? ",x" : ""));
+    doppel_ok("run", "in.csv", "--state", "state");
+    doppel_ok("report", "--state", "state");
+    ck_assert(exists("out/records.csv"));
+    doppel_ok("forget", "7", "--state", "state");
+    doppel_ok("report", "--state", "state");
+    ck_assert(!is_anywhere("Quixote"));
+    ck_assert(exists("out/changes.csv"));
+}
+
+static const char *filler_hashes(void)
+{
+    const char *script = "import json\n"
+                         "model = json.load(open('out/report.json'))['model']\n"
+                         "print(*(one for role in model['roles'] for one in role['filler_hashes']), end='')";
+    doppel_ok("report", "--state", "state");
+    return process_output(WORDS("python3", "-c", script));
+}
+
+TEST(a_fillers_hash_goes_with_the_last_record_that_holds_it)
+{
+    const char *rows = "", *ids = "";
+    char *others = test_format("%s", crowd_of("$f,$g,$b", 40));
+    for (int row = 0; row < 40; row++) {
+        const char *line = strsep(&others, "\n");
+        rows = test_format("%sf%d%s,212-555-0100\n", rows, row, strchr(line, ','));
+        ids = row ? test_format("%s f%d", ids, row) : ids;
+    }
+    write_text("in.csv", test_format("id,last,first,born,phone\n%s%s", crowd_of("$f,$g,$b,$p", 300), rows));
+    doppel_ok("run", "in.csv", "--state", "state");
+    const char *hash = filler_hashes();
+    ck_assert(*hash && is_anywhere(hash));
+    process_output(WORDS("sh", "-c", "$0 forget --state state $1", program_path(), ids));
+    ck_assert_str_eq(filler_hashes(), hash);
+    doppel_ok("forget", "--state", "state", "f0");
+    ck_assert_str_eq(filler_hashes(), "");
+    ck_assert(!is_anywhere(hash));
+    doppel_ok("run", "in.csv", "--state", "state");
+    ck_assert(!is_anywhere(hash));
 }

@@ -1,0 +1,13 @@
+/* The stored model has a short hash of each filler that it has found, and a filler can be a person's own
+ * value, such as the e-mail address that a clerk typed for everyone. Such a hash must go with the last record
+ * that holds the value. A model that was given with --model is the user's own file, and is left alone. */
+#pragma once
+
+#include "common/containers/array.h"
+#include "redis/state.h"
+
+/* Adds the write that takes from the model the hashes that no live record accounts for, if there are any.
+ * `holders` starts empty, and keeps the numbers of records that held a filler. They are looked at first the
+ * next time, so empty it when the records are numbered again. */
+int filler_erasure_write(struct store *store, const struct schema *schema, u32_array *holders,
+                         struct buffer *writes, struct error *error);
