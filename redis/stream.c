@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
+#include "common/base/numbers.h"
 #include "common/containers/array.h"
+#include "common/containers/hash.h"
 #include "redis/connection.h"
 
 #define ENTRIES_PER_REQUEST 2048
@@ -55,6 +57,14 @@ static bool was_answered(const struct error *error, const char *start)
     return answer && !strncmp(answer + strlen(" answered \""), start, strlen(start));
 }
 
+static uint64_t digest_of(const redisReply *fields)
+{
+    uint64_t digest = 0;
+    for (size_t i = 0; i < fields->elements; i++)
+        digest = mix_u64(digest + hash_bytes(fields->element[i]->str, fields->element[i]->len));
+    return digest;
+}
+
 int stream_measure(struct stream *stream, struct stream_extent *extent, struct error *error)
 {
     *extent = (struct stream_extent){.last_id = STREAM_START};
@@ -73,6 +83,7 @@ int stream_measure(struct stream *stream, struct stream_extent *extent, struct e
             snprintf(extent->last_id, sizeof extent->last_id, "%s", value->str);
         } else if (!strcmp(name, "first-entry") && value->elements) {
             snprintf(extent->first_id, sizeof extent->first_id, "%s", value->element[0]->str);
+            extent->first_digest = digest_of(value->element[1]);
         }
     }
     return reply_discard(reply);
@@ -121,7 +132,7 @@ bool stream_entry_field(const struct stream *stream, size_t entry, size_t number
 }
 
 /* A group can be missing only because the server was too full to make it, or because it has just been
- * deleted. It is made again with the next entries. */
+ * deleted. The reader sees to both. */
 static int excuse(const struct error *error)
 {
     return was_answered(error, "OOM") || was_answered(error, "NOGROUP") ||
@@ -130,15 +141,24 @@ static int excuse(const struct error *error)
                : -1;
 }
 
-int stream_make_group(struct stream *stream, bool *existed, struct error *error)
+int stream_make_group(struct stream *stream, const char *id, enum group_outcome *outcome, struct error *error)
 {
-    *existed = false;
-    if (!stream->names.group ||
-        !reply_discard(connection_command(stream->keeper, error, "XGROUP CREATE %s %s 0 MKSTREAM",
-                                          stream->names.key, stream->names.group)))
+    *outcome = GROUP_REFUSED;
+    if (!stream->names.group)
         return 0;
-    *existed = was_answered(error, "BUSYGROUP");
-    return *existed ? 0 : excuse(error);
+    if (!reply_discard(connection_command(stream->keeper, error, "XGROUP CREATE %s %s %s MKSTREAM",
+                                          stream->names.key, stream->names.group, id)))
+        *outcome = GROUP_MADE;
+    else if (was_answered(error, "BUSYGROUP"))
+        *outcome = GROUP_EXISTED;
+    return *outcome == GROUP_REFUSED ? excuse(error) : 0;
+}
+
+int stream_has_group(struct stream *stream, bool *has_group, struct error *error)
+{
+    *has_group = !reply_discard(
+        connection_command(stream->keeper, error, "XPENDING %s %s", stream->names.key, stream->names.group));
+    return *has_group || was_answered(error, "NOGROUP") ? 0 : -1;
 }
 
 static int send_with(struct stream *stream, const char *const *start, word_array *more, struct error *error)
@@ -167,10 +187,7 @@ int stream_claim(struct stream *stream, const uint64_t *entries_read, struct err
     size_t count = entries_of(stream)->elements;
     if (!names->group || !count)
         return 0;
-    bool existed;
-    if (claim_entries(stream, error) &&
-        (!was_answered(error, "NOGROUP") || stream_make_group(stream, &existed, error) ||
-         claim_entries(stream, error)))
+    if (claim_entries(stream, error))
         return excuse(error);
     const char *format = entries_read ? "XGROUP SETID %s %s %s ENTRIESREAD %llu" : "XGROUP SETID %s %s %s";
     redisReply *reply = connection_command(stream->keeper, error, format, names->key, names->group,

@@ -21,6 +21,7 @@ struct stream_field {
 /* What the server says of the stream. One that does not exist is empty. */
 struct stream_extent {
     char first_id[STREAM_ID_SIZE]; /* of the first entry that it holds, or "" */
+    uint64_t first_digest;         /* of that entry's fields */
     char last_id[STREAM_ID_SIZE];  /* the highest that it has ever held */
     uint64_t length;
     uint64_t added; /* how many entries it has ever had; before Redis 7, the same as `length` */
@@ -48,8 +49,16 @@ bool stream_entry_field(const struct stream *stream, size_t entry, size_t number
 
 /* The group. A server that is too full to keep it up is no failure, so that such a server can be drained. */
 
-/* Makes it, and the stream, if need be. */
-int stream_make_group(struct stream *stream, bool *existed, struct error *error);
+enum group_outcome {
+    GROUP_EXISTED,
+    GROUP_MADE,
+    GROUP_REFUSED, /* for lack of memory; also if the stream's names have no group */
+};
+
+/* Makes it, and the stream, if need be. A new one stands after this id. */
+int stream_make_group(struct stream *stream, const char *id, enum group_outcome *outcome,
+                      struct error *error);
+int stream_has_group(struct stream *stream, bool *has_group, struct error *error);
 /* Shows the entries last received as pending. `*entries_read`, unless it is NULL, is how many the stream has
  * had up to the last of them, from which Redis works out the group's lag. */
 int stream_claim(struct stream *stream, const uint64_t *entries_read, struct error *error);

@@ -3,7 +3,6 @@
  * It is read with XREAD, after the id of the last entry that the state has committed. A consumer group cannot
  * be trusted with that: it also hands entries to dead connections and to other readers, and it rolls back
  * with the server's snapshot. The group is only kept up to date, for those who watch it or trim by it. */
-#include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
 #include <yajl/yajl_gen.h>
@@ -11,9 +10,9 @@
 #include "common/base/clock.h"
 #include "common/base/log.h"
 #include "common/base/numbers.h"
-#include "redis/stream.h"
 #include "spout/columns.h"
 #include "spout/sources/sources.h"
+#include "spout/sources/stream_place.h"
 
 #define RETRY_SECONDS 0.4
 /* A request is answered within a second, so a long silence is a connection that has died unannounced. */
@@ -38,14 +37,6 @@ static const struct option options[] = {
     {0},
 };
 
-/* The place after the last entry that was passed. Its token is "ID SERVER [COUNT]", or just "ID". */
-struct place {
-    char id[STREAM_ID_SIZE];
-    char server[STREAM_ID_SIZE]; /* the process that gave that entry */
-    uint64_t count;              /* how many entries the stream has had up to here */
-    bool is_counted;
-};
-
 struct feed {
     struct redis_address address;
     struct stream_names names;
@@ -57,8 +48,12 @@ struct feed {
     size_t received, next; /* entries */
     bool is_new, is_ahead;
     char owed_id[STREAM_ID_SIZE]; /* up to which the entries are yet to be acknowledged, or "" */
+    /* The stream has been made anew. Its missing group is what would show that again after a crash, so the
+     * group is made only once an entry past `renewed_at` in `counts.offset` is committed. */
+    bool is_renewed;
+    uint64_t renewed_at;
 
-    struct place place;
+    struct stream_place place;
     uint64_t lag;
     struct position counts;
     struct row row;
@@ -113,49 +108,70 @@ static int feed_seek(struct input *input, const struct resumption *from, bool *s
     for (size_t i = 0; i < columns->count; i++)
         dictionary_add(&feed->columns, columns->items[i], strlen(columns->items[i]));
     feed->counts = from->is_from_this_command ? from->committed->counts : (struct position){.line = 1};
-    struct place *place = &feed->place;
-    *place = (struct place){.id = STREAM_START};
-    char count[24] = "";
-    if (from->committed)
-        sscanf(from->committed->token, "%47s %47s %23s", place->id, place->server, count);
-    place->is_counted = text_to_u64(count, &place->count);
+    feed->place = stream_place_read(from->committed ? from->committed->token : "");
     feed->is_new = !from->committed;
     *same = !feed->is_new;
     return 0;
 }
 
-/* Looks out for a stream that ends before our place, or has had fewer entries than we have passed. On the
- * server that gave us that place, it must have been deleted. Any other server has restarted or taken over
- * with older data, and what it is sent again must not count twice. */
-static void handle_rewind(struct feed *feed, const struct stream_extent *extent)
+static int make_group(struct feed *feed, const char *id, struct error *error)
 {
-    bool ends_early = !feed->received && stream_id_is_after(feed->place.id, extent->last_id);
-    bool has_had_fewer =
-        feed->place.is_counted && extent->counts_added && extent->added < feed->place.count + feed->received;
-    if (!ends_early && !has_had_fewer)
-        return;
-    feed->place.is_counted = false;
-    if (!strcmp(feed->place.server, stream_server(feed->stream))) {
-        log_warning("stream %s has been deleted; a new one of that name is read from its start",
+    enum group_outcome outcome;
+    if (stream_make_group(feed->stream, id, &outcome, error))
+        return -1;
+    if (outcome == GROUP_EXISTED && feed->is_new)
+        log_info(
+            "stream %s is new to this state, so it is read from its start, wherever the group %s stands; "
+            "if another topology reads it too, give each a `group` of its own",
+            feed->names.key, feed->names.group);
+    feed->place.lacks_group = outcome == GROUP_REFUSED;
+    feed->is_new = feed->is_renewed = false;
+    return 0;
+}
+
+/* What an older server is sent again must not count twice, so only a new stream is read from its start. */
+static int check_identity(struct feed *feed, const struct stream_extent *extent, struct error *error)
+{
+    struct stream_place *place = &feed->place;
+    bool has_group = true;
+    if (feed->names.group && !place->lacks_group && !feed->is_renewed &&
+        stream_has_group(feed->stream, &has_group, error))
+        return -1;
+    enum stream_fate fate =
+        stream_place_judge(place, stream_server(feed->stream), extent, feed->received, !has_group);
+    if (fate == STREAM_IS_NEW) {
+        log_warning("stream %s has been deleted, or its group has; it is read from its start",
                     feed->names.key);
-        feed->place = (struct place){.id = STREAM_START};
+        *place = stream_place_read("");
         *feed->owed_id = '\0';
         feed->received = 0;
-    } else if (ends_early && !feed->is_ahead) {
+        feed->is_renewed = true;
+        feed->is_ahead = false;
+        feed->renewed_at = feed->counts.offset;
+    } else if (!has_group && make_group(feed, place->id, error)) {
+        return -1;
+    }
+    if (fate == STREAM_IS_OLDER && !feed->is_ahead)
         log_warning(
             "stream %s ends at %s, and the state has read it up to %s, as when its Redis restarts from "
             "an older snapshot; entries up to that id are passed over (if this is a new stream, give "
             "the spout another `group`)",
-            feed->names.key, extent->last_id, feed->place.id);
-        feed->is_ahead = true;
+            feed->names.key, extent->last_id, place->id);
+    feed->is_ahead |= fate == STREAM_IS_OLDER;
+    place->is_counted &=
+        fate == STREAM_IS_THE_SAME && !stream_place_is_overcounted(place, extent, feed->received);
+    if (*extent->first_id) {
+        memcpy(place->first_id, extent->first_id, sizeof place->first_id);
+        place->first_digest = extent->first_digest;
     }
+    return 0;
 }
 
 /* The place's count can be checked when the entries just received are the stream's first or its last. If
  * the stream has had more before them than were passed, the rest were trimmed or deleted unread. */
 static void recount(struct feed *feed, const struct stream_extent *extent, const char *last_id)
 {
-    struct place *place = &feed->place;
+    struct stream_place *place = &feed->place;
     uint64_t count;
     if (feed->received && !strcmp(stream_entry_id(feed->stream, 0), extent->first_id))
         count = extent->added - extent->length;
@@ -179,7 +195,10 @@ static int request(struct feed *feed, const char *after, struct error *error)
 
 static int settle_acknowledgements(struct feed *feed, struct error *error)
 {
-    if (*feed->owed_id && stream_acknowledge(feed->stream, feed->owed_id, error))
+    if (!*feed->owed_id)
+        return 0;
+    if (((feed->is_renewed || feed->place.lacks_group) && make_group(feed, feed->owed_id, error)) ||
+        stream_acknowledge(feed->stream, feed->owed_id, error))
         return -1;
     *feed->owed_id = '\0';
     return 0;
@@ -188,12 +207,12 @@ static int settle_acknowledgements(struct feed *feed, struct error *error)
 /* Takes the answer, and asks at once for the entries after it. */
 static int receive(struct feed *feed, struct error *error)
 {
-    struct place *place = &feed->place;
+    struct stream_place *place = &feed->place;
     struct stream_extent extent;
     feed->next = 0;
-    if (stream_receive(feed->stream, &feed->received, error) || stream_measure(feed->stream, &extent, error))
+    if (stream_receive(feed->stream, &feed->received, error) ||
+        stream_measure(feed->stream, &extent, error) || check_identity(feed, &extent, error))
         return -1;
-    handle_rewind(feed, &extent);
     const char *last_id = feed->received ? stream_entry_id(feed->stream, feed->received - 1) : place->id;
     recount(feed, &extent, last_id);
     if (feed->received && feed->is_ahead) /* the count was of entries that this server does not know */
@@ -211,16 +230,9 @@ static int receive(struct feed *feed, struct error *error)
 
 static int connect_feed(struct feed *feed, struct error *error)
 {
-    bool had_group;
     if (!(feed->stream = stream_open(&feed->address, feed->names, error)) ||
-        stream_make_group(feed->stream, &had_group, error))
+        (feed->is_new && make_group(feed, STREAM_START, error)))
         return -1;
-    if (had_group && feed->is_new)
-        log_info(
-            "stream %s is new to this state, so it is read from its start, wherever the group %s stands; "
-            "if another topology reads it too, give each a `group` of its own",
-            feed->names.key, feed->names.group);
-    feed->is_new = false;
     return request(feed, feed->place.id, error);
 }
 
@@ -345,9 +357,7 @@ static struct source_position feed_position(struct input *input)
 {
     struct feed *feed = input->own;
     feed->token.size = 0;
-    buffer_format(&feed->token, "%s %s", feed->place.id, feed->place.server);
-    if (feed->place.is_counted && *feed->place.server)
-        buffer_format(&feed->token, " %" PRIu64, feed->place.count);
+    stream_place_write(&feed->place, &feed->token);
     return (struct source_position){feed->counts, buffer_text(&feed->token)};
 }
 
@@ -361,6 +371,8 @@ static int feed_descriptor(const struct input *input)
 static void feed_acknowledge(struct input *input, const struct source_position *position)
 {
     struct feed *feed = input->own;
+    if (feed->is_renewed && position->counts.offset <= feed->renewed_at) /* it is in the old stream */
+        return;
     sscanf(position->token, "%47s", feed->owed_id);
     if (feed->stream)
         settle_acknowledgements(feed, &(struct error){0});

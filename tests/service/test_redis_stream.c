@@ -269,6 +269,49 @@ TEST(a_stream_that_is_made_again_with_ids_on_both_sides_of_the_position_is_read_
     assert_contains(expect_four(&process), "stream people has been deleted");
 }
 
+/* The new stream has the old one's ids and more. It starts with the same entry in the last two cases. */
+TEST_EACH(a_stream_that_is_made_anew_while_doppel_is_stopped_is_read_whole, 4)
+{
+    struct own_redis redis = own_redis_start(WORDS("--appendonly", "no"));
+    struct process process = start_with_two(redis.url);
+    live_stop(&process);
+    if (_i % 2) {
+        own_redis_kill(&redis);
+        own_redis_start(WORDS("--appendonly", "no"));
+    } else {
+        redis_cli("DEL", "people");
+    }
+    if (_i < 2) /* as its producer's script may */
+        redis_cli("XGROUP", "CREATE", "people", "doppel", "0", "MKSTREAM");
+    redis_cli("XADD", "people", "1-1", "id", _i < 2 ? "2" : "1", "name", "ana");
+    redis_cli("XADD", "people", "1-2", "id", "3", "name", "ana");
+    redis_cli("XADD", "people", "1-3", "id", "4", "name", "ana");
+    process = start_stream(redis.url, "id, name");
+    await_record(&process, 4);
+    assert_contains(live_stop(&process).err, "records    4 (of 5 rows: 1 repeated");
+    add(5);
+    process = start_stream(redis.url, "id, name");
+    await_record(&process, 5);
+    assert_contains(live_stop(&process).err, "(of 6 rows: 1 repeated");
+}
+
+TEST(a_crash_before_the_new_streams_first_commit_loses_none_of_it)
+{
+    const char *url = own_redis_start(NULL).url;
+    struct process process = start_with_two(url);
+    await_pending("0\n");
+    kill(process_await_child(process.pid, "doppel: committer"), SIGSTOP);
+    expect_success(
+        process_run("MULTI\nDEL people\nXADD people 1-1 id 1 name ana\nXADD people 1-2 id 3 name ana\n"
+                    "XADD people 1-3 id 4 name ana\nEXEC\n",
+                    WORDS("redis-cli", "-s", "redis.sock")));
+    process_await_message(&process, "stream people has been deleted");
+    process_kill_family(&process);
+    process = start_stream(url, "id, name");
+    await_record(&process, 4);
+    assert_contains(live_stop(&process).err, "records    4");
+}
+
 TEST(too_many_clients_is_a_pause)
 {
     struct process process = start_with_two(own_redis_start(NULL).url);
