@@ -3,6 +3,8 @@
 #include "common/base/numbers.h"
 #include "common/text/csv.h"
 #include "redis/writes.h"
+#include "spout/edited_file.h"
+#include "spout/sources/sources.h"
 
 /* Of KEY_META: the key of the input that was last read from; empty after an erasure. */
 #define LATEST_FIELD "latest_input"
@@ -99,6 +101,9 @@ int checkpoint_open(struct checkpoint *checkpoint, struct input *input, struct s
                                     &state->schema};
     if (!result)
         result = input->type->seek(input, &from, &same, error);
+    bool is_a_file = input->type == &file_source || input->type == &followed_source;
+    if (!result && stored.exists && !same && is_a_file && input->id_column == SCHEMA_NONE)
+        result = edited_file_refuse(input, (uint32_t)stored.input, state, store, error);
     /* Row numbers mean nothing in another input of the same name, so that one gets a label of its own. */
     if (!result && stored.exists && (same || input->id_column != SCHEMA_NONE))
         *checkpoint = (struct checkpoint){(uint32_t)stored.input, .label = memory_format("%s", stored.label)};

@@ -1,5 +1,6 @@
 /* A file that is followed, as by tail -F: it is read as it grows, and when it is replaced or cut short, its
- * new content is read from the header on. */
+ * new content is read from the header on. Any rows that had not been read by then come first, from the
+ * rotated file. */
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/inotify.h>
@@ -9,6 +10,7 @@
 #include "common/base/log.h"
 #include "common/base/numbers.h"
 #include "spout/layout.h"
+#include "spout/sources/rotation.h"
 #include "spout/sources/sources.h"
 
 #define LOOK_MICROSECONDS 100000
@@ -21,6 +23,7 @@ struct follower {
     size_t tail_size;
     uint64_t tail_offset;
     bool was_cut, is_replaced;
+    struct position reached; /* in the open file */
 };
 
 static bool has_header(const char *path)
@@ -127,22 +130,58 @@ static int reopen(struct input *input, const char *path, const struct schema *sc
     return layout_bind(input, schema, error);
 }
 
+/* Goes on from `position` in a rotated file. That one does not grow, and at its end counts as replaced. */
+static int read_rest(struct input *input, const char *path, struct position position,
+                     const struct schema *schema, bool *same, struct error *error)
+{
+    struct follower *follower = input->own;
+    log_info("%s was rotated before all of it was read, so the rest comes from %s", follower->path, path);
+    follower->is_replaced = true;
+    table_close(&input->table);
+    if (table_open(&input->table, path, &input->context.settings->reading, error) ||
+        layout_bind(input, schema, error) ||
+        file_resume(input, NULL, &(struct source_position){position, ""}, same, error))
+        return -1;
+    input->reader.rejects_overlong = true;
+    return 0;
+}
+
 /* A spout that restarts inherits the file that the supervisor opened. That is the right one, even if it has
  * been renamed, unless this command has since committed a position in its successor. */
 static int follow_seek(struct input *input, const struct resumption *from, bool *same, struct error *error)
 {
     struct follower *follower = input->own;
-    bool is_current = !follower->is_replaced;
-    if (is_current && from->is_from_this_command &&
+    /* Where the reading stopped, in a file that may have had more rows. One that was renamed while it was
+     * open has been read to its end. */
+    struct position left = follower->was_cut ? follower->reached : (struct position){0};
+    bool is_first = !follower->is_replaced, is_current = is_first;
+    if (is_first && from->is_from_this_command &&
         file_resume(input, NULL, from->committed, &is_current, error))
         return -1;
     if (!is_current && has_header(follower->path) && reopen(input, follower->path, from->schema, error))
         return -1;
+    if (is_first && from->committed) {
+        if (file_resume(input, NULL, from->committed, &is_current, error))
+            return -1;
+        left = is_current ? left : from->committed->counts;
+    }
     if (follower->watch >= 0)
         close(follower->watch);
     *follower = (struct follower){follower->path, .watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK)};
     inotify_add_watch(follower->watch, follower->path, IN_MODIFY | IN_MOVE_SELF);
-    return file_seek_with(input, supply, from, same, error);
+    char *rest =
+        left.rows ? rotation_find_rest(follower->path, &input->context.settings->reading, left) : NULL;
+    int result = rest ? read_rest(input, rest, left, from->schema, same, error)
+                      : file_seek_with(input, supply, from, same, error);
+    free(rest);
+    return result;
+}
+
+static struct source_position follow_position(struct input *input)
+{
+    struct source_position position = file_position(input);
+    ((struct follower *)input->own)->reached = position.counts;
+    return position;
 }
 
 static int follow_descriptor(const struct input *input)
@@ -168,7 +207,7 @@ const struct source_type followed_source = {
     .seek = follow_seek,
     .poll = file_poll,
     .advance = file_advance,
-    .position = file_position,
+    .position = follow_position,
     .descriptor = follow_descriptor,
     .lag = follow_lag,
     .is_replaced = follow_is_replaced,

@@ -2,9 +2,9 @@
  *
  * After a crash a pipe is sent again. Its stored rows are then skipped as repeats, and its updates keep their
  * records' ages. But a record that it deletes and adds back would come out younger than before, which moves
- * cluster ids and CPF verdicts. So where rows can delete, the position has a digest of the text before it,
- * and a pipe that begins with all of that text goes on from there. The spool keeps the text until that is
- * settled. */
+ * cluster ids and CPF verdicts; and rows without ids would all be added again. So in those two cases the
+ * position has a digest of the text before it, and a pipe that begins with all of that text goes on from
+ * there. The spool keeps the text until that is settled. */
 #include <zlib.h>
 
 #include "common/base/clock.h"
@@ -52,11 +52,12 @@ static uint64_t add_to_digest(uint64_t digest, const char *text, size_t size)
            adler32_z((uint32_t)digest, (const Bytef *)text, size);
 }
 
-static void start_digest(struct input *input, const struct schema *schema)
+static void start_digest(struct input *input)
 {
     const struct spout_settings *settings = input->context.settings;
     struct piped *piped = input->own;
-    piped->digest = input->context.keeps_state && schema->id_name && settings->delete_when.count;
+    piped->digest =
+        input->context.keeps_state && (input->id_column == SCHEMA_NONE || settings->delete_when.count);
     piped->digested = input->table.dialect.header_bytes;
     for (size_t i = 0; piped->digest && i < input->table.columns.count; i++) {
         const char *name = input->table.columns.items[i];
@@ -104,14 +105,16 @@ static int pipe_seek(struct input *input, const struct resumption *from, bool *s
 {
     struct piped *piped = input->own;
     struct source_position last = from->committed ? *from->committed : (struct source_position){0};
-    start_digest(input, from->schema);
+    start_digest(input);
     bool goes_on = from->is_from_this_command;
-    bool may_be_last = piped->digest && last.counts.digest && from->is_latest &&
+    bool is_comparable =
+        input->id_column == SCHEMA_NONE ? last.counts.rows >= FEWEST_ROWS_SENT_AGAIN : from->is_latest;
+    bool may_be_last = piped->digest && last.counts.digest && is_comparable &&
                        !input->context.settings->reread && last.counts.offset <= MOST_BYTES_COMPARED;
     if (!goes_on && may_be_last && compare_with_last(input, last.counts, &goes_on) == SEEK_LATER)
         return SEEK_LATER;
     if (!goes_on) {
-        start_digest(input, from->schema);
+        start_digest(input);
         return file_seek_with(input, supply, &(struct resumption){0}, same, error);
     }
     *piped = (struct piped){last.counts.digest, .digested = last.counts.offset};

@@ -2,6 +2,10 @@
 
 #include "spout/source.h"
 
+/* Where rows have no ids, a single one that equals an earlier row is a duplicate to be found. This many are
+ * taken for the same data, sent again. */
+#define FEWEST_ROWS_SENT_AGAIN 2
+
 /* A path is opened as a file, and becomes one of the other two if it is a pipe or is to be followed. */
 extern const struct source_type file_source, pipe_source, followed_source;
 extern const struct source_type redis_stream_source, kafka_source;

@@ -31,6 +31,53 @@ TEST(a_followed_file_is_read_as_its_rows_come_whole_and_resumes)
     ck_assert_uint_eq(count_lines(ids_of_pairs("out/pairs.csv")), 3);
 }
 
+static const char *const rotations[] = {
+    "mv log.csv log.csv.1",
+    "gzip <log.csv >log.csv-20240325.gz",
+    "cp log.csv log.1.csv",
+};
+
+/* The last is a copy before the file is cut short, under a topology that runs but does not read. */
+TEST_EACH(rows_that_were_rotated_away_before_they_were_read_are_not_lost, COUNT_OF(rotations))
+{
+    bool keeps_running = _i + 1 == COUNT_OF(rotations);
+    write_text("log.csv", "name\nana\nana\n");
+    struct process process = live_start(FOLLOW);
+    process_read_line(&process);
+    if (keeps_running) {
+        doppel_ok("deactivate", live_name());
+        doppel_ok("match", "--name", live_name(), "name=x"); /* the spout has heard */
+    } else {
+        live_stop(&process);
+    }
+    append_text("log.csv", "rui\n");
+    process_output(WORDS("sh", "-c", rotations[_i]));
+    write_text("log.csv", "name\neva\nrui\n");
+    if (keeps_running)
+        doppel_ok("activate", live_name());
+    else
+        process = live_start(FOLLOW);
+    await_event(&process, "\"id_a\":\"log.csv:3\",\"id_b\":\"log.csv#2:2\"");
+    const char *said = live_stop(&process).err;
+    assert_contains(said, "records    5");
+    assert_lacks(said, "warning");
+}
+
+TEST_EACH(rotated_rows_that_cannot_be_reached_are_named, 2)
+{
+    write_text("log.csv", "id,name\n1,ana\n2,ana\n");
+    struct process process = live_start(FOLLOW);
+    process_read_line(&process);
+    live_stop(&process);
+    if (_i)
+        process_output(
+            WORDS("sh", "-c", "cp log.csv log.csv.2; touch -d yesterday log.csv.2; echo id,name >log.csv.1"));
+    write_text("log.csv", "id,name\n5,ana\n");
+    process = live_start(FOLLOW);
+    await_event(&process, "\"id_b\":\"5\"");
+    assert_contains(live_stop(&process).err, _i ? "log.csv.1 is newer than" : "no rotated copy is beside it");
+}
+
 TEST_EACH(a_followed_file_may_be_replaced_or_cut_short, 2)
 {
     write_text("log.csv", "id,name,city\n1,ana paz,natal\n2,ana paz,natal\n");
