@@ -13,6 +13,7 @@
 #include "report/summary.h"
 
 #define REPORT_FORMAT 1
+#define REPORT_FILE "report.json"
 #define PAGE_FILE "report.html"
 
 /* The files of clusters need the changes. */

@@ -11,8 +11,6 @@
 #include "redis/state.h"
 #include "report/examples.h"
 
-#define REPORT_FILE "report.json"
-
 struct results {
     /* Set by the caller. */
     struct store *store;

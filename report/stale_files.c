@@ -3,12 +3,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/base/file.h"
 #include "common/base/log.h"
 #include "report/summary.h"
 
-static bool lists(const json_t *report, const char *name)
+#define RESULT_LIST_FILE ".doppel.json"
+
+static bool lists(const json_t *list, const char *name)
 {
-    const json_t *files = json_object_get(report, "files");
+    const json_t *files = json_object_get(list, "files");
     for (size_t i = 0; i < json_array_size(files); i++)
         if (json_is_string(json_array_get(files, i)) &&
             !strcmp(json_string_value(json_array_get(files, i)), name))
@@ -27,22 +30,35 @@ static uint64_t count_removals(const json_t *report)
  */
 static bool is_spared(const struct results *results, const json_t *earlier, const char *name)
 {
-    return !results->run && (!strcmp(name, changes_section.files[0]) ||
-                             (results->no_csv && count_removals(earlier) == count_removals(results->report)));
+    return !results->run &&
+           (!strcmp(name, changes_section.files[0]) ||
+            (results->no_csv && count_in(earlier, "removals") == count_removals(results->report)));
+}
+
+static int write_list(const struct results *results, json_t *files, struct error *error)
+{
+    struct new_file file;
+    if (new_file_open_in(&file, results->folder, RESULT_LIST_FILE, error))
+        return -1;
+    json_t *list =
+        json_pack("{sO sI}", "files", files, "removals", (json_int_t)count_removals(results->report));
+    json_dumpf(list, file.stream, 0);
+    json_decref(list);
+    return new_file_commit(&file, error);
 }
 
 int stale_files_remove(const struct results *results, const struct text_list *known,
                        const struct text_list *written, struct error *error)
 {
-    char *path = memory_format("%s/" REPORT_FILE, results->folder);
-    struct stat status;
-    json_t *earlier = !stat(path, &status) && S_ISREG(status.st_mode) ? json_load_file(path, 0, NULL) : NULL;
+    char *path = memory_format("%s/" RESULT_LIST_FILE, results->folder);
+    json_t *earlier = json_load_file(path, 0, NULL);
     free(path);
     json_t *files = json_array();
     int result = 0;
     for (size_t i = 0; !result && i < known->count; i++) {
         const char *name = known->items[i];
         path = memory_format("%s/%s", results->folder, name);
+        struct stat status;
         bool is_left = lists(earlier, name) && !stat(path, &status) && S_ISREG(status.st_mode);
         if (text_list_has(written, name) || (is_left && is_spared(results, earlier, name)))
             json_array_append_new(files, json_string(name));
@@ -52,7 +68,9 @@ int stale_files_remove(const struct results *results, const struct text_list *kn
             log_info("removed %s, which was out of date", path);
         free(path);
     }
-    json_object_set_new(results->report, "files", files);
+    if (!result)
+        result = write_list(results, files, error);
+    json_decref(files);
     json_decref(earlier);
     return result;
 }
