@@ -99,10 +99,12 @@ void cannot_link_add(struct cannot_link *rules, const struct record *record, uin
 {
     for (size_t i = 0; i < rules->columns.count; i++) {
         struct apart_column *column = &rules->columns.items[i];
+        if (is_ruled_out(column))
+            continue;
         uint64_t value = read_value(rules, column, record);
-        if (is_ruled_out(column) && column->values.items)
+        if (is_ruled_out(column))
             array_free(&column->values);
-        else if (value && !is_ruled_out(column))
+        else if (value)
             set_own_value(column, record->number, root, value);
     }
 }

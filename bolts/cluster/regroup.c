@@ -4,7 +4,6 @@
 #include "common/base/prefetch.h"
 
 #define MOST_AROUND 256 /* records, after which regroup_list_around takes no further cluster */
-#define PREFETCH_LEAD 8 /* links */
 
 typedef ARRAY(struct ranked_link) link_array;
 
@@ -65,31 +64,31 @@ u32_array regroup_list_all(struct grouping *grouping)
     return members;
 }
 
-static void take_if_among_marked(const struct forest *forest, const struct match *edge, link_array *links)
+/* Lists in `reached` the marked records that links lead to from `start`, and in `links` the links among them. */
+static void follow_links(struct grouping *grouping, uint32_t start, u32_array *reached, link_array *links)
 {
-    if (match_is_link(edge) && forest_flags(forest, edge->earlier)->is_marked &&
-        forest_flags(forest, edge->later)->is_marked)
-        array_push(links, grouping_rank_link(edge));
-}
-
-/* Reading every edge in order is many times quicker for each than following the members' lists. */
-static link_array links_among(struct grouping *grouping, const u32_array *members)
-{
-    const struct graph *graph = &grouping->graph;
-    link_array links = {0};
-    set_marks(&grouping->forest, members, true);
-    bool reads_all = members->count > graph->edges.count / 32;
-    for (size_t i = 0; reads_all && i < graph->edges.count; i++)
-        take_if_among_marked(&grouping->forest, &graph->edges.items[i].match, &links);
-    for (size_t i = 0; !reads_all && i < members->count; i++) {
-        GRAPH_EACH(edge, graph, members->items[i])
+    struct forest *forest = &grouping->forest;
+    reached->count = links->count = 0;
+    array_push(reached, start);
+    forest_flags(forest, start)->is_sought = true;
+    for (size_t i = 0; i < reached->count; i++) {
+        uint32_t record = reached->items[i];
+        GRAPH_EACH(edge, &grouping->graph, record)
         {
-            if (edge->match.later == members->items[i])
-                take_if_among_marked(&grouping->forest, &edge->match, &links);
+            uint32_t other = edge_other(edge, record);
+            if (!match_is_link(&edge->match) || !forest_flags(forest, other)->is_marked)
+                continue;
+            if (other < record)
+                array_push(links, grouping_rank_link(&edge->match));
+            if (!forest_flags(forest, other)->is_sought) {
+                prefetch(&forest->nodes.items[other]);
+                array_push(reached, other);
+            }
+            forest_flags(forest, other)->is_sought = true;
         }
     }
-    set_marks(&grouping->forest, members, false);
-    return links;
+    for (size_t i = 0; i < reached->count; i++)
+        forest_flags(forest, reached->items[i])->is_marked = forest_flags(forest, reached->items[i])->is_sought = false;
 }
 
 static int best_first(const void *a, const void *b)
@@ -103,10 +102,7 @@ static void try_links(struct grouping *grouping, link_array *links)
     struct forest *forest = &grouping->forest;
     size_t refused = 0;
     for (size_t i = 0; i < links->count; i++) {
-        struct ranked_link link = links->items[i],
-                           ahead = links->items[min_size(i + PREFETCH_LEAD, links->count - 1)];
-        prefetch(&forest->nodes.items[ahead.earlier]);
-        prefetch(&forest->nodes.items[ahead.later]);
+        struct ranked_link link = links->items[i];
         uint32_t a = forest_root(forest, link.earlier), b = forest_root(forest, link.later);
         if (a != b && grouping_may_merge(grouping, a, b, link))
             grouping_join(grouping, a, b);
@@ -116,14 +112,23 @@ static void try_links(struct grouping *grouping, link_array *links)
     links->count = refused;
 }
 
+/* Records that no chain of links connects cannot affect each other's clusters. So each connected set is sorted and
+ * tried by itself, while it is in the processor's cache. */
 static void join_by_links(struct grouping *grouping, const u32_array *members)
 {
-    link_array links = links_among(grouping, members);
-    array_sort(&links, best_first);
-    try_links(grouping, &links);
-    /* The clusters at the ends of a refused link have their other members now, and so may have the support.
-     */
-    try_links(grouping, &links);
+    u32_array connected = {0};
+    link_array links = {0};
+    set_marks(&grouping->forest, members, true);
+    for (size_t i = 0; i < members->count; i++) {
+        if (!forest_flags(&grouping->forest, members->items[i])->is_marked)
+            continue;
+        follow_links(grouping, members->items[i], &connected, &links);
+        array_sort(&links, best_first);
+        try_links(grouping, &links);
+        /* The clusters at the ends of a refused link have their other members now, and so may have the support. */
+        try_links(grouping, &links);
+    }
+    array_free(&connected);
     array_free(&links);
 }
 
