@@ -95,6 +95,7 @@ static void prefetch_record(const struct grouping *grouping, uint32_t record)
     if (record >= grouping->graph.newest.count)
         return;
     prefetch(&grouping->forest.nodes.items[record]);
+    prefetch(forest_flags(&grouping->forest, record));
     prefetch(&grouping->graph.newest.items[record]);
 }
 

@@ -2,7 +2,10 @@
 
 #include "bolts/cluster/announce.h"
 #include "bolts/cluster/regroup.h"
+#include "common/base/prefetch.h"
 #include "redis/writes.h"
+
+#define PREFETCH_LEAD 16 /* edges */
 
 static void emit(struct batch *output, struct match match, enum match_kind kind)
 {
@@ -18,6 +21,15 @@ static bool holds(struct grouping *grouping, const struct edge *edge)
 static bool is_announced(struct grouping *grouping, const struct edge *edge)
 {
     return edge->match.kind == MATCH_RESTATED && holds(grouping, edge);
+}
+
+/* For a walk over all the edges, whose earlier records lie anywhere in memory. */
+static struct edge *edge_in_turn(struct grouping *grouping, size_t place)
+{
+    struct edge *edges = grouping->graph.edges.items;
+    if (place + PREFETCH_LEAD < grouping->graph.edges.count)
+        prefetch(&grouping->forest.nodes.items[edges[place + PREFETCH_LEAD].match.earlier]);
+    return &edges[place];
 }
 
 static void reject(struct cluster_state *state, const struct edge *edge)
@@ -112,7 +124,7 @@ void links_begin_revision(struct cluster_state *state)
 {
     struct grouping *grouping = &state->grouping;
     for (size_t i = 0; i < grouping->graph.edges.count; i++) {
-        const struct edge *edge = &grouping->graph.edges.items[i];
+        const struct edge *edge = edge_in_turn(grouping, i);
         if (is_announced(grouping, edge))
             array_push(&state->revision.before, pair_key(edge->match.earlier, edge->match.later));
     }
@@ -133,7 +145,7 @@ int links_end_revision(struct cluster_state *state, struct batch *output, struct
     revision_begin(&state->revision, &output->parts[PART_MATCHES]);
     int result = 0;
     for (size_t i = 0; i < grouping->graph.edges.count && !result; i++) {
-        struct edge *edge = &grouping->graph.edges.items[i];
+        struct edge *edge = edge_in_turn(grouping, i);
         if (holds(grouping, edge)) {
             edge->match.kind = MATCH_RESTATED;
             revision_add(&state->revision, edge->match);
