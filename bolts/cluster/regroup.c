@@ -64,7 +64,8 @@ u32_array regroup_list_all(struct grouping *grouping)
     return members;
 }
 
-/* Lists in `reached` the marked records that links lead to from `start`, and in `links` the links among them. */
+/* Lists in `reached` the marked records that links lead to from `start`, and in `links` the links among them.
+ */
 static void follow_links(struct grouping *grouping, uint32_t start, u32_array *reached, link_array *links)
 {
     struct forest *forest = &grouping->forest;
@@ -88,7 +89,8 @@ static void follow_links(struct grouping *grouping, uint32_t start, u32_array *r
         }
     }
     for (size_t i = 0; i < reached->count; i++)
-        forest_flags(forest, reached->items[i])->is_marked = forest_flags(forest, reached->items[i])->is_sought = false;
+        forest_flags(forest, reached->items[i])->is_marked =
+            forest_flags(forest, reached->items[i])->is_sought = false;
 }
 
 static int best_first(const void *a, const void *b)
@@ -112,8 +114,8 @@ static void try_links(struct grouping *grouping, link_array *links)
     links->count = refused;
 }
 
-/* Records that no chain of links connects cannot affect each other's clusters. So each connected set is sorted and
- * tried by itself, while it is in the processor's cache. */
+/* Records that no chain of links connects cannot affect each other's clusters. So each connected set is
+ * sorted and tried by itself, while it is in the processor's cache. */
 static void join_by_links(struct grouping *grouping, const u32_array *members)
 {
     u32_array connected = {0};
@@ -125,7 +127,8 @@ static void join_by_links(struct grouping *grouping, const u32_array *members)
         follow_links(grouping, members->items[i], &connected, &links);
         array_sort(&links, best_first);
         try_links(grouping, &links);
-        /* The clusters at the ends of a refused link have their other members now, and so may have the support. */
+        /* The clusters at the ends of a refused link have their other members now, and so may have the
+         * support. */
         try_links(grouping, &links);
     }
     array_free(&connected);

@@ -10,6 +10,7 @@
 
 #define VALUE_SEPARATOR " | "
 #define FEW_VOTES 12
+#define IN_DOUBT SIZE_MAX
 
 struct unit {
     enum merge_rule rule;
@@ -43,6 +44,7 @@ struct merger {
     /* For the cluster in hand. */
     const struct member *members;
     size_t count;
+    bool lets_fillers_vote; /* see merge_unit */
     ARRAY(struct standing) standings;
     u32_array tallies; /* by field of the unit and member: how many share its value, or 0 if it has none */
     ARRAY(struct vote) votes;
@@ -198,7 +200,8 @@ static void tally_field(struct merger *merger, uint32_t field, uint32_t *tallies
     for (size_t first = 0, end = 0; first < merger->votes.count; first = end) {
         for (end = first + 1; end < merger->votes.count && !strcmp(votes[end].value, votes[first].value);)
             end++;
-        bool counts = end - first == merger->count || !is_filler(merger, field, votes[first].value);
+        bool counts = merger->lets_fillers_vote || end - first == merger->count ||
+                      !is_filler(merger, field, votes[first].value);
         for (size_t i = first; i < end && counts; i++)
             tallies[votes[i].member] = (uint32_t)(end - first);
     }
@@ -256,17 +259,36 @@ static bool bears_out(const struct merger *merger, const struct unit *unit, size
     return true;
 }
 
-/* A record that says the same as the winner, and more, takes its place. */
-static size_t elect(const struct merger *merger, const struct unit *unit)
+/* Whether fillers had a vote, and one of the member's own values is a filler or a placeholder. */
+static bool is_in_doubt(struct merger *merger, const struct unit *unit, size_t member)
 {
+    for (size_t i = 0; i < unit->fields.count && merger->lets_fillers_vote; i++) {
+        uint32_t field = unit->fields.items[i], votes = tallies_of(merger, i)[member];
+        const char *value = merger->members[member].fields[field];
+        if (*value && votes < merger->count && (!votes || is_filler(merger, field, value)))
+            return true;
+    }
+    return false;
+}
+
+/* A record that says the same as the winner, and more, takes its place. Returns IN_DOUBT if a winner is. */
+static size_t elect(struct merger *merger, const struct unit *unit)
+{
+    take_standings(merger, unit);
     size_t winner = 0;
     for (size_t member = 1; member < merger->count; member++)
         if (beats(merger, unit->rule, member, winner))
             winner = member;
-    for (size_t member = 0; member < merger->count && !merger->members[winner].is_reference; member++)
-        if (merger->standings.items[member].filled > merger->standings.items[winner].filled &&
-            bears_out(merger, unit, member, winner))
-            winner = member;
+    if (is_in_doubt(merger, unit, winner))
+        return IN_DOUBT;
+    for (size_t member = 0; member < merger->count && !merger->members[winner].is_reference; member++) {
+        if (merger->standings.items[member].filled <= merger->standings.items[winner].filled ||
+            !bears_out(merger, unit, member, winner))
+            continue;
+        if (is_in_doubt(merger, unit, member))
+            return IN_DOUBT;
+        winner = member;
+    }
     return winner;
 }
 
@@ -309,6 +331,23 @@ static void join_values(struct merger *merger, uint32_t field)
     merger->merged.sources[field] = keep_joined(merger, &sources);
 }
 
+/* Telling a filler means parsing the value, which is most of the cost of a merge. So at first every value
+ * votes, and only the winner's are parsed. If those are real, it would have won anyway, since taking the
+ * fillers out can only set the others back. */
+static void merge_unit(struct merger *merger, const struct unit *unit)
+{
+    merger->lets_fillers_vote = unit->rule != MERGE_ALL;
+    size_t winner = elect(merger, unit);
+    if (winner == IN_DOUBT) {
+        merger->lets_fillers_vote = false;
+        winner = elect(merger, unit);
+    }
+    if (unit->rule == MERGE_ALL && merger->standings.items[winner].filled)
+        join_values(merger, unit->fields.items[0]);
+    else
+        take_values(merger, unit, winner);
+}
+
 const struct merged *merger_merge(struct merger *merger, const struct member *members, size_t count)
 {
     if (count == 1) {
@@ -328,15 +367,8 @@ const struct merged *merger_merge(struct merger *merger, const struct member *me
             standings[i].moment =
                 moment_read(members[i].fields[merger->newest], merger->month_first_lead > 0);
     }
-    for (size_t i = 0; i < merger->units.count; i++) {
-        const struct unit *unit = &merger->units.items[i];
-        take_standings(merger, unit);
-        size_t winner = elect(merger, unit);
-        if (unit->rule == MERGE_ALL && standings[winner].filled)
-            join_values(merger, unit->fields.items[0]);
-        else
-            take_values(merger, unit, winner);
-    }
+    for (size_t i = 0; i < merger->units.count; i++)
+        merge_unit(merger, &merger->units.items[i]);
     /* The merged record goes by the oldest member's id, so the parts of a joined id are that member's. */
     for (size_t i = 0; i < merger->id_parts.count; i++) {
         uint32_t field = merger->id_parts.items[i];

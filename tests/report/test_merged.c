@@ -1,6 +1,7 @@
 /* Merged records, their provenance, and records.csv. */
 #include <math.h>
 
+#include "common/base/random.h"
 #include "matching/merge/moment.h"
 #include "tests/support/process.h"
 #include "tests/support/test.h"
@@ -123,4 +124,39 @@ TEST_EACH(the_id_is_written_where_the_input_has_it, COUNT_OF(layouts))
     expect_success(doppel_with_input(layouts[_i].input, "run", "-"));
     ck_assert_str_eq(body_of("deduplicated.csv"), layouts[_i].merged);
     ck_assert_str_eq(body_of("records.csv"), layouts[_i].records);
+}
+
+/* Random clusters, told by their e-mails, in which a quarter of the cells are `gap`. Each cluster's last
+ * record is whole, so that no gap is left for want of anything better. */
+static const char *clusters_with_gaps(const char *gap)
+{
+    static const char *const values[][3] = {{"Ann", "Anna", "Nora"},
+                                            {"Lee", "Leigh", "Li"},
+                                            {"9 Elm St", "12 Oak Ave", "120 Bay Rd"},
+                                            {"Austin", "Portland", "Reno"},
+                                            {"vip", "late", "new"}};
+    struct random random = {3};
+    struct buffer csv = {0};
+    buffer_append_text(&csv, "id,email,first_name,last_name,street,city,note\n");
+    for (uint32_t cluster = 0, id = 0; cluster < 300; cluster++)
+        for (uint32_t left = 2 + random_below(&random, cluster % 10 ? 4 : 20); left--;) {
+            buffer_format(&csv, "%u,p%u@mail.example", id++, cluster);
+            for (size_t column = 0; column < COUNT_OF(values); column++) {
+                const char *value = values[column][random_below(&random, 3)];
+                buffer_format(&csv, ",%s", left && !random_below(&random, 4) ? gap : value);
+            }
+            buffer_append_byte(&csv, '\n');
+        }
+    return test_keep_text(&csv);
+}
+
+#define merge_by_email_alone(csv, rule)                                                                      \
+    merge(csv, "--set", rule, "--ignore", "first_name,last_name,street,city,note")
+
+TEST_EACH(a_filler_counts_as_an_empty_cell, 2)
+{
+    const char *rule = _i ? "merge_rule=longest" : "merge_rule=commonest";
+    const char *expected = merge_by_email_alone(clusters_with_gaps(""), rule);
+    ck_assert(!strcmp(merge_by_email_alone(clusters_with_gaps("unknown"), rule), expected));
+    assert_contains(expected, ",p299@mail.example,");
 }
