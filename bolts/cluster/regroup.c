@@ -64,14 +64,31 @@ u32_array regroup_list_all(struct grouping *grouping)
     return members;
 }
 
-/* Lists in `reached` the marked records that links lead to from `start`, and in `links` the links among them.
- */
+static void reach(struct forest *forest, uint32_t record, u32_array *reached)
+{
+    if (forest_flags(forest, record)->is_sought)
+        return;
+    forest_flags(forest, record)->is_sought = true;
+    prefetch(&forest->nodes.items[record]);
+    array_push(reached, record);
+}
+
+/* The next marked member of the record's cluster, which may be the record itself. */
+static uint32_t next_marked_member(const struct forest *forest, uint32_t record)
+{
+    do
+        record = forest->nodes.items[record].next_member;
+    while (!forest_flags(forest, record)->is_marked);
+    return record;
+}
+
+/* Lists in `reached` the marked records that links and shared clusters lead to from `start`, and unmarks
+ * them. `links` gets the links among them. */
 static void follow_links(struct grouping *grouping, uint32_t start, u32_array *reached, link_array *links)
 {
     struct forest *forest = &grouping->forest;
     reached->count = links->count = 0;
-    array_push(reached, start);
-    forest_flags(forest, start)->is_sought = true;
+    reach(forest, start, reached);
     for (size_t i = 0; i < reached->count; i++) {
         uint32_t record = reached->items[i];
         GRAPH_EACH(edge, &grouping->graph, record)
@@ -81,12 +98,9 @@ static void follow_links(struct grouping *grouping, uint32_t start, u32_array *r
                 continue;
             if (other < record)
                 array_push(links, grouping_rank_link(&edge->match));
-            if (!forest_flags(forest, other)->is_sought) {
-                prefetch(&forest->nodes.items[other]);
-                array_push(reached, other);
-            }
-            forest_flags(forest, other)->is_sought = true;
+            reach(forest, other, reached);
         }
+        reach(forest, next_marked_member(forest, record), reached);
     }
     for (size_t i = 0; i < reached->count; i++)
         forest_flags(forest, reached->items[i])->is_marked =
@@ -114,7 +128,7 @@ static void try_links(struct grouping *grouping, link_array *links)
     links->count = refused;
 }
 
-/* Records that no chain of links connects cannot affect each other's clusters. So each connected set is
+/* Records that nothing connects cannot affect each other's clusters. So each connected set is
  * sorted and tried by itself, while it is in the processor's cache. */
 static void join_by_links(struct grouping *grouping, const u32_array *members)
 {

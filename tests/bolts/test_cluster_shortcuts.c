@@ -241,3 +241,27 @@ TEST(deleting_a_member_of_a_large_cluster_writes_only_its_own_pointer)
     ck_assert_uint_eq(stored_oldest(RECORDS - 1), 0);
     rig_close(&rig);
 }
+
+/* 0 and 1 are of one input, and so are 2 and 3. No link connects the two pairs, but they compete all the
+ * same. */
+TEST(of_two_links_to_records_that_a_decision_joins_the_better_goes_first)
+{
+    start(1, "0");
+    while (record_count < 4) {
+        struct batch batch = with_new_record();
+        array_push(&grouping->inputs, (record_count - 1) / 2);
+        grouping->one_to_one = true;
+        if (record_count > 2)
+            buffer_append(
+                &batch.parts[PART_MATCHES],
+                &(struct match){record_count - 3, record_count - 1, 0.2 * record_count, .kind = MATCH_LINK},
+                sizeof(struct match));
+        execute(&batch);
+    }
+    struct batch batch = {.header.first_record = record_count};
+    add_decision(&batch, 0, 1, ANSWER_SAME);
+    execute(&batch);
+    ck_assert_uint_eq(oldest_of(3), 0);
+    ck_assert_uint_eq(oldest_of(2), 2);
+    rig_close(&rig);
+}
