@@ -123,7 +123,7 @@ static int refuse_change_event(struct message_format *format, const struct row *
     bool hides_deletions = !value->has_envelope && connect_find(value, "", DEBEZIUM_DELETED) &&
                            dictionary_find(&format->columns.names, DEBEZIUM_DELETED,
                                            strlen(DEBEZIUM_DELETED)) == DICTIONARY_ABSENT;
-    return hides_row || hides_deletions
+    return (hides_row && !format->accepts_gaps) || hides_deletions
                ? error_set(error, STATUS_USAGE,
                            "it is a change event, or has Kafka Connect's schema; add --debezium")
                : 0;
@@ -214,6 +214,18 @@ static void read_plain_id(struct message_format *format, const char *key_fault, 
         message_key_give_id(&format->key, columns, row);
 }
 
+/* Where earlier keys were right, one stray message must not stop the topic for good. */
+static int read_change_id(struct message_format *format, const struct message *message, struct row *row,
+                          struct error *error)
+{
+    if (!change_id_read(format, message, row, error))
+        return 0;
+    if (!format->accepts_gaps || format->history.key_columns <= HISTORY_OF_RELEASE_0_1)
+        return -1;
+    row_set_problem(row, "%s", error->message);
+    return 0;
+}
+
 static int read_id(struct message_format *format, const struct message *message, const char *key_fault,
                    struct row *row, struct error *error)
 {
@@ -226,7 +238,7 @@ static int read_id(struct message_format *format, const struct message *message,
         if (message->key.bytes)
             read_plain_id(format, key_fault, row);
     } else if (!key_fault) {
-        return change_id_read(format, message, row, error);
+        return read_change_id(format, message, row, error);
     } else if (!row->problem && !format->history.key_columns) {
         return error_set(error, STATUS_USAGE, "its id is to come from its key, which %s", key_fault);
     } else {

@@ -318,6 +318,17 @@ TEST(a_state_of_the_first_release_reads_on_only_where_its_ids_stay_the_same)
     }
 }
 
+TEST(a_stray_message_can_be_passed_over)
+{
+    struct message_format format = open_format(AS_DEBEZIUM, NULL);
+    format.accepts_gaps = true;
+    assert_contains(read_next(&format, "{'pk':1}", TOMBSTONE), "stops:");
+    ck_assert_str_eq(read_next(&format, "{'id':1}", TOMBSTONE), "deletes 1||");
+    assert_contains(read_next(&format, "{'pk':1}", TOMBSTONE), "the table's key");
+    assert_lacks(read_next(&format, "{'pk':1}", TOMBSTONE), "stops:");
+    message_format_free(&format);
+}
+
 TEST(a_joined_id_comes_from_a_plain_messages_key_too)
 {
     struct message_format format = open_format(AS_JSON, NULL);
