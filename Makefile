@@ -17,7 +17,7 @@ CFLAGS ?= -O3 -g
 
 LIBRARIES := libzmq hiredis yaml-0.1 libutf8proc libxxhash jansson libmurmurhash zlib libmicrohttpd yajl \
              icu-i18n rdkafka openssl
-FOLDERS := common formats matching cpf redis kafka spout bolts report runtime server datasets cli
+FOLDERS := common formats matching cpf redis kafka spout query bolts report runtime server datasets cli
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/fuzz/*'))
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "common/base/log.h"
 #include "formats/reader.h"
-#include "report/review/listing.h"
+#include "query/listing.h"
 #include "runtime/control/ask.h"
 
 struct settings {

@@ -2,7 +2,7 @@
 #include "cli/subject.h"
 #include "cli/terminal.h"
 #include "common/base/numbers.h"
-#include "report/explanation.h"
+#include "query/explainer.h"
 #include "report/summary.h"
 
 #define TEXTS 3 /* begin a line: a name and two values */
@@ -162,8 +162,15 @@ static void print_verdict(const json_t *explanation)
 static int explain_in(const struct subject *subject, const void *context, struct error *error)
 {
     const struct request *request = context;
+    struct stored_matcher *stored =
+        stored_matcher_open(subject->store, subject->state, subject->snapshot, error);
+    struct explainer explainer = {0};
     json_t *explanation =
-        explanation_make(subject->store, subject->state, request->ids[0], request->ids[1], error);
+        !stored || explainer_refresh(&explainer, subject->store, subject->state, error)
+            ? NULL
+            : explainer_explain(&explainer, stored, request->ids[0], request->ids[1], error);
+    explainer_free(&explainer);
+    stored_matcher_close(stored);
     if (!explanation)
         return -1;
     if (request->json) {

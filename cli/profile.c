@@ -3,8 +3,8 @@
 #include "cli/commands.h"
 #include "cli/input_flags.h"
 #include "cli/terminal.h"
-#include "matching/portrait.h"
-#include "matching/profile/study.h"
+#include "matching/profile/infer_profile.h"
+#include "matching/profile/profile_report.h"
 #include "report/summary.h"
 #include "spout/whole.h"
 
@@ -15,7 +15,7 @@ struct settings {
 
 struct gathered {
     struct schema schema;
-    struct rows rows;
+    struct raw_values rows;
 };
 
 static void gather(void *context, const struct batch *batch)
@@ -24,7 +24,7 @@ static void gather(void *context, const struct batch *batch)
     struct record record;
     for (struct record_cursor at = batch_records(batch, gathered->schema.names.count);
          record_next(&at, &record);)
-        rows_add(&gathered->rows, &gathered->schema, &record, 0);
+        raw_values_add(&gathered->rows, &gathered->schema, &record);
 }
 
 static void print_values(const json_t *values)
@@ -58,16 +58,16 @@ static void print_columns(const json_t *columns)
     }
 }
 
-static void print_portrait(const json_t *portrait)
+static void print_portrait(const json_t *profile_report)
 {
-    bool is_sampled = count_in(portrait, "sampled") < count_in(portrait, "records");
-    summary_line(stdout, "records", "%s%s%s", GROUPED_IN(portrait, "records"),
+    bool is_sampled = count_in(profile_report, "sampled") < count_in(profile_report, "records");
+    summary_line(stdout, "records", "%s%s%s", GROUPED_IN(profile_report, "records"),
                  is_sampled ? "; the figures are from a sample of " : "",
-                 is_sampled ? GROUPED_IN(portrait, "sampled") : "");
-    summary_line(stdout, "entity", "%s", text_in(portrait, "entity"));
-    profile_summarise_others(portrait, stdout);
+                 is_sampled ? GROUPED_IN(profile_report, "sampled") : "");
+    summary_line(stdout, "entity", "%s", text_in(profile_report, "entity"));
+    profile_summarise_others(profile_report, stdout);
     putchar('\n');
-    print_columns(json_object_get(portrait, "columns"));
+    print_columns(json_object_get(profile_report, "columns"));
     puts(
         "\nFillers count as empty. To correct a guess: --entity WHAT, --role COL=ROLE, --also-missing WORD.");
 }
@@ -86,16 +86,16 @@ static int show(const struct gathered *gathered, const struct score_settings *sc
     bool failed = (score->words && score_read_word_lists(&words, score->words, error)) ||
                   overrides_apply(&score->overrides, &profile, error);
     if (!failed) {
-        study_rows(&profile, &gathered->rows, &words);
-        json_t *portrait = json_pack("{sI}", "records", (json_int_t)gathered->rows.live_count);
-        json_object_update_new(portrait, portrait_make(&profile, &gathered->rows, &words));
+        infer_profile(&profile, &gathered->rows, gathered->rows.live_count, &words);
+        json_t *profile_report = json_pack("{sI}", "records", (json_int_t)gathered->rows.live_count);
+        json_object_update_new(profile_report, profile_report_make(&profile, &gathered->rows, &words));
         if (as_json) {
-            json_dumpf(portrait, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
+            json_dumpf(profile_report, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
             putchar('\n');
         } else {
-            print_portrait(portrait);
+            print_portrait(profile_report);
         }
-        json_decref(portrait);
+        json_decref(profile_report);
     }
     profile_close(&profile);
     words_close(&words);
@@ -113,7 +113,7 @@ static int profile(void *untyped, const struct text_list *inputs, struct error *
         !(score = topology_flags_require_score(&topology, error)) ||
         whole_each_batch(inputs, topology.nodes[0].settings, 0, &gathered.schema, gather, &gathered, error) ||
         show(&gathered, score->settings, settings->json, error);
-    rows_free(&gathered.rows);
+    raw_values_free(&gathered.rows);
     schema_free(&gathered.schema);
     topology_free(&topology);
     return failed ? -1 : 0;

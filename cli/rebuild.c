@@ -38,6 +38,7 @@ static const struct option options[] = {
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),
     NEWEST_FLAG,
     SHARDS_FLAG,
+    THREADS_FLAG,
     VERBOSE_FLAG,
     KAFKA_SINK_FLAGS,
     SET_FLAG,

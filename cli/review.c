@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/review_prompt.h"
 #include "common/base/log.h"
-#include "report/review/auditor.h"
+#include "query/auditor.h"
 #include "runtime/control/ask.h"
 
 #define MOST_QUESTIONS 2000
@@ -18,8 +18,17 @@ struct settings {
     char *by;
 };
 
-/* Sets `*reviewer`, or with --audit, `*questions`. It closes the state before it returns, so that other
- * commands need not wait while a person thinks. */
+static struct reviewer *open_reviewer(const struct stored *stored, struct error *error)
+{
+    struct stored_matcher *matcher =
+        stored_matcher_open(stored->store, &stored->state, &stored->snapshot, error);
+    struct reviewer *reviewer = matcher ? reviewer_open(matcher, stored->store, &stored->state, error) : NULL;
+    stored_matcher_close(matcher);
+    return reviewer;
+}
+
+/* Sets `*questions`, or for a review at the terminal, `*reviewer`. It closes the state before it returns, so
+ * that other commands need not wait while a person thinks. */
 static int prepare(const struct settings *settings, struct reviewer **reviewer, json_t **questions,
                    struct error *error)
 {
@@ -29,11 +38,13 @@ static int prepare(const struct settings *settings, struct reviewer **reviewer, 
     if (!result && settings->audit)
         *questions = auditor_ask(stored.store, &stored.state,
                                  settings->next ? settings->next : AUDIT_QUESTIONS, &request, error);
-    else if (!result)
-        *reviewer = reviewer_open(stored.store, &stored.state, error);
+    else if (!result && (*reviewer = open_reviewer(&stored, error)) && settings->next)
+        *questions = reviewer_next(*reviewer, stored.store, &stored.state.schema, settings->next, error);
+    bool is_ready = *questions || (*reviewer && !settings->next &&
+                                   !reviewer_detach(*reviewer, stored.store, &stored.state.schema, error));
     stored_close(&stored);
     if (!request)
-        return *reviewer || *questions ? 0 : -1;
+        return is_ready ? 0 : -1;
     return auditor_check_reply(ask_question(&settings->stored, RUN_ERASE, request, error), error);
 }
 
@@ -64,7 +75,6 @@ static int review(void *untyped, const struct text_list *operands, struct error 
     json_t *questions = NULL;
     int result = by ? prepare(settings, &reviewer, &questions, error) : -1;
     if (!result && settings->next) {
-        questions = reviewer ? reviewer_next(reviewer, settings->next) : questions;
         answers_print(questions, (const char *const[]){"id_a", "id_b", "score", NULL}, stdout);
     } else if (!result) {
         json_t *answers = review_prompt_run(reviewer, questions);

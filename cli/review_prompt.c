@@ -96,12 +96,7 @@ static json_t *next_fixed(struct review_prompt *prompt)
 
 static json_t *next_question(struct review_prompt *prompt)
 {
-    if (!prompt->reviewer)
-        return next_fixed(prompt);
-    json_t *questions = reviewer_next(prompt->reviewer, 1),
-           *first = json_incref(json_array_get(questions, 0));
-    json_decref(questions);
-    return first;
+    return prompt->reviewer ? reviewer_next_detached(prompt->reviewer) : next_fixed(prompt);
 }
 
 static void show(const struct review_prompt *prompt, const json_t *question)

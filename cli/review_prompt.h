@@ -1,7 +1,7 @@
 /* Asking about pairs on the terminal, with one key for each answer. */
 #pragma once
 
-#include "report/review/reviewer.h"
+#include "query/reviewer.h"
 
 /* Asks the questions that `reviewer` chooses; or, if it is NULL, those in the array `fixed`. It goes on until
  * there are no more, the person stops, or a signal comes. Returns the answers as an array of

@@ -51,6 +51,7 @@ static const struct option options[] = {
         "keep it in your own Redis: redis://[:PASSWORD@]HOST:PORT[/DB], rediss://... or unix://PATH"),
     SETTING_FLAG("name", "name", "NAME", "what the Redis keys start with (default: the topology's name)"),
     SHARDS_FLAG,
+    THREADS_FLAG,
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),
     NEWEST_FLAG,
     SWITCH_FLAG("only_changed", "only_changed",

@@ -68,6 +68,7 @@ static const struct option options[] = {
     RESULT_FILE_FLAGS,
     SWITCH_FLAG("events", "events", "print each result on standard output as a line of JSON when it commits"),
     SHARDS_FLAG,
+    THREADS_FLAG,
     KAFKA_FLAGS,
     SERVICE_FLAGS,
     SET_FLAG,

@@ -9,7 +9,7 @@ static int visit_stored(const struct stored_flags *flags, subject_user *use, con
     struct stored stored;
     int result = stored_open(&stored, flags, error);
     if (!result)
-        result = use(&(struct subject){stored.store, &stored.state}, context, error);
+        result = use(&(struct subject){stored.store, &stored.state, &stored.snapshot}, context, error);
     stored_close(&stored);
     return result;
 }
@@ -22,7 +22,7 @@ struct visit {
 static int visit_finished(struct run *run, void *untyped, struct error *error)
 {
     const struct visit *visit = untyped;
-    return visit->use(&(struct subject){run->store, &run->state}, visit->context, error);
+    return visit->use(&(struct subject){run->store, &run->state, NULL}, visit->context, error);
 }
 
 static int visit_run(struct topology *topology, subject_user *use, const void *context, struct error *error)

@@ -23,6 +23,7 @@ struct subject_flags {
 struct subject {
     struct store *store;
     const struct state *state;
+    const struct snapshot_file *snapshot; /* or NULL */
 };
 
 typedef int subject_user(const struct subject *subject, const void *context, struct error *error);

@@ -35,6 +35,7 @@ static const struct option options[] = {
     SETTING_FLAG("name", "name", "NAME", "the name in Redis and in Storm (default: the topology's name)"),
     SETTING_FLAG("threshold", DECIDING_THRESHOLD, "T", "the least score of a pair, above 0 and at most 1"),
     SHARDS_FLAG,
+    THREADS_FLAG,
     COLUMN_FLAGS,
     READING_FLAGS,
     KAFKA_FLAGS,

@@ -22,7 +22,9 @@ struct topology_flags {
      .help = "a shipped topology (doppel check --list shows them) or a YAML file"}
 #define VERBOSE_FLAG SWITCH_FLAG("verbose", "verbose", "end the summary with each node's tuples and counters")
 #define SHARDS_FLAG \
-    SETTING_FLAG("shards", "shards", "N", "divide the records among N sets of bolts, to use more cores")
+    SETTING_FLAG("shards", "shards", "N", "divide the records, and so the memory, among N sets of bolts")
+#define THREADS_FLAG \
+    SETTING_FLAG("threads", "threads", "N", "search and compare on N threads; by default, one for each core")
 #define SET_FLAG \
     {"set", OPTION_REPEATED, SETS_OFFSET, .value_name = "KEY=VALUE", \
      .help = "override any setting that doppel check shows, such as batch_size=512 or prefix.parallelism=2"}

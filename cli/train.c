@@ -3,7 +3,7 @@
 #include "common/base/file.h"
 #include "common/base/log.h"
 #include "matching/model/json.h"
-#include "report/review/reviewer.h"
+#include "query/reviewer.h"
 
 struct settings {
     struct subject_flags subject;
@@ -15,7 +15,7 @@ static int write_model(const struct subject *subject, const void *stream, struct
     struct model model;
     struct buffer json = {0};
     model_open(&model, &subject->state->schema);
-    int result = reviewer_read_model(subject->store, subject->state, &model, error);
+    int result = reviewer_read_model(subject->store, subject->state, subject->snapshot, &model, error);
     if (!result) {
         model_write(&model, &json);
         fputs(buffer_text(&json), *(FILE *const *)stream);
@@ -24,6 +24,9 @@ static int write_model(const struct subject *subject, const void *stream, struct
                      text_grouped(model.correction.answers).text);
         else
             log_info("the model was learnt from %s records", text_grouped(model.records).text);
+        if (model.rounds)
+            log_info("learning stopped after %u rounds, at a likelihood of %.2f bits for each candidate",
+                     model.rounds, model.likelihood);
     }
     buffer_free(&json);
     model_close(&model);

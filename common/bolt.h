@@ -30,6 +30,7 @@ struct bolt_context {
     struct store *store;      /* committed state, to read; NULL unless the type has `restore` */
     struct shard shard;       /* the one member that differs among a run's bolts */
     bool moves;               /* the events must say when a record's cluster gets another id */
+    uint32_t threads;         /* how many a bolt may use, or 0 for one on each core */
 };
 
 struct bolt {

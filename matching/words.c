@@ -64,12 +64,29 @@ struct cell words_take_line(struct cell *rest)
     return line.length && *line.text == '#' ? NO_CELL : line;
 }
 
+static inline uint32_t sieve_bit(struct cell phrase)
+{
+    const unsigned char *text = (const unsigned char *)phrase.text;
+    uint32_t mixed = phrase.length << 24 | (uint32_t)text[0] << 16 | (uint32_t)text[phrase.length / 2] << 8 |
+                     text[phrase.length - 1];
+    return scale_u32(mixed * 0x9e3779b1u, WORDS_SIEVE_BITS);
+}
+
+static inline uint32_t find_phrase(const struct phrase_table *table, struct cell phrase)
+{
+    if (!phrase.length || !(table->sieve[sieve_bit(phrase) / 64] >> sieve_bit(phrase) % 64 & 1))
+        return DICTIONARY_ABSENT;
+    return dictionary_find(&table->phrases, phrase.text, phrase.length);
+}
+
 static uint32_t add_phrase(struct phrase_table *table, struct cell phrase)
 {
     uint32_t number = 0;
     for (uint32_t end = 1; end <= phrase.length; end++) {
         if (end < phrase.length && phrase.text[end] != ' ')
             continue;
+        uint32_t bit = sieve_bit(cell_beginning(phrase, end));
+        table->sieve[bit / 64] |= (uint64_t)1 << bit % 64;
         number = dictionary_add(&table->phrases, phrase.text, end);
         if (number == table->newest_use.count)
             array_push(&table->newest_use, 0);
@@ -123,7 +140,7 @@ void words_add(struct words *words, enum word_list list, const char *lines)
 
 static uint32_t newest_use_of(const struct phrase_table *table, struct cell cell)
 {
-    uint32_t phrase = dictionary_find(&table->phrases, cell.text, cell.length);
+    uint32_t phrase = find_phrase(table, cell);
     return phrase == DICTIONARY_ABSENT ? 0 : table->newest_use.items[phrase];
 }
 
@@ -159,7 +176,8 @@ struct cell words_take_phrase(const struct words *words, enum word_list list, st
     uint32_t use = 0;
     for (struct cell ahead = *rest; ahead.length;) {
         struct cell word = cell_take_word(&ahead);
-        uint32_t phrase = dictionary_find(&table->phrases, start, (size_t)(word.text - start) + word.length);
+        uint32_t phrase =
+            find_phrase(table, (struct cell){start, (uint32_t)(word.text - start) + word.length});
         if (phrase == DICTIONARY_ABSENT)
             break;
         if (table->newest_use.items[phrase]) {

@@ -33,7 +33,12 @@ const char *word_list_name(enum word_list list);
 /* The text of the built-in list. */
 const char *word_list_text(enum word_list list);
 
+#define WORDS_SIEVE_BITS 16384
+
 struct phrase_table {
+    /* A bit for each phrase's length and first and last letters, which spares most searches that would fail.
+     */
+    uint64_t sieve[WORDS_SIEVE_BITS / 64];
     struct dictionary phrases; /* and every beginning of one, so that a search knows when to go on */
     u32_array newest_use;      /* by phrase: its place in `uses` plus one, or 0 if it only begins others */
     ARRAY(struct phrase_use {

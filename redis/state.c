@@ -138,6 +138,19 @@ static int read_origin(void *context, size_t index, const char *value, size_t le
     return readable ? 0 : refuse_damaged("origins", error);
 }
 
+/* Formats 1 and 2 had a second option for the plainest roles, called `kinds`, which outranked `roles`. */
+static void upgrade_topology(json_t *topology)
+{
+    const json_t *bolts = json_object_get(topology, "bolts");
+    for (size_t i = 0; i < json_array_size(bolts); i++) {
+        json_t *bolt = json_array_get(bolts, i), *kinds = json_object_get(bolt, "kinds");
+        if (kinds && !json_object_get(bolt, "roles"))
+            json_object_set_new(bolt, "roles", json_object());
+        json_object_update(json_object_get(bolt, "roles"), kinds);
+        json_object_del(bolt, "kinds");
+    }
+}
+
 int state_load(struct store *store, struct state *state, struct error *error)
 {
     *state = (struct state){0};
@@ -145,6 +158,7 @@ int state_load(struct store *store, struct state *state, struct error *error)
                             error) ||
         store_list_each(store, KEY_ORIGINS, 0, SIZE_MAX, read_origin, state, error))
         return -1;
+    upgrade_topology(state->topology);
     if (state->unbuilt > state->records)
         return refuse_damaged("unbuilt", error);
     return state->records && !state->origins.count ? refuse_damaged("origins", error) : 0;

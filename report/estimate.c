@@ -1,5 +1,5 @@
 /* What an audit says of the clusters. */
-#include "report/review/auditor.h"
+#include "query/auditor.h"
 #include "report/sections.h"
 #include "report/summary.h"
 

@@ -38,7 +38,7 @@ static int load_row(void *context, const struct stored_row *stored, struct error
     }
     truth_add(&results->truth, schema, record, state_origin_of(results->state, record->number)->input);
     if (is_sampled) {
-        rows_add(&results->sample, schema, record, 0);
+        raw_values_add(&results->sample, schema, record);
         loading->next_sampled += loading->sample_step;
     }
     return results->merged ? merged_files_take(results->merged, &row, error) : 0;

@@ -1,8 +1,8 @@
 #include "report/merged.h"
 
 #include "matching/merge/merger.h"
+#include "query/stored_model.h"
 #include "report/csv_file.h"
-#include "report/stored_model.h"
 
 enum table {
     MERGED,
@@ -164,13 +164,8 @@ static int open_tables(struct merged_files *files, struct error *error)
 /* Before the warm-up has ended there is none, and the merger goes by the headers. */
 static int read_any_model(struct merged_files *files, struct error *error)
 {
-    const struct results *results = files->results;
-    struct buffer text = {0};
-    int result = store_hash_get(results->store, KEY_MODEL, MODEL_FIELD, &text, error);
-    if (!result && text.size)
-        result = stored_model_read(results->store, results->state, &files->model, error);
-    buffer_free(&text);
-    return result;
+    bool is_there;
+    return stored_model_find(files->results->store, NULL, &files->model, &is_there, error);
 }
 
 static bool needs_second_pass(const struct results *results)

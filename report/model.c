@@ -1,13 +1,16 @@
-/* The score bolt's model, as it is stored. It names columns, and holds none of their values. */
+/* The score bolt's model. It names columns, and holds none of their values. */
+#include "matching/model/json.h"
+#include "query/stored_model.h"
 #include "report/sections.h"
 
 static int copy_model(struct results *results, struct error *error)
 {
-    struct buffer text = {0};
-    int result = store_hash_get(results->store, KEY_MODEL, MODEL_FIELD, &text, error);
-    json_t *model = json_loads(buffer_text(&text), 0, NULL);
-    json_object_set_new(results->report, "model", model ? model : json_null());
-    buffer_free(&text);
+    struct model model;
+    bool is_there;
+    model_open(&model, &results->state->schema);
+    int result = stored_model_find(results->store, NULL, &model, &is_there, error);
+    json_object_set_new(results->report, "model", !result && is_there ? model_to_json(&model) : json_null());
+    model_close(&model);
     return result;
 }
 

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include "matching/portrait.h"
+#include "matching/profile/profile_report.h"
+#include "query/stored_model.h"
 #include "report/sections.h"
-#include "report/stored_model.h"
 #include "report/summary.h"
 
 #define LONGEST_VALUE 32 /* bytes */
@@ -50,15 +50,15 @@ static void add_item(struct text_list *items, char *item)
     free(item);
 }
 
-void profile_summarise_others(const json_t *portrait, FILE *out)
+void profile_summarise_others(const json_t *profile_report, FILE *out)
 {
     static const char *const singles[][2] = {{"id", "id_column"}, {"truth", "truth_column"}};
     char shown[200];
     for (size_t i = 0; i < COUNT_OF(singles); i++)
-        if (*text_in(portrait, singles[i][1]))
+        if (*text_in(profile_report, singles[i][1]))
             summary_line(out, singles[i][0], "%s",
-                         text_printable(text_in(portrait, singles[i][1]), shown, sizeof shown));
-    const json_t *ignored = json_object_get(portrait, "ignored");
+                         text_printable(text_in(profile_report, singles[i][1]), shown, sizeof shown));
+    const json_t *ignored = json_object_get(profile_report, "ignored");
     struct text_list names = {0};
     for (size_t i = 0; i < json_array_size(ignored); i++)
         text_list_add(&names, json_string_value(json_array_get(ignored, i)));
@@ -68,8 +68,8 @@ void profile_summarise_others(const json_t *portrait, FILE *out)
 /* It names no value, since a service's summary ends up in its log. */
 static void summarise(const json_t *report, FILE *out)
 {
-    const json_t *portrait = json_object_get(report, "profile"),
-                 *columns = json_object_get(portrait, "columns");
+    const json_t *profile_report = json_object_get(report, "profile"),
+                 *columns = json_object_get(profile_report, "columns");
     struct text_list roles = {0}, fillers = {0};
     for (size_t i = 0; i < json_array_size(columns); i++) {
         const json_t *column = json_array_get(columns, i);
@@ -78,8 +78,8 @@ static void summarise(const json_t *report, FILE *out)
         if (real_in(column, "filler_share") > 0)
             add_item(&fillers, memory_format("%s of %s", profile_percent(column, "filler_share").text, name));
     }
-    if (*text_in(portrait, "entity"))
-        summary_line(out, "entity", "%s", text_in(portrait, "entity"));
+    if (*text_in(profile_report, "entity"))
+        summary_line(out, "entity", "%s", text_in(profile_report, "entity"));
     print_list(out, "roles", &roles);
     print_list(out, "fillers", &fillers);
 }
@@ -92,11 +92,12 @@ static int describe_columns(struct results *results, struct error *error)
         model_open(&model, &results->state->schema);
         result = stored_model_read(results->store, results->state, &model, error);
         if (!result)
-            results->portrait = portrait_make(&model.profile, &results->sample, &model.words);
+            results->profile_report = profile_report_make(&model.profile, &results->sample, &model.words);
         model_close(&model);
     }
     json_object_set_new(results->report, "profile",
-                        results->portrait ? portrait_without_values(results->portrait) : json_null());
+                        results->profile_report ? profile_report_without_values(results->profile_report)
+                                                : json_null());
     return result;
 }
 

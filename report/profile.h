@@ -1,4 +1,4 @@
-/* Putting a portrait of the columns (matching/portrait.h) into words. */
+/* Putting a profile_report of the columns (matching/profile/profile_report.h) into words. */
 #pragma once
 
 #include <jansson.h>
@@ -13,4 +13,4 @@ struct grouped profile_percent(const json_t *column, const char *key);
 void profile_list_values(const json_t *values, struct buffer *out);
 
 /* A line of the summary for each of the id, the truth and the ignored columns, where there are any. */
-void profile_summarise_others(const json_t *portrait, FILE *out);
+void profile_summarise_others(const json_t *profile_report, FILE *out);

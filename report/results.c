@@ -105,7 +105,7 @@ static int write_report(const struct results *results, const json_t *examples, s
     struct new_file file;
     if (remove_stale_files(results, error) || new_file_open_in(&file, results->folder, PAGE_FILE, error))
         return -1;
-    page_write(file.stream, results->report, examples, results->no_examples ? NULL : results->portrait);
+    page_write(file.stream, results->report, examples, results->no_examples ? NULL : results->profile_report);
     if (new_file_commit(&file, error) || new_file_open_in(&file, results->folder, REPORT_FILE, error))
         return -1;
     json_dumpf(results->report, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
@@ -216,10 +216,10 @@ void results_free(struct results *results)
     text_pool_free(&results->ids);
     truth_free(&results->truth);
     array_free(&results->oldest);
-    rows_free(&results->sample);
+    raw_values_free(&results->sample);
     array_free(&results->sizes);
     ages_free(&results->ages);
     free(results->touched);
     examples_free(&results->examples);
-    json_decref(results->portrait);
+    json_decref(results->profile_report);
 }

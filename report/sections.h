@@ -7,7 +7,7 @@
 #include "common/tuples/ages.h"
 #include "common/tuples/truth.h"
 #include "matching/merge/rules.h"
-#include "matching/rows.h"
+#include "matching/records/raw_values.h"
 #include "redis/state.h"
 #include "report/examples.h"
 
@@ -35,14 +35,14 @@ struct results {
     u32_array oldest; /* of each record's cluster, if there are clusters */
     u32_array sizes;  /* of each cluster, at its oldest record */
     struct ages ages;
-    struct rows sample; /* if there is a model: every few records, in a numbering of their own */
+    struct raw_values sample; /* if there is a model: every few records, in a numbering of their own */
 
     struct merged_files *merged; /* see merged.h; NULL if they are not wanted */
 
     /* Left by the sections. */
     struct examples examples;
-    json_t *portrait; /* report.json's "profile", with the values that only the page may show */
-    bool *touched;    /* at each cluster's oldest record: it is new or has changed */
+    json_t *profile_report; /* report.json's "profile", with the values that only the page may show */
+    bool *touched;          /* at each cluster's oldest record: it is new or has changed */
 };
 
 struct section {

@@ -6,25 +6,9 @@
 #define LINE_WIDTH 110
 #define LABEL_WIDTH 10
 
-uint64_t count_in(const json_t *object, const char *key)
-{
-    return (uint64_t)json_integer_value(json_object_get(object, key));
-}
-
-double real_in(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
 double figure_in(const json_t *object, const char *key)
 {
     return json_is_number(json_object_get(object, key)) ? real_in(object, key) : NAN;
-}
-
-const char *text_in(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
 }
 
 struct grouped summary_percent(const json_t *share)

@@ -5,13 +5,9 @@
 #include <stdio.h>
 
 #include "common/base/error.h"
+#include "common/base/json_members.h"
 #include "common/text/text.h"
 #include "common/tuples/truth.h"
-
-/* 0 and "" where the object has no such member. */
-uint64_t count_in(const json_t *object, const char *key);
-double real_in(const json_t *object, const char *key);
-const char *text_in(const json_t *object, const char *key);
 
 /* NAN where the member is null or absent. */
 double figure_in(const json_t *object, const char *key);

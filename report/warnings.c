@@ -1,7 +1,7 @@
 /* Signs that the clusters should not be trusted. They need no truth, and name no value. */
 #include <math.h>
 
-#include "matching/profile/profile.h"
+#include "matching/facts/catalogue.h"
 #include "report/sections.h"
 #include "report/summary.h"
 
@@ -22,20 +22,16 @@ static void warn(json_t *warnings, const char *kind, char *cause, const char *wa
 
 static bool can_tell_apart(const json_t *column, uint64_t sampled)
 {
-    static const enum role shared_by_many[] = {
-        ROLE_NONE, ROLE_HONORIFIC, ROLE_SUFFIX, ROLE_BIRTH_YEAR, ROLE_BIRTH_MONTH, ROLE_BIRTH_DAY,
-        ROLE_AGE,  ROLE_SEX,       ROLE_CITY,   ROLE_REGION,     ROLE_CATEGORY};
-    for (size_t i = 0; i < COUNT_OF(shared_by_many); i++)
-        if (!strcmp(text_in(column, "role"), role_names[shared_by_many[i]]))
-            return false;
+    if (role_has(role_named(cell_of_text(text_in(column, "role"))), ROLE_SHARED_BY_MANY))
+        return false;
     return count_in(column, "distinct") * ROWS_FOR_EACH_VALUE >= min_size(sampled, MOST_ROWS_FOR_VARIETY);
 }
 
-static void check_columns(const json_t *portrait, json_t *warnings)
+static void check_columns(const json_t *profile_report, json_t *warnings)
 {
-    const json_t *columns = json_object_get(portrait, "columns");
+    const json_t *columns = json_object_get(profile_report, "columns");
     for (size_t i = 0; i < json_array_size(columns); i++)
-        if (can_tell_apart(json_array_get(columns, i), count_in(portrait, "sampled")))
+        if (can_tell_apart(json_array_get(columns, i), count_in(profile_report, "sampled")))
             return;
     warn(warnings, "no_telling_column",
          memory_format("No column tells one entity from another: each is empty, is no evidence, or has "

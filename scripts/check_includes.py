@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 # The other folders whose headers each folder may include.
-ENGINE = {"common", "formats", "matching", "cpf", "redis", "kafka", "spout", "bolts", "report", "runtime"}
+ENGINE = {"common", "formats", "matching", "cpf", "redis", "kafka", "spout", "query", "bolts", "report", "runtime"}
 MAY_USE: dict[str, set[str]] = {
     "common": set(),
     "formats": {"common"},
@@ -19,8 +19,9 @@ MAY_USE: dict[str, set[str]] = {
     "redis": {"common"},
     "kafka": {"common"},
     "spout": {"common", "formats", "redis", "kafka"},
-    "bolts": {"common", "matching", "cpf", "redis"},
-    "report": {"common", "formats", "matching", "redis"},
+    "query": {"common", "matching", "redis"},
+    "bolts": {"common", "matching", "cpf", "redis", "query"},
+    "report": {"common", "formats", "matching", "redis", "query"},
     "runtime": ENGINE - {"bolts"},
     "server": ENGINE,
     "datasets": {"common", "cpf"},

@@ -1,9 +1,9 @@
 #include "server/analysis.h"
 
 #include "common/base/clock.h"
-#include "report/explanation.h"
-#include "report/review/auditor.h"
-#include "report/review/reviewer.h"
+#include "query/auditor.h"
+#include "query/explainer.h"
+#include "query/reviewer.h"
 #include "server/files.h"
 
 #define MOST_QUESTIONS 2000
@@ -18,17 +18,19 @@ struct basis {
 };
 
 struct memory {
-    struct explainer *explainer;
+    struct stored_matcher *matcher; /* explanations and reviews share it */
+    struct explainer explainer;
     struct reviewer *reviewer;
     json_t *report;
-    struct basis explained, reviewed, reported;
+    struct basis loaded, explained, reviewed, reported;
     double asked_at, long_pause; /* of the review, in seconds */
 };
 
 static void forget(void *untyped)
 {
     struct memory *memory = untyped;
-    explainer_close(memory->explainer);
+    stored_matcher_close(memory->matcher);
+    explainer_free(&memory->explainer);
     reviewer_close(memory->reviewer);
     json_decref(memory->report);
 }
@@ -43,19 +45,29 @@ static struct memory *updated_memory(struct call *call, struct basis *now)
                : lane_memory(lane, sizeof(struct memory), forget);
 }
 
+static int refresh_matcher(struct call *call, struct memory *memory, struct basis now)
+{
+    struct lane *lane = call->lane;
+    if (memory->matcher && now.model == memory->loaded.model)
+        return stored_matcher_refresh(memory->matcher, lane->store, &lane->state, &call->error);
+    const struct run *run = call->service->run;
+    struct snapshot_file snapshot;
+    snapshots_locate_score(run->backend.folder, run->topology->name, &lane->state, &snapshot);
+    stored_matcher_close(memory->matcher);
+    memory->matcher = stored_matcher_open(lane->store, &lane->state, &snapshot, &call->error);
+    memory->loaded = now;
+    return memory->matcher ? 0 : -1;
+}
+
 static int refresh_explainer(struct call *call, struct memory *memory, struct basis now, bool must)
 {
     struct lane *lane = call->lane;
-    if (!memory->explainer || now.model != memory->explained.model) {
-        explainer_close(memory->explainer);
-        if (!(memory->explainer = explainer_open(lane->store, &lane->state, &call->error)))
-            return -1;
-    } else if (!must && now.dead == memory->explained.dead &&
-               !stamp_is_stale(&memory->explained.stamp, lane)) {
+    if (memory->matcher && !must && now.model == memory->explained.model &&
+        now.dead == memory->explained.dead && !stamp_is_stale(&memory->explained.stamp, lane))
         return 0;
-    }
     double began = clock_seconds();
-    if (explainer_refresh(memory->explainer, lane->store, &lane->state, &call->error))
+    if (refresh_matcher(call, memory, now) ||
+        explainer_refresh(&memory->explainer, lane->store, &lane->state, &call->error))
         return -1;
     now.stamp = stamp_make(lane, began);
     memory->explained = now;
@@ -73,11 +85,11 @@ int analysis_explain(struct call *call)
     struct memory *memory = updated_memory(call, &now);
     if (!memory || refresh_explainer(call, memory, now, false))
         return -1;
-    call->reply = explainer_explain(memory->explainer, a, b, &call->error);
+    call->reply = explainer_explain(&memory->explainer, memory->matcher, a, b, &call->error);
     if (!call->reply && memory->explained.records < now.records) { /* one may have come a moment ago */
         if (refresh_explainer(call, memory, now, true))
             return -1;
-        call->reply = explainer_explain(memory->explainer, a, b, &call->error);
+        call->reply = explainer_explain(&memory->explainer, memory->matcher, a, b, &call->error);
     }
     call->code = call->reply ? 0 : CODE_NOT_FOUND;
     return call->reply ? 0 : -1;
@@ -102,7 +114,9 @@ static int refresh_reviewer(struct call *call, struct memory *memory, struct bas
         return reviewer_reload_decisions(memory->reviewer, lane->store, &call->error);
     double began = clock_seconds();
     reviewer_close(memory->reviewer);
-    memory->reviewer = reviewer_open(lane->store, &lane->state, &call->error);
+    memory->reviewer = refresh_matcher(call, memory, now)
+                           ? NULL
+                           : reviewer_open(memory->matcher, lane->store, &lane->state, &call->error);
     now.stamp = stamp_make(lane, began);
     memory->reviewed = now;
     memory->long_pause = now.stamp.good_until - began;
@@ -117,7 +131,8 @@ int analysis_review(struct call *call)
     if (call_require_clusters(call) || call_number(call, "count", 1, MOST_QUESTIONS, &count) ||
         !(memory = updated_memory(call, &now)) || refresh_reviewer(call, memory, now))
         return -1;
-    json_t *questions = reviewer_next_live(memory->reviewer, call->lane->store, count, &call->error);
+    json_t *questions =
+        reviewer_next(memory->reviewer, call->lane->store, &call->lane->state.schema, count, &call->error);
     if (!questions)
         return -1;
     memory->asked_at = json_array_size(questions) ? clock_seconds() : memory->asked_at;

@@ -1,9 +1,9 @@
 #include "server/cluster_detail.h"
 
 #include "common/base/numbers.h"
+#include "query/listing.h"
+#include "query/stored_model.h"
 #include "redis/rows.h"
-#include "report/review/listing.h"
-#include "report/stored_model.h"
 
 #define MOST_RECORDS 1000
 #define MOST_LINKS 5000

@@ -44,7 +44,7 @@ json_t *files_report(struct call *call)
     struct results results = plan_results(call, false);
     json_t *reply = results_write(&results, NULL, 0, &call->error)
                         ? NULL
-                        : json_pack("{sO sO?}", "report", results.report, "profile", results.portrait);
+                        : json_pack("{sO sO?}", "report", results.report, "profile", results.profile_report);
     remove_results(&results);
     return reply;
 }

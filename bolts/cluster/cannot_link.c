@@ -1,7 +1,7 @@
 #include "bolts/cluster/cannot_link.h"
 
 #include "cpf/number.h"
-#include "matching/reading.h"
+#include "matching/values/date.h"
 
 #define VALUES_TO_TELL 256 /* a column's first so many numbers decide whether it holds CPFs */
 
@@ -45,7 +45,7 @@ static void set_cluster_value(struct apart_column *column, uint32_t root, uint64
 /* Equal for the values that the score bolt finds equal, such as two spellings of a date. */
 static uint64_t hash_text(struct buffer *terms, const char *text)
 {
-    struct cell cell = reading_plain(terms, text, false);
+    struct cell cell = date_or_words_fold(terms, text);
     return cell.length ? cell_hash(cell) | 1 : 0;
 }
 

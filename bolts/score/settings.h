@@ -1,4 +1,4 @@
-/* What the user can tell the score bolt. score.c has the table of options. */
+/* What the user can tell the score bolt. */
 #pragma once
 
 #include "common/base/option.h"

@@ -1,3 +1,3 @@
 #include "common/base/heartbeat.h"
 
-uint64_t *heartbeat_count;
+_Thread_local uint64_t *heartbeat_count;

@@ -8,8 +8,8 @@
 
 #include <stdint.h>
 
-/* NULL except in a worker. */
-extern uint64_t *heartbeat_count;
+/* NULL except in a worker's main thread. */
+extern _Thread_local uint64_t *heartbeat_count;
 
 static inline void heartbeat(void)
 {

@@ -7,6 +7,8 @@
  * What has been loaded may be nonsense until snapshot_end has passed it, and is only safe to free. */
 #pragma once
 
+#include <limits.h>
+
 #include "common/base/file.h"
 #include "common/containers/block_table.h"
 #include "common/containers/dictionary.h"
@@ -18,6 +20,12 @@ struct snapshot {
     FILE *loaded;
     uint64_t left; /* bytes before the checksum, while loading */
     struct running_hash *hash;
+};
+
+/* One that can be loaded. Its path is empty if there is none. */
+struct snapshot_file {
+    char path[PATH_MAX];
+    uint64_t seal;
 };
 
 /* Whether the file is there and begins with the seal. */

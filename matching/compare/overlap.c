@@ -2,60 +2,180 @@
 
 #include "matching/compare/spelling.h"
 
-#define MOST_WORDS 160
-#define SLOTS 512 /* a power of two, with room for both texts' words */
 #define VARIANT_CREDIT 0.85F
 #define LEAST_WEIGHT 0.5F
 #define SHORTEST_INSIDE 5 /* a shorter run of letters turns up inside other words by chance */
 #define CONTAINED_FROM 0.93F
-/* Only a text's first words are looked for in other spellings. In a longer one they are too few to matter. */
+/* Only a text's first words are looked for in other spellings, and only near the beginning of the other. In a
+ * longer text they are too few to matter. */
 #define MOST_FUZZY_WORDS 24
+#define MOST_FUZZY_BYTES 1023
 #define TRIGRAM_BITS 4096
 
+/* One of a text's first words. */
+struct word {
+    struct cell cell;
+    float weight, credit; /* the second is how far the other text has it, from 0 to 1 */
+    uint32_t tag;
+};
+
 struct bag {
-    struct word {
-        struct cell cell;
-        float weight, credit; /* the second is how far the other text has it, from 0 to 1 */
-    } words[MOST_WORDS];
+    struct word words[MOST_FUZZY_WORDS];
     uint32_t count;
-    char letters[LONG_CELL_MOST_BYTES]; /* without the spaces */
+    float rest_squares;                /* the sum of the squared weights of the further words */
+    float shared_squares, shared_bits; /* of those of them that the other text has */
+    char letters[MOST_FUZZY_BYTES];    /* without the spaces */
     uint32_t letter_count;
     uint64_t trigrams[TRIGRAM_BITS / 64]; /* a bit for each three letters in a row */
 };
 
-/* Each distinct word of the two texts, with its place in each bag plus one. */
 struct slot {
-    uint32_t hash;
-    uint8_t places[2];
+    uint32_t tag, place; /* among the text's distinct words */
+    float weight;
 };
 
-static float weight_of(struct field field, struct cell word)
+struct overlap {
+    float similarity;
+    float best_share; /* the greater of the two shares */
+    float shared_bits;
+};
+
+/* What is kept of one fact: the later record's text, and its overlap with the earlier one's. */
+struct kept {
+    uint64_t b_number, a_number; /* of the comparer's records when they were worked out */
+    struct bag later;
+    ARRAY(struct slot) slots; /* a hash table of its distinct words */
+    float own_bits;
+    struct overlap overlap;
+};
+
+struct bags {
+    uint32_t count;
+    struct kept **kept; /* by fact, once it is needed */
+};
+
+struct bags *bags_open(uint32_t fact_count)
 {
-    float rarity = rarity_among(records_bags_with(field.records, field.fact, word),
-                                records_scaled(field.records, field.records->counts[field.fact].values));
-    return fmaxf(LEAST_WEIGHT, fminf(rarity, BITS_PER_LETTER * (float)word.length));
+    struct bags *bags = memory_zeroed(1, sizeof *bags);
+    *bags = (struct bags){fact_count, memory_zeroed(fact_count + 1, sizeof *bags->kept)};
+    return bags;
 }
 
-static void fill_bag(struct field field, struct bag *bags, int side, struct cell rest, struct slot *slots)
+void bags_close(struct bags *bags)
 {
-    struct bag *bag = &bags[side];
-    bag->letter_count = cell_join_letters(rest, bag->letters);
-    for (bag->count = 0; rest.length && bag->count < MOST_WORDS;) {
-        struct cell word = cell_take_word(&rest);
-        uint32_t hash = (uint32_t)cell_hash(word) | 1;
-        struct slot *slot = &slots[hash >> 1 & (SLOTS - 1)];
-        while (slot->hash && slot->hash != hash)
-            slot = &slots[(slot - slots + 1) & (SLOTS - 1)];
-        if (slot->places[side])
-            continue;
-        struct word *twin = side && slot->places[0] ? &bags[0].words[slot->places[0] - 1] : NULL;
-        if (twin)
-            twin->credit = 1;
-        bag->words[bag->count++] =
-            (struct word){word, twin ? twin->weight : weight_of(field, word), twin ? 1 : 0};
-        slot->hash = hash;
-        slot->places[side] = (uint8_t)bag->count;
+    if (!bags)
+        return;
+    for (uint32_t fact = 0; fact < bags->count; fact++) {
+        if (bags->kept[fact])
+            array_free(&bags->kept[fact]->slots);
+        free(bags->kept[fact]);
     }
+    free(bags->kept);
+    free(bags);
+}
+
+static inline float weight_of(struct field field, uint32_t tag, uint32_t uncounted)
+{
+    const struct counts *counts = field.comparer->counts;
+    float rarity = rarity_among(counts_holders(counts, field.fact, tag, uncounted),
+                                counts_scaled(counts, counts->of_fact[field.fact].values));
+    return most_of(LEAST_WEIGHT, least_of(rarity, BITS_PER_LETTER * (float)(tag & WORD_TAG_MOST_LENGTH)));
+}
+
+static inline struct slot *slot_of(const struct kept *kept, uint32_t tag)
+{
+    uint32_t at = scale_u32(tag, (uint32_t)kept->slots.count);
+    while (kept->slots.items[at].tag && kept->slots.items[at].tag != tag)
+        at = (at + 1) & (uint32_t)(kept->slots.count - 1);
+    return &kept->slots.items[at];
+}
+
+static uint32_t trigram_at(const char *letters)
+{
+    return ((uint32_t)letters[0] * 1369 + (uint32_t)letters[1] * 37 + (uint32_t)letters[2]) % TRIGRAM_BITS;
+}
+
+static void note_letters(struct bag *bag, struct cell text)
+{
+    bag->letter_count = cell_join_letters(cell_beginning(text, MOST_FUZZY_BYTES), bag->letters);
+    memset(bag->trigrams, 0, sizeof bag->trigrams);
+    for (uint32_t at = 0; at + 3 <= bag->letter_count; at++) {
+        uint32_t trigram = trigram_at(bag->letters + at);
+        bag->trigrams[trigram / 64] |= (uint64_t)1 << trigram % 64;
+    }
+}
+
+static void read_later(struct field field, struct kept *kept)
+{
+    struct cell text = field_b(field), rest = text;
+    struct bag *bag = &kept->later;
+    uint32_t count = packed_word_count(text), slot_count = 8u << floor_log2(count);
+    kept->slots.count = 0;
+    memset(array_extend(&kept->slots, slot_count), 0, slot_count * sizeof *kept->slots.items);
+    bag->count = 0;
+    bag->rest_squares = kept->own_bits = 0;
+    for (uint32_t i = 0, place = 0; i < count; i++) {
+        struct cell word = place < MOST_FUZZY_WORDS ? cell_take_word(&rest) : NO_CELL;
+        uint32_t tag = packed_word_tag(text, i);
+        if (!tag)
+            continue;
+        float weight = weight_of(field, tag, field.comparer->uncounted);
+        *slot_of(kept, tag) = (struct slot){tag, place, weight};
+        kept->own_bits += weight;
+        if (place++ < MOST_FUZZY_WORDS)
+            bag->words[bag->count++] = (struct word){word, weight, 0, tag};
+        else
+            bag->rest_squares += weight * weight;
+    }
+    note_letters(bag, text);
+}
+
+static struct kept *kept_for(struct field field)
+{
+    struct kept **kept = &field.comparer->bags->kept[field.fact];
+    if (!*kept)
+        *kept = memory_zeroed(1, sizeof **kept);
+    if ((*kept)->b_number != field.comparer->b_number)
+        read_later(field, *kept);
+    (*kept)->b_number = field.comparer->b_number;
+    return *kept;
+}
+
+static void credit_further_word(struct bag *bag, float weight)
+{
+    bag->shared_squares += weight * weight;
+    bag->shared_bits += weight;
+}
+
+/* Fills in the earlier text's bag, and credits the words that both have. `later` has the later one's words.
+ */
+static void read_earlier(struct field field, struct kept *kept, struct bag *bag, struct word *later)
+{
+    struct cell text = field_a(field), rest = text;
+    bag->count = 0;
+    bag->rest_squares = bag->shared_squares = bag->shared_bits = 0;
+    kept->later.shared_squares = kept->later.shared_bits = 0;
+    for (uint32_t i = 0, count = packed_word_count(text); i < count; i++) {
+        bool is_fuzzy = bag->count < MOST_FUZZY_WORDS;
+        struct cell word = is_fuzzy ? cell_take_word(&rest) : NO_CELL;
+        uint32_t tag = packed_word_tag(text, i);
+        if (!tag)
+            continue;
+        const struct slot *twin = slot_of(kept, tag);
+        float weight = twin->tag ? twin->weight : weight_of(field, tag, 0);
+        if (twin->tag && twin->place < MOST_FUZZY_WORDS)
+            later[twin->place].credit = 1;
+        else if (twin->tag)
+            credit_further_word(&kept->later, weight);
+        if (is_fuzzy) {
+            bag->words[bag->count++] = (struct word){word, weight, twin->tag ? 1 : 0, tag};
+            continue;
+        }
+        bag->rest_squares += weight * weight;
+        if (twin->tag)
+            credit_further_word(bag, weight);
+    }
+    note_letters(bag, text);
 }
 
 /* "comm" for "communications", or "srvcs" for "services". */
@@ -65,17 +185,16 @@ static bool abbreviates(struct cell part, struct cell whole)
         return part.length >= 3;
     uint32_t found = 0;
     for (uint32_t i = 0; i < whole.length && found < part.length; i++)
-        found += whole.text[i] == part.text[found] && (!i || !strchr("aeiou", whole.text[i]));
+        found += whole.text[i] == part.text[found] && (!i || !is_vowel(whole.text[i]));
     return found == part.length && found >= 3;
 }
 
-/* Numbers have no variants. */
+/* The two begin or end with the same letter. Numbers have no variants. */
 static bool is_variant(struct cell a, struct cell b)
 {
     if (a.length > b.length)
         return is_variant(b, a);
-    if ((*a.text != *b.text && a.text[a.length - 1] != b.text[b.length - 1]) || a.length < 3 ||
-        *a.text & 0x80)
+    if (a.length < 3 || *a.text & 0x80)
         return false;
     if ((*a.text == *b.text && abbreviates(a, b)) ||
         (b.length > SHORTEST_WITH_TYPO && cells_one_edit_apart(a, b)))
@@ -89,97 +208,131 @@ static bool is_variant(struct cell a, struct cell b)
 }
 
 /* A misspelt word looks rare, so both get the weight of the commoner one. */
-static void pair_variants(struct bag *a, struct bag *b)
+static void pair_variants(struct word *a, uint32_t a_count, struct word *b, uint32_t b_count)
 {
-    for (struct word *x = a->words; x < a->words + min_u32(a->count, MOST_FUZZY_WORDS); x++)
-        for (struct word *y = b->words; y < b->words + min_u32(b->count, MOST_FUZZY_WORDS) && x->credit == 0;
-             y++)
-            if (y->credit == 0 && is_variant(x->cell, y->cell)) {
-                x->credit = y->credit = VARIANT_CREDIT;
-                x->weight = y->weight = fminf(x->weight, y->weight);
-            }
-}
-
-static uint32_t trigram_at(const char *letters)
-{
-    return ((uint32_t)letters[0] * 1369 + (uint32_t)letters[1] * 37 + (uint32_t)letters[2]) % TRIGRAM_BITS;
-}
-
-static void note_trigrams(struct bag *bag)
-{
-    memset(bag->trigrams, 0, sizeof bag->trigrams);
-    for (uint32_t at = 0; at + 3 <= bag->letter_count; at++)
-        bag->trigrams[trigram_at(bag->letters + at) / 64] |= (uint64_t)1
-                                                             << trigram_at(bag->letters + at) % 64;
-}
-
-static bool holds(const struct bag *bag, const char *letters, uint32_t length)
-{
-    for (uint32_t at = 0; at + 3 <= length; at++)
-        if (!(bag->trigrams[trigram_at(letters + at) / 64] >> trigram_at(letters + at) % 64 & 1))
-            return false;
-    return length >= SHORTEST_INSIDE && memmem(bag->letters, bag->letter_count, letters, length);
-}
-
-/* A short word is looked for together with the next. */
-static void find_inside(struct bag *bag, struct bag *other)
-{
-    note_trigrams(other);
-    for (uint32_t i = 0; i < min_u32(bag->count, MOST_FUZZY_WORDS); i++) {
-        struct word *word = &bag->words[i], *next = i + 1 < bag->count ? word + 1 : NULL;
-        char both[2 * SHORTEST_INSIDE + CELL_MOST_BYTES];
-        if (word->credit == 0 && holds(other, word->cell.text, word->cell.length)) {
-            word->credit = VARIANT_CREDIT;
-        } else if (next && word->credit < 1 && next->credit < 1 &&
-                   word->cell.length + next->cell.length <= sizeof both) {
-            memcpy(both, word->cell.text, word->cell.length);
-            memcpy(both + word->cell.length, next->cell.text, next->cell.length);
-            if (holds(other, both, word->cell.length + next->cell.length))
-                word->credit = next->credit = VARIANT_CREDIT;
+    /* For each letter, a bit for each of the free words that begin with it, and for each that ends with it.
+     */
+    uint32_t beginning[32] = {0}, ending[32] = {0}, is_free = 0;
+    for (uint32_t j = 0; j < b_count; j++) {
+        beginning[*b[j].cell.text & 31] |= 1u << j;
+        ending[b[j].cell.text[b[j].cell.length - 1] & 31] |= 1u << j;
+        is_free |= (uint32_t)(b[j].credit == 0 && b[j].cell.length >= 3) << j;
+    }
+    for (struct word *x = a; x < a + a_count; x++) {
+        char first = *x->cell.text, last = x->cell.text[x->cell.length - 1];
+        for (uint32_t open = is_free & (beginning[first & 31] | ending[last & 31]); open && x->credit == 0;
+             open &= open - 1) {
+            struct word *y = &b[__builtin_ctz(open)];
+            if ((*y->cell.text != first && y->cell.text[y->cell.length - 1] != last) ||
+                !is_variant(x->cell, y->cell))
+                continue;
+            x->credit = y->credit = VARIANT_CREDIT;
+            x->weight = y->weight = least_of(x->weight, y->weight);
+            is_free &= ~(open & -open);
         }
     }
 }
 
-static float share_of(const struct bag *bag, float *bits)
+static bool has_trigrams(const struct bag *bag, struct cell letters)
 {
-    float all = 0, shared = 0;
-    *bits = 0;
-    for (const struct word *word = bag->words; word < bag->words + bag->count; word++) {
+    for (uint32_t at = 0; at + 3 <= letters.length; at++) {
+        uint32_t trigram = trigram_at(letters.text + at);
+        if (!(bag->trigrams[trigram / 64] >> trigram % 64 & 1))
+            return false;
+    }
+    return true;
+}
+
+static bool holds(const struct bag *bag, struct cell letters)
+{
+    return letters.length >= SHORTEST_INSIDE &&
+           memmem(bag->letters, bag->letter_count, letters.text, letters.length);
+}
+
+static bool holds_both(const struct bag *bag, struct cell first, struct cell second)
+{
+    char room[CELL_MOST_BYTES];
+    struct cell both = {room, first.length + second.length};
+    if (both.length > sizeof room || !has_trigrams(bag, second))
+        return false;
+    memcpy(room, first.text, first.length);
+    memcpy(room + first.length, second.text, second.length);
+    return has_trigrams(bag, both) && holds(bag, both);
+}
+
+/* Credits the words that lie inside the other text's. A short word is looked for together with the next. */
+static void find_inside(struct word *words, uint32_t count, const struct bag *other)
+{
+    for (struct word *word = words; word < words + count; word++) {
+        if (word->credit == 1 || !has_trigrams(other, word->cell))
+            continue;
+        if (word->credit == 0 && holds(other, word->cell))
+            word->credit = VARIANT_CREDIT;
+        else if (word + 1 < words + count && word[1].credit < 1 &&
+                 holds_both(other, word->cell, word[1].cell))
+            word->credit = word[1].credit = VARIANT_CREDIT;
+    }
+}
+
+static float share_of(const struct bag *bag, const struct word *words, float *bits)
+{
+    float all = bag->rest_squares, shared = bag->shared_squares;
+    *bits = bag->shared_bits;
+    for (const struct word *word = words; word < words + bag->count; word++) {
         all += word->weight * word->weight;
         shared += word->weight * word->weight * word->credit;
         *bits += word->weight * word->credit;
     }
-    return shared / all;
+    return least_of(1, shared / all);
 }
 
-struct overlap overlap_of(struct field field, struct cell a, struct cell b)
+static struct overlap overlap_of(struct field field)
 {
-    struct bag bags[2];
-    struct slot slots[SLOTS] = {0};
-    fill_bag(field, bags, 0, a, slots);
-    fill_bag(field, bags, 1, b, slots);
-    pair_variants(&bags[0], &bags[1]);
-    find_inside(&bags[0], &bags[1]);
-    find_inside(&bags[1], &bags[0]);
-    float a_bits, b_bits, x = share_of(&bags[0], &a_bits), y = share_of(&bags[1], &b_bits);
-    return (struct overlap){sqrtf(x * y), fmaxf(x, y), fminf(a_bits, b_bits)};
+    struct kept *kept = kept_for(field);
+    if (kept->a_number == field.comparer->a_number)
+        return kept->overlap;
+    struct bag earlier;
+    struct word later[MOST_FUZZY_WORDS];
+    memcpy(later, kept->later.words, kept->later.count * sizeof *later);
+    read_earlier(field, kept, &earlier, later);
+    pair_variants(earlier.words, earlier.count, later, kept->later.count);
+    find_inside(earlier.words, earlier.count, &kept->later);
+    find_inside(later, kept->later.count, &earlier);
+    float a_bits, b_bits, x = share_of(&earlier, earlier.words, &a_bits),
+                          y = share_of(&kept->later, later, &b_bits);
+    kept->a_number = field.comparer->a_number;
+    return kept->overlap = (struct overlap){sqrtf(x * y), most_of(x, y), least_of(a_bits, b_bits)};
+}
+
+float overlap_similarity(struct field field)
+{
+    return overlap_of(field).similarity;
+}
+
+float overlap_own_bits(struct field field)
+{
+    return kept_for(field)->own_bits;
 }
 
 struct agreement compare_overlap(struct field field, struct cell a, struct cell b)
 {
     static const struct {
         float from;
-        enum level level;
-    } grades[] = {{0.83F, LEVEL_NEARLY_ALL_WORDS}, {0.68F, LEVEL_MOST_WORDS}, {0.52F, LEVEL_HALF_THE_WORDS},
-                  {0.36F, LEVEL_SOME_WORDS},       {0.2F, LEVEL_FEW_WORDS},   {0, LEVEL_DIFFERENT}};
-    struct overlap overlap = overlap_of(field, a, b);
-    size_t grade = 0;
-    while (overlap.similarity < grades[grade].from)
-        grade++;
-    enum level level = grades[grade].level;
-    if (level > LEVEL_CONTAINED && level <= LEVEL_HALF_THE_WORDS && overlap.best_share >= CONTAINED_FROM)
-        level = LEVEL_CONTAINED;
+        enum overlap_level level;
+        bool may_be_contained;
+    } grades[] = {{0.83F, OVERLAP_NEARLY_ALL, false},
+                  {0.68F, OVERLAP_MOST, true},
+                  {0.52F, OVERLAP_HALF, true},
+                  {0.36F, OVERLAP_SOME, false},
+                  {0.2F, OVERLAP_FEW, false}};
+    struct overlap overlap = overlap_of(field);
     if (a.length > 2 * SHORTEST_WITH_TYPO && cells_one_edit_apart(a, b) && !(*a.text & 0x80))
-        level = LEVEL_ONE_EDIT;
-    return agreement_of(level, overlap.shared_bits);
+        return agreement_of(OVERLAP_ONE_EDIT, overlap.shared_bits);
+    for (size_t i = 0; i < COUNT_OF(grades); i++)
+        if (overlap.similarity >= grades[i].from)
+            return agreement_of(grades[i].may_be_contained && overlap.best_share >= CONTAINED_FROM
+                                    ? OVERLAP_CONTAINED
+                                    : grades[i].level,
+                                overlap.shared_bits);
+    return agreement_of(OVERLAP_DIFFERENT, 0);
 }

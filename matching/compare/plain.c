@@ -49,7 +49,7 @@ static inline float pair_words(struct field field, struct split *a, struct split
             a->paired |= (uint64_t)1 << i;
             b->paired |= (uint64_t)1 << j;
             float most = BITS_PER_LETTER * (float)min_u32(x.length, y.length);
-            shared += fminf(most, fminf(rarity_of(field, x), rarity_of(field, y)));
+            shared += least_of(most, rarity_of_either(field, x, y));
         }
     return shared;
 }
@@ -60,7 +60,7 @@ static float unpaired_rarity(struct field field, const struct split *words)
     for (uint32_t i = 0; i < words->count; i++)
         if (!(words->paired >> i & 1))
             rarity +=
-                fminf(BITS_PER_LETTER * (float)words->items[i].length, rarity_of(field, words->items[i]));
+                least_of(BITS_PER_LETTER * (float)words->items[i].length, rarity_of(field, words->items[i]));
     return rarity;
 }
 
@@ -71,33 +71,25 @@ static struct agreement compare_words(struct field field, struct cell a_cell, st
     split_words(&a, a_cell);
     split_words(&b, b_cell);
     if (!(a.edges & b.edges))
-        return agreement_of(LEVEL_DIFFERENT, 0);
+        return agreement_at(TEXT_DIFFERENT);
     float shared = pair_words(field, &a, &b, cells_identical);
     shared += pair_words(field, &a, &b, is_variant_word);
     if (!a.paired)
-        return agreement_of(LEVEL_DIFFERENT, 0);
-    if ((uint32_t)__builtin_popcountll(a.paired) == min_u32(a.count, b.count))
-        return agreement_of(LEVEL_CONTAINED, shared);
+        return agreement_at(TEXT_DIFFERENT);
+    if (count_bits(a.paired) == min_u32(a.count, b.count))
+        return agreement_of(TEXT_CONTAINED, shared);
     float share = 2 * shared / (2 * shared + unpaired_rarity(field, &a) + unpaired_rarity(field, &b));
-    return agreement_of(share >= MOST_WORDS_FROM   ? LEVEL_MOST_WORDS
-                        : share >= SOME_WORDS_FROM ? LEVEL_SOME_WORDS
-                                                   : LEVEL_DIFFERENT,
-                        shared);
+    if (share < SOME_WORDS_FROM)
+        return agreement_at(TEXT_DIFFERENT);
+    return agreement_of(share >= MOST_WORDS_FROM ? TEXT_MOST_WORDS : TEXT_SOME_WORDS, shared);
 }
 
-/* LEVEL_DIFFERENT unless they are an edit or two apart. Two edits turn a short value into any other. */
-static enum level level_of_edits(const struct spelling *a, const struct spelling *b,
-                                 uint32_t shortest_with_two)
+/* 1 or 2, or 0 if they are further apart. Two edits turn a short value into any other. */
+static unsigned count_edits(const struct spelling *a, const struct spelling *b, uint32_t shortest_with_two)
 {
     if (max_u32(a->length, b->length) > 1 && spellings_within(a, b, 1))
-        return LEVEL_ONE_EDIT;
-    bool is_long = min_u32(a->length, b->length) >= shortest_with_two;
-    return is_long && spellings_within(a, b, 2) ? LEVEL_TWO_EDITS : LEVEL_DIFFERENT;
-}
-
-static struct agreement agreement_at(struct field field, enum level level, struct cell a, struct cell b)
-{
-    return level == LEVEL_DIFFERENT ? agreement_of(level, 0) : near_agreement(field, level, a, b);
+        return 1;
+    return min_u32(a->length, b->length) >= shortest_with_two && spellings_within(a, b, 2) ? 2 : 0;
 }
 
 struct agreement compare_texts(struct field field, struct cell a, struct cell b)
@@ -105,14 +97,23 @@ struct agreement compare_texts(struct field field, struct cell a, struct cell b)
     struct spelling x, y;
     spelling_read(&x, a);
     spelling_read(&y, b);
-    enum level level = level_of_edits(&x, &y, 5);
-    if (level != LEVEL_DIFFERENT)
-        return near_agreement(field, level, a, b);
+    unsigned edits = count_edits(&x, &y, 5);
+    if (edits)
+        return near_agreement(field, edits == 1 ? TEXT_ONE_EDIT : TEXT_TWO_EDITS, a, b);
     struct agreement words = compare_words(field, a, b);
-    if (words.level > LEVEL_SIMILAR && max_u32(x.length, y.length) <= LONGEST_NAME &&
+    if ((words.level == TEXT_SOME_WORDS || words.level == TEXT_DIFFERENT) &&
+        max_u32(x.length, y.length) <= LONGEST_NAME &&
         spellings_jaro_winkler(&x, &y, SIMILAR_FROM) >= SIMILAR_FROM)
-        return near_agreement(field, LEVEL_SIMILAR, a, b);
+        return near_agreement(field, TEXT_SIMILAR, a, b);
     return words;
+}
+
+static struct agreement compare_digits(struct field field, struct cell a, struct cell b,
+                                       const struct spelling *x, const struct spelling *y)
+{
+    unsigned edits = count_edits(x, y, 4);
+    return edits ? near_agreement(field, edits == 1 ? CODE_ONE_EDIT : CODE_TWO_EDITS, a, b)
+                 : agreement_at(CODE_DIFFERENT);
 }
 
 /* "020 7946 0000" in "+44 20 7946 0000" */
@@ -129,8 +130,9 @@ struct agreement compare_codes(struct field field, struct cell a, struct cell b)
     struct spelling x, y;
     spelling_read(&x, a);
     spelling_read(&y, b);
-    bool is_part = ends_with_number(&x, &y) || ends_with_number(&y, &x);
-    return agreement_at(field, is_part ? LEVEL_CONTAINED : level_of_edits(&x, &y, 4), a, b);
+    if (ends_with_number(&x, &y) || ends_with_number(&y, &x))
+        return near_agreement(field, CODE_CONTAINED, a, b);
+    return compare_digits(field, a, b, &x, &y);
 }
 
 struct agreement compare_dates(struct field field, struct cell a, struct cell b)
@@ -138,9 +140,9 @@ struct agreement compare_dates(struct field field, struct cell a, struct cell b)
     struct date one, other;
     if (date_of_cell(a, &one) && date_of_cell(b, &other) && one.year == other.year &&
         one.month == other.day && one.day == other.month)
-        return near_agreement(field, LEVEL_ONE_EDIT, a, b);
+        return near_agreement(field, CODE_ONE_EDIT, a, b);
     struct spelling x, y;
     spelling_read(&x, a);
     spelling_read(&y, b);
-    return agreement_at(field, level_of_edits(&x, &y, 4), a, b);
+    return compare_digits(field, a, b, &x, &y);
 }

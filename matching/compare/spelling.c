@@ -97,6 +97,28 @@ bool cells_one_edit_apart(struct cell a, struct cell b)
            (a.length == 2 && b.length == 2 && a.text[0] == b.text[1] && a.text[1] == b.text[0]);
 }
 
+static bool is_spelt_umlaut(struct cell cell, uint32_t at)
+{
+    return at && at < cell.length && cell.text[at] == 'e' &&
+           (cell.text[at - 1] == 'a' || cell.text[at - 1] == 'o' || cell.text[at - 1] == 'u');
+}
+
+bool cells_differ_by_umlauts(struct cell a, struct cell b)
+{
+    uint32_t i = 0, j = 0;
+    while (i < a.length || j < b.length) {
+        if (i < a.length && j < b.length && a.text[i] == b.text[j])
+            i++, j++;
+        else if (is_spelt_umlaut(a, i))
+            i++;
+        else if (is_spelt_umlaut(b, j))
+            j++;
+        else
+            return false;
+    }
+    return min_u32(a.length, b.length) >= SHORTEST_WITH_TYPO;
+}
+
 bool cells_differ_only_in_digits(struct cell a, struct cell b)
 {
     for (uint32_t i = 0, j = 0;; i++, j++) {

@@ -25,5 +25,8 @@ double spellings_jaro_winkler(const struct spelling *a, const struct spelling *b
 /* As spellings_within for one edit, but on bytes, which spares the reading. */
 bool cells_one_edit_apart(struct cell a, struct cell b);
 
+/* Whether the two differ only as "Müller" does from "Mueller". */
+bool cells_differ_by_umlauts(struct cell a, struct cell b);
+
 /* Whether they are the same once their digits are left out. */
 bool cells_differ_only_in_digits(struct cell a, struct cell b);

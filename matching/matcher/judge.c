@@ -1,170 +1,235 @@
 #include "matching/matcher/judge.h"
 
-#include "common/base/heartbeat.h"
 #include "matching/compare/compare.h"
+#include "matching/facts/types/lead.h"
+#include "matching/search/keyring.h"
 
 #define MOST_RIVALS_SEEN 200 /* of a record's kept pairs, the newest */
-#define CLEAR_LEAD 120       /* thousandths */
-#define TIE 40
-#define MOST_PARTNERS 5
-#define LEAST_FOR_A_GLANCE 0.01
-#define LEAST_SIMILARITY 150
 
-static bool needs_similarity(const struct matcher *matcher)
+static void add_keys(const struct matcher *matcher, const struct cell *cells, uint32_t record,
+                     u32_array *keys)
 {
-    return matcher->has_model && matcher->model.facts.single[FACT_LEAD] != NO_FACT;
+    keyring_fill(
+        &(struct keyring){&matcher->model.facts, &matcher->model.words, cells, record >= MANY_PEOPLE, keys});
 }
 
-struct match judge_prepare(const struct matcher *matcher, uint32_t a, uint32_t b)
+void judge_read(const struct matcher *matcher, struct workspace *workspace, const struct raw_values *rows,
+                uint32_t row, uint32_t record, struct buffer *packed, u32_array *keys)
 {
-    struct match pair = {min_u32(a, b), max_u32(a, b), 0, .kind = MATCH_NONE};
-    if (needs_similarity(matcher))
-        pair.similarity =
-            (uint16_t)compare_wholes(&matcher->records, &matcher->model.words, pair.earlier, pair.later);
-    return pair;
+    const char *values[RECORD_MOST_FIELDS];
+    raw_values_get(rows, row, values, matcher->model.profile.column_count);
+    const struct cell *cells = normalizer_read(&workspace->normalizer, values);
+    packed_append(packed, &matcher->model.facts, cells);
+    if (keys)
+        add_keys(matcher, cells, record, keys);
 }
 
-/* An organisation may go by another name and still have its phone and its address. */
-static bool is_hopeless(const struct matcher *matcher, struct match pair)
+struct keys judge_keys(const struct matcher *matcher, struct workspace *workspace, uint32_t record)
 {
-    const struct facts *facts = &matcher->model.facts;
-    return needs_similarity(matcher) && facts->single[FACT_WHOLE] != NO_FACT &&
-           facts_find(facts, FACT_DECISIVE) == NO_FACT && facts_find(facts, FACT_ID) == NO_FACT &&
-           pair.similarity < LEAST_SIMILARITY;
+    struct cell *cells = workspace->normalizer.cells;
+    packed_cells(record_store_get(&matcher->store, record), matcher->store.fact_count, cells);
+    workspace->keys.count = 0;
+    add_keys(matcher, cells, record, &workspace->keys);
+    return (struct keys){workspace->keys.items, workspace->keys.count};
 }
 
-void judge_consider(struct matcher *matcher, uint32_t a, uint32_t b)
+int judge_fetch(const struct matcher *matcher, struct workspace *workspace, uint32_t record,
+                struct buffer *room, struct probe *probe, struct error *error)
 {
-    if (!matcher_owns(matcher, min_u32(a, b)))
-        return;
-    if (needs_similarity(matcher))
-        records_count_last(&matcher->records);
-    struct match pair = judge_prepare(matcher, a, b);
-    if (!is_hopeless(matcher, pair))
-        graph_add(&matcher->kept, pair);
+    if (matcher_holds(matcher, record)) {
+        *probe = probe_of_stored(matcher, record);
+        return 0;
+    }
+    struct raw_values row = {0};
+    int result = row_source_get(&matcher->rows, record, 1, &row, error);
+    if (!result && !row.live_count)
+        result = error_set(error, STATUS_RETRY, "record %u has been deleted", record);
+    room->size = 0;
+    if (!result)
+        judge_read(matcher, workspace, &row, 0, record, room, NULL);
+    *probe = (struct probe){record, (packed_record)room->bytes};
+    raw_values_free(&row);
+    return result;
 }
 
-/* By how much the pair is more alike than the record is with any other. Copies of the two are no rivals. */
-static int lead_at(const struct matcher *matcher, struct match pair, uint32_t record)
+void judge_set_later(const struct matcher *matcher, struct workspace *workspace, struct probe later)
 {
-    const struct records *records = &matcher->records;
+    bool is_counted =
+        later.record < matcher->counted_end && record_is(&matcher->store, later.record, RECORD_COUNTED);
+    comparer_set_later(&workspace->comparer, later.cells, is_counted);
+}
+
+void judge_set_earlier(struct workspace *workspace, packed_record earlier)
+{
+    comparer_set_earlier(&workspace->comparer, earlier);
+}
+
+static bool has_lead(const struct matcher *matcher)
+{
+    return matcher->model.facts.lead != NO_FACT;
+}
+
+struct match judge_measure(const struct matcher *matcher, struct workspace *workspace, uint32_t earlier,
+                           uint32_t later)
+{
+    return (struct match){earlier, later, .kind = MATCH_NONE,
+                          .similarity =
+                              (uint16_t)(has_lead(matcher) ? lead_similarity(&workspace->comparer) : 0)};
+}
+
+bool judge_is_hopeless(const struct matcher *matcher, const struct match *pair)
+{
+    return has_lead(matcher) && lead_is_hopeless(&matcher->model.facts, pair->similarity);
+}
+
+/* The cells of a pair's two records. */
+struct ends {
+    packed_record earlier, later;
+};
+
+/* Copies of the two are no rivals, nor are the two themselves. */
+static bool is_rival(const struct matcher *matcher, uint32_t other, struct ends ends)
+{
+    const struct record_store *store = &matcher->store;
+    return matcher_holds(matcher, other) &&
+           !packed_are_copies(record_store_get(store, other), ends.earlier, store->fact_count) &&
+           !packed_are_copies(record_store_get(store, other), ends.later, store->fact_count);
+}
+
+/* The greatest similarity among the record's kept pairs with rivals. */
+static uint32_t best_kept(const struct matcher *matcher, uint32_t record, struct ends ends)
+{
     uint32_t best = 0, seen = 0;
     GRAPH_EACH(edge, &matcher->kept, record)
     {
-        uint32_t other = edge_other(edge, record);
         if (seen++ == MOST_RIVALS_SEEN)
             break;
-        if (edge->match.similarity > best && records_have(records, other) &&
-            !records_are_copies(records, other, pair.earlier) &&
-            !records_are_copies(records, other, pair.later))
+        if (edge->match.similarity > best && is_rival(matcher, edge_other(edge, record), ends))
             best = edge->match.similarity;
     }
-    return (int)pair.similarity - (int)best;
+    return best;
 }
 
-static enum level lead_of(const struct matcher *matcher, struct match pair)
+static struct ends ends_in(const struct workspace *workspace)
 {
-    int a = lead_at(matcher, pair, pair.earlier), b = lead_at(matcher, pair, pair.later),
-        least = a < b ? a : b;
-    if (least >= -TIE)
-        return least >= CLEAR_LEAD ? LEVEL_BEST_BY_FAR : least > 0 ? LEVEL_BEST : LEVEL_TIED;
-    return a >= 0 || b >= 0 ? LEVEL_BEST_FOR_ONE : LEVEL_OUTDONE;
+    return (struct ends){workspace->comparer.earlier, workspace->comparer.later};
 }
 
-void judge_compare(const struct matcher *matcher, struct match pair, struct agreement *agreements)
+void judge_compare(const struct matcher *matcher, struct workspace *workspace, const struct match *pair,
+                   struct agreement *agreements)
 {
-    uint32_t lead = matcher->model.facts.single[FACT_LEAD];
-    compare_records(&matcher->records, &matcher->model.words, pair.earlier, pair.later, agreements);
-    if (lead != NO_FACT)
-        agreements[lead] = agreement_of(lead_of(matcher, pair), 0);
+    comparer_compare(&workspace->comparer, agreements);
+    if (has_lead(matcher))
+        agreements[matcher->model.facts.lead] =
+            lead_agreement(pair->similarity, best_kept(matcher, pair->earlier, ends_in(workspace)),
+                           best_kept(matcher, pair->later, ends_in(workspace)));
 }
 
-static void reach_verdict(struct matcher *matcher, const struct model *model, struct match *pair,
-                          struct verdict *verdict)
+static void decide(const struct standard *standard, const struct agreement *agreements, struct ends ends,
+                   struct match *pair, struct verdict *verdict)
 {
-    struct agreement agreements[MOST_FACTS];
-    records_count_last(&matcher->records);
-    judge_compare(matcher, *pair, agreements);
-    verdict_reach(model, &matcher->records, agreements, matcher->settings.threshold, verdict);
-    matcher->comparisons++;
-    bool are_copies = verdict->ground == GROUND_IDENTICAL &&
-                      records_are_copies(&matcher->records, pair->earlier, pair->later);
-    pair->basis = verdict->ground == GROUND_DECISIVE ? BASIS_FORCED
+    verdict_reach(standard, agreements, verdict);
+    bool are_copies = verdict->reason == REASON_IDENTICAL &&
+                      packed_are_copies(ends.earlier, ends.later, facts_count(&standard->model->facts));
+    pair->basis = verdict->reason == REASON_DECISIVE ? BASIS_FORCED
                   : are_copies                       ? BASIS_COPIES
                                                      : BASIS_WEIGHED;
     pair->score = verdict->probability;
     pair->kind = verdict->kind;
 }
 
-bool judge_pair(struct matcher *matcher, const struct model *model, struct match *pair)
+/* Nearly all candidates contradict each other. That matters only where a third record links them. Returns
+ * whether the pair is close. */
+static bool decide_candidate(const struct standard *standard, const struct agreement *agreements,
+                             struct ends ends, struct match *pair)
 {
-    heartbeat();
     struct verdict verdict;
-    /* A threshold this low asks for pairs that a glance would rule out. */
-    if (matcher->settings.threshold >= LEAST_FOR_A_GLANCE &&
-        glance_rules_out(&matcher->glance, model, &matcher->records, pair->earlier, pair->later)) {
-        matcher->comparisons++;
-        return false;
-    }
-    reach_verdict(matcher, model, pair, &verdict);
-    /* Nearly all candidates contradict each other. That matters only where a third record links them. */
+    decide(standard, agreements, ends, pair, &verdict);
     if (pair->kind != MATCH_LINK)
         pair->kind = MATCH_NONE;
     return verdict.is_close;
 }
 
-static void judge_two_partners(struct matcher *matcher, uint32_t a, uint32_t b)
+void judge_pair(const struct matcher *matcher, struct workspace *workspace, struct match *pair,
+                struct verdict *verdict)
 {
-    const struct edge *known = graph_find(&matcher->kept, a, b);
-    if (a == b || !matcher_owns(matcher, min_u32(a, b)) || (known && known->match.kind != MATCH_NONE))
-        return;
-    struct verdict verdict;
-    struct match pair = known ? known->match : judge_prepare(matcher, a, b);
-    reach_verdict(matcher, &matcher->model, &pair, &verdict);
-    bool may_link = !matcher->settings.across_inputs || pair.basis == BASIS_FORCED ||
-                    matcher->rows.inputs.items[a] != matcher->rows.inputs.items[b];
-    if (pair.kind == MATCH_LINK ? may_link : pair.kind != MATCH_NONE)
-        matcher_keep(matcher, pair);
+    workspace->comparisons++;
+    judge_compare(matcher, workspace, pair, workspace->agreements);
+    decide(&matcher->standard, workspace->agreements, ends_in(workspace), pair, verdict);
 }
 
-/* The live records that it is linked to, ascending. */
-static void find_partners(struct matcher *matcher, uint32_t record)
+bool judge_candidate(const struct matcher *matcher, struct workspace *workspace, struct match *pair)
 {
-    matcher->others.count = 0;
-    GRAPH_EACH(edge, &matcher->kept, record)
-    if (edge->match.kind == MATCH_LINK && records_have(&matcher->records, edge_other(edge, record)))
-        array_push(&matcher->others, edge_other(edge, record));
-    sort_u32(matcher->others.items, matcher->others.count);
+    workspace->comparisons++;
+    if (prefilter_drops(&workspace->prefilter, &workspace->comparer))
+        return false;
+    judge_compare(matcher, workspace, pair, workspace->agreements);
+    return decide_candidate(&matcher->standard, workspace->agreements, ends_in(workspace), pair);
 }
 
-/* One link is too few to join a large cluster, and the search may have found no more of a garbled record. */
-static void judge_partners_of_partner(struct matcher *matcher, uint32_t record, uint32_t partner)
+struct match judge_probes(const struct matcher *matcher, struct workspace *workspace, struct probe earlier,
+                          struct probe later, struct verdict *verdict)
 {
-    find_partners(matcher, partner);
-    size_t count = matcher->others.count, taken = min_size(count, MOST_PARTNERS);
-    for (size_t i = 0; i < taken; i++)
-        judge_two_partners(matcher, matcher->others.items[i * count / taken], record);
+    judge_set_later(matcher, workspace, later);
+    judge_set_earlier(workspace, earlier.cells);
+    struct match pair = judge_measure(matcher, workspace, earlier.record, later.record);
+    judge_pair(matcher, workspace, &pair, verdict);
+    return pair;
 }
 
-void judge_partners(struct matcher *matcher, uint32_t record)
+void judged_free(struct judged *judged)
 {
-    if (matcher->settings.one_to_one)
-        return;
-    find_partners(matcher, record);
-    size_t count = matcher->others.count, taken = min_size(count, MOST_PARTNERS);
-    const uint32_t *partners = matcher->others.items;
-    for (size_t i = 1; i < taken; i++)
-        for (size_t j = 0; j < i; j++)
-            judge_two_partners(matcher, partners[i * count / taken], partners[j * count / taken]);
-    if (count == 1)
-        judge_partners_of_partner(matcher, record, *partners);
+    array_free(&judged->pairs);
+    array_free(&judged->agreements);
 }
 
-void judge_survivors(struct matcher *matcher, uint32_t record)
+void judge_candidates(const struct matcher *matcher, struct workspace *workspace,
+                      const struct standard *standard, struct probe later, const uint32_t *candidates,
+                      size_t count, bool keeps_all, struct judged *judged)
 {
-    find_partners(matcher, record);
-    for (size_t i = 1, before = 0; i < matcher->others.count; i++) {
-        judge_two_partners(matcher, matcher->others.items[before], matcher->others.items[i]);
-        before = matcher_owns(matcher, matcher->others.items[i]) ? i : before;
+    if (count)
+        judge_set_later(matcher, workspace, later);
+    for (size_t i = 0; i < count; i++) {
+        judge_set_earlier(workspace, record_store_get(&matcher->store, candidates[i]));
+        struct match pair = judge_measure(matcher, workspace, candidates[i], later.record);
+        if (judge_is_hopeless(matcher, &pair))
+            continue;
+        workspace->comparisons++;
+        bool stays = keeps_all || has_lead(matcher);
+        if (has_lead(matcher)) {
+            comparer_compare(&workspace->comparer,
+                             array_extend(&judged->agreements, matcher->store.fact_count));
+        } else if (!prefilter_drops(&workspace->prefilter, &workspace->comparer)) {
+            comparer_compare(&workspace->comparer, workspace->agreements);
+            stays |= decide_candidate(standard, workspace->agreements, ends_in(workspace), &pair);
+        }
+        if (stays)
+            array_push(&judged->pairs, pair);
     }
+}
+
+size_t judge_leads(const struct matcher *matcher, const struct standard *standard, struct probe later,
+                   bool keeps_all, struct judged *judged, size_t first, size_t end)
+{
+    if (!has_lead(matcher))
+        return end;
+    struct match *pairs = judged->pairs.items;
+    for (size_t i = first; i < end; i++) {
+        struct ends ends = {record_store_get(&matcher->store, pairs[i].earlier), later.cells};
+        uint32_t best = 0;
+        for (size_t other = first; other < end; other++)
+            if (other != i && pairs[other].similarity > best && is_rival(matcher, pairs[other].earlier, ends))
+                best = pairs[other].similarity;
+        judged->agreements.items[i * matcher->store.fact_count + matcher->model.facts.lead] =
+            lead_agreement(pairs[i].similarity, best_kept(matcher, pairs[i].earlier, ends), best);
+    }
+    size_t kept = first;
+    for (size_t i = first; i < end; i++) {
+        struct ends ends = {record_store_get(&matcher->store, pairs[i].earlier), later.cells};
+        if (decide_candidate(standard, judged->agreements.items + i * matcher->store.fact_count, ends,
+                             &pairs[i]) ||
+            keeps_all)
+            pairs[kept++] = pairs[i];
+    }
+    return kept;
 }

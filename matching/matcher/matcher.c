@@ -1,245 +1,237 @@
 #include "matching/matcher/matcher.h"
 
-#include "common/base/prefetch.h"
-#include "matching/matcher/judge.h"
+#include "matching/compare/compare.h"
+#include "matching/matcher/partners.h"
+#include "matching/matcher/slices.h"
 
 void matcher_open(struct matcher *matcher, const struct schema *schema, struct matcher_settings settings)
 {
-    *matcher = (struct matcher){.settings = settings, .novel_from = NO_RECORD};
+    *matcher = (struct matcher){.settings = settings,
+                                .rows.schema = schema,
+                                .novel_from = NO_RECORD,
+                                .pool = thread_pool_open(settings.threads),
+                                .slices = slices_open()};
     for (uint32_t column = 0; column < schema->evidence.count; column++)
         array_push(&matcher->unseen, column);
     model_open(&matcher->model, schema);
 }
 
-static void drop_cells(struct matcher *matcher)
+static void close_workspaces(struct matcher *matcher)
 {
-    index_close(&matcher->index);
-    records_close(&matcher->records);
-    reading_close(&matcher->reading);
+    matcher->comparisons = matcher_take_comparisons(matcher);
+    for (uint32_t thread = 0; matcher->workspaces && thread < thread_pool_size(matcher->pool); thread++) {
+        struct workspace *workspace = matcher->workspaces[thread];
+        normalizer_close(&workspace->normalizer);
+        comparer_close(&workspace->comparer);
+        searcher_free(&workspace->searcher);
+        free(workspace->agreements);
+        array_free(&workspace->keys);
+        array_free(&workspace->others);
+        free(workspace);
+    }
+    free(matcher->workspaces);
+    matcher->workspaces = NULL;
 }
 
 void matcher_close(struct matcher *matcher)
 {
-    drop_cells(matcher);
+    close_workspaces(matcher);
+    slices_close(matcher->slices);
+    thread_pool_close(matcher->pool);
+    index_free(&matcher->index);
+    counts_close(&matcher->counts);
+    record_store_free(&matcher->store);
+    raw_values_free(&matcher->rows.recent);
     model_close(&matcher->model);
-    rows_free(&matcher->rows);
     graph_free(&matcher->kept);
     ledger_free(&matcher->decisions);
     array_free(&matcher->unseen);
     array_free(&matcher->announced);
-    array_free(&matcher->others);
-    array_free(&matcher->in_hand);
+    *matcher = (struct matcher){0};
 }
 
-static void rescale(struct matcher *matcher)
-{
-    const struct rows *rows = &matcher->rows;
-    matcher->records.scale = rows->held_count ? (double)rows->live_count / rows->held_count : 1;
-}
-
-/* Gives the next record its cells. Returns whether it is there. */
-static bool read_row(struct matcher *matcher, uint32_t record)
-{
-    const char *values[RECORD_MOST_FIELDS];
-    struct cell cells[MOST_FACTS];
-    bool is_there = rows_have(&matcher->rows, record);
-    if (is_there) {
-        rows_get(&matcher->rows, record, values, matcher->model.profile.column_count);
-        reading_read(&matcher->reading, values, cells);
-    }
-    records_add(&matcher->records, is_there ? cells : NULL);
-    rescale(matcher);
-    return is_there;
-}
-
-/* Counts the record that has just been read, and indexes it if it is this shard's. Each of the two tasks
- * works while the other waits for memory. */
-static void count_and_index(struct matcher *matcher, uint32_t record)
-{
-    bool is_own = matcher_owns(matcher, record);
-    if (is_own)
-        index_prepare(&matcher->index, record);
-    records_count_last(&matcher->records);
-    if (is_own)
-        index_add(&matcher->index, record);
-}
-
-void matcher_read_rows(struct matcher *matcher)
+void matcher_adopt_model(struct matcher *matcher)
 {
     const struct model *model = &matcher->model;
-    drop_cells(matcher);
-    reading_open(&matcher->reading, &model->profile, &model->facts, &model->words);
-    records_open(&matcher->records, &model->facts);
-    index_open(&matcher->index, &matcher->records, &matcher->rows, &model->words);
-    matcher->has_model = true;
-    for (uint32_t record = 0; record < rows_count(&matcher->rows); record++)
-        if (read_row(matcher, record))
-            count_and_index(matcher, record);
-}
-
-/* `is_unlearnt` says that the record came after the last lesson. */
-static void note_first_values(struct matcher *matcher, const struct record *record, bool is_unlearnt)
-{
-    const struct schema *schema = matcher->model.profile.schema;
-    u32_array *unseen = &matcher->unseen;
-    for (size_t i = unseen->count; i--;) {
-        if (schema_is_missing(schema, record->fields[schema->evidence.items[unseen->items[i]]]))
-            continue;
-        unseen->items[i] = unseen->items[--unseen->count];
-        if (matcher->has_model && !matcher->model.fixed && is_unlearnt)
-            matcher->novel_from = min_u32(matcher->novel_from, record->number);
+    close_workspaces(matcher);
+    matcher->workspaces = memory_zeroed(thread_pool_size(matcher->pool), sizeof *matcher->workspaces);
+    for (uint32_t thread = 0; thread < thread_pool_size(matcher->pool); thread++) {
+        struct workspace *workspace = matcher->workspaces[thread] = memory_zeroed(1, sizeof *workspace);
+        normalizer_open(&workspace->normalizer, &model->profile, &model->facts, &model->words);
+        comparer_open(&workspace->comparer, &model->facts, &model->words, &matcher->counts);
+        workspace->agreements = memory_zeroed(facts_count(&model->facts) + 1, sizeof *workspace->agreements);
     }
+    periods_set_standard(matcher);
 }
 
-static void release(struct matcher *matcher, uint32_t record)
+int matcher_read_rows(struct matcher *matcher, struct error *error)
 {
-    if (!rows_have(&matcher->rows, record) || matcher_needs(matcher, record))
-        return;
-    rows_let_go(&matcher->rows, record);
-    if (record < records_count(&matcher->records))
-        records_delete(&matcher->records, record);
-    rescale(matcher);
+    index_free(&matcher->index);
+    counts_close(&matcher->counts);
+    counts_open(&matcher->counts, &matcher->model.facts);
+    record_store_clear(&matcher->store, facts_count(&matcher->model.facts));
+    matcher->counted_end = 0;
+    matcher->has_model = true;
+    matcher_adopt_model(matcher);
+
+    struct raw_values rows = {0};
+    int result = 0;
+    for (uint32_t first = 0, all = record_store_count(&matcher->store); first < all && !result;
+         first += LONGEST_PERIOD) {
+        struct span span = {.first = first, .count = min_u32(LONGEST_PERIOD, all - first), .rows = &rows};
+        raw_values_clear(&rows);
+        result = row_source_get(&matcher->rows, first, span.count, &rows, error);
+        if (!result)
+            slices_take_in(matcher, &span);
+    }
+    raw_values_free(&rows);
+    periods_catch_up(matcher);
+    return result;
 }
 
 void matcher_release_all(struct matcher *matcher)
 {
-    for (uint32_t record = rows_count(&matcher->rows); matcher->settings.shard.others && record--;)
-        release(matcher, record);
+    for (uint32_t record = 0; matcher->settings.shard.others && record < record_store_count(&matcher->store);
+         record++)
+        if (matcher_holds(matcher, record) && !matcher_needs(matcher, record))
+            record_store_release(&matcher->store, record);
 }
 
-static void file_row(struct matcher *matcher, uint32_t record)
+void matcher_receive(struct matcher *matcher, const struct record *record)
 {
-    if (matcher->has_model && read_row(matcher, record) && matcher_needs(matcher, record))
-        count_and_index(matcher, record);
+    raw_values_add(&matcher->rows.recent, matcher->rows.schema, record);
 }
 
-void matcher_remember(struct matcher *matcher, const struct record *record, uint32_t input)
+/* A column's first value, after the last training, calls for another. */
+static void note_first_values(struct matcher *matcher, uint32_t record, uint32_t row)
 {
-    note_first_values(matcher, record,
-                      matcher->settings.dropped_records + record->number >= matcher->model.records);
-    rows_add(&matcher->rows, matcher->model.profile.schema, record, input);
-    release(matcher, record->number);
-    file_row(matcher, record->number);
-}
-
-void matcher_expect(const struct matcher *matcher, uint32_t candidate)
-{
-    if (candidate >= records_count(&matcher->records))
-        return;
-    records_prefetch_place(&matcher->records, candidate);
-    prefetch(&matcher->rows.inputs.items[candidate]);
-    if (candidate < matcher->kept.newest.count)
-        prefetch(&matcher->kept.newest.items[candidate]);
-}
-
-static void prefetch_candidates(const struct matcher *matcher, const u32_array *candidates)
-{
-    for (size_t i = 0; i < candidates->count && matcher->has_model; i++) {
-        matcher_expect(matcher, candidates->items[i]);
-        records_prefetch(&matcher->records, candidates->items[i]);
+    const struct model *model = &matcher->model;
+    const char *values[RECORD_MOST_FIELDS];
+    u32_array *unseen = &matcher->unseen;
+    raw_values_get(&matcher->rows.recent, row, values, model->profile.column_count);
+    for (size_t i = unseen->count; i--;) {
+        if (!*values[unseen->items[i]])
+            continue;
+        unseen->items[i] = unseen->items[--unseen->count];
+        if (matcher->has_model && !model->fixed &&
+            matcher->settings.dropped_records + record >= model->records)
+            matcher->novel_from = min_u32(matcher->novel_from, record);
     }
 }
 
-/* Adds the record's pairs to the kept ones, not yet judged, since each one's lead depends on the rest. */
-static void keep_candidates(struct matcher *matcher, uint32_t record, const u32_array *candidates,
-                            bool across_inputs)
+/* Gives the waiting records before `end` their numbers in the store. */
+static struct span admit(struct matcher *matcher, uint32_t end, uint32_t input)
 {
-    u32_array *others = &matcher->others;
-    others->count = 0;
-    for (size_t i = 0; i < candidates->count; i++)
-        if (rows_have(&matcher->rows, candidates->items[i]))
-            array_push(others, candidates->items[i]);
-    if (matcher->has_model)
-        index_search(&matcher->index, record, across_inputs, others);
-    sort_u32(others->items, others->count);
-    others->count = unique_u32(others->items, others->count);
-    prefetch_candidates(matcher, others);
-    for (size_t i = 0; i < others->count; i++)
-        judge_consider(matcher, others->items[i], record);
-}
-
-/* Judges the kept pairs from `first` on, and moves to `in_hand` those that are worth keeping. */
-static void judge_candidates(struct matcher *matcher, const struct model *model, size_t first, bool keeps_all)
-{
-    matcher->in_hand.count = matcher->glance.record = 0;
-    for (size_t i = first; i < matcher->kept.edges.count; i++) {
-        struct match pair = matcher->kept.edges.items[i].match;
-        if (judge_pair(matcher, model, &pair) || keeps_all)
-            array_push(&matcher->in_hand, pair);
+    uint32_t first = record_store_count(&matcher->store);
+    struct span span = {first, end - first, &matcher->rows.recent, first - matcher->rows.first, NULL};
+    for (uint32_t i = 0; i < span.count; i++) {
+        bool is_live = raw_values_is_live(span.rows, span.first_row + i);
+        record_store_add(&matcher->store, is_live, input);
+        if (is_live && matcher->unseen.count)
+            note_first_values(matcher, first + i, span.first_row + i);
     }
-    graph_truncate(&matcher->kept, first);
+    return span;
 }
 
-static void say_kept(const struct matcher *matcher, size_t first, struct buffer *said)
+void matcher_remember(struct matcher *matcher, uint32_t input)
+{
+    for (uint32_t end = row_source_count(&matcher->rows), first;
+         (first = record_store_count(&matcher->store)) < end;) {
+        struct span span = admit(matcher, min_u32(end, first + LONGEST_PERIOD), input);
+        if (matcher->has_model)
+            slices_take_in(matcher, &span);
+        periods_catch_up(matcher);
+    }
+}
+
+static void say_kept(const struct matcher *matcher, size_t first, match_array *said)
 {
     for (size_t i = first; i < matcher->kept.edges.count; i++)
         if (matcher->kept.edges.items[i].match.kind != MATCH_NONE)
-            buffer_append(said, &matcher->kept.edges.items[i].match, sizeof(struct match));
+            array_push(said, matcher->kept.edges.items[i].match);
 }
 
-void matcher_add(struct matcher *matcher, const struct record *record, uint32_t input,
-                 const u32_array *candidates, struct buffer *said)
+static void apply_verdicts(struct matcher *matcher, struct slice *slice, uint32_t i,
+                           struct announcements *said)
 {
-    size_t first = matcher->kept.edges.count;
-    prefetch_candidates(matcher, candidates);
-    note_first_values(matcher, record, true);
-    rows_add(&matcher->rows, matcher->model.profile.schema, record, input);
-    if (matcher->settings.shard.index && record->number < matcher->settings.warm_up)
-        release(matcher, record->number); /* it has nothing to be compared with here */
-    file_row(matcher, record->number);
-    if (!rows_have(&matcher->rows, record->number))
+    struct probe probe = slice_probe(slice, i);
+    size_t first = slice->pair_starts[i], first_kept = matcher->kept.edges.count;
+    size_t end = judge_leads(matcher, &matcher->standard, probe, slices_keep_all(matcher, probe.record),
+                             &slice->judged, first, slice->pair_starts[i + 1]);
+    if (first == end)
         return;
-    keep_candidates(matcher, record->number, candidates, matcher->settings.across_inputs);
-    if (!matcher->has_model)
-        return;
-    /* An early model knows too little to say which pairs are hopeless. */
-    judge_candidates(matcher, &matcher->model, first,
-                     !matcher->model.fixed && matcher_arrivals(matcher) <= matcher->settings.warm_up);
-    for (size_t i = 0; i < matcher->in_hand.count; i++)
-        matcher_keep(matcher, matcher->in_hand.items[i]);
-    judge_partners(matcher, record->number);
-    say_kept(matcher, first, said);
-    release(matcher, record->number);
+    if (!matcher_holds(matcher, probe.record)) /* it is another shard's */
+        record_store_hold(&matcher->store, probe.record, probe.cells, slice_packed_size(slice, i));
+    for (size_t pair = first; pair < end; pair++)
+        matcher_keep(matcher, slice->judged.pairs.items[pair]);
+    partners_judge(matcher, probe.record, probe.record + 1);
+    say_kept(matcher, first_kept, &said->matches);
+    while (said->causes.count < said->matches.count)
+        array_push(&said->causes, probe.record);
 }
 
-void matcher_look_up(struct matcher *matcher, const struct record *record, const u32_array *candidates,
-                     struct buffer *said)
+/* They wait for the first model. */
+static void keep_unjudged(struct matcher *matcher, const struct span *span)
 {
-    /* Someone who asks for a record expects it to be there, however few duplicates the state has. */
-    struct model hopeful = matcher->model;
-    hopeful.partners = hopeful.partners > 0 ? hopeful.partners : 0;
-    for (struct rival *rival = hopeful.rivals; rival < hopeful.rivals + RIVAL_COUNT; rival++)
-        rival->prior = rival->prior > 0 ? rival->prior : 0;
-
-    size_t first = matcher->kept.edges.count;
-    uint32_t number = rows_count(&matcher->rows);
-    rows_add(&matcher->rows, matcher->model.profile.schema, record, matcher->rows.last_input);
-    if (read_row(matcher, number)) {
-        records_count_last(&matcher->records);
-        keep_candidates(matcher, number, candidates, false);
+    for (size_t i = 0; i < span->candidates->count; i++) {
+        uint32_t earlier = (uint32_t)span->candidates->items[i],
+                 later = (uint32_t)(span->candidates->items[i] >> 32);
+        if (later - span->first < span->count && matcher_has_live(matcher, earlier) &&
+            matcher_has_live(matcher, later))
+            matcher_keep(matcher, (struct match){earlier, later, .kind = MATCH_NONE});
     }
-    judge_candidates(matcher, &hopeful, first, false);
-    for (size_t i = 0; i < matcher->in_hand.count; i++) {
-        matcher->in_hand.items[i].later = record->number;
-        if (matcher->in_hand.items[i].kind == MATCH_LINK)
-            buffer_append(said, &matcher->in_hand.items[i], sizeof(struct match));
-    }
-    records_take_back(&matcher->records);
-    rows_take_back(&matcher->rows);
-    rescale(matcher);
 }
 
-void matcher_delete(struct matcher *matcher, uint32_t record, struct buffer *said)
+void matcher_add(struct matcher *matcher, uint32_t end, uint32_t input, const u64_array *candidates,
+                 struct announcements *said)
 {
-    bool has_cells = matcher->has_model && rows_have(&matcher->rows, record);
-    rows_delete(&matcher->rows, record);
-    rescale(matcher);
-    if (!has_cells)
+    uint32_t first = record_store_count(&matcher->store);
+    uint64_t warm_up = matcher->settings.warm_up, arrivals = matcher_arrivals(matcher);
+    uint64_t most = matcher->has_model   ? period_end(first) - first
+                    : warm_up > arrivals ? warm_up - arrivals
+                                         : 1;
+    struct span span = admit(matcher, first + (uint32_t)min_size(end - first, most), input);
+    span.candidates = candidates;
+    if (!matcher->has_model) {
+        keep_unjudged(matcher, &span);
+        return;
+    }
+    slices_take_in(matcher, &span);
+    slices_judge(matcher, &span);
+    for (uint32_t at = 0; at < span.count; at++)
+        apply_verdicts(matcher, &matcher->slices[at / SLICE_RECORDS], at % SLICE_RECORDS, said);
+    periods_catch_up(matcher);
+}
+
+void matcher_delete(struct matcher *matcher, uint32_t record, match_array *said)
+{
+    bool was_held = matcher_holds(matcher, record);
+    if (was_held && !matcher->settings.only_compares && matcher_owns(matcher, record))
+        index_remove(&matcher->index, record, judge_keys(matcher, matcher->workspaces[0], record));
+    periods_uncount(matcher, record);
+    record_store_delete(&matcher->store, record);
+    row_source_delete(&matcher->rows, record);
+    if (!was_held || !said)
         return;
     size_t first = matcher->kept.edges.count;
-    if (matcher_owns(matcher, record))
-        index_remove(&matcher->index, record);
-    records_delete(&matcher->records, record);
-    judge_survivors(matcher, record);
+    partners_judge_survivors(matcher, record);
     say_kept(matcher, first, said);
+}
+
+/* The warm-up's rows are about to be read, so they stay. */
+void matcher_note_stored(struct matcher *matcher, uint32_t end)
+{
+    if (matcher->has_model && matcher->rows.fetch)
+        row_source_drop_before(&matcher->rows, min_u32(end, record_store_count(&matcher->store)));
+}
+
+uint64_t matcher_take_comparisons(struct matcher *matcher)
+{
+    uint64_t count = matcher->comparisons;
+    matcher->comparisons = 0;
+    for (uint32_t thread = 0; matcher->workspaces && thread < thread_pool_size(matcher->pool); thread++) {
+        count += matcher->workspaces[thread]->comparisons;
+        matcher->workspaces[thread]->comparisons = 0;
+    }
+    return count;
 }

@@ -3,9 +3,10 @@
 #include <strings.h>
 
 #include "common/tuples/joined_id.h"
+#include "matching/facts/catalogue.h"
 #include "matching/merge/moment.h"
 #include "matching/profile/header.h"
-#include "matching/reading.h"
+#include "matching/records/normalizer.h"
 #include "matching/values/date.h"
 
 #define VALUE_SEPARATOR " | "
@@ -34,7 +35,7 @@ struct merger {
     const struct merge_settings *settings;
     const struct model *model;
     const struct schema *schema;
-    struct reading reading;
+    struct normalizer normalizer;
     uint32_t columns[RECORD_MOST_FIELDS]; /* each field's in the profile, or SCHEMA_NONE */
     ARRAY(struct unit) units;
     u32_array id_parts;
@@ -54,7 +55,7 @@ struct merger {
 };
 
 /* The model knows nothing of a column that is not compared, so there the header decides. */
-static void find_roles(struct merger *merger, enum role *roles)
+static void find_roles(struct merger *merger, const struct role **roles)
 {
     const struct profile *compared = &merger->model->profile;
     struct schema every = {.names = merger->schema->names};
@@ -72,7 +73,7 @@ static void find_roles(struct merger *merger, enum role *roles)
          column++) {
         uint32_t field = merger->schema->evidence.items[column];
         merger->columns[field] = column;
-        if (compared->columns[column].role != ROLE_NONE && compared->columns[column].role < ROLE_TEXT)
+        if (compared->columns[column].role->read && !role_has(compared->columns[column].role, ROLE_PLAIN))
             roles[field] = compared->columns[column].role;
     }
     free(hints);
@@ -83,7 +84,7 @@ static void find_roles(struct merger *merger, enum role *roles)
 /* The first rule that is named for a part of a name, or of an address, holds for all its parts. */
 static void form_units(struct merger *merger, const enum merge_rule *rules)
 {
-    enum role roles[RECORD_MOST_FIELDS];
+    const struct role *roles[RECORD_MOST_FIELDS];
     find_roles(merger, roles);
     enum merge_rule usual = (enum merge_rule)merger->settings->usual;
     if (usual == MERGE_AUTO)
@@ -92,9 +93,9 @@ static void form_units(struct merger *merger, const enum merge_rule *rules)
     for (uint32_t field = 0; field < merger->schema->names.count; field++) {
         size_t alone = SIZE_MAX, *place = &alone;
         if ((rules[field] ? rules[field] : usual) != MERGE_ALL)
-            place = role_is_of_a_name(roles[field])       ? &name
-                    : role_is_of_an_address(roles[field]) ? &address
-                                                          : place;
+            place = role_has(roles[field], ROLE_OF_NAME)      ? &name
+                    : role_has(roles[field], ROLE_OF_ADDRESS) ? &address
+                                                              : place;
         if (*place == SIZE_MAX) {
             *place = merger->units.count;
             array_push(&merger->units, {0});
@@ -121,7 +122,7 @@ struct merger *merger_open(const struct merge_settings *settings, const struct m
     merger->schema = model->profile.schema;
     merger->newest = newest;
     merger->id_parts = joined_id_fields(merger->schema);
-    reading_open(&merger->reading, &model->profile, &model->facts, &model->words);
+    normalizer_open(&merger->normalizer, &model->profile, &model->facts, &model->words);
     form_units(merger, rules);
     return merger;
 }
@@ -130,7 +131,7 @@ void merger_close(struct merger *merger)
 {
     if (!merger)
         return;
-    reading_close(&merger->reading);
+    normalizer_close(&merger->normalizer);
     for (size_t i = 0; i < merger->units.count; i++)
         array_free(&merger->units.items[i].fields);
     array_free(&merger->units);
@@ -154,10 +155,8 @@ void merger_study(struct merger *merger, const char *const *fields)
 static bool is_filler(struct merger *merger, uint32_t field, const char *value)
 {
     uint32_t column = merger->columns[field];
-    enum role role = column == SCHEMA_NONE ? ROLE_NONE : merger->model->profile.columns[column].role;
-    if (role != ROLE_NONE && role != ROLE_SEX && role != ROLE_AGE && role != ROLE_HONORIFIC &&
-        role <= ROLE_NAME)
-        return reading_is_filler(&merger->reading, column, value);
+    if (column != SCHEMA_NONE && role_has(merger->model->profile.columns[column].role, ROLE_IDENTIFIES))
+        return normalizer_is_filler(&merger->normalizer, column, value);
     struct cell folded = cell_fold(&merger->folded, value, strlen(value));
     return !folded.length || words_have(&merger->model->words, WORDS_FILLERS, folded);
 }

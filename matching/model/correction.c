@@ -1,31 +1,23 @@
 #include "matching/model/correction.h"
 
+#include <math.h>
 #include <strings.h>
 
 static const char *const pair_feature_names[] = {"always", "per_10_bits"};
 static const char *const fact_feature_names[] = {"per_10_bits", "equal", "missing"};
 
-/* The lead weighs nothing against a stranger, so this is all that the answers can learn of it. */
-static float side_of(enum level level)
-{
-    if (level == LEVEL_EQUAL || level == LEVEL_BEST_BY_FAR || level == LEVEL_BEST)
-        return 1;
-    return level == LEVEL_DIFFERENT || level == LEVEL_UNHEARD_OF || level == LEVEL_BEST_FOR_ONE ||
-                   level == LEVEL_OUTDONE
-               ? -1
-               : 0;
-}
-
-void correction_describe(const struct agreement *agreements, const int *bits, uint32_t fact_count, int total,
-                         float *features)
+void correction_describe(const struct facts *facts, const struct agreement *agreements, const int *bits,
+                         int total, float *features)
 {
     features[FEATURE_ALWAYS] = 1;
     features[FEATURE_TOTAL] = (float)total / (10 * BIT);
-    for (uint32_t fact = 0; fact < fact_count; fact++) {
+    for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
         float *own = features + correction_size(fact);
-        enum level level = agreements[fact].level;
+        const struct fact_type *type = facts_type(facts, fact);
+        unsigned level = agreements[fact].level;
         own[FEATURE_BITS] = (float)bits[fact] / (10 * BIT);
-        own[FEATURE_EQUAL] = side_of(level);
+        own[FEATURE_EQUAL] =
+            (float)(level_is(type, level, LIKENESS_SAME) - level_is(type, level, LIKENESS_NONE));
         own[FEATURE_MISSING] = (float)(level == LEVEL_MISSING);
     }
 }
@@ -53,7 +45,7 @@ json_t *correction_to_json(const struct correction *correction, const struct fac
         return NULL;
     json_t *columns = json_object();
     for (uint32_t fact = 0; fact < facts_count(facts); fact++)
-        if (facts_kind(facts, fact) != FACT_DECISIVE)
+        if (!fact_has(facts, fact, FACT_DECIDES))
             json_object_set_new(columns, facts->list.items[fact].name,
                                 weights_to_json(correction->weights + correction_size(fact),
                                                 fact_feature_names, FACT_FEATURE_COUNT));

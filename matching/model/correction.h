@@ -1,4 +1,4 @@
-/* A correction to the model's total, learnt from people's answers (matching/review/teach.h).
+/* A correction to the model's total, learnt from people's answers (matching/review/fit_correction.h).
  *
  * It is a sum of features of the pair, each times a weight. It comes on top of the unaided total, so with no
  * answers, and so no weights, it changes nothing. */
@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-#include "matching/compare/level.h"
+#include "matching/facts/facts.h"
 
 /* A pair's features are these, followed by those of each fact. */
 enum pair_feature {
@@ -38,8 +38,8 @@ static inline uint32_t correction_size(uint32_t fact_count)
 }
 
 /* `bits` has each fact's weight against a stranger. */
-void correction_describe(const struct agreement *agreements, const int *bits, uint32_t fact_count, int total,
-                         float *features);
+void correction_describe(const struct facts *facts, const struct agreement *agreements, const int *bits,
+                         int total, float *features);
 int correction_apply(const struct correction *correction, const float *features, uint32_t count);
 
 /* NULL if there is none. */

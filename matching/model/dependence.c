@@ -20,28 +20,48 @@ static uint32_t word_key(struct cell rest)
     return key;
 }
 
-static void draw_sharers(struct sample *sample, const struct model *model, const struct records *records,
+/* Copies some distinct records, evenly spread, side by side: each fact takes a pass over them. */
+struct rows {
+    u32_array records;
+    struct buffer packed;
+};
+
+static void pick_rows(struct rows *rows, const struct learnt_records *records)
+{
+    const struct record_store *store = records->store;
+    uint32_t step = records->counts->counted / MOST_ROWS + 1;
+    for (uint32_t record = 0, wait = 0; record < record_store_count(store); record++) {
+        if (!record_is(store, record, RECORD_COUNTED) || wait--)
+            continue;
+        wait = step - 1;
+        if (record_is_distinct(store, record))
+            array_push(&rows->records, record);
+    }
+    for (size_t i = 0; i < rows->records.count; i++) {
+        record_store_prefetch(store, rows->records.items[min_size(i + 8, rows->records.count - 1)]);
+        packed_record packed = record_store_get(store, rows->records.items[i]);
+        buffer_append(&rows->packed, packed, packed_size(packed, store->fact_count));
+    }
+}
+
+static void draw_sharers(struct sample *sample, const struct rows *rows, const struct record_store *store,
                          uint32_t fact)
 {
     u64_array keyed = {0};
-    for (uint32_t record = 0, held = 0; record < records_count(records); record++) {
-        if (!records_have(records, record) || held++ % (records->held_count / MOST_ROWS + 1))
-            continue;
-        struct cell cell =
-            records_is_distinct(records, record) ? records_cell(records, record, fact) : NO_CELL;
-        if (cell.length)
-            array_push(&keyed, (uint64_t)word_key(cell) << 32 | record);
-    }
+    packed_record packed = (packed_record)rows->packed.bytes;
+    for (size_t i = 0; i < rows->records.count; i++, packed += packed_size(packed, store->fact_count))
+        if (packed[fact])
+            array_push(&keyed, (uint64_t)word_key(packed_cell(packed, store->fact_count, fact)) << 32 |
+                                   rows->records.items[i]);
     sort_u64(keyed.items, keyed.count);
-    size_t most =
-        min_size(MOST_PAIRS, MOST_COMPARISONS / facts_count(&model->facts) / facts_count(&model->facts) + 1);
-    size_t step = keyed.count / most + 1;
+    size_t step =
+        keyed.count / min_size(MOST_PAIRS, MOST_COMPARISONS / store->fact_count / store->fact_count + 1) + 1;
     struct random random = {0};
     for (size_t i = 1, first = 0; i < keyed.count; i++) {
         if (keyed.items[i] >> 32 != keyed.items[first] >> 32)
             first = i;
         else if (i % step == 0)
-            sample_add(sample, records, model, (uint32_t)keyed.items[i],
+            sample_add(sample, store, (uint32_t)keyed.items[i],
                        (uint32_t)keyed.items[first + random_below(&random, (uint32_t)(i - first))]);
     }
     array_free(&keyed);
@@ -55,21 +75,23 @@ struct tally {
 static void tally_strangers(struct tally *tallies, const struct sample *sharers, const struct model *judge,
                             uint32_t given)
 {
+    const struct facts *facts = &judge->facts;
+    struct priors priors = priors_of_stored(judge, 0);
     struct weighing weighing;
     for (size_t pair = 0; pair < sharers->pairs.count; pair++) {
         const struct agreement *agreements = sample_pair(sharers, pair, judge);
-        model_weigh(judge, 0, agreements, &weighing);
+        model_weigh(judge, &priors, agreements, &weighing);
         if (weighing.facts[given] <= 0 && agreements[given].level != LEVEL_EQUAL)
             continue;
         /* The rest of an address agrees along with any part of it, so it is no witness. */
-        bool is_address = fact_is_of_an_address(facts_kind(&judge->facts, given));
-        int witnesses[MOST_FACTS], sum = 0;
-        for (uint32_t fact = 0; fact < facts_count(&judge->facts); fact++) {
-            bool goes_along =
-                fact == given || (is_address && fact_is_of_an_address(facts_kind(&judge->facts, fact)));
-            sum += witnesses[fact] = goes_along ? 0 : weighing.facts[fact];
+        int *witnesses = weighing.facts, sum = 0;
+        for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
+            if (fact == given ||
+                (fact_has(facts, given, FACT_OF_ADDRESS) && fact_has(facts, fact, FACT_OF_ADDRESS)))
+                witnesses[fact] = 0;
+            sum += witnesses[fact];
         }
-        for (uint32_t fact = 0; fact < facts_count(&judge->facts); fact++) {
+        for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
             if (fact == given || agreements[fact].level == LEVEL_MISSING)
                 continue;
             tallies[fact].pairs++;
@@ -79,12 +101,13 @@ static void tally_strangers(struct tally *tallies, const struct sample *sharers,
 }
 
 /* Fills in the suspect's shares, and returns whether any is raised. */
-static bool examine(struct suspect *suspect, const struct tally *tally, const by_level u)
+static bool examine(struct suspect *suspect, const struct tally *tally, const struct fact_type *type,
+                    const by_level u)
 {
     memcpy(suspect->shares, tally->strangers, sizeof suspect->shares);
-    double strangers = shares_from_counts(suspect->shares, u, PRIOR_STRENGTH), found = 0, expected = 0;
+    double strangers = shares_from_counts(suspect->shares, u, type, PRIOR_STRENGTH), found = 0, expected = 0;
     bool any = false;
-    for (int level = 0; level < LEVEL_COUNT; level++) {
+    for (unsigned level = 0; level < type->level_count; level++) {
         found += suspect->shares[level];
         expected += u[level];
         any |= suspect->raised[level] =
@@ -94,57 +117,63 @@ static bool examine(struct suspect *suspect, const struct tally *tally, const by
     return any;
 }
 
-void dependences_find(suspect_array *suspects, const struct model *judge, const struct records *records,
-                      by_level *u)
+void dependences_find(suspect_array *suspects, const struct model *judge,
+                      const struct learnt_records *records, const struct fact_estimate *estimates)
 {
-    for (uint32_t given = 0; given < facts_count(&judge->facts); given++) {
+    const struct facts *facts = &judge->facts;
+    struct rows rows = {0};
+    pick_rows(&rows, records);
+    for (uint32_t given = 0; given < facts_count(facts); given++) {
         struct sample sharers = {0};
-        struct tally *tallies = memory_zeroed(facts_count(&judge->facts), sizeof *tallies);
-        draw_sharers(&sharers, judge, records, given);
+        struct tally *tallies = memory_zeroed(facts_count(facts), sizeof *tallies);
+        draw_sharers(&sharers, &rows, records->store, given);
+        records->compare(records->context, &sharers, false);
         tally_strangers(tallies, &sharers, judge, given);
-        for (uint32_t fact = 0; fact < facts_count(&judge->facts); fact++) {
+        for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
             struct suspect suspect = {.fact = fact, .given = given};
-            if (examine(&suspect, &tallies[fact], u[fact]))
+            if (examine(&suspect, &tallies[fact], facts_type(facts, fact), estimates[fact].u))
                 array_push(suspects, suspect);
         }
         free(tallies);
         sample_free(&sharers);
     }
+    array_free(&rows.records);
+    buffer_free(&rows.packed);
 }
 
-static double share_up_to(const by_level shares, int level)
+static double share_up_to(const by_level shares, unsigned level)
 {
     double sum = 0;
-    for (int closer = 0; closer <= level; closer++)
+    for (unsigned closer = 0; closer <= level; closer++)
         sum += shares[closer];
     return sum;
 }
 
 /* A level too rare to be seen among the strangers loses as much as the next looser one that was. */
-static struct dependence limit_weights(const struct suspect *suspect, const struct fact_model *fact,
-                                       const by_level m, const by_level u)
+static struct dependence limit_weights(const struct suspect *suspect, const struct model *model,
+                                       const struct fact_estimate *estimate)
 {
     struct dependence dependence = {.fact = suspect->fact, .given = suspect->given};
     int limit = MODEL_NO_LIMIT, loss = 0;
-    for (int level = LEVEL_COUNT - 1; level >= 0; level--) {
+    for (unsigned level = facts_type(&model->facts, suspect->fact)->level_count; level--;) {
+        int weight = model->of_fact[suspect->fact].weights[level][RIVAL_STRANGER];
         if (suspect->raised[level]) {
             double share = share_up_to(suspect->shares, level);
-            limit = weight_of_odds(fmax(1, share_up_to(m, level) / share));
-            loss = weight_of_odds(share / share_up_to(u, level));
-        } else if (loss && fact->weights[level] - loss > limit) {
-            limit = fact->weights[level] - loss;
+            limit = weight_of_odds(fmax(1, share_up_to(estimate->m, level) / share));
+            loss = weight_of_odds(share / share_up_to(estimate->u, level));
+        } else if (loss && weight - loss > limit) {
+            limit = weight - loss;
         }
-        dependence.limits[level] = limit;
+        dependence.limits[level] = (int16_t)limit;
     }
     return dependence;
 }
 
-void dependences_set(struct model *model, const suspect_array *suspects, by_level *m, by_level *u)
+void dependences_set(struct model *model, const suspect_array *suspects,
+                     const struct fact_estimate *estimates)
 {
     model->dependences.count = 0;
-    for (size_t i = 0; i < suspects->count; i++) {
-        uint32_t fact = suspects->items[i].fact;
+    for (size_t i = 0; i < suspects->count; i++)
         array_push(&model->dependences,
-                   limit_weights(&suspects->items[i], &model->weights[fact], m[fact], u[fact]));
-    }
+                   limit_weights(&suspects->items[i], model, &estimates[suspects->items[i].fact]));
 }

@@ -7,19 +7,20 @@
  * model before learning: a model that judged for itself would come to explain duplicates as dependence. */
 #pragma once
 
-#include "matching/model/sample.h"
+#include "matching/model/estimates.h"
 
 struct suspect {
     uint32_t fact, given;
     by_level shares;          /* of `fact`'s levels among the strangers that agree in `given` */
-    bool raised[LEVEL_COUNT]; /* agreement this close or closer is clearly more common among them */
+    bool raised[LEVEL_SLOTS]; /* agreement this close or closer is clearly more common among them */
 };
 
 typedef ARRAY(struct suspect) suspect_array;
 
-/* `u` has each fact's shares of the levels among all strangers. */
-void dependences_find(suspect_array *suspects, const struct model *judge, const struct records *records,
-                      by_level *u);
+/* `estimates` has one for each fact. */
+void dependences_find(suspect_array *suspects, const struct model *judge,
+                      const struct learnt_records *records, const struct fact_estimate *estimates);
 
-/* Replaces the model's dependences. `m` has each fact's shares of the levels among duplicates. */
-void dependences_set(struct model *model, const suspect_array *suspects, by_level *m, by_level *u);
+/* Replaces the model's dependences. */
+void dependences_set(struct model *model, const suspect_array *suspects,
+                     const struct fact_estimate *estimates);

@@ -3,13 +3,19 @@
 #pragma once
 
 #include "matching/model/model.h"
+#include "matching/profile/overrides.h"
 
 #define MODEL_MOST_BYTES (256 << 20)
 
+json_t *model_to_json(const struct model *model);
 void model_write(const struct model *model, struct buffer *out);
 
-/* Fills in a freshly opened model, whose columns must be the schema's evidence, in any order. It reads every
- * format up to MODEL_FORMAT. `adjust` may change the profile before the facts are laid out, or is NULL. */
-typedef void profile_adjuster(struct profile *profile, const void *context);
-int model_read(struct model *model, const struct buffer *text, profile_adjuster *adjust, const void *context,
-               struct error *error);
+enum model_source {
+    MODEL_FROM_FILE,  /* its columns must be the schema's evidence, in any order */
+    MODEL_FROM_STATE, /* the state may have gained columns since; they weigh nothing until the next model */
+};
+
+/* Fills in a freshly opened model, from any format up to MODEL_FORMAT. `overrides` are applied to its
+ * profile, and may be NULL. */
+int model_read(struct model *model, const char *text, enum model_source source,
+               const struct overrides *overrides, struct error *error);

@@ -6,12 +6,12 @@
  * duplicates. */
 #pragma once
 
-#include "matching/model/beliefs.h"
+#include "matching/model/sample.h"
 
-/* Replaces the look-alikes' shares of the levels with the nearest that thin out in this way. */
-void look_alikes_thin_out(by_level shares);
+/* Replaces the look-alikes' shares of the type's levels with the nearest that thin out in this way. */
+void look_alikes_thin_out(by_level shares, const struct fact_type *type);
 
 /* Limits how often strangers are alike. Pairs drawn at random hold duplicates too, and where an entity has
  * hundreds of rows, its name would seem to mean little. The pairs that are alike are left to the look-alikes.
  */
-void look_alikes_leave_strangers(by_level u, uint32_t records);
+void look_alikes_leave_strangers(by_level u, const struct fact_type *type, uint32_t records);

@@ -1,16 +1,9 @@
 #include "matching/model/sample.h"
 
-#include "matching/compare/compare.h"
-
-struct agreement *sample_add(struct sample *sample, const struct records *records, const struct model *model,
-                             uint32_t a, uint32_t b)
+void sample_add(struct sample *sample, const struct record_store *store, uint32_t a, uint32_t b)
 {
-    if (a == b || !records_is_distinct(records, a) || !records_is_distinct(records, b))
-        return NULL;
-    struct agreement *agreements = array_extend(&sample->agreements, records->fact_count);
-    compare_records(records, &model->words, min_u32(a, b), max_u32(a, b), agreements);
-    array_push(&sample->pairs, {min_u32(a, b), max_u32(a, b)});
-    return agreements;
+    if (a != b && record_is_distinct(store, a) && record_is_distinct(store, b))
+        array_push(&sample->pairs, {.earlier = min_u32(a, b), .later = max_u32(a, b)});
 }
 
 void sample_free(struct sample *sample)
@@ -19,12 +12,13 @@ void sample_free(struct sample *sample)
     array_free(&sample->pairs);
 }
 
-double shares_from_counts(by_level counts, const by_level expected, double strength)
+double shares_from_counts(by_level counts, const by_level expected, const struct fact_type *type,
+                          double strength)
 {
     double total = 0;
-    for (int level = 0; level < LEVEL_COUNT; level++)
+    for (unsigned level = 0; level < type->level_count; level++)
         total += counts[level];
-    for (int level = 0; level < LEVEL_COUNT; level++)
+    for (unsigned level = 0; level < type->level_count; level++)
         counts[level] = (counts[level] + strength * expected[level]) / (total + strength);
     return total;
 }

@@ -1,9 +1,7 @@
 #include "matching/model/verdict.h"
 
-#include "matching/model/beliefs.h"
-
 #define CONFLICT_BELOW (-6 * BIT)
-/* What the differences in personal facts must weigh together, to count against a merger and to forbid it. */
+/* What the differences in lasting facts must weigh together, to count against a merger and to forbid it. */
 #define CONTRADICTING (-4 * BIT)
 #define FORBIDDING (-9 * BIT)
 /* Past this the probabilities would all round to one, though the better link must still go first. So they are
@@ -12,31 +10,38 @@
 #define SURE 0.999
 #define IDENTICAL 0.9999
 
-static enum ground find_ground(const struct model *model, const struct records *records,
-                               const struct agreement *agreements)
+struct standard standard_of(const struct model *model, const struct counts *counts, struct priors priors,
+                            double threshold)
 {
-    uint64_t equal = 0, filled = 0;
+    uint64_t filled = 0, records = max_u32(counts->distinct, 1);
+    for (uint32_t fact = 0; fact < counts->fact_count; fact++)
+        filled += fact_has(&model->facts, fact, FACT_DERIVED) ? 0 : counts->of_fact[fact].filled;
+    uint32_t fewest_equal = (uint32_t)((2 * filled + records) / (2 * records));
+    return (struct standard){model, priors, threshold, max_u32(fewest_equal, 1)};
+}
+
+static enum reason find_reason(const struct standard *standard, const struct agreement *agreements)
+{
+    const struct facts *facts = &standard->model->facts;
+    uint32_t equal = 0;
     bool differ = false;
-    for (uint32_t fact = 0; fact < records->fact_count; fact++) {
-        const struct fact *about = &model->facts.list.items[fact];
-        enum level level = agreements[fact].level;
-        if (level == LEVEL_EQUAL && about->kind == FACT_DECISIVE)
-            return GROUND_DECISIVE;
-        if (about->kind == FACT_LEAD || about->kind == FACT_MODEL || about->kind == FACT_DECISIVE)
+    for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
+        const struct fact *about = &facts->list.items[fact];
+        unsigned level = agreements[fact].level;
+        if (about->traits & FACT_DECIDES && level == LEVEL_EQUAL)
+            return REASON_DECISIVE;
+        if (about->traits & FACT_DERIVED)
             continue;
         equal += level == LEVEL_EQUAL && about->scale;
         differ |= level != LEVEL_EQUAL && level != LEVEL_MISSING;
-        filled += records->counts[fact].filled;
     }
-    /* Half a fact is let off, for those that few records have. */
-    bool is_enough = equal && (2 * equal + 1) * records->distinct_count > 2 * filled;
-    return !differ && is_enough ? GROUND_IDENTICAL : GROUND_WEIGHTS;
+    return !differ && equal >= standard->fewest_equal ? REASON_IDENTICAL : REASON_WEIGHTS;
 }
 
-static double probability_of(enum ground ground, int weight)
+static double probability_of(enum reason reason, int weight)
 {
-    if (ground != GROUND_WEIGHTS)
-        return ground == GROUND_DECISIVE ? 1 : IDENTICAL;
+    if (reason != REASON_WEIGHTS)
+        return reason == REASON_DECISIVE ? 1 : IDENTICAL;
     double beyond = weight - SURE_FROM;
     double probability = beyond > 0 ? SURE + (IDENTICAL - SURE) * beyond / (beyond + 4 * SURE_FROM)
                                     : fmin(SURE, weight_to_probability(weight));
@@ -44,22 +49,26 @@ static double probability_of(enum ground ground, int weight)
 }
 
 /* A difference counts for as much as it is rare among this file's duplicates. */
-static enum match_kind kind_below_threshold(const struct model *model, const struct agreement *agreements,
+static enum match_kind kind_below_threshold(const struct facts *facts, const struct agreement *agreements,
                                             const struct weighing *weighing)
 {
-    unsigned differing = 0;
+    const struct fact_type *pin = NULL;
+    bool differ_in_two_pins = false;
     int against = 0;
-    for (uint32_t fact = 0; fact < facts_count(&model->facts); fact++) {
-        enum fact_kind kind = facts_kind(&model->facts, fact);
-        enum level level = agreements[fact].level;
-        if ((level == LEVEL_DIFFERENT || level == LEVEL_UNHEARD_OF) && fact_is_personal(kind) &&
-            weighing->facts[fact] < 0) {
-            differing |= 1u << kind;
-            against += weighing->facts[fact];
+    for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
+        const struct fact_type *type = facts_type(facts, fact);
+        if (!fact_has(facts, fact, FACT_LASTING) || weighing->facts[fact] >= 0 ||
+            !level_is(type, agreements[fact].level, LIKENESS_NONE))
+            continue;
+        if (fact_has(facts, fact, FACT_FORBIDS))
+            return MATCH_CANNOT_LINK;
+        if (fact_has(facts, fact, FACT_PINS)) {
+            differ_in_two_pins |= pin && pin != type;
+            pin = type;
         }
+        against += weighing->facts[fact];
     }
-    if (differing & 1u << FACT_SUFFIX ||
-        (differing & 1u << FACT_BIRTH && differing & 1u << FACT_ID && against <= FORBIDDING))
+    if (differ_in_two_pins && against <= FORBIDDING)
         return MATCH_CANNOT_LINK;
     return weighing->total < CONFLICT_BELOW && against <= CONTRADICTING ? MATCH_CONFLICT : MATCH_NONE;
 }
@@ -70,21 +79,23 @@ static int correct(const struct model *model, const struct agreement *agreements
     if (!model->correction.weights || weighing->total < CORRECTED_FROM)
         return 0;
     float features[MOST_FEATURES];
-    uint32_t count = facts_count(&model->facts);
-    correction_describe(agreements, weighing->facts, count, weighing->total, features);
-    return correction_apply(&model->correction, features, correction_size(count));
+    correction_describe(&model->facts, agreements, weighing->facts, weighing->total, features);
+    return correction_apply(&model->correction, features, correction_size(facts_count(&model->facts)));
 }
 
-void verdict_reach(const struct model *model, const struct records *records,
-                   const struct agreement *agreements, double threshold, struct verdict *verdict)
+void verdict_reach(const struct standard *standard, const struct agreement *agreements,
+                   struct verdict *verdict)
 {
-    model_weigh(model, model_prior(model, records), agreements, &verdict->weighing);
-    verdict->ground = find_ground(model, records, agreements);
-    verdict->correction = correct(model, agreements, &verdict->weighing);
-    verdict->probability = probability_of(verdict->ground, verdict->weighing.total + verdict->correction);
-    verdict->kind = verdict->probability >= threshold
+    const struct model *model = standard->model;
+    const struct weighing *weighing = &verdict->weighing;
+    model_weigh(model, &standard->priors, agreements, &verdict->weighing);
+    verdict->reason = find_reason(standard, agreements);
+    verdict->correction = correct(model, agreements, weighing);
+    verdict->probability = probability_of(verdict->reason, weighing->total + verdict->correction);
+    verdict->kind = verdict->probability >= standard->threshold
                         ? MATCH_LINK
-                        : kind_below_threshold(model, agreements, &verdict->weighing);
-    verdict->is_close = verdict->kind == MATCH_LINK ||
-                        verdict->weighing.sums[RIVAL_COUNT] - model->partners >= VERDICT_CLOSE_FROM;
+                        : kind_below_threshold(&model->facts, agreements, weighing);
+    int evidence = weighing->sums[RIVAL_STRANGER] - standard->priors.against[RIVAL_STRANGER];
+    verdict->is_close =
+        verdict->kind == MATCH_LINK || evidence - standard->priors.population >= VERDICT_CLOSE_FROM;
 }

@@ -4,8 +4,8 @@
  * common. The second test spares the name of an entity that has very many rows. */
 #pragma once
 
+#include "matching/profile/column_stats.h"
 #include "matching/profile/profile.h"
-#include "matching/profile/survey.h"
 
 /* Adds them to the profile's columns, whose roles must be known. */
-void fillers_find(struct profile *profile, const struct survey *survey);
+void fillers_find(struct profile *profile, const struct table_stats *stats);

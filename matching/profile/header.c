@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "matching/facts/catalogue.h"
+
 struct header {
     struct buffer words; /* with a space before and after each */
     uint32_t matched_words;
@@ -26,13 +28,10 @@ static void split_header(struct header *header, const char *name)
 static struct hint hint_named(struct cell name)
 {
     if (cell_is(name, "organisation") || cell_is(name, "title"))
-        return (struct hint){ROLE_NAME, cell_is(name, "title") ? ENTITY_THING : ENTITY_ORGANISATION};
+        return (struct hint){&name_role, cell_is(name, "title") ? ENTITY_THING : ENTITY_ORGANISATION};
     if (cell_is(name, "someone_else"))
-        return (struct hint){ROLE_TEXT, ENTITY_UNKNOWN};
-    enum role role = ROLE_NONE;
-    while (role < ROLE_COUNT && !cell_is(name, role_names[role]))
-        role++;
-    return (struct hint){role, ENTITY_UNKNOWN};
+        return (struct hint){&text_role, ENTITY_UNKNOWN};
+    return (struct hint){role_named(name), ENTITY_UNKNOWN};
 }
 
 /* A phrase's parts, each with spaces around it and a NUL after it. */
@@ -67,7 +66,7 @@ static void apply_lines(const char *text, struct header *headers, struct hint *h
         struct cell line = words_take_line(&rest);
         struct cell head = words_take_until(&line, ',');
         struct hint hint = hint_named(head);
-        while (line.length && hint.role != ROLE_COUNT) {
+        while (line.length && hint.role) {
             read_phrase(&phrase, words_take_until(&line, ','));
             for (uint32_t i = 0; i < count; i++)
                 if (phrase.word_count > headers[i].matched_words && has_phrase(&headers[i], &phrase)) {
@@ -86,10 +85,13 @@ void headers_read(const struct profile *profile, const struct words *words, stru
     for (uint32_t column = 0; column < profile->column_count; column++) {
         split_header(&headers[column], profile_column_name(profile, column));
         buffer_text(&headers[column].words);
-        hints[column] = (struct hint){ROLE_COUNT, ENTITY_UNKNOWN};
+        hints[column] = (struct hint){NULL, ENTITY_UNKNOWN};
     }
     struct buffer lines = {0};
     buffer_append(&lines, words->added[WORDS_HEADERS].bytes, words->added[WORDS_HEADERS].size);
+    for (size_t i = 0; i < ROLE_COUNT; i++)
+        if (all_roles[i]->headers)
+            buffer_format(&lines, "%s,%s\n", all_roles[i]->name, all_roles[i]->headers);
     buffer_append_text(&lines, word_list_text(WORDS_HEADERS));
     apply_lines(buffer_text(&lines), headers, hints, profile->column_count);
     buffer_free(&lines);

@@ -1,12 +1,11 @@
-/* What a column's header suggests, by the phrases in words/headers.txt. */
+/* What a column's header suggests, by the roles' phrases and those in words/headers.txt. */
 #pragma once
 
 #include "matching/profile/profile.h"
-#include "matching/words.h"
 
 struct hint {
-    enum role role;     /* ROLE_COUNT if the header suggests none */
-    enum entity entity; /* for ROLE_NAME: whose name, or ENTITY_UNKNOWN for a bare "name" */
+    const struct role *role; /* NULL if the header suggests none */
+    enum entity entity;      /* for the role `name`: whose name, or ENTITY_UNKNOWN for a bare "name" */
 };
 
 /* Fills in a hint for each of the profile's columns. */

@@ -2,13 +2,14 @@
 
 #include <math.h>
 
-static int apply_roles(const struct text_list *roles, enum role first, struct profile *profile,
-                       struct error *error)
+#include "matching/facts/catalogue.h"
+
+static int apply_roles(const struct text_list *given, struct profile *profile, struct error *error)
 {
-    for (size_t i = 0; i < roles->count; i += 2) {
+    for (size_t i = 0; i < given->count; i += 2) {
         uint32_t column;
-        if (profile_find_column(profile, roles->items[i], &column, error) ||
-            role_parse(roles->items[i + 1], first, &profile->columns[column].role, error))
+        if (profile_find_column(profile, given->items[i], &column, error) ||
+            role_parse(given->items[i + 1], &profile->columns[column].role, error))
             return -1;
         profile->columns[column].settled = true;
     }
@@ -32,10 +33,8 @@ int overrides_apply(const struct overrides *overrides, struct profile *profile, 
         profile->entity = (enum entity)overrides->entity;
         profile->entity_settled = true;
     }
-    if (apply_roles(&overrides->roles, ROLE_NONE, profile, error))
+    if (apply_roles(&overrides->roles, profile, error))
         return error_wrap(error, "roles");
-    if (apply_roles(&overrides->kinds, ROLE_TEXT, profile, error))
-        return error_wrap(error, "kinds");
     for (size_t i = 0; i < overrides->weights.count; i += 2)
         if (profile_find_column(profile, overrides->weights.items[i], &column, error) ||
             read_scale(overrides->weights.items[i + 1], &profile->columns[column].scale, error))

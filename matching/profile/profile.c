@@ -1,31 +1,13 @@
 #include "matching/profile/profile.h"
 
-#include "common/base/numbers.h"
-
-const char *const role_names[] = {
-    "none",       "given_name", "middle_name", "family_name",  "full_name", "honorific", "suffix",
-    "birth_date", "birth_year", "birth_month", "birth_day",    "age",       "sex",       "id_number",
-    "email",      "phone",      "address",     "house_number", "unit",      "city",      "region",
-    "postcode",   "latitude",   "longitude",   "name",         "model",     "long_text", "mixed",
-    "category",   "number",     "text",        "code",         "date",      "exact",     NULL};
-
-const char *const entity_names[] = {"auto", "person", "household", "organisation", "address", "thing", NULL};
-
-int role_parse(const char *name, enum role first, enum role *role, struct error *error)
-{
-    for (*role = first; *role < ROLE_COUNT; ++*role)
-        if (!strcmp(name, role_names[*role]))
-            return 0;
-    return error_set(error, STATUS_USAGE, "\"%s\" is not a %s of column; %s", name, first ? "kind" : "role",
-                     text_suggest(name, role_names + first, ROLE_COUNT - first).text);
-}
+#include "matching/facts/catalogue.h"
 
 void profile_open(struct profile *profile, const struct schema *schema)
 {
     *profile = (struct profile){.schema = schema, .column_count = (uint32_t)schema->evidence.count};
     profile->columns = memory_zeroed(profile->column_count + 1, sizeof *profile->columns);
     for (uint32_t column = 0; column < profile->column_count; column++)
-        profile->columns[column] = (struct column){.role = ROLE_TEXT, .joins = column, .scale = 100};
+        profile->columns[column] = (struct column){.role = &text_role, .joins = column, .scale = 100};
 }
 
 void profile_close(struct profile *profile)
@@ -49,7 +31,7 @@ int profile_find_column(const struct profile *profile, const char *name, uint32_
                      name);
 }
 
-uint32_t profile_find_role(const struct profile *profile, enum role role)
+uint32_t profile_find_role(const struct profile *profile, const struct role *role)
 {
     uint32_t column = 0;
     while (column < profile->column_count && profile->columns[column].role != role)
@@ -57,9 +39,13 @@ uint32_t profile_find_role(const struct profile *profile, enum role role)
     return column;
 }
 
+/* FNV-1a, mixed. */
 uint32_t filler_hash(struct cell folded)
 {
-    return (uint32_t)cell_hash(folded);
+    uint64_t hash = 0xcbf29ce484222325;
+    for (uint32_t i = 0; i < folded.length; i++)
+        hash = folded.text[i] == ' ' ? hash : (hash ^ (unsigned char)folded.text[i]) * 0x100000001b3;
+    return (uint32_t)mix_u64(hash);
 }
 
 void column_add_filler(struct column *column, uint32_t hash)
@@ -71,7 +57,7 @@ void column_add_filler(struct column *column, uint32_t hash)
 
 bool column_has_filler(const struct column *column, struct cell folded)
 {
-    uint32_t hash = column->fillers.count ? (uint32_t)cell_hash(folded) : 0;
+    uint32_t hash = column->fillers.count ? filler_hash(folded) : 0;
     for (size_t i = 0; i < column->fillers.count; i++)
         if (column->fillers.items[i] == hash)
             return true;
@@ -83,7 +69,9 @@ uint64_t profile_digest(const struct profile *profile)
     uint64_t digest = profile->entity;
     for (const struct column *column = profile->columns; column < profile->columns + profile->column_count;
          column++) {
-        digest = mix_u64(digest + ((uint64_t)column->joins << 16 | column->role << 1 | column->month_first));
+        digest =
+            mix_u64(digest + ((uint64_t)column->joins << 16 | role_place(column->role) << 3 |
+                              (column->scale ? 4 : 0) | (column->decisive ? 2 : 0) | column->month_first));
         for (size_t i = 0; i < column->fillers.count; i++)
             digest = mix_u64(digest + column->fillers.items[i]);
     }

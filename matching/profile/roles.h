@@ -5,8 +5,8 @@
  * names are births, and small numbers beside a street are house numbers. */
 #pragma once
 
+#include "matching/profile/column_stats.h"
 #include "matching/profile/profile.h"
-#include "matching/profile/survey.h"
 
 /* Changes only what is not settled, and settles what rests on enough values. */
-void roles_infer(struct profile *profile, const struct survey *survey, const struct words *words);
+void roles_infer(struct profile *profile, const struct table_stats *stats, const struct words *words);

@@ -1,14 +1,14 @@
-/* What a single value looks like. It may have several shapes. */
+/* What a single value looks like, whatever its role. It may have several shapes. */
 #pragma once
 
-#include "matching/words.h"
+#include "matching/facts/role.h"
 
 enum shape {
     SHAPE_DIGITS,  /* no letters */
     SHAPE_LETTERS, /* no digits */
     SHAPE_CODE,    /* mainly digits */
     SHAPE_NUMBER,
-    SHAPE_DECIMAL,    /* a number with a fraction or a currency */
+    SHAPE_DECIMAL,    /* a number with a fraction */
     SHAPE_COORDINATE, /* three decimals or more, within 180 of zero */
     SHAPE_DATE,
     SHAPE_ANY_DATE, /* also a year, a month or a spreadsheet's serial number */
@@ -16,22 +16,20 @@ enum shape {
     SHAPE_MONTH_FIRST,
     SHAPE_TIMESTAMP,
     SHAPE_YEAR,
-    SHAPE_EMAIL,
-    SHAPE_PHONE,
-    SHAPE_ID_NUMBER,
-    SHAPE_POSTCODE,
-    SHAPE_STREET,
-    SHAPE_REGION,
-    SHAPE_SEX,
-    SHAPE_TITLE, /* Mr, Dr */
+    SHAPE_PHRASE, /* a few words with letters, that are no e-mail address */
     SHAPE_INITIAL,
-    SHAPE_GIVEN_NAME,   /* it begins with a listed one */
-    SHAPE_FAMILY_NAME,  /* it begins or ends with a listed one */
-    SHAPE_NAME_WORD,    /* one word of letters */
-    SHAPE_NAME_WORDS,   /* two to five words of letters, or a Chinese or Korean name */
-    SHAPE_ORGANISATION, /* it has a legal form, or a word such as "university" */
+    SHAPE_NAME_WORD,  /* one word of letters */
+    SHAPE_NAME_WORDS, /* two to five words of letters, or a Chinese or Korean name */
     SHAPE_COUNT,
 };
 
-/* A bit for each shape. `cell` is the folded text, and is not empty. */
-uint32_t shapes_of(const struct words *words, const char *text, struct cell cell);
+/* `cell` is the folded text, and is not empty. */
+struct sampled_value sampled_value_of(const struct words *words, const char *text, struct cell cell);
+
+static inline bool sampled_has(const struct sampled_value *value, enum shape shape)
+{
+    return value->shapes >> shape & 1;
+}
+
+/* Whether its cell fits one of the patterns, which end with NULL. In them, 9 is a digit and A a letter. */
+bool sampled_fits(const struct sampled_value *value, const char *const *patterns);

@@ -1,6 +1,6 @@
 #include "matching/review/pool.h"
 
-#include "matching/matcher/judge.h"
+#include "matching/matcher/many_pairs.h"
 
 #define MOST_CANDIDATES 50000
 #define MOST_CELLS 5000000 /* features of them all */
@@ -34,9 +34,8 @@ static void find_doubtful(const struct matcher *matcher, size_t most, u64_array 
     double threshold = bits_of(matcher->settings.threshold);
     for (size_t i = 0; i < kept->edges.count; i++) {
         struct match pair = kept->edges.items[i].match;
-        const uint32_t *inputs = matcher->rows.inputs.items;
-        if (rows_have(&matcher->rows, pair.earlier) && rows_have(&matcher->rows, pair.later) &&
-            !(matcher->settings.across_inputs && inputs[pair.earlier] == inputs[pair.later]))
+        if (matcher_holds(matcher, pair.earlier) && matcher_holds(matcher, pair.later) &&
+            matcher_may_link(matcher, &pair))
             array_push(
                 pairs,
                 rank_key(fabs(bits_of(pair.score) - threshold) + chance_of(pair.earlier, pair.later, 0), i));
@@ -62,16 +61,36 @@ static int total_of(const struct pool *pool, const struct correction *correction
     return total + (total < CORRECTED_FROM ? 0 : correction_apply(correction, features, pool->size));
 }
 
-static void add_candidate(struct pool *pool, const struct matcher *matcher, uint32_t earlier, uint32_t later)
+static void describe_pair(const struct matcher *matcher, struct workspace *workspace, struct match *pair,
+                          size_t place, void *context)
 {
-    bool is_weighed = teach_describe(matcher, judge_prepare(matcher, earlier, later),
-                                     array_extend(&pool->features, pool->size)) == GROUND_WEIGHTS;
-    int total = total_of(pool, &matcher->model.correction, pool->candidates.count);
-    bool is_open = is_weighed && total >= CORRECTED_FROM;
-    if (is_open || ledger_find(&matcher->decisions, earlier, later))
-        array_push(&pool->candidates, {earlier, later, total, total, is_open});
-    else
-        pool->features.count -= pool->size;
+    struct pool *pool = context;
+    struct verdict verdict;
+    *pair = judge_measure(matcher, workspace, pair->earlier, pair->later);
+    judge_pair(matcher, workspace, pair, &verdict);
+    correction_describe_judged(matcher, workspace, &verdict, pool->features.items + place * pool->size);
+    int total = total_of(pool, &matcher->model.correction, place);
+    pool->candidates.items[place] =
+        (struct candidate){pair->earlier, pair->later, total, total,
+                           verdict.reason == REASON_WEIGHTS && total >= CORRECTED_FROM};
+}
+
+/* Keeps those that may be asked about, and those that are decided. */
+static void add_candidates(struct pool *pool, const struct matcher *matcher, u64_array *keys)
+{
+    match_array pairs = {0};
+    many_pairs_of_keys(keys, &pairs);
+    struct candidate *candidates = array_reserve(&pool->candidates, pairs.count);
+    (void)array_reserve(&pool->features, pairs.count * pool->size);
+    many_pairs_run(matcher, pairs.items, pairs.count, describe_pair, pool);
+    for (size_t i = 0; i < pairs.count; i++) {
+        if (!candidates[i].may_be_asked &&
+            !ledger_find(&pool->decisions, candidates[i].earlier, candidates[i].later))
+            continue;
+        memmove(array_extend(&pool->features, pool->size), features_of(pool, i), pool->size * sizeof(float));
+        candidates[pool->candidates.count++] = candidates[i];
+    }
+    array_free(&pairs);
 }
 
 static int by_pair(const void *key, const void *item)
@@ -81,12 +100,15 @@ static int by_pair(const void *key, const void *item)
     return (first > second) - (first < second);
 }
 
-void pool_open(struct pool *pool, struct matcher *matcher, u32_array *clusters, const struct audit *audit)
+void pool_open(struct pool *pool, const struct matcher *matcher, struct ledger *decisions,
+               u32_array *clusters, const struct audit *audit)
 {
-    *pool = (struct pool){.size = correction_size(matcher->records.fact_count),
+    *pool = (struct pool){.size = correction_size(matcher->store.fact_count),
                           .threshold = matcher->settings.threshold,
-                          .clusters = *clusters};
+                          .clusters = *clusters,
+                          .decisions = *decisions};
     *clusters = (u32_array){0};
+    *decisions = (struct ledger){0};
     size_t records = pool->clusters.count;
     memset(array_extend(&pool->sizes, records), 0, records * sizeof *pool->sizes.items);
     for (size_t record = 0; record < records; record++)
@@ -95,13 +117,10 @@ void pool_open(struct pool *pool, struct matcher *matcher, u32_array *clusters, 
     u64_array pairs = {0};
     decision_array answers = {0};
     find_doubtful(matcher, min_size(MOST_CANDIDATES, MOST_CELLS / pool->size), &pairs);
-    teach_find_answers(matcher, &answers);
+    correction_find_answers(matcher, &pool->decisions, &answers);
     for (size_t i = 0; i < answers.count; i++)
         array_push(&pairs, pair_key(answers.items[i].earlier, answers.items[i].later));
-    sort_u64(pairs.items, pairs.count);
-    for (size_t i = 0; i < pairs.count; i++)
-        if (!i || pairs.items[i] != pairs.items[i - 1])
-            add_candidate(pool, matcher, (uint32_t)pairs.items[i], (uint32_t)(pairs.items[i] >> 32));
+    add_candidates(pool, matcher, &pairs);
     array_free(&pairs);
     array_free(&answers);
 
@@ -113,8 +132,6 @@ void pool_open(struct pool *pool, struct matcher *matcher, u32_array *clusters, 
         if (drawn)
             drawn->may_be_asked = false;
     }
-    pool->decisions = matcher->decisions;
-    matcher->decisions = (struct ledger){0};
     pool_learn(pool);
 }
 
@@ -138,7 +155,7 @@ void pool_learn(struct pool *pool)
         if (decision && decision_teaches(decision))
             array_push(&examples, {features_of(pool, i), decision->answer == ANSWER_SAME});
     }
-    teach_fit(&pool->correction, &examples, pool->size);
+    correction_fit(&pool->correction, &examples, pool->size);
     array_free(&examples);
     for (size_t i = 0; i < pool->candidates.count; i++)
         candidates[i].total = total_of(pool, &pool->correction, i);
@@ -147,7 +164,8 @@ void pool_learn(struct pool *pool)
 static double worth_of(const struct pool *pool, const struct candidate *candidate, const uint32_t *decided)
 {
     uint32_t a = pool->clusters.items[candidate->earlier], b = pool->clusters.items[candidate->later];
-    double distance = TEACH_LOGITS_PER_BIT * fabs((double)candidate->total / BIT - bits_of(pool->threshold));
+    double distance =
+        CORRECTION_LOGITS_PER_BIT * fabs((double)candidate->total / BIT - bits_of(pool->threshold));
     double at_stake = a == b ? pool->sizes.items[a] - 1 : (double)pool->sizes.items[a] * pool->sizes.items[b];
     double chance = chance_of(candidate->earlier, candidate->later, pool->correction.answers);
     return -distance - 2 * log1p(exp(-distance)) + PER_SIZE * log(at_stake) -
@@ -230,6 +248,23 @@ void pool_choose(struct pool *pool, size_t count, u32_array *chosen)
     free(settled.decided);
     free(settled.is_taken);
     array_free(&settled.apart);
+}
+
+void pool_narrow(struct pool *pool, size_t count, u32_array *kept)
+{
+    u64_array ranked = {0};
+    for (size_t i = 0; i < pool->candidates.count; i++)
+        if (pool->candidates.items[i].may_be_asked)
+            array_push(
+                &ranked,
+                rank_key(fabs((double)pool->candidates.items[i].total / BIT - bits_of(pool->threshold)), i));
+    sort_u64(ranked.items, ranked.count);
+    for (size_t i = 0; i < ranked.count; i++)
+        if (i < count)
+            array_push(kept, (uint32_t)ranked.items[i]);
+        else
+            pool->candidates.items[(uint32_t)ranked.items[i]].may_be_asked = false;
+    array_free(&ranked);
 }
 
 struct review_effect pool_effect(const struct pool *pool)

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "common/tuples/audit.h"
-#include "matching/review/teach.h"
+#include "matching/review/fit_correction.h"
 
 struct candidate {
     uint32_t earlier, later;
@@ -25,9 +25,10 @@ struct pool {
 };
 
 /* Takes the matcher's most doubtful pairs and those that are decided, and learns from the decisions. It
- * takes over the matcher's ledger and `clusters`, and needs neither the matcher nor the audit afterwards.
+ * takes over `decisions` and `clusters`, and needs neither the matcher nor the audit afterwards.
  * Pairs that the audit has handed out are not asked about. */
-void pool_open(struct pool *pool, struct matcher *matcher, u32_array *clusters, const struct audit *audit);
+void pool_open(struct pool *pool, const struct matcher *matcher, struct ledger *decisions,
+               u32_array *clusters, const struct audit *audit);
 void pool_close(struct pool *pool);
 
 /* Call it after a change to `decisions`. */
@@ -35,6 +36,10 @@ void pool_learn(struct pool *pool);
 
 /* Appends the places of up to `count` candidates. No two touch the same cluster. */
 void pool_choose(struct pool *pool, size_t count, u32_array *chosen);
+
+/* Asks from now on only about the `count` candidates that are nearest the threshold, and appends their
+ * places. */
+void pool_narrow(struct pool *pool, size_t count, u32_array *kept);
 
 /* How many of the candidates the answers take across the threshold, each way. */
 struct review_effect {

@@ -1,26 +1,54 @@
-/* Finds the few records that share the most telling keys with a given one.
+/* The role-key index: finds the few records that share the most telling keys with a given one.
  *
  * A key counts for its rarity. The rarest keys are read first, and the search stops at a fixed number of
  * block members, so its cost does not grow with the state. The index holds exactly the live records, so a
- * restart builds the same one. */
+ * restart builds the same one. A zeroed index is empty. Any number of threads may search it while none
+ * changes it. */
 #pragma once
 
 #include "common/containers/block_table.h"
-#include "matching/records.h"
-#include "matching/rows.h"
-#include "matching/words.h"
+#include "matching/records/counts.h"
+#include "matching/records/record_store.h"
+
+/* From so many records on, people are filed under fewer keys, and searched for with less effort. */
+#define MANY_PEOPLE 131072
 
 struct index {
-    const struct records *records;
-    const struct rows *rows;
-    const struct words *words;
     struct block_table blocks;
-    ARRAY(uint8_t) key_counts; /* by record; 0 if it has not been added */
-    /* For one search. */
-    u32_array keys;
-    uint32_t keyed; /* the record whose keys those are, plus one */
+    ARRAY(uint8_t) key_counts; /* by record */
+};
+
+struct keys {
+    const uint32_t *items;
+    size_t count;
+};
+
+void index_free(struct index *index);
+
+/* Starts fetching the blocks of a record that will soon be added or searched for. */
+void index_prefetch(const struct index *index, struct keys keys);
+/* Records are added in order. */
+void index_add(struct index *index, uint32_t record, struct keys keys);
+void index_remove(struct index *index, uint32_t record, struct keys keys);
+
+struct search {
+    uint32_t record; /* whose candidates are wanted; it need not be in the index, nor in the store */
+    packed_record cells;
+    struct keys keys;
+    uint32_t end;       /* the index is searched as it was before this record was added */
+    bool across_inputs; /* only records of other inputs are wanted, so `record` must be in the store */
+};
+
+/* One thread's scratch. Zeroed, it is ready. */
+struct searcher {
+    ARRAY(struct found_block {
+        struct block block;
+        uint32_t others;
+        uint32_t room[BLOCK_ROOM];
+    }) blocks;
     u64_array by_size, ranked;
     ARRAY(struct finding {
+        struct tag_slot *slot;
         uint32_t record;
         uint32_t keys;
         float bits;
@@ -29,18 +57,8 @@ struct index {
     struct tag_table places; /* a record, to its place among the findings plus one */
 };
 
-/* The three must outlive it. */
-void index_open(struct index *index, const struct records *records, const struct rows *rows,
-                const struct words *words);
-void index_close(struct index *index);
+void searcher_free(struct searcher *searcher);
 
-/* Finds the keys of the record that is about to be added, and starts fetching their blocks. It is optional.
- */
-void index_prepare(struct index *index, uint32_t record);
-/* Records are added in order, and removed while they still have their cells. */
-void index_add(struct index *index, uint32_t record);
-void index_remove(struct index *index, uint32_t record);
-
-/* Appends the record's candidates. It need not be in the index. With `across_inputs`, they are of other
- * inputs. */
-void index_search(struct index *index, uint32_t record, bool across_inputs, u32_array *found);
+/* Appends the candidates. */
+void index_search(const struct index *index, const struct record_store *store, const struct counts *counts,
+                  const struct search *search, struct searcher *searcher, u32_array *found);

@@ -30,11 +30,11 @@ void unit_append(struct buffer *out, const struct words *words, struct cell fold
 }
 
 /* Folding drops the # of "#4", so that is spelt out first. */
-static struct cell fold_line(const char *text, struct buffer scratch[2])
+static struct cell fold_line(const char *text, struct cell folded, struct buffer scratch[2])
 {
     const char *sign = strchr(text, '#');
     if (!sign || sign == text)
-        return cell_fold(&scratch[0], text, strlen(text));
+        return folded;
     scratch[1].size = 0;
     buffer_format(&scratch[1], "%.*s apt %s", (int)(sign - text), text, sign + 1);
     return cell_fold(&scratch[0], scratch[1].bytes, scratch[1].size);
@@ -58,11 +58,11 @@ static struct cell shorten_strasse(struct cell word)
     return (struct cell){word.text, word.length - (is_joined ? 4 : 0)};
 }
 
-void address_read(struct address address, const struct words *words, const char *text,
+void address_read(struct address address, const struct words *words, const char *text, struct cell folded,
                   struct buffer scratch[2])
 {
     struct cell parts[MOST_WORDS];
-    uint32_t count = cell_split(fold_line(text, scratch), parts, MOST_WORDS);
+    uint32_t count = cell_split(fold_line(text, folded, scratch), parts, MOST_WORDS);
     struct buffer *others = &scratch[1];
     others->size = 0;
     bool has_number = false;

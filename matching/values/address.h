@@ -9,9 +9,9 @@ struct address {
     struct buffer *street; /* the other words, with "street" and "st" and the like made one */
 };
 
-/* Reads "Flat 2, 66 Elm Road", "12 N Main St #4, Salem, OR 97301" or "Hauptstraße 5". `scratch` is any two
- * buffers. */
-void address_read(struct address address, const struct words *words, const char *text,
+/* Reads "Flat 2, 66 Elm Road", "12 N Main St #4, Salem, OR 97301" or "Hauptstraße 5". `folded` is the text's
+ * cell, and `scratch` is any two other buffers. */
+void address_read(struct address address, const struct words *words, const char *text, struct cell folded,
                   struct buffer scratch[2]);
 
 /* Appends the number of a flat, without words such as "Apt". */

@@ -4,6 +4,8 @@
 #include "common/text/terms.h"
 #include "matching/values/script.h"
 
+#define SHORT_CELL 16
+
 static struct cell fold_latin(struct buffer *out, const char *text, size_t length)
 {
     out->size = 0;
@@ -80,13 +82,62 @@ bool cells_equal(struct cell a, struct cell b)
     return i == a.length && j == b.length;
 }
 
-/* FNV-1a, which can skip a byte where a block hash would need a copy. */
+static inline uint64_t bytes_at(const char *text, size_t size)
+{
+    uint64_t bytes = 0;
+    memcpy(&bytes, text, size);
+    return bytes;
+}
+
+static inline bool has_space_among(uint64_t bytes)
+{
+    uint64_t zeroed = bytes ^ 0x2020202020202020;
+    return (zeroed - 0x0101010101010101) & ~zeroed & 0x8080808080808080;
+}
+
+/* Reads up to SHORT_CELL bytes into two numbers, which overlap where there are fewer. */
+static inline void read_short(struct cell cell, uint64_t halves[2])
+{
+    const char *text = cell.text, *end = text + cell.length;
+    if (cell.length >= 8) {
+        halves[0] = bytes_at(text, 8);
+        halves[1] = bytes_at(end - 8, 8);
+    } else if (cell.length >= 4) {
+        halves[0] = bytes_at(text, 4);
+        halves[1] = bytes_at(end - 4, 4);
+    } else {
+        halves[0] = cell.length ? bytes_at(text, 1) | bytes_at(text + cell.length / 2, 1) << 8 : 0;
+        halves[1] = cell.length ? bytes_at(end - 1, 1) : 0;
+    }
+}
+
+static inline uint64_t mix_in(uint64_t hash, const uint64_t halves[2], uint32_t length)
+{
+    return mix_u64((halves[0] ^ hash) * 0x9e3779b97f4a7c15 + mix_u64(halves[1] + ((uint64_t)length << 59)));
+}
+
+/* The letters are hashed SHORT_CELL at a time. Most cells are one such piece, with no space to take out. */
 uint64_t cell_hash(struct cell cell)
 {
-    uint64_t hash = 0xcbf29ce484222325;
-    for (uint32_t i = 0; i < cell.length; i++)
-        hash = cell.text[i] == ' ' ? hash : (hash ^ (unsigned char)cell.text[i]) * 0x100000001b3;
-    return mix_u64(hash);
+    uint64_t hash = 0, halves[2];
+    if (cell.length <= SHORT_CELL) {
+        read_short(cell, halves);
+        if (!has_space_among(halves[0]) && !has_space_among(halves[1]))
+            return mix_in(hash, halves, cell.length);
+    }
+    char letters[SHORT_CELL] = {0};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < cell.length; i++) {
+        if (count == SHORT_CELL) {
+            read_short((struct cell){letters, count}, halves);
+            hash = mix_in(hash, halves, count);
+            count = 0;
+        }
+        letters[count] = cell.text[i];
+        count += cell.text[i] != ' ';
+    }
+    read_short((struct cell){letters, count}, halves);
+    return mix_in(hash, halves, count);
 }
 
 uint32_t cell_split(struct cell cell, struct cell *words, uint32_t most)

@@ -7,9 +7,8 @@
 
 #include "common/containers/buffer.h"
 
-/* Only the beginning of a longer value is compared. */
-#define CELL_MOST_BYTES 255
-#define LONG_CELL_MOST_BYTES 1023
+/* The most that is compared letter by letter. Longer texts are compared as bags of words. */
+#define CELL_MOST_BYTES 254
 
 struct cell {
     const char *text;
@@ -43,7 +42,7 @@ uint32_t cell_join_letters(struct cell cell, char *letters);
 /* At most `most` bytes of it, cut between characters. */
 struct cell cell_cut(struct cell cell, uint32_t most);
 
-/* Both are blind to spaces, so that joined and split words agree. */
+/* Both are blind to spaces, so that joined and split words agree. The hash may change between releases. */
 bool cells_equal(struct cell a, struct cell b);
 uint64_t cell_hash(struct cell cell);
 
@@ -61,6 +60,22 @@ static inline bool cell_is(struct cell cell, const char *text)
 static inline bool cell_begins_with(struct cell cell, struct cell beginning)
 {
     return beginning.length <= cell.length && !memcmp(cell.text, beginning.text, beginning.length);
+}
+
+/* Its first and its last `length` bytes, or all of a shorter cell. */
+static inline struct cell cell_beginning(struct cell cell, uint32_t length)
+{
+    return (struct cell){cell.text, length < cell.length ? length : cell.length};
+}
+
+static inline struct cell cell_end(struct cell cell, uint32_t length)
+{
+    return length < cell.length ? (struct cell){cell.text + cell.length - length, length} : cell;
+}
+
+static inline bool cell_has_space(struct cell cell)
+{
+    return memchr(cell.text, ' ', cell.length);
 }
 
 /* What is left after the first `length` bytes and the space that follows them. */
@@ -83,6 +98,19 @@ static inline struct cell cell_take_word(struct cell *rest)
 static inline struct cell cell_first_word(struct cell cell)
 {
     return cell_take_word(&cell);
+}
+
+static inline struct cell cell_last_word(struct cell cell)
+{
+    uint32_t length = 0;
+    while (length < cell.length && cell.text[cell.length - 1 - length] != ' ')
+        length++;
+    return cell_end(cell, length);
+}
+
+static inline bool is_vowel(char letter)
+{
+    return letter == 'a' || letter == 'e' || letter == 'i' || letter == 'o' || letter == 'u';
 }
 
 static inline bool is_digit(char letter)

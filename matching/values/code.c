@@ -4,15 +4,14 @@
 
 #include "common/base/numbers.h"
 
-#define SHORTEST_PHONE 5
-#define LONGEST_PHONE 15
-#define WHOLE_PHONE 7 /* digits after which a comma or a slash starts another number */
 #define SHORTEST_FILLER 5
 
-static bool is_float_of_integer(const char *text)
+bool is_float_of_integer(const char *text)
 {
-    size_t digits = strspn(text, "0123456789");
-    return digits && (!strcmp(text + digits, ".0") || !strcmp(text + digits, ",0"));
+    const char *end = text;
+    while (is_digit(*end))
+        end++;
+    return end > text && (*end == '.' || *end == ',') && end[1] == '0' && !end[2];
 }
 
 void code_append(struct buffer *out, const char *text, struct cell folded)
@@ -24,41 +23,10 @@ void code_append(struct buffer *out, const char *text, struct cell folded)
     cell_append_joined(out, folded);
 }
 
-void postcode_append(struct buffer *out, const char *text, struct cell folded)
+void code_read(struct buffer *out, const char *text, struct cell folded)
 {
-    if (cell_count_digits(folded) == 9 &&
-        (folded.length == 9 || (folded.length == 10 && folded.text[5] == ' ')))
-        folded.length = 5;
-    code_append(out, text, folded);
-}
-
-static void end_phone(struct buffer *out, struct cell digits)
-{
-    bool is_filler = digits_are_filler(digits);
-    while (digits.length && *digits.text == '0')
-        digits = (struct cell){digits.text + 1, digits.length - 1};
-    if (digits.length >= SHORTEST_PHONE && !is_filler)
-        cell_append(out, digits);
-}
-
-void phones_append(struct buffer *out, const char *text)
-{
-    char digits[LONGEST_PHONE];
-    uint32_t count = 0;
-    bool in_extension = false;
-    for (const char *end = text + strlen(text) - (is_float_of_integer(text) ? 2 : 0); text < end; text++) {
-        bool is_word = ((*text | 32) >= 'a' && (*text | 32) <= 'z') || *text == '#';
-        if (count >= WHOLE_PHONE && (strchr(";,/|\n", *text) || !strncmp(text, " or ", 4))) {
-            end_phone(out, (struct cell){digits, count});
-            count = 0;
-            in_extension = false;
-        } else if (count >= WHOLE_PHONE && is_word) {
-            in_extension = true;
-        } else if (is_digit(*text) && !in_extension && count < LONGEST_PHONE) {
-            digits[count++] = *text;
-        }
-    }
-    end_phone(out, (struct cell){digits, count});
+    if (!out->size && !digits_are_filler(folded) && !cell_is(folded, "0"))
+        code_append(out, text, folded);
 }
 
 bool number_read(const char *text, double *number)

@@ -1,4 +1,4 @@
-/* Values made of digits: id numbers, postcodes, phones, amounts and coordinates. Each function appends a
+/* Values made of digits: id numbers, postcodes, amounts and coordinates. Each function appends a
  * cell, or nothing where the text holds no such value. */
 #pragma once
 
@@ -8,11 +8,11 @@
  * `folded` is the text's cell. */
 void code_append(struct buffer *out, const char *text, struct cell folded);
 
-/* As code_append, and without the last four digits of a ZIP+4 code. */
-void postcode_append(struct buffer *out, const char *text, struct cell folded);
+/* The same, unless `out` has a value already or the text is a filler. */
+void code_read(struct buffer *out, const char *text, struct cell folded);
 
-/* A word of digits for each phone number in the text, without its extension and leading zeros. */
-void phones_append(struct buffer *out, const char *text);
+/* Whether a spreadsheet has made a whole number into one such as "1101.0". */
+bool is_float_of_integer(const char *text);
 
 /* Reads "1,299.00", "1.299,00" or "$5". False if the text is more than a number with a sign or a unit. */
 bool number_read(const char *text, double *number);

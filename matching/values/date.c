@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "common/base/numbers.h"
+#include "matching/values/code.h"
 
 #define LONGEST_TEXT 64
 #define LAST_SHORT_YEAR 30
@@ -175,6 +176,42 @@ void date_append(struct buffer *out, struct date date)
     uint32_t digits = date.year % 10000 * 10000 + date.month % 100 * 100 + date.day % 100;
     for (size_t i = DATE_LENGTH; i--; digits /= 10)
         text[i] = (char)('0' + digits % 10);
+}
+
+void date_or_digits_append(struct buffer *out, const char *text, struct cell folded, bool month_first)
+{
+    struct date date;
+    if (out->size)
+        return;
+    if (date_read(text, month_first, &date)) {
+        if (!date_is_filler(date))
+            date_append(out, date);
+    } else if (cell_count_digits(folded) >= 4 && !digits_are_filler(folded)) {
+        cell_append_joined(out, folded);
+    }
+}
+
+/* A date with a time of day stays as it is written: outside a column of births, the time is part of it. */
+void date_or_words_append(struct buffer *out, const char *text, struct cell folded, bool month_first)
+{
+    struct date date;
+    uint32_t digits = folded.length > DATE_LENGTH - 2 ? cell_count_digits(folded) : 0;
+    if (digits >= 4 && digits < folded.length && date_is_whole(date_read(text, month_first, &date)) &&
+        !date_has_time(text)) {
+        buffer_append(out, " ", out->size > 0);
+        date_append(out, date);
+    } else {
+        cell_append(out, folded);
+    }
+}
+
+struct cell date_or_words_fold(struct buffer *out, const char *text)
+{
+    struct buffer folded = {0};
+    out->size = 0;
+    date_or_words_append(out, text, cell_fold(&folded, text, strlen(text)), false);
+    buffer_free(&folded);
+    return cell_of(out);
 }
 
 bool date_of_cell(struct cell cell, struct date *date)

@@ -18,6 +18,11 @@ enum date_form {
     DATE_MONTH_FIRST, /* 03/25/1980 */
 };
 
+static inline bool date_is_whole(enum date_form form)
+{
+    return form == DATE_PLAIN || form == DATE_DAY_FIRST || form == DATE_MONTH_FIRST;
+}
+
 /* Reads a date, and ignores a time and a zone after it. `month_first` settles 03/04/1980. A year of two
  * digits lies between 1931 and 2030. */
 enum date_form date_read(const char *text, bool month_first, struct date *date);
@@ -34,5 +39,12 @@ bool date_is_filler(struct date date);
 /* A date's cell is YYYYMMDD, with zeros for what is not known. */
 #define DATE_LENGTH 8
 void date_append(struct buffer *out, struct date date);
+/* Unless `out` has a value already, appends the text's date; or else its digits, since what is no valid date
+ * may still be one with a typing error. `folded` is the text's cell. */
+void date_or_digits_append(struct buffer *out, const char *text, struct cell folded, bool month_first);
+/* For a value of unknown meaning: appends its date if it is written as one, and else its words. */
+void date_or_words_append(struct buffer *out, const char *text, struct cell folded, bool month_first);
+/* Replaces the content of `out` with the text's cell, in which a date has one spelling. */
+struct cell date_or_words_fold(struct buffer *out, const char *text);
 /* False if the cell is not eight digits. The parts may be out of range, as after a typing error. */
 bool date_of_cell(struct cell cell, struct date *date);

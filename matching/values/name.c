@@ -4,19 +4,6 @@
 
 #define MOST_WORDS 16
 
-void name_clear(struct name *name)
-{
-    name->given.size = name->middle.size = name->family.size = name->suffix.size = name->sex.size = 0;
-}
-
-void name_free(struct name *name)
-{
-    struct buffer *parts[] = {&name->given,  &name->middle, &name->family,
-                              &name->suffix, &name->sex,    &name->folded};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        buffer_free(parts[i]);
-}
-
 static void set_once(struct buffer *part, struct cell value)
 {
     if (!part->size)
@@ -25,18 +12,18 @@ static void set_once(struct buffer *part, struct cell value)
 
 /* Takes a title, a suffix or a particle off `rest`. A first word is never a suffix: there "Sr." is Senhor,
  * and "Junior" a given name. */
-static bool take_affix(struct name *name, const struct words *words, struct cell *rest, bool is_first)
+static bool take_affix(const struct name *name, const struct words *words, struct cell *rest, bool is_first)
 {
     struct cell found = words_take_phrase(words, WORDS_TITLES, rest), ahead = *rest;
     if (cell_is(found, "mr") || cell_is(found, "mrs"))
-        set_once(&name->sex, cell_of_text(cell_is(found, "mr") ? "m" : "f"));
+        set_once(name->sex, cell_of_text(cell_is(found, "mr") ? "m" : "f"));
     if (found.length)
         return true;
     if ((found = words_take_phrase(words, WORDS_SUFFIXES, &ahead)).length) {
         if (is_first && !cell_is(cell_first_word(*rest), "sr"))
             return false;
         if (!is_first)
-            set_once(&name->suffix, found);
+            set_once(name->suffix, found);
     } else if (!words_take_phrase(words, WORDS_PARTICLES, &ahead).length || !ahead.length) {
         return false;
     }
@@ -45,10 +32,10 @@ static bool take_affix(struct name *name, const struct words *words, struct cell
 }
 
 /* The words of the name proper, which lie in `name->folded`. A lone word is always one of them. */
-static uint32_t split_name(struct name *name, const struct words *words, const char *text, size_t length,
-                           struct cell *parts)
+static uint32_t split_name(const struct name *name, const struct words *words, const char *text,
+                           size_t length, struct cell *parts)
 {
-    struct cell rest = cell_fold_to_latin(&name->folded, text, length), ahead = rest;
+    struct cell rest = cell_fold_to_latin(name->folded, text, length), ahead = rest;
     if (cell_is(words_take_phrase(words, WORDS_TITLES, &ahead), "unnamed"))
         return 0;
     if (!memchr(rest.text, ' ', rest.length))
@@ -82,31 +69,31 @@ static void append_words(struct buffer *part, const struct cell *words, uint32_t
             append_word(part, words[i]);
 }
 
-void name_add_given(struct name *name, const struct words *words, const char *text)
+void name_add_given(const struct name *name, const struct words *words, const char *text)
 {
     struct cell parts[MOST_WORDS];
     uint32_t count = split_name(name, words, text, strlen(text), parts), own = 0;
-    if (count && !name->given.size)
+    if (count && !name->given->size)
         own = script_name_order(text) == NAME_ONE_LETTER_FAMILY ? count : 1;
-    append_words(&name->given, parts, own, true);
-    append_words(&name->middle, parts + own, count - own, false);
+    append_words(name->given, parts, own, true);
+    append_words(name->middle, parts + own, count - own, false);
 }
 
-void name_add_middle(struct name *name, const struct words *words, const char *text)
+void name_add_middle(const struct name *name, const struct words *words, const char *text)
 {
     struct cell parts[MOST_WORDS];
-    append_words(&name->middle, parts, split_name(name, words, text, strlen(text), parts), false);
+    append_words(name->middle, parts, split_name(name, words, text, strlen(text), parts), false);
 }
 
-void name_add_family(struct name *name, const struct words *words, const char *text)
+void name_add_family(const struct name *name, const struct words *words, const char *text)
 {
     struct cell parts[MOST_WORDS];
-    append_words(&name->family, parts, split_name(name, words, text, strlen(text), parts), false);
+    append_words(name->family, parts, split_name(name, words, text, strlen(text), parts), false);
 }
 
-void name_add_affixes(struct name *name, const struct words *words, const char *text)
+void name_add_affixes(const struct name *name, const struct words *words, const char *text)
 {
-    for (struct cell rest = cell_fold(&name->folded, text, strlen(text)); rest.length;)
+    for (struct cell rest = cell_fold(name->folded, text, strlen(text)); rest.length;)
         if (!take_affix(name, words, &rest, false))
             cell_take_word(&rest);
 }
@@ -114,23 +101,23 @@ void name_add_affixes(struct name *name, const struct words *words, const char *
 /* Whether another column has given this word already. */
 static bool is_known(const struct name *name, struct cell word)
 {
-    return cell_has_word(cell_of(&name->given), word) || cell_has_word(cell_of(&name->family), word) ||
-           cell_has_word(cell_of(&name->middle), word);
+    return cell_has_word(cell_of(name->given), word) || cell_has_word(cell_of(name->family), word) ||
+           cell_has_word(cell_of(name->middle), word);
 }
 
-static void add_in_order(struct name *name, const struct cell *parts, uint32_t count)
+static void add_in_order(const struct name *name, const struct cell *parts, uint32_t count)
 {
-    if (count && !name->given.size && !is_known(name, parts[0]))
-        append_word(&name->given, parts[0]);
-    if (count > 1 && !name->family.size)
-        append_word(&name->family, parts[count - 1]);
+    if (count && !name->given->size && !is_known(name, parts[0]))
+        append_word(name->given, parts[0]);
+    if (count > 1 && !name->family->size)
+        append_word(name->family, parts[count - 1]);
     for (uint32_t i = 1; i + 1 < count; i++)
         if (!is_known(name, parts[i]))
-            append_word(&name->middle, parts[i]);
+            append_word(name->middle, parts[i]);
 }
 
 /* The length of the family name where it leads, or 0. */
-static size_t leading_family(struct name *name, const struct words *words, const char *text)
+static size_t leading_family(const struct name *name, const struct words *words, const char *text)
 {
     enum name_order order = script_name_order(text);
     if (order == NAME_ONE_LETTER_FAMILY)
@@ -141,21 +128,21 @@ static size_t leading_family(struct name *name, const struct words *words, const
     if (!end)
         return 0;
     /* In "John Smith, Jr." the comma is no sign of order. */
-    struct cell rest = cell_fold(&name->folded, end, strlen(end));
+    struct cell rest = cell_fold(name->folded, end, strlen(end));
     while (rest.length && take_affix(name, words, &rest, false))
         ;
     return rest.length ? (size_t)(end - text) : 0;
 }
 
-void name_add_full(struct name *name, const struct words *words, const char *text)
+void name_add_full(const struct name *name, const struct words *words, const char *text)
 {
     struct cell parts[MOST_WORDS];
     size_t family = leading_family(name, words, text);
     uint32_t count = split_name(name, words, text, family ? family : strlen(text), parts);
     if (!family) {
         add_in_order(name, parts, count);
-    } else if (!name->given.size && !name->family.size) {
-        append_words(&name->family, parts, count, false);
+    } else if (!name->given->size && !name->family->size) {
+        append_words(name->family, parts, count, false);
         name_add_given(name, words, text + family + strspn(text + family, ", "));
     }
 }
@@ -187,9 +174,10 @@ static char sound_at(struct cell word, uint32_t at)
     }
 }
 
-static bool is_vowel(char sound)
+bool name_may_sound_alike(struct cell a, struct cell b)
 {
-    return sound == 'a' || sound == 'e' || sound == 'i' || sound == 'o' || sound == 'u';
+    char x = sound_at(a, 0), y = sound_at(b, 0);
+    return x == y || (is_vowel(x) && is_vowel(y));
 }
 
 /* A run of vowels within the word counts as one, whichever they are. A last vowel stays, since it often tells

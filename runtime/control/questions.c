@@ -1,7 +1,7 @@
 #include "runtime/control/questions.h"
 
 #include "common/containers/dictionary.h"
-#include "report/stored_model.h"
+#include "query/stored_model.h"
 #include "report/summary.h"
 
 static int pack_record(const struct schema *schema, const char *id, json_t *values, struct buffer *text,

@@ -61,7 +61,8 @@ static int describe_and_run_bolt(const struct child *child, struct error *error)
     const struct run *run = child->run;
     json_t *description =
         description_write(run->topology, &run->wiring, child->instance, &run->state, &run->backend.address);
-    snapshots_describe(&run->snapshots, child->instance, run->purpose == RUN_LOOK_UP, description);
+    snapshots_describe(&run->snapshots, run->topology, &run->wiring, child->instance,
+                       run->purpose == RUN_LOOK_UP, description);
     int result = role_bolt(description, child->transport, child->meter, run->shared->trace, error);
     json_decref(description);
     return result;

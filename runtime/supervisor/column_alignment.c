@@ -2,9 +2,10 @@
 
 #include "common/base/log.h"
 #include "common/base/numbers.h"
-#include "matching/facts.h"
+#include "matching/facts/catalogue.h"
+#include "matching/facts/layout.h"
+#include "matching/profile/infer_profile.h"
 #include "matching/profile/overrides.h"
-#include "matching/profile/study.h"
 #include "redis/rows.h"
 #include "spout/layout.h"
 
@@ -16,7 +17,7 @@ struct column_alignment {
     const struct schema *schema;
     size_t stored_fields;
     struct profile profile;
-    struct rows sample;
+    struct raw_values sample;
     const struct input *sampled;
     uint32_t room; /* for its rows */
     struct record record;
@@ -29,7 +30,7 @@ static int sample_row(void *context, const struct row *row, struct error *error)
     struct column_alignment *alignment = context;
     if (!row->problem) {
         layout_read(alignment->sampled, alignment->schema, row, alignment->record.fields, &alignment->joined);
-        rows_add(&alignment->sample, alignment->schema, &alignment->record, 0);
+        raw_values_add(&alignment->sample, alignment->schema, &alignment->record);
     }
     return !--alignment->room;
 }
@@ -38,7 +39,7 @@ static int sample_record(void *context, const struct record *record, struct erro
 {
     (void)error;
     struct column_alignment *alignment = context;
-    rows_add(&alignment->sample, alignment->schema, record, 0);
+    raw_values_add(&alignment->sample, alignment->schema, record);
     return 0;
 }
 
@@ -74,28 +75,18 @@ static int infer_roles(struct column_alignment *alignment, struct error *error)
         return -1;
     struct words words;
     words_open(&words);
-    study_rows(&alignment->profile, &alignment->sample, &words);
+    infer_profile(&alignment->profile, &alignment->sample, alignment->sample.live_count, &words);
     words_close(&words);
     return 0;
-}
-
-/* The role of one cell that holds what this column does, and more; or the role itself. */
-static enum role whole_of(enum role role)
-{
-    if (role_is_of_a_name(role))
-        return ROLE_FULL_NAME;
-    if (role >= ROLE_BIRTH_DATE && role <= ROLE_BIRTH_DAY)
-        return ROLE_BIRTH_DATE;
-    return role >= ROLE_ADDRESS && role <= ROLE_POSTCODE ? ROLE_ADDRESS : role;
 }
 
 static bool are_compared(const struct column_alignment *alignment, const struct facts *facts, uint32_t a,
                          uint32_t b)
 {
-    enum role x = alignment->profile.columns[a].role, y = alignment->profile.columns[b].role;
-    if (x != y || x == ROLE_NONE)
-        return x != y && (whole_of(x) == y || whole_of(y) == x);
-    return facts->own[a] == facts->own[b]; /* both are NO_FACT where a record has one such fact at most */
+    const struct role *x = alignment->profile.columns[a].role, *y = alignment->profile.columns[b].role;
+    if (x != y || x == &none_role)
+        return x->part_of == y || y->part_of == x;
+    return facts->destinations[a].own == facts->destinations[b].own;
 }
 
 /* An input by its place, or with their count, the stored records. */
@@ -207,7 +198,7 @@ int column_alignment_check(const struct run_request *request, size_t stored_fiel
     }
     facts_close(&facts);
     profile_close(&alignment.profile);
-    rows_free(&alignment.sample);
+    raw_values_free(&alignment.sample);
     buffer_free(&alignment.joined);
     return result;
 }

@@ -1,7 +1,8 @@
 #include "runtime/supervisor/stored.h"
 
 #include "common/base/file.h"
-#include "matching/matcher/widen.h"
+#include "matching/model/json.h"
+#include "query/stored_model.h"
 #include "runtime/control/questions.h"
 #include "runtime/sinks/outbox.h"
 #include "runtime/sinks/sinks.h"
@@ -41,6 +42,7 @@ int stored_open_unbuilt(struct stored *stored, const struct stored_flags *flags,
         !(stored->store = backend_connect(&stored->backend, stored->name, error)) ||
         store_guard_numbers(stored->store, error) || state_load(stored->store, &stored->state, error))
         return -1;
+    snapshots_locate_score(flags->state, stored->name, &stored->state, &stored->snapshot);
     return stored->state.format ? 0
                                 : error_set(error, STATUS_USAGE, "the state \"%s\" is empty", stored->name);
 }
@@ -105,19 +107,21 @@ int stored_open(struct stored *stored, const struct stored_flags *flags, struct 
 /* A model that was given with --model is one of the state's settings, where a learnt one is a result. */
 static int keep_given_model(const struct stored *stored, struct topology *topology, struct error *error)
 {
+    struct model model;
     struct buffer text = {0};
-    int result = store_hash_get(stored->store, KEY_MODEL, MODEL_FIELD, &text, error);
-    widen_model_text(&text, &stored->state.schema);
-    json_t *model = json_loads(buffer_text(&text), 0, NULL);
-    char *path = memory_format("%s/given-model.json", stored->backend.scratch.path);
     struct new_file file;
-    if (json_is_true(json_object_get(model, "fixed")) &&
-        !(result = new_file_open(&file, path, 0600, error))) {
-        fputs(text.bytes, file.stream);
+    bool is_there;
+    char *path = memory_format("%s/given-model.json", stored->backend.scratch.path);
+    model_open(&model, &stored->state.schema);
+    /* A rebuild mends a state whose model cannot be read, so that is no error here. */
+    int result = stored_model_find(stored->store, NULL, &model, &is_there, error) && !is_there ? -1 : 0;
+    if (model.fixed && facts_count(&model.facts) && !(result = new_file_open(&file, path, 0600, error))) {
+        model_write(&model, &text);
+        fputs(buffer_text(&text), file.stream);
         result = new_file_commit(&file, error) ? -1 : topology_set(topology, "model", path, error);
     }
     free(path);
-    json_decref(model);
+    model_close(&model);
     buffer_free(&text);
     return result;
 }

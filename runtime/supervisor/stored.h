@@ -3,6 +3,7 @@
 
 #include "redis/state.h"
 #include "runtime/supervisor/backend.h"
+#include "runtime/supervisor/snapshots.h"
 #include "runtime/topology/topology.h"
 
 /* Which state the user means: a folder or a Redis URL, and its name there. Each is NULL if not given. */
@@ -15,6 +16,7 @@ struct stored {
     char *name;
     struct store *store;
     struct state state;
+    struct snapshot_file snapshot; /* of its score bolt */
 };
 
 /* If records have expired since the state last ran, it deletes them first. Close it even after a failure. */

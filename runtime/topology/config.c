@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "common/base/thread_pool.h"
 #include "runtime/sinks/sinks.h"
 #include "runtime/topology/catalogue.h"
 
@@ -37,6 +38,9 @@ struct option config_options[CONFIG_MOST_OPTIONS] = {
      .help = "its password, taken as it is, in place of one in the URL", .is_secret = true},
     {"shards", OPTION_INTEGER, AT(shards), "1", 1, MOST_SHARDS,
      .help = "how many sets of bolts divide the records, and so the memory and the work"},
+    {"threads", OPTION_INTEGER, AT(threads), "0", 0, MOST_THREADS,
+     .help = "how many threads search and compare in each score bolt; 0 for one on each core",
+     .is_local = true},
     {"batch_size", OPTION_INTEGER, AT(batch_size), "2048", 1, 1 << 20, .help = "the most rows in a batch"},
     {"queue_bytes", OPTION_INTEGER, AT(queue_bytes), "8388608", 1024, 1 << 30,
      .help = "how much may wait between two processes before the sender blocks"},

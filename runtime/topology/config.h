@@ -17,7 +17,7 @@ struct config {
     bool only_changed;
     struct merge_settings merge;
     char *state, *redis, *redis_password;
-    uint64_t shards, batch_size, queue_bytes;
+    uint64_t shards, threads, batch_size, queue_bytes;
     uint64_t restarts, compact_after, snapshot_from;
     double redis_patience, stall_after, erase_within;
     char *metrics;

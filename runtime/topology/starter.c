@@ -1,6 +1,6 @@
 #include "runtime/topology/starter.h"
 
-#include "matching/profile/study.h"
+#include "matching/profile/infer_profile.h"
 #include "runtime/topology/shipped.h"
 #include "spout/columns.h"
 
@@ -18,7 +18,7 @@ struct first_rows {
         size_t filled;
         struct dictionary values;
     } * columns;
-    struct rows evidence;
+    struct raw_values evidence;
     struct profile profile; /* open only if the topology has a score bolt */
 };
 
@@ -38,7 +38,7 @@ static int survey_row(void *context, const struct row *row, struct error *error)
         survey->columns[column].filled++;
         dictionary_add(&survey->columns[column].values, cell, strlen(cell));
     }
-    rows_add(&survey->evidence, survey->schema, &record, 0);
+    raw_values_add(&survey->evidence, survey->schema, &record);
     return ++survey->rows == SURVEYED_ROWS; /* which ends the walk */
 }
 
@@ -143,7 +143,7 @@ static void append_roles(struct buffer *out, const struct first_rows *survey)
             continue;
         buffer_format(out, "%s\n      ", heading);
         append_quoted(out, profile_column_name(profile, column));
-        buffer_format(out, ": %s", role_names[profile->columns[column].role]);
+        buffer_format(out, ": %s", profile->columns[column].role->name);
         heading = "";
     }
     buffer_append_byte(out, '\n');
@@ -183,7 +183,7 @@ static int guess_roles(struct first_rows *survey, const struct overrides *overri
         return -1;
     struct words words;
     words_open(&words);
-    study_rows(&survey->profile, &survey->evidence, &words);
+    infer_profile(&survey->profile, &survey->evidence, survey->evidence.live_count, &words);
     words_close(&words);
     return 0;
 }
@@ -224,7 +224,7 @@ static int describe_input(const char *shipped, const struct node *spout, const s
     for (size_t column = 0; column < input->columns.count; column++)
         dictionary_free(&survey.columns[column].values);
     free(survey.columns);
-    rows_free(&survey.evidence);
+    raw_values_free(&survey.evidence);
     profile_close(&survey.profile);
     schema_free(&schema);
     return result;

@@ -1,5 +1,6 @@
 #include "runtime/worker/description.h"
 
+#include "common/base/thread_pool.h"
 #include "common/tuples/record.h"
 #include "common/tuples/truth.h"
 #include "runtime/topology/catalogue.h"
@@ -21,6 +22,7 @@ static const struct option members[] = {
     {"piece_bytes", OPTION_INTEGER, AT(piece_bytes), "262144", 1, 1 << 30},
     {"shard", OPTION_INTEGER, AT(shard), "0", 0, MOST_SHARDS - 1},
     {"shards", OPTION_INTEGER, AT(shards), "1", 1, MOST_SHARDS},
+    {"threads", OPTION_INTEGER, AT(threads), "0", 0, MOST_THREADS},
     {"snapshot", OPTION_TEXT, .offset = offsetof(struct description, snapshot)},
     {"seal", OPTION_INTEGER, AT(seal), "0", 0, 1ULL << 53},
     {"next_seal", OPTION_INTEGER, AT(next_seal), "0", 0, 1ULL << 53},
@@ -56,6 +58,7 @@ json_t *description_write(const struct topology *topology, const struct wiring *
                                      transport_piece_bytes(config->queue_bytes), LEAST_SHARD_PIECE_BYTES),
         .shard = wiring->instances.items[instance].shard.index,
         .shards = shard_count(wiring->instances.items[instance].shard),
+        .threads = config->threads,
         .events = config_feeds(config, NULL),
         .moves = kafka_sink_keeps_clusters(config_kafka(config)),
         .across_inputs = truth_is_across_inputs(state->topology),

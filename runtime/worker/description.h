@@ -10,7 +10,8 @@ struct description {
     char *redis, *state; /* the URL and the name of the state, for a bolt that restores from it */
     struct ratio threshold, look_up_threshold;
     uint64_t stored_records, dropped_records, piece_bytes;
-    uint64_t shard, shards;   /* which it is, from 0, of how many */
+    uint64_t shard, shards; /* which it is, from 0, of how many */
+    uint64_t threads;
     char *snapshot;           /* the path of its snapshot, if it may have one */
     uint64_t seal, next_seal; /* of the snapshot to load, or 0; and of one to save */
     bool maps_snapshot;

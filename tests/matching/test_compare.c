@@ -1,5 +1,4 @@
 /* Levels of agreement between two values. */
-#include "matching/compare/compare.h"
 #include "tests/matching/crowd.h"
 #include "tests/matching/harness.h"
 #include "tests/support/test.h"
@@ -7,8 +6,7 @@
 static struct matcher *open_with_roles(const char *columns, enum entity entity)
 {
     struct matcher *matcher = harness_open(columns, entity);
-    model_reset(&matcher->model);
-    matcher_read_rows(matcher);
+    harness_skip_warm_up();
     return matcher;
 }
 
@@ -16,11 +14,11 @@ static const char *level_in(const char *columns, const char *fact, const char *a
 {
     struct matcher *matcher =
         open_with_roles(columns, strstr(columns, "=name") ? ENTITY_ORGANISATION : ENTITY_PERSON);
-    struct agreement agreements[MOST_FACTS];
     harness_add(a, NO_RECORD);
     harness_add(b, NO_RECORD);
-    compare_records(&matcher->records, &matcher->model.words, 0, 1, agreements);
-    const char *level = level_names[agreements[harness_fact(fact)].level];
+    uint32_t number = harness_fact(fact);
+    const char *level =
+        level_name(facts_type(&matcher->model.facts, number), harness_compare(0, 1)[number].level);
     harness_close();
     return level;
 }
@@ -94,6 +92,17 @@ static const struct {
     {"number", "$1,299.00", "1.299,00", "equal", ""},
     {"number", "100", "104", "near", ""},
     {"number", "100", "200", "different", ""},
+    {"url", "https://www.Zenbrook.example/", "zenbrook.example/index.html", "equal", ""},
+    {"url", "zenbrook.example", "http://zenbrook.example/contact?utm_source=mail", "contained", ""},
+    {"url", "social.example/zenbrook", "social.example/quillon", "same_host", ""},
+    {"url", "social.example/page?id=17", "social.example/page?id=18", "same_host", ""},
+    {"url", "zenbrook.example", "quillon.example", "different", ""},
+    {"url", "see our site", "see our site", "missing", ""},
+    {"ip_address", "192.0.2.17", "::ffff:192.0.2.17", "equal", ""},
+    {"ip_address", "2001:db8::1", "2001:0DB8:0:0:0:0:0:1", "equal", ""},
+    {"ip_address", "192.0.2.17", "192.0.2.71", "same_network", ""},
+    {"ip_address", "192.0.2.17", "192.0.3.17", "different", ""},
+    {"ip_address", "127.0.0.1", "127.0.0.1", "missing", ""},
     {"name", "Zenbrook Freight, Inc.", "ZENBROOK FREIGHT", "equal", ""},
     {"name", "Zenbrook Freight", "Quillon Foods", "different", ""},
     {"name", "Swift K-210 kettle", "Swift K220 kettle", "different", " (model)"},
@@ -152,14 +161,16 @@ TEST(a_record_equals_itself_and_a_pair_agrees_alike_from_both_sides)
         harness_add(row, NO_RECORD);
     }
     unsigned unequal = 0, lopsided = 0;
-    for (uint32_t a = 0; a < rows_count(&matcher->rows); a++)
+    for (uint32_t a = 0; a < record_store_count(&matcher->store); a++)
         for (uint32_t b = 0; b <= a; b++) {
-            struct agreement forth[MOST_FACTS], back[MOST_FACTS];
-            compare_records(&matcher->records, &matcher->model.words, a, b, forth);
-            compare_records(&matcher->records, &matcher->model.words, b, a, back);
-            for (uint32_t fact = 0; fact < matcher->records.fact_count; fact++) {
+            struct agreement forth[MOST_FACTS];
+            memcpy(forth, harness_compare(a, b), matcher->store.fact_count * sizeof *forth);
+            const struct agreement *back = harness_compare(b, a);
+            for (uint32_t fact = 0; fact < matcher->store.fact_count; fact++) {
+                const struct fact_type *type = facts_type(&matcher->model.facts, fact);
                 /* A swap is noted for the fact that the first record has the value in. */
-                bool is_swap = forth[fact].level == LEVEL_SWAPPED || back[fact].level == LEVEL_SWAPPED;
+                bool is_swap = type->swapped &&
+                               (forth[fact].level == type->swapped || back[fact].level == type->swapped);
                 lopsided += forth[fact].level != back[fact].level && !is_swap;
                 unequal += a == b && forth[fact].level != LEVEL_EQUAL && forth[fact].level != LEVEL_MISSING;
             }

@@ -189,12 +189,12 @@ TEST(a_users_rules_force_and_forbid)
     ck_assert_str_eq(deduplicate(csv), "1 2 1 1 ");
     ck_assert_str_eq(deduplicate(csv, "--set", "same_if_equal=passport"), "1 1 1 1 ");
     ck_assert_str_eq(deduplicate(csv, "--set", "apart_if_different=passport"), "1 2 1 4 ");
-    ck_assert_str_eq(deduplicate(csv, "--set", "weights=name=0,born=0", "--set", "kinds=passport=exact"),
+    ck_assert_str_eq(deduplicate(csv, "--set", "weights=name=0,born=0", "--set", "roles=passport=exact"),
                      "1 2 3 4 ");
 }
 
 static const char *const mistakes[][2] = {
-    {"kinds=nmae=text", "did you mean \"name\""},        {"kinds=name=txet", "did you mean \"text\""},
+    {"roles=nmae=text", "did you mean \"name\""},        {"roles=name=txet", "did you mean \"text\""},
     {"weights=name=-1", "not a factor from 0 to 10"},    {"same_if_equal=pasport", "pasport"},
     {"apart_if_different=cty", "did you mean \"city\""},
 };

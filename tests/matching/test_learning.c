@@ -1,6 +1,6 @@
 /* Learning, on records that are drawn from known rates. */
 #include "common/base/random.h"
-#include "matching/matcher/lesson.h"
+#include "matching/matcher/training.h"
 #include "tests/matching/harness.h"
 #include "tests/support/test.h"
 
@@ -27,7 +27,7 @@ static const struct model *learn_with_duplicates(uint32_t one_in, uint64_t seed)
     struct matcher *matcher = harness_open("a=exact,b=exact,c=exact,d=exact,e=exact,f=exact", ENTITY_THING);
     struct random random = {seed};
     for (uint32_t entity = 0; entity < ENTITIES; entity++) {
-        uint32_t values[COLUMNS], original = rows_count(&matcher->rows);
+        uint32_t values[COLUMNS], original = record_store_count(&matcher->store);
         for (size_t column = 0; column < COLUMNS; column++)
             values[column] = random_below(&random, rates[column].values);
         add_row(values, original ? random_below(&random, original) : NO_RECORD);
@@ -39,7 +39,7 @@ static const struct model *learn_with_duplicates(uint32_t one_in, uint64_t seed)
                                  rates[column].values;
         add_row(values, original);
     }
-    lesson_take(matcher);
+    assert_ok(training_run(matcher, &test_error));
     return &matcher->model;
 }
 
@@ -58,10 +58,24 @@ TEST_EACH(the_weights_come_out_as_the_log_of_m_over_u, 3)
     for (size_t column = 0; column < COLUMNS; column++) {
         double m = (rates[column].percent / 100.0 - share_of_copies()) / (1 - share_of_copies()),
                u = 1.0 / rates[column].values;
-        const int *weights = model->weights[harness_fact(test_format("%c", (char)('a' + column)))].weights;
-        ck_assert_double_eq_tol((double)weights[LEVEL_EQUAL] / BIT, log2(m / u), 0.5);
-        ck_assert_double_eq_tol((double)weights[LEVEL_DIFFERENT] / BIT, log2((1 - m) / (1 - u)), 0.5);
+        const struct fact_model *fact =
+            &model->of_fact[harness_fact(test_format("%c", (char)('a' + column)))];
+        ck_assert_double_eq_tol((double)fact->weights[0][RIVAL_STRANGER] / BIT, log2(m / u), 0.5);
+        ck_assert_double_eq_tol((double)fact->weights[1][RIVAL_STRANGER] / BIT, log2((1 - m) / (1 - u)), 0.5);
     }
+    harness_close();
+}
+
+/* Each agreement of a duplicate is evidence, so more duplicates make the candidates likelier. */
+TEST(learning_stops_by_itself_and_its_likelihood_follows_the_duplicates)
+{
+    const struct model *model = learn_with_duplicates(1, 7);
+    double with_many = model->likelihood;
+    ck_assert_uint_lt(model->rounds, 20);
+    harness_close();
+    model = learn_with_duplicates(16, 7);
+    ck_assert_double_gt(with_many, 2 * model->likelihood);
+    ck_assert_double_gt(model->likelihood, 0);
     harness_close();
 }
 
@@ -71,6 +85,7 @@ TEST_EACH(the_prior_follows_the_share_of_duplicates, COUNT_OF(duplicated_one_in)
 {
     const struct model *model = learn_with_duplicates(duplicated_one_in[_i], 7);
     double pairs = (double)ENTITIES / duplicated_one_in[_i] * (1 - share_of_copies());
-    ck_assert_double_eq_tol((double)model->partners / BIT, log2(2 * pairs / (ENTITIES + pairs)), 0.4);
+    ck_assert_double_eq_tol((double)model->priors[RIVAL_STRANGER] / BIT, log2(2 * pairs / (ENTITIES + pairs)),
+                            0.4);
     harness_close();
 }

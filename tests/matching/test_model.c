@@ -4,6 +4,10 @@
 #define ROWS                                                                                                 \
     "id,name,born,city\n1,Ana Paz,1980-03-25,Natal\n2,Rui Luz,1991-06-14,Natal\n3,Anna Paz,25/3/1980,\n"
 
+#define PRODUCTS                                                                                             \
+    "id,product,description\n1,Swift kettle 2 l,steel kettle with a red lid\n"                               \
+    "2,Swift steel kettle 2 l,kettle with a red lid\n3,Quill toaster T440,white toaster with four slots\n"
+
 TEST(a_trained_model_scores_other_people_from_the_first_record_on)
 {
     people_generate("people.csv", 3000);
@@ -34,12 +38,23 @@ TEST(a_model_of_the_first_format_stays_readable)
     assert_contains(explained, "different           -3.00\n"); /* -6, at half weight */
 }
 
+/* The specimen's weights are those that the release which wrote it gave to these pairs. */
+TEST(a_model_of_the_second_format_weighs_as_it_did_and_says_that_it_was_converted)
+{
+    const char *model = source_path("tests/matching/model-2.json");
+    write_text("in.csv", PRODUCTS);
+    struct outcome outcome = doppel_ok("explain", "1", "2", "in.csv", "--model", model);
+    assert_contains(outcome.err, "converted from format 2");
+    assert_contains(outcome.out, "same_numbers");
+    assert_contains(outcome.out, "+39.45         +15.26");
+}
+
 static const char *const damages[][2] = {
-    {"s/\"doppel_model\": 1/\"doppel_model\": 3/", "upgrade doppel"},
+    {"s/\"doppel_model\": 1/\"doppel_model\": 99/", "upgrade doppel"},
     {"s/doppel_model/other/", "make one with doppel train"},
     {"s/\"city\"/\"town\"/", "town"},
     {"s/\"one_edit\"/\"typo\"/", "\"one_edit\" must be a number"},
-    {"s/\"date\"/7/", "not a kind"},
+    {"s/\"date\"/7/", "not a role"},
     {"s/0.5/-1/", "\"scale\" must be from 0 to 10"},
     {"$d", "a model is JSON"},
 };

@@ -1,11 +1,9 @@
 /* Reading a value as people and programs write it. */
 #include <time.h>
 
-#include "matching/values/address.h"
 #include "matching/values/code.h"
 #include "matching/values/date.h"
-#include "matching/values/email.h"
-#include "matching/values/name.h"
+#include "tests/matching/harness.h"
 #include "tests/support/test.h"
 
 static const char *folded(const char *text)
@@ -92,9 +90,7 @@ static const char *const phones[][2] = {
 
 TEST_EACH(a_cell_of_phones_gives_each_ones_digits, COUNT_OF(phones))
 {
-    struct buffer out = {0};
-    phones_append(&out, phones[_i][0]);
-    ck_assert_str_eq(test_keep_text(&out), phones[_i][1]);
+    ck_assert_str_eq(harness_read("phone", "x", phones[_i][0]), phones[_i][1]);
 }
 
 TEST(an_amount_is_read_with_either_separator)
@@ -121,12 +117,16 @@ static const char *const emails[][2] = {
 
 TEST_EACH(a_cell_of_emails_gives_each_ones_mailbox, COUNT_OF(emails))
 {
-    struct words words;
-    struct buffer out = {0};
-    words_open(&words);
-    emails_append(&out, &words, emails[_i][0]);
-    ck_assert_str_eq(test_keep_text(&out), emails[_i][1]);
-    words_close(&words);
+    ck_assert_str_eq(harness_read("email", "x", emails[_i][0]), emails[_i][1]);
+}
+
+/* The parts of one value, with bars between them. */
+static const char *parts_of(const char *role, const char *value, const char *const *parts)
+{
+    const char *text = harness_read(role, test_format("x (%s)", *parts), value);
+    while (*++parts)
+        text = test_format("%s|%s", text, harness_read(role, test_format("x (%s)", *parts), value));
+    return text;
 }
 
 /* Given, middle, family and suffix. */
@@ -138,15 +138,9 @@ static const char *const names[][2] = {
 
 TEST_EACH(a_full_name_is_taken_apart, COUNT_OF(names))
 {
-    struct words words;
-    struct name name = {0};
-    words_open(&words);
-    name_add_full(&name, &words, names[_i][0]);
-    ck_assert_str_eq(test_format("%s|%s|%s|%s", buffer_text(&name.given), buffer_text(&name.middle),
-                                 buffer_text(&name.family), buffer_text(&name.suffix)),
+    ck_assert_str_eq(parts_of("full_name", names[_i][0],
+                              (const char *const[]){"given", "middle", "family", "suffix", NULL}),
                      names[_i][1]);
-    name_free(&name);
-    words_close(&words);
 }
 
 /* House, flat and postcode. */
@@ -160,15 +154,7 @@ static const char *const addresses[][2] = {
 
 TEST_EACH(an_address_gives_up_its_numbers, COUNT_OF(addresses))
 {
-    struct words words;
-    struct buffer parts[6] = {0};
-    words_open(&words);
-    address_read((struct address){&parts[0], &parts[1], &parts[2], &parts[3]}, &words, addresses[_i][0],
-                 parts + 4);
     ck_assert_str_eq(
-        test_format("%s|%s|%s", buffer_text(&parts[0]), buffer_text(&parts[1]), buffer_text(&parts[2])),
+        parts_of("address", addresses[_i][0], (const char *const[]){"house", "unit", "postcode", NULL}),
         addresses[_i][1]);
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        buffer_free(&parts[i]);
-    words_close(&words);
 }

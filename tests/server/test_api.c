@@ -5,8 +5,8 @@
 #include <sys/un.h>
 
 #include "common/base/clock.h"
-#include "report/review/auditor.h"
-#include "report/review/reviewer.h"
+#include "query/auditor.h"
+#include "query/reviewer.h"
 #include "report/summary.h"
 #include "runtime/control/ask.h"
 #include "runtime/control/control.h"
@@ -228,11 +228,13 @@ TEST(a_review_that_is_under_way_asks_about_no_deleted_record)
     struct stored stored;
     struct error error;
     ck_assert_int_eq(stored_open(&stored, &(struct stored_flags){.state = "state"}, &error), 0);
-    struct reviewer *reviewer = reviewer_open(stored.store, &stored.state, &error);
-    json_t *before = reviewer_next_live(reviewer, stored.store, 3, &error);
+    struct stored_matcher *matcher = stored_matcher_open(stored.store, &stored.state, NULL, &error);
+    struct reviewer *reviewer = reviewer_open(matcher, stored.store, &stored.state, &error);
+    stored_matcher_close(matcher);
+    json_t *before = reviewer_next(reviewer, stored.store, &stored.state.schema, 3, &error);
     const char *id = pick(before, "0.id_a");
     api_expect(&api, 200, "DELETE", test_format("/api/records?id=%s", id), NULL);
-    json_t *after = reviewer_next_live(reviewer, stored.store, 3, &error);
+    json_t *after = reviewer_next(reviewer, stored.store, &stored.state.schema, 3, &error);
     ck_assert_uint_eq(json_array_size(after), 3);
     assert_lacks(pick(after, ""), test_format("\"%s\"", id));
     assert_lacks(pick(api_get(&api, "/api/review?count=3"), "questions"), test_format("\"%s\"", id));

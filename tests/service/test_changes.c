@@ -188,7 +188,7 @@ TEST(an_interrupted_rebuild_is_finished_by_the_next_run)
 }
 
 static const char *const bad_rebuilds[][2] = {
-    {"--model", "absent.json"}, {"--set", "kinds=absent=exact"}, {"--out", "/dev/null/out"}};
+    {"--model", "absent.json"}, {"--set", "roles=absent=exact"}, {"--out", "/dev/null/out"}};
 
 TEST_EACH(a_rebuild_with_a_mistake_leaves_the_state_as_it_was, COUNT_OF(bad_rebuilds))
 {

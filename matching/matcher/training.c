@@ -1,0 +1,210 @@
+#include "matching/matcher/training.h"
+
+#include "common/tuples/revision.h"
+#include "matching/matcher/many_pairs.h"
+#include "matching/matcher/matcher.h"
+#include "matching/matcher/partners.h"
+#include "matching/matcher/periods.h"
+#include "matching/matcher/sampling.h"
+#include "matching/profile/infer_profile.h"
+#include "matching/review/fit_correction.h"
+
+#define RECORDS_AT_A_TIME 64
+
+/* Each thread's findings, as pair_keys. */
+struct search_again {
+    const struct matcher *matcher;
+    uint32_t first;
+    u64_array found[MOST_THREADS];
+};
+
+static void search_some(void *context, uint32_t thread, size_t first, size_t end)
+{
+    struct search_again *again = context;
+    const struct matcher *matcher = again->matcher;
+    struct workspace *workspace = matcher->workspaces[thread];
+    u64_array found = again->found[thread];
+    for (uint32_t record = again->first + (uint32_t)first; record < again->first + end; record++) {
+        if (!matcher_holds(matcher, record))
+            continue;
+        struct search search = {record, record_store_get(&matcher->store, record),
+                                judge_keys(matcher, workspace, record), NO_RECORD,
+                                matcher->settings.across_inputs};
+        u32_array *others = &workspace->others;
+        others->count = 0;
+        index_prefetch(&matcher->index, search.keys);
+        index_search(&matcher->index, &matcher->store, &matcher->counts, &search, &workspace->searcher,
+                     others);
+        for (size_t i = 0; i < others->count; i++)
+            if (matcher_owns(matcher, min_u32(record, others->items[i])))
+                array_push(&found,
+                           pair_key(min_u32(record, others->items[i]), max_u32(record, others->items[i])));
+    }
+    again->found[thread] = found;
+}
+
+/* While the state is small, each record searches all the others again, the later ones too. After that,
+ * only those do that came with columns which the model did not know. */
+static void search_again(const struct matcher *matcher, u64_array *keys)
+{
+    uint32_t count = record_store_count(&matcher->store);
+    bool is_small = matcher_arrivals(matcher) <= matcher->settings.warm_up;
+    struct search_again again = {.matcher = matcher,
+                                 .first = is_small ? 0 : min_u32(matcher->novel_from, count)};
+    thread_pool_run(matcher->pool, count - again.first, RECORDS_AT_A_TIME, search_some, &again);
+    for (u64_array *found = again.found; found < again.found + MOST_THREADS; found++) {
+        if (found->count)
+            memcpy(array_extend(keys, found->count), found->items, found->count * sizeof *found->items);
+        array_free(found);
+    }
+}
+
+static void measure(const struct matcher *matcher, struct workspace *workspace, struct match *pair,
+                    size_t place, void *context)
+{
+    (void)place, (void)context;
+    *pair = judge_measure(matcher, workspace, pair->earlier, pair->later);
+}
+
+/* Leaves each pair of live records once, in order and not yet judged. */
+static void gather_pairs(struct matcher *matcher)
+{
+    u64_array keys = {0};
+    for (size_t i = 0; i < matcher->kept.edges.count; i++) {
+        const struct match *pair = &matcher->kept.edges.items[i].match;
+        if (!matcher_holds(matcher, pair->earlier) || !matcher_holds(matcher, pair->later) ||
+            !matcher_may_link(matcher, pair))
+            continue;
+        array_push(&keys, pair_key(pair->earlier, pair->later));
+        if (pair->kind == MATCH_LINK)
+            array_push(&matcher->announced, pair_key(pair->earlier, pair->later));
+    }
+    graph_free(&matcher->kept);
+    search_again(matcher, &keys);
+    matcher->novel_from = NO_RECORD;
+
+    match_array pairs = {0};
+    many_pairs_of_keys(&keys, &pairs);
+    array_free(&keys);
+    if (matcher->model.facts.lead != NO_FACT)
+        many_pairs_run(matcher, pairs.items, pairs.count, measure, NULL);
+    for (size_t i = 0; i < pairs.count; i++)
+        if (!judge_is_hopeless(matcher, &pairs.items[i]))
+            graph_add(&matcher->kept, pairs.items[i]);
+    array_free(&pairs);
+}
+
+int training_prepare(struct matcher *matcher, uint64_t former_digest, struct error *error)
+{
+    if (matcher->has_model && former_digest == profile_digest(&matcher->model.profile))
+        matcher_adopt_model(matcher);
+    else if (matcher_read_rows(matcher, error))
+        return -1;
+    periods_count_all(matcher);
+    gather_pairs(matcher);
+    return 0;
+}
+
+int training_learn(struct matcher *matcher, struct error *error)
+{
+    struct model *model = &matcher->model;
+    uint64_t digest = profile_digest(&model->profile);
+    struct raw_values rows = {0};
+    int result = sampling_pick_rows(matcher, &rows, error);
+    if (!result)
+        infer_profile(&model->profile, &rows, matcher->store.live_count, &model->words);
+    raw_values_free(&rows);
+    model_reset(model);
+    model->records = matcher_arrivals(matcher);
+    model->former_format = 0;
+    if (result || training_prepare(matcher, digest, error))
+        return -1;
+    sampling_learn(matcher);
+    periods_set_standard(matcher);
+    struct correction correction = {0};
+    result = correction_fit_to_answers(&correction, matcher, &matcher->decisions, error);
+    model->correction = correction;
+    return result;
+}
+
+static void judge_one(const struct matcher *matcher, struct workspace *workspace, struct match *pair,
+                      size_t place, void *stays)
+{
+    ((bool *)stays)[place] = judge_candidate(matcher, workspace, pair);
+}
+
+/* The kept pairs stay as they are until all are judged, since each one's lead depends on the others. */
+static void judge_again(struct matcher *matcher)
+{
+    enum {
+        PAIRS_AT_A_TIME = 1 << 15
+    };
+    bool keeps_all = matcher_arrivals(matcher) < matcher->settings.warm_up;
+    struct edge *edges = matcher->kept.edges.items;
+    size_t count = matcher->kept.edges.count;
+    bool *stays = memory_zeroed(count, sizeof *stays);
+    struct match *pairs = memory_zeroed(min_size(count, PAIRS_AT_A_TIME), sizeof *pairs);
+    matcher->link_count = 0;
+    for (size_t first = 0, some; first < count; first += some) {
+        some = min_size(count - first, PAIRS_AT_A_TIME);
+        for (size_t i = 0; i < some; i++)
+            pairs[i] = edges[first + i].match;
+        many_pairs_run(matcher, pairs, some, judge_one, stays + first);
+        for (size_t i = 0; i < some; i++) {
+            edges[first + i].match = pairs[i];
+            stays[first + i] |= keeps_all;
+            matcher->link_count += pairs[i].kind == MATCH_LINK;
+        }
+    }
+    graph_sift(&matcher->kept, stays);
+    free(pairs);
+    free(stays);
+    partners_judge(matcher, 0, record_store_count(&matcher->store));
+}
+
+void training_revise(struct matcher *matcher, struct buffer *said)
+{
+    judge_again(matcher);
+    matcher->model.links = matcher->link_count;
+    matcher_release_all(matcher);
+
+    struct revision revision = {matcher->announced, .records = record_store_count(&matcher->store)};
+    matcher->announced = (u64_array){0};
+    revision_begin(&revision, said);
+    for (size_t i = 0; i < matcher->kept.edges.count; i++)
+        if (matcher->kept.edges.items[i].match.kind != MATCH_NONE)
+            revision_add(&revision, matcher->kept.edges.items[i].match);
+    revision_end(&revision);
+}
+
+int training_run(struct matcher *matcher, struct error *error)
+{
+    if (training_learn(matcher, error))
+        return -1;
+    struct buffer unheard = {0};
+    training_revise(matcher, &unheard);
+    buffer_free(&unheard);
+    return 0;
+}
+
+int training_run_aside(const struct matcher *matcher, struct matcher *aside, struct error *error)
+{
+    const struct profile *profile = &matcher->model.profile;
+    matcher_open(aside, profile->schema, matcher->settings);
+    aside->model.profile.entity = profile->entity;
+    aside->model.profile.entity_settled = profile->entity_settled;
+    /* During the warm-up the columns have no fillers, so a plain copy shares no memory. */
+    memcpy(aside->model.profile.columns, profile->columns, profile->column_count * sizeof *profile->columns);
+    for (enum word_list list = 0; list < WORD_LIST_COUNT; list++)
+        if (matcher->model.words.added[list].size)
+            words_add(&aside->model.words, list, matcher->model.words.added[list].bytes);
+    const struct record_store *store = &matcher->store;
+    if (row_source_get(&matcher->rows, 0, record_store_count(store), &aside->rows.recent, error))
+        return -1;
+    for (uint32_t record = 0; record < record_store_count(store); record++)
+        record_store_add(&aside->store, record_is(store, record, RECORD_LIVE),
+                         record_store_input(store, record));
+    for (size_t i = 0; i < matcher->kept.edges.count; i++)
+        matcher_keep(aside, matcher->kept.edges.items[i].match);
+    return training_run(aside, error);
+}

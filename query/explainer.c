@@ -1,0 +1,105 @@
+#include "query/explainer.h"
+
+#include "query/explanation.h"
+#include "redis/clusters.h"
+#include "redis/rows.h"
+
+static void drop_results(struct explainer *explainer)
+{
+    array_free(&explainer->pairs);
+    array_free(&explainer->rejected_links);
+    array_free(&explainer->oldest);
+}
+
+void explainer_free(struct explainer *explainer)
+{
+    drop_results(explainer);
+    text_pool_free(&explainer->ids);
+}
+
+static int take_id(void *ids, const struct record *record, struct error *error)
+{
+    (void)error;
+    text_pool_add(ids, record->id, strlen(record->id));
+    return 0;
+}
+
+static int take_pair(void *context, const struct match *pair, struct error *error)
+{
+    (void)error;
+    match_array *pairs = context;
+    array_push(pairs, *pair);
+    return 0;
+}
+
+int explainer_refresh(struct explainer *explainer, struct store *store, const struct state *state,
+                      struct error *error)
+{
+    uint32_t known = text_pool_count(&explainer->ids);
+    drop_results(explainer);
+    return rows_each_record(store, &state->schema, known, state->records - known, take_id, &explainer->ids,
+                            error) ||
+                   rows_each_match(store, KEY_PAIRS, state->records, take_pair, &explainer->pairs, error) ||
+                   rows_each_match(store, KEY_REJECTED_LINKS, state->records, take_pair,
+                                   &explainer->rejected_links, error) ||
+                   clusters_load(store, state->records, &explainer->oldest, error)
+               ? -1
+               : 0;
+}
+
+/* Appends the record's raw values to `written`. */
+static int find_record(const struct explainer *explainer, const struct matcher *matcher, const char *id,
+                       uint32_t *record, struct raw_values *written, struct error *error)
+{
+    for (*record = text_pool_count(&explainer->ids); (*record)--;) {
+        if (strcmp(text_pool_get(&explainer->ids, *record), id) || !matcher_holds(matcher, *record))
+            continue;
+        if (row_source_get(&matcher->rows, *record, 1, written, error))
+            return -1;
+        if (written->live_count == raw_values_count(written))
+            return 0;
+        break; /* it was deleted a moment ago */
+    }
+    return error_set(error, STATUS_USAGE, "no record has the id \"%s\"; write it as clusters.csv does", id);
+}
+
+/* -1 if the pair is no link in that list. */
+static double score_in(const match_array *pairs, uint32_t earlier, uint32_t later)
+{
+    double score = -1;
+    for (size_t i = 0; i < pairs->count; i++) {
+        const struct match *pair = &pairs->items[i];
+        if (pair->earlier == earlier && pair->later == later && match_is_link(pair))
+            score = pair->score;
+    }
+    return score;
+}
+
+json_t *explainer_explain(const struct explainer *explainer, struct stored_matcher *stored, const char *id_a,
+                          const char *id_b, struct error *error)
+{
+    struct matcher *matcher = &stored->matcher;
+    struct raw_values written = {0};
+    uint32_t records[2];
+    bool failed = find_record(explainer, matcher, id_a, &records[0], &written, error) ||
+                  find_record(explainer, matcher, id_b, &records[1], &written, error);
+    json_t *explanation = failed ? NULL : explanation_make(matcher, records, &written);
+    raw_values_free(&written);
+    if (failed)
+        return NULL;
+
+    uint32_t earlier = min_u32(records[0], records[1]), later = max_u32(records[0], records[1]);
+    double link = score_in(&explainer->pairs, earlier, later),
+           score = fmax(link, score_in(&explainer->rejected_links, earlier, later));
+    json_object_update_new(explanation,
+                           json_pack("{s[ss] ss so* sb}", "ids", id_a, id_b, "link",
+                                     link >= 0    ? "holds"
+                                     : score >= 0 ? "refused"
+                                                  : "none",
+                                     "link_score", score >= 0 ? json_real(score) : NULL, "same_cluster",
+                                     explainer->oldest.items[earlier] == explainer->oldest.items[later]));
+    enum answer decided = ledger_implies(&matcher->decisions, earlier, later, NULL);
+    if (decided != ANSWER_NONE)
+        json_object_set_new(explanation, "decision", json_string(answer_names[decided]));
+    return explanation;
+}
