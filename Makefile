@@ -36,7 +36,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 # Goals that install packages build in a second make, which sees the new libraries.
 SUBMAKE := $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all libraries run samples test test-programs sanitize bench bench-docs bench-cpf reproduce lint includes tidy format clean
+.PHONY: all libraries run samples test test-programs sanitize sanitize-threads bench bench-docs bench-cpf reproduce lint includes tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/doppel
@@ -104,6 +104,11 @@ test:
 
 sanitize:
 	@+$(SUBMAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
+
+# ZeroMQ is not built for ThreadSanitizer, so these suites keep to the matcher's own threads.
+sanitize-threads:
+	@+for suite in thread_pool threads; do \
+	    $(SUBMAKE) test SUITE=$$suite BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' || exit; done
 
 # docs/benchmarks.md explains the variables.
 RESULTS ?= $(BUILD)/bench.jsonl

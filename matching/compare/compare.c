@@ -46,9 +46,9 @@ void comparer_set_earlier(struct comparer *comparer, packed_record record)
 
 static struct agreement with_unseen_values(struct field field, struct agreement equal, uint32_t length)
 {
-    float seen = log2f((float)(counts_filled(field.comparer->counts, field.fact) + IMAGINED_RECORDS));
+    float seen = log2_of(counts_filled(field.comparer->counts, field.fact) + IMAGINED_RECORDS);
     float unseen = least_of(MOST_UNSEEN_BITS, 3 * (float)length - seen);
-    if (unseen > 0 && (float)equal.rarity >= (seen - log2f(FEW_HOLDERS)) * BIT)
+    if (unseen > 0 && (float)equal.rarity >= (seen - log2_of(FEW_HOLDERS)) * BIT)
         equal.rarity = (int16_t)(equal.rarity + (int)(unseen * BIT));
     return equal;
 }

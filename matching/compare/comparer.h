@@ -53,7 +53,7 @@ static inline uint32_t holders_of(struct field field, struct cell text)
 
 static inline float rarity_among(uint32_t holders, uint32_t all)
 {
-    float rarity = log2f((float)(all + IMAGINED_RECORDS) / (float)(max_u32(holders, 2) - 1));
+    float rarity = log2_of(all + IMAGINED_RECORDS) - log2_of(max_u32(holders, 2) - 1);
     return rarity > 0 ? rarity : 0;
 }
 

@@ -10,13 +10,17 @@
  * longer text they are too few to matter. */
 #define MOST_FUZZY_WORDS 24
 #define MOST_FUZZY_BYTES 1023
-#define TRIGRAM_BITS 4096
+#define TRIGRAM_SLOTS 4096
+/* Texts of so many words that share so little, word for word, are not just misspelt. */
+#define MANY_WORDS 10
+#define NEXT_TO_NOTHING 0.1F
 
 /* One of a text's first words. */
 struct word {
-    struct cell cell;
-    float weight, credit; /* the second is how far the other text has it, from 0 to 1 */
-    uint32_t tag;
+    float own_weight, weight; /* the second is less beside a commoner spelling in the other text */
+    float credit;             /* how far the other text has it, from 0 to 1 */
+    uint32_t place;           /* among all the text's words */
+    struct cell cell;         /* set with the letters */
 };
 
 struct bag {
@@ -24,9 +28,13 @@ struct bag {
     uint32_t count;
     float rest_squares;                /* the sum of the squared weights of the further words */
     float shared_squares, shared_bits; /* of those of them that the other text has */
-    char letters[MOST_FUZZY_BYTES];    /* without the spaces */
+
+    bool has_letters;               /* the members below are set only when they are needed */
+    uint32_t spelt;                 /* how many of the words are among the letters */
+    char letters[MOST_FUZZY_BYTES]; /* without the spaces */
     uint32_t letter_count;
-    uint64_t trigrams[TRIGRAM_BITS / 64]; /* a bit for each three letters in a row */
+    uint8_t trigrams[TRIGRAM_SLOTS]; /* `stamp` for each three letters in a row */
+    uint8_t stamp;
 };
 
 struct slot {
@@ -43,7 +51,7 @@ struct overlap {
 /* What is kept of one fact: the later record's text, and its overlap with the earlier one's. */
 struct kept {
     uint64_t b_number, a_number; /* of the comparer's records when they were worked out */
-    struct bag later;
+    struct bag earlier, later;
     ARRAY(struct slot) slots; /* a hash table of its distinct words */
     float own_bits;
     struct overlap overlap;
@@ -90,44 +98,80 @@ static inline struct slot *slot_of(const struct kept *kept, uint32_t tag)
     return &kept->slots.items[at];
 }
 
-static uint32_t trigram_at(const char *letters)
+/* A hash of the last three letters, from that of the three before this one. */
+static inline uint32_t next_trigram(uint32_t trigram, char letter)
 {
-    return ((uint32_t)letters[0] * 1369 + (uint32_t)letters[1] * 37 + (uint32_t)letters[2]) % TRIGRAM_BITS;
+    return (trigram << 4 ^ (unsigned char)letter) % TRIGRAM_SLOTS;
 }
 
-static void note_letters(struct bag *bag, struct cell text)
+/* One pass over the text, with no branch to mispredict. */
+static void read_letters(struct bag *bag, struct cell text)
 {
-    bag->letter_count = cell_join_letters(cell_beginning(text, MOST_FUZZY_BYTES), bag->letters);
-    memset(bag->trigrams, 0, sizeof bag->trigrams);
-    for (uint32_t at = 0; at + 3 <= bag->letter_count; at++) {
-        uint32_t trigram = trigram_at(bag->letters + at);
-        bag->trigrams[trigram / 64] |= (uint64_t)1 << trigram % 64;
+    if (bag->has_letters)
+        return;
+    if (!++bag->stamp) {
+        memset(bag->trigrams, 0, sizeof bag->trigrams);
+        bag->stamp++;
     }
+    uint16_t ends[MOST_FUZZY_BYTES + 1];
+    uint32_t length = min_u32(text.length, MOST_FUZZY_BYTES), letters = 0, words = 0, trigram = 0;
+    uint8_t stamp = bag->stamp;
+    for (uint32_t at = 0; at < length; at++) {
+        char letter = text.text[at];
+        uint32_t is_space = letter == ' ';
+        trigram ^= (trigram ^ next_trigram(trigram, letter)) & (is_space - 1);
+        bag->trigrams[trigram] = stamp;
+        bag->letters[letters] = letter;
+        letters += 1 - is_space;
+        ends[words] = (uint16_t)at;
+        words += is_space;
+    }
+    ends[words] = (uint16_t)length;
+    words += text.text[length - 1] != ' ';
+    bag->letter_count = letters;
+    for (bag->spelt = 0; bag->spelt < bag->count && bag->words[bag->spelt].place < words; bag->spelt++) {
+        struct word *word = &bag->words[bag->spelt];
+        uint32_t start = word->place ? ends[word->place - 1] + 1u : 0;
+        word->cell = (struct cell){text.text + start, ends[word->place] - start};
+    }
+    bag->has_letters = true;
+}
+
+static inline void add_word(struct bag *bag, uint32_t place, float weight, bool is_shared)
+{
+    if (bag->count < MOST_FUZZY_WORDS) {
+        bag->words[bag->count++] = (struct word){weight, weight, is_shared, place, NO_CELL};
+        return;
+    }
+    bag->rest_squares += weight * weight;
+    bag->shared_squares += is_shared ? weight * weight : 0;
+    bag->shared_bits += is_shared ? weight : 0;
+}
+
+static void empty(struct bag *bag)
+{
+    bag->count = 0;
+    bag->rest_squares = bag->shared_squares = bag->shared_bits = 0;
+    bag->has_letters = false;
 }
 
 static void read_later(struct field field, struct kept *kept)
 {
-    struct cell text = field_b(field), rest = text;
-    struct bag *bag = &kept->later;
+    struct cell text = field_b(field);
     uint32_t count = packed_word_count(text), slot_count = 8u << floor_log2(count);
     kept->slots.count = 0;
     memset(array_extend(&kept->slots, slot_count), 0, slot_count * sizeof *kept->slots.items);
-    bag->count = 0;
-    bag->rest_squares = kept->own_bits = 0;
-    for (uint32_t i = 0, place = 0; i < count; i++) {
-        struct cell word = place < MOST_FUZZY_WORDS ? cell_take_word(&rest) : NO_CELL;
+    empty(&kept->later);
+    kept->own_bits = 0;
+    for (uint32_t i = 0, distinct = 0; i < count; i++) {
         uint32_t tag = packed_word_tag(text, i);
         if (!tag)
             continue;
         float weight = weight_of(field, tag, field.comparer->uncounted);
-        *slot_of(kept, tag) = (struct slot){tag, place, weight};
+        *slot_of(kept, tag) = (struct slot){tag, distinct++, weight};
         kept->own_bits += weight;
-        if (place++ < MOST_FUZZY_WORDS)
-            bag->words[bag->count++] = (struct word){word, weight, 0, tag};
-        else
-            bag->rest_squares += weight * weight;
+        add_word(&kept->later, i, weight, false);
     }
-    note_letters(bag, text);
 }
 
 static struct kept *kept_for(struct field field)
@@ -141,41 +185,30 @@ static struct kept *kept_for(struct field field)
     return *kept;
 }
 
-static void credit_further_word(struct bag *bag, float weight)
+/* Fills in the earlier text's bag, and credits the words that both have. */
+static void read_earlier(struct field field, struct kept *kept)
 {
-    bag->shared_squares += weight * weight;
-    bag->shared_bits += weight;
-}
-
-/* Fills in the earlier text's bag, and credits the words that both have. `later` has the later one's words.
- */
-static void read_earlier(struct field field, struct kept *kept, struct bag *bag, struct word *later)
-{
-    struct cell text = field_a(field), rest = text;
-    bag->count = 0;
-    bag->rest_squares = bag->shared_squares = bag->shared_bits = 0;
-    kept->later.shared_squares = kept->later.shared_bits = 0;
+    struct cell text = field_a(field);
+    struct bag *later = &kept->later;
+    empty(&kept->earlier);
+    later->shared_squares = later->shared_bits = 0;
+    for (struct word *word = later->words; word < later->words + later->count; word++) {
+        word->credit = 0;
+        word->weight = word->own_weight;
+    }
     for (uint32_t i = 0, count = packed_word_count(text); i < count; i++) {
-        bool is_fuzzy = bag->count < MOST_FUZZY_WORDS;
-        struct cell word = is_fuzzy ? cell_take_word(&rest) : NO_CELL;
         uint32_t tag = packed_word_tag(text, i);
         if (!tag)
             continue;
         const struct slot *twin = slot_of(kept, tag);
-        float weight = twin->tag ? twin->weight : weight_of(field, tag, 0);
-        if (twin->tag && twin->place < MOST_FUZZY_WORDS)
-            later[twin->place].credit = 1;
-        else if (twin->tag)
-            credit_further_word(&kept->later, weight);
-        if (is_fuzzy) {
-            bag->words[bag->count++] = (struct word){word, weight, twin->tag ? 1 : 0, tag};
-            continue;
+        add_word(&kept->earlier, i, twin->tag ? twin->weight : weight_of(field, tag, 0), twin->tag);
+        if (twin->tag && twin->place < MOST_FUZZY_WORDS) {
+            later->words[twin->place].credit = 1;
+        } else if (twin->tag) {
+            later->shared_squares += twin->weight * twin->weight;
+            later->shared_bits += twin->weight;
         }
-        bag->rest_squares += weight * weight;
-        if (twin->tag)
-            credit_further_word(bag, weight);
     }
-    note_letters(bag, text);
 }
 
 /* "comm" for "communications", or "srvcs" for "services". */
@@ -235,9 +268,9 @@ static void pair_variants(struct word *a, uint32_t a_count, struct word *b, uint
 
 static bool has_trigrams(const struct bag *bag, struct cell letters)
 {
-    for (uint32_t at = 0; at + 3 <= letters.length; at++) {
-        uint32_t trigram = trigram_at(letters.text + at);
-        if (!(bag->trigrams[trigram / 64] >> trigram % 64 & 1))
+    for (uint32_t at = 0, trigram = 0; at < letters.length; at++) {
+        trigram = next_trigram(trigram, letters.text[at]);
+        if (at >= 2 && bag->trigrams[trigram] != bag->stamp)
             return false;
     }
     return true;
@@ -274,11 +307,11 @@ static void find_inside(struct word *words, uint32_t count, const struct bag *ot
     }
 }
 
-static float share_of(const struct bag *bag, const struct word *words, float *bits)
+static float share_of(const struct bag *bag, float *bits)
 {
     float all = bag->rest_squares, shared = bag->shared_squares;
     *bits = bag->shared_bits;
-    for (const struct word *word = words; word < words + bag->count; word++) {
+    for (const struct word *word = bag->words; word < bag->words + bag->count; word++) {
         all += word->weight * word->weight;
         shared += word->weight * word->weight * word->credit;
         *bits += word->weight * word->credit;
@@ -286,22 +319,31 @@ static float share_of(const struct bag *bag, const struct word *words, float *bi
     return least_of(1, shared / all);
 }
 
+static struct overlap sum_up(const struct kept *kept)
+{
+    float a_bits, b_bits, x = share_of(&kept->earlier, &a_bits), y = share_of(&kept->later, &b_bits);
+    return (struct overlap){sqrtf(x * y), most_of(x, y), least_of(a_bits, b_bits)};
+}
+
 static struct overlap overlap_of(struct field field)
 {
     struct kept *kept = kept_for(field);
     if (kept->a_number == field.comparer->a_number)
         return kept->overlap;
-    struct bag earlier;
-    struct word later[MOST_FUZZY_WORDS];
-    memcpy(later, kept->later.words, kept->later.count * sizeof *later);
-    read_earlier(field, kept, &earlier, later);
-    pair_variants(earlier.words, earlier.count, later, kept->later.count);
-    find_inside(earlier.words, earlier.count, &kept->later);
-    find_inside(later, kept->later.count, &earlier);
-    float a_bits, b_bits, x = share_of(&earlier, earlier.words, &a_bits),
-                          y = share_of(&kept->later, later, &b_bits);
     kept->a_number = field.comparer->a_number;
-    return kept->overlap = (struct overlap){sqrtf(x * y), most_of(x, y), least_of(a_bits, b_bits)};
+    struct bag *earlier = &kept->earlier, *later = &kept->later;
+    read_earlier(field, kept);
+    if (min_u32(earlier->count, later->count) >= MANY_WORDS) {
+        kept->overlap = sum_up(kept);
+        if (kept->overlap.best_share < NEXT_TO_NOTHING)
+            return kept->overlap;
+    }
+    read_letters(earlier, field_a(field));
+    read_letters(later, field_b(field));
+    pair_variants(earlier->words, earlier->spelt, later->words, later->spelt);
+    find_inside(earlier->words, earlier->spelt, later);
+    find_inside(later->words, later->spelt, earlier);
+    return kept->overlap = sum_up(kept);
 }
 
 float overlap_similarity(struct field field)
@@ -326,7 +368,8 @@ struct agreement compare_overlap(struct field field, struct cell a, struct cell 
                   {0.36F, OVERLAP_SOME, false},
                   {0.2F, OVERLAP_FEW, false}};
     struct overlap overlap = overlap_of(field);
-    if (a.length > 2 * SHORTEST_WITH_TYPO && cells_one_edit_apart(a, b) && !(*a.text & 0x80))
+    if (a.length > 2 * SHORTEST_WITH_TYPO && cells_one_edit_apart(a, b) && !(*a.text & 0x80) &&
+        !cells_differ_only_in_digits(a, b))
         return agreement_of(OVERLAP_ONE_EDIT, overlap.shared_bits);
     for (size_t i = 0; i < COUNT_OF(grades); i++)
         if (overlap.similarity >= grades[i].from)

@@ -6,22 +6,20 @@
 
 #define MOST_RIVALS_SEEN 200 /* of a record's kept pairs, the newest */
 
-static void add_keys(const struct matcher *matcher, const struct cell *cells, uint32_t record,
-                     u32_array *keys)
+static void add_keys(const struct matcher *matcher, const struct cell *cells, u32_array *keys)
 {
-    keyring_fill(
-        &(struct keyring){&matcher->model.facts, &matcher->model.words, cells, record >= MANY_PEOPLE, keys});
+    keyring_fill(&(struct keyring){&matcher->model.facts, &matcher->model.words, cells, keys});
 }
 
 void judge_read(const struct matcher *matcher, struct workspace *workspace, const struct raw_values *rows,
-                uint32_t row, uint32_t record, struct buffer *packed, u32_array *keys)
+                uint32_t row, struct buffer *packed, u32_array *keys)
 {
     const char *values[RECORD_MOST_FIELDS];
     raw_values_get(rows, row, values, matcher->model.profile.column_count);
     const struct cell *cells = normalizer_read(&workspace->normalizer, values);
     packed_append(packed, &matcher->model.facts, cells);
     if (keys)
-        add_keys(matcher, cells, record, keys);
+        add_keys(matcher, cells, keys);
 }
 
 struct keys judge_keys(const struct matcher *matcher, struct workspace *workspace, uint32_t record)
@@ -29,7 +27,7 @@ struct keys judge_keys(const struct matcher *matcher, struct workspace *workspac
     struct cell *cells = workspace->normalizer.cells;
     packed_cells(record_store_get(&matcher->store, record), matcher->store.fact_count, cells);
     workspace->keys.count = 0;
-    add_keys(matcher, cells, record, &workspace->keys);
+    add_keys(matcher, cells, &workspace->keys);
     return (struct keys){workspace->keys.items, workspace->keys.count};
 }
 
@@ -46,7 +44,7 @@ int judge_fetch(const struct matcher *matcher, struct workspace *workspace, uint
         result = error_set(error, STATUS_RETRY, "record %u has been deleted", record);
     room->size = 0;
     if (!result)
-        judge_read(matcher, workspace, &row, 0, record, room, NULL);
+        judge_read(matcher, workspace, &row, 0, room, NULL);
     *probe = (struct probe){record, (packed_record)room->bytes};
     raw_values_free(&row);
     return result;
@@ -96,13 +94,13 @@ static bool is_rival(const struct matcher *matcher, uint32_t other, struct ends 
            !packed_are_copies(record_store_get(store, other), ends.later, store->fact_count);
 }
 
-/* The greatest similarity among the record's kept pairs with rivals. */
-static uint32_t best_kept(const struct matcher *matcher, uint32_t record, struct ends ends)
+/* The greatest similarity among the record's kept pairs with rivals, or any that the pair's own loses to. */
+static uint32_t best_kept(const struct matcher *matcher, uint32_t record, struct ends ends, uint32_t own)
 {
     uint32_t best = 0, seen = 0;
     GRAPH_EACH(edge, &matcher->kept, record)
     {
-        if (seen++ == MOST_RIVALS_SEEN)
+        if (seen++ == MOST_RIVALS_SEEN || lead_is_lost(own, best))
             break;
         if (edge->match.similarity > best && is_rival(matcher, edge_other(edge, record), ends))
             best = edge->match.similarity;
@@ -120,9 +118,9 @@ void judge_compare(const struct matcher *matcher, struct workspace *workspace, c
 {
     comparer_compare(&workspace->comparer, agreements);
     if (has_lead(matcher))
-        agreements[matcher->model.facts.lead] =
-            lead_agreement(pair->similarity, best_kept(matcher, pair->earlier, ends_in(workspace)),
-                           best_kept(matcher, pair->later, ends_in(workspace)));
+        agreements[matcher->model.facts.lead] = lead_agreement(
+            pair->similarity, best_kept(matcher, pair->earlier, ends_in(workspace), pair->similarity),
+            best_kept(matcher, pair->later, ends_in(workspace), pair->similarity));
 }
 
 static void decide(const struct standard *standard, const struct agreement *agreements, struct ends ends,
@@ -220,8 +218,8 @@ size_t judge_leads(const struct matcher *matcher, const struct standard *standar
         for (size_t other = first; other < end; other++)
             if (other != i && pairs[other].similarity > best && is_rival(matcher, pairs[other].earlier, ends))
                 best = pairs[other].similarity;
-        judged->agreements.items[i * matcher->store.fact_count + matcher->model.facts.lead] =
-            lead_agreement(pairs[i].similarity, best_kept(matcher, pairs[i].earlier, ends), best);
+        judged->agreements.items[i * matcher->store.fact_count + matcher->model.facts.lead] = lead_agreement(
+            pairs[i].similarity, best_kept(matcher, pairs[i].earlier, ends, pairs[i].similarity), best);
     }
     size_t kept = first;
     for (size_t i = first; i < end; i++) {

@@ -18,7 +18,7 @@ void look_up(const struct matcher *matcher, struct workspace *workspace, const s
     /* It is read as the first record would be, since that has all the keys that any other has. */
     struct buffer packed = {0};
     workspace->keys.count = 0;
-    judge_read(matcher, workspace, rows, row, 0, &packed, &workspace->keys);
+    judge_read(matcher, workspace, rows, row, &packed, &workspace->keys);
     struct probe probe = {record_store_count(&matcher->store), (packed_record)packed.bytes};
     struct search search = {
         probe.record, probe.cells, {workspace->keys.items, workspace->keys.count}, probe.record, false};

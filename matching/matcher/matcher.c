@@ -182,15 +182,24 @@ static void keep_unjudged(struct matcher *matcher, const struct span *span)
     }
 }
 
-void matcher_add(struct matcher *matcher, uint32_t end, uint32_t input, const u64_array *candidates,
-                 struct announcements *said)
+/* Where the span that begins with the first waiting record must end. */
+static uint32_t span_end(const struct matcher *matcher, uint32_t end)
 {
     uint32_t first = record_store_count(&matcher->store);
     uint64_t warm_up = matcher->settings.warm_up, arrivals = matcher_arrivals(matcher);
-    uint64_t most = matcher->has_model   ? period_end(first) - first
-                    : warm_up > arrivals ? warm_up - arrivals
-                                         : 1;
-    struct span span = admit(matcher, first + (uint32_t)min_size(end - first, most), input);
+    if (!matcher->has_model)
+        return first + (uint32_t)min_size(end - first, warm_up > arrivals ? warm_up - arrivals : 1);
+    end = first + min_u32(end - first, periods_room(matcher));
+    for (uint32_t record = first; record < end; record++)
+        if (!raw_values_is_live(&matcher->rows.recent, record - matcher->rows.first))
+            return record + 1;
+    return end;
+}
+
+void matcher_add(struct matcher *matcher, uint32_t end, uint32_t input, const u64_array *candidates,
+                 struct announcements *said)
+{
+    struct span span = admit(matcher, span_end(matcher, end), input);
     span.candidates = candidates;
     if (!matcher->has_model) {
         keep_unjudged(matcher, &span);
@@ -211,6 +220,7 @@ void matcher_delete(struct matcher *matcher, uint32_t record, match_array *said)
     periods_uncount(matcher, record);
     record_store_delete(&matcher->store, record);
     row_source_delete(&matcher->rows, record);
+    periods_catch_up(matcher);
     if (!was_held || !said)
         return;
     size_t first = matcher->kept.edges.count;

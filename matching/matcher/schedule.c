@@ -15,7 +15,7 @@ bool training_is_due(const struct matcher *matcher)
     uint32_t count = record_store_count(&matcher->store);
     if (!matcher->has_model)
         return records >= matcher->settings.warm_up;
-    if (period_start(count) != count)
+    if (!periods_at_start(matcher))
         return false;
     if (count >= (uint64_t)matcher->novel_from + max_u32(FEWEST_NOVEL, matcher->store.live_count / LITTLE))
         return true;

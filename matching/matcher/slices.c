@@ -58,7 +58,7 @@ static void read_slice(void *context, uint32_t thread, size_t number, size_t end
                             raw_values_is_live(span->rows, row) &&
                             (is_judged || matcher_needs(matcher, record));
         if (slice->is_read[i])
-            judge_read(matcher, matcher->workspaces[thread], span->rows, row, record, &slice->packed,
+            judge_read(matcher, matcher->workspaces[thread], span->rows, row, &slice->packed,
                        needs_keys ? &slice->keys : NULL);
         slice->packed_starts[i + 1] = slice->packed.size;
         slice->key_starts[i + 1] = slice->keys.count;

@@ -41,6 +41,14 @@ void counts_add(struct counts *counts, const packed_record *records, size_t coun
 void counts_remove(struct counts *counts, packed_record record);
 void counts_set_live(struct counts *counts, uint32_t live);
 
+/* The logarithm of a count, within 0.0002 bits. It is quicker than log2f, and the same in every C library. */
+static inline float log2_of(uint32_t count)
+{
+    uint32_t whole = floor_log2(count);
+    float rest = (float)((uint64_t)count << 24 >> whole & 0xffffff) * 0x1p-24F;
+    return (float)whole + rest + rest * (1 - rest) * (0.43807F + rest * (0.08118F * rest - 0.2367F));
+}
+
 /* The whole state's estimated count, for one of those above. */
 static inline uint32_t counts_scaled(const struct counts *counts, uint32_t count)
 {

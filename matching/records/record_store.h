@@ -57,6 +57,11 @@ static inline void record_mark(struct record_store *store, uint32_t record, unsi
     store->places.items[record] |= flags;
 }
 
+static inline void record_unmark(struct record_store *store, uint32_t record, unsigned flags)
+{
+    store->places.items[record] &= ~(uint64_t)flags;
+}
+
 /* Whether the record is held and is not a copy. */
 static inline bool record_is_distinct(const struct record_store *store, uint32_t record)
 {

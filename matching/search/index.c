@@ -13,6 +13,7 @@ struct effort {
 /* A person's keys are few and sharp. A text has many, and each says little. */
 static const struct effort for_few_people = {200, 50, 8, 0.5F}, for_many_people = {48, 16, 4, 1.25F},
                            for_texts = {2000, 400, 12, 0};
+#define MANY_PEOPLE 131072
 #define FEWEST_OF_ONE_BLOCK 4
 
 /* Records with the same keys are mostly copies of each other. A few of them are enough to reach the rest, and
@@ -160,8 +161,8 @@ static uint32_t gather(const struct one_search *job)
     uint32_t i = 0;
     for (uint32_t read = 0; i < searcher->by_size.count && read < job->effort.members; i++) {
         const struct found_block *found = &searcher->blocks.items[(uint32_t)searcher->by_size.items[i]];
-        float bits = log2f((float)(job->counts->live + 2) /
-                           (float)(1 + counts_scaled(job->counts, found->others - 1)));
+        float bits =
+            log2_of(job->counts->live + 2) - log2_of(1 + counts_scaled(job->counts, found->others - 1));
         read +=
             (job->search->across_inputs ? read_across : read_around)(job, found->block, bits > 0 ? bits : 0);
     }
@@ -173,7 +174,7 @@ static uint32_t gather(const struct one_search *job)
 static void rank(const struct one_search *job, bool is_text, uint32_t keys_read)
 {
     struct searcher *searcher = job->searcher;
-    float least = job->effort.least_share * log2f((float)job->counts->live + 2);
+    float least = job->effort.least_share * log2_of(job->counts->live + 2);
     searcher->ranked.count = 0;
     uint64_t *ranked = array_reserve(&searcher->ranked, searcher->findings.count);
     for (size_t i = 0; i < searcher->findings.count; i++) {

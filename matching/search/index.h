@@ -10,9 +10,6 @@
 #include "matching/records/counts.h"
 #include "matching/records/record_store.h"
 
-/* From so many records on, people are filed under fewer keys, and searched for with less effort. */
-#define MANY_PEOPLE 131072
-
 struct index {
     struct block_table blocks;
     ARRAY(uint8_t) key_counts; /* by record */

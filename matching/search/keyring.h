@@ -11,7 +11,6 @@ struct keyring {
     const struct facts *facts;
     const struct words *words;
     const struct cell *cells; /* the record's */
-    bool is_thrifty;          /* the state is large, so keys that seldom find anything new are left out */
     u32_array *keys;
 };
 

@@ -166,8 +166,13 @@ uint32_t cell_count_digits(struct cell cell)
 
 bool cell_has_word(struct cell cell, struct cell word)
 {
-    while (cell.length)
-        if (cells_identical(cell_take_word(&cell), word))
+    if (!word.length || word.length > cell.length)
+        return false;
+    const char *last = cell.text + cell.length - word.length;
+    for (const char *at = cell.text; at <= last && (at = memchr(at, *word.text, (size_t)(last - at) + 1));
+         at++)
+        if ((at == cell.text || at[-1] == ' ') && (at == last || at[word.length] == ' ') &&
+            cells_identical((struct cell){at, word.length}, word))
             return true;
     return false;
 }
@@ -178,14 +183,4 @@ uint32_t cell_number(struct cell cell)
     for (uint32_t i = 0; i < min_u32(cell.length, 9) && is_digit(cell.text[i]); i++)
         number = number * 10 + (uint32_t)(cell.text[i] - '0');
     return number;
-}
-
-uint32_t cell_join_letters(struct cell cell, char *letters)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < cell.length; i++) {
-        letters[count] = cell.text[i];
-        count += cell.text[i] != ' ';
-    }
-    return count;
 }

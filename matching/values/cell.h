@@ -37,8 +37,6 @@ static inline struct cell cell_of_text(const char *text)
 void cell_append(struct buffer *out, struct cell words);
 /* Appends the letters and digits without their spaces. */
 void cell_append_joined(struct buffer *out, struct cell words);
-/* The same into `letters`, which has room for the cell. Returns how many there are. */
-uint32_t cell_join_letters(struct cell cell, char *letters);
 /* At most `most` bytes of it, cut between characters. */
 struct cell cell_cut(struct cell cell, uint32_t most);
 

@@ -1,6 +1,9 @@
 /* How alike two texts are letter by letter. */
+#include <math.h>
+
 #include "common/base/random.h"
 #include "matching/compare/spelling.h"
+#include "matching/records/counts.h"
 #include "tests/support/test.h"
 
 static struct spelling spell(const char *text)
@@ -57,4 +60,27 @@ TEST(the_quick_tests_agree_with_the_full_computation)
             (spellings_jaro_winkler(&a, &b, 0.85) >= 0.85) != (spellings_jaro_winkler(&a, &b, 0) >= 0.85);
     }
     ck_assert_uint_eq(wrong, 0);
+}
+
+TEST(a_word_is_found_where_splitting_the_text_finds_it)
+{
+    struct random random = {7};
+    for (int round = 0; round < 20000; round++) {
+        char text[12], word[3];
+        uint32_t length = random_below(&random, sizeof text + 1), word_length = 1 + random_below(&random, 3);
+        for (uint32_t i = 0; i < length; i++)
+            text[i] = "ab "[random_below(&random, i && i + 1 < length && text[i - 1] != ' ' ? 3 : 2)];
+        for (uint32_t i = 0; i < word_length; i++)
+            word[i] = "ab"[random_below(&random, 2)];
+        bool is_there = false;
+        for (struct cell rest = {text, length}; rest.length;)
+            is_there |= cells_identical(cell_take_word(&rest), (struct cell){word, word_length});
+        ck_assert(cell_has_word((struct cell){text, length}, (struct cell){word, word_length}) == is_there);
+    }
+}
+
+TEST(the_quick_logarithm_is_close_to_the_true_one)
+{
+    for (uint64_t count = 1; count <= UINT32_MAX; count += 1 + count / 300)
+        ck_assert_double_eq_tol(log2_of((uint32_t)count), log2((double)count), 0.0002);
 }

@@ -64,6 +64,11 @@ bool lead_is_hopeless(const struct facts *facts, uint32_t similarity)
            !(facts->traits & FACT_DECIDES);
 }
 
+bool lead_is_lost(uint32_t similarity, uint32_t of_rival)
+{
+    return of_rival > similarity + TIE;
+}
+
 struct agreement lead_agreement(uint32_t similarity, uint32_t best_of_earlier, uint32_t best_of_later)
 {
     int least = (int)similarity - (int)max_u32(best_of_earlier, best_of_later);

@@ -53,20 +53,33 @@ static void note_lacking(struct lacking *lacking, struct cell word)
         lacking->words[lacking->count++] = word;
 }
 
+/* Whether the text has these letters in a row, if its spaces are left out. */
+static bool spells(struct cell text, struct cell letters)
+{
+    const char *end = text.text + text.length;
+    for (const char *start = text.text;
+         start < end && (start = memchr(start, *letters.text, (size_t)(end - start))); start++) {
+        uint32_t found = 0;
+        for (const char *at = start;
+             at < end && found < letters.length && (*at == ' ' || *at == letters.text[found]); at++)
+            found += *at != ' ';
+        if (found == letters.length)
+            return true;
+    }
+    return false;
+}
+
 static struct numbers_found find_numbers(struct field field, struct cell numbers, struct cell others,
                                          struct cell text)
 {
     struct numbers_found found = {0};
-    char letters[MOST_SEARCHED_BYTES];
-    text = cell_cut(text, sizeof letters);
-    uint32_t letter_count = numbers.length ? cell_join_letters(text, letters) : 0;
+    text = cell_cut(text, MOST_SEARCHED_BYTES);
     while (numbers.length) {
         struct cell number = cell_take_word(&numbers);
         bool is_long = number.length >= SHORTEST_MODEL, is_listed = cell_has_word(others, number);
         bool is_model = is_long && holders_of(field, number) <=
                                        FEW_HOLDERS + counts_population(field.comparer->counts) / 2000;
-        if (!is_listed && !cell_has_word(text, number) &&
-            !(is_long && memmem(letters, letter_count, number.text, number.length))) {
+        if (!is_listed && !(is_long ? spells : cell_has_word)(text, number)) {
             note_lacking(&found.lacking, number);
             found.lacks_a_model |= is_model && cell_count_digits(number) < number.length;
             continue;

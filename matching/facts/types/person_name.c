@@ -83,7 +83,7 @@ static void add_keys(struct keyring *keyring, uint32_t fact)
     keyring_add_pair(keyring, key_part(birth), family_sound);
     keyring_add_pair(keyring, key_part(facts_used_cell(facts, keyring->cells, fact, USES_POSTCODE)),
                      family_sound);
-    if (birth.length == DATE_LENGTH && !(has_more_to_go_by && keyring->is_thrifty)) {
+    if (birth.length == DATE_LENGTH) {
         add_halves(keyring, given, family, key_part(cell_beginning(birth, 4)));
         add_halves(keyring, given, family, 3 * key_part(cell_end(birth, 4)));
     }
