@@ -4,23 +4,48 @@
 #include "redis/decisions.h"
 #include "redis/rows.h"
 
-static int restore_rejected_link(void *support, const struct match *link, struct error *error)
+/* A link that was rejected at first and has come to hold is in both stored lists, and must get only one edge.
+ */
+struct restoring {
+    struct support *support;
+    struct dictionary rejected; /* the pair_key of each rejected link */
+    u32_array places;           /* of their edges */
+};
+
+static int restore_rejected(void *context, const struct match *pair, struct error *error)
 {
     (void)error;
-    support_add_edge(support, *link);
+    struct restoring *restoring = context;
+    uint64_t key = pair_key(pair->earlier, pair->later);
+    if (match_is_link(pair) &&
+        dictionary_add(&restoring->rejected, (const char *)&key, sizeof key) == restoring->places.count)
+        array_push(&restoring->places, (uint32_t)restoring->support->graph->edges.count);
+    support_add_edge(restoring->support, *pair);
     return 0;
 }
 
-/* A link that was rejected at first and has come to hold is in both lists. */
 static int restore_link(void *context, const struct match *link, struct error *error)
 {
     (void)error;
-    struct support *support = context;
-    struct edge *edge = graph_find(support->graph, link->earlier, link->later);
-    if (!edge || !match_is_link(&edge->match))
-        edge = support_add_edge(support, *link);
+    struct restoring *restoring = context;
+    uint64_t key = pair_key(link->earlier, link->later);
+    uint32_t known = dictionary_find(&restoring->rejected, (const char *)&key, sizeof key);
+    struct edge *edge = known == DICTIONARY_ABSENT
+                            ? support_add_edge(restoring->support, *link)
+                            : &restoring->support->graph->edges.items[restoring->places.items[known]];
     edge->match.kind = MATCH_RESTATED;
     return 0;
+}
+
+static int restore_edges(struct support *support, struct store *store, struct error *error)
+{
+    struct restoring restoring = {.support = support};
+    uint32_t records = forest_count(support->forest);
+    bool failed = rows_each_match(store, KEY_REJECTED_LINKS, records, restore_rejected, &restoring, error) ||
+                  rows_each_match(store, KEY_PAIRS, records, restore_link, &restoring, error);
+    dictionary_free(&restoring.rejected);
+    array_free(&restoring.places);
+    return failed ? -1 : 0;
 }
 
 static int restore_clusters(struct forest *forest, struct store *store, struct error *error)
@@ -44,9 +69,7 @@ int cluster_restore(struct bolt *bolt, struct error *error)
     struct store *store = bolt->context->store;
     uint32_t records = bolt->context->stored_records;
     forest_grow(&grouping->forest, records);
-    if (rows_each_match(store, KEY_REJECTED_LINKS, records, restore_rejected_link, &grouping->support,
-                        error) ||
-        rows_each_match(store, KEY_PAIRS, records, restore_link, &grouping->support, error) ||
+    if (restore_edges(&grouping->support, store, error) ||
         decisions_load(store, UINT32_MAX, &grouping->decisions, error) ||
         ages_load(store, &grouping->forest.ages, error) || restore_clusters(&grouping->forest, store, error))
         return -1;
