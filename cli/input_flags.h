@@ -58,6 +58,8 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
 #define GUESS_FLAGS                                                                                          \
     SETTING_FLAG("entity", "score.entity", "WHAT",                                                           \
                  "what a row is: person, household, organisation, address or thing"),                        \
+        SETTING_FLAG("subject", "score.subjects", "COL=WHAT,...",                                            \
+                     "what columns describe: the entity, a companion or the occasion"),                      \
         SETTING_FLAG("role", "score.roles", "COL=ROLE,...",                                                  \
                      "what columns hold, where doppel profile guesses wrong")
 

@@ -66,10 +66,11 @@ static void print_portrait(const json_t *profile_report)
                  is_sampled ? GROUPED_IN(profile_report, "sampled") : "");
     summary_line(stdout, "entity", "%s", text_in(profile_report, "entity"));
     profile_summarise_others(profile_report, stdout);
+    profile_summarise_subjects(profile_report, stdout);
     putchar('\n');
     print_columns(json_object_get(profile_report, "columns"));
-    puts(
-        "\nFillers count as empty. To correct a guess: --entity WHAT, --role COL=ROLE, --also-missing WORD.");
+    puts("\nFillers count as empty. To correct a guess: --entity WHAT, --role COL=ROLE, --subject "
+         "COL=WHAT,\n--also-missing WORD.");
 }
 
 static int show(const struct gathered *gathered, const struct score_settings *score, bool as_json,

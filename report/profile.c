@@ -65,6 +65,26 @@ void profile_summarise_others(const json_t *profile_report, FILE *out)
     print_list(out, "ignored", &names);
 }
 
+void profile_summarise_subjects(const json_t *profile_report, FILE *out)
+{
+    const json_t *columns = json_object_get(profile_report, "columns");
+    for (enum column_subject subject = SUBJECT_COMPANION; subject < SUBJECT_COUNT; subject++) {
+        struct text_list items = {0};
+        for (size_t i = 0; i < json_array_size(columns); i++) {
+            const json_t *column = json_array_get(columns, i);
+            if (strcmp(text_in(column, "subject"), subject_names[subject]))
+                continue;
+            const json_t *after = json_array_get(columns, i + 1);
+            bool goes_on = !strcmp(text_in(after, "subject"), subject_names[subject]) &&
+                           !strcmp(text_in(after, "why"), text_in(column, "why"));
+            add_item(&items, goes_on
+                                 ? memory_format("%s", text_in(column, "name"))
+                                 : memory_format("%s (%s)", text_in(column, "name"), text_in(column, "why")));
+        }
+        print_list(out, subject_names[subject], &items);
+    }
+}
+
 /* It names no value, since a service's summary ends up in its log. */
 static void summarise(const json_t *report, FILE *out)
 {
@@ -81,6 +101,7 @@ static void summarise(const json_t *report, FILE *out)
     if (*text_in(profile_report, "entity"))
         summary_line(out, "entity", "%s", text_in(profile_report, "entity"));
     print_list(out, "roles", &roles);
+    profile_summarise_subjects(profile_report, out);
     print_list(out, "fillers", &fillers);
 }
 

@@ -14,3 +14,6 @@ void profile_list_values(const json_t *values, struct buffer *out);
 
 /* A line of the summary for each of the id, the truth and the ignored columns, where there are any. */
 void profile_summarise_others(const json_t *profile_report, FILE *out);
+
+/* Prints the columns of companions and of the occasion, each with the reason. */
+void profile_summarise_subjects(const json_t *profile_report, FILE *out);

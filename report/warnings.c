@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "matching/facts/catalogue.h"
+#include "matching/profile/profile.h"
 #include "report/sections.h"
 #include "report/summary.h"
 
@@ -22,7 +23,8 @@ static void warn(json_t *warnings, const char *kind, char *cause, const char *wa
 
 static bool can_tell_apart(const json_t *column, uint64_t sampled)
 {
-    if (role_has(role_named(cell_of_text(text_in(column, "role"))), ROLE_SHARED_BY_MANY))
+    if (role_has(role_named(cell_of_text(text_in(column, "role"))), ROLE_SHARED_BY_MANY) ||
+        strcmp(text_in(column, "subject"), subject_names[SUBJECT_ENTITY]))
         return false;
     return count_in(column, "distinct") * ROWS_FOR_EACH_VALUE >= min_size(sampled, MOST_ROWS_FOR_VARIETY);
 }
@@ -38,6 +40,23 @@ static void check_columns(const json_t *profile_report, json_t *warnings)
                        "values that many share."),
          "Add a column such as a name, an e-mail or an id number. If there is one, see doppel profile, and "
          "give its role with --role.");
+}
+
+static void check_doubts(const json_t *roles, json_t *warnings)
+{
+    for (size_t i = 0; i < json_array_size(roles); i++) {
+        const json_t *column = json_array_get(roles, i);
+        if (count_in(column, "doubted_pairs"))
+            warn(warnings, "doubtful_column",
+                 memory_format(
+                     "The column \"%s\" is read as the entity's %s, but records that are alike in the rest "
+                     "agree in it no more than strangers do. It counts against %s such pairs in a sample, "
+                     "which would match without it.",
+                     text_in(column, "name"), text_in(column, "role"), GROUPED_IN(column, "doubted_pairs")),
+                 "If it describes the row and not the entity, give it --subject COL=occasion. If those pairs "
+                 "are "
+                 "relatives or branches, all is well, and --subject COL=entity says so.");
+    }
 }
 
 static void check_matches(const json_t *report, json_t *warnings)
@@ -116,6 +135,7 @@ static int find_warnings(struct results *results, struct error *error)
     json_t *warnings = json_array();
     if (json_is_object(model) && count_in(report, "records") > 1) {
         check_columns(json_object_get(report, "profile"), warnings);
+        check_doubts(json_object_get(model, "roles"), warnings);
         check_matches(report, warnings);
         check_sizes(json_object_get(report, "clusters"), warnings);
         check_gap(model, json_object_get(report, "pairs"), warnings);

@@ -128,6 +128,7 @@ enum fact_trait {
     FACT_ONLY_FOR_RIVALS = 1 << 19,   /* it weighs nothing against a stranger */
     FACT_WITHIN_WHOLE = 1 << 20,      /* its words are much of a thing's whole text, which is weighed too */
     FACT_MANY_KEYS = 1 << 21,         /* a record that has it has many keys, each of which says little */
+    FACT_OF_COMPANION = 1 << 22,      /* set by its column's subject: rivals mostly share it */
 };
 
 /* A value may stand in the column of another fact of its own group. */

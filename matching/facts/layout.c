@@ -44,14 +44,17 @@ static uint32_t add_source(struct layout *layout, uint32_t place, const struct f
 static void add_column(struct layout *layout, uint32_t number, bool has_whole)
 {
     const struct column *column = &layout->profile->columns[number];
-    const struct role *role = column->role;
+    const struct role *role = column_reading(column);
     struct destinations *all = layout->facts->destinations, *own = &all[number];
     own->decisive = column->decisive ? add_source(layout, NO_FACT, &decisive_fact, number, true) : NO_FACT;
     own->own = add_source(layout, column->joins < number ? all[column->joins].own : NO_FACT, role->fact,
                           number, false);
     for (size_t i = 0; i < ROLE_MOST_WRITES; i++)
         add_source(layout, NO_FACT, role->parts[i], number, true);
-    bool is_in_whole = has_whole && column->scale && !(role->traits & ROLE_NOT_IN_WHOLE);
+    if (column->subject == SUBJECT_COMPANION && own->own != NO_FACT)
+        layout->facts->list.items[own->own].traits |= FACT_OF_COMPANION;
+    bool is_in_whole = has_whole && column->scale && column->subject == SUBJECT_ENTITY &&
+                       !(role->traits & ROLE_NOT_IN_WHOLE);
     own->whole = is_in_whole ? add_source(layout, NO_FACT, &whole_fact, number, true) : NO_FACT;
 }
 
@@ -70,7 +73,7 @@ static uint32_t text_for(struct layout *layout, const struct fact_type *type)
 
 static void direct_column(struct layout *layout, uint32_t column)
 {
-    const struct role *role = layout->profile->columns[column].role;
+    const struct role *role = column_reading(&layout->profile->columns[column]);
     struct destinations *destinations = &layout->facts->destinations[column];
     if (destinations->own == NO_FACT)
         destinations->own = text_for(layout, role->fact);
@@ -148,7 +151,8 @@ void facts_open(struct facts *facts, const struct profile *profile)
     /* A thing with several texts is also compared as a whole, whichever columns its words are in. */
     uint32_t texts = 0;
     for (uint32_t column = 0; column < profile->column_count; column++)
-        texts += profile->columns[column].role->traits & ROLE_IS_TEXT ? 1 : 0;
+        texts += profile->columns[column].subject == SUBJECT_ENTITY &&
+                 role_has(profile->columns[column].role, ROLE_IS_TEXT);
     bool is_named = profile_has(profile, &name_role) || profile_has(profile, &long_text_role);
     for (uint32_t column = 0; column < profile->column_count; column++)
         add_column(&layout, column, profile->entity == ENTITY_THING && is_named && texts > 1);

@@ -34,13 +34,17 @@ static bool have_a_lead(const struct facts *facts)
 }
 
 const struct rival_type rival_types[RIVAL_COUNT] = {
-    [RIVAL_STRANGER] = {"stranger", always, .elsewhere = 1},
-    [RIVAL_RELATIVE] = {"relative", are_people, .pairs = 0.4, .elsewhere = 0.15},
-    [RIVAL_TWIN] = {"twin", can_be_twins, .pairs = 0.08, .elsewhere = 0.15, .most_per_entity = 0.02},
-    [RIVAL_NEIGHBOUR] = {"neighbour", have_streets, .pairs = 0.4, .elsewhere = 0.01},
+    [RIVAL_STRANGER] = {"stranger", always, .elsewhere = 1, .companions = SHARED_MAYBE},
+    [RIVAL_RELATIVE] = {"relative", are_people, .pairs = 0.4, .elsewhere = 0.15, .companions = SHARED_MOSTLY},
+    [RIVAL_TWIN] = {"twin", can_be_twins, .pairs = 0.08, .elsewhere = 0.15, .most_per_entity = 0.02,
+                    .companions = SHARED_MOSTLY},
+    [RIVAL_NEIGHBOUR] = {"neighbour", have_streets, .pairs = 0.4, .elsewhere = 0.01,
+                         .companions = SHARED_MAYBE},
     /* A file may hold both people and firms, and only a firm has branches. */
-    [RIVAL_BRANCH] = {"branch", can_be_branches, &name_fact, .pairs = 0.4, .elsewhere = 0.95},
-    [RIVAL_LOOK_ALIKE] = {"look_alike", have_a_lead, .pairs = 0.4, .elsewhere = 0.95},
+    [RIVAL_BRANCH] = {"branch", can_be_branches, &name_fact, .pairs = 0.4, .elsewhere = 0.95,
+                      .companions = SHARED_MAYBE},
+    [RIVAL_LOOK_ALIKE] = {"look_alike", have_a_lead, .pairs = 0.4, .elsewhere = 0.95,
+                          .companions = SHARED_MAYBE},
 };
 
 struct prior rivals_prior_of_moving(enum entity entity)

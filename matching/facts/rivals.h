@@ -12,6 +12,7 @@ struct rival_type {
     double pairs;                               /* how many it usually has for each matching pair */
     double elsewhere;                           /* the share of them that have two addresses */
     double most_per_entity;                     /* how many of its pairs there can be, or 0 for any number */
+    struct prior companions; /* how often it has the entity's mother, employer or the like */
 };
 
 extern const struct rival_type rival_types[RIVAL_COUNT];

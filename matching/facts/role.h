@@ -40,6 +40,7 @@ enum role_trait {
     ROLE_STANDS_IN = 1 << 9,      /* two such columns that are never filled together are one fact */
     ROLE_IS_TEXT = 1 << 10,       /* it has words that describe a thing */
     ROLE_NOT_IN_WHOLE = 1 << 11,  /* its values stay out of a thing's whole text */
+    ROLE_NAMES = 1 << 12,         /* it is the entity's name, or a telling part of it */
 };
 
 struct column_stats;

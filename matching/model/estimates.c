@@ -20,8 +20,11 @@
 #define FEW_PAIRS 20
 #define PART_OF_A_WHOLE 2
 
-static struct prior prior_of_sharing(const struct fact_type *type, enum rival rival)
+static struct prior prior_of_sharing(const struct fact *fact, enum rival rival)
 {
+    const struct fact_type *type = fact->type;
+    if (fact->traits & FACT_OF_COMPANION)
+        return rival_types[rival].companions;
     return type->sharing[rival].most > 0 ? type->sharing[rival] : (struct prior)SHARED_MAYBE;
 }
 
@@ -33,7 +36,7 @@ void estimates_open(struct estimates *estimates, struct model *model, const stru
     for (uint32_t fact = 0; fact < count; fact++)
         for (enum rival rival = 0; rival < RIVAL_COUNT; rival++)
             estimates->facts[fact].sharing[rival] =
-                prior_of_sharing(facts_type(&model->facts, fact), rival).usual;
+                prior_of_sharing(&model->facts.list.items[fact], rival).usual;
 }
 
 void estimates_close(struct estimates *estimates)
@@ -141,10 +144,11 @@ static void settle_m(const struct estimates *estimates, uint32_t fact, by_level 
 
 /* A rival either has the entity's own value, and then agrees as a duplicate does, or agrees as a stranger
  * does. `counts` become the shares that follow from how often it is the first. */
-static void settle_sharing(struct fact_estimate *estimate, const struct fact_type *type, enum rival rival,
+static void settle_sharing(struct fact_estimate *estimate, const struct fact *fact, enum rival rival,
                            by_level counts)
 {
-    struct prior prior = prior_of_sharing(type, rival);
+    const struct fact_type *type = fact->type;
+    struct prior prior = prior_of_sharing(fact, rival);
     const double *m = estimate->m, *u = estimate->u;
     double sharing = estimate->sharing[rival], all = SHARING_STRENGTH + sum_of(counts, type);
     for (int step = 0; step < 4; step++) {
@@ -179,7 +183,7 @@ static void settle_rival(const struct estimates *estimates, uint32_t fact, enum 
         if (fact == facts->main_text)
             look_alikes_thin_out(shares, type);
     } else {
-        settle_sharing(estimate, type, rival, shares);
+        settle_sharing(estimate, &facts->list.items[fact], rival, shares);
     }
 
     /* Where there are more such pairs than the rival can have, the rest must be duplicates that differ. */

@@ -59,9 +59,11 @@ static json_t *role_to_json(const struct profile *profile, uint32_t number)
     json_t *fillers = json_array();
     for (size_t i = 0; i < column->fillers.count; i++)
         json_array_append_new(fillers, json_integer(column->fillers.items[i]));
-    return json_pack("{ss ss sb sb ss so so sb}", "name", profile_column_name(profile, number), "role",
-                     column->role->name, "settled", column->settled, "month_first", column->month_first,
-                     "joins", profile_column_name(profile, column->joins), "filler_hashes", fillers, "scale",
+    return json_pack("{ss ss ss ss sI sb sb ss so so sb}", "name", profile_column_name(profile, number),
+                     "role", column->role->name, "subject", subject_names[column->subject], "grounds",
+                     grounds_names[column->grounds], "doubted_pairs", (json_int_t)column->doubted_pairs,
+                     "settled", column->settled, "month_first", column->month_first, "joins",
+                     profile_column_name(profile, column->joins), "filler_hashes", fillers, "scale",
                      bits_to_json(column->scale), "decisive", column->decisive);
 }
 
@@ -138,6 +140,13 @@ static int read_role(struct model *model, uint32_t number, const json_t *json, s
         return -1;
     if (column->scale < 0 || column->scale > MOST_SCALE * 100)
         return error_set(error, STATUS_USAGE, "\"scale\" must be from 0 to %d", MOST_SCALE);
+    if (json_object_get(json, "subject") &&
+        column_subject_parse(text_in(json, "subject"), &column->subject, error))
+        return -1;
+    column->grounds = GROUNDS_COUNT - 1;
+    while (column->grounds && strcmp(grounds_names[column->grounds], text_in(json, "grounds")))
+        column->grounds--;
+    column->doubted_pairs = (uint32_t)count_in(json, "doubted_pairs");
     column->settled = json_is_true(json_object_get(json, "settled"));
     column->month_first = json_is_true(json_object_get(json, "month_first"));
     column->decisive = json_is_true(json_object_get(json, "decisive"));

@@ -38,7 +38,7 @@ static bool are_holders_unrelated(const struct profile *profile, const struct ta
             array_push(&rows, row);
     bool has_witness = false, is_related = false;
     for (uint32_t other = 0; other < stats->column_count && !is_related; other++) {
-        const struct role *role = profile->columns[other].role;
+        const struct role *role = column_reading(&profile->columns[other]);
         bool is_name = role_has(role, ROLE_OF_NAME) || role == &name_role;
         /* Where the filler itself stands in the other column too, its rows agree there for no good reason. */
         struct cell cell = column_cell(&stats->columns[column], value);
@@ -89,7 +89,7 @@ void fillers_find(struct profile *profile, const struct table_stats *stats)
 {
     for (uint32_t column = 0; column < stats->column_count; column++) {
         const struct column_stats *values = &stats->columns[column];
-        const struct role *role = profile->columns[column].role;
+        const struct role *role = column_reading(&profile->columns[column]);
         u32_array ranked = column_rank_values(values);
         uint32_t usual =
             ranked.count > MOST_FILLERS ? values->values.items[ranked.items[MOST_FILLERS]].count : 0;

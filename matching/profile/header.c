@@ -5,8 +5,9 @@
 #include "matching/facts/catalogue.h"
 
 struct header {
-    struct buffer words; /* with a space before and after each */
-    uint32_t matched_words;
+    struct buffer words;    /* with a space before and after each */
+    uint32_t matched_words; /* of the phrase that gave it its role */
+    uint64_t known;         /* a bit for each of its first bytes that is in some phrase */
 };
 
 /* "birthDate", "BIRTH_DATE" and "birth date 2" all hold the words "birth date". */
@@ -28,10 +29,11 @@ static void split_header(struct header *header, const char *name)
 static struct hint hint_named(struct cell name)
 {
     if (cell_is(name, "organisation") || cell_is(name, "title"))
-        return (struct hint){&name_role, cell_is(name, "title") ? ENTITY_THING : ENTITY_ORGANISATION};
-    if (cell_is(name, "someone_else"))
-        return (struct hint){&text_role, ENTITY_UNKNOWN};
-    return (struct hint){role_named(name), ENTITY_UNKNOWN};
+        return (struct hint){.role = &name_role,
+                             .entity = cell_is(name, "title") ? ENTITY_THING : ENTITY_ORGANISATION};
+    if (cell_is(name, "someone_else") || cell_is(name, "occasion"))
+        return (struct hint){.subject = cell_is(name, "occasion") ? SUBJECT_OCCASION : SUBJECT_COMPANION};
+    return (struct hint){.role = role_named(name), .is_bare = cell_is(name, "own")};
 }
 
 /* A phrase's parts, each with spaces around it and a NUL after it. */
@@ -51,10 +53,44 @@ static void read_phrase(struct phrase *phrase, struct cell written)
     }
 }
 
-static bool has_phrase(const struct header *header, const struct phrase *phrase)
+/* Returns a bit for each of the header's first bytes that the phrase covers, or 0 if it is not there. */
+static uint64_t find_phrase(const struct header *header, const struct phrase *phrase)
 {
-    for (size_t at = 0; at < phrase->parts.size; at += strlen(phrase->parts.bytes + at) + 1)
-        if (!strstr(header->words.bytes, phrase->parts.bytes + at))
+    uint64_t covered = 1;
+    for (const char *part = phrase->parts.bytes; part < phrase->parts.bytes + phrase->parts.size;
+         part += strlen(part) + 1) {
+        const char *found = strstr(header->words.bytes, part);
+        if (!found)
+            return 0;
+        for (size_t at = (size_t)(found - header->words.bytes), end = at + strlen(part);
+             at < min_size(end, 64); at++)
+            covered |= (uint64_t)1 << at;
+    }
+    return covered;
+}
+
+static void apply_phrase(struct header *header, struct hint *hint, const struct phrase *phrase,
+                         struct hint meaning)
+{
+    uint64_t covered = phrase->word_count ? find_phrase(header, phrase) : 0;
+    if (!covered)
+        return;
+    header->known |= meaning.subject ? 0 : covered;
+    if (meaning.subject && !hint->subject) {
+        hint->subject = meaning.subject;
+        hint->qualifier = (uint32_t)cell_hash(cell_of(&phrase->parts)) | 1;
+    } else if (meaning.role && phrase->word_count > header->matched_words) {
+        header->matched_words = phrase->word_count;
+        hint->role = meaning.role;
+        hint->entity = meaning.entity;
+    }
+}
+
+static bool knows_every_word(const struct header *header)
+{
+    for (size_t at = 0; at < header->words.size; at++)
+        if (header->words.bytes[at] != ' ' && !is_digit(header->words.bytes[at]) &&
+            (at >= 64 || !(header->known >> at & 1)))
             return false;
     return true;
 }
@@ -64,15 +100,11 @@ static void apply_lines(const char *text, struct header *headers, struct hint *h
     struct phrase phrase = {0};
     for (struct cell rest = cell_of_text(text); rest.length;) {
         struct cell line = words_take_line(&rest);
-        struct cell head = words_take_until(&line, ',');
-        struct hint hint = hint_named(head);
-        while (line.length && hint.role) {
+        struct hint meaning = hint_named(words_take_until(&line, ','));
+        while (line.length && (meaning.role || meaning.subject || meaning.is_bare)) {
             read_phrase(&phrase, words_take_until(&line, ','));
             for (uint32_t i = 0; i < count; i++)
-                if (phrase.word_count > headers[i].matched_words && has_phrase(&headers[i], &phrase)) {
-                    headers[i].matched_words = cell_is(head, "someone_else") ? UINT32_MAX : phrase.word_count;
-                    hints[i] = hint;
-                }
+                apply_phrase(&headers[i], &hints[i], &phrase, meaning);
         }
     }
     buffer_free(&phrase.parts);
@@ -85,7 +117,7 @@ void headers_read(const struct profile *profile, const struct words *words, stru
     for (uint32_t column = 0; column < profile->column_count; column++) {
         split_header(&headers[column], profile_column_name(profile, column));
         buffer_text(&headers[column].words);
-        hints[column] = (struct hint){NULL, ENTITY_UNKNOWN};
+        hints[column] = (struct hint){0};
     }
     struct buffer lines = {0};
     buffer_append(&lines, words->added[WORDS_HEADERS].bytes, words->added[WORDS_HEADERS].size);
@@ -95,7 +127,9 @@ void headers_read(const struct profile *profile, const struct words *words, stru
     buffer_append_text(&lines, word_list_text(WORDS_HEADERS));
     apply_lines(buffer_text(&lines), headers, hints, profile->column_count);
     buffer_free(&lines);
-    for (uint32_t column = 0; column < profile->column_count; column++)
+    for (uint32_t column = 0; column < profile->column_count; column++) {
+        hints[column].is_bare = hints[column].role && knows_every_word(&headers[column]);
         buffer_free(&headers[column].words);
+    }
     free(headers);
 }

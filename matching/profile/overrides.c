@@ -12,6 +12,20 @@ static int apply_roles(const struct text_list *given, struct profile *profile, s
             role_parse(given->items[i + 1], &profile->columns[column].role, error))
             return -1;
         profile->columns[column].settled = true;
+        profile->columns[column].subject = SUBJECT_ENTITY;
+        profile->columns[column].grounds = GROUNDS_USER;
+    }
+    return 0;
+}
+
+static int apply_subjects(const struct text_list *given, struct profile *profile, struct error *error)
+{
+    for (size_t i = 0; i < given->count; i += 2) {
+        uint32_t column;
+        if (profile_find_column(profile, given->items[i], &column, error) ||
+            column_subject_parse(given->items[i + 1], &profile->columns[column].subject, error))
+            return -1;
+        profile->columns[column].grounds = GROUNDS_USER;
     }
     return 0;
 }
@@ -35,6 +49,8 @@ int overrides_apply(const struct overrides *overrides, struct profile *profile, 
     }
     if (apply_roles(&overrides->roles, profile, error))
         return error_wrap(error, "roles");
+    if (apply_subjects(&overrides->subjects, profile, error))
+        return error_wrap(error, "subjects");
     for (size_t i = 0; i < overrides->weights.count; i += 2)
         if (profile_find_column(profile, overrides->weights.items[i], &column, error) ||
             read_scale(overrides->weights.items[i + 1], &profile->columns[column].scale, error))

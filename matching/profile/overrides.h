@@ -4,8 +4,8 @@
 #include "matching/profile/profile.h"
 
 struct overrides {
-    int entity;                      /* an enum entity */
-    struct text_list roles, weights; /* columns and their values, in turn */
+    int entity;                                /* an enum entity */
+    struct text_list roles, subjects, weights; /* columns and their values, in turn */
     struct text_list same_if_equal;
 };
 

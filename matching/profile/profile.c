@@ -2,6 +2,9 @@
 
 #include "matching/facts/catalogue.h"
 
+const char *const subject_names[] = {"entity", "companion", "occasion", NULL};
+const char *const grounds_names[] = {"none", "header", "few_values", "agreement", "user", NULL};
+
 void profile_open(struct profile *profile, const struct schema *schema)
 {
     *profile = (struct profile){.schema = schema, .column_count = (uint32_t)schema->evidence.count};
@@ -31,10 +34,33 @@ int profile_find_column(const struct profile *profile, const char *name, uint32_
                      name);
 }
 
+const struct role *column_reading(const struct column *column)
+{
+    const struct role *role = column->role;
+    if (column->subject == SUBJECT_ENTITY || !role->read)
+        return role;
+    if (column->subject == SUBJECT_OCCASION)
+        return &none_role;
+    if (role->traits & ROLE_PLAIN || role == &category_role || role == &number_role)
+        return role;
+    return role->traits & ROLE_HAS_DATES                         ? &date_role
+           : role->fact && role->fact->swap_group == SWAP_DIGITS ? &code_role
+                                                                 : &text_role;
+}
+
+int column_subject_parse(const char *name, enum column_subject *subject, struct error *error)
+{
+    for (*subject = 0; *subject < SUBJECT_COUNT; ++*subject)
+        if (!strcmp(name, subject_names[*subject]))
+            return 0;
+    return error_set(error, STATUS_USAGE, "\"%s\" is not a subject; give entity, companion or occasion",
+                     name);
+}
+
 uint32_t profile_find_role(const struct profile *profile, const struct role *role)
 {
     uint32_t column = 0;
-    while (column < profile->column_count && profile->columns[column].role != role)
+    while (column < profile->column_count && column_reading(&profile->columns[column]) != role)
         column++;
     return column;
 }
@@ -69,9 +95,9 @@ uint64_t profile_digest(const struct profile *profile)
     uint64_t digest = profile->entity;
     for (const struct column *column = profile->columns; column < profile->columns + profile->column_count;
          column++) {
-        digest =
-            mix_u64(digest + ((uint64_t)column->joins << 16 | role_place(column->role) << 3 |
-                              (column->scale ? 4 : 0) | (column->decisive ? 2 : 0) | column->month_first));
+        digest = mix_u64(digest + ((uint64_t)column->joins << 16 | role_place(column_reading(column)) << 3 |
+                                   column->subject << 14 | (column->scale ? 4 : 0) |
+                                   (column->decisive ? 2 : 0) | column->month_first));
         for (size_t i = 0; i < column->fillers.count; i++)
             digest = mix_u64(digest + column->fillers.items[i]);
     }

@@ -9,10 +9,35 @@
 
 #define MOST_SCALE 10
 
+/* What a column describes. */
+enum column_subject {
+    SUBJECT_ENTITY,
+    SUBJECT_COMPANION, /* something that lasts with the entity, and that others share: a mother, an employer
+                        */
+    SUBJECT_OCCASION,  /* something that comes with the row: an order, a visit, a clerk */
+    SUBJECT_COUNT,
+};
+
+/* Why a column has its subject. */
+enum grounds {
+    GROUNDS_NONE,
+    GROUNDS_HEADER,
+    GROUNDS_FEW_VALUES,
+    GROUNDS_AGREEMENT,
+    GROUNDS_USER,
+    GROUNDS_COUNT,
+};
+
+extern const char *const subject_names[SUBJECT_COUNT + 1], *const grounds_names[GROUNDS_COUNT + 1];
+
 struct column {
     const struct role *role;
-    bool settled;     /* the role stays: the user gave it, or it was inferred from plenty of values */
-    bool month_first; /* 03/04/1980 is in March */
+    enum column_subject subject;
+    enum grounds grounds;
+    uint32_t
+        doubted_pairs; /* sampled pairs that are alike in all but this column, if it parts nearly all such */
+    bool settled;      /* the role stays: the user gave it, or it was inferred from plenty of values */
+    bool month_first;  /* 03/04/1980 is in March */
     /* The column that it stands in for, as one file's `Street` does for another's; or itself. */
     uint32_t joins;
     u32_array fillers; /* hashes of the values that were found to mean nothing here, ascending */
@@ -41,7 +66,14 @@ static inline const char *profile_column_name(const struct profile *profile, uin
 int profile_find_column(const struct profile *profile, const char *name, uint32_t *column,
                         struct error *error);
 
-/* The first column with the role, or `column_count`. */
+/* The role by which the column is read: its own if it is the entity's, a plain one if it is a companion's,
+ * and none if it is the occasion's. */
+const struct role *column_reading(const struct column *column);
+
+/* A usage error lists the subjects. */
+int column_subject_parse(const char *name, enum column_subject *subject, struct error *error);
+
+/* The first column that is read with the role, or `column_count`. */
 uint32_t profile_find_role(const struct profile *profile, const struct role *role);
 
 static inline bool profile_has(const struct profile *profile, const struct role *role)

@@ -12,6 +12,19 @@ static json_t *share_of(uint32_t part, uint32_t all)
     return json_real(all ? (double)part / all : 0);
 }
 
+/* NULL for an ordinary column of the entity. */
+static const char *why_subject(const struct column *column)
+{
+    static const char *const reasons[GROUNDS_COUNT] = {
+        [GROUNDS_HEADER] = "its header says so",
+        [GROUNDS_FEW_VALUES] = "it has far fewer values than there are names",
+        [GROUNDS_AGREEMENT] = "duplicates agree in it no more than strangers do",
+        [GROUNDS_USER] = "it was given so"};
+    if (column->subject == SUBJECT_COMPANION && column->grounds == GROUNDS_AGREEMENT)
+        return "duplicates mostly agree in it";
+    return column->subject == SUBJECT_ENTITY ? NULL : reasons[column->grounds];
+}
+
 static json_t *describe_column(struct normalizer *normalizer, const struct table_stats *stats,
                                uint32_t number)
 {
@@ -32,8 +45,9 @@ static json_t *describe_column(struct normalizer *normalizer, const struct table
     }
     array_free(&ranked);
     bool has_dates = column->role->traits & ROLE_HAS_DATES;
-    return json_pack("{ss ss so so sI so* ss* so so}", "name", profile_column_name(profile, number), "role",
-                     column->role->name, "filled", share_of(filled, stats->row_count), "filler_share",
+    return json_pack("{ss ss ss ss* so so sI so* ss* so so}", "name", profile_column_name(profile, number),
+                     "role", column->role->name, "subject", subject_names[column->subject], "why",
+                     why_subject(column), "filled", share_of(filled, stats->row_count), "filler_share",
                      share_of(with_fillers, stats->row_count), "distinct", (json_int_t)distinct,
                      "month_first", has_dates ? json_boolean(column->month_first) : NULL, "joins",
                      column->joins == number ? NULL : profile_column_name(profile, column->joins),

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "matching/profile/header.h"
+#include "matching/profile/anchors.h"
+#include "matching/profile/subjects.h"
 
 #define SETTLED_VALUES 1000
 #define SELDOM 0.05 /* two columns filled together no more often than this stand in for each other */
@@ -19,9 +20,13 @@ struct inference {
     uint32_t count;     /* of columns; also stands for "no column" */
 };
 
+/* The columns of other subjects have no say. */
 static const struct role *role_of(const struct inference *inference, uint32_t column)
 {
-    return column < inference->count ? inference->profile->columns[column].role : NULL;
+    if (column >= inference->count)
+        return NULL;
+    const struct column *about = &inference->profile->columns[column];
+    return about->subject == SUBJECT_ENTITY ? about->role : &none_role;
 }
 
 static const struct column_stats *values_of(const struct inference *inference, uint32_t column)
@@ -100,7 +105,7 @@ static void guess_each(struct inference *inference)
         if (hint->role == &birth_date_role && values->shapes[SHAPE_YEAR] > 0.9)
             hint->role = &birth_year_role;
         if (!confirms(hint->role, guess, values))
-            *hint = (struct hint){NULL, ENTITY_UNKNOWN};
+            *hint = (struct hint){.subject = hint->subject, .qualifier = hint->qualifier};
         assign(inference, column, !hint->role ? guess : hint->role);
     }
 }
@@ -219,6 +224,8 @@ static void demote_second_names(struct inference *inference)
         uint32_t first = profile_find_role(inference->profile, role);
         bool follows_a_name = column && role_has(role_of(inference, column - 1), ROLE_OF_NAME);
         bool is_guessed = !inference->hints[column].role;
+        if (role == &none_role)
+            continue;
         if (is_guessed && follows_a_name && values_of(inference, column)->shapes[SHAPE_INITIAL] > 0.6 &&
             role != &sex_role)
             assign(inference, column, &middle_name_role);
@@ -391,12 +398,44 @@ static void finish_column(struct inference *inference, uint32_t number)
         column->month_first = month_first > day_first;
     column->joins = number;
     for (uint32_t other = 0;
-         other < number && column->role->traits & ROLE_STANDS_IN && column->joins == number; other++)
+         other < number && role_has(role_of(inference, number), ROLE_STANDS_IN) && column->joins == number;
+         other++)
         if (role_of(inference, other) == column->role && inference->profile->columns[other].joins == other &&
             table_stats_filled_together(inference->stats, other, number) <= SELDOM)
             column->joins = other;
-    column->settled |= (uint64_t)values->filled * inference->stats->all_rows >=
-                       (uint64_t)SETTLED_VALUES * max_u32(inference->stats->row_count, 1);
+}
+
+static void infer(struct inference *inference)
+{
+    struct profile *profile = inference->profile;
+    guess_each(inference);
+    subjects_guess(profile, inference->stats, inference->hints);
+    drop_copies(inference);
+    find_mixed(inference);
+    find_unlisted_names(inference);
+    demote_second_names(inference);
+    find_unlisted_label(inference);
+    find_address_parts(inference);
+    if (!profile->entity_settled)
+        profile->entity = infer_entity(inference);
+    if (profile->entity == ENTITY_PERSON)
+        find_births(inference);
+    fit_to_entity(inference);
+    for (uint32_t column = 0; column < profile->column_count; column++)
+        finish_column(inference, column);
+}
+
+/* Whether the column's header, or its values alone, make it the main source of a part of the identity. */
+static bool is_vouched_for(const struct inference *inference, uint32_t column)
+{
+    const struct role *role = role_of(inference, column);
+    const struct hint *hint = &inference->hints[column];
+    if (role == &model_role)
+        return hint->is_bare && inference->profile->entity == ENTITY_THING;
+    if (!role_has(role, ROLE_IDENTIFIES) && role != &sex_role && role != &age_role)
+        return false;
+    return hint->is_bare || ((hint->role == role || guess_role(values_of(inference, column)) == role) &&
+                             profile_find_role(inference->profile, role) == column);
 }
 
 void roles_infer(struct profile *profile, const struct table_stats *stats, const struct words *words)
@@ -405,20 +444,16 @@ void roles_infer(struct profile *profile, const struct table_stats *stats, const
                                   memory_zeroed(profile->column_count + 1, sizeof *inference.hints),
                                   profile->column_count};
     headers_read(profile, words, inference.hints);
-    guess_each(&inference);
-    drop_copies(&inference);
-    find_mixed(&inference);
-    find_unlisted_names(&inference);
-    demote_second_names(&inference);
-    find_unlisted_label(&inference);
-    find_address_parts(&inference);
-    if (!profile->entity_settled)
-        profile->entity = infer_entity(&inference);
-    if (profile->entity == ENTITY_PERSON)
-        find_births(&inference);
-    fit_to_entity(&inference);
+    infer(&inference);
+    bool vouched[RECORD_MOST_FIELDS];
     for (uint32_t column = 0; column < profile->column_count; column++)
-        finish_column(&inference, column);
+        vouched[column] = is_vouched_for(&inference, column);
+    if (anchors_test_columns(profile, stats, vouched, words))
+        infer(&inference);
+    for (uint32_t column = 0; column < profile->column_count; column++)
+        profile->columns[column].settled |=
+            (uint64_t)values_of(&inference, column)->filled * stats->all_rows >=
+            (uint64_t)SETTLED_VALUES * max_u32(stats->row_count, 1);
     profile->entity_settled |= stats->all_rows >= SETTLED_VALUES;
     free(inference.hints);
 }

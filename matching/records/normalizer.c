@@ -31,8 +31,8 @@ void normalizer_open(struct normalizer *normalizer, const struct profile *profil
 
         u32_array *order = &normalizer->order;
         uint32_t *place = array_extend(order, 1);
-        for (int own = profile->columns[column].role->read_order;
-             place > order->items && profile->columns[place[-1]].role->read_order > own; place--)
+        for (int own = column_reading(&profile->columns[column])->read_order;
+             place > order->items && column_reading(&profile->columns[place[-1]])->read_order > own; place--)
             *place = place[-1];
         *place = column;
     }
@@ -57,20 +57,20 @@ static void read_column(struct normalizer *normalizer, uint32_t number, const ch
     const struct column *column = &normalizer->profile->columns[number];
     const struct destinations *destinations = &normalizer->facts->destinations[number];
     struct role_input *input = &normalizer->inputs[number];
-    if (!column->role->read && destinations->decisive == NO_FACT)
+    if (!column_reading(column)->read && destinations->decisive == NO_FACT)
         return;
     struct cell folded = cell_fold(&normalizer->folded, value, strlen(value));
     if (!folded.length || words_have(input->words, WORDS_FILLERS, folded))
         return;
     if (destinations->decisive != NO_FACT && !digits_are_filler(folded))
         date_or_words_append(&normalizer->texts[destinations->decisive], value, folded, column->month_first);
-    if (!column->role->read || column_has_filler(column, folded))
+    if (!column_reading(column)->read || column_has_filler(column, folded))
         return;
     if (destinations->whole != NO_FACT)
         cell_append(&normalizer->texts[destinations->whole], cell_cut(folded, MOST_BYTES_IN_WHOLE));
     input->text = value;
     input->folded = folded;
-    column->role->read(input);
+    column_reading(column)->read(input);
 }
 
 /* Replaces the end of a text that is too long with its hash, so that texts which differ only there are not
@@ -120,5 +120,5 @@ bool normalizer_is_filler(struct normalizer *normalizer, uint32_t column, const 
     bool is_read = false;
     for (uint32_t text = 0; text < normalizer->text_count; text++)
         is_read |= normalizer->texts[text].size > 0;
-    return !is_read && normalizer->profile->columns[column].role->read;
+    return !is_read && column_reading(&normalizer->profile->columns[column])->read;
 }

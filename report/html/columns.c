@@ -16,8 +16,11 @@ static void write_column(FILE *out, const json_t *column, bool has_values)
 {
     fputs("<tr><th>", out);
     markup_text(out, text_in(column, "name"));
-    fprintf(out, "</th><td class='words'>%s</td><td>%s</td><td>%s</td>", text_in(column, "role"),
-            profile_percent(column, "filled").text, GROUPED_IN(column, "distinct"));
+    fprintf(out, "</th><td class='words'>%s", text_in(column, "role"));
+    if (*text_in(column, "why"))
+        fprintf(out, ", of the <b>%s</b>: %s", text_in(column, "subject"), text_in(column, "why"));
+    fprintf(out, "</td><td>%s</td><td>%s</td>", profile_percent(column, "filled").text,
+            GROUPED_IN(column, "distinct"));
     if (has_values)
         write_values(out, json_object_get(column, "commonest"));
     fprintf(out, "<td>%s</td>",
@@ -38,7 +41,8 @@ bool page_write_columns(FILE *out, const json_t *profile)
         fprintf(out, "Each row is taken for one <b>%s</b>. ", text_in(profile, "entity"));
     fprintf(
         out,
-        "A column's role decides how it is compared; <code>--role</code> and <code>--entity</code> correct a "
+        "A column's role decides how it is compared; <code>--role</code>, <code>--subject</code> and "
+        "<code>--entity</code> correct a "
         "guess. Fillers are what people type where they have no value, and count as empty. The figures are "
         "from %s records.</p>\n<table><thead><tr><th>Column</th><th class='words'>Role</th><th>Filled</th>"
         "<th>Distinct</th>%s<th>Fillers</th>%s</tr></thead>\n",

@@ -25,21 +25,21 @@ struct first_rows {
 static int survey_row(void *context, const struct row *row, struct error *error)
 {
     (void)error;
-    struct first_rows *survey = context;
+    struct first_rows *first = context;
     if (row->problem)
         return 0;
     struct record record = {.id = "row"};
-    for (size_t column = 0, field = 0; column < survey->input->columns.count; column++) {
+    for (size_t column = 0, field = 0; column < first->input->columns.count; column++) {
         const char *cell = row_cell(row, column);
-        if (column != survey->schema->id_position)
+        if (column != first->schema->id_position)
             record.fields[field++] = cell;
-        if (schema_is_missing(survey->schema, cell))
+        if (schema_is_missing(first->schema, cell))
             continue;
-        survey->columns[column].filled++;
-        dictionary_add(&survey->columns[column].values, cell, strlen(cell));
+        first->columns[column].filled++;
+        dictionary_add(&first->columns[column].values, cell, strlen(cell));
     }
-    raw_values_add(&survey->evidence, survey->schema, &record);
-    return ++survey->rows == SURVEYED_ROWS; /* which ends the walk */
+    raw_values_add(&first->evidence, first->schema, &record);
+    return ++first->rows == SURVEYED_ROWS; /* which ends the walk */
 }
 
 /* Writes a YAML string with every line end escaped, so that it is safe in a comment too. */
@@ -61,32 +61,32 @@ static void append_quoted(struct buffer *out, const char *text)
     buffer_append_byte(out, '"');
 }
 
-static const char *advice_on(const struct first_rows *survey, size_t column)
+static const char *advice_on(const struct first_rows *first, size_t column)
 {
-    const struct column_figures *found = &survey->columns[column];
-    if (survey->rows < FEWEST_ROWS_FOR_ADVICE ||
-        strcmp(columns_role(survey->schema, survey->input->columns.items[column]), "evidence"))
+    const struct column_figures *found = &first->columns[column];
+    if (first->rows < FEWEST_ROWS_FOR_ADVICE ||
+        strcmp(columns_role(first->schema, first->input->columns.items[column]), "evidence"))
         return "";
     if (dictionary_count(&found->values) <= 1)
         return "; it tells no rows apart, so `ignore` may suit it";
-    bool may_be_id = dictionary_count(&found->values) == survey->rows && !survey->schema->id_name;
+    bool may_be_id = dictionary_count(&found->values) == first->rows && !first->schema->id_name;
     return may_be_id ? "; if it only numbers the rows, make it the id_column" : "";
 }
 
-static void append_columns(struct buffer *out, const struct first_rows *survey)
+static void append_columns(struct buffer *out, const struct first_rows *first)
 {
     buffer_format(out, "    # %-*s filled  distinct  (in the first %s rows)\n", NAME_WIDTH, "column",
-                  text_grouped(survey->rows).text);
-    for (size_t column = 0; column < survey->input->columns.count; column++) {
-        const char *name = survey->input->columns.items[column];
-        const struct column_figures *found = &survey->columns[column];
+                  text_grouped(first->rows).text);
+    for (size_t column = 0; column < first->input->columns.count; column++) {
+        const char *name = first->input->columns.items[column];
+        const struct column_figures *found = &first->columns[column];
         buffer_append_text(out, "    # ");
         size_t start = out->size;
         append_quoted(out, name);
         int padding = NAME_WIDTH - (int)min_size(NAME_WIDTH, out->size - start);
         buffer_format(out, "%*s %6zu  %8u  %s%s\n", padding, "", found->filled,
-                      dictionary_count(&found->values), columns_role(survey->schema, name),
-                      advice_on(survey, column));
+                      dictionary_count(&found->values), columns_role(first->schema, name),
+                      advice_on(first, column));
     }
 }
 
@@ -126,64 +126,75 @@ static void append_options(struct buffer *out, const struct node *spout)
 }
 
 /* A column that the first rows leave empty keeps its role open. */
-static void append_roles(struct buffer *out, const struct first_rows *survey)
+static void append_roles(struct buffer *out, const struct first_rows *first)
 {
-    const struct profile *profile = &survey->profile;
+    const struct profile *profile = &first->profile;
     buffer_append_text(out, "    # Guessed from the first rows. Correct a line, or remove it to have it "
                             "guessed from all the rows.\n");
-    bool is_known = survey->rows || profile->entity_settled;
+    bool is_known = first->rows || profile->entity_settled;
     buffer_format(out, "    entity: %s  # one of", entity_names[is_known ? profile->entity : ENTITY_UNKNOWN]);
     for (size_t i = 0; entity_names[i]; i++)
         buffer_format(out, "%s %s", i ? "," : "", entity_names[i]);
     const char *heading = "\n    roles:";
     for (uint32_t column = 0; column < profile->column_count; column++) {
-        uint32_t field = survey->schema->evidence.items[column];
-        if (!survey->columns[field + (field >= survey->schema->id_position)].filled &&
-            !profile->columns[column].settled)
+        uint32_t field = first->schema->evidence.items[column];
+        if ((!first->columns[field + (field >= first->schema->id_position)].filled &&
+             !profile->columns[column].settled) ||
+            (profile->columns[column].subject != SUBJECT_ENTITY &&
+             profile->columns[column].grounds != GROUNDS_USER))
             continue;
         buffer_format(out, "%s\n      ", heading);
         append_quoted(out, profile_column_name(profile, column));
         buffer_format(out, ": %s", profile->columns[column].role->name);
         heading = "";
     }
+    heading = "\n    subjects:";
+    for (uint32_t column = 0; column < profile->column_count; column++) {
+        if (profile->columns[column].subject == SUBJECT_ENTITY)
+            continue;
+        buffer_format(out, "%s\n      ", heading);
+        append_quoted(out, profile_column_name(profile, column));
+        buffer_format(out, ": %s", subject_names[profile->columns[column].subject]);
+        heading = "";
+    }
     buffer_append_byte(out, '\n');
 }
 
-static void append_bolts(struct buffer *out, const char *bolts, const struct first_rows *survey)
+static void append_bolts(struct buffer *out, const char *bolts, const struct first_rows *first)
 {
-    const char *score = survey->profile.columns ? strstr(bolts, SCORE_LINE) : NULL;
+    const char *score = first->profile.columns ? strstr(bolts, SCORE_LINE) : NULL;
     if (score) {
         buffer_append(out, bolts, (size_t)(score - bolts) + strlen(SCORE_LINE));
-        append_roles(out, survey);
+        append_roles(out, first);
     }
     buffer_append_text(out, score ? score + strlen(SCORE_LINE) : bolts);
 }
 
 static void compose(struct buffer *out, const char *shipped, const struct node *spout,
-                    const struct first_rows *survey)
+                    const struct first_rows *first)
 {
     const char *body = strstr(shipped, "\nname:"), *spouts = strstr(body, "\nspouts:"),
                *bolts = strstr(spouts, "\nbolts:");
     buffer_append_text(out, "# A topology for ");
-    append_quoted(out, survey->input->name);
+    append_quoted(out, first->input->name);
     buffer_append_text(out, ". Run it with `doppel run --topology FILE`.\n"
                             "# After a change, `doppel check FILE` validates it and shows every setting.\n");
     buffer_append(out, body, (size_t)(spouts - body));
     buffer_format(out, "\nspouts:\n  - id: %s\n    type: %s\n\n", spout->id, spout->type->name);
-    append_columns(out, survey);
+    append_columns(out, first);
     buffer_append_byte(out, '\n');
     append_options(out, spout);
-    append_bolts(out, bolts, survey);
+    append_bolts(out, bolts, first);
 }
 
-static int guess_roles(struct first_rows *survey, const struct overrides *overrides, struct error *error)
+static int guess_roles(struct first_rows *first, const struct overrides *overrides, struct error *error)
 {
-    profile_open(&survey->profile, survey->schema);
-    if (overrides_apply(overrides, &survey->profile, error))
+    profile_open(&first->profile, first->schema);
+    if (overrides_apply(overrides, &first->profile, error))
         return -1;
     struct words words;
     words_open(&words);
-    infer_profile(&survey->profile, &survey->evidence, survey->evidence.live_count, &words);
+    infer_profile(&first->profile, &first->evidence, first->evidence.live_count, &words);
     words_close(&words);
     return 0;
 }
@@ -209,23 +220,23 @@ static int describe_input(const char *shipped, const struct node *spout, const s
 {
     struct spout_settings *settings = spout->settings;
     struct schema schema = {0};
-    struct first_rows survey = {input, &schema,
-                                .columns = memory_zeroed(input->columns.count, sizeof *survey.columns)};
+    struct first_rows first = {input, &schema,
+                               .columns = memory_zeroed(input->columns.count, sizeof *first.columns)};
     int result = make_schema(input, *settings, &schema, error) ||
-                         reader_each_row(input, survey_row, NULL, &survey, error) < 0
+                         reader_each_row(input, survey_row, NULL, &first, error) < 0
                      ? -1
                      : 0;
     if (!result && !settings->id && schema.id_name)
         settings->id = memory_format("%s", schema.id_name);
     if (!result && overrides)
-        result = guess_roles(&survey, overrides, error);
+        result = guess_roles(&first, overrides, error);
     if (!result)
-        compose(out, shipped, spout, &survey);
+        compose(out, shipped, spout, &first);
     for (size_t column = 0; column < input->columns.count; column++)
-        dictionary_free(&survey.columns[column].values);
-    free(survey.columns);
-    raw_values_free(&survey.evidence);
-    profile_close(&survey.profile);
+        dictionary_free(&first.columns[column].values);
+    free(first.columns);
+    raw_values_free(&first.evidence);
+    profile_close(&first.profile);
     schema_free(&schema);
     return result;
 }

@@ -95,7 +95,7 @@ function drawColumns(profile) {
   const rows = profile.columns.map((column) =>
     row(
       make("th", { scope: "row" }, column.name),
-      cell(column.role.replace(/_/g, " "), "term"),
+      cell(column.role.replace(/_/g, " ") + (column.why ? `, of the ${column.subject}: ${column.why}` : ""), "term"),
       cell([make("meter", { value: column.filled }), percent(column.filled)], "number"),
       cell(grouped(column.distinct), "number"),
       cell(drawTallies(column.commonest)),
@@ -108,6 +108,8 @@ function drawColumns(profile) {
       !!profile.entity && ["Each row is taken for one ", make("b", {}, profile.entity), ". "],
       "A column's role decides how it is compared; ",
       make("code", {}, "--role"),
+      ", ",
+      make("code", {}, "--subject"),
       " and ",
       make("code", {}, "--entity"),
       " correct a guess. Fillers are what people type where they have no value, and count as empty. ",

@@ -107,6 +107,8 @@ export interface Column {
   name: string;
   role: string;
   filled: number;
+  subject: string;
+  why?: string;
   filler_share: number;
   distinct: number;
   commonest?: Tally[];

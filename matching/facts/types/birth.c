@@ -174,7 +174,7 @@ const struct role birth_date_role = {
 const struct role birth_year_role = {
     .name = "birth_year",
     .traits = ROLE_IDENTIFIES | ROLE_SHARED_BY_MANY,
-    .headers = "birth+year, birth+yr, born+year, dob+year, dob+yr, dob+y, yob, by, byear, birthyear, "
+    .headers = "birth+year, birth+yr, born+year, dob+year, dob+yr, dob+y, yob, byear, birthyear, "
                "nascimento+ano, nasc+ano, nacimiento+ano, nacimiento+anio, geburtsjahr",
     .fits = has_years,
     .fact = &birth_fact,
@@ -185,7 +185,7 @@ const struct role birth_year_role = {
 const struct role birth_month_role = {
     .name = "birth_month",
     .traits = ROLE_IDENTIFIES | ROLE_SHARED_BY_MANY,
-    .headers = "birth+month, born+month, dob+month, dob+mon, dob+m, bm, bmonth, birthmonth, "
+    .headers = "birth+month, born+month, dob+month, dob+mon, dob+m, bmonth, birthmonth, "
                "nascimento+mes, nasc+mes, nacimiento+mes, geburtsmonat",
     .fits = has_months,
     .fact = &birth_fact,
@@ -196,7 +196,7 @@ const struct role birth_month_role = {
 const struct role birth_day_role = {
     .name = "birth_day",
     .traits = ROLE_IDENTIFIES | ROLE_SHARED_BY_MANY,
-    .headers = "birth+day, born+day, dob+day, dob+d, bd, nascimento+dia, nasc+dia, nacimiento+dia",
+    .headers = "birth+day, born+day, dob+day, dob+d, nascimento+dia, nasc+dia, nacimiento+dia",
     .fits = has_days,
     .fact = &birth_fact,
     .part_of = &birth_date_role,

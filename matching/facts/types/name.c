@@ -73,7 +73,7 @@ static bool recognises(const struct column_stats *column)
 
 const struct role name_role = {
     .name = "name",
-    .traits = ROLE_IDENTIFIES | ROLE_STANDS_IN | ROLE_IS_TEXT,
+    .traits = ROLE_NAMES | ROLE_IDENTIFIES | ROLE_STANDS_IN | ROLE_IS_TEXT,
     .headers = "name, nome, nombre, nom, naam, customer, client, cliente, owner, member, 名前",
     .looks_like = is_organisation,
     .fits = fits,

@@ -243,7 +243,7 @@ static bool may_be_affixes(const struct column_stats *column)
 
 const struct role given_name_role = {
     .name = "given_name",
-    .traits = ROLE_OF_NAME | ROLE_IDENTIFIES,
+    .traits = ROLE_NAMES | ROLE_OF_NAME | ROLE_IDENTIFIES,
     .headers = "given, first, forename, forenames, firstname, givenname, fname, prenome, nombres, vorname,"
                " prenom, voornaam, nickname, given+name, first+name, christian name, preferred name, "
                "primeiro nome, primer nombre, nombre de pila",
@@ -272,7 +272,7 @@ const struct role middle_name_role = {
 
 const struct role family_name_role = {
     .name = "family_name",
-    .traits = ROLE_OF_NAME | ROLE_IDENTIFIES,
+    .traits = ROLE_NAMES | ROLE_OF_NAME | ROLE_IDENTIFIES,
     .headers = "surname, last, family, lastname, familyname, lname, sobrenome, apellido, apellidos, "
                "nachname, familienname, cognome, achternaam, maiden, family+name, last+name, maiden+name, "
                "ultimo nome, nom de famille, apellido+paterno, apellido+materno, 姓",
@@ -290,8 +290,9 @@ const struct role family_name_role = {
 /* It fills only the parts that other columns leave empty. */
 const struct role full_name_role = {
     .name = "full_name",
-    .traits = ROLE_OF_NAME | ROLE_IDENTIFIES | ROLE_SHARED_BY_FEW,
-    .headers = "fullname, person, patient, contact, pessoa, paciente, persona, full+name, contact+name, "
+    .traits = ROLE_NAMES | ROLE_OF_NAME | ROLE_IDENTIFIES | ROLE_SHARED_BY_FEW,
+    .headers = "fullname, person, patient, contact, attendee, participant, participante, teilnehmer, pessoa, "
+               "paciente, persona, full+name, contact+name, "
                "person+name, patient+name, nome completo, nombre completo, nome+paciente, 氏名, 姓名",
     .fits = may_be_names,
     .recognises = has_full_names,

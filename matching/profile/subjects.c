@@ -1,0 +1,163 @@
+#include "matching/profile/subjects.h"
+
+#define COMMON 0.4     /* of the rows */
+#define FAR_MORE 1.5   /* distinct names */
+#define FEW_ONE_IN 5   /* a pool has at most one value for so many names */
+#define SEVERAL_ROWS 3 /* nearly every value of a pool has at least so many */
+#define NEARLY_ALL 0.9
+
+struct guess {
+    struct profile *profile;
+    const struct table_stats *stats;
+    const struct hint *hints;
+};
+
+static void set_subject(struct column *column, enum column_subject subject, enum grounds grounds)
+{
+    if (column->grounds == GROUNDS_USER || column->grounds == GROUNDS_AGREEMENT)
+        return;
+    column->subject = subject;
+    column->grounds = grounds;
+}
+
+static bool is_common(const struct guess *guess, uint32_t column)
+{
+    return guess->stats->columns[column].filled >= COMMON * guess->stats->row_count;
+}
+
+/* What the columns with one qualifier, or with none, say of who a row is. */
+struct claim {
+    uint32_t names, others; /* the most distinct values of a name, and of another telling column */
+    bool may_name_person, has_contact;
+};
+
+static struct claim claim_of(const struct guess *guess, uint32_t qualifier)
+{
+    struct claim claim = {0};
+    for (uint32_t column = 0; column < guess->profile->column_count; column++) {
+        const struct role *role = guess->profile->columns[column].role;
+        const struct column_stats *values = &guess->stats->columns[column];
+        const struct hint *hint = &guess->hints[column];
+        if (hint->qualifier != qualifier)
+            continue;
+        bool may_be_label = role == &text_role && !hint->role && values->mean_words >= 1.5;
+        if (role_has(role, ROLE_NAMES) || may_be_label) {
+            claim.names = max_u32(claim.names, values->distinct);
+            claim.may_name_person |= !hint->entity && !may_be_label;
+        } else if (!role_has(role, ROLE_SHARED_BY_MANY | ROLE_PLAIN) && role != &number_role) {
+            claim.others = max_u32(claim.others, values->distinct);
+            claim.has_contact |= role_has(role, ROLE_IDENTIFIES) && is_common(guess, column);
+        }
+    }
+    return claim;
+}
+
+/* "agent_name" is the entity's in a list of agents. Returns the qualifier that is, or 0. */
+static uint32_t find_own_qualifier(const struct guess *guess)
+{
+    struct claim rest = claim_of(guess, 0), best = {0};
+    if (rest.names && rest.may_name_person && rest.has_contact)
+        return 0;
+    uint32_t own = 0;
+    for (uint32_t column = 0; column < guess->profile->column_count; column++) {
+        uint32_t qualifier = guess->hints[column].qualifier;
+        struct claim claim = qualifier && qualifier != own ? claim_of(guess, qualifier) : best;
+        if (qualifier &&
+            (!own || claim.names > best.names || (claim.names == best.names && claim.others > best.others))) {
+            best = claim;
+            own = qualifier;
+        }
+    }
+    if (rest.names)
+        return best.names > FAR_MORE * rest.names ? own : 0;
+    return FEW_ONE_IN * best.names > rest.others || best.others >= rest.others ? own : 0;
+}
+
+static void follow_headers(const struct guess *guess)
+{
+    uint32_t own = find_own_qualifier(guess);
+    for (uint32_t column = 0; column < guess->profile->column_count; column++) {
+        const struct hint *hint = &guess->hints[column];
+        if (hint->qualifier && hint->qualifier != own)
+            set_subject(&guess->profile->columns[column], hint->subject, GROUNDS_HEADER);
+        else
+            set_subject(&guess->profile->columns[column], SUBJECT_ENTITY, GROUNDS_NONE);
+    }
+}
+
+/* Whether the column draws on a few values, all of which recur. A filler is one such value among rare ones.
+ */
+static bool is_pool(const struct column_stats *column, uint32_t names)
+{
+    uint32_t recurring = 0, commonest = 0;
+    for (size_t i = 0; i < column->values.count; i++) {
+        uint32_t count = column->values.items[i].is_filler ? 0 : column->values.items[i].count;
+        recurring += count >= SEVERAL_ROWS ? count : 0;
+        commonest = max_u32(commonest, count);
+    }
+    return column->distinct * FEW_ONE_IN <= names &&
+           recurring - commonest > NEARLY_ALL * (column->filled - commonest);
+}
+
+/* Whether rows that share a value of `key` nearly always share one of `other`, which has no more values. */
+static bool determines(const struct table_stats *stats, const struct column_stats *key,
+                       const struct column_stats *other)
+{
+    if (other->distinct < 2 || other->distinct > 2 * key->distinct)
+        return false;
+    uint32_t *last = memory_zeroed(key->values.count, sizeof *last), pairs = 0, agreeing = 0;
+    for (uint32_t row = 0; row < stats->row_count; row++) {
+        if (!column_is_filled(key, row) || !column_is_filled(other, row))
+            continue;
+        uint32_t *before = &last[key->row_values[row]];
+        pairs += *before > 0;
+        agreeing += *before == other->row_values[row] + 1;
+        *before = other->row_values[row] + 1;
+    }
+    free(last);
+    return pairs >= ENOUGH_VALUES && agreeing > NEARLY_ALL * pairs;
+}
+
+static bool is_own(const struct guess *guess, uint32_t column)
+{
+    return guess->profile->columns[column].subject == SUBJECT_ENTITY;
+}
+
+/* A customer with many orders has few distinct values too, so a bare name is never set aside. */
+static void set_pool_aside(const struct guess *guess, uint32_t key)
+{
+    const struct table_stats *stats = guess->stats;
+    bool follows[RECORD_MOST_FIELDS];
+    for (uint32_t column = 0; column < stats->column_count; column++) {
+        follows[column] =
+            is_own(guess, column) && determines(stats, &stats->columns[key], &stats->columns[column]);
+        if (follows[column] && guess->hints[column].is_bare && !guess->hints[column].entity &&
+            role_has(guess->profile->columns[column].role, ROLE_NAMES))
+            return;
+    }
+    for (uint32_t column = 0; column < stats->column_count; column++)
+        if (follows[column])
+            set_subject(&guess->profile->columns[column], SUBJECT_COMPANION, GROUNDS_FEW_VALUES);
+}
+
+/* Twenty-five mailboxes cannot be those of a thousand people, nor can the names that go with them. */
+static void find_pools(const struct guess *guess)
+{
+    const struct column *columns = guess->profile->columns;
+    uint32_t names = 0;
+    for (uint32_t column = 0; column < guess->profile->column_count; column++)
+        if (is_own(guess, column) && role_has(columns[column].role, ROLE_NAMES))
+            names = max_u32(names, guess->stats->columns[column].distinct);
+    for (uint32_t column = 0; column < guess->profile->column_count; column++)
+        if (is_own(guess, column) && role_has(columns[column].role, ROLE_SHARED_BY_FEW) &&
+            !role_has(columns[column].role, ROLE_HAS_DATES) && is_common(guess, column) &&
+            is_pool(&guess->stats->columns[column], names))
+            set_pool_aside(guess, column);
+}
+
+void subjects_guess(struct profile *profile, const struct table_stats *stats, const struct hint *hints)
+{
+    struct guess guess = {profile, stats, hints};
+    follow_headers(&guess);
+    find_pools(&guess);
+}

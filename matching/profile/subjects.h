@@ -1,0 +1,9 @@
+/* Which columns describe something other than the entity, as far as the headers and the number of distinct
+ * values show. anchors.h has the test by the values' agreement. */
+#pragma once
+
+#include "matching/profile/column_stats.h"
+#include "matching/profile/header.h"
+
+/* The columns must have their first roles. It leaves alone what the user or the anchors have said. */
+void subjects_guess(struct profile *profile, const struct table_stats *stats, const struct hint *hints);
