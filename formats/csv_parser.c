@@ -1,5 +1,9 @@
 #include "formats/csv_parser.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 struct scan {
     const char *at, *end;
     const char *line_end; /* the first at or after `at`, or `end` */
@@ -12,17 +16,36 @@ static bool is_blank(char byte, char separator)
     return (byte == ' ' || byte == '\t') && byte != separator;
 }
 
+/* Writes the place of each separator, and returns how many there are. `places` has room for `length` + 1. */
+static size_t find_separators(const char *text, uint32_t length, char separator, uint32_t *places)
+{
+    size_t count = 0;
+    uint32_t at = 0;
+#ifdef __SSE2__
+    for (uint64_t found; length - at >= 16;) {
+        uint32_t start = at;
+        for (found = 0; length - at >= 16 && at - start < 64; at += 16) {
+            __m128i bytes = _mm_loadu_si128((const void *)(text + at));
+            found |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(separator)))
+                     << (at - start);
+        }
+        for (; found; found &= found - 1)
+            places[count++] = start + (uint32_t)__builtin_ctzll(found);
+    }
+#endif
+    for (; at < length; at++) {
+        places[count] = at;
+        count += text[at] == separator;
+    }
+    return count;
+}
+
 /* Most lines have no quote. They are copied whole and cut in place, with no branch on each byte. */
 static void split_plain_line(const char *text, size_t length, char separator, struct row *row)
 {
     char *cells = memcpy(buffer_extend(&row->cells, length + 1), text, length);
     uint32_t *bounds = array_reserve(&row->starts, length + 1);
-    size_t count = 0;
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < length; i++) {
-        bounds[count] = i;
-        count += text[i] == separator;
-    }
+    size_t count = find_separators(text, (uint32_t)length, separator, bounds);
     bounds[count++] = (uint32_t)length;
     for (uint32_t column = 0, next = 0; column < count; column++) {
         uint32_t start = next, stop = bounds[column];

@@ -94,7 +94,8 @@ void csv_append_packed_row(struct buffer *out, const char *packed, size_t size)
     unsigned char needs_quotes = 0;
     for (size_t i = 0; i < size; i++) {
         char byte = packed[i];
-        needs_quotes |= (unsigned char)((byte == ',') | (byte == '"') | (byte == '\n') | (byte == '\r'));
+        /* GCC would turn tests that are joined by | into a branch. */
+        needs_quotes |= (unsigned char)((byte == ',') + (byte == '"') + (byte == '\n') + (byte == '\r'));
         room[i] = (char)(byte ? byte : ',');
     }
     if (!needs_quotes) {
