@@ -84,6 +84,27 @@ TEST_EACH(sorting_and_dropping_repeats_agrees_with_a_tally, 12)
     ck_assert_uint_eq(kept, count);
 }
 
+/* Shuffled, nearly all equal, and rising and then falling, which gives quicksort its worst pivots. */
+TEST_EACH(many_numbers_are_sorted_whatever_their_order, 3)
+{
+    enum {
+        COUNT = 5000
+    };
+    struct random random = {1};
+    static uint64_t numbers[COUNT];
+    static uint32_t tally[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        numbers[i] = _i == 2 ? min_u32(i, COUNT - i) : random_below(&random, _i ? 3 : COUNT);
+        tally[numbers[i]]++;
+    }
+    sort_u64(numbers, COUNT);
+    uint32_t wrong = 0;
+    for (uint32_t number = 0, at = 0; number < COUNT; number++)
+        for (; tally[number]; tally[number]--)
+            wrong += numbers[at++] != number;
+    ck_assert_uint_eq(wrong, 0);
+}
+
 TEST_EACH(selection_puts_the_least_numbers_first_and_loses_none, 20)
 {
     struct random random = {(uint64_t)_i};
