@@ -61,17 +61,17 @@ static struct draft draft_record(struct intake *intake, const struct record *rec
     struct buffer *records = &intake->batch->parts[PART_RECORDS], *terms = &intake->batch->parts[PART_TERMS];
     struct draft draft = {records->size, terms->size, 0};
     buffer_append(records, record->id, strlen(record->id) + 1);
-    size_t fields_start = records->size;
-    for (size_t field = 0; field < schema->names.count; field++)
+    size_t starts[RECORD_MOST_FIELDS + 1];
+    starts[0] = records->size;
+    for (size_t field = 0; field < schema->names.count; field++) {
         buffer_append(records, record->fields[field], strlen(record->fields[field]) + 1);
-    draft.content = hash_bytes(records->bytes + fields_start, records->size - fields_start);
-
-    bool has_terms = intake->parts & PART_BIT(PART_TERMS) && !batch_has(intake->batch, BATCH_COVERED);
-    for (size_t i = 0; has_terms && i < schema->evidence.count; i++) {
-        const char *cell = record->fields[schema->evidence.items[i]];
-        if (!schema_is_missing(schema, cell))
-            cell_terms_append(terms, intake->settings, schema->evidence.items[i], cell, &intake->scratch);
+        starts[field + 1] = records->size;
     }
+    draft.content = hash_bytes(records->bytes + starts[0], records->size - starts[0]);
+
+    buffer_reserve(records, CELL_TERMS_OVERREAD);
+    if (intake->parts & PART_BIT(PART_TERMS) && !batch_has(intake->batch, BATCH_COVERED))
+        cell_terms_append_record(terms, intake->settings, schema, records->bytes, starts, &intake->scratch);
     buffer_append_byte(terms, '\n');
     return draft;
 }
@@ -88,7 +88,7 @@ static bool has_too_many_terms(const struct intake *intake, struct draft draft)
     size_t count = 0;
     if (terms->size - draft.terms_start > 2 * RECORD_MOST_TERMS)
         for (size_t i = draft.terms_start; i < terms->size; i++)
-            count += terms->bytes[i] == ' ';
+            count += terms->bytes[i] == ' ' || terms->bytes[i] == TERMS_CELL_END;
     return count > RECORD_MOST_TERMS;
 }
 

@@ -118,7 +118,7 @@ static void probe_class(struct exact_index *index, const struct lexicon *lexicon
     uint32_t offer_count = 0, to_cover = count - overlap + 1;
     begin_colouring(index, class, count);
     for (uint32_t at = 0; at < count && to_cover; at++) {
-        if (terms[at].count <= TERM_HEAD || !(lexicon_term(lexicon, terms[at].entry)->classes & class->bit)) {
+        if (terms[at].count <= TERM_HEAD || !(lexicon_term(lexicon, &terms[at])->classes & class->bit)) {
             head_wanted[at] = true;
             to_cover--;
             continue;
@@ -170,7 +170,7 @@ void exact_index_plan_entry(struct exact_index *index, struct lexicon *lexicon,
     for (uint32_t at = 0; at < count; at++) {
         if (terms[at].count < TERM_HEAD)
             continue;
-        lexicon_term(lexicon, terms[at].entry)->classes |= class->bit;
+        lexicon_term(lexicon, &terms[at])->classes |= class->bit;
         if (class->colours) {
             link_colour(index, class, terms, at);
             plan_pair_blocks(index, class, terms, at, plan, &plan->joins);

@@ -6,16 +6,14 @@
 #include "common/containers/block_table.h"
 
 struct plan {
-    struct block_table *table;
     uint32_t place;                 /* of the record that is being planned */
     block_visit_array reads, joins; /* of each record in turn */
     u32_array members; /* of each record in turn: those of its terms' heads, which are in no block */
 };
 
-static inline void plan_visit(struct plan *plan, block_visit_array *visits, uint32_t key)
+static inline void plan_visit(const struct plan *plan, block_visit_array *visits, uint32_t key)
 {
-    block_table_prefetch(plan->table, key);
-    array_push(visits, {key, plan->place});
+    *array_extend(visits, 1) = (struct block_visit){key, plan->place};
 }
 
 /* The block of two terms, whichever comes first. A single term's block has the term's hash as its key. */
@@ -29,7 +27,7 @@ static inline void plan_read_head(struct plan *plan, const struct lexicon *lexic
 {
     uint32_t *members = array_reserve(&plan->members, TERM_HEAD);
     if (term->count > 1)
-        memcpy(members, lexicon_term(lexicon, term->entry)->head, TERM_HEAD * sizeof *members);
+        memcpy(members, lexicon_term(lexicon, term)->head, TERM_HEAD * sizeof *members);
     else
         *members = term->entry;
     plan->members.count += min_u32(term->count, TERM_HEAD);

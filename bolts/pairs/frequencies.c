@@ -1,12 +1,21 @@
 #include "bolts/pairs/frequencies.h"
 
-#include "common/base/prefetch.h"
 #include "redis/writes.h"
 
 #define TERMS_PER_COMMAND 2048
 
+void frequencies_init(struct frequencies *frequencies, struct shard shard, uint32_t least_stored)
+{
+    *frequencies = (struct frequencies){.shard = shard, .least_stored = least_stored};
+    array_push(&frequencies->tallies, {.count = 0});
+    array_push(&frequencies->tallies, {.count = 1});
+    while (text_pool_count(&frequencies->text) < SHARED_TALLIES)
+        text_pool_add(&frequencies->text, "", 0);
+}
+
 void frequencies_free(struct frequencies *frequencies)
 {
+    array_free(&frequencies->tallies);
     array_free(&frequencies->terms);
     text_pool_free(&frequencies->text);
     array_free(&frequencies->urgent);
@@ -32,90 +41,110 @@ void frequencies_claim(struct frequencies *frequencies, struct buffer *writes)
         write_begin(writes, WRITE_DEL, KEY_FREQUENCIES);
         write_number_field(writes, KEY_META, FREQUENCY_SHARDS_FIELD, shard_count(frequencies->shard));
     }
-    for (uint32_t id = 0; id < frequencies->terms.count; id++)
-        if (frequencies->terms.items[id].count >= frequencies->least_stored)
-            array_push(&frequencies->urgent, id);
+    for (uint32_t tally = SHARED_TALLIES; tally < frequencies->tallies.count; tally++)
+        if (frequencies->tallies.items[tally].count >= frequencies->least_stored)
+            array_push(&frequencies->urgent, tally);
 }
 
-static void set_count(struct frequencies *frequencies, struct frequency *term, uint32_t count)
+/* Returns the tally of a term that comes with its text, and gives the term one of its own if it may be
+ * written. */
+static uint32_t take_named_term(struct frequencies *frequencies, uint32_t id, const char *text, size_t length)
 {
-    if (frequency_rank(count) != frequency_rank(term->count))
-        term->ranked_at = frequencies->moment;
-    term->count = count & INT32_MAX;
+    bool is_new = id == frequencies->terms.count;
+    if (is_new)
+        array_push(&frequencies->terms, 0);
+    uint32_t *tally = &frequencies->terms.items[id];
+    if (is_new && frequencies->least_stored > 1) {
+        *tally = 1;
+    } else if (*tally < SHARED_TALLIES) {
+        array_push(&frequencies->tallies, frequencies->tallies.items[*tally]);
+        *tally = text_pool_add(&frequencies->text, text, length);
+    }
+    return *tally;
 }
 
-void frequencies_count(struct frequencies *frequencies, const uint32_t *ids, uint32_t count,
-                       const char *new_text)
+static inline void raise_tally(struct frequencies *frequencies, uint32_t number)
 {
-    frequencies->moment++;
-    for (uint32_t i = 0; i < count; i++) {
-        while (ids[i] >= frequencies->terms.count) {
-            size_t length = strlen(new_text);
-            text_pool_add(&frequencies->text, new_text, length);
-            array_push(&frequencies->terms, {0});
-            new_text += length + 1;
-        }
-        struct frequency *term = &frequencies->terms.items[ids[i]];
-        set_count(frequencies, term, term->count + 1U);
-        if (term->count == frequencies->least_stored) {
-            array_push(&frequencies->urgent, ids[i]);
-        } else if (term->count > frequencies->least_stored && !term->risen) {
-            term->risen = true;
-            array_push(&frequencies->risen, ids[i]);
-        }
+    struct tally *tally = &frequencies->tallies.items[number];
+    tally->count++;
+    if (tally->risen && tally->count != frequencies->least_stored)
+        return;
+    if (tally->count == frequencies->least_stored) {
+        array_push(&frequencies->urgent, number);
+    } else if (tally->count > frequencies->least_stored) {
+        tally->risen = true;
+        array_push(&frequencies->risen, number);
     }
 }
 
-void frequencies_prefetch(const struct frequencies *frequencies, const uint32_t *ids, uint32_t count)
+bool frequencies_count(struct frequencies *frequencies, const uint32_t *ids, uint32_t count,
+                       const char *texts, const char *texts_end)
 {
-    for (uint32_t i = 0; i < count; i++)
-        if (ids[i] < frequencies->terms.count)
-            prefetch(&frequencies->terms.items[ids[i]]);
+    uint32_t i = 0;
+    for (size_t length; i < count && texts < texts_end && *texts; i++, texts += length + 1) {
+        if (ids[i] > frequencies->terms.count)
+            return false;
+        length = strlen(texts);
+        uint32_t tally = take_named_term(frequencies, ids[i], texts, length);
+        if (tally >= SHARED_TALLIES)
+            raise_tally(frequencies, tally);
+    }
+    for (; i < count; i++) {
+        if (ids[i] >= frequencies->terms.count || frequencies->terms.items[ids[i]] < SHARED_TALLIES)
+            return false;
+        raise_tally(frequencies, frequencies->terms.items[ids[i]]);
+    }
+    return true;
 }
 
 void frequencies_discount(struct frequencies *frequencies, const uint32_t *ids, uint32_t count)
 {
-    frequencies->moment++;
     for (uint32_t i = 0; i < count; i++) {
-        struct frequency *term = &frequencies->terms.items[ids[i]];
-        set_count(frequencies, term, term->count - 1U);
-        array_push(&frequencies->urgent, ids[i]);
+        uint32_t *tally = &frequencies->terms.items[ids[i]];
+        if (*tally < SHARED_TALLIES) {
+            *tally = 0;
+            continue;
+        }
+        frequencies->tallies.items[*tally].count--;
+        array_push(&frequencies->urgent, *tally);
     }
 }
 
 /* One command for the terms that are frequent enough to store (HSET), or for the others (HDEL). */
-static void write_command(const struct frequencies *frequencies, enum write_verb verb, const uint32_t *ids,
-                          size_t count, struct buffer *writes)
+static void write_command(const struct frequencies *frequencies, enum write_verb verb,
+                          const uint32_t *tallies, size_t count, struct buffer *writes)
 {
     struct write write = write_begin(writes, verb, KEY_FREQUENCIES);
     struct buffer field = {0};
     for (size_t i = 0; i < count; i++) {
-        uint32_t frequency = frequencies->terms.items[ids[i]].count;
+        uint32_t frequency = frequencies->tallies.items[tallies[i]].count;
         if ((frequency >= frequencies->least_stored) != (verb == WRITE_HSET))
             continue;
-        field.size = 0;
-        buffer_append(&field, text_pool_get(&frequencies->text, ids[i]),
-                      text_pool_length(&frequencies->text, ids[i]));
-        if (frequencies->shard.others)
-            buffer_format(&field, " %u", frequencies->shard.index + 1);
-        write_add(write, field.bytes, field.size);
+        const char *text = text_pool_get(&frequencies->text, tallies[i]);
+        if (frequencies->shard.others) {
+            field.size = 0;
+            buffer_format(&field, "%s %u", text, frequencies->shard.index + 1);
+            write_add(write, field.bytes, field.size);
+        } else {
+            write_add(write, text, text_pool_length(&frequencies->text, tallies[i]));
+        }
         if (verb == WRITE_HSET)
             write_add_number(write, frequency);
     }
     buffer_free(&field);
 }
 
-static int write_terms(const struct frequencies *frequencies, u32_array *ids, struct batch *output,
+static int write_terms(const struct frequencies *frequencies, u32_array *tallies, struct batch *output,
                        struct error *error)
 {
-    for (size_t done = 0; done < ids->count; done += TERMS_PER_COMMAND) {
-        size_t count = min_size(TERMS_PER_COMMAND, ids->count - done);
+    for (size_t done = 0; done < tallies->count; done += TERMS_PER_COMMAND) {
+        size_t count = min_size(TERMS_PER_COMMAND, tallies->count - done);
         if (batch_ship_if_full(output, error))
             return -1;
-        write_command(frequencies, WRITE_HSET, ids->items + done, count, &output->parts[PART_WRITES]);
-        write_command(frequencies, WRITE_HDEL, ids->items + done, count, &output->parts[PART_WRITES]);
+        write_command(frequencies, WRITE_HSET, tallies->items + done, count, &output->parts[PART_WRITES]);
+        write_command(frequencies, WRITE_HDEL, tallies->items + done, count, &output->parts[PART_WRITES]);
     }
-    ids->count = 0;
+    tallies->count = 0;
     return 0;
 }
 
@@ -129,6 +158,6 @@ int frequencies_write_urgent(struct frequencies *frequencies, struct batch *outp
 int frequencies_write_risen(struct frequencies *frequencies, struct batch *output, struct error *error)
 {
     for (size_t i = 0; i < frequencies->risen.count; i++)
-        frequencies->terms.items[frequencies->risen.items[i]].risen = false;
+        frequencies->tallies.items[frequencies->risen.items[i]].risen = false;
     return write_terms(frequencies, &frequencies->risen, output, error);
 }

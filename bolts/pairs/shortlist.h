@@ -3,22 +3,22 @@
 #pragma once
 
 #include "bolts/pairs/term_sets.h"
-
-struct weighed_term {
-    uint32_t id, rarity;
-};
+#include "bolts/pairs/term_weights.h"
+#include "common/tuples/blocks.h"
 
 struct shortlist {
     const struct term_sets *sets;
     const struct frequencies *frequencies;
     size_t most;
     bool takes_any; /* fill the list, however little is shared: for a look-up, which may give few columns */
-    bool is_uncounted;                /* the record is not in the frequencies */
-    ARRAY(struct weighed_term) terms; /* the record's, as a hash table */
+    bool is_uncounted; /* the record is not in the frequencies */
+    struct term_weights weights;
     u64_array ranked;
 };
 
 void shortlist_free(struct shortlist *shortlist);
 
-/* Moves the chosen ones of distinct members to the front, and returns how many they are. */
-size_t shortlist_cut(struct shortlist *shortlist, uint32_t record, uint32_t *members, size_t count);
+/* Moves the chosen ones of distinct members to the front, and returns how many they are. `place` is that of
+ * the record of `blocked`. It reads MEMBERS_AHEAD members past the last: see member_queue.h. */
+size_t shortlist_cut(struct shortlist *shortlist, const struct blocked_record *blocked, uint32_t place,
+                     uint32_t *members, size_t count);

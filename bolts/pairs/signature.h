@@ -22,9 +22,10 @@ static inline uint32_t signature_size(const struct signature *signature)
     return (uint32_t)(signature->words[3] >> 48);
 }
 
-/* Copies to `kept` the members whose signatures allow a match with `own`, and returns how many. */
-size_t signatures_sift(const struct signature *signatures, const struct signature *own,
-                       struct ratio threshold, const uint32_t *members, size_t count, uint32_t *kept);
+/* Moves to the front the members whose signatures allow a match with that at `own`, which is the last, and
+ * returns how many. It reads MEMBERS_AHEAD members past the last: see member_queue.h. */
+size_t signatures_sift(const struct signature *signatures, uint32_t own, struct ratio threshold,
+                       uint32_t *members, size_t count);
 
 /* Long records fill a signature, and a low threshold asks little of it. The members that it lets through then
  * meet a second bound: how many of their terms fall on the new record's in a much wider table. */
@@ -32,8 +33,8 @@ struct footprint {
     uint8_t marks[1 << 13];
 };
 
-/* Sets or clears the marks of a record's terms. */
-void footprint_mark(struct footprint *footprint, const uint32_t *term_ids, uint32_t count, bool on);
+/* Sets or clears the marks of a record's terms, given the low halves of their ids. */
+void footprint_mark(struct footprint *footprint, const uint16_t *term_ids, uint32_t count, bool on);
 
 /* At least as many as the terms shared with the marked record. */
-uint32_t footprint_overlap(const struct footprint *footprint, const uint32_t *term_ids, uint32_t count);
+uint32_t footprint_overlap(const struct footprint *footprint, const uint16_t *term_ids, uint32_t count);

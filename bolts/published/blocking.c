@@ -19,7 +19,7 @@ static const char *add_record(struct index *index, uint32_t record, const char *
 {
     index->record_terms.count = index->new_text.size = 0;
     for (size_t length; *line != '\n'; line += length + 1) {
-        length = (size_t)((const char *)rawmemchr(line, ' ') - line);
+        length = strcspn(line, " \t");
         uint32_t term = dictionary_add(&index->terms, line, length);
         if (term == index->blocks.count) {
             array_push(&index->blocks, {0});

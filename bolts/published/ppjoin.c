@@ -60,7 +60,7 @@ void collection_add(struct collection *collection, const char *lines, size_t cou
             size_t filled = 0;
             for (; filled < FETCH_LEAD && *lines != '\n'; lines += run[filled++].length + 1) {
                 run[filled].text = lines;
-                run[filled].length = (size_t)((const char *)rawmemchr(lines, ' ') - lines);
+                run[filled].length = strcspn(lines, " \t");
                 run[filled].hash = hash_bytes(lines, run[filled].length);
                 dictionary_prefetch(&collection->dictionary, run[filled].hash);
             }

@@ -12,7 +12,7 @@
 #define MOST_MEAN_ENTRIES 11
 #define LEAST_BUCKETS 64
 /* A table of so many buckets grows by a quarter at a time, and a smaller one doubles. */
-#define MANY_BUCKETS (1u << 18)
+#define MANY_BUCKETS (1u << 19)
 #define MOST_BUCKETS (1u << 31)
 
 static inline uint32_t entry_count(const struct block_bucket *bucket)

@@ -7,12 +7,23 @@
 
 #include "common/containers/buffer.h"
 
+/* From these numbers of records on, the bounded search changes its effort in both bolts. */
+#define LARGE_STATE (1u << 16)
+#define VERY_LARGE_STATE (1u << 20)
+
+/* Set in a term's id by the bounded search, if a rarer term of the same cell recurs too. Words of one cell
+ * often go together, so sharing such a term adds little to sharing the rarer one. */
+#define TERM_IS_DEPENDENT 0x80000000u
+/* The blocking bolt sends a term's text with the first two records that have it. Terms come rarest first, so
+ * the texts are those of an entry's first terms. The published algorithms send a text only once. */
+#define TERM_NAMED_TIMES 2
+
 /* Term ids count from 0 in order of first appearance, so an id that the reader has not seen is the next. */
 struct blocked_record {
     uint32_t record;
     uint32_t term_count;   /* distinct */
     uint32_t member_count; /* in no order, with repeats; each is a place: see shard.h */
-    uint32_t text_words;   /* the text of the terms that are new, NUL after each, padded to whole words */
+    uint32_t text_words;   /* the texts of terms, with a NUL after each, padded to whole words */
     uint32_t words[];      /* term ids, then that text, then members */
 };
 

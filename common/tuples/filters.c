@@ -20,15 +20,14 @@ bool filter_prefix(const struct pair *pair, struct ratio threshold)
                 y = {pair_later_keys(pair), pair->later.term_count};
     uint32_t x_prefix = x.count - jaccard_smallest_partner(threshold, x.count) + 1;
     uint32_t y_prefix = y.count - jaccard_smallest_partner(threshold, y.count) + 1;
-    uint32_t overlap = 0, i = 0, j = 0;
-    while (i < x_prefix && j < y_prefix) {
+    uint32_t needed = jaccard_overlap_needed(threshold, x.count, y.count), overlap = 0, i = 0, j = 0;
+    while (i < x_prefix && j < y_prefix && overlap < needed) {
         term_key a = x.keys[i], b = y.keys[j];
         overlap += a == b;
         i += a <= b;
         j += b <= a;
     }
-    return overlap &&
-           overlap + min_u32(x.count - i, y.count - j) >= jaccard_overlap_needed(threshold, x.count, y.count);
+    return overlap && overlap + min_u32(x.count - i, y.count - j) >= needed;
 }
 
 static struct span span_from(struct span span, uint32_t start)

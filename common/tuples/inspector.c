@@ -96,7 +96,15 @@ static bool records_fit(const struct inspector *inspector, const struct batch *p
             (!part->size || text_is_utf8(part->bytes, part->size)));
 }
 
-/* A space follows each term. */
+static size_t count_term_ends(const char *bytes, size_t size)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += (unsigned char)bytes[i] <= ' ';
+    return count;
+}
+
+/* A space or the end of a cell follows each term. */
 static bool terms_fit(const struct inspector *inspector, const struct batch *piece)
 {
     const struct buffer *part = &piece->parts[PART_TERMS];
@@ -104,8 +112,8 @@ static bool terms_fit(const struct inspector *inspector, const struct batch *pie
     for (size_t at = 0, length; at < part->size; at += length + 1, lines++) {
         const char *line = part->bytes + at;
         length = (size_t)((const char *)memchr(line, '\n', part->size - at) - line);
-        if ((length && line[length - 1] != ' ') ||
-            (length > RECORD_MOST_TERMS && count_byte(line, length, ' ') > RECORD_MOST_TERMS))
+        if ((length && line[length - 1] != ' ' && line[length - 1] != TERMS_CELL_END) ||
+            (length > RECORD_MOST_TERMS && count_term_ends(line, length) > RECORD_MOST_TERMS))
             return false;
     }
     return !(inspector->whole_parts & PART_BIT(PART_TERMS)) ||

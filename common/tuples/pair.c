@@ -11,9 +11,20 @@ struct pair *pair_append(struct buffer *pairs, struct pair_side earlier, struct 
 void batch_keep_pairs(const struct batch *input, struct batch *output, pair_test *test,
                       struct ratio threshold)
 {
-    for (const struct pair *pair = NULL; (pair = pair_next(&input->parts[PART_PAIRS], pair));)
-        if (test(pair, threshold))
-            buffer_append(&output->parts[PART_PAIRS], pair, pair_bytes(pair));
+    /* Pairs that pass one after the other are copied together. */
+    const struct buffer *pairs = &input->parts[PART_PAIRS];
+    const char *passed = pairs->bytes;
+    size_t size = 0;
+    for (const struct pair *pair = NULL; (pair = pair_next(pairs, pair));) {
+        if (test(pair, threshold)) {
+            size += pair_bytes(pair);
+            continue;
+        }
+        buffer_append(&output->parts[PART_PAIRS], passed, size);
+        passed = (const char *)pair + pair_bytes(pair);
+        size = 0;
+    }
+    buffer_append(&output->parts[PART_PAIRS], passed, size);
 }
 
 void pair_verify(const struct pair *pair, struct ratio threshold, struct buffer *matches)

@@ -12,7 +12,7 @@
 
 /* A term as the filters see it: its rank above its id, so that ascending keys are rarest first. Both sides
  * of a pair are keyed at one moment, which lets a filter merge them with no state of its own. */
-typedef uint64_t term_key;
+typedef uint32_t term_key;
 
 struct pair_side {
     uint32_t record, term_count;

@@ -13,6 +13,10 @@
 #define RECORD_MOST_NUMBER 0x7ffffffdu
 #define NO_RECORD UINT32_MAX
 
+/* PART_TERMS has a line for each record. A space follows each term, or this byte if the term ends a cell. No
+ * term has a byte that is lower than a space. */
+#define TERMS_CELL_END '\t'
+
 /* The strings belong to whatever the record was read from. */
 struct record {
     uint32_t number;

@@ -83,3 +83,46 @@ TEST(a_replay_is_indexed_but_not_probed_and_a_query_the_reverse)
     ck_assert_uint_eq(members_offered(&rig, 2, "ana \nrui \n", 0), 2);
     rig_close(&rig);
 }
+
+/* Terms of every length around the eight bytes of a key, which differ only in their last byte or in length.
+ * Some records have more terms than the quick sort takes. */
+TEST_EACH(terms_keep_their_ids_and_come_once_rarest_first, 2)
+{
+    enum {
+        TERMS = 20 * 6,
+        RECORDS = 300
+    };
+    uint32_t counts[TERMS] = {0}, term_of_id[TERMS], known = 0, wrong = 0;
+    struct random random = {1};
+    struct rig rig;
+    rig_open(&rig, &blocking_bolt, (struct ratio){1, 2}, "block_cap", _i ? "16" : "0");
+    for (uint32_t record = 0; record < RECORDS; record++) {
+        struct buffer line = {0};
+        bool has[TERMS] = {0};
+        uint32_t distinct = 0;
+        for (uint32_t left = random_below(&random, 1 + record); left; left--) {
+            uint32_t term = random_below(&random, 1 + random_below(&random, TERMS));
+            buffer_format(&line, "%.*s%u%c", (int)term / 6, "abcdefghijklmnopqrstu", term % 6,
+                          left % 3 ? ' ' : '\t');
+            if (!has[term] && !counts[term])
+                term_of_id[known++] = term;
+            distinct += !has[term];
+            has[term] = true;
+        }
+        buffer_append_byte(&line, '\n');
+        struct batch input = terms_batch(record, test_keep_text(&line));
+        const struct blocked_record *blocked =
+            blocked_next(&rig_execute(&rig, &input)->parts[PART_BLOCKS], NULL);
+        wrong += blocked->term_count != distinct;
+        for (uint32_t i = 0, least = 0; i < blocked->term_count; i++) {
+            uint32_t id = blocked->words[i] & ~TERM_IS_DEPENDENT;
+            if (id >= known || !has[term_of_id[id]] || counts[term_of_id[id]] < least)
+                ck_abort_msg("term %u of record %u is wrong", i, record);
+            has[term_of_id[id]] = false;
+            least = counts[term_of_id[id]]++;
+        }
+        batch_free(&input);
+    }
+    ck_assert_uint_eq(wrong, 0);
+    rig_close(&rig);
+}

@@ -12,7 +12,7 @@ static void assert_whole_only_uncut(enum part part, const void *bytes, size_t si
 
 TEST(a_frame_that_is_cut_is_not_whole)
 {
-    const uint64_t pair[] = {(uint64_t)1 << 32, (uint64_t)2 << 32 | 1, 7, 7, 8};
+    const uint32_t pair[] = {0, 1, 1, 2, 7, 7, 8};
     const uint32_t blocked[] = {5, 1, 2, 1, 0, 'a', 3, 4};
     assert_whole_only_uncut(PART_PAIRS, pair, sizeof pair);
     assert_whole_only_uncut(PART_BLOCKS, blocked, sizeof blocked);

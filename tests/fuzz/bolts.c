@@ -82,13 +82,12 @@ static void add_block(struct script *script, struct buffer *part, uint32_t recor
                    ends_with_itself && i % (each + 1) == each ? near(script, record) : below(script, record));
 }
 
-/* A pair's keys are `words` numbers wide. */
-static void add_pair(struct script *script, struct buffer *part, uint32_t words)
+static void add_pair(struct script *script, struct buffer *part)
 {
     const struct pair_side sides[] = {{take(script), take(script) % 8}, {take(script), take(script) % 8}};
     buffer_append(part, sides, sizeof sides);
-    for (uint32_t i = 0; i < words * (sides[0].term_count + sides[1].term_count); i++)
-        add_number(part, i % words ? 0 : take(script));
+    for (uint32_t i = 0; i < sides[0].term_count + sides[1].term_count; i++)
+        add_number(part, take(script));
 }
 
 static void add_tuple(struct script *script, const struct inspector *inspector, enum part part,
@@ -99,7 +98,7 @@ static void add_tuple(struct script *script, const struct inspector *inspector, 
     if (part == PART_DELETIONS) {
         add_number(out, below(script, first));
     } else if (part == PART_PAIRS || part == PART_OWN) {
-        add_pair(script, out, part == PART_PAIRS ? 2 : 1);
+        add_pair(script, out);
     } else if (part == PART_AGES) {
         add_number(out, first + below(script, end - first));
         add_number(out, below(script, first));

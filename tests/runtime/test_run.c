@@ -78,7 +78,7 @@ TEST(the_summary_and_the_report_give_each_bolts_tuples)
     struct outcome outcome =
         run_on("rec_id, name\nrec-1-org, ana paz\nrec-1-dup-0, ana paz\nrec-1-dup-1, rui\n", "1");
     assert_contains(outcome.err, "\nsuffix                 1             1");
-    assert_contains(outcome.err, "2 reorderings, 0 reorderings avoided");
+    assert_contains(outcome.err, "0 reorderings, 2 reorderings avoided");
     assert_contains(outcome.err, "precision 1.0000, recall 0.3333, F1 0.5000");
     ck_assert_str_eq(outcome.out, "");
 
