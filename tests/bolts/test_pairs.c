@@ -228,14 +228,14 @@ TEST(a_shortlist_has_one_unlikely_candidate_or_four_beside_a_likely_one)
     ck_assert_uint_eq(candidates_of("s0 s1 s2 s3 s4 s5 s6 s7 \n"), 1 + 4);
 }
 
-/* The first record shares two cells with the last. The next ones share two words that are as rare, but in one cell. */
+/* The first record shares two cells with the last. The next ones share two words that are as rare, but in one
+ * cell. */
 TEST(words_that_go_together_in_a_cell_count_for_less_than_as_many_cells)
 {
     open_bounded("1");
     feed("ana\tpaz\ta1\t\n");
     for (int i = 0; i < 3; i++)
-        feed(test_format("b%d\tc%d\tyacht club\t\nana\td%d\te%d\t\nf%d\tpaz\tg%d\t\n", i, i, i, i, i,
-                         i));
+        feed(test_format("b%d\tc%d\tyacht club\t\nana\td%d\te%d\t\nf%d\tpaz\tg%d\t\n", i, i, i, i, i, i));
     for (int i = 0; i < 100; i++)
         feed(test_format("other%d\t\n", i));
     ck_assert_int_eq(strncmp(pairs_in(feed("ana\tpaz\tyacht club\t\n")), "0,110 ", 6), 0);
