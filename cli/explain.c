@@ -75,6 +75,8 @@ static const char *describe_rival(const char *rival)
         {"neighbour", "two neighbours, who share a street and a town"},
         {"branch", "two branches of one organisation, which share a name"},
         {"look_alike", "two look-alikes, such as two models of one product"},
+        {"sibling", "two firms in one building or two parts of one work, which share all but a name"},
+        {"namesake", "two namesakes, who share nothing else"},
     };
     for (size_t i = 0; i < COUNT_OF(descriptions); i++)
         if (!strcmp(rival, descriptions[i][0]))
@@ -143,8 +145,10 @@ static void print_verdict(const json_t *explanation)
     const char *ground = text_in(explanation, "ground"), *link = text_in(explanation, "link");
     printf("probability  %.4f%s\n", real_in(explanation, "probability"),
            !strcmp(ground, "same_if_equal") ? ", since they are equal in a column of same_if_equal"
-           : !strcmp(ground, "identical")   ? ", since nothing tells them apart"
-                                            : "");
+           : !strcmp(ground, "forbidden")
+               ? ", since one entity has no two suffixes, kinds or numbers in its name"
+           : !strcmp(ground, "identical") ? ", since nothing tells them apart"
+                                          : "");
     if (!strcmp(link, "holds"))
         printf("link         yes, scored %.4f when it was last judged\n", real_in(explanation, "link_score"));
     else if (!strcmp(link, "refused"))

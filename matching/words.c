@@ -6,6 +6,8 @@ EMBED(headers_txt, "matching/words/headers.txt");
 EMBED(nicknames_txt, "matching/words/nicknames.txt");
 EMBED(given_names_txt, "matching/words/given_names.txt");
 EMBED(family_names_txt, "matching/words/family_names.txt");
+EMBED(leading_names_txt, "matching/words/leading_names.txt");
+EMBED(parties_txt, "matching/words/parties.txt");
 EMBED(titles_txt, "matching/words/titles.txt");
 EMBED(suffixes_txt, "matching/words/suffixes.txt");
 EMBED(particles_txt, "matching/words/particles.txt");
@@ -26,6 +28,8 @@ static const struct {
     [WORDS_NICKNAMES] = {"nicknames", nicknames_txt},
     [WORDS_GIVEN_NAMES] = {"given_names", given_names_txt},
     [WORDS_FAMILY_NAMES] = {"family_names", family_names_txt},
+    [WORDS_LEADING_NAMES] = {"leading_names", leading_names_txt},
+    [WORDS_PARTIES] = {"parties", parties_txt},
     [WORDS_TITLES] = {"titles", titles_txt},
     [WORDS_SUFFIXES] = {"suffixes", suffixes_txt},
     [WORDS_PARTICLES] = {"particles", particles_txt},

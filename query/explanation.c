@@ -159,8 +159,10 @@ json_t *explanation_make(const struct matcher *matcher, const uint32_t records[2
         if (fact->traits & FACT_OF_ROW && (weighing->facts[number] || bits_against_rival(&pair, number)))
             json_array_append_new(facts, part_line(&pair, number, fact->name));
     }
-    static const char *const reasons[] = {
-        [REASON_WEIGHTS] = "weights", [REASON_DECISIVE] = "same_if_equal", [REASON_IDENTICAL] = "identical"};
+    static const char *const reasons[] = {[REASON_WEIGHTS] = "weights",
+                                          [REASON_DECISIVE] = "same_if_equal",
+                                          [REASON_IDENTICAL] = "identical",
+                                          [REASON_FORBIDDEN] = "forbidden"};
     const int *priors = matcher->standard.priors.against;
     enum rival closest = weighing->closest;
     int correction = pair.verdict.correction;

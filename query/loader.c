@@ -67,10 +67,7 @@ static int read_pairs_of_format_1(struct matcher *matcher, struct store *store, 
 int loader_read_pairs(struct matcher *matcher, struct store *store, uint32_t records, struct error *error)
 {
     graph_free(&matcher->kept);
-    ledger_free(&matcher->decisions);
     matcher->link_count = 0;
-    if (decisions_load(store, records, &matcher->decisions, error))
-        return -1;
     if (matcher->model.former_format == 1)
         return read_pairs_of_format_1(matcher, store, records, error);
     return rows_each_match(store, KEY_CANDIDATES, records, matcher->has_model ? keep_pair : keep_unjudged,
@@ -110,7 +107,9 @@ int stored_matcher_refresh(struct stored_matcher *stored, struct store *store, c
                         error))
         return -1;
     stored->dead = state->dead;
-    return read_new_records(matcher, store, state, error)
+    ledger_free(&matcher->decisions);
+    return read_new_records(matcher, store, state, error) ||
+                   decisions_load(store, (uint32_t)state->records, &matcher->decisions, error)
                ? -1
                : loader_read_pairs(matcher, store, (uint32_t)state->records, error);
 }
@@ -125,6 +124,7 @@ static int open_with_model(struct matcher *matcher, struct store *store, const s
                                            .only_compares = true});
     if (loader_read_model(matcher, store, NULL, error))
         return -1;
+    stored_model_tell_conversion(&matcher->model);
     return matcher->has_model ? 0 : stored_model_refuse_missing(state, error);
 }
 

@@ -1,6 +1,7 @@
 #include "query/stored_model.h"
 
 #include "common/base/json_members.h"
+#include "common/base/log.h"
 #include "matching/model/json.h"
 
 int stored_model_find(struct store *store, const struct overrides *overrides, struct model *model,
@@ -13,6 +14,14 @@ int stored_model_find(struct store *store, const struct overrides *overrides, st
         result = error_wrap(error, "the stored model");
     buffer_free(&text);
     return result;
+}
+
+void stored_model_tell_conversion(const struct model *model)
+{
+    if (model->former_format)
+        log_info("the model was converted from format %u, and may score some pairs a little differently; %s",
+                 model->former_format,
+                 model->fixed ? "doppel train makes a new one" : "doppel rebuild learns a new one");
 }
 
 int stored_model_refuse_missing(const struct state *state, struct error *error)

@@ -18,3 +18,6 @@ int stored_model_refuse_missing(const struct state *state, struct error *error);
 
 /* The score bolt's threshold, or NAN if the topology has none. */
 double stored_threshold(const struct state *state);
+
+/* Logs that the model was read in an older format, if it was. */
+void stored_model_tell_conversion(const struct model *model);

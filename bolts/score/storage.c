@@ -1,9 +1,9 @@
 #include "bolts/score/storage.h"
 
 #include "common/base/file.h"
-#include "common/base/log.h"
 #include "matching/model/json.h"
 #include "query/loader.h"
+#include "query/stored_model.h"
 #include "redis/decisions.h"
 #include "redis/rows.h"
 
@@ -67,10 +67,8 @@ int score_restore(struct bolt *bolt, struct error *error)
     if (settings->model && adopt_given_model(matcher, settings, context->stored_records, error))
         return -1;
     score->model_is_new |= matcher->has_model && !context->stored_records;
-    if (matcher->model.former_format && score_learns(bolt))
-        log_info("the model was converted from format %u, and may score some pairs a little differently; %s",
-                 matcher->model.former_format,
-                 matcher->model.fixed ? "doppel train makes a new one" : "doppel rebuild learns a new one");
+    if (score_learns(bolt))
+        stored_model_tell_conversion(&matcher->model);
     if (!settings->words)
         return 0;
     return (matcher->has_model ? require_same_words : score_read_word_lists)(&matcher->model.words,

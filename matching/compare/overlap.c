@@ -5,6 +5,7 @@
 #define VARIANT_CREDIT 0.85F
 #define LEAST_WEIGHT 0.5F
 #define SHORTEST_INSIDE 5 /* a shorter run of letters turns up inside other words by chance */
+#define LONGEST_INITIALISM 6
 #define CONTAINED_FROM 0.93F
 /* Only a text's first words are looked for in other spellings, and only near the beginning of the other. In a
  * longer text they are too few to matter. */
@@ -307,6 +308,25 @@ static void find_inside(struct word *words, uint32_t count, const struct bag *ot
     }
 }
 
+/* Credits a word such as "nyu" together with the run of the other text's words that it stands for. */
+static void find_initialisms(struct bag *bag, struct bag *other)
+{
+    for (struct word *word = bag->words; word < bag->words + bag->spelt; word++) {
+        uint32_t length = word->cell.length;
+        if (word->credit > 0 || length < 2 || length > LONGEST_INITIALISM || is_digit(*word->cell.text))
+            continue;
+        for (struct word *run = other->words;
+             run + length <= other->words + other->spelt && word->credit == 0; run++) {
+            uint32_t found = 0;
+            while (found < length && run[found].credit == 0 &&
+                   *run[found].cell.text == word->cell.text[found])
+                found++;
+            for (uint32_t i = 0; found == length && i < length; i++)
+                word->credit = run[i].credit = VARIANT_CREDIT;
+        }
+    }
+}
+
 static float share_of(const struct bag *bag, float *bits)
 {
     float all = bag->rest_squares, shared = bag->shared_squares;
@@ -343,6 +363,10 @@ static struct overlap overlap_of(struct field field)
     pair_variants(earlier->words, earlier->spelt, later->words, later->spelt);
     find_inside(earlier->words, earlier->spelt, later);
     find_inside(later->words, later->spelt, earlier);
+    if (field.comparer->facts->entity == ENTITY_ORGANISATION) {
+        find_initialisms(earlier, later);
+        find_initialisms(later, earlier);
+    }
     return kept->overlap = sum_up(kept);
 }
 

@@ -3,6 +3,7 @@
 #include "matching/compare/compare.h"
 #include "matching/compare/plain.h"
 #include "matching/compare/spelling.h"
+#include "matching/facts/types/alias.h"
 #include "matching/values/name.h"
 
 #define SHORTEST_SHORT_FORM 3
@@ -238,6 +239,12 @@ void compare_person_names(struct field field, struct agreement *agreements)
     if (given.field.fact != NO_FACT && family.field.fact != NO_FACT &&
         (given.agreement.level != NAME_EQUAL || family.agreement.level != NAME_EQUAL))
         compare_orders(&given, &middle, &family);
+    if ((given.agreement.level != NAME_EQUAL || family.agreement.level != NAME_EQUAL) &&
+        alias_names_person(field_used(field, NAME_USES_ALIAS), given.field, family.field)) {
+        agree_across(&given, NAME_EQUAL);
+        agree_across(&family, NAME_EQUAL);
+        middle.agreement.level = LEVEL_MISSING;
+    }
     compare_garbled(&given, &family);
     const struct name_part *parts[] = {&given, &middle, &family};
     for (size_t i = 0; i < COUNT_OF(parts); i++)

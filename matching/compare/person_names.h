@@ -21,11 +21,12 @@ enum name_level {
     NAME_DIFFERENT,
 };
 
-/* The first places in the `uses` of each of the three types. */
+/* The first places in the `uses` of each of the three types of name. */
 enum name_use {
     NAME_USES_GIVEN,
     NAME_USES_MIDDLE,
     NAME_USES_FAMILY,
+    NAME_USES_ALIAS,
     NAME_USE_COUNT,
 };
 

@@ -38,7 +38,7 @@ void swaps_find(struct comparer *comparer, struct agreement *agreements)
     for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
         const struct fact_type *type = facts_type(facts, fact);
         unsigned level = agreements[fact].level;
-        if (type->swap_group == SWAP_NEVER ||
+        if (type->swap_group == SWAP_NEVER || fact_has(facts, fact, FACT_OF_COMPANION) ||
             (level != LEVEL_MISSING && !level_is(type, level, LIKENESS_NONE)))
             continue;
         if (earlier_count == MOST_OPEN_FACTS || later_count == MOST_OPEN_FACTS)

@@ -10,6 +10,8 @@
     ROLE(category)                                                                                           \
     ROLE(url)                                                                                                \
     ROLE(ip_address)                                                                                         \
+    ROLE(party)                                                                                              \
+    ROLE(alias)                                                                                              \
     ROLE(text)                                                                                               \
     ROLE(email)                                                                                              \
     ROLE(phone)                                                                                              \
@@ -54,9 +56,9 @@ enum {
 extern const struct role *const all_roles[ROLE_COUNT];
 
 /* The types of fact that files other than their own refer to. */
-extern const struct fact_type given_fact, middle_fact, family_fact, suffix_fact, sex_fact, birth_fact,
-    id_fact, email_fact, phone_fact, house_fact, unit_fact, street_fact, postcode_fact, name_fact, model_fact,
-    long_text_fact, mixed_fact, whole_fact, lead_fact, decisive_fact;
+extern const struct fact_type alias_fact, given_fact, middle_fact, family_fact, suffix_fact, sex_fact,
+    birth_fact, id_fact, email_fact, phone_fact, house_fact, unit_fact, street_fact, postcode_fact, name_fact,
+    model_fact, long_text_fact, mixed_fact, whole_fact, lead_fact, decisive_fact;
 
 /* Takes NULL too. */
 static inline bool role_has(const struct role *role, unsigned traits)

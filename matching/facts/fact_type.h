@@ -29,7 +29,8 @@ struct level {
     double u; /* among strangers; the last level has all that the others leave */
     enum likeness likeness;
     double look_alike; /* among look-alikes, if the fact has FACT_TELLS_LOOK_ALIKES */
-    double twin;       /* the least share among twins */
+    double sibling;    /* the least share among the rivals that come of one origin, such as twins */
+    double most;       /* the largest that `m` can be learnt to be, or 0; see also `most_different` */
     int step;          /* for a main text, how alike the two are: from 1 to LOOK_ALIKE_STEPS, or 0 */
 };
 
@@ -75,6 +76,8 @@ enum rival {
     RIVAL_NEIGHBOUR,
     RIVAL_BRANCH,
     RIVAL_LOOK_ALIKE,
+    RIVAL_SIBLING,
+    RIVAL_NAMESAKE,
     RIVAL_COUNT,
 };
 
@@ -118,7 +121,7 @@ enum fact_trait {
     FACT_PROVES = 1 << 11,     /* equal values show that even twins' or a father's and a son's rows are one */
     FACT_LASTING = 1 << 12,    /* an entity has one and keeps it, so a difference is a contradiction */
     FACT_PINS = 1 << 13,       /* records that differ in two types with this never share a cluster */
-    FACT_FORBIDS = 1 << 14,    /* the same for a difference in this alone */
+    FACT_FORBIDS = 1 << 14,    /* the same for a difference in this alone, whatever else agrees */
     FACT_DECIDES = 1 << 15,    /* equal values force a match */
     FACT_VAGUE = 1 << 16,      /* it may describe just the row, as a price or a visit's date does */
     FACT_MAY_BE_KEY = 1 << 17, /* if no value repeats, it numbers the rows and says nothing */
@@ -128,6 +131,8 @@ enum fact_trait {
     FACT_ONLY_FOR_RIVALS = 1 << 19,   /* it weighs nothing against a stranger */
     FACT_WITHIN_WHOLE = 1 << 20,      /* its words are much of a thing's whole text, which is weighed too */
     FACT_MANY_KEYS = 1 << 21,         /* a record that has it has many keys, each of which says little */
+    FACT_TELLS_SIBLINGS = 1 << 23,    /* siblings have the shares that look-alikes start with */
+    FACT_FORBIDS_FIRMS = 1 << 24,     /* FACT_FORBIDS, among organisations only */
     FACT_OF_COMPANION = 1 << 22,      /* set by its column's subject: rivals mostly share it */
 };
 

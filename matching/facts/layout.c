@@ -127,6 +127,8 @@ static void settle_traits(struct facts *facts)
         struct fact *fact = &facts->list.items[number];
         if (!is_person && (facts->lead == NO_FACT || number == facts->main_text))
             fact->traits &= ~(unsigned)FACT_VAGUE;
+        if (facts->entity == ENTITY_ORGANISATION && fact->traits & FACT_FORBIDS_FIRMS)
+            fact->traits |= FACT_FORBIDS;
         if (!has_whole)
             fact->traits &= ~(unsigned)FACT_WITHIN_WHOLE;
         facts->traits |= fact->traits;

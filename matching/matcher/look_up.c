@@ -15,7 +15,6 @@ static void keep_held(const struct matcher *matcher, u32_array *candidates)
 void look_up(const struct matcher *matcher, struct workspace *workspace, const struct raw_values *rows,
              uint32_t row, uint32_t number, u32_array *candidates, match_array *links)
 {
-    /* It is read as the first record would be, since that has all the keys that any other has. */
     struct buffer packed = {0};
     workspace->keys.count = 0;
     judge_read(matcher, workspace, rows, row, &packed, &workspace->keys);

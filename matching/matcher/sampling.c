@@ -23,16 +23,33 @@ static int pick_stretch(const struct matcher *matcher, uint32_t first, uint32_t 
     return 0;
 }
 
+/* The last one ends at `end`. */
+static int pick_stretches(const struct matcher *matcher, uint32_t first, uint32_t end, uint32_t count,
+                          struct raw_values *rows, struct error *error)
+{
+    if (end - first <= count * STRETCH)
+        return pick_stretch(matcher, first, end - first, rows, error);
+    for (uint64_t i = 1; i <= count; i++)
+        if (pick_stretch(matcher, first + (uint32_t)(i * (end - first) / count) - STRETCH, STRETCH, rows,
+                         error))
+            return -1;
+    return 0;
+}
+
 int sampling_pick_rows(const struct matcher *matcher, struct raw_values *rows, struct error *error)
 {
     uint32_t count = record_store_count(&matcher->store);
     if (count <= MOST_FETCHED_WHOLE)
         return pick_stretch(matcher, 0, count, rows, error);
+    /* A column that has only just come is filled in the newest rows alone, so those get half of the sample.
+     */
     uint32_t stretches = table_stats_most_rows(matcher->model.profile.column_count) / STRETCH;
-    for (uint64_t i = 0; i < stretches; i++)
-        if (pick_stretch(matcher, (uint32_t)(i * count / stretches), STRETCH, rows, error))
-            return -1;
-    return 0;
+    if (matcher->novel_from >= count)
+        return pick_stretches(matcher, 0, count, stretches, rows, error);
+    return pick_stretches(matcher, 0, matcher->novel_from, stretches / 2, rows, error) ||
+                   pick_stretches(matcher, matcher->novel_from, count, stretches / 2, rows, error)
+               ? -1
+               : 0;
 }
 
 /* Counts each input's records. Returns the share of all pairs of records that are of different inputs. */

@@ -25,7 +25,9 @@ static struct prior prior_of_sharing(const struct fact *fact, enum rival rival)
     const struct fact_type *type = fact->type;
     if (fact->traits & FACT_OF_COMPANION)
         return rival_types[rival].companions;
-    return type->sharing[rival].most > 0 ? type->sharing[rival] : (struct prior)SHARED_MAYBE;
+    if (type->sharing[rival].most > 0)
+        return type->sharing[rival];
+    return rival_types[rival].otherwise.most > 0 ? rival_types[rival].otherwise : (struct prior)SHARED_MAYBE;
 }
 
 void estimates_open(struct estimates *estimates, struct model *model, const struct evidence *evidence)
@@ -121,6 +123,13 @@ static double trust_in(const struct estimates *estimates, uint32_t fact, const b
     return 1 / (1 + exp2(fmin(-bits, 100)));
 }
 
+static void limit_share(by_level shares, unsigned limited, double most)
+{
+    double share = shares[limited];
+    for (unsigned level = 0; level < LEVEL_SLOTS && most > 0 && share > most; level++)
+        shares[level] = level == limited ? most : shares[level] * (1 - most) / (1 - share);
+}
+
 static void settle_m(const struct estimates *estimates, uint32_t fact, by_level usual)
 {
     const struct facts *facts = &estimates->model->facts;
@@ -134,12 +143,9 @@ static void settle_m(const struct estimates *estimates, uint32_t fact, by_level 
     shares_from_counts(m, usual, type, M_STRENGTH);
     if (fact == facts->lead || fact == facts->main_text)
         keep_spread(m, usual);
-    unsigned last = fact_type_last_level(type);
-    if (type->most_different == 0 || m[last] <= type->most_different)
-        return;
-    for (unsigned level = 0; level < last; level++)
-        m[level] *= (1 - type->most_different) / (1 - m[last]);
-    m[last] = type->most_different;
+    for (unsigned level = 0; level < type->level_count; level++)
+        limit_share(m, level,
+                    level == fact_type_last_level(type) ? type->most_different : type->levels[level].most);
 }
 
 /* A rival either has the entity's own value, and then agrees as a duplicate does, or agrees as a stranger
@@ -160,7 +166,7 @@ static void settle_sharing(struct fact_estimate *estimate, const struct fact *fa
     estimate->sharing[rival] = sharing;
     for (unsigned level = 0; level < type->level_count; level++)
         counts[level] = fmax(sharing * m[level] + (1 - sharing) * u[level],
-                             rival == RIVAL_TWIN ? type->levels[level].twin : 0);
+                             rival_types[rival].are_siblings ? type->levels[level].sibling : 0);
 }
 
 static int16_t weight_of_shares(double m, double other)
@@ -176,7 +182,9 @@ static void settle_rival(const struct estimates *estimates, uint32_t fact, enum 
     struct fact_estimate *estimate = &estimates->facts[fact];
     by_level shares, m;
     counts_among(estimate, rival, shares);
-    if (rival == RIVAL_LOOK_ALIKE && type->traits & FACT_TELLS_LOOK_ALIKES) {
+    if (rival == RIVAL_SIBLING && type->traits & FACT_TELLS_SIBLINGS) {
+        memcpy(shares, usual->look_alike, sizeof shares);
+    } else if (rival_types[rival].looks_alike && type->traits & FACT_TELLS_LOOK_ALIKES) {
         shares_from_counts(shares, usual->look_alike, type, LOOK_ALIKE_STRENGTH);
         if (fact == facts->lead)
             keep_spread(shares, usual->look_alike);

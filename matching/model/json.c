@@ -15,12 +15,13 @@ static json_t *bits_to_json(int weight)
     return json_real((double)weight / BIT);
 }
 
-/* A level's weight is `step` places after the one before. */
+/* A level's weight is `step` places after the one before. Of a dependence's limits, it leaves out those that
+ * limit nothing. */
 static json_t *levels_to_json(const struct fact_type *type, const int16_t *weights, size_t step)
 {
     json_t *levels = json_object();
     for (unsigned level = 0; level < type->level_count; level++)
-        if (weights[level * step] != MODEL_NO_LIMIT)
+        if (step == RIVAL_SLOTS || weights[level] != MODEL_NO_LIMIT)
             json_object_set_new(levels, type->levels[level].name, bits_to_json(weights[level * step]));
     return levels;
 }

@@ -46,8 +46,9 @@ static void upgrade_format_1(json_t *root)
 static void rename_levels(json_t *levels, bool fills)
 {
     static const char *const optional[] = {
-        "variant",   "one_part",   "nearly_all_words", "near", "initial", "half_the_words", "few_words",
-        "resembles", "unheard_of", "best_by_far",      "best", "tied",    "best_for_one",   "outdone"};
+        "variant",        "one_part",  "nearly_all_words", "near",       "initial",
+        "half_the_words", "few_words", "resembles",        "unheard_of", "best_by_far",
+        "best",           "tied",      "best_for_one",     "outdone",    "one_sided"};
     static const char *const renamed[][2] = {
         {"other_century", "variant"},         {"same_year", "two_edits"},     {"years_apart", "some_words"},
         {"same_numbers", "nearly_all_words"}, {"more_numbers", "most_words"}, {"some_numbers", "some_words"},
@@ -63,6 +64,15 @@ static bool is_fact(const json_t *column, const char *fact)
 {
     const char *own = json_string_value(json_object_get(column, "fact"));
     return own && !strcmp(own, fact);
+}
+
+/* Levels that have been split off another. */
+static void split_levels(const json_t *column, json_t *levels)
+{
+    static const char *const split[][3] = {{"age", "years_apart", "different"}, {"id", "next", "one_edit"}};
+    for (size_t i = 0; i < COUNT_OF(split); i++)
+        if (is_fact(column, split[i][0]) && json_object_get(levels, split[i][2]))
+            json_object_set(levels, split[i][1], json_object_get(levels, split[i][2]));
 }
 
 static void halve_agreements(json_t *levels)
@@ -88,6 +98,7 @@ static void upgrade_format_2(json_t *root)
         json_t *column = json_array_get(columns, i), *levels;
         const char *name;
         rename_levels(json_object_get(column, "weights"), true);
+        split_levels(column, json_object_get(column, "weights"));
         json_object_foreach(json_object_get(column, "limits_given"), name, levels)
             rename_levels(levels, false);
         json_object_foreach(json_object_get(column, "against"), name, levels)
@@ -95,6 +106,7 @@ static void upgrade_format_2(json_t *root)
             if (has_whole && (is_fact(column, "name") || is_fact(column, "long_text")))
                 halve_agreements(levels);
             rename_levels(levels, false);
+            split_levels(column, levels);
         }
     }
 }

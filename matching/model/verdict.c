@@ -24,24 +24,28 @@ static enum reason find_reason(const struct standard *standard, const struct agr
 {
     const struct facts *facts = &standard->model->facts;
     uint32_t equal = 0;
-    bool differ = false;
+    bool differ = false, is_forbidden = false;
     for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
         const struct fact *about = &facts->list.items[fact];
         unsigned level = agreements[fact].level;
         if (about->traits & FACT_DECIDES && level == LEVEL_EQUAL)
             return REASON_DECISIVE;
+        is_forbidden |=
+            about->traits & FACT_FORBIDS && about->scale && level_is(about->type, level, LIKENESS_NONE);
         if (about->traits & FACT_DERIVED)
             continue;
         equal += level == LEVEL_EQUAL && about->scale;
         differ |= level != LEVEL_EQUAL && level != LEVEL_MISSING;
     }
+    if (is_forbidden)
+        return REASON_FORBIDDEN;
     return !differ && equal >= standard->fewest_equal ? REASON_IDENTICAL : REASON_WEIGHTS;
 }
 
 static double probability_of(enum reason reason, int weight)
 {
     if (reason != REASON_WEIGHTS)
-        return reason == REASON_DECISIVE ? 1 : IDENTICAL;
+        return reason == REASON_DECISIVE ? 1 : reason == REASON_IDENTICAL ? IDENTICAL : 0;
     double beyond = weight - SURE_FROM;
     double probability = beyond > 0 ? SURE + (IDENTICAL - SURE) * beyond / (beyond + 4 * SURE_FROM)
                                     : fmin(SURE, weight_to_probability(weight));
@@ -60,8 +64,6 @@ static enum match_kind kind_below_threshold(const struct facts *facts, const str
         if (!fact_has(facts, fact, FACT_LASTING) || weighing->facts[fact] >= 0 ||
             !level_is(type, agreements[fact].level, LIKENESS_NONE))
             continue;
-        if (fact_has(facts, fact, FACT_FORBIDS))
-            return MATCH_CANNOT_LINK;
         if (fact_has(facts, fact, FACT_PINS)) {
             differ_in_two_pins |= pin && pin != type;
             pin = type;
@@ -92,7 +94,8 @@ void verdict_reach(const struct standard *standard, const struct agreement *agre
     verdict->reason = find_reason(standard, agreements);
     verdict->correction = correct(model, agreements, weighing);
     verdict->probability = probability_of(verdict->reason, weighing->total + verdict->correction);
-    verdict->kind = verdict->probability >= standard->threshold
+    verdict->kind = verdict->reason == REASON_FORBIDDEN ? MATCH_CANNOT_LINK
+                    : verdict->probability >= standard->threshold
                         ? MATCH_LINK
                         : kind_below_threshold(&model->facts, agreements, weighing);
     int evidence = weighing->sums[RIVAL_STRANGER] - standard->priors.against[RIVAL_STRANGER];

@@ -28,6 +28,7 @@ enum reason {
     REASON_WEIGHTS,
     REASON_DECISIVE,  /* equal in a column of same_if_equal */
     REASON_IDENTICAL, /* nothing differs, and as much agrees as a record usually holds */
+    REASON_FORBIDDEN, /* they differ in a fact with FACT_FORBIDS */
 };
 
 struct verdict {

@@ -30,10 +30,14 @@ void unit_append(struct buffer *out, const struct words *words, struct cell fold
 }
 
 /* Folding drops the # of "#4", so that is spelt out first. */
-static struct cell fold_line(const char *text, struct cell folded, struct buffer scratch[2])
+static struct cell fold_line(const struct words *words, const char *text, struct cell folded,
+                             struct buffer scratch[2])
 {
     const char *sign = strchr(text, '#');
-    if (!sign || sign == text)
+    /* "Box #12" is no flat. */
+    if (!sign || sign == text ||
+        cell_is(words_take_phrase(words, WORDS_STREET_WORDS, &(struct cell){folded.text, folded.length}),
+                "box"))
         return folded;
     scratch[1].size = 0;
     buffer_format(&scratch[1], "%.*s apt %s", (int)(sign - text), text, sign + 1);
@@ -62,7 +66,7 @@ void address_read(struct address address, const struct words *words, const char 
                   struct buffer scratch[2])
 {
     struct cell parts[MOST_WORDS];
-    uint32_t count = cell_split(fold_line(text, folded, scratch), parts, MOST_WORDS);
+    uint32_t count = cell_split(fold_line(words, text, folded, scratch), parts, MOST_WORDS);
     struct buffer *others = &scratch[1];
     others->size = 0;
     bool has_number = false;

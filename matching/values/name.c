@@ -42,6 +42,8 @@ static uint32_t split_name(const struct name *name, const struct words *words, c
         return cell_split(rest, parts, 1);
     uint32_t count = 0;
     while (rest.length && count < MOST_WORDS) {
+        if (count && cell_is(words_find(words, WORDS_TITLES, cell_first_word(rest)), "twin"))
+            return 0;
         if (take_affix(name, words, &rest, !count))
             continue;
         struct cell word = cell_take_word(&rest);
@@ -134,12 +136,52 @@ static size_t leading_family(const struct name *name, const struct words *words,
     return rest.length ? (size_t)(end - text) : 0;
 }
 
+/* The length of the first word, if it is a family name such as Nguyen and the last word is none. */
+static size_t listed_leading_family(const struct name *name, const struct words *words, const char *text)
+{
+    size_t length = strcspn(text, " ");
+    if (!text[length] || !words_have(words, WORDS_LEADING_NAMES, cell_fold(name->folded, text, length)))
+        return 0;
+    struct cell last = cell_last_word(cell_fold(name->folded, text, strlen(text)));
+    return words_have(words, WORDS_FAMILY_NAMES, last) && !words_have(words, WORDS_LEADING_NAMES, last)
+               ? 0
+               : length;
+}
+
+static bool is_patronymic(struct cell word)
+{
+    return word.length > 5 && (cell_is(cell_end(word, 4), "vich") || cell_is(cell_end(word, 3), "vna"));
+}
+
+/* The given name comes last, as in Vietnamese. Middle names that are also particles are lost. */
+static void add_in_reverse(const struct name *name, const struct words *words, const char *text,
+                           size_t family)
+{
+    struct cell parts[MOST_WORDS];
+    append_words(name->family, parts, split_name(name, words, text, family, parts), false);
+    uint32_t count = split_name(name, words, text + family, strlen(text + family), parts);
+    if (!count)
+        return;
+    append_word(name->given, parts[count - 1]);
+    append_words(name->middle, parts, count - 1, false);
+}
+
 void name_add_full(const struct name *name, const struct words *words, const char *text)
 {
     struct cell parts[MOST_WORDS];
-    size_t family = leading_family(name, words, text);
+    size_t family = leading_family(name, words, text),
+           listed = family || name->given->size || name->family->size
+                        ? 0
+                        : listed_leading_family(name, words, text);
+    if (listed) {
+        add_in_reverse(name, words, text, listed);
+        return;
+    }
     uint32_t count = split_name(name, words, text, family ? family : strlen(text), parts);
-    if (!family) {
+    if (!family && count == 3 && is_patronymic(parts[2]) && !is_patronymic(parts[1]) &&
+        !words_have(words, WORDS_GIVEN_NAMES, parts[0]) && !words_have(words, WORDS_NICKNAMES, parts[0])) {
+        add_in_order(name, (struct cell[]){parts[1], parts[2], parts[0]}, count);
+    } else if (!family) {
         add_in_order(name, parts, count);
     } else if (!name->given->size && !name->family->size) {
         append_words(name->family, parts, count, false);

@@ -19,8 +19,18 @@
     u"([क-ह]) } [^[:L:][:M:]] > $1 \\u094D;"                                                             \
     u":: " han u" Any-Latin; :: [ʹ-˿] Remove; :: Latin-ASCII;"
 
+/* Cyrillic is spelt as passports spell it, with "zh" and "ts" where Any-Latin has "z" and "c". */
+#define CYRILLIC_RULES u":: NFKC; :: Russian-Latin/BGN; :: Any-Latin; :: [·ʹ-˿] Remove; :: Latin-ASCII;"
+
+enum spelling_rules {
+    RULES_KEEPING_HAN,
+    RULES_READING_HAN,
+    RULES_OF_CYRILLIC,
+    RULES_COUNT,
+};
+
 /* Opening one takes tens of milliseconds, which a file in Latin letters never pays. */
-static UTransliterator *transliterators[2];
+static UTransliterator *transliterators[RULES_COUNT];
 static pthread_mutex_t in_use = PTHREAD_MUTEX_INITIALIZER; /* the server reads values in several threads */
 
 __attribute__((destructor)) static void close_transliterators(void)
@@ -51,6 +61,10 @@ static void append_with_han_apart(struct buffer *out, const char *text, int32_t 
 /* Leaves the word as it is if ICU fails. */
 static void append_in_latin(struct buffer *out, const char *word, int32_t length, enum han han)
 {
+    static const UChar *const texts[RULES_COUNT] = {RULES(u"[^[:Han:]]"), RULES(u""), CYRILLIC_RULES};
+    enum spelling_rules rules = script_at(word, &(int32_t){0}, length) == USCRIPT_CYRILLIC ? RULES_OF_CYRILLIC
+                                : han == HAN_READ                                          ? RULES_READING_HAN
+                                                  : RULES_KEEPING_HAN;
     UErrorCode status = U_ZERO_ERROR;
     UChar wide[ROOM];
     char narrow[3 * ROOM];
@@ -58,11 +72,9 @@ static void append_in_latin(struct buffer *out, const char *word, int32_t length
     u_strFromUTF8WithSub(wide, ROOM - 1, &size, word, length, ' ', NULL, &status);
     wide[U_SUCCESS(status) ? size++ : 0] = ' '; /* so that the rules see the end of the word */
     pthread_mutex_lock(&in_use);
-    if (!transliterators[han])
-        transliterators[han] =
-            utrans_openU(u"doppel", -1, UTRANS_FORWARD, han == HAN_READ ? RULES(u"") : RULES(u"[^[:Han:]]"),
-                         -1, NULL, &status);
-    utrans_transUChars(transliterators[han], wide, &size, ROOM, 0, &(int32_t){size}, &status);
+    if (!transliterators[rules])
+        transliterators[rules] = utrans_openU(u"doppel", -1, UTRANS_FORWARD, texts[rules], -1, NULL, &status);
+    utrans_transUChars(transliterators[rules], wide, &size, ROOM, 0, &(int32_t){size}, &status);
     pthread_mutex_unlock(&in_use);
     u_strToUTF8WithSub(narrow, sizeof narrow, &size, wide, size, ' ', NULL, &status);
     /* A sign such as ㈱ has only now turned into a character, which needs its spaces too. */

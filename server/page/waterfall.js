@@ -11,6 +11,8 @@ const rivals = new Map([
   ["neighbour", "neighbours"],
   ["branch", "branches of one organisation"],
   ["look_alike", "look-alikes"],
+  ["sibling", "siblings that share all but a name"],
+  ["namesake", "namesakes"],
 ]);
 const factNames = new Map([
   ["(whole)", "All their words"],
@@ -19,6 +21,7 @@ const factNames = new Map([
 const grounds = new Map([
   ["same_if_equal", ", since they are equal in a column that decides"],
   ["identical", ", since nothing tells them apart"],
+  ["forbidden", ", since one entity has no two suffixes, kinds or numbers in its name"],
 ]);
 
 /**

@@ -35,6 +35,15 @@ static const struct planting names[] = {
     {"the family name first", "name,born,city", "$g $f,$b,$c",
      "a1,Nora Pickering,1983-04-19,Salem\na2,\"Pickering, Nora\",1983-04-19,Salem\n"
      "b1,Ivan Smith,1957-10-02,Bend\nb2,\"SMITH, IVAN\",1957-10-02,Bend\n"},
+    {"a family name that leads without a comma", "name,address,city,phone", "$g $f,$a,$c,$p",
+     "a1,Trần Quốc Bảo,17 Hàng Gai,Ashby,503-555-0171\na2,Bao Quoc Tran,17 Hang Gai,Ashby,503-555-0171\n"
+     "b1,Trần Quốc Khánh,17 Hàng Gai,Ashby,503-555-8840\n"},
+    {"a patronymic, in two scripts", "name,born,city", "$g $f,$b,$c",
+     "a1,Чижов Фёдор Ильясович,1971-04-09,Ashby\na2,Fedor Chizhov,1971-04-09,Ashby\n"
+     "b1,Чижов Глеб Ильясович,1974-11-23,Ashby\n"},
+    {"aliases", "name,also_known_as,born,city", "$g $f,,$b,$c",
+     "a1,Odile Ferrant,Nora Vask; Edda Lune,1958-02-17,Ashby\na2,Edda Lune,,1958-02-17,Ashby\n"
+     "b1,Nora Lune,,1958-02-17,Ashby\n"},
     {"married names", "first,last,born,phone", "$g,$f,$b,$p",
      "a1,Edith,Lovell,1972-02-11,503-611-2048\na2,Edith,Lovell-Okafor,1972-02-11,503-611-2048\n"
      "b1,Laura,Quill,1985-09-27,541-733-9015\nb2,Laura,Santoro,1985-09-27,541-733-9015\n"},
@@ -102,6 +111,19 @@ static const struct planting relatives[] = {
      "b1,Ivan,Pickering,1999-04-19,M,730518264,7 Quarry Lane,04106\n"
      "c1,Edith,Lovell,1996-02-11,F,265901473,52 Ferry Road,05401\n"
      "d1,Bianca,Lovell,1996-02-11,F,918347620,52 Ferry Road,05401\n"},
+    {"newborn twins with the next record numbers", "given,family,born,sex,mrn,address,zip",
+     "$g,$f,$b,$x,$n,$a,$z",
+     "a1,Baby Girl A,Orrin,2024-03-02,F,48211907,6 Weir Lane,97201\n"
+     "b1,Baby Girl B,Orrin,2024-03-02,F,48211908,6 Weir Lane,97201\n"
+     "c1,Tessa Boy A,Maddock,2024-06-11,M,51300419,82 Kiln Road,04106\n"
+     "d1,Tessa Boy B,Maddock,2024-06-11,M,51300420,82 Kiln Road,04106\n"},
+    {"ages a generation apart", "name,age,address,city,phone", "$g $f,$y$d,$a,$c,$p",
+     "a1,Otavio Brandao Lins,71,40 Weir Lane,Ashby,503-555-0171\n"
+     "b1,Otavio Brandao Lins Filho,41,40 Weir Lane,Ashby,971-555-8840\n"
+     "b2,Otavio Brandao Lins Filho,42,40 Weir Lane,Ashby,971-555-8840\n"},
+    {"a name and nothing else in common", "first,last,email,phone,address,city,zip", "$g,$f,$e,$p,$a,$c,$z",
+     "a1,Isolde,Quarrender,wren41@mail.example,503-555-0171,6 Weir Lane,Ashby,97201\n"
+     "b1,Isolde,Quarrender,tobl77@post.example,207-555-8840,82 Kiln Road,Norwick,04106\n"},
     {"spouses", "first,last,sex,email,phone,address,city", "$g,$f,$x,$e,$p,$a,$c",
      "a1,Nora,Tasker,F,nora.t@mail.example,503-611-2048,7 Quarry Lane,Salem\n"
      "b1,Ivan,Tasker,M,itasker57@post.example,503-611-2048,7 Quarry Lane,Salem\n"},
@@ -137,6 +159,21 @@ static const struct planting things[] = {
      "a1,Zenbrook Bakery,zenbrook.example,7 Quarry Lane,Salem,44.942901,-123.035096\n"
      "b1,Zenbrook Bakery,zenbrook.example,52 Ferry Road,Bend,44.058173,-121.315310\n"
      "c1,Zenbrook Bakery,zenbrook.example,918 Cannery Street,Astoria,46.187884,-123.831253\n"},
+    {"tenants of one building", "name,address,city,phone", "$o,$a,$c,$p",
+     "a1,Pellam Noodle Bar,900 Quay Street,Ashby,503-555-0171\nb1,Oster Wine Room,900 Quay "
+     "Street,Ashby,503-555-0171\n"
+     "b2,The Oster Wine Room,900 Quay St,Ashby,503-555-0171\n"},
+    {"numbers in names", "company,address,city", "$o,$a,$c",
+     "a1,Harlop Income Fund VI LP,900 Quay Street,Ashby\nb1,Harlop Income Fund VII LP,900 Quay Street,Ashby\n"
+     "b2,Harlop Income Fund 7,900 Quay St,Ashby\nc1,Wexcombe Wind One LLC,12 Kiln Road,Norwick\n"
+     "d1,Wexcombe Wind Three LLC,12 Kiln Road,Norwick\n"},
+    {"an owner and the firm", "kind,name,address,city", "Company,$o,$a,$c",
+     "a1,Individual,Imre Halvorsk,6 Weir Lane,Ashby\nb1,Company,Imre Halvorsk Ltd,6 Weir Lane,Ashby\n"},
+    {"a trading name", "company,dba,address,city", "$o,,$a,$c",
+     "a1,Marlop Holdings LLC,Quay Street Bakery,900 Quay Street,Ashby\na2,Quay Street Bakery,,900 Quay "
+     "St,Ashby\n"},
+    {"post office boxes", "address,postcode", "$a,$Z",
+     "a1,P.O. Box 418,AB1 2CD\na2,Post Office Box 418,AB1 2CD\na3,Box #418,AB1 2CD\nb1,PO Box 419,AB1 2CD\n"},
     {"coordinates", "name,latitude,longitude", "$O,$l",
      "a1,Zenbrook Cafe,44.942901,-123.035096\na2,Zenbrook Cafe,44.943,-123.035\n"
      "b1,Quillon Dental,46.187884,-123.831253\nb2,Quillon Dental,46.187702,-123.831411\n"},

@@ -5,27 +5,34 @@
 #include "matching/profile/column_stats.h"
 #include "matching/values/code.h"
 
+#define GENERATION 15 /* years, at least */
+
 enum {
     EQUAL,
     ONE_EDIT,
     NEAR, /* within two years */
-    DIFFERENT,
+    YEARS_APART,
+    DIFFERENT, /* by a generation */
 };
 
 static const struct level levels[] = {
     [EQUAL] = LEVEL("equal", 0.7, 0.005, SAME),
     [ONE_EDIT] = LEVEL("one_edit", 0.05, 0.002, SLIP),
     [NEAR] = LEVEL("near", 0.17, 0.005, PARTIAL),
-    [DIFFERENT] = LEVEL("different", 0.05, 0, NONE),
+    [YEARS_APART] = LEVEL("years_apart", 0.04, 0.25, PARTIAL),
+    [DIFFERENT] = LEVEL("different", 0.004, 0, NONE),
 };
 
 static struct agreement compare_numbers(struct field field, struct cell a, struct cell b)
 {
-    if (cell_number(a) <= cell_number(b) + 2 && cell_number(b) <= cell_number(a) + 2)
+    uint32_t apart = max_u32(cell_number(a), cell_number(b)) - min_u32(cell_number(a), cell_number(b));
+    if (apart <= 2)
         return near_agreement(field, NEAR, a, b);
+    if (apart >= GENERATION)
+        return agreement_at(DIFFERENT);
     struct agreement typed = compare_codes(field, a, b);
     return typed.level == CODE_ONE_EDIT ? (struct agreement){ONE_EDIT, typed.rarity}
-                                        : agreement_at(DIFFERENT);
+                                        : agreement_at(YEARS_APART);
 }
 
 /* Beside two birth dates it only says the same again. */
@@ -39,10 +46,11 @@ static void compare_ages(struct field field, struct agreement *agreements)
 
 static const struct fact_type age_fact = {
     .name = "age",
-    .traits = FACT_INDIVIDUAL,
+    .traits = FACT_INDIVIDUAL | FACT_LASTING,
     LEVELS(levels),
     .sharing =
         {[RIVAL_RELATIVE] = SHARED_SELDOM, [RIVAL_TWIN] = SHARED_ALWAYS, [RIVAL_NEIGHBOUR] = SHARED_NEVER},
+    .hides_rival = RIVAL_RELATIVE, /* a father and a son of one name */
     .uses = {&birth_fact},
     .compare_records = compare_ages,
 };

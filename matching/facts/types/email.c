@@ -76,13 +76,22 @@ static bool spells_name(struct cell address, struct cell given, struct cell fami
     return spelt >= mailbox.length;
 }
 
-/* The same mailbox at two providers says nothing more where it only spells the name. */
+static bool begins_with_name(struct cell address, struct cell given)
+{
+    return given.length >= SHORTEST_OWN_MAILBOX - 2 && cell_begins_with(address, given) &&
+           !cell_count_digits(local_part(address));
+}
+
+/* The same mailbox at two providers says nothing more where it only spells the name. Nor does a desk's, whose
+ * rows have no name. */
 static struct agreement compare_emails(struct field field, struct cell a, struct cell b)
 {
     struct agreement agreement = compare_sets(field, a, b, compare_mailboxes);
     struct field given = field_used(field, USES_GIVEN), family = field_used(field, USES_FAMILY);
     if (agreement.level == VARIANT && given.fact != NO_FACT && family.fact != NO_FACT &&
-        (spells_name(a, field_a(given), field_a(family)) || spells_name(b, field_b(given), field_b(family))))
+        ((!field_a(given).length && !field_b(given).length && !cell_count_digits(local_part(a))) ||
+         begins_with_name(a, field_a(given)) || begins_with_name(b, field_b(given)) ||
+         spells_name(a, field_a(given), field_a(family)) || spells_name(b, field_b(given), field_b(family))))
         return agreement_at(LEVEL_MISSING);
     return agreement;
 }

@@ -5,7 +5,49 @@
 #include "matching/search/keyring.h"
 #include "matching/values/code.h"
 
-static const struct level levels[] = CODE_LEVELS(0.9, 0.02);
+#define COUNTER_DIGITS 4
+
+enum {
+    EQUAL,
+    ONE_EDIT,
+    TWO_EDITS,
+    CONTAINED,
+    SWAPPED,
+    NEXT, /* in a series, as those of twins are, or of the parts of a paper */
+    DIFFERENT,
+};
+
+// clang-format off
+static const struct level levels[] = {
+    [EQUAL]     = LEVEL("equal",     0.9,   0.005,  SAME),
+    [ONE_EDIT]  = LEVEL("one_edit",  0.05,  0.002,  SLIP),
+    [TWO_EDITS] = LEVEL("two_edits", 0.01,  0.005,  SLIP),
+    [CONTAINED] = LEVEL("contained", 0.02,  0.003,  PARTIAL),
+    [SWAPPED]   = LEVEL("swapped",   0.005, 0.001,  PARTIAL),
+    [NEXT]      = LEVEL("next",      0.001, 0.002, NONE, .sibling = 0.4, .most = 0.001),
+    [DIFFERENT] = LEVEL("different", 0.02,  0,      NONE),
+};
+// clang-format on
+
+static bool are_consecutive(struct cell a, struct cell b)
+{
+    if (a.length != b.length || a.length < COUNTER_DIGITS ||
+        memcmp(a.text, b.text, a.length - COUNTER_DIGITS))
+        return false;
+    a = cell_end(a, COUNTER_DIGITS);
+    b = cell_end(b, COUNTER_DIGITS);
+    return cell_count_digits(a) + cell_count_digits(b) == 2 * COUNTER_DIGITS &&
+           (cell_number(a) == cell_number(b) + 1 || cell_number(b) == cell_number(a) + 1);
+}
+
+static struct agreement compare_ids(struct field field, struct cell a, struct cell b)
+{
+    static const uint8_t of_codes[] = {[CODE_ONE_EDIT] = ONE_EDIT,
+                                       [CODE_TWO_EDITS] = TWO_EDITS,
+                                       [CODE_CONTAINED] = CONTAINED,
+                                       [CODE_DIFFERENT] = DIFFERENT};
+    return are_consecutive(a, b) ? agreement_at(NEXT) : agreement_among(compare_codes(field, a, b), of_codes);
+}
 
 const struct fact_type id_fact = {
     .name = "id",
@@ -16,10 +58,11 @@ const struct fact_type id_fact = {
                 [RIVAL_TWIN] = SHARED_NEVER,
                 [RIVAL_NEIGHBOUR] = SHARED_NEVER,
                 [RIVAL_BRANCH] = SHARED_SOMETIMES,
-                [RIVAL_LOOK_ALIKE] = SHARED_NEVER},
+                [RIVAL_LOOK_ALIKE] = SHARED_NEVER,
+                [RIVAL_SIBLING] = SHARED_MAYBE},
     .swap_group = SWAP_DIGITS,
-    .swapped = CODE_SWAPPED,
-    .compare = compare_codes,
+    .swapped = SWAPPED,
+    .compare = compare_ids,
     .add_keys = keyring_add_fact,
 };
 

@@ -2,6 +2,7 @@
 
 #include "matching/compare/overlap.h"
 #include "matching/facts/catalogue.h"
+#include "matching/facts/types/alias.h"
 
 /* In thousandths. */
 #define CLEAR_LEAD 120
@@ -30,6 +31,7 @@ enum {
     USES_NAME,
     USES_WHOLE,
     USES_ID,
+    USES_ALIAS,
 };
 
 const struct fact_type lead_fact = {
@@ -37,7 +39,10 @@ const struct fact_type lead_fact = {
     .traits = FACT_SINGLE | FACT_OF_ROW | FACT_DERIVED | FACT_TELLS_LOOK_ALIKES | FACT_ONLY_FOR_RIVALS |
               FACT_MANY_KEYS,
     LEVELS(levels),
-    .uses = {[USES_NAME] = &name_fact, [USES_WHOLE] = &whole_fact, [USES_ID] = &id_fact},
+    .uses = {[USES_NAME] = &name_fact,
+             [USES_WHOLE] = &whole_fact,
+             [USES_ID] = &id_fact,
+             [USES_ALIAS] = &alias_fact},
 };
 
 static float similarity_in(struct field field)
@@ -47,8 +52,10 @@ static float similarity_in(struct field field)
 
 uint32_t lead_similarity(struct comparer *comparer)
 {
-    struct field whole = {comparer, comparer->facts->main_text},
-                 name = field_used((struct field){comparer, comparer->facts->lead}, USES_NAME);
+    struct field lead = {comparer, comparer->facts->lead}, whole = {comparer, comparer->facts->main_text},
+                 name = field_used(lead, USES_NAME);
+    if (alias_names_whole(field_used(lead, USES_ALIAS), name))
+        return 1000;
     float similarity = similarity_in(whole);
     if (name.fact != NO_FACT && name.fact != whole.fact)
         similarity = (similarity + similarity_in(name)) / 2;

@@ -168,7 +168,8 @@ static void add_keys(struct keyring *keyring, uint32_t fact)
 
 const struct fact_type model_fact = {
     .name = "model",
-    .traits = FACT_SINGLE | FACT_DERIVED | FACT_OF_OCCUPANT | FACT_LASTING | FACT_TELLS_LOOK_ALIKES,
+    .traits = FACT_SINGLE | FACT_DERIVED | FACT_OF_OCCUPANT | FACT_LASTING | FACT_TELLS_LOOK_ALIKES |
+              FACT_TELLS_SIBLINGS | FACT_FORBIDS_FIRMS,
     LEVELS(levels),
     .most_different = 0.005,
     .sharing = {[RIVAL_NEIGHBOUR] = SHARED_NEVER},

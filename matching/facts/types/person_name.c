@@ -1,5 +1,6 @@
 /* A person's name: a composite of a given, a middle and a family name, and a suffix. values/name.c takes a
  * name apart, and compare/person_names.c compares two. */
+#include "matching/compare/compare.h"
 #include "matching/compare/person_names.h"
 #include "matching/compare/plain.h"
 #include "matching/facts/catalogue.h"
@@ -19,7 +20,7 @@ enum {
 
 #define USES                                                                                                 \
     {                                                                                                        \
-        &given_fact, &middle_fact, &family_fact, &birth_fact, &postcode_fact                                 \
+        &given_fact, &middle_fact, &family_fact, &alias_fact, &birth_fact, &postcode_fact                    \
     }
 
 /* Twins get names that go together more often than strangers do. */
@@ -29,15 +30,15 @@ enum {
     [NAME_EQUAL]      = LEVEL("equal",      equal,      0.005, SAME), \
     [NAME_ONE_EDIT]   = LEVEL("one_edit",   one_edit,   0.002, SLIP), \
     [NAME_VARIANT]    = LEVEL("variant",    variant,    0.002, SLIP), \
-    [NAME_TWO_EDITS]  = LEVEL("two_edits",  two_edits,  0.005, SLIP, .twin = (twins)), \
+    [NAME_TWO_EDITS]  = LEVEL("two_edits",  two_edits,  0.005, SLIP, .sibling = (twins)), \
     [NAME_CONTAINED]  = LEVEL("contained",  contained,  0.003, PARTIAL), \
     [NAME_MOST_WORDS] = LEVEL("most_words", most,       0.006, PARTIAL), \
-    [NAME_NEAR]       = LEVEL("near",       near,       0.005, PARTIAL, .twin = (twins)), \
-    [NAME_SIMILAR]    = LEVEL("similar",    similar,    0.004, PARTIAL, .twin = (twins)), \
+    [NAME_NEAR]       = LEVEL("near",       near,       0.005, PARTIAL, .sibling = (twins)), \
+    [NAME_SIMILAR]    = LEVEL("similar",    similar,    0.004, PARTIAL, .sibling = (twins)), \
     [NAME_INITIAL]    = LEVEL("initial",    initial,    0.005, PARTIAL), \
     [NAME_SWAPPED]    = LEVEL("swapped",    swapped,    0.001, PARTIAL), \
     [NAME_SOME_WORDS] = LEVEL("some_words", some,       0.02, PARTIAL), \
-    [NAME_RESEMBLES]  = LEVEL("resembles",  resembles,  0.02,  PARTIAL, .twin = 3 * (twins)), \
+    [NAME_RESEMBLES]  = LEVEL("resembles",  resembles,  0.02,  PARTIAL, .sibling = 3 * (twins)), \
     [NAME_UNHEARD_OF] = LEVEL("unheard_of", unheard_of, 0.02,  NONE), \
     [NAME_DIFFERENT]  = LEVEL("different",  different,  0,     NONE)}
 
@@ -100,8 +101,10 @@ const struct fact_type given_fact = {
     LEVELS(given_levels),
     .most_different = 0.2,
     /* A son may have his father's given name. */
-    .sharing =
-        {[RIVAL_RELATIVE] = SHARED_RARELY, [RIVAL_TWIN] = SHARED_NEVER, [RIVAL_NEIGHBOUR] = SHARED_NEVER},
+    .sharing = {[RIVAL_RELATIVE] = SHARED_RARELY,
+                [RIVAL_TWIN] = SHARED_NEVER,
+                [RIVAL_NEIGHBOUR] = SHARED_NEVER,
+                [RIVAL_NAMESAKE] = SHARED_ALWAYS},
     .hides_rival = RIVAL_TWIN,
     .swap_group = SWAP_WORDS,
     .swapped = NAME_SWAPPED,
@@ -127,8 +130,10 @@ const struct fact_type family_fact = {
     .traits = FACT_SINGLE | FACT_OF_OCCUPANT | FACT_UMLAUTS,
     LEVELS(family_levels),
     .most_different = 0.3,
-    .sharing =
-        {[RIVAL_RELATIVE] = SHARED_MOSTLY, [RIVAL_TWIN] = SHARED_ALWAYS, [RIVAL_NEIGHBOUR] = SHARED_NEVER},
+    .sharing = {[RIVAL_RELATIVE] = SHARED_MOSTLY,
+                [RIVAL_TWIN] = SHARED_ALWAYS,
+                [RIVAL_NEIGHBOUR] = SHARED_NEVER,
+                [RIVAL_NAMESAKE] = SHARED_ALWAYS},
     .swap_group = SWAP_WORDS,
     .swapped = NAME_SWAPPED,
     .uses = USES,
@@ -136,7 +141,24 @@ const struct fact_type family_fact = {
     .add_keys = add_keys,
 };
 
-static const struct level suffix_levels[] = EXACT_LEVELS(0.99, 0.002, 0.5);
+enum {
+    SUFFIX_EQUAL,
+    SUFFIX_ONE_SIDED, /* a son's suffix against none, which may be his father's name */
+    SUFFIX_DIFFERENT,
+};
+
+static const struct level suffix_levels[] = {
+    [SUFFIX_EQUAL] = LEVEL("equal", 0.7, 0.05, SAME),
+    [SUFFIX_ONE_SIDED] = LEVEL("one_sided", 0.3, 0.9, PARTIAL),
+    [SUFFIX_DIFFERENT] = LEVEL("different", 0.002, 0, NONE),
+};
+
+static void compare_suffixes(struct field field, struct agreement *agreements)
+{
+    struct cell a = field_a(field), b = field_b(field), only = a.length ? b.length ? NO_CELL : a : b;
+    agreements[field.fact] =
+        only.length && !cell_is(only, "sr") ? agreement_at(SUFFIX_ONE_SIDED) : compare_values(field, NULL);
+}
 
 const struct fact_type suffix_fact = {
     .name = "suffix",
@@ -144,6 +166,7 @@ const struct fact_type suffix_fact = {
     LEVELS(suffix_levels),
     .most_different = 0.005,
     .sharing = {[RIVAL_RELATIVE] = SHARED_NEVER, [RIVAL_NEIGHBOUR] = SHARED_NEVER},
+    .compare_records = compare_suffixes,
 };
 
 #define WRITES                                                                                               \

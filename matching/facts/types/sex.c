@@ -10,8 +10,10 @@ const struct fact_type sex_fact = {
     .traits = FACT_SINGLE | FACT_INDIVIDUAL | FACT_COMMON | FACT_LASTING,
     LEVELS(levels),
     .most_different = 0.2,
-    .sharing =
-        {[RIVAL_RELATIVE] = SHARED_NEVER, [RIVAL_TWIN] = {0.3, 0.002, 0.4}, [RIVAL_NEIGHBOUR] = SHARED_NEVER},
+    .sharing = {[RIVAL_RELATIVE] = SHARED_NEVER,
+                [RIVAL_TWIN] = {0.3, 0.002, 0.4},
+                [RIVAL_NEIGHBOUR] = SHARED_NEVER,
+                [RIVAL_NAMESAKE] = SHARED_ALWAYS},
 };
 
 /* Codes such as 1 and 2 are kept, and what stands for "unknown" or "other" is not. */

@@ -1,4 +1,5 @@
-/* A set of web addresses: a word "host/path" for each, without its scheme, "www", query and punctuation. */
+/* A set of web addresses: a word "host/path" for each, without its scheme, "www", tracking codes and
+ * punctuation. */
 #include <strings.h>
 
 #include "matching/compare/compare.h"
@@ -91,7 +92,7 @@ static struct cell without_scheme(struct cell text)
 static void append_address(struct buffer *out, struct cell address, struct buffer *scratch)
 {
     address = without_scheme(words_take_until(&address, '#'));
-    struct cell host = cell_beginning(address, (uint32_t)strcspn(address.text, "/?")),
+    struct cell rest = address, before_query = words_take_until(&rest, '?'), host = host_of(before_query),
                 path = cell_end(address, address.length - host.length);
     const char *tracking = memmem(path.text, path.length, "utm_", strlen("utm_"));
     path = cell_beginning(path, tracking ? (uint32_t)(tracking - path.text) : path.length);
