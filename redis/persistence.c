@@ -24,6 +24,7 @@ int persistence_ask(struct store *store, struct persistence *persistence, struct
         .is_saving = strstr(info, "rdb_bgsave_in_progress:1"),
         .file_bytes = number_after(info, "\naof_current_size:"),
         .memory_bytes = number_after(info, "\nused_memory:"),
+        .data_bytes = number_after(info, "\nused_memory_dataset:"),
     };
     return reply_discard(reply);
 }

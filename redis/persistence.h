@@ -8,6 +8,7 @@ struct persistence {
     bool is_rewriting, rewrite_failed, write_failed;
     bool is_saving; /* a snapshot, as for a backup */
     uint64_t file_bytes, memory_bytes;
+    uint64_t data_bytes; /* the part of the memory that holds values */
 };
 
 int persistence_ask(struct store *store, struct persistence *persistence, struct error *error);

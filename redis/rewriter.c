@@ -40,10 +40,11 @@ static int note_end(struct rewriter *rewriter, const struct store *store, bool h
 }
 
 /* A copy that does not fit would fill the disk for a moment, and a commit in that moment would end the run.
+ * Its size is not known beforehand, so this goes by what it will hardly exceed.
  */
 static int require_room(const char *folder, const struct persistence *files, struct error *error)
 {
-    uint64_t needed = min_size(files->file_bytes, files->memory_bytes);
+    uint64_t needed = min_size(files->file_bytes, files->data_bytes);
     struct statvfs disk;
     if (statvfs(folder, &disk) || (uint64_t)disk.f_bavail * disk.f_frsize > needed)
         return 0;
@@ -64,7 +65,7 @@ static int begin(struct rewriter *rewriter, struct store *store, const struct pe
     rewriter->started_at = clock_seconds();
     rewriter->is_wanted = false;
     remove_leftovers(rewriter->folder);
-    if (require_room(rewriter->folder, files, error))
+    if (!rewriter->is_alone && require_room(rewriter->folder, files, error))
         return -1;
     rewriter->is_running = !reply_discard(connection_command(store, error, "BGREWRITEAOF"));
     return rewriter->is_running ? 0 : -1;

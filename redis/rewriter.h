@@ -14,6 +14,7 @@ struct rewriter {
     uint64_t clean;    /* nothing that was removed up to this batch is on the disk */
     uint64_t urgent;   /* set it to have what was removed up to this batch erased at once */
     bool is_wanted;    /* set it to ask for one, since a fresh file loads faster */
+    bool is_alone;     /* set it once no more commits will come, which a full disk could fail */
     bool is_running;   /* a rewrite of its own is under way */
     bool is_waiting;   /* one is due, and must wait for someone else's */
     uint64_t covered;  /* what `clean` will be after the one that is under way */

@@ -78,7 +78,7 @@ static int attempt(struct supervisor *supervisor, run_finisher *finish, void *co
     struct run *run = supervisor->run;
     if (!supervisor->is_drained && run_topology(supervisor, error))
         return -1;
-    supervisor->is_drained = true;
+    supervisor->is_drained = run->rewriter.is_alone = true;
     if (supervisor->is_finished)
         return event_loop_erase(&supervisor->loop, error);
     if (event_loop_sync(&supervisor->loop, error) || run_conclude(run, error))
