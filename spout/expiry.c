@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "common/base/log.h"
 #include "common/base/numbers.h"
 #include "redis/writes.h"
 #include "spout/times.h"
@@ -114,8 +115,17 @@ int64_t expiry_time_of_stored(struct expiry *expiry, const struct record *record
     int64_t time;
     if (!expiry->seconds)
         return EXPIRY_NEVER;
-    if (is_by_column(expiry))
-        return expiry_time_of_new(expiry, record, &time) ? EXPIRY_NEVER : time;
+    if (is_by_column(expiry) && !expiry_time_of_new(expiry, record, &time))
+        return time;
+    if (is_by_column(expiry)) {
+        if (!expiry->has_warned)
+            log_warning(
+                "some records were stored before --expire-column was set, and have no usable time in \"%s\"; "
+                "they never expire, so update or forget them",
+                expiry->clock.column);
+        expiry->has_warned = true;
+        return EXPIRY_NEVER;
+    }
     while (expiry->arrivals.list.items[expiry->arrivals_passed].end <= record->number)
         expiry->arrivals_passed++;
     return expiry->arrivals.list.items[expiry->arrivals_passed].time;

@@ -31,6 +31,7 @@ struct expiry {
     size_t arrivals_passed;          /* by the replay */
     uint32_t rejects_expired;        /* the first so many */
     int64_t stored_due;              /* what EXPIRY_DUE_FIELD holds, or -1 */
+    bool has_warned;                 /* of stored records without a time */
     ARRAY(struct timed_record) heap; /* with the earliest on top */
     ARRAY(int64_t) times;            /* of each id's record, by its place in the id table */
 };

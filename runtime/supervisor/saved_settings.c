@@ -63,6 +63,22 @@ static int adopt(json_t *stored, const struct topology *given, struct topology *
     return 0;
 }
 
+static int note_reject(void *are_proven, size_t index, const char *row, size_t length, struct error *error)
+{
+    (void)index, (void)row, (void)length, (void)error;
+    *(bool *)are_proven = false;
+    return 0;
+}
+
+/* A state may have no records because its first run had the wrong settings, and those must not stick. But if
+ * that run ended and rejected nothing, its input was only empty. */
+static int judge_settings(struct store *store, const struct state *state, bool *are_proven,
+                          struct error *error)
+{
+    *are_proven = state->records || state->finished_run;
+    return state->records ? 0 : store_list_each(store, KEY_REJECTS, 0, 1, note_reject, are_proven, error);
+}
+
 int saved_settings_load(struct backend *backend, const struct topology *given,
                         struct topology *saved_topology, struct error *error)
 {
@@ -70,8 +86,10 @@ int saved_settings_load(struct backend *backend, const struct topology *given,
     struct store *store = name ? backend_connect(backend, name, error) : NULL;
     struct state state = {0};
     bool has_inputs = ((const struct spout_settings *)given->nodes->settings)->inputs.count > 0;
+    bool are_proven = false;
     bool failed = !store || state_load(store, &state, error) ||
-                  ((state.records || (state.format && !has_inputs)) &&
+                  judge_settings(store, &state, &are_proven, error) ||
+                  ((are_proven || (state.format && !has_inputs)) &&
                    adopt(state.topology, given, saved_topology, error));
     state_free(&state);
     store_close(store);

@@ -8,7 +8,8 @@
 /* Whether there may be a state whose topology is to take the place of this one. */
 bool saved_settings_may_exist(const struct topology *given);
 
-/* Fills in a zeroed topology, or leaves it so if the state has no records yet. Free it even after a failure.
+/* Fills in a zeroed topology, or leaves it so if the state has no settings to keep. Free it even after a
+ * failure.
  */
 int saved_settings_load(struct backend *backend, const struct topology *given,
                         struct topology *saved_topology, struct error *error);

@@ -70,3 +70,12 @@ TEST(a_state_remembers_the_map_of_every_input_that_it_has_had)
     ck_assert_str_eq(remembered("map"), "{'code': ['b', 'a']}");
     ck_assert_str_eq(read_text("out/pairs.csv"), "id_a,id_b,score,run\n3,4,1,4\n2,5,1,5\n");
 }
+
+/* In the second case the first run's only row is rejected, which speaks against its settings. */
+TEST_EACH(the_settings_of_a_first_day_without_rows_are_remembered, 2)
+{
+    expect_success(doppel_with_input(_i ? "id,name,a\n,ana,x\n" : "id,name,a\n", "run", "-", "--state",
+                                     "state", "--map=code=a"));
+    expect_success(doppel_with_input("id,name,a\n1,ana,x\n", "run", "-", "--state", "state"));
+    ck_assert_str_eq(remembered("map"), _i ? "{}" : "{'code': 'a'}");
+}

@@ -205,6 +205,14 @@ TEST(a_rebuild_sets_the_clock_back_to_the_records_that_are_left)
     ck_assert_str_eq(stored_ids(), "a b c\n");
 }
 
+TEST(a_stored_record_without_a_time_is_not_kept_in_silence)
+{
+    expect_success(
+        doppel_with_input("id,name,at\nq,quixote,\n", "run", "-", "--ignore", "at", "--state", "state"));
+    assert_contains(feed(MARCH).err, "they never expire");
+    ck_assert_str_eq(stored_ids(), "a b c q\n");
+}
+
 TEST(a_rejected_row_loses_its_text_when_its_time_is_up)
 {
     feed(MARCH "q,quixote,no time\n");
