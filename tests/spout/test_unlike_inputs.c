@@ -142,11 +142,12 @@ TEST(only_the_reference_changes_its_rows_and_they_never_expire)
 {
     write_text("whole.csv", WHOLE);
     write_text("feed.csv", "rec_id,Full Name,op,at\na,Someone Else,,2020-01-01\nb,,delete,2020-01-01\n"
-                           "1,Uma Reyes,,2020-01-01\n2,Kai Oduya,,2021-01-01\n");
+                           "1,Uma Reyes,,2020-01-01\n2,Kai Oduya,,2021-01-01\n"
+                           "3,Bo Lindqvist,,2021-01-01\n4,Zia Haddad,,2021-01-01\n");
     doppel_ok("run", "feed.csv", "--reference", "whole.csv", "--state", "state", "--set",
               "on_repeated_id=update", "--set", "delete_when=op=delete", "--expire", "30d", "--expire-column",
               "at");
-    ck_assert_str_eq(columns_of("clusters.csv", "1"), "a b c 2\n");
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "a b c 2 3 4\n");
     ck_assert_uint_eq(count_lines(read_text("out/rejects.csv")), 3);
     assert_contains(read_text("out/rejects.csv"), "a row of the reference has its id");
 
