@@ -27,16 +27,37 @@ void batch_keep_pairs(const struct batch *input, struct batch *output, pair_test
     buffer_append(&output->parts[PART_PAIRS], passed, size);
 }
 
-void pair_verify(const struct pair *pair, struct ratio threshold, struct buffer *matches)
+typedef term_key four_keys __attribute__((vector_size(4 * sizeof(term_key))));
+
+/* A merge of ascending keys. Each step of a merge waits on the one before, so while it can it takes four keys
+ * of each side at a step, and compares them all with each other. */
+static uint32_t count_shared(const term_key *x, size_t x_count, const term_key *y, size_t y_count)
 {
-    const term_key *x = pair->keys, *y = pair_later_keys(pair);
-    uint32_t x_count = pair->earlier.term_count, y_count = pair->later.term_count, overlap = 0;
-    for (uint32_t i = 0, j = 0; i < x_count && j < y_count;) {
+    size_t i = 0, j = 0;
+    four_keys found = {0};
+    while (i + 4 <= x_count && j + 4 <= y_count) {
+        four_keys own;
+        memcpy(&own, x + i, sizeof own);
+        found -= (four_keys)((own == y[j]) | (own == y[j + 1]) | (own == y[j + 2]) |
+                             (own == y[j + 3])); /* true is -1 */
+        term_key a = x[i + 3], b = y[j + 3];
+        i += 4 * (size_t)(a <= b);
+        j += 4 * (size_t)(b <= a);
+    }
+    uint32_t shared = found[0] + found[1] + found[2] + found[3];
+    while (i < x_count && j < y_count) {
         term_key a = x[i], b = y[j];
-        overlap += a == b;
+        shared += a == b;
         i += a <= b;
         j += b <= a;
     }
+    return shared;
+}
+
+void pair_verify(const struct pair *pair, struct ratio threshold, struct buffer *matches)
+{
+    uint32_t x_count = pair->earlier.term_count, y_count = pair->later.term_count;
+    uint32_t overlap = count_shared(pair->keys, x_count, pair_later_keys(pair), y_count);
     uint32_t either = x_count + y_count - overlap;
     if (!overlap || !ratio_at_least(overlap, either, threshold))
         return;
