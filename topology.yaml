@@ -58,7 +58,7 @@ bolts:
     # apart_if_different: [passport]  # two values never share a cluster; valid CPFs need no such line
     # one_to_one: true                # with across_inputs: one partner at most in each other input
 
-  - id: cpf # finds repeated CPFs; it rests unless a column is named cpf, or by --cpf
+  - id: cpf # finds repeated CPFs; it rests if it finds no column of them, which --cpf can name
     type: cpf
 
 # A grouping shares a stream among a bolt's processes: `shuffle` deals the pairs out in turn, and

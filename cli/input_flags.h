@@ -69,7 +69,7 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
 
 #define CPF_FLAGS                                                                                            \
     SETTING_FLAG("cpf", "cpf.column", "COL",                                                                 \
-                 "the column of CPFs to check for repeats (default: the one named cpf)"),                    \
+                 "the column of CPFs to check for repeats (default: the entity's own)"),                     \
         SETTING_FLAG("person", "cpf.person", "COL", "or a column of other ids of people, taken as typed"),   \
         SETTING_FLAG("dose", "cpf.dose", "COL",                                                              \
                      "the column of doses: a person may then appear once for each dose")

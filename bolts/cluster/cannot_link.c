@@ -3,20 +3,23 @@
 #include "cpf/number.h"
 #include "matching/values/date.h"
 
-#define VALUES_TO_TELL 256 /* a column's first so many numbers decide whether it holds CPFs */
-
 int cannot_link_open(struct cannot_link *rules, const struct schema *schema, const struct text_list *named,
                      bool find_cpfs, struct error *error)
 {
     *rules = (struct cannot_link){.schema = schema};
+    if (find_cpfs)
+        cpf_finder_open(&rules->finder, schema);
+    for (size_t i = 0; i < rules->finder.candidates.count; i++)
+        array_push(&rules->columns,
+                   {.field = rules->finder.candidates.items[i].field, .kind = APART_CANDIDATE});
+    for (size_t i = 0; i < rules->finder.by_header.count; i++)
+        array_push(&rules->columns, {.field = rules->finder.by_header.items[i], .kind = APART_CPFS});
     for (size_t i = 0; i < named->count; i++) {
-        struct apart_column column = {.named = true};
+        struct apart_column column = {.kind = APART_NAMED};
         if (schema_require(schema, named->items[i], &column.field, error))
             return -1;
         array_push(&rules->columns, column);
     }
-    for (size_t i = 0; i < schema->evidence.count && find_cpfs; i++)
-        array_push(&rules->columns, (struct apart_column){.field = schema->evidence.items[i]});
     return 0;
 }
 
@@ -25,6 +28,7 @@ void cannot_link_close(struct cannot_link *rules)
     for (size_t i = 0; i < rules->columns.count; i++)
         array_free(&rules->columns.items[i].values);
     array_free(&rules->columns);
+    cpf_finder_close(&rules->finder);
     buffer_free(&rules->terms);
 }
 
@@ -49,43 +53,22 @@ static uint64_t hash_text(struct buffer *terms, const char *text)
     return cell.length ? cell_hash(cell) | 1 : 0;
 }
 
-/* One phone number in a hundred passes for a CPF, so a column holds CPFs only if most of its numbers do. */
-static bool can_forbid(const struct apart_column *column)
+static bool can_forbid(const struct cannot_link *rules, const struct apart_column *column, uint32_t arrived)
 {
-    return column->named || column->valid * 2 > column->filled;
+    return column->kind != APART_CANDIDATE || column->field == cpf_finder_choice(&rules->finder, arrived);
 }
 
-static bool is_ruled_out(const struct apart_column *column)
-{
-    return column->filled == VALUES_TO_TELL && !can_forbid(column);
-}
-
-static bool has_nonzero_digit(const char *text)
-{
-    while (*text && (*text < '1' || *text > '9'))
-        text++;
-    return *text;
-}
-
-/* A valid CPF is kept even before it is known whether its column holds CPFs. Fillers, such as "unknown" or
- * 000.000.000-00, do not count towards that. */
-static uint64_t read_value(struct cannot_link *rules, struct apart_column *column,
+static uint64_t read_value(struct cannot_link *rules, const struct apart_column *column,
                            const struct record *record)
 {
-    if (column->field == SCHEMA_NONE || is_ruled_out(column))
+    if (column->field == SCHEMA_NONE)
         return 0;
     const char *text = record->fields[column->field];
-    if ((!column->named && !has_nonzero_digit(text)) || schema_is_missing(rules->schema, text))
-        return 0;
-    if (column->named)
-        return hash_text(&rules->terms, text);
+    if (column->kind == APART_NAMED)
+        return schema_is_missing(rules->schema, text) ? 0 : hash_text(&rules->terms, text);
     uint32_t base;
-    enum cpf_reading reading = cpf_parse(text, strlen(text), &base);
-    if (column->filled < VALUES_TO_TELL && reading != CPF_MISSING && reading != CPF_EQUAL_DIGITS) {
-        column->filled++;
-        column->valid += reading == CPF_VALID;
-    }
-    return reading == CPF_VALID ? (uint64_t)base + 1 : 0;
+    bool is_valid = cpf_parse(text, strlen(text), &base) == CPF_VALID;
+    return is_valid && !schema_is_missing(rules->schema, text) ? (uint64_t)base + 1 : 0;
 }
 
 static void set_own_value(struct apart_column *column, uint32_t record, uint32_t root, uint64_t value)
@@ -95,29 +78,33 @@ static void set_own_value(struct apart_column *column, uint32_t record, uint32_t
     column->values.items[record].own = value;
 }
 
-void cannot_link_add(struct cannot_link *rules, const struct record *record, uint32_t root)
+void cannot_link_add(struct cannot_link *rules, const struct record *record, uint32_t root, uint32_t arrived)
 {
     for (size_t i = 0; i < rules->columns.count; i++) {
         struct apart_column *column = &rules->columns.items[i];
-        if (is_ruled_out(column))
+        if (column->kind == APART_CANDIDATE && cpf_finder_rules_out(&rules->finder, i)) {
+            /* Until then, it may still be the choice for links that have not been tried. */
+            if (column->values.count && cpf_finder_chose_before(&rules->finder, arrived))
+                array_free(&column->values);
             continue;
+        }
         uint64_t value = read_value(rules, column, record);
-        if (is_ruled_out(column))
-            array_free(&column->values);
-        else if (value)
+        if (value)
             set_own_value(column, record->number, root, value);
     }
+    cpf_finder_read(&rules->finder, record);
 }
 
 void cannot_link_add_reference(struct cannot_link *rules, uint32_t record, uint32_t root)
 {
     if (!rules->columns.count || rules->columns.items[rules->columns.count - 1].field != SCHEMA_NONE)
-        array_push(&rules->columns, {.field = SCHEMA_NONE, .named = true});
+        array_push(&rules->columns, {.field = SCHEMA_NONE, .kind = APART_NAMED});
     set_own_value(&rules->columns.items[rules->columns.count - 1], record, root, (uint64_t)record + 1);
 }
 
 void cannot_link_snapshot(struct cannot_link *rules, struct forest *forest, struct snapshot *snapshot)
 {
+    cpf_finder_snapshot(&rules->finder, snapshot);
     size_t count = snapshot_count(snapshot, rules->columns.count, offsetof(struct apart_column, values));
     while (rules->columns.count < count)
         array_push(&rules->columns, {0});
@@ -147,19 +134,20 @@ static bool differ(uint64_t a, uint64_t b)
 bool cannot_link_admits(struct cannot_link *rules, const struct record *record, uint32_t root)
 {
     for (size_t i = 0; i < rules->columns.count; i++) {
-        struct apart_column copy = rules->columns.items[i]; /* so that its counts stay as they are */
-        if (differ(read_value(rules, &copy, record), values_of(&copy, root).cluster) && can_forbid(&copy))
+        const struct apart_column *column = &rules->columns.items[i];
+        if (can_forbid(rules, column, NO_RECORD) &&
+            differ(read_value(rules, column, record), values_of(column, root).cluster))
             return false;
     }
     return true;
 }
 
-bool cannot_link_forbids(const struct cannot_link *rules, uint32_t a, uint32_t b)
+bool cannot_link_forbids(const struct cannot_link *rules, uint32_t a, uint32_t b, uint32_t arrived)
 {
     for (size_t i = 0; i < rules->columns.count; i++)
         if (differ(values_of(&rules->columns.items[i], a).cluster,
                    values_of(&rules->columns.items[i], b).cluster) &&
-            can_forbid(&rules->columns.items[i]))
+            can_forbid(rules, &rules->columns.items[i], arrived))
             return true;
     return false;
 }

@@ -34,7 +34,7 @@ void grouping_add_record(struct grouping *grouping, const struct record *record,
     while (grouping->one_to_one && grouping->inputs.count <= record->number)
         array_push(&grouping->inputs, input);
     uint32_t root = forest_root(forest, record->number);
-    cannot_link_add(&grouping->rules, record, root);
+    cannot_link_add(&grouping->rules, record, root, grouping->arrived);
     if (*record->id && is_reference)
         cannot_link_add_reference(&grouping->rules, record->number, root);
 }
@@ -102,7 +102,7 @@ static bool are_decided_apart(struct grouping *grouping, uint32_t a, uint32_t b)
 
 bool grouping_forbids(struct grouping *grouping, uint32_t a, uint32_t b)
 {
-    return cannot_link_forbids(&grouping->rules, a, b) ||
+    return cannot_link_forbids(&grouping->rules, a, b, grouping->arrived) ||
            (grouping->one_to_one && share_an_input(grouping, a, b)) || are_decided_apart(grouping, a, b);
 }
 

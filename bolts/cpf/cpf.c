@@ -4,6 +4,7 @@
  * up in the exact set in Redis and in the bolt's own changes that are not committed yet, so a verdict is
  * never wrong. A replay takes the same path to rebuild the filter and the claims, and writes nothing. */
 #include "bolts/bolts.h"
+#include "bolts/cpf/backlog.h"
 #include "bolts/cpf/claims.h"
 #include "bolts/cpf/recent.h"
 #include "bolts/cpf/registry.h"
@@ -38,6 +39,8 @@ struct cpf {
     struct screen screen;
     struct recent recent;
     struct claims claims;
+    bool is_searching; /* for its column, in the values of the backlog */
+    struct backlog backlog;
     struct text_pool ids; /* by record number; only if there are events to name them in */
 
     /* For the current batch only. */
@@ -57,38 +60,37 @@ static bool is_idle(const struct cpf *cpf)
 
 static int open_cpf(struct bolt *bolt, struct error *error)
 {
-    const struct cpf_settings *settings = bolt->settings;
     struct cpf *cpf = bolt->state = memory_zeroed(1, sizeof *cpf);
     cpf->reader.schema = bolt->context->schema;
-    if (cpf_choose_columns(settings, cpf->reader.schema, &cpf->reader.columns, error))
-        return -1;
-    if (!is_idle(cpf))
-        screen_open(&cpf->screen, bloom_shape_of_size(settings->capacity, settings->bits_per_item,
-                                                      (uint32_t)settings->hashes));
-    return 0;
+    cpf_finder_open(&cpf->backlog.finder, cpf->reader.schema);
+    return cpf_choose_columns(bolt->settings, &cpf->backlog.finder, &cpf->reader.columns, error);
 }
 
-/* Whether a column named cpf has only now come, with a new input. The stored records cannot have had it, or
- * it would have been checked, so starting to check it misses nothing. */
-static bool has_gained_its_column(const struct bolt *bolt)
+static void begin_checking(struct bolt *bolt)
 {
-    const struct cpf *cpf = bolt->state;
-    struct cpf_columns columns = cpf->reader.columns;
-    return cpf->figures.columns.person == SCHEMA_NONE && columns.dose == SCHEMA_NONE && !columns.opaque &&
-           columns.person == schema_find(cpf->reader.schema, "cpf");
+    const struct cpf_settings *settings = bolt->settings;
+    struct cpf *cpf = bolt->state;
+    screen_open(&cpf->screen,
+                bloom_shape_of_size(settings->capacity, settings->bits_per_item, (uint32_t)settings->hashes));
+    cpf->figures.columns = cpf->reader.columns;
+    cpf->figures.capacity = settings->capacity;
 }
 
 static int restore(struct bolt *bolt, struct error *error)
 {
     struct cpf *cpf = bolt->state;
-    if (cpf_figures_read(bolt->context->store, cpf->reader.schema, &cpf->figures, error) ||
-        (!is_idle(cpf) && ages_load(bolt->context->store, &cpf->claims.ages, error)) ||
-        (bolt->context->stored_records && !has_gained_its_column(bolt) &&
-         cpf_require_same_columns(cpf->figures.columns, cpf->reader.columns, cpf->reader.schema, error)))
+    const struct bolt_context *context = bolt->context;
+    if (cpf_figures_read(context->store, cpf->reader.schema, &cpf->figures, error) ||
+        (context->stored_records &&
+         cpf_keep_stored_columns(bolt->settings, cpf->reader.schema, cpf->figures.columns,
+                                 &cpf->reader.columns, error)))
         return -1;
-    cpf->figures.columns = cpf->reader.columns;
-    cpf->figures.capacity = ((const struct cpf_settings *)bolt->settings)->capacity;
-    return 0;
+    const struct cpf_finder *finder = &cpf->backlog.finder;
+    cpf->is_searching = is_idle(cpf) && context->stored_records < BACKLOG_MOST_RECORDS &&
+                        (finder->by_header.count || finder->candidates.count);
+    if (!is_idle(cpf))
+        begin_checking(bolt);
+    return is_idle(cpf) && !cpf->is_searching ? 0 : ages_load(context->store, &cpf->claims.ages, error);
 }
 
 /* Emits the event for the record that the key reader has just read. `holder` is used only for a duplicate. */
@@ -267,6 +269,8 @@ static void announce_records(struct cpf *cpf, const struct batch *input, struct 
     struct record *record = &cpf->record;
     for (struct record_cursor at = batch_records(input, cpf->reader.schema->names.count);
          record_next(&at, record);) {
+        if (!*record->id)
+            continue; /* deleted while it was in the backlog */
         enum cpf_status status = cpf_key_read(&cpf->reader, record);
         uint32_t holder = status == CPF_STATUS_NEW ? screened++->holder : record->number;
         announce(cpf, record->number, holder == record->number ? status : CPF_STATUS_DUPLICATE, holder,
@@ -274,17 +278,13 @@ static void announce_records(struct cpf *cpf, const struct batch *input, struct 
     }
 }
 
-static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
+static int check_batch(struct bolt *bolt, const struct batch *input, struct batch *output,
+                       struct error *error)
 {
     struct cpf *cpf = bolt->state;
-    if (is_idle(cpf) || batch_has(input, BATCH_QUERY))
-        return 0;
     bool is_replay = batch_has(input, BATCH_REPLAY);
-    if (!is_replay)
-        recent_begin_batch(&cpf->recent, &input->header);
     cpf->reversals.count = 0;
     text_pool_clear(&cpf->reversed_keys);
-    ages_take_batch(&cpf->claims.ages, input);
     for (size_t i = 0; i < BATCH_COUNT(input, PART_DELETIONS, uint32_t); i++)
         if (delete_record(bolt, BATCH_ITEMS(input, PART_DELETIONS, uint32_t)[i], output, error))
             return -1;
@@ -301,6 +301,44 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     return 0;
 }
 
+/* Holds the batch. If the values have said all that they will, or the input ends or goes quiet, it takes the
+ * column that they point to, and checks the whole backlog. That waits for the end of a replay, in which
+ * nothing can be written. */
+static int search(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
+{
+    struct cpf *cpf = bolt->state;
+    struct backlog *backlog = &cpf->backlog;
+    backlog_take(backlog, input);
+    if (batch_has(input, BATCH_REPLAY) ||
+        !(backlog_is_full(backlog) || batch_has(input, BATCH_QUIET) || batch_has(input, BATCH_END)))
+        return 0;
+    cpf->reader.columns.person = backlog->finder.by_header.count ? backlog->finder.by_header.items[0]
+                                                                 : cpf_finder_sure_choice(&backlog->finder);
+    if (is_idle(cpf) && !backlog_is_full(backlog))
+        return 0;
+    int result = 0;
+    if (!is_idle(cpf)) {
+        struct batch held = backlog_as_batch(backlog);
+        begin_checking(bolt);
+        result = check_batch(bolt, &held, output, error);
+        batch_free(&held);
+    }
+    cpf->is_searching = false;
+    backlog_free(backlog);
+    return result;
+}
+
+static int execute(struct bolt *bolt, const struct batch *input, struct batch *output, struct error *error)
+{
+    struct cpf *cpf = bolt->state;
+    if ((is_idle(cpf) && !cpf->is_searching) || batch_has(input, BATCH_QUERY))
+        return 0;
+    if (!batch_has(input, BATCH_REPLAY))
+        recent_begin_batch(&cpf->recent, &input->header);
+    ages_take_batch(&cpf->claims.ages, input);
+    return cpf->is_searching ? search(bolt, input, output, error) : check_batch(bolt, input, output, error);
+}
+
 static void close_cpf(struct bolt *bolt)
 {
     struct cpf *cpf = bolt->state;
@@ -308,6 +346,7 @@ static void close_cpf(struct bolt *bolt)
     screen_free(&cpf->screen);
     recent_free(&cpf->recent);
     claims_free(&cpf->claims);
+    backlog_free(&cpf->backlog);
     array_free(&cpf->reversals);
     text_pool_free(&cpf->reversed_keys);
     text_pool_free(&cpf->ids);

@@ -5,10 +5,10 @@
 #define AT(member) offsetof(struct cpf_settings, member)
 
 /* No option here is `binding`. The Bloom filter's settings change no verdict. The columns do, but
- * cpf_require_same_columns checks those, whichever option named them. */
+ * cpf_keep_stored_columns checks those, whichever option named them. */
 const struct option cpf_options[] = {
     {"column", OPTION_TEXT, AT(column),
-     .help = "the column of CPFs; by default the one named cpf, if there is one"},
+     .help = "the column of CPFs; by default it is found by its header or its values"},
     {"person", OPTION_TEXT, AT(person),
      .help = "in its place, a column of other ids of people, taken as typed"},
     {"dose", OPTION_TEXT, AT(dose),
@@ -23,21 +23,25 @@ const struct option cpf_options[] = {
     {0},
 };
 
-static int choose_person(const struct cpf_settings *settings, const struct schema *schema,
+static int choose_person(const struct cpf_settings *settings, const struct cpf_finder *finder,
                          struct cpf_columns *columns, struct error *error)
 {
+    const struct schema *schema = finder->schema;
     if (settings->column && settings->person)
         return error_set(error, STATUS_USAGE, "--cpf and --person both say who is who; give one of them");
     columns->opaque = settings->person;
     if (settings->column || settings->person)
         return schema_require(schema, columns->opaque ? settings->person : settings->column, &columns->person,
                               error);
+    bool by_dose = settings->by_dose || settings->dose;
     columns->person = schema_find(schema, "cpf");
-    if (columns->person != SCHEMA_NONE || !(settings->by_dose || settings->dose))
-        return 0;
-    columns->opaque = true;
-    columns->person = schema_find(schema, "paciente_id");
-    if (columns->person == SCHEMA_NONE)
+    if (columns->person == SCHEMA_NONE && by_dose) {
+        columns->person = schema_find(schema, "paciente_id");
+        columns->opaque = columns->person != SCHEMA_NONE;
+    }
+    if (columns->person == SCHEMA_NONE && finder->by_header.count)
+        columns->person = finder->by_header.items[0];
+    if (columns->person == SCHEMA_NONE && by_dose)
         return error_set(
             error, STATUS_USAGE,
             "no column is named cpf; name the CPFs with --cpf COL, or other ids of people with --person COL");
@@ -60,18 +64,27 @@ static int choose_dose(const struct cpf_settings *settings, const struct schema 
     return 0;
 }
 
-int cpf_choose_columns(const struct cpf_settings *settings, const struct schema *schema,
+int cpf_choose_columns(const struct cpf_settings *settings, const struct cpf_finder *finder,
                        struct cpf_columns *columns, struct error *error)
 {
-    return choose_person(settings, schema, columns, error)
+    return choose_person(settings, finder, columns, error)
                ? -1
-               : choose_dose(settings, schema, &columns->dose, error);
+               : choose_dose(settings, finder->schema, &columns->dose, error);
 }
 
-int cpf_require_same_columns(struct cpf_columns stored, struct cpf_columns chosen,
-                             const struct schema *schema, struct error *error)
+int cpf_keep_stored_columns(const struct cpf_settings *settings, const struct schema *schema,
+                            struct cpf_columns stored, struct cpf_columns *chosen, struct error *error)
 {
-    if (stored.person == chosen.person && stored.dose == chosen.dose && stored.opaque == chosen.opaque)
+    /* A column named cpf has only now come, with a new input. The stored records cannot have had it, or it
+     * would have been checked, so starting to check it misses nothing. */
+    if (stored.person == SCHEMA_NONE && chosen->dose == SCHEMA_NONE && !chosen->opaque &&
+        chosen->person == schema_find(schema, "cpf"))
+        return 0;
+    if (!settings->column && !settings->person) {
+        chosen->person = stored.person;
+        chosen->opaque = stored.opaque;
+    }
+    if (stored.person == chosen->person && stored.dose == chosen->dose && stored.opaque == chosen->opaque)
         return 0;
     if (stored.person == SCHEMA_NONE)
         return error_set(error, STATUS_USAGE,

@@ -98,8 +98,8 @@ int cpf_figures_require(struct store *store, const struct schema *schema, struct
         return -1;
     if (figures->columns.person == SCHEMA_NONE)
         return error_set(error, STATUS_USAGE,
-                         "that state has no CPFs; it needs records with a column named cpf or by --cpf, and "
-                         "a topology with a cpf bolt");
+                         "that state has no CPFs; it needs records with a column of CPFs, which --cpf can "
+                         "name, and a topology with a cpf bolt");
     return 0;
 }
 

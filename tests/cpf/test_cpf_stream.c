@@ -56,13 +56,12 @@ TEST(a_repeat_is_the_same_person_and_the_same_dose)
 
 TEST(the_default_topology_checks_a_column_named_cpf_and_rests_without_one)
 {
-
     write_text("doses.csv", doses);
     assert_contains(doppel_ok("run", "doses.csv").err, "2 new, 3 duplicate");
-    write_text("people.csv", "nome,documento\nAna," FIRST "\nAnna," FIRST "\n");
+    write_text("people.csv", "nome,cpf_mae\nAna," FIRST "\nAnna," FIRST "\n");
     assert_lacks(doppel_ok("run", "people.csv").err, "Bloom");
     ck_assert_uint_eq(count_lines(read_text("out/cpf.csv")), 1);
-    doppel_ok("run", "people.csv", "--cpf", "documento");
+    doppel_ok("run", "people.csv", "--cpf", "cpf_mae");
     assert_contains(read_text("out/cpf.csv"), "2,11144477735,duplicate,1,");
 }
 
