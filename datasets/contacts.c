@@ -6,6 +6,7 @@
 #include "datasets/profile.h"
 
 #define FAMILY_MOST 4
+#define FIRST_CHILD 2 /* its place in the family */
 /* Days from 1 January 1900. */
 #define FIRST_BIRTH 14610 /* 1 January 1940 */
 #define YEAR 365
@@ -209,6 +210,8 @@ static void describe(struct draft *draft)
         family.state = random_next(&draft->person);
         size = 1;
     }
+    if (size > 1 && place > FIRST_CHILD)
+        draft->first_sibling -= place - FIRST_CHILD;
     struct member members[FAMILY_MOST];
     draw_family(draft, members, size, &family);
     struct member self = members[place];

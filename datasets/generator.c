@@ -2,6 +2,7 @@
 
 #include "common/base/file.h"
 #include "datasets/corrupt.h"
+#include "datasets/extras.h"
 
 #define WRITE_SIZE (1 << 16)
 
@@ -16,6 +17,7 @@ struct generator {
     struct vocabulary vocabularies[PROFILE_MOST_VOCABULARIES];
     uint64_t person_key, record_key;
     struct draft draft, stranger;
+    struct extras extras;
 };
 
 static int read_tables(struct generator *generator, const char *folder, struct error *error)
@@ -45,6 +47,7 @@ struct generator *generator_new(const struct generator_settings *settings, struc
     generator->draft = (struct draft){.vocabularies = generator->vocabularies, .cpf_key = random_next(&keys)};
     generator->stranger = generator->draft;
     if (line_order_plan(&generator->line_order, settings, &keys, error) ||
+        extras_open(&generator->extras, &settings->extra, random_next(&keys), error) ||
         (settings->tables && read_tables(generator, settings->tables, error))) {
         generator_free(generator);
         return NULL;
@@ -63,6 +66,7 @@ void generator_free(struct generator *generator)
         buffer_free(&generator->draft.cells[i]);
         buffer_free(&generator->stranger.cells[i]);
     }
+    extras_close(&generator->extras);
     free(generator);
 }
 
@@ -70,6 +74,7 @@ static void describe(const struct generator *generator, struct draft *draft, str
 {
     const struct profile *profile = &generator->profile;
     draft->identity = identity;
+    draft->first_sibling = identity.person;
     draft->person.state = mix_u64(generator->person_key + identity.person);
     draft->record.state = mix_u64(generator->record_key + ((uint64_t)identity.copy << 32 | identity.person));
     for (size_t i = 0; i < PROFILE_MOST_COLUMNS; i++)
@@ -97,6 +102,7 @@ static void append_header(const struct generator *generator, struct buffer *out)
     buffer_append_text(out, "rec_id");
     for (size_t i = 0; i < generator->profile.column_count; i++)
         buffer_format(out, ", %s", generator->profile.columns[i].name);
+    extras_append_header(&generator->extras, out);
     buffer_append_byte(out, '\n');
 }
 
@@ -116,6 +122,7 @@ void generator_append_record(struct generator *generator, uint32_t number, struc
         buffer_append_text(out, ", ");
         buffer_append(out, draft->cells[i].bytes, draft->cells[i].size);
     }
+    extras_append_cells(&generator->extras, draft, out);
     buffer_append_byte(out, '\n');
 }
 

@@ -35,6 +35,7 @@ struct column {
 /* One record in the making. */
 struct draft {
     struct identity identity;
+    uint32_t first_sibling; /* a person, the same for all the children of one mother */
     struct buffer cells[PROFILE_MOST_COLUMNS];
     const struct vocabulary *vocabularies;
     uint64_t cpf_key;

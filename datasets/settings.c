@@ -25,6 +25,8 @@ const struct option generator_options[] = {
     {SETTING(profile), .type = OPTION_CHOICE, .choices = profiles, .preset = "febrl", .value_name = "NAME",
      .help = "Febrl's columns, Brazilian vaccination records, or an address book with families"},
     {SETTING(with_cpf), .type = OPTION_BOOL, .help = "add a cpf column to the febrl profile"},
+    {SETTING(extra), .type = OPTION_LIST, .value_name = "KIND,...",
+     .help = "add columns about a clerk, order, agent, session or mother"},
     {SETTING(tables), .type = OPTION_TEXT, .value_name = "DIR",
      .help = "draw the febrl profile's values from the *-freq.csv tables in this folder"},
     {SETTING(out), .type = OPTION_TEXT, .value_name = "FILE", .help = "write here, not to standard output"},

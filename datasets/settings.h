@@ -25,6 +25,7 @@ struct generator_settings {
     enum distribution distribution;
     enum profile_name profile;
     bool with_cpf;
+    struct text_list extra;
     const char *tables, *out;
 };
 
