@@ -1,0 +1,199 @@
+/* Columns that describe a companion or the occasion, and not the entity. */
+#include "tests/matching/crowd.h"
+#include "tests/matching/people.h"
+#include "tests/support/report.h"
+
+#define OWN_COLUMNS 11 /* of the contacts profile, with the id */
+
+/* Writes in.csv: an address book of 1,200 records, with these kinds of extra column. */
+static void generate(const char *extra, int seed)
+{
+    doppel_ok("generate", "--profile", "contacts", "--originals", "900", "--duplicates", "300", "--seed",
+              test_format("%d", seed), "--extra", extra, "--out", "generated.csv");
+    people_rewrite("generated.csv", "{ $1 = NR == 1 ? \"id\" : NR - 1; print }", "in.csv");
+}
+
+/* The F1 of one result's pairs of records that share a cluster, with the other's as the truth. */
+static double likeness(const char *folder, const char *other)
+{
+    const char *program = "FNR == 1 { next } NR == FNR { first[$1] = $2; a += in_a[$2]++; next }"
+                          "{ b += in_b[$2]++; both += in_both[first[$1], $2]++ }"
+                          "END { print (a > 100 ? 2 * both / (a + b) : 0) }";
+    return strtod(process_output(WORDS("awk", "-F,", program, test_format("%s/clusters.csv", folder),
+                                       test_format("%s/clusters.csv", other))),
+                  NULL);
+}
+
+/* "SUBJECT: WHY" of a column in a profile. */
+static const char *subject_in(const json_t *profile, const char *name)
+{
+    const json_t *columns = json_object_get(profile, "columns");
+    for (size_t i = 0; i < json_array_size(columns); i++) {
+        const json_t *column = json_array_get(columns, i), *why = json_object_get(column, "why");
+        if (!strcmp(json_string_value(json_object_get(column, "name")), name))
+            return test_format("%s%s%s", json_string_value(json_object_get(column, "subject")),
+                               why ? ": " : "", why ? json_string_value(why) : "");
+    }
+    ck_abort_msg("the profile has no column %s", name);
+    return NULL;
+}
+
+static const char *subject_printed(struct outcome outcome, const char *name)
+{
+    json_t *profile = json_loads(outcome.out, 0, NULL);
+    const char *subject = subject_in(profile, name);
+    json_decref(profile);
+    return subject;
+}
+
+#define profiled(name, ...) subject_printed(doppel_ok("profile", "in.csv", "--json", ##__VA_ARGS__), name)
+#define reported(name) subject_in(report_member("out", "profile"), name)
+
+static void rename_extras(const char *headers)
+{
+    people_rewrite("in.csv",
+                   test_format("NR == 1 { NF = %d; $0 = $0 \",%s\" } { print }", OWN_COLUMNS, headers),
+                   "in.csv");
+}
+
+/* Headers that mislead or mean nothing, or NULL for the generator's own, which tell. */
+static const struct noise {
+    const char *kind, *headers;
+} noises[] = {
+    {"order", "c1,c2,c3,c4,c5"},
+    {"order", NULL},
+    {"order", "account,since,title,model,amount"},
+    {"clerk", NULL},
+    {"clerk", "contact,anniversary"},
+    {"clerk", "c1,c2"},
+    {"agent", NULL},
+    {"agent", "name,email_2,mobile"},
+    {"agent", "c1,c2,c3"},
+    {"session", NULL},
+    {"session", "c1,c2,c3"},
+    {"mother", NULL},
+};
+
+TEST_EACH(a_column_of_noise_under_any_header_leaves_the_clusters_nearly_as_they_were, COUNT_OF(noises))
+{
+    generate(noises[_i].kind, _i);
+    if (noises[_i].headers)
+        rename_extras(noises[_i].headers);
+    people_rewrite("in.csv", test_format("{ NF = %d; print }", OWN_COLUMNS), "plain.csv");
+    doppel_ok("run", "plain.csv", "--out", "plain");
+    doppel_ok("run", "in.csv");
+    ck_assert_double_ge(likeness("plain", "out"), 0.97);
+}
+
+TEST(the_profile_gives_each_columns_subject_and_the_reason)
+{
+    generate("mother,agent,order", 1);
+    rename_extras("mother_name,mother_phone,c1,c2,c3,c4,c5,product_name,product_code,product_price");
+    struct outcome profile = doppel_ok("profile", "in.csv", "--json");
+    ck_assert_str_eq(subject_printed(profile, "last_name"), "entity");
+    ck_assert_str_eq(subject_printed(profile, "mother_name"), "companion: its header says so");
+    ck_assert_str_eq(subject_printed(profile, "product_name"), "occasion: its header says so");
+    ck_assert_str_eq(subject_printed(profile, "c5"),
+                     "occasion: duplicates agree in it no more than strangers do");
+    assert_contains(doppel_ok("profile", "in.csv").out, "mother_name, mother_phone (its header says so)");
+}
+
+TEST(a_few_mailboxes_are_not_those_of_many_names)
+{
+    doppel_ok("generate", "--profile", "contacts", "--originals", "900", "--duplicates", "0", "--extra",
+              "agent", "--out", "in.csv");
+    rename_extras("c1,c2,c3");
+    ck_assert_str_eq(profiled("c2"), "companion: it has far fewer values than there are names");
+}
+
+TEST(the_user_can_give_a_subject_and_a_role_makes_a_column_the_entitys)
+{
+    generate("agent", 1);
+    ck_assert_str_eq(profiled("phone", "--subject", "phone=occasion"), "occasion: it was given so");
+    ck_assert_str_eq(profiled("agent_email", "--subject", "agent_email=entity"), "entity");
+    ck_assert_str_eq(profiled("agent_email", "--role", "agent_email=email"), "entity");
+    ck_assert_str_eq(
+        profiled("agent_email", "--role", "agent_email=email", "--subject", "agent_email=companion"),
+        "companion: it was given so");
+}
+
+TEST(a_column_that_is_given_to_the_occasion_weighs_nothing)
+{
+    const char *csv =
+        "id,name,born,ssn\n1,Ana Paz,1980-03-25,412-55-1290\n2,Ana Paz,1952-11-02,388-20-7741\n";
+    ck_assert_str_eq(deduplicate(csv), "1 2 ");
+    ck_assert_str_eq(deduplicate(csv, "--subject", "born=occasion,ssn=occasion"), "1 1 ");
+}
+
+TEST(a_wrong_subject_or_column_is_refused_with_the_way_out)
+{
+    write_text("in.csv", "name,phone\nAna Paz,3221-4567\n");
+    struct outcome subject = doppel("run", "in.csv", "--subject", "phone=uncle");
+    ck_assert_int_eq(subject.status, 2);
+    assert_contains(subject.err, "uncle");
+    assert_contains(subject.err, "companion");
+    struct outcome column = doppel("profile", "in.csv", "--subject", "fone=occasion");
+    ck_assert_int_eq(column.status, 2);
+    assert_contains(column.err, "did you mean \"phone\"");
+}
+
+TEST(a_topology_from_init_keeps_the_subjects)
+{
+    generate("mother,agent", 1);
+    doppel_ok("init", "in.csv", "--out", "mine.yaml");
+    doppel_ok("run", "in.csv", "--topology", "mine.yaml");
+    assert_contains(reported("mother_name"), "companion");
+    assert_contains(reported("agent_email"), "occasion");
+    ck_assert_str_eq(reported("email"), "entity");
+}
+
+static const struct list {
+    const char *header, *pattern, *column;
+} lists[] = {
+    {"id,agent_name,agent_email,agent_phone,city", "$g $f,$e,$p,$c", "agent_name"},
+    {"id,product_name,product_price,category", "$t,$m,$k", "product_name"},
+};
+
+TEST_EVERY_CASE(in_a_list_of_agents_or_products_their_columns_are_the_entitys, COUNT_OF(lists))
+{
+    deduplicate(test_format("%s\n%s", lists[_i].header, crowd_of(lists[_i].pattern, 200)));
+    ck_assert_str_eq(reported(lists[_i].column), "entity");
+    ck_assert_double_gt(report_number("out", "pairs.count"), 0);
+}
+
+TEST(customers_with_many_orders_are_still_the_entity)
+{
+    doppel_ok("generate", "--profile", "contacts", "--originals", "80", "--duplicates", "900",
+              "--duplicates-per-record", "20", "--distribution", "uniform", "--changes-per-record", "0",
+              "--extra", "order", "--out", "in.csv");
+    doppel_ok("run", "in.csv");
+    ck_assert_str_eq(reported("last_name"), "entity");
+    ck_assert_str_eq(reported("email"), "entity");
+    assert_contains(reported("product_name"), "occasion");
+    ck_assert_double_ge(cluster_figure("f1"), 0.95);
+}
+
+TEST(a_birth_date_that_differs_in_every_row_is_doubted_until_it_has_a_subject)
+{
+    generate("clerk", 1);
+    people_rewrite("in.csv", "NR > 1 { $5 = (1940 + NR % 60) substr($13, 5) } { NF = 11; print }", "in.csv");
+    assert_contains(doppel_ok("run", "in.csv").err, "The column \"birth_date\" is read as the entity's");
+    assert_contains(read_text("out/report.json"), "doubtful_column");
+    doppel_ok("run", "in.csv", "--subject", "birth_date=occasion");
+    assert_lacks(read_text("out/report.json"), "doubtful_column");
+}
+
+TEST(subjects_survive_a_restart)
+{
+    generate("mother,order", 1);
+    rename_extras("mother_name,mother_phone,c1,c2,c3,c4,c5");
+    people_rewrite("in.csv", "NR <= 1190", "first.csv");
+    people_rewrite("in.csv", "NR == 1 || NR > 1190", "second.csv");
+    doppel_ok("run", "in.csv", "--subject", "zip=occasion", "--out", "whole");
+    doppel_ok("run", "first.csv", "--subject", "zip=occasion", "--state", "state");
+    doppel_ok("run", "second.csv", "--state", "state");
+    ck_assert_str_eq(reported("mother_name"), "companion: its header says so");
+    ck_assert_str_eq(reported("c3"), "occasion: duplicates agree in it no more than strangers do");
+    ck_assert_str_eq(reported("zip"), "occasion: it was given so");
+    ck_assert_double_ge(likeness("whole", "out"), 0.99);
+}
