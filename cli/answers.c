@@ -8,6 +8,8 @@
 #include "report/summary.h"
 #include "runtime/control/ask.h"
 
+const char *const answers_listed_columns[] = {"id_a", "id_b", "decision", "by", "time", "purpose", NULL};
+
 const char *answers_author(const char *given, struct error *error)
 {
     const struct passwd *user = given ? NULL : getpwuid(getuid());
@@ -19,15 +21,17 @@ const char *answers_author(const char *given, struct error *error)
     return NULL;
 }
 
-int answers_apply(const struct stored_flags *flags, const char *by, json_t *decisions, size_t *refused,
-                  struct error *error)
+int answers_apply(const struct stored_flags *flags, const char *by, json_t *decisions,
+                  struct applied *applied, struct error *error)
 {
     json_t *reply = ask_question(
         flags, RUN_ERASE, json_pack("{ss ss sO}", "verb", "decide", "by", by, "decisions", decisions), error);
-    *refused = json_object_get(reply, "refused") ? count_in(reply, "refused") : SIZE_MAX;
-    int result = !reply                 ? -1
-                 : *refused == SIZE_MAX ? 0
-                                        : error_set(error, STATUS_USAGE, "%s", text_in(reply, "reason"));
+    *applied = (struct applied){json_object_get(reply, "refused") ? count_in(reply, "refused") : SIZE_MAX,
+                                count_in(reply, "corrections")};
+    int result = !reply ? -1
+                 : applied->refused == SIZE_MAX
+                     ? 0
+                     : error_set(error, STATUS_USAGE, "%s", text_in(reply, "reason"));
     json_decref(reply);
     return result;
 }

@@ -14,10 +14,18 @@
  * error, for a name that cannot be stored. */
 const char *answers_author(const char *given, struct error *error);
 
-/* Applies an array of {"id_a","id_b","decision"}: either all of them, or none. If one decision is refused,
- * `*refused` is its index and the error gives the reason. Otherwise `*refused` is SIZE_MAX. */
-int answers_apply(const struct stored_flags *flags, const char *by, json_t *decisions, size_t *refused,
-                  struct error *error);
+struct applied {
+    size_t refused;     /* the index of the decision that was refused, or SIZE_MAX */
+    size_t corrections; /* how many new `same` and `different` decisions are corrections */
+};
+
+/* Applies an array of decisions (see questions.h): either all of them, or none. If one is refused, the error
+ * gives the reason. */
+int answers_apply(const struct stored_flags *flags, const char *by, json_t *decisions,
+                  struct applied *applied, struct error *error);
+
+/* Those of decide --list. */
+extern const char *const answers_listed_columns[];
 
 /* Prints these members of each object as CSV, under a header. `columns` ends with NULL. */
 void answers_print(const json_t *rows, const char *const *columns, FILE *out);

@@ -1,4 +1,5 @@
 #include <strings.h>
+#include <time.h>
 
 #include "cli/answers.h"
 #include "cli/commands.h"
@@ -13,30 +14,46 @@ struct settings {
     bool list, learn;
 };
 
-static const char *const column_names[] = {"id_a", "id_b", "decision", "purpose"};
-#define NEEDED_COLUMNS 3
+/* In the order of answers_listed_columns. Only the first three are needed. */
+enum column {
+    ID_A,
+    ID_B,
+    DECISION,
+    BY,
+    TIME,
+    PURPOSE,
+    COLUMN_COUNT
+};
 
 struct sheet {
     struct table table;
-    size_t columns[COUNT_OF(column_names)];
+    size_t columns[COLUMN_COUNT];
+    bool keeps_authors; /* --by was not given */
     json_t *decisions;
     u64_array lines; /* the line that each decision is on */
-    size_t bytes;
 };
 
 static int find_columns(struct sheet *sheet, struct error *error)
 {
     const struct text_list *names = &sheet->table.columns;
-    for (size_t i = 0; i < COUNT_OF(column_names); i++) {
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
         size_t *column = &sheet->columns[i];
-        while (*column < names->count && strcasecmp(names->items[*column], column_names[i]))
+        while (*column < names->count && strcasecmp(names->items[*column], answers_listed_columns[i]))
             ++*column;
-        if (*column == names->count && i < NEEDED_COLUMNS)
+        if (*column == names->count && i <= DECISION)
             return error_set(error, STATUS_USAGE,
                              "%s has no column \"%s\"; its first line must name id_a, id_b and decision",
-                             sheet->table.name, column_names[i]);
+                             sheet->table.name, answers_listed_columns[i]);
     }
     return 0;
+}
+
+/* The time of a row that --list has printed, or -1 for any other row. */
+static time_t time_of_listed(const char *const *cells)
+{
+    struct tm parts = {0};
+    const char *rest = strptime(cells[TIME], LISTING_TIME_FORMAT, &parts);
+    return rest && !*rest && purpose_parse(cells[PURPOSE]) != PURPOSE_COUNT ? timegm(&parts) : -1;
 }
 
 static int read_row(void *context, const struct row *row, struct error *error)
@@ -45,39 +62,50 @@ static int read_row(void *context, const struct row *row, struct error *error)
     if (row->problem)
         return error_set(error, STATUS_USAGE, "%s:%llu: %s; mend the row", sheet->table.name,
                          (unsigned long long)row->line, row->problem);
-    if (!*row_cell(row, sheet->columns[2]))
+    const char *cells[COLUMN_COUNT];
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        cells[i] = sheet->columns[i] < sheet->table.columns.count ? row_cell(row, sheet->columns[i]) : "";
+    if (!*cells[DECISION])
         return 0; /* a question that has no answer yet */
-    json_t *decision = json_object();
-    for (size_t i = 0; i < COUNT_OF(column_names); i++) {
-        const char *cell =
-            sheet->columns[i] < sheet->table.columns.count ? row_cell(row, sheet->columns[i]) : "";
-        json_object_set_new(decision, column_names[i], json_string(cell));
-        sheet->bytes += strlen(cell) + 1;
-    }
+    json_t *decision =
+        json_pack("{ss ss ss ss*}", "id_a", cells[ID_A], "id_b", cells[ID_B], "decision", cells[DECISION],
+                  "purpose", purpose_parse(cells[PURPOSE]) == PURPOSE_COUNT ? NULL : cells[PURPOSE]);
+    time_t listed_at = time_of_listed(cells);
+    if (listed_at >= 0)
+        json_object_set_new(decision, "time", json_integer(listed_at));
+    /* The list has an apostrophe before a name that a spreadsheet would run as a formula. */
+    const char *author = cells[BY] + (*cells[BY] == '\'' && strchr("=+-@", cells[BY][1]));
+    if (listed_at >= 0 && sheet->keeps_authors && *author && strlen(author) <= DECISION_MOST_NAME_BYTES)
+        json_object_set_new(decision, "by", json_string(author));
     json_array_append_new(sheet->decisions, decision);
     array_push(&sheet->lines, row->line);
-    if (sheet->bytes + DECISION_MOST_NAME_BYTES >= QUESTION_MOST_BYTES)
-        return error_set(error, STATUS_USAGE,
-                         "%s:%llu: the decisions pass the limit of 1 MB at a time; split the file",
-                         sheet->table.name, (unsigned long long)row->line);
     return 0;
+}
+
+static void announce(size_t count, const struct applied *applied)
+{
+    log_info("applied %s %s", text_grouped(count).text, count == 1 ? "decision" : "decisions");
+    if (applied->corrections)
+        log_info(
+            "no open question of doppel review or of its audit asked for %s of them; such a decision binds "
+            "its pair, and teaches nothing",
+            text_grouped(applied->corrections).text);
 }
 
 static int apply_file(const struct settings *settings, const char *path, struct error *error)
 {
-    struct sheet sheet = {.decisions = json_array()};
-    size_t refused = SIZE_MAX;
+    struct sheet sheet = {.keeps_authors = !settings->by, .decisions = json_array()};
+    struct applied applied = {.refused = SIZE_MAX};
     const char *by = answers_author(settings->by, error);
     bool failed = table_open(&sheet.table, path, &(struct reading){0}, error) || !by ||
                   find_columns(&sheet, error) ||
                   reader_each_row(&sheet.table, read_row, NULL, &sheet, error) ||
-                  answers_apply(&settings->stored, by, sheet.decisions, &refused, error);
-    if (refused < sheet.lines.count)
+                  answers_apply(&settings->stored, by, sheet.decisions, &applied, error);
+    if (applied.refused < sheet.lines.count)
         error_prepend(error, "nothing was applied: %s:%llu", sheet.table.name,
-                      (unsigned long long)sheet.lines.items[refused]);
+                      (unsigned long long)sheet.lines.items[applied.refused]);
     if (!failed)
-        log_info("applied %s %s", text_grouped(sheet.lines.count).text,
-                 sheet.lines.count == 1 ? "decision" : "decisions");
+        announce(sheet.lines.count, &applied);
     table_close(&sheet.table);
     json_decref(sheet.decisions);
     array_free(&sheet.lines);
@@ -93,8 +121,7 @@ static int list(const struct stored_flags *flags, struct error *error)
     stored_close(&stored);
     if (!decisions)
         return -1;
-    answers_print(decisions, (const char *const[]){"id_a", "id_b", "decision", "by", "time", "purpose", NULL},
-                  stdout);
+    answers_print(decisions, answers_listed_columns, stdout);
     json_decref(decisions);
     return 0;
 }

@@ -1,3 +1,4 @@
+#include <time.h>
 #include <unistd.h>
 
 #include "cli/answers.h"
@@ -5,6 +6,7 @@
 #include "cli/review_prompt.h"
 #include "common/base/log.h"
 #include "query/auditor.h"
+#include "query/listing.h"
 #include "runtime/control/ask.h"
 
 #define MOST_QUESTIONS 2000
@@ -39,7 +41,8 @@ static int prepare(const struct settings *settings, struct reviewer **reviewer, 
         *questions = auditor_ask(stored.store, &stored.state,
                                  settings->next ? settings->next : AUDIT_QUESTIONS, &request, error);
     else if (!result && (*reviewer = open_reviewer(&stored, error)) && settings->next)
-        *questions = reviewer_next(*reviewer, stored.store, &stored.state.schema, settings->next, error);
+        *questions =
+            reviewer_next(*reviewer, stored.store, &stored.state.schema, settings->next, &request, error);
     bool is_ready = *questions || (*reviewer && !settings->next &&
                                    !reviewer_detach(*reviewer, stored.store, &stored.state.schema, error));
     stored_close(&stored);
@@ -48,17 +51,37 @@ static int prepare(const struct settings *settings, struct reviewer **reviewer, 
     return auditor_check_reply(ask_question(&settings->stored, RUN_ERASE, request, error), error);
 }
 
+/* Prints them as decide --list would, so that they keep their purpose. */
+static void print_unstored(json_t *answers, const char *by, bool is_audit)
+{
+    char moment[32];
+    struct tm parts;
+    strftime(moment, sizeof moment, LISTING_TIME_FORMAT, gmtime_r(&(time_t){time(NULL)}, &parts));
+    json_t *listed = json_pack("{ss ss ss}", "by", by, "time", moment, "purpose",
+                               purpose_names[is_audit ? PURPOSE_AUDIT : PURPOSE_REVIEW]);
+    for (size_t i = 0; i < json_array_size(answers); i++)
+        json_object_update(json_array_get(answers, i), listed);
+    answers_print(answers, answers_listed_columns, stdout);
+    json_decref(listed);
+}
+
 static int save(const struct settings *settings, const char *by, json_t *answers, struct error *error)
 {
-    size_t refused, count = json_array_size(answers);
-    if (count && answers_apply(&settings->stored, by, answers, &refused, error)) {
-        answers_print(answers, (const char *const[]){"id_a", "id_b", "decision", NULL}, stdout);
+    size_t count = json_array_size(answers);
+    if (!count)
+        return 0;
+    for (size_t i = 0; i < count && !settings->audit; i++)
+        json_object_set_new(json_array_get(answers, i), "purpose", json_string(PURPOSE_ASKED));
+    struct applied applied;
+    if (answers_apply(&settings->stored, by, answers, &applied, error)) {
+        print_unstored(answers, by, settings->audit);
         return error_wrap(error, "the answers were not stored, and are printed above for doppel decide");
     }
-    if (count)
-        log_info("stored %zu %s; %s", count, count == 1 ? "answer" : "answers",
-                 settings->audit ? "doppel report gives the estimate"
-                                 : "doppel decide --learn judges every pair by what they teach");
+    log_info("stored %zu %s; %s", count, count == 1 ? "answer" : "answers",
+             !settings->audit ? "doppel decide --learn judges every pair by what they teach"
+             : applied.corrections
+                 ? "they bind, but give no estimate, as the pairs were judged again meanwhile; audit anew"
+                 : "doppel report gives the estimate");
     return 0;
 }
 

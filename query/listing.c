@@ -64,7 +64,7 @@ static json_t *describe_decision(const struct decision *decision, const char *id
     char moment[32] = "";
     struct tm parts;
     if (gmtime_r(&(time_t){(time_t)decision->time}, &parts))
-        strftime(moment, sizeof moment, "%Y-%m-%dT%H:%M:%SZ", &parts);
+        strftime(moment, sizeof moment, LISTING_TIME_FORMAT, &parts);
     return json_pack("{ss ss ss ss ss ss}", "id_a", id_a, "id_b", id_b, "decision",
                      answer_names[decision->answer], "by", decision->by, "time", moment, "purpose",
                      purpose_names[decision->purpose]);
@@ -76,6 +76,11 @@ json_t *listing_decisions(struct store *store, const struct state *state, struct
     u32_array records = {0};
     struct text_list ids = {0};
     int result = decisions_load(store, state->records, &ledger, error);
+    size_t answered = 0;
+    for (size_t i = 0; i < ledger.decisions.count; i++)
+        if (ledger.decisions.items[i].answer != ANSWER_NONE)
+            ledger.decisions.items[answered++] = ledger.decisions.items[i];
+    ledger.decisions.count = answered;
     array_sort(&ledger.decisions, oldest_first);
     for (size_t i = 0; i < ledger.decisions.count; i++) {
         array_push(&records, ledger.decisions.items[i].earlier);

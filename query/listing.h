@@ -4,8 +4,10 @@
 #include "common/tuples/record.h"
 #include "redis/state.h"
 
+#define LISTING_TIME_FORMAT "%Y-%m-%dT%H:%M:%SZ"
+
 /* An array of {"id_a","id_b","decision","by","time","purpose"}, oldest first. The time is as in ISO 8601, and
- * the purpose is "review" or "audit". NULL after an error. */
+ * the purpose is one of purpose_names. NULL after an error. */
 json_t *listing_decisions(struct store *store, const struct state *state, struct error *error);
 
 /* {"id":ID,"values":{COLUMN:VALUE}}, without the truth column. A deleted record's id is empty. */

@@ -106,8 +106,25 @@ static json_t *question_about(const struct reviewer *reviewer, uint32_t place)
                             weight_to_probability(candidate->total));
 }
 
+/* The request that stores as open those of the questions that have not been asked before, or NULL. */
+static json_t *request_to_open(const struct pool *pool, const u32_array *chosen, const json_t *questions)
+{
+    json_t *fresh = json_array();
+    for (size_t i = 0; i < json_array_size(questions); i++) {
+        const struct candidate *candidate = &pool->candidates.items[chosen->items[i]];
+        const json_t *question = json_array_get(questions, i);
+        if (!ledger_was_asked(&pool->decisions, candidate->earlier, candidate->later))
+            json_array_append_new(fresh, json_pack("{ss ss ss}", "id_a", text_in(question, "id_a"), "id_b",
+                                                   text_in(question, "id_b"), "purpose", PURPOSE_ASKED));
+    }
+    json_t *request =
+        json_array_size(fresh) ? json_pack("{ss sO}", "verb", "decide", "decisions", fresh) : NULL;
+    json_decref(fresh);
+    return request;
+}
+
 json_t *reviewer_next(struct reviewer *reviewer, struct store *store, const struct schema *schema,
-                      size_t count, struct error *error)
+                      size_t count, json_t **request, struct error *error)
 {
     u32_array chosen = {0};
     int result = 0;
@@ -119,6 +136,7 @@ json_t *reviewer_next(struct reviewer *reviewer, struct store *store, const stru
     json_t *questions = result ? NULL : json_array();
     for (size_t i = 0; questions && i < chosen.count; i++)
         json_array_append_new(questions, question_about(reviewer, chosen.items[i]));
+    *request = request_to_open(&reviewer->pool, &chosen, questions);
     json_array_clear(reviewer->records);
     array_free(&chosen);
     return questions;
@@ -156,7 +174,8 @@ void reviewer_note(struct reviewer *reviewer, const char *id_a, const char *id_b
     uint32_t a = number_of(reviewer, id_a), b = number_of(reviewer, id_b);
     if (a == NO_RECORD || b == NO_RECORD || a == b)
         return;
-    ledger_set(&reviewer->pool.decisions, &(struct decision){min_u32(a, b), max_u32(a, b), .answer = answer});
+    ledger_set(&reviewer->pool.decisions,
+               &(struct decision){min_u32(a, b), max_u32(a, b), .answer = answer, .purpose = PURPOSE_REVIEW});
     pool_learn(&reviewer->pool);
 }
 

@@ -15,9 +15,12 @@ void reviewer_close(struct reviewer *reviewer);
 
 /* Up to `count` questions, as listing_question makes them, the most useful first. Their answers cannot
  * contradict each other. The same ones come again until they are answered. None has a record that has been
- * deleted or replaced. NULL after an error. */
+ * deleted or replaced. NULL after an error.
+ *
+ * Unless `*request` comes back NULL, send it (see questions.h) before any answer, or the answers will teach
+ * nothing. */
 json_t *reviewer_next(struct reviewer *reviewer, struct store *store, const struct schema *schema,
-                      size_t count, struct error *error);
+                      size_t count, json_t **request, struct error *error);
 
 /* For a sitting that goes on without the store: fetches the records of the most doubtful pairs, and from then
  * on asks only about those. */

@@ -5,16 +5,22 @@
 
 #define AUDIT_FIELD "json"
 
+/* Formats 1 and 2 wrote "review" whether or not a review had asked. */
+static const char *const stored_purposes[PURPOSE_COUNT] = {[PURPOSE_CORRECTION] = "correction",
+                                                           [PURPOSE_REVIEW] = "question",
+                                                           [PURPOSE_AUDIT] = "audit",
+                                                           [PURPOSE_UNVERIFIED] = "review"};
+
 void decisions_write(struct buffer *writes, const struct decision *decision)
 {
     char field[32];
     snprintf(field, sizeof field, "%u,%u", decision->earlier, decision->later);
-    if (decision->answer == ANSWER_NONE) {
+    if (!decision_is_kept(decision)) {
         write_add_text(write_begin(writes, WRITE_HDEL, KEY_DECISIONS), field);
         return;
     }
     struct buffer row = {0};
-    buffer_format(&row, "%s,%s,%llu,", answer_names[decision->answer], purpose_names[decision->purpose],
+    buffer_format(&row, "%s,%s,%llu,", answer_names[decision->answer], stored_purposes[decision->purpose],
                   (unsigned long long)decision->time);
     csv_append_cell(&row, decision->by, strlen(decision->by));
     write_field(writes, KEY_DECISIONS, field, buffer_text(&row));
@@ -50,8 +56,9 @@ static bool parse_decision(const char *field, const char *value, struct buffer *
     if (!text_to_u64(cells[EARLIER], &earlier) || !text_to_u64(cells[LATER], &later) || earlier >= later ||
         later > UINT32_MAX || !answer_parse(cells[ANSWER], &answer))
         return false;
-    *decision =
-        (struct decision){(uint32_t)earlier, (uint32_t)later, answer, purpose_parse(cells[PURPOSE]), 0, ""};
+    *decision = (struct decision){(uint32_t)earlier, (uint32_t)later, .answer = answer};
+    while (decision->purpose < PURPOSE_COUNT && strcmp(cells[PURPOSE], stored_purposes[decision->purpose]))
+        decision->purpose++;
     snprintf(decision->by, sizeof decision->by, "%s", cells[BY]);
     return decision->purpose < PURPOSE_COUNT && text_to_u64(cells[TIME], &decision->time);
 }

@@ -5,9 +5,10 @@
 #include "common/tuples/decision.h"
 #include "redis/store.h"
 
-/* ANSWER_NONE removes the pair's decision. */
+/* Replaces the pair's decision, or removes it unless decision_is_kept. */
 void decisions_write(struct buffer *writes, const struct decision *decision);
-/* Fills an empty ledger with those among the first `records` records, in the order of the pairs. */
+/* Fills an empty ledger with those among the first `records` records, in the order of the pairs. Open
+ * questions are among them. */
 int decisions_load(struct store *store, uint64_t records, struct ledger *ledger, struct error *error);
 
 /* `json` is the text of audit_to_json. */

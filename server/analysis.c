@@ -131,10 +131,15 @@ int analysis_review(struct call *call)
     if (call_require_clusters(call) || call_number(call, "count", 1, MOST_QUESTIONS, &count) ||
         !(memory = updated_memory(call, &now)) || refresh_reviewer(call, memory, now))
         return -1;
-    json_t *questions =
-        reviewer_next(memory->reviewer, call->lane->store, &call->lane->state.schema, count, &call->error);
-    if (!questions)
+    json_t *request, *questions = reviewer_next(memory->reviewer, call->lane->store,
+                                                &call->lane->state.schema, count, &request, &call->error);
+    json_t *stored = request ? call_ask(call, request) : NULL;
+    bool failed = !questions || (request && !stored);
+    json_decref(stored);
+    if (failed) {
+        json_decref(questions);
         return -1;
+    }
     memory->asked_at = json_array_size(questions) ? clock_seconds() : memory->asked_at;
     call->reply = json_pack("{so so}", "questions", questions, "effect", reviewer_effect(memory->reviewer));
     return 0;

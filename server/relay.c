@@ -186,6 +186,7 @@ int relay_decide(struct call *call)
         call_fail(call, CODE_CONFLICT, "%s", text_in(call->reply, "reason"));
         return call_blame(call, count_in(call->reply, "refused"));
     }
+    json_object_clear(call->reply);
     return json_object_set_new(call->reply, "applied", json_integer((json_int_t)json_array_size(decisions)));
 }
 

@@ -14,8 +14,15 @@ static void send_decision(struct batch *batch, const struct decision *decision)
 
 void decide_for_successor(struct ledger *ledger, uint32_t record, uint32_t successor, struct batch *batch)
 {
-    for (const struct decision *old; (old = ledger_next(ledger, record, NULL));) {
-        struct decision withdrawal = {.earlier = old->earlier, .later = old->later}, moved = *old;
+    decision_array kept = {0};
+    GRAPH_EACH(edge, &ledger->graph, record)
+    {
+        const struct decision *old = &ledger->decisions.items[edge - ledger->graph.edges.items];
+        if (decision_is_kept(old))
+            array_push(&kept, *old);
+    }
+    for (size_t i = 0; i < kept.count; i++) {
+        struct decision moved = kept.items[i], withdrawal = {.earlier = moved.earlier, .later = moved.later};
         ledger_set(ledger, &withdrawal);
         send_decision(batch, &withdrawal);
         if (successor == ID_VACANT)
@@ -25,6 +32,7 @@ void decide_for_successor(struct ledger *ledger, uint32_t record, uint32_t succe
         ledger_set(ledger, &moved);
         send_decision(batch, &moved);
     }
+    array_free(&kept);
 }
 
 /* The apostrophe is the one that doppel's own files put before an id that looks like a formula. */
@@ -78,56 +86,159 @@ static const char *take_string(const char **at)
     return text;
 }
 
-/* Fills in the pair, the answer and the purpose, or else `reason`. */
-static void read_decision(const struct id_table *ids, const char **at, struct decision *decision,
-                          struct buffer *reason)
+/* One decision of a list, as it was packed. */
+struct entry {
+    const char *id_a, *id_b, *answer, *purpose, *by, *time;
+};
+
+static struct entry take_entry(const char **at)
 {
-    const char *id_a = take_string(at), *id_b = take_string(at), *name = take_string(at);
-    uint32_t a = find_record(ids, id_a), b = find_record(ids, id_b);
+    struct entry entry;
+    entry.id_a = take_string(at);
+    entry.id_b = take_string(at);
+    entry.answer = take_string(at);
+    entry.purpose = take_string(at);
+    entry.by = take_string(at);
+    entry.time = take_string(at);
+    return entry;
+}
+
+/* The changes that a list has made to the ledger so far. */
+struct changes {
+    struct ledger *ledger;
+    const struct id_table *ids;
+    const struct audit *audit;
+    uint64_t now;
+    decision_array made, replaced; /* side by side */
+    u32_array invited; /* the places in `made` of the answers whose pairs a review or an audit had open */
+    size_t uninvited;  /* how many answers claim no purpose, and were not asked for */
+    struct buffer reason;
+};
+
+static void change(struct changes *changes, const struct decision *decision)
+{
+    array_push(&changes->made, *decision);
+    array_push(&changes->replaced, ledger_set(changes->ledger, decision));
+}
+
+/* One of the records may have been deleted, or the pair decided, since the question was chosen. */
+static void open_question(struct changes *changes, const struct entry *entry)
+{
+    uint32_t a = find_record(changes->ids, entry->id_a), b = find_record(changes->ids, entry->id_b);
+    if (a != ID_VACANT && b != ID_VACANT && a != b && !ledger_find(changes->ledger, a, b))
+        change(changes, &(struct decision){min_u32(a, b), max_u32(a, b), .purpose = PURPOSE_REVIEW});
+}
+
+/* Fills in all but the purpose, or else `reason`. */
+static void read_decision(struct changes *changes, const struct entry *entry, struct decision *decision)
+{
+    struct buffer *reason = &changes->reason;
+    uint32_t a = find_record(changes->ids, entry->id_a), b = find_record(changes->ids, entry->id_b);
     enum answer answer;
-    if (!answer_parse(name, &answer))
-        buffer_format(
-            reason, "\"%.40s\" is no decision; write same, different, unsure, or none to withdraw one", name);
+    if (!answer_parse(entry->answer, &answer))
+        buffer_format(reason,
+                      "\"%.40s\" is no decision; write same, different, unsure, or none to withdraw one",
+                      entry->answer);
     else if (a == ID_VACANT || b == ID_VACANT)
         buffer_format(reason, "no record has the id \"%.200s\"; write it as clusters.csv does",
-                      a == ID_VACANT ? id_a : id_b);
+                      a == ID_VACANT ? entry->id_a : entry->id_b);
     else if (a == b)
-        buffer_format(reason, "both ids are \"%.200s\"; name two records", id_a);
-    decision->earlier = min_u32(a, b);
-    decision->later = max_u32(a, b);
-    decision->answer = answer;
-    decision->purpose =
-        purpose_parse(take_string(at)) == PURPOSE_CORRECTION ? PURPOSE_CORRECTION : PURPOSE_REVIEW;
+        buffer_format(reason, "both ids are \"%.200s\"; name two records", entry->id_a);
+    *decision = (struct decision){min_u32(a, b), max_u32(a, b), .answer = answer};
+    if (!text_to_u64(entry->time, &decision->time))
+        decision->time = changes->now;
+    snprintf(decision->by, sizeof decision->by, "%s", entry->by);
+}
+
+/* Call it just before the decision is made. */
+static enum purpose find_purpose(struct changes *changes, const struct entry *entry,
+                                 const struct decision *decision)
+{
+    enum purpose given = purpose_parse(entry->purpose);
+    bool was_asked = ledger_was_asked(changes->ledger, decision->earlier, decision->later);
+    if (given == PURPOSE_CORRECTION)
+        return given;
+    if (*entry->time && given != PURPOSE_COUNT)
+        return given == PURPOSE_REVIEW && !was_asked ? PURPOSE_UNVERIFIED : given;
+    bool is_audited = audit_has_handed_out(changes->audit, decision->earlier, decision->later);
+    if (!is_audited && !strcmp(entry->purpose, PURPOSE_ASKED))
+        return PURPOSE_REVIEW;
+    if (!is_audited && !was_asked) {
+        changes->uninvited++;
+        return PURPOSE_CORRECTION;
+    }
+    array_push(&changes->invited, (uint32_t)changes->made.count);
+    return is_audited ? PURPOSE_AUDIT : PURPOSE_REVIEW;
+}
+
+static void take_decision(struct changes *changes, const struct entry *entry)
+{
+    struct ledger *ledger = changes->ledger;
+    struct decision decision;
+    read_decision(changes, entry, &decision);
+    if (!changes->reason.size)
+        check_consistency(ledger, changes->ids, &decision, &changes->reason);
+    if (changes->reason.size)
+        return;
+    uint32_t earlier = decision.earlier, later = decision.later;
+    const struct decision *known = ledger_find(ledger, earlier, later);
+    if ((known ? known->answer : ANSWER_NONE) == decision.answer)
+        return; /* one that is repeated keeps its author and its time */
+    if (decision.answer != ANSWER_NONE)
+        decision.purpose = find_purpose(changes, entry, &decision);
+    else /* to withdraw a review's answer opens its question again */
+        decision = (struct decision){
+            earlier, later,
+            .purpose = ledger_was_asked(ledger, earlier, later) ? PURPOSE_REVIEW : PURPOSE_CORRECTION};
+    change(changes, &decision);
+}
+
+/* A list of known duplicates may happen to have some pairs that are open questions. Those were chosen by
+ * their answer like the rest. Such a list shows itself in that most of it was not asked for, and all that was
+ * has one answer. */
+static void demote_coincidences(struct changes *changes)
+{
+    const u32_array *invited = &changes->invited;
+    struct decision *made = changes->made.items;
+    if (changes->uninvited <= invited->count)
+        return;
+    for (size_t i = 1; i < invited->count; i++)
+        if (made[invited->items[i]].answer != made[*invited->items].answer)
+            return;
+    for (size_t i = 0; i < invited->count; i++)
+        made[invited->items[i]].purpose = PURPOSE_CORRECTION;
+    for (size_t i = 0; i < changes->made.count; i++)
+        ledger_set(changes->ledger, &made[i]);
 }
 
 void decide_all(struct ledger *ledger, const struct id_table *ids, const struct audit *audit,
-                const char *packed, size_t size, struct batch *batch, struct refusal *refusal)
+                const char *packed, size_t size, struct batch *batch, struct decided *decided)
 {
+    struct changes changes = {ledger, ids, audit, .now = (uint64_t)time(NULL)};
+    *decided = (struct decided){0};
     const char *at = packed;
-    struct decision decision = {.time = (uint64_t)time(NULL)};
-    snprintf(decision.by, sizeof decision.by, "%s", take_string(&at));
-    decision_array made = {0}, replaced = {0};
-    struct buffer reason = {0};
-    for (size_t index = 0; at < packed + size && !reason.size; index++) {
-        refusal->index = index;
-        read_decision(ids, &at, &decision, &reason);
-        if (!reason.size)
-            check_consistency(ledger, ids, &decision, &reason);
-        const struct decision *known =
-            reason.size ? NULL : ledger_find(ledger, decision.earlier, decision.later);
-        if (reason.size || (known ? known->answer : ANSWER_NONE) == decision.answer)
-            continue; /* one that is repeated keeps its author and its time */
-        if (audit_has_handed_out(audit, decision.earlier, decision.later))
-            decision.purpose = PURPOSE_AUDIT;
-        array_push(&made, decision);
-        array_push(&replaced, ledger_set(ledger, &decision));
+    for (size_t index = 0; at < packed + size && !changes.reason.size; index++) {
+        struct entry entry = take_entry(&at);
+        decided->refusal.index = index;
+        if (!*entry.answer && !strcmp(entry.purpose, PURPOSE_ASKED))
+            open_question(&changes, &entry);
+        else
+            take_decision(&changes, &entry);
     }
-    text_printable(buffer_text(&reason), refusal->reason, sizeof refusal->reason);
-    while (reason.size && replaced.count)
-        ledger_set(ledger, &replaced.items[--replaced.count]);
-    for (size_t i = 0; i < made.count && !reason.size; i++)
-        send_decision(batch, &made.items[i]);
-    array_free(&made);
-    array_free(&replaced);
-    buffer_free(&reason);
+    text_printable(buffer_text(&changes.reason), decided->refusal.reason, sizeof decided->refusal.reason);
+    if (changes.reason.size) {
+        while (changes.replaced.count)
+            ledger_set(ledger, &changes.replaced.items[--changes.replaced.count]);
+    } else {
+        demote_coincidences(&changes);
+        for (size_t i = 0; i < changes.made.count; i++) {
+            const struct decision *decision = &changes.made.items[i];
+            decided->corrections += decision_binds(decision) && decision->purpose == PURPOSE_CORRECTION;
+            send_decision(batch, decision);
+        }
+    }
+    array_free(&changes.made);
+    array_free(&changes.replaced);
+    array_free(&changes.invited);
+    buffer_free(&changes.reason);
 }

@@ -371,14 +371,14 @@ void spout_begin_empty(struct spout *spout, struct batch *batch)
     batch->header.first_record = (uint32_t)spout->state.records;
 }
 
-enum spout_result spout_decide(struct spout *spout, const char *packed, size_t size, struct refusal *refusal,
+enum spout_result spout_decide(struct spout *spout, const char *packed, size_t size, struct decided *decided,
                                struct batch *batch, struct error *error)
 {
     struct audit audit;
     spout_begin_empty(spout, batch);
     int result = decisions_load_audit(spout->store, &audit, error);
     if (!result)
-        decide_all(&spout->intake.decisions, &spout->intake.ids, &audit, packed, size, batch, refusal);
+        decide_all(&spout->intake.decisions, &spout->intake.ids, &audit, packed, size, batch, decided);
     audit_free(&audit);
     return result ? SPOUT_FAILED : SPOUT_BATCH;
 }

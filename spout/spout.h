@@ -65,7 +65,7 @@ enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size
 enum spout_result spout_put(struct spout *spout, const char *packed, size_t size, struct put *puts,
                             struct batch *batch, struct error *error);
 /* Takes decisions as decide_all does. The batch must go out even if they are refused. */
-enum spout_result spout_decide(struct spout *spout, const char *packed, size_t size, struct refusal *refusal,
+enum spout_result spout_decide(struct spout *spout, const char *packed, size_t size, struct decided *decided,
                                struct batch *batch, struct error *error);
 /* Starts a batch that has no records. */
 void spout_begin_empty(struct spout *spout, struct batch *batch);

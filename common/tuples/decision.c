@@ -6,7 +6,7 @@
 
 const char *const answer_names[] = {"none", "same", "different", "unsure"};
 
-const char *const purpose_names[PURPOSE_COUNT] = {"review", "audit", "correction"};
+const char *const purpose_names[PURPOSE_COUNT] = {"correction", "review", "audit", "review"};
 
 enum purpose purpose_parse(const char *text)
 {
@@ -68,6 +68,12 @@ const struct decision *ledger_find(const struct ledger *ledger, uint32_t a, uint
 {
     const struct decision *decision = decision_at(ledger, graph_find(&ledger->graph, a, b));
     return decision && decision->answer != ANSWER_NONE ? decision : NULL;
+}
+
+bool ledger_was_asked(const struct ledger *ledger, uint32_t a, uint32_t b)
+{
+    const struct decision *decision = decision_at(ledger, graph_find(&ledger->graph, a, b));
+    return decision && decision->purpose == PURPOSE_REVIEW;
 }
 
 const struct decision *ledger_next(const struct ledger *ledger, uint32_t record,

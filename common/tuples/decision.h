@@ -20,21 +20,29 @@ extern const char *const answer_names[ANSWER_COUNT];
 /* Takes any case. False if the text is none of the names. */
 bool answer_parse(const char *text, enum answer *answer);
 
-/* Why a decision was made. The clusters obey all decisions alike, but the model learns only from those with
- * PURPOSE_REVIEW. */
+/* How a decision's pair was chosen. The clusters obey all decisions alike, but the model may learn only from
+ * pairs that were chosen without knowing the answer. */
 enum purpose {
+    /* A person chose the pair, usually because of its answer. To learn from a list of known duplicates would
+     * be to learn that all pairs are duplicates. */
+    PURPOSE_CORRECTION,
+    /* A review asked about the pair. With ANSWER_NONE, the question is still open. */
     PURPOSE_REVIEW,
     /* An answer in an audit. The audit tests the model, so the model must not learn from it. */
     PURPOSE_AUDIT,
-    /* One of many that stem from a single correction, such as taking a record out of a large cluster.
-     * Learning from them all would drown out the other answers. */
-    PURPOSE_CORRECTION,
+    /* It is said to be a review's answer, but this state has no record of the question: it comes from another
+     * state's list, or from a release that stored every decision as a review's. Users see it as "review". */
+    PURPOSE_UNVERIFIED,
     PURPOSE_COUNT,
 };
 
 extern const char *const purpose_names[PURPOSE_COUNT];
 
-/* PURPOSE_COUNT if the text is none of the names. */
+/* What a review puts in the place of a purpose's name, in a request about the pairs that it has asked about.
+ * Such a pair may come without an answer, which opens its question. */
+#define PURPOSE_ASKED "asked"
+
+/* The first purpose with this name, or PURPOSE_COUNT if there is none. */
 enum purpose purpose_parse(const char *text);
 
 #define DECISION_MOST_NAME_BYTES 63
@@ -50,6 +58,12 @@ struct decision {
 static inline bool decision_binds(const struct decision *decision)
 {
     return decision->answer == ANSWER_SAME || decision->answer == ANSWER_DIFFERENT;
+}
+
+/* Whether there is anything to keep of it: an answer, or an open question. */
+static inline bool decision_is_kept(const struct decision *decision)
+{
+    return decision->answer != ANSWER_NONE || decision->purpose == PURPOSE_REVIEW;
 }
 
 static inline uint32_t decision_other(const struct decision *decision, uint32_t record)
@@ -79,6 +93,9 @@ struct decision ledger_set(struct ledger *ledger, const struct decision *decisio
 void ledger_take(struct ledger *ledger, const struct batch *batch);
 /* NULL if the pair has none. It is good until the next ledger_set. */
 const struct decision *ledger_find(const struct ledger *ledger, uint32_t a, uint32_t b);
+
+/* Whether a review has asked about the pair, be it answered or not. */
+bool ledger_was_asked(const struct ledger *ledger, uint32_t a, uint32_t b);
 
 /* Walks a record's decisions from newest to oldest. Pass NULL to get the first; it returns NULL after the
  * last. */

@@ -1,7 +1,7 @@
 #include "matching/matcher/schedule.h"
 
 #include "matching/matcher/periods.h"
-#include "matching/review/fit_correction.h"
+#include "matching/review/fit_examples.h"
 
 #define LINK_GROWTH 8
 #define FEWEST_LINKS 64
@@ -44,7 +44,7 @@ bool training_has_new_answers(const struct matcher *matcher)
 {
     const struct model *model = &matcher->model;
     decision_array answers = {0};
-    correction_find_answers(matcher, &matcher->decisions, &answers);
+    fit_examples_find_answers(matcher, &matcher->decisions, &answers);
     bool are_new = answers.count != model->correction.answers;
     array_free(&answers);
     return are_new && !model->fixed && matcher_arrivals(matcher) > model->records;

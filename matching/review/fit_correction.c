@@ -1,12 +1,12 @@
 #include "matching/review/fit_correction.h"
 
 #include "common/base/heartbeat.h"
-#include "matching/matcher/judge.h"
 
 #define SWEEPS 60
 /* With fewer answers than this, the priors are narrower: their precision is the shortfall to this power. */
 #define ENOUGH_ANSWERS 100
 #define CAUTION 1.5
+#define SLIP 0.05 /* the chance that an answer is wrong */
 
 /* The standard deviation of a feature's weight before any answer, in natural logarithms of odds. */
 static double spread_of(uint32_t feature)
@@ -15,17 +15,12 @@ static double spread_of(uint32_t feature)
     return feature < PAIR_FEATURE_COUNT ? 1 : of_facts[(feature - PAIR_FEATURE_COUNT) % FACT_FEATURE_COUNT];
 }
 
-void correction_describe_judged(const struct matcher *matcher, const struct workspace *workspace,
-                                const struct verdict *verdict, float *features)
-{
-    correction_describe(&matcher->model.facts, workspace->agreements, verdict->weighing.facts,
-                        verdict->weighing.total, features);
-}
-
 struct fit {
     struct trial {
-        struct example example;
-        double logit, residual; /* the second is the answer less its probability */
+        const float *features;
+        bool is_same;
+        double slip;         /* the chance that `is_same` is wrong */
+        double logit, slope; /* the second is that of the log-likelihood, along the first */
     } * trials;
     size_t count;
 };
@@ -33,7 +28,16 @@ struct fit {
 static void move_logit(struct trial *trial, double by)
 {
     trial->logit += by;
-    trial->residual = trial->example.is_same - 1 / (1 + exp(-trial->logit));
+    double sign = trial->is_same ? 1 : -1, agreement = 1 / (1 + exp(-sign * trial->logit));
+    double if_right = agreement * (1 - trial->slip), if_wrong = (1 - agreement) * trial->slip;
+    double is_right = trial->slip > 0 ? if_right / (if_right + if_wrong) : 1;
+    trial->slope = sign * (is_right - agreement);
+}
+
+static void add_trial(struct fit *fit, struct trial trial)
+{
+    move_logit(&trial, CORRECTION_LOGITS_PER_BIT * 10 * trial.features[FEATURE_TOTAL]);
+    fit->trials[fit->count++] = trial;
 }
 
 /* One step for one weight. It takes the loss to curve as much as a logistic one can, so it never overshoots.
@@ -43,35 +47,45 @@ static void improve(struct fit *fit, uint32_t feature, double precision, double 
     heartbeat();
     double slope = -precision * *weight, curvature = precision;
     for (const struct trial *trial = fit->trials; trial < fit->trials + fit->count; trial++) {
-        double value = trial->example.features[feature];
-        slope += value * trial->residual;
+        double value = trial->features[feature];
+        slope += value * trial->slope;
         curvature += value * value / 4;
     }
     double step = slope / curvature;
     *weight += step;
     for (struct trial *trial = fit->trials; trial < fit->trials + fit->count; trial++)
-        if (trial->example.features[feature] != 0)
-            move_logit(trial, step * trial->example.features[feature]);
+        if (trial->features[feature] != 0)
+            move_logit(trial, step * trial->features[feature]);
 }
 
-void correction_fit(struct correction *correction, const example_array *examples, uint32_t size)
+void correction_fit(struct correction *correction, example_array *answers, const example_array *anchors,
+                    uint32_t size)
 {
     free(correction->weights);
-    *correction = (struct correction){(uint32_t)examples->count, NULL};
-    if (!examples->count)
+    *correction = (struct correction){(uint32_t)answers->count, NULL};
+    if (!answers->count)
         return;
-    struct fit fit = {.count = min_size(examples->count, CORRECTION_MOST_ANSWERS)};
-    fit.trials = memory_zeroed(fit.count, sizeof *fit.trials);
-    for (size_t i = 0; i < fit.count; i++) {
-        struct example example = fit.trials[i].example = examples->items[i * examples->count / fit.count];
-        move_logit(&fit.trials[i], CORRECTION_LOGITS_PER_BIT * 10 * example.features[FEATURE_TOTAL]);
+    /* Even if no answer is left, the model must store how many it has seen, or it would be learnt again. */
+    correction->weights = memory_zeroed(size, sizeof *correction->weights);
+    fit_examples_drop_one_sided(answers);
+    size_t taken = min_size(answers->count, CORRECTION_MOST_ANSWERS);
+    if (!taken)
+        return;
+    struct fit fit = {memory_zeroed(taken + anchors->count, sizeof *fit.trials), 0};
+    for (size_t i = 0; i < taken; i++) {
+        const struct example *answer = &answers->items[i * answers->count / taken];
+        add_trial(&fit,
+                  (struct trial){answer->features, answer->decision->answer == ANSWER_SAME, .slip = SLIP});
     }
-    double caution = fmax(1, pow(ENOUGH_ANSWERS / (double)fit.count, CAUTION));
+    for (size_t i = 0; i < anchors->count; i++) {
+        const float *features = anchors->items[i].features;
+        add_trial(&fit, (struct trial){features, features[FEATURE_TOTAL] > 0, .slip = 0});
+    }
+    double caution = fmax(1, pow(ENOUGH_ANSWERS / (double)taken, CAUTION));
     double *weights = memory_zeroed(size, sizeof *weights);
     for (int sweep = 0; sweep < SWEEPS; sweep++)
         for (uint32_t feature = 0; feature < size; feature++)
             improve(&fit, feature, caution / pow(spread_of(feature), 2), &weights[feature]);
-    correction->weights = memory_zeroed(size, sizeof *correction->weights);
     for (uint32_t feature = 0; feature < size; feature++)
         correction->weights[feature] = (int)lround(
             fmax(-CORRECTION_MOST_WEIGHT,
@@ -80,54 +94,19 @@ void correction_fit(struct correction *correction, const example_array *examples
     free(fit.trials);
 }
 
-void correction_find_answers(const struct matcher *matcher, const struct ledger *decisions,
-                             decision_array *answers)
-{
-    for (size_t i = 0; i < decisions->decisions.count; i++) {
-        const struct decision *decision = &decisions->decisions.items[i];
-        if (decision_teaches(decision) && matcher_has_live(matcher, decision->earlier) &&
-            matcher_has_live(matcher, decision->later))
-            array_push(answers, *decision);
-    }
-    array_sort(answers, decisions_by_pair);
-}
-
-/* A shard fetches the records that only others hold, since the model must learn from every answer. */
-static int describe_answer(const struct matcher *matcher, const struct decision *answer, float *features,
-                           struct error *error)
-{
-    struct workspace *workspace = matcher->workspaces[0];
-    struct buffer rooms[2] = {0};
-    struct probe earlier, later;
-    bool failed = judge_fetch(matcher, workspace, answer->earlier, &rooms[0], &earlier, error) ||
-                  judge_fetch(matcher, workspace, answer->later, &rooms[1], &later, error);
-    if (!failed) {
-        struct verdict verdict;
-        judge_probes(matcher, workspace, earlier, later, &verdict);
-        correction_describe_judged(matcher, workspace, &verdict, features);
-    }
-    buffer_free(&rooms[0]);
-    buffer_free(&rooms[1]);
-    return failed ? -1 : 0;
-}
-
 int correction_fit_to_answers(struct correction *correction, const struct matcher *matcher,
                               const struct ledger *decisions, struct error *error)
 {
-    decision_array answers = {0};
-    example_array examples = {0};
-    correction_find_answers(matcher, decisions, &answers);
-    uint32_t size = correction_size(matcher->store.fact_count);
-    float *features = memory_zeroed(answers.count * size + 1, sizeof *features);
-    int result = 0;
-    for (size_t i = 0; i < answers.count && !result; i++) {
-        result = describe_answer(matcher, &answers.items[i], features + i * size, error);
-        array_push(&examples, {features + i * size, answers.items[i].answer == ANSWER_SAME});
-    }
+    decision_array answered = {0};
+    struct fit_examples answers = {0}, anchors = {0};
+    fit_examples_find_answers(matcher, decisions, &answered);
+    int result = fit_examples_of_answers(&answers, matcher, &answered, error);
+    if (!result && answered.count)
+        fit_examples_of_anchors(&anchors, matcher);
     if (!result)
-        correction_fit(correction, &examples, size);
-    free(features);
-    array_free(&examples);
-    array_free(&answers);
+        correction_fit(correction, &answers.list, &anchors.list, correction_size(matcher->store.fact_count));
+    fit_examples_free(&answers);
+    fit_examples_free(&anchors);
+    array_free(&answered);
     return result;
 }

@@ -68,11 +68,15 @@ static void describe_pair(const struct matcher *matcher, struct workspace *works
     struct verdict verdict;
     *pair = judge_measure(matcher, workspace, pair->earlier, pair->later);
     judge_pair(matcher, workspace, pair, &verdict);
-    correction_describe_judged(matcher, workspace, &verdict, pool->features.items + place * pool->size);
+    example_describe(matcher, workspace, &verdict, pool->features.items + place * pool->size);
     int total = total_of(pool, &matcher->model.correction, place);
     pool->candidates.items[place] =
-        (struct candidate){pair->earlier, pair->later, total, total,
-                           verdict.reason == REASON_WEIGHTS && total >= CORRECTED_FROM};
+        (struct candidate){pair->earlier,
+                           pair->later,
+                           total,
+                           total,
+                           verdict.reason == REASON_WEIGHTS && total >= CORRECTED_FROM,
+                           example_is_doubtful(&verdict)};
 }
 
 /* Keeps those that may be asked about, and those that are decided. */
@@ -117,12 +121,13 @@ void pool_open(struct pool *pool, const struct matcher *matcher, struct ledger *
     u64_array pairs = {0};
     decision_array answers = {0};
     find_doubtful(matcher, min_size(MOST_CANDIDATES, MOST_CELLS / pool->size), &pairs);
-    correction_find_answers(matcher, &pool->decisions, &answers);
+    fit_examples_find_answers(matcher, &pool->decisions, &answers);
     for (size_t i = 0; i < answers.count; i++)
         array_push(&pairs, pair_key(answers.items[i].earlier, answers.items[i].later));
     add_candidates(pool, matcher, &pairs);
     array_free(&pairs);
     array_free(&answers);
+    fit_examples_of_anchors(&pool->anchors, matcher);
 
     for (size_t i = 0; i < audit->handed_out && pool->candidates.count; i++) {
         struct candidate key = {.earlier = audit->draws.items[i].earlier,
@@ -142,6 +147,7 @@ void pool_close(struct pool *pool)
     array_free(&pool->clusters);
     array_free(&pool->sizes);
     ledger_free(&pool->decisions);
+    fit_examples_free(&pool->anchors);
     free(pool->correction.weights);
 }
 
@@ -152,10 +158,10 @@ void pool_learn(struct pool *pool)
     for (size_t i = 0; i < pool->candidates.count; i++) {
         const struct decision *decision =
             ledger_find(&pool->decisions, candidates[i].earlier, candidates[i].later);
-        if (decision && decision_teaches(decision))
-            array_push(&examples, {features_of(pool, i), decision->answer == ANSWER_SAME});
+        if (decision && decision_may_teach(decision))
+            array_push(&examples, {features_of(pool, i), decision, candidates[i].is_doubtful});
     }
-    correction_fit(&pool->correction, &examples, pool->size);
+    correction_fit(&pool->correction, &examples, &pool->anchors.list, pool->size);
     array_free(&examples);
     for (size_t i = 0; i < pool->candidates.count; i++)
         candidates[i].total = total_of(pool, &pool->correction, i);

@@ -11,7 +11,7 @@
 struct candidate {
     uint32_t earlier, later;
     int stored_total, total; /* with the stored model's correction, and with that of all the answers */
-    bool may_be_asked;
+    bool may_be_asked, is_doubtful;
 };
 
 struct pool {
@@ -21,6 +21,7 @@ struct pool {
     double threshold;
     u32_array clusters, sizes; /* by record: the oldest of its cluster; and at that one, how many it has */
     struct ledger decisions;
+    struct fit_examples anchors;
     struct correction correction;
 };
 

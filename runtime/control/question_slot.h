@@ -17,7 +17,7 @@ enum question {
     QUESTION_MATCH,  /* records to look up, as in PART_RECORDS, each for another asker */
     QUESTION_PUT,    /* records to store, as in PART_RECORDS */
     QUESTION_FORGET, /* ids, each with a NUL after it */
-    QUESTION_DECIDE, /* decisions, packed as spout/decide.h says */
+    QUESTION_DECIDE, /* decisions, packed as spout/decide.h says, but in `file` */
     QUESTION_AUDIT,  /* an audit to store, as JSON with a NUL after it */
     QUESTION_LEARN,  /* nothing */
 };
@@ -29,12 +29,13 @@ struct question_slot {
     size_t askers; /* more than one only of a match */
     size_t size;
     char text[QUESTION_MOST_BYTES];
+    int file;         /* in memory. It stands in for `text` where there is no limit to the size. */
     uint64_t dropped; /* the state's, when the audit was drawn */
 
     uint64_t batch;                     /* that carried it */
     bool found[QUESTION_MOST_IDS];      /* for each id to forget */
     struct put puts[QUESTION_MOST_IDS]; /* for each record to store */
-    struct refusal refusal;             /* of decisions, or of an audit */
+    struct decided decided;             /* of an audit, only the refusal */
     size_t match_count;
     /* Each asker's best, best first. `later` says whose, from 0. */
     struct match matches[QUESTION_MOST_LOOK_UPS * QUESTION_MOST_MATCHES];

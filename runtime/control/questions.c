@@ -1,8 +1,14 @@
 #include "runtime/control/questions.h"
 
+#include <unistd.h>
+
+#include "common/base/file.h"
 #include "common/containers/dictionary.h"
 #include "query/stored_model.h"
 #include "report/summary.h"
+
+/* They travel as one batch, which must fit in a packet of runtime/storm/link.h. */
+#define MOST_DECISIONS_ON_STORM 60000
 
 static int pack_record(const struct schema *schema, const char *id, json_t *values, struct buffer *text,
                        struct error *error)
@@ -80,15 +86,21 @@ static void pack_text(const json_t *object, const char *key, struct buffer *text
 static int pack_decisions(const json_t *request, struct buffer *text, struct error *error)
 {
     const json_t *decisions = json_object_get(request, "decisions");
-    if (strlen(text_in(request, "by")) > DECISION_MOST_NAME_BYTES)
-        return error_set(error, STATUS_USAGE, "the name of who decides is longer than the limit of %d bytes",
-                         DECISION_MOST_NAME_BYTES);
-    pack_text(request, "by", text);
     for (size_t i = 0; i < json_array_size(decisions); i++) {
-        pack_text(json_array_get(decisions, i), "id_a", text);
-        pack_text(json_array_get(decisions, i), "id_b", text);
-        pack_text(json_array_get(decisions, i), "decision", text);
-        pack_text(json_array_get(decisions, i), "purpose", text);
+        const json_t *decision = json_array_get(decisions, i);
+        const json_t *signed_in = json_object_get(decision, "by") ? decision : request;
+        if (strlen(text_in(signed_in, "by")) > DECISION_MOST_NAME_BYTES)
+            return error_set(error, STATUS_USAGE,
+                             "the name of who decides is longer than the limit of %d bytes",
+                             DECISION_MOST_NAME_BYTES);
+        pack_text(decision, "id_a", text);
+        pack_text(decision, "id_b", text);
+        pack_text(decision, "decision", text);
+        pack_text(decision, "purpose", text);
+        pack_text(signed_in, "by", text);
+        if (json_object_get(decision, "time"))
+            buffer_format(text, "%llu", (unsigned long long)count_in(decision, "time"));
+        buffer_append_byte(text, '\0');
     }
     return 0;
 }
@@ -149,10 +161,34 @@ static int pack(const struct run *run, enum question question, const json_t *req
         return error_set(error, STATUS_USAGE,
                          "topology \"%s\" has no cluster bolt, so there are no clusters to decide about",
                          run->topology->name);
+    if (run->stand_in && json_array_size(json_object_get(request, "decisions")) > MOST_DECISIONS_ON_STORM)
+        return error_set(error, STATUS_USAGE,
+                         "a topology on Storm takes at most %s decisions at a time; split the file, or stop "
+                         "the topology first",
+                         text_grouped(MOST_DECISIONS_ON_STORM).text);
     if (question == QUESTION_DECIDE)
         return pack_decisions(request, text, error);
     return question == QUESTION_AUDIT ? pack_audit(json_object_get(request, "audit"), text, error)
                                       : require_learning(run, error);
+}
+
+static int fill_text(struct question_slot *slot, const struct buffer *text, struct error *error)
+{
+    if (text->size > sizeof slot->text - slot->size)
+        return error_set(error, STATUS_USAGE,
+                         "the request is larger than the limit of %zu bytes; send it in parts",
+                         sizeof slot->text);
+    if (text->size)
+        memcpy(slot->text + slot->size, text->bytes, text->size);
+    return 0;
+}
+
+static int fill_file(struct question_slot *slot, const struct buffer *text, struct error *error)
+{
+    return ftruncate(slot->file, 0) || lseek(slot->file, 0, SEEK_SET) ||
+                   file_write_all(slot->file, text->bytes, text->size)
+               ? error_system(error, STATUS_FAILED, "cannot hand the decisions to the spout")
+               : 0;
 }
 
 static int add_asker(struct run *run, enum question question, const json_t *request, struct error *error)
@@ -160,12 +196,9 @@ static int add_asker(struct run *run, enum question question, const json_t *requ
     struct question_slot *slot = &run->shared->slot;
     struct buffer text = {0};
     int result = pack(run, question, request, &text, error);
-    if (!result && text.size > sizeof slot->text - slot->size)
-        result = error_set(error, STATUS_USAGE,
-                           "the request is larger than the limit of %zu bytes; send it in parts",
-                           sizeof slot->text);
+    if (!result)
+        result = question == QUESTION_DECIDE ? fill_file(slot, &text, error) : fill_text(slot, &text, error);
     if (!result) {
-        memcpy(slot->text + slot->size, buffer_text(&text), text.size);
         slot->size += text.size;
         slot->askers++;
     }
@@ -179,7 +212,7 @@ int question_draft(struct run *run, const json_t *request, struct error *error)
     slot->question = (enum question)find_verb(text_in(request, "verb"));
     slot->askers = slot->size = 0;
     slot->dropped = count_in(request, "dropped");
-    *slot->refusal.reason = '\0';
+    slot->decided = (struct decided){0};
     memset(slot->found, 0, sizeof slot->found);
     return add_asker(run, slot->question, request, error);
 }

@@ -4,8 +4,8 @@
  *   {"verb":"put","records":[{"id","values"}]}
  *                                              gives   {"records":[{"id","result","cluster_id","reason"}]}
  *   {"verb":"forget","ids":[ID]}               gives   {"unknown":[ID]}
- *   {"verb":"decide","by":NAME,"decisions":[{"id_a","id_b","decision","purpose"}]}
- *                                              gives   {}, or {"refused":INDEX,"reason":TEXT}
+ *   {"verb":"decide","by":NAME,"decisions":[{"id_a","id_b","decision","purpose","by","time"}]}
+ *                                              gives   {"corrections":N}, or {"refused":INDEX,"reason":TEXT}
  *   {"verb":"audit","audit":AUDIT,"dropped":N} stores what audit_to_json made, and gives {}; or is refused
  *                                              if the state's `dropped` is no longer N
  *   {"verb":"learn"}                           judges all pairs again by the decisions, and gives {}

@@ -133,11 +133,14 @@ static int collect(struct run *run, json_t *replies, struct error *error)
         return collect_puts(run, replies, error);
     if (slot->question == QUESTION_FORGET)
         return collect_erasure(run, replies, error);
-    const struct refusal *refusal = &slot->refusal;
-    return json_array_append_new(
-        replies, *refusal->reason
-                     ? json_pack("{sI ss}", "refused", (json_int_t)refusal->index, "reason", refusal->reason)
-                     : json_object());
+    const struct refusal *refusal = &slot->decided.refusal;
+    if (*refusal->reason)
+        return json_array_append_new(
+            replies, json_pack("{sI ss}", "refused", (json_int_t)refusal->index, "reason", refusal->reason));
+    return json_array_append_new(replies,
+                                 slot->question == QUESTION_DECIDE
+                                     ? json_pack("{sI}", "corrections", (json_int_t)slot->decided.corrections)
+                                     : json_object());
 }
 
 json_t *replies_collect(struct run *run, struct error *error)

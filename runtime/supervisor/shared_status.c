@@ -15,6 +15,7 @@ struct shared_status *shared_status_new(const struct wiring *wiring)
     shared->trace = trace_new();
     shared->spout_wakeup_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     shared->supervisor_wakeup_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    shared->slot.file = memfd_create("question", MFD_CLOEXEC);
     return shared;
 }
 
@@ -25,6 +26,7 @@ void shared_status_free(struct shared_status *shared)
     trace_free(shared->trace);
     close(shared->spout_wakeup_fd);
     close(shared->supervisor_wakeup_fd);
+    close(shared->slot.file);
     munmap(shared, shared->size);
 }
 

@@ -1,4 +1,6 @@
 /* Turns a question to the running topology, such as a look-up or a decision, into a batch. */
+#include <sys/mman.h>
+
 #include "common/base/clock.h"
 #include "redis/decisions.h"
 #include "runtime/worker/feeder.h"
@@ -13,7 +15,23 @@ static void store_audit(struct feeder *feeder, struct question_slot *slot)
     if (slot->dropped == spout_state(feeder->spout)->dropped)
         decisions_write_audit(&feeder->batch.parts[PART_WRITES], slot->text);
     else
-        slot->refusal = (struct refusal){0, "the state was compacted while the audit was drawn; ask again"};
+        slot->decided.refusal =
+            (struct refusal){0, "the state was compacted while the audit was drawn; ask again"};
+}
+
+static enum spout_result take_decisions(struct feeder *feeder, struct question_slot *slot,
+                                        struct error *error)
+{
+    /* One byte more, since an empty mapping is refused. */
+    char *packed = mmap(NULL, slot->size + 1, PROT_READ, MAP_SHARED, slot->file, 0);
+    if (packed == MAP_FAILED) {
+        (void)error_system(error, STATUS_FAILED, "cannot read the decisions");
+        return SPOUT_FAILED;
+    }
+    enum spout_result result =
+        spout_decide(feeder->spout, packed, slot->size, &slot->decided, &feeder->batch, error);
+    munmap(packed, slot->size + 1);
+    return result;
 }
 
 bool feeder_has_question(const struct feeder *feeder)
@@ -37,7 +55,7 @@ enum spout_result feeder_take_question(struct feeder *feeder, struct error *erro
     if (slot->question == QUESTION_PUT)
         return spout_put(feeder->spout, slot->text, slot->size, slot->puts, batch, error);
     if (slot->question == QUESTION_DECIDE)
-        return spout_decide(feeder->spout, slot->text, slot->size, &slot->refusal, batch, error);
+        return take_decisions(feeder, slot, error);
     if (slot->question == QUESTION_MATCH)
         spout_look_up(feeder->spout, slot->text, slot->size, batch);
     else

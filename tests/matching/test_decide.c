@@ -96,14 +96,36 @@ TEST(a_file_needs_the_three_columns_and_may_leave_questions_open)
     ck_assert_str_eq(stored_clusters(), "a a c c e e ");
 }
 
-TEST(a_file_past_the_limit_is_refused_before_the_state_is_opened)
+#define MANY 15000
+
+/* With ids as long as these, the list has over 1 MB. */
+TEST_EACH(a_list_of_any_size_is_read_whole_or_not_at_all, 2)
 {
-    struct buffer rows = {0};
-    buffer_append_text(&rows, "id_a,id_b,decision\n");
-    for (int i = 0; i < 60000; i++)
-        buffer_format(&rows, "left-%d,right-%d,same\n", i, i);
-    write_text("many.csv", test_keep_text(&rows));
-    assert_contains(doppel("decide", "many.csv", STATE).err, "limit of 1 MB");
+    struct buffer csv = {0}, rows = {0};
+    buffer_append_text(&csv, "id,code\n");
+    for (int i = 0; i < 200; i++)
+        buffer_format(&csv, "%040d,%d\n", i, i * 7919);
+    for (int a = 0, count = 0; count < MANY; a++)
+        for (int b = a + 1; b < 200 && count < MANY; b++, count++)
+            buffer_format(&rows, "%040d,%040d,different\n", a, b);
+    const char *records = test_keep_text(&csv), *decisions = test_keep_text(&rows);
+    deduplicate(records, STATE);
+    struct process running = _i ? doppel_start("run", "-", STATE, "--events") : (struct process){0};
+    if (_i) {
+        process_write(&running, "id,code\nx,1\ny,1\n");
+        await_event(&running, "merge");
+    }
+    assert_contains(decide(test_format("%snobody,else,same\n", decisions)).err,
+                    test_format("stdin:%d: ", MANY + 2));
+    ck_assert_uint_eq(count_lines(listed()), 1);
+    expect_success(decide(decisions));
+    if (_i)
+        expect_success(process_finish(&running));
+    write_text("list.csv", listed());
+    ck_assert_uint_eq(count_lines(read_text("list.csv")), MANY + 1);
+    deduplicate(records, "--state", "other");
+    doppel_ok("decide", "list.csv", "--state", "other");
+    ck_assert(!strcmp(doppel_ok("decide", "--list", "--state", "other").out, read_text("list.csv")));
 }
 
 TEST(decisions_outlast_updates_later_runs_backups_and_rebuilds)
@@ -143,14 +165,16 @@ TEST(the_list_gives_another_state_the_same_decisions)
     ck_assert_str_eq(cluster_ids(), expected);
 }
 
-TEST(a_correction_binds_and_teaches_nothing)
+TEST(an_answer_that_is_given_as_a_correction_teaches_nothing)
 {
     deduplicate(PEOPLE, STATE);
-    expect_success(doppel_with_input("id_a,id_b,decision,purpose\nc,d,different,correction\na,f,same,\n",
-                                     "decide", "-", "--learn", STATE));
-    assert_contains(listed(), "Z,correction\n");
+    assert_contains(doppel_ok("review", STATE, "--next", "9").out, "\na,b,");
+    expect_success(
+        doppel_with_input("id_a,id_b,decision,purpose\na,b,different,correction\na,f,same,review\n", "decide",
+                          "-", "--learn", STATE));
+    assert_lacks(listed(), "Z,review\n");
     doppel_ok("train", STATE, "--out", "model.json");
-    assert_contains(read_text("model.json"), "\"answers\": 1,");
+    assert_lacks(read_text("model.json"), "\"correction\"");
 }
 
 TEST(with_one_to_one_a_decided_partner_takes_the_place_of_another)

@@ -134,6 +134,111 @@ TEST(withdrawn_answers_teach_nothing)
     assert_same_lines(results_in("out"), before);
 }
 
+/* A row for each of the first twos that are one account, or that are not, with `rest` at its end. */
+static const char *labels(bool is_same, unsigned count, const char *rest)
+{
+    struct buffer rows = {0};
+    for (unsigned i = 0; count; i++)
+        if ((i % 4 != 0) == is_same) {
+            buffer_format(&rows, "%u-a,%u-b,%s%s\n", 2 * i, 2 * i + !is_same, is_same ? "same" : "different",
+                          rest);
+            count--;
+        }
+    return test_keep_text(&rows);
+}
+
+#define LIST_HEADER "id_a,id_b,decision,by,time,purpose\n"
+#define AS_REVIEWED ",clerk,2024-05-06T07:08:09Z,review"
+
+/* Gives the rows, learns, and says whether a pair that no row names has been corrected. */
+static bool corrects_others(const char *header, const char *rows)
+{
+    expect_success(doppel_with_input(test_format("%s%s", header, rows), "decide", "-", "--learn", STATE));
+    return strstr(doppel_ok("explain", "792-a", "793-b", STATE).out, "correction ");
+}
+
+TEST_EACH(labels_that_no_review_asked_for_bind_and_teach_nothing, 2)
+{
+    begin();
+    if (_i) /* then many of them are open questions too */
+        doppel_ok("review", STATE, "--next", "120");
+    const char *rows = test_format("%s%s", labels(true, 200, ""), _i ? "" : labels(false, 50, ""));
+    ck_assert(!corrects_others("id_a,id_b,decision\n", rows));
+    const char *list = doppel_ok("decide", "--list", STATE).out;
+    ck_assert_uint_eq(count_lines(list), 1 + count_lines(rows));
+    assert_lacks(list, ",review");
+    assert_contains(
+        doppel_with_input("id_a,id_b,decision\n792-a,793-b,different\n2-a,4-a,same\n", "decide", "-", STATE)
+            .err,
+        "teaches nothing");
+}
+
+/* This is how earlier releases stored and listed all labels. */
+TEST_EACH(one_sided_labels_teach_nothing_though_they_claim_to_be_a_reviews, 2)
+{
+    begin();
+    ck_assert(!corrects_others(LIST_HEADER, labels(_i, 90, AS_REVIEWED)));
+    assert_contains(doppel_ok("decide", "--list", STATE).out, AS_REVIEWED "\n");
+}
+
+TEST(the_list_of_a_review_teaches_another_state_and_labels_beside_it_do_not_spoil_that)
+{
+    begin();
+    teach();
+    const char *list = doppel_ok("decide", "--list", STATE).out;
+    expect_success(process_run(NULL, WORDS("mv", "state", "first")));
+    begin();
+    ck_assert(corrects_others(list, labels(true, 290, AS_REVIEWED)));
+    doppel_ok("report", STATE, "--csv");
+    assert_taught();
+}
+
+TEST(answers_teach_though_their_file_has_labels_too)
+{
+    begin();
+    teach();
+    write_text("list.csv", doppel_ok("decide", "--list", STATE).out);
+    people_rewrite("list.csv", "NR > 1 { $3 = \"none\" } { print }", "none.csv");
+    doppel_ok("decide", "none.csv", STATE);
+    ck_assert(corrects_others(answers_to(read_text("list.csv")), labels(true, 290, "")));
+    doppel_ok("report", STATE, "--csv");
+    assert_taught();
+}
+
+/* Answers the next questions, the first `wrong` of them wrongly. */
+static void answer_some_wrongly(const char *count, const char *wrong)
+{
+    const char *program =
+        "NR > 1 && NR <= wrong + 1 { $3 = $3 == \"same\" ? \"different\" : \"same\" } { print }";
+    const char *right = answers_to(doppel_ok("review", STATE, "--next", count).out);
+    const char *given = expect_success(process_run(right, WORDS("awk", "-F,", "-vOFS=,",
+                                                                test_format("-vwrong=%s", wrong), program)))
+                            .out;
+    expect_success(doppel_with_input(given, "decide", "-", STATE));
+}
+
+TEST(a_few_wrong_answers_change_only_their_own_pairs)
+{
+    begin();
+    for (int round = 0; round < 4; round++)
+        answer_some_wrongly("25", "2");
+    doppel_ok("rebuild", STATE);
+    /* Of the 300 true pairs, the eight may cost eight. */
+    ck_assert_double_ge(cluster_figure("precision"), 300.0 / 308);
+    ck_assert_double_ge(cluster_figure("recall"), 292.0 / 300);
+}
+
+TEST(an_open_question_is_no_decision_and_outlasts_an_update)
+{
+    const char *csv = "id,name,born\na,Ana Maria Paz,1980-03-25\nb,Ana Paz,1980-03-25\n";
+    deduplicate(csv, STATE, "--set", "on_repeated_id=update");
+    assert_contains(doppel_ok("review", STATE, "--next", "1").out, "\na,b,");
+    ck_assert_str_eq(doppel_ok("decide", "--list", STATE).out, LIST_HEADER);
+    deduplicate("id,name,born\nb,Ana M Paz,1980-03-25\n", STATE);
+    expect_success(doppel_with_input("id_a,id_b,decision\na,b,same\n", "decide", "-", STATE));
+    assert_contains(doppel_ok("decide", "--list", STATE).out, "Z,review\n");
+}
+
 TEST(a_question_comes_again_until_it_has_an_answer)
 {
     begin();

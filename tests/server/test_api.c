@@ -231,10 +231,13 @@ TEST(a_review_that_is_under_way_asks_about_no_deleted_record)
     struct stored_matcher *matcher = stored_matcher_open(stored.store, &stored.state, NULL, &error);
     struct reviewer *reviewer = reviewer_open(matcher, stored.store, &stored.state, &error);
     stored_matcher_close(matcher);
-    json_t *before = reviewer_next(reviewer, stored.store, &stored.state.schema, 3, &error);
+    json_t *request,
+        *before = reviewer_next(reviewer, stored.store, &stored.state.schema, 3, &request, &error);
+    json_decref(request);
     const char *id = pick(before, "0.id_a");
     api_expect(&api, 200, "DELETE", test_format("/api/records?id=%s", id), NULL);
-    json_t *after = reviewer_next(reviewer, stored.store, &stored.state.schema, 3, &error);
+    json_t *after = reviewer_next(reviewer, stored.store, &stored.state.schema, 3, &request, &error);
+    json_decref(request);
     ck_assert_uint_eq(json_array_size(after), 3);
     assert_lacks(pick(after, ""), test_format("\"%s\"", id));
     assert_lacks(pick(api_get(&api, "/api/review?count=3"), "questions"), test_format("\"%s\"", id));

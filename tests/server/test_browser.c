@@ -79,8 +79,8 @@ TEST(a_record_is_taken_out_and_merged_back_and_the_download_shows_it)
     browser_click(browser, "[aria-label='Take out a3']", "");
     browser_find(browser, ".done", "a3 is out");
     assert_contains(stored_decisions(), "a3,different,page");
-    /* Of its two pairs, one teaches. */
-    assert_contains(stored_decisions(), "Z,review\n");
+    /* The analyst chose these pairs, so they teach nothing. */
+    assert_lacks(stored_decisions(), "Z,review\n");
     assert_contains(stored_decisions(), "Z,correction\n");
     for (int round = 0; round < 2; round++) {
         browser_click(browser, "input", "");
