@@ -78,18 +78,16 @@ static int draw(struct auditor *auditor, struct error *error)
         result = rows_each_match(auditor->store, KEY_PAIRS, state->records, take_pair, &pairs, error);
     audit_free(&auditor->audit);
     if (!result)
-        audit_draw(&auditor->audit, &auditor->population, &pairs, state->batch);
+        audit_draw(&auditor->audit, &auditor->population, &auditor->decisions, &pairs, state->batch);
     array_free(&pairs);
     return result;
 }
 
 static bool needs_asking(struct auditor *auditor, size_t place)
 {
-    const struct draw *draws = auditor->audit.draws.items, *draw = &draws[place];
-    for (size_t i = 0; i < place; i++)
-        if (draws[i].earlier == draw->earlier && draws[i].later == draw->later)
-            return false;
-    return population_has(&auditor->population, draw->earlier, draw->later) &&
+    const struct draw *draw = &auditor->audit.draws.items[place];
+    return !audit_is_repeat(&auditor->audit, place) &&
+           population_has(&auditor->population, draw->earlier, draw->later) &&
            !ledger_find(&auditor->decisions, draw->earlier, draw->later) &&
            ledger_implies(&auditor->decisions, draw->earlier, draw->later, NULL) == ANSWER_NONE;
 }

@@ -40,6 +40,15 @@ void audit_free(struct audit *audit)
     *audit = (struct audit){0};
 }
 
+bool audit_is_repeat(const struct audit *audit, size_t place)
+{
+    const struct draw *draws = audit->draws.items;
+    for (size_t i = 0; i < place; i++)
+        if (draws[i].earlier == draws[place].earlier && draws[i].later == draws[place].later)
+            return true;
+    return false;
+}
+
 bool audit_has_handed_out(const struct audit *audit, uint32_t earlier, uint32_t later)
 {
     for (size_t i = 0; i < audit->handed_out; i++)

@@ -26,4 +26,6 @@ json_t *audit_to_json(const struct audit *audit);
 bool audit_from_json(const json_t *json, struct audit *audit);
 void audit_free(struct audit *audit);
 
+/* Whether an earlier draw has the same pair as the one at this place. */
+bool audit_is_repeat(const struct audit *audit, size_t place);
 bool audit_has_handed_out(const struct audit *audit, uint32_t earlier, uint32_t later);

@@ -5,7 +5,8 @@
 #include "common/base/random.h"
 
 #define GOLDEN 0.6180339887498949
-#define RECALL_EVERY 6 /* one draw in this many */
+#define RECALL_EVERY 6                     /* one draw in this many */
+#define MOST_TRIES (50 * AUDIT_MOST_DRAWS) /* for pairs within clusters, where nearly all are decided */
 
 const double audit_thresholds[] = {0.999, 0.99, 0.95, 0.9, 0.8, 0.7,  0.6,
                                    0.5,   0.4,  0.3,  0.2, 0.1, 0.05, 0.01};
@@ -89,6 +90,45 @@ uint64_t population_count_pairs(const struct population *population, uint32_t re
     return count;
 }
 
+static uint32_t find_root(uint32_t *parents, uint32_t record)
+{
+    while (parents[record] != record)
+        record = parents[record] = parents[parents[record]];
+    return record;
+}
+
+void population_of_decided(struct population *decided, const struct population *population,
+                           const struct ledger *decisions)
+{
+    *decided = (struct population){0};
+    for (size_t record = 0; record < population->inputs.count; record++)
+        array_push(&decided->inputs, population->inputs.items[record]);
+    for (uint32_t record = 0; record < population->clusters.count; record++)
+        array_push(&decided->clusters,
+                   population->clusters.items[record] == NO_CLUSTER ? NO_CLUSTER : record);
+    uint32_t *parents = decided->clusters.items;
+    for (size_t i = 0; i < decisions->decisions.count; i++) {
+        const struct decision *decision = &decisions->decisions.items[i];
+        if (decision->answer != ANSWER_SAME ||
+            !population_unites(population, decision->earlier, decision->later))
+            continue;
+        uint32_t a = find_root(parents, decision->earlier), b = find_root(parents, decision->later);
+        parents[max_u32(a, b)] = min_u32(a, b);
+    }
+    for (uint32_t record = 0; record < decided->clusters.count; record++)
+        if (parents[record] != NO_CLUSTER)
+            parents[record] = find_root(parents, record);
+}
+
+/* Where the draws come from. */
+struct drawing {
+    struct lineup lineup;
+    struct ledger *decisions;
+    struct population decided;
+    const match_array *pairs;
+    struct random random;
+};
+
 /* Pairs that are drawn from as one: those within a cluster, or those between two. */
 struct stretch_of_pairs {
     uint32_t a, b; /* the clusters */
@@ -132,9 +172,18 @@ static uint64_t greatest_divisor(uint64_t a, uint64_t b)
     return b ? greatest_divisor(b, a % b) : a;
 }
 
-static void draw_inside(struct audit *audit, const struct lineup *lineup, const match_array *pairs,
-                        struct random *random)
+/* The weight of a draw allows for the share of the tries that were passed over. */
+static void allow_for_tries(struct audit *audit, size_t tries)
 {
+    for (size_t i = 0; i < audit->draws.count; i++)
+        audit->draws.items[i].weight *= (double)audit->draws.count / (double)tries;
+}
+
+static void draw_inside(struct audit *audit, struct drawing *drawing)
+{
+    const struct lineup *lineup = &drawing->lineup;
+    const match_array *pairs = drawing->pairs;
+    struct random *random = &drawing->random;
     float *weakness = memory_zeroed(audit->records + 1, sizeof *weakness);
     for (const struct match *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
         uint32_t cluster = lineup->population->clusters.items[pair->later];
@@ -154,12 +203,17 @@ static void draw_inside(struct audit *audit, const struct lineup *lineup, const 
     uint64_t step = (uint64_t)(GOLDEN * (double)total), place = total ? random_next(random) % total : 0;
     while (total && greatest_divisor(step, total) != 1)
         step++;
-    for (size_t i = 0; i < min_size(total, AUDIT_MOST_DRAWS); i++, place = (place + step) % total) {
+    size_t tries = 0;
+    for (; tries < min_size(total, MOST_TRIES) && audit->draws.count < AUDIT_MOST_DRAWS;
+         tries++, place = (place + step) % total) {
         const struct stretch_of_pairs *stretch = stretch_at(&stretches, (double)place);
         struct draw draw = {0};
         walk_pairs(lineup, stretch->a, (uint64_t)stretch->end - 1 - place, &draw);
-        array_push(&audit->draws, {draw.earlier, draw.later, true, (double)total, 0});
+        if (!population_unites(&drawing->decided, draw.earlier, draw.later) &&
+            !ledger_find(drawing->decisions, draw.earlier, draw.later))
+            array_push(&audit->draws, {draw.earlier, draw.later, true, (double)total, 0});
     }
+    allow_for_tries(audit, tries);
     array_free(&stretches);
 }
 
@@ -197,14 +251,15 @@ static void find_neighbours(const struct lineup *lineup, const match_array *pair
         all[i].end = total += chance_of(all[i].score) * size_of(lineup, all[i].a) * size_of(lineup, all[i].b);
 }
 
-/* A pair may be drawn twice. One within an input, where those do not count, is passed over, and the others'
- * weights allow for that. */
-static void draw_outside(struct audit *audit, const struct lineup *lineup, const match_array *pairs,
-                         struct random *random)
+/* A pair may be drawn twice. One that is decided is passed over, and so is one within an input, where those
+ * do not count. */
+static void draw_outside(struct audit *audit, struct drawing *drawing)
 {
+    const struct lineup *lineup = &drawing->lineup;
+    struct random *random = &drawing->random;
     const u32_array *inputs = &lineup->population->inputs;
     frame stretches = {0};
-    find_neighbours(lineup, pairs, &stretches);
+    find_neighbours(lineup, drawing->pairs, &stretches);
     size_t tries = stretches.count ? AUDIT_MOST_DRAWS / RECALL_EVERY : 0;
     double start = (double)random_next(random) * 0x1p-64;
     for (size_t i = 0; i < tries; i++) {
@@ -212,12 +267,13 @@ static void draw_outside(struct audit *audit, const struct lineup *lineup, const
         const struct stretch_of_pairs *stretch =
             stretch_at(&stretches, total * fmod(start + GOLDEN * (double)i, 1));
         uint32_t a = draw_member(lineup, stretch->a, random), b = draw_member(lineup, stretch->b, random);
-        if (!inputs->count || inputs->items[a] != inputs->items[b])
+        if ((!inputs->count || inputs->items[a] != inputs->items[b]) &&
+            !ledger_find(drawing->decisions, a, b) &&
+            ledger_implies(drawing->decisions, a, b, NULL) == ANSWER_NONE)
             array_push(&audit->draws,
                        {min_u32(a, b), max_u32(a, b), false, total / chance_of(stretch->score), 0});
     }
-    for (size_t i = 0; i < audit->draws.count; i++)
-        audit->draws.items[i].weight *= (double)audit->draws.count / (double)tries;
+    allow_for_tries(audit, tries);
     array_free(&stretches);
 }
 
@@ -225,13 +281,6 @@ static int best_first(const void *a, const void *b)
 {
     const struct match *x = a, *y = b;
     return (x->score < y->score) - (x->score > y->score);
-}
-
-static uint32_t find_root(uint32_t *parents, uint32_t record)
-{
-    while (parents[record] != record)
-        record = parents[record] = parents[parents[record]];
-    return record;
 }
 
 /* Joins the pairs best first, and notes at which threshold each draw's two come together. A link between two
@@ -256,16 +305,18 @@ static void measure_strengths(struct audit *audit, const struct population *popu
     array_free(&parents);
 }
 
-void audit_draw(struct audit *audit, const struct population *population, match_array *pairs, uint64_t seed)
+void audit_draw(struct audit *audit, const struct population *population, struct ledger *decisions,
+                match_array *pairs, uint64_t seed)
 {
     audit->records = (uint32_t)population->clusters.count;
     struct audit inside = *audit, outside = *audit;
-    struct random random = {seed};
-    struct lineup lineup;
-    lineup_open(&lineup, population, audit->records);
-    draw_inside(&inside, &lineup, pairs, &random);
-    draw_outside(&outside, &lineup, pairs, &random);
-    lineup_close(&lineup);
+    struct drawing drawing = {.decisions = decisions, .pairs = pairs, .random = {seed}};
+    lineup_open(&drawing.lineup, population, audit->records);
+    population_of_decided(&drawing.decided, population, decisions);
+    draw_inside(&inside, &drawing);
+    draw_outside(&outside, &drawing);
+    lineup_close(&drawing.lineup);
+    population_free(&drawing.decided);
     for (size_t in = 0, out = 0;
          in + out < min_size(inside.draws.count + outside.draws.count, AUDIT_MOST_DRAWS);) {
         bool is_outside = in == inside.draws.count ||

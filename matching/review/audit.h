@@ -1,5 +1,8 @@
 /* Draws an audit: a random sample of pairs, whose answers measure the clusters.
  *
+ * It is a sample of the pairs that no decision has settled. The others are known, and would flatter it: those
+ * that still share a cluster are all right.
+ *
  * Precision is measured on the pairs that share a cluster, each with the same chance. They are lined up by
  * the weakest link of their cluster, and taken in steps of the golden ratio from a random start. So however
  * few are answered, they are spread evenly over doubtful and sure clusters, as in a stratified sample.
@@ -9,6 +12,7 @@
 #pragma once
 
 #include "common/tuples/audit.h"
+#include "common/tuples/decision.h"
 
 #define AUDIT_MOST_DRAWS 2000
 /* Candidates below this are so many, and so seldom duplicates, that a sample of them would show nothing. */
@@ -39,5 +43,10 @@ static inline bool population_unites(const struct population *population, uint32
 /* How many pairs of the first `records` records count, and share a cluster. */
 uint64_t population_count_pairs(const struct population *population, uint32_t records);
 
+/* The same records, but with two in one cluster only if a chain of `same` decisions ties them. */
+void population_of_decided(struct population *decided, const struct population *population,
+                           const struct ledger *decisions);
+
 /* `pairs` are the scored pairs, matches or not, and may be reordered. `audit` starts zeroed. */
-void audit_draw(struct audit *audit, const struct population *population, match_array *pairs, uint64_t seed);
+void audit_draw(struct audit *audit, const struct population *population, struct ledger *decisions,
+                match_array *pairs, uint64_t seed);

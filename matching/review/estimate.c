@@ -40,7 +40,7 @@ struct interval estimate_share(uint32_t hits, uint32_t count)
 struct answered {
     struct draw draw;
     bool is_same;
-    bool stands; /* but for its own answer, the pair would be as it was when it was drawn */
+    bool stands; /* but for its own answer, the pair would be as it was when it was drawn, and unknown */
 };
 
 typedef ARRAY(struct answered) answered_array;
@@ -77,50 +77,116 @@ static bool is_joined_anyway(const struct answered *missed, const answered_array
     return false;
 }
 
-/* Up to the last draw that was answered as such. Beyond it, only pairs that were decided for other reasons
- * have answers, and those are no fair sample. */
-static uint32_t gather_answers(const struct audit *audit, const struct population *population,
-                               struct ledger *ledger, answered_array *answers)
+static const struct decision *find_own_answer(const struct ledger *ledger, const struct draw *draw)
+{
+    const struct decision *decision = ledger_find(ledger, draw->earlier, draw->later);
+    return decision && decision->purpose == PURPOSE_AUDIT ? decision : NULL;
+}
+
+/* How far the questions have been gone through: to just after the last that has an answer. */
+static size_t find_end(const struct audit *audit, const struct ledger *ledger)
 {
     size_t end = 0;
-    for (size_t i = 0; i < audit->handed_out; i++) {
-        const struct decision *decision =
-            ledger_find(ledger, audit->draws.items[i].earlier, audit->draws.items[i].later);
-        end = decision && decision->purpose == PURPOSE_AUDIT ? i + 1 : end;
-    }
-    while (end && end < audit->handed_out &&
-           ledger_implies(ledger, audit->draws.items[end].earlier, audit->draws.items[end].later, NULL))
-        end++;
-    uint32_t unanswered = 0;
-    for (const struct draw *draw = audit->draws.items; draw < audit->draws.items + end; draw++) {
+    for (size_t i = 0; i < audit->handed_out; i++)
+        if (find_own_answer(ledger, &audit->draws.items[i]) && !audit_is_repeat(audit, i))
+            end = i + 1;
+    return end;
+}
+
+/* Takes the draws whose answers are known, be it from their own question or from others. It counts the
+ * questions too, each of which is either answered or not. */
+static void gather_answers(struct estimate *estimate, const struct audit *audit,
+                           const struct population *population, struct ledger *ledger,
+                           answered_array *answers)
+{
+    size_t end = find_end(audit, ledger);
+    for (size_t i = 0; i < end; i++) {
+        const struct draw *draw = &audit->draws.items[i];
         if (!population_has(population, draw->earlier, draw->later))
             continue;
+        const struct decision *own = find_own_answer(ledger, draw);
+        bool is_answered = own && decision_binds(own);
         enum answer answer = ledger_implies(ledger, draw->earlier, draw->later, NULL);
-        bool is_same = answer == ANSWER_SAME;
-        unanswered += answer == ANSWER_NONE;
+        if (!audit_is_repeat(audit, i)) {
+            (draw->is_inside ? &estimate->precision : &estimate->recall)->answers += is_answered;
+            estimate->unanswered += own ? !is_answered : answer == ANSWER_NONE;
+        }
         if (answer != ANSWER_NONE)
-            array_push(answers, {*draw, is_same,
-                                 is_same || !draw->is_inside || !is_parted_anyway(draw, population, ledger)});
+            array_push(answers, {*draw, answer == ANSWER_SAME, is_answered});
     }
-    for (struct answered *each = answers->items; each < answers->items + answers->count; each++)
-        if (!each->draw.is_inside && each->is_same)
-            each->stands = !is_joined_anyway(each, answers, population);
-    return unanswered;
+}
+
+/* Whether other decisions, or other drawn pairs, tie the two together. `ties` has both. */
+static bool is_tied_anyway(const struct draw *draw, struct ledger *ties)
+{
+    struct decision own =
+        ledger_set(ties, &(struct decision){.earlier = draw->earlier, .later = draw->later});
+    bool is_tied = ledger_implies(ties, draw->earlier, draw->later, NULL) == ANSWER_SAME;
+    ledger_set(ties, &own);
+    return is_tied;
+}
+
+/* Clears `stands` where the other answers would have settled the pair as well. A drawn pair that was not
+ * asked about, because its answer followed from this one, would have been asked about in its place. */
+static void discount_redundant(answered_array *answers, const struct population *population,
+                               const struct ledger *ledger)
+{
+    struct ledger ties = {0};
+    for (size_t i = 0; i < ledger->decisions.count; i++)
+        if (ledger->decisions.items[i].answer == ANSWER_SAME)
+            ledger_set(&ties, &ledger->decisions.items[i]);
+    for (const struct answered *each = answers->items; each < answers->items + answers->count; each++)
+        if (each->is_same)
+            ledger_set(&ties,
+                       &(struct decision){each->draw.earlier, each->draw.later, .answer = ANSWER_SAME});
+    for (struct answered *each = answers->items; each < answers->items + answers->count; each++) {
+        if (!each->stands)
+            continue;
+        if (!each->draw.is_inside)
+            each->stands = !each->is_same || !is_joined_anyway(each, answers, population);
+        else if (each->is_same)
+            each->stands = !is_tied_anyway(&each->draw, &ties);
+        else
+            each->stands = !is_parted_anyway(&each->draw, population, ledger);
+    }
+    ledger_free(&ties);
+}
+
+/* The pairs that share a cluster. */
+struct census {
+    double known;        /* decisions tie them together */
+    double older, newer; /* the others: those that could have been drawn, and those with a newer record */
+};
+
+static struct census take_census(struct estimate *estimate, const struct audit *audit,
+                                 const struct population *population, const struct ledger *ledger)
+{
+    uint32_t records = (uint32_t)population->clusters.count;
+    estimate->pairs = population_count_pairs(population, records);
+    estimate->newer = estimate->pairs - population_count_pairs(population, audit->records);
+    struct population decided;
+    population_of_decided(&decided, population, ledger);
+    uint64_t known = population_count_pairs(&decided, records),
+             known_newer = known - population_count_pairs(&decided, audit->records);
+    population_free(&decided);
+    uint64_t newer = estimate->newer - known_newer;
+    return (struct census){(double)known, (double)(estimate->pairs - known - newer), (double)newer};
 }
 
 /* Pairs with a newer record could not be drawn, so the interval allows them to be all wrong, or all right. */
-static void estimate_precision(struct estimate *estimate, const answered_array *answers)
+static void estimate_precision(struct interval *precision, struct census census,
+                               const answered_array *answers)
 {
     uint32_t count = 0, right = 0;
     for (const struct answered *each = answers->items; each < answers->items + answers->count; each++) {
         count += each->draw.is_inside && each->stands;
-        right += each->draw.is_inside && each->is_same;
+        right += each->draw.is_inside && each->stands && each->is_same;
     }
     struct interval share = estimate_share(right, count);
-    double pairs = (double)estimate->pairs, newer = (double)estimate->newer, unseen = pairs - newer - right;
-    estimate->precision = (struct interval){(right + (unseen + newer) * share.value) / pairs,
-                                            (right + unseen * share.low) / pairs,
-                                            (right + unseen * share.high + newer) / pairs, count};
+    double unknown = census.older + census.newer, pairs = census.known + unknown;
+    precision->value = (census.known + (unknown > 0 ? unknown * share.value : 0)) / pairs;
+    precision->low = (census.known + census.older * share.low) / pairs;
+    precision->high = (census.known + census.older * share.high + census.newer) / pairs;
 }
 
 /* A bound of a gamma distribution with this mean and variance, after Wilson and Hilferty. */
@@ -147,9 +213,10 @@ static void estimate_recall(struct estimate *estimate, const answered_array *ans
     const struct interval *precision = &estimate->precision;
     double pairs = (double)estimate->pairs, fewest = gamma_bound(missed, variance, -TAIL_DEVIATIONS),
            most = gamma_bound(missed + heaviest, variance + heaviest * heaviest, TAIL_DEVIATIONS);
-    estimate->recall = (struct interval){count ? precision->value / (precision->value + missed / pairs) : NAN,
-                                         precision->low / (precision->low + most / pairs),
-                                         precision->high / (precision->high + fewest / pairs), count};
+    estimate->recall =
+        (struct interval){count ? precision->value / (precision->value + missed / pairs) : NAN,
+                          precision->low / (precision->low + most / pairs),
+                          precision->high / (precision->high + fewest / pairs), estimate->recall.answers};
 }
 
 struct trial {
@@ -198,12 +265,13 @@ bool estimate_make(struct estimate *estimate, const struct audit *audit, const s
                    struct ledger *decisions, double threshold)
 {
     answered_array answers = {0};
-    *estimate = (struct estimate){.unanswered = gather_answers(audit, population, decisions, &answers)};
-    bool has_answers = answers.count;
+    *estimate = (struct estimate){0};
+    gather_answers(estimate, audit, population, decisions, &answers);
+    bool has_answers = estimate->precision.answers + estimate->recall.answers;
     if (has_answers) {
-        estimate->pairs = population_count_pairs(population, (uint32_t)population->clusters.count);
-        estimate->newer = estimate->pairs - population_count_pairs(population, audit->records);
-        estimate_precision(estimate, &answers);
+        discount_redundant(&answers, population, decisions);
+        estimate_precision(&estimate->precision, take_census(estimate, audit, population, decisions),
+                           &answers);
         estimate_recall(estimate, &answers);
         estimate->threshold = choose_threshold(&answers, threshold);
     }

@@ -1,9 +1,12 @@
 /* What an audit's answers say of the clusters as they are now.
  *
- * The answers have changed the clusters: each drawn pair that was wrong has been parted. What matters is how
- * many of the other pairs are wrong. So a drawn pair counts if it would still share a cluster but for its own
- * answer, and the share of those that are right is taken for all the pairs that no one has looked at. The
- * missed pairs are counted in the same way. */
+ * Pairs that decisions tie together are known to be right, and are counted exactly. The rest are estimated.
+ *
+ * The answers have changed the clusters: each drawn pair that was wrong has been parted, and each that was
+ * right is now known. What matters is how many of the other pairs are wrong. So a drawn pair counts only if,
+ * but for its own answer, it would still be one of those: in one cluster, and not known. The share of the
+ * counted pairs that are right is taken for all the unknown ones. The missed pairs are counted in the same
+ * way. */
 #pragma once
 
 #include "common/tuples/decision.h"
@@ -12,12 +15,12 @@
 /* `value` is NAN where nothing can be said. */
 struct interval {
     double value, low, high; /* 95% */
-    uint32_t answers;        /* that it rests on */
+    uint32_t answers;        /* the questions of this kind that were answered `same` or `different` */
 };
 
 struct estimate {
     struct interval precision, recall;
-    uint32_t unanswered;   /* draws that were skipped, or answered `unsure` */
+    uint32_t unanswered;   /* questions that were skipped, or answered `unsure` */
     uint64_t pairs, newer; /* that share a cluster; and of them, those with a record added since the draw */
     double threshold;      /* the one that the answers favour */
 };

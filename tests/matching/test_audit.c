@@ -27,8 +27,9 @@ static void add_two(struct world *world, double score, bool is_same)
 /* Draws, answers from the truth, and merges or splits each two as the cluster bolt would. */
 static struct estimate audit_twos(struct world *world, size_t count, uint64_t seed)
 {
-    audit_draw(&world->audit, &world->population, &world->pairs, seed);
-    for (; world->audit.handed_out < count; world->audit.handed_out++) {
+    audit_free(&world->audit);
+    audit_draw(&world->audit, &world->population, &world->decisions, &world->pairs, seed);
+    for (; world->audit.handed_out < min_size(count, world->audit.draws.count); world->audit.handed_out++) {
         struct draw draw = world->audit.draws.items[world->audit.handed_out];
         bool is_same = world->entities.items[draw.earlier] == world->entities.items[draw.later];
         ledger_set(&world->decisions,
@@ -99,6 +100,87 @@ TEST(the_intervals_hold_the_truth_about_95_times_in_100)
     ck_assert_double_lt(fabs(recall_error), 0.02);
 }
 
+/* Splits the cluster of two records that differ: the later one's entity leaves it. */
+static void part(struct world *world, uint32_t later)
+{
+    uint32_t *clusters = world->population.clusters.items, former = clusters[later],
+             oldest[2] = {NO_CLUSTER, NO_CLUSTER};
+    for (uint32_t record = 0; record < world->entities.count; record++) {
+        uint32_t *own = &oldest[world->entities.items[record] == world->entities.items[later]];
+        if (clusters[record] == former)
+            clusters[record] = *own = min_u32(*own, record);
+    }
+}
+
+static double real_precision(const struct world *world)
+{
+    double claimed = 0, right = 0;
+    for (uint32_t b = 0; b < world->entities.count; b++)
+        for (uint32_t a = world->population.clusters.items[b]; a < b; a++) {
+            bool is_claimed = population_unites(&world->population, a, b);
+            claimed += is_claimed;
+            right += is_claimed && world->entities.items[a] == world->entities.items[b];
+        }
+    return right / claimed;
+}
+
+/* Hands out more questions than it answers, as a sitting that is cut short does. */
+static void audit_clusters(struct world *world, size_t count, uint64_t seed)
+{
+    audit_free(&world->audit);
+    audit_draw(&world->audit, &world->population, &world->decisions, &world->pairs, seed);
+    world->audit.handed_out = world->audit.draws.count;
+    struct estimate estimate;
+    ck_assert(!estimate_make(&estimate, &world->audit, &world->population, &world->decisions, 0.5));
+    for (const struct draw *draw = world->audit.draws.items; count; draw++) {
+        if (ledger_implies(&world->decisions, draw->earlier, draw->later, NULL) != ANSWER_NONE)
+            continue;
+        bool is_same = world->entities.items[draw->earlier] == world->entities.items[draw->later];
+        ledger_set(&world->decisions,
+                   &(struct decision){draw->earlier, draw->later, is_same ? ANSWER_SAME : ANSWER_DIFFERENT,
+                                      .purpose = PURPOSE_AUDIT});
+        if (!is_same && population_unites(&world->population, draw->earlier, draw->later))
+            part(world, draw->later);
+        count--;
+    }
+}
+
+TEST(each_of_several_audits_holds_the_truth_about_95_times_in_100)
+{
+    enum {
+        TRIALS = 100,
+        AUDITS = 3
+    };
+    int held[AUDITS] = {0};
+    double errors[AUDITS] = {0};
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        struct world world = {0};
+        struct random random = {seed};
+        for (int cluster = 0; cluster < 250; cluster++) { /* half of them have two entities */
+            uint32_t first = (uint32_t)world.entities.count, size = 2 + random_below(&random, 5),
+                     of_first = random_below(&random, 2) ? size : 1 + random_below(&random, size - 1);
+            for (uint32_t i = 0; i < size; i++) {
+                array_push(&world.entities, first + (i >= of_first));
+                array_push(&world.population.clusters, first);
+            }
+        }
+        for (int round = 0; round < AUDITS; round++) {
+            struct estimate estimate;
+            audit_clusters(&world, 100, seed * AUDITS + (uint64_t)round);
+            ck_assert(estimate_make(&estimate, &world.audit, &world.population, &world.decisions, 0.5));
+            ck_assert_uint_eq(estimate.precision.answers, 100);
+            double real = real_precision(&world);
+            held[round] += estimate.precision.low <= real && real <= estimate.precision.high;
+            errors[round] += (estimate.precision.value - real) / TRIALS;
+        }
+        world_free(&world);
+    }
+    for (int round = 0; round < AUDITS; round++) {
+        ck_assert_int_ge(held[round], 0.9 * TRIALS);
+        ck_assert_double_lt(fabs(errors[round]), 0.01);
+    }
+}
+
 static const double best_thresholds[] = {0.2, 0.5, 0.8};
 
 TEST_EACH(the_suggested_threshold_is_where_the_truth_changes, COUNT_OF(best_thresholds))
@@ -138,7 +220,7 @@ TEST_EACH(a_whole_audit_draws_each_pair_that_counts_once, 20)
         if (is_linking)
             array_push(&world.population.inputs, random_below(&random, 3));
     }
-    audit_draw(&world.audit, &world.population, &world.pairs, (uint64_t)_i);
+    audit_draw(&world.audit, &world.population, &world.decisions, &world.pairs, (uint64_t)_i);
     ck_assert_uint_eq(world.audit.draws.count, population_count_pairs(&world.population, RECORDS));
     for (size_t i = 0; i < world.audit.draws.count; i++) {
         bool *mark = &drawn[world.audit.draws.items[i].earlier][world.audit.draws.items[i].later];

@@ -277,6 +277,46 @@ TEST(an_audit_gives_intervals_that_hold_the_truth_until_the_pairs_are_judged_aga
     ck_assert(!report_member("out", "model.correction"));
 }
 
+static double audit_figure(const char *path)
+{
+    const json_t *figure = report_member("out", test_format("estimate.%s", path));
+    return figure ? json_number_value(figure) : 0;
+}
+
+TEST(audits_with_learning_between_them_each_hold_the_truth)
+{
+    begin();
+    for (int round = 0; round < 3; round++) {
+        const char *questions = doppel_ok("review", STATE, "--audit", "--next", "2000").out;
+        doppel_ok("report", STATE);
+        ck_assert(json_is_null(report_member("out", "estimate")));
+        /* Of the first 80 questions, 4 are skipped and 6 are unsure. */
+        write_text("all.csv", answers_to(questions));
+        people_rewrite("all.csv",
+                       "NR > 5 && NR < 12 { $3 = \"unsure\" } NR == 1 || (NR > 5 && NR <= 81) { print }",
+                       "some.csv");
+        doppel_ok("decide", "some.csv", STATE);
+        doppel_ok("report", STATE, "--csv");
+        assert_interval_holds("precision");
+        ck_assert_double_eq(audit_figure("precision.answers") + audit_figure("recall.answers"), 70);
+        ck_assert_double_eq(audit_figure("unanswered"), 10);
+        answer("--next", "5");
+        doppel_ok("decide", "--learn", STATE);
+    }
+}
+
+TEST(the_answers_to_an_audit_that_learning_has_ended_teach_nothing)
+{
+    begin();
+    const char *questions = doppel_ok("review", STATE, "--audit", "--next", "100").out;
+    doppel_ok("decide", "--learn", STATE);
+    assert_contains(
+        expect_success(doppel_with_input(answers_to(questions), "decide", "-", "--learn", STATE)).err,
+        "asked for 100 of them");
+    doppel_ok("report", STATE);
+    ck_assert(!report_member("out", "model.correction"));
+}
+
 TEST(review_needs_a_terminal_or_next)
 {
     assert_contains(doppel("review", STATE).err, "there is no terminal to ask on; --next N");
