@@ -38,6 +38,9 @@ static void print_quality(json_t *quality, bool as_json)
         summary_line(stdout, "pairs", "%s claimed, %s correct", GROUPED_IN(quality, "claimed_pairs"),
                      GROUPED_IN(quality, "correct_pairs"));
         summary_print_quality(stdout, quality);
+        if (json_object_get(quality, "false_pairs"))
+            summary_line(stdout, "labels", "only the labelled pairs count: %s true, %s false",
+                         GROUPED_IN(quality, "true_pairs"), GROUPED_IN(quality, "false_pairs"));
     }
 }
 
@@ -92,7 +95,7 @@ static int run(void *flags, const struct text_list *operands, struct error *erro
 
 static const struct option options[] = {
     {"true_pairs", OPTION_TEXT, offsetof(struct settings, true_pairs), .value_name = "FILE",
-     .help = "in place of the records: a file of all the true pairs"},
+     .help = "in place of the records: a file of all the true pairs, or of labelled pairs"},
     {"link", OPTION_BOOL, offsetof(struct settings, link),
      .help = "count only the pairs across files of records, as doppel run --link does"},
     {"since", OPTION_TEXT, offsetof(struct settings, since), .value_name = "FILE",

@@ -64,6 +64,29 @@ static struct tally tally_clusters(const u32_array *clusters, const u64_array *t
     return tally;
 }
 
+static struct tally tally_claims(const struct verdicts *claimed, const u64_array *pairs)
+{
+    return claimed->has_clusters ? tally_clusters(&claimed->clusters, pairs)
+                                 : tally_pairs(&claimed->pairs, pairs);
+}
+
+/* Against partial labels, a claim counts only if it has one. */
+static json_t *measure_by_pairs(const struct verdicts *claimed, const struct verdicts *truth)
+{
+    struct tally tally = tally_claims(claimed, &truth->pairs);
+    if (truth->is_partial)
+        tally.claimed = tally.correct + tally_claims(claimed, &truth->strangers).correct;
+    json_t *quality =
+        truth_quality(&(struct truth){.source = "true_pairs", .true_pairs = truth->pairs.count}, tally);
+    if (truth->is_partial)
+        json_object_set_new(quality, "false_pairs", json_integer((json_int_t)truth->strangers.count));
+    if (truth->is_partial && !truth->strangers.count) { /* no claim could have been found wrong */
+        json_object_set_new(quality, "precision", json_null());
+        json_object_set_new(quality, "f1", json_null());
+    }
+    return quality;
+}
+
 json_t *evaluate_by_pairs(const char *path, const struct verdict_form *form, const char *true_path,
                           const struct reading *reading, struct error *error)
 {
@@ -84,9 +107,7 @@ json_t *evaluate_by_pairs(const char *path, const struct verdict_form *form, con
                 "\"%s\" and the other \"%s\"",
                 path, true_path, text_pool_get(&ids.entries, claimed.unknown_id),
                 text_pool_get(&ids.entries, 0));
-        quality = truth_quality(&(struct truth){.source = "true_pairs", .true_pairs = truth.pairs.count},
-                                claimed.has_clusters ? tally_clusters(&claimed.clusters, &truth.pairs)
-                                                     : tally_pairs(&claimed.pairs, &truth.pairs));
+        quality = measure_by_pairs(&claimed, &truth);
     }
     dictionary_free(&ids);
     verdicts_free(&claimed);

@@ -12,6 +12,9 @@ static const char *const pair_names[][2] = {{"id_a", "id_b"},        {"unique_id
 static const char *const id_names[] = {"id", "rec_id", "record_id", "unique_id", NULL};
 static const char *const cluster_names[] = {"cluster_id", "cluster id", "z_cluster",
                                             "entity_id",  "cluster",    NULL};
+/* The labels of doppel and of Splink; and names that may be a label's, or else the second id's. */
+static const char *const partial_label_names[] = {"decision", "clerical_match_score", NULL};
+static const char *const label_names[] = {"label", "is_match", "match", NULL};
 static const char *const index_names[] = {"", "unnamed: 0", "index", "...1", NULL};
 
 static bool is_any(const char *name, const char *const *names)
@@ -57,6 +60,18 @@ static bool recognise(struct verdict_columns *columns, const struct schema *head
     return header->names.count >= 2;
 }
 
+static void find_label(struct verdict_columns *columns, const struct schema *header)
+{
+    uint32_t *cells = columns->cells, label = find_any(header, partial_label_names);
+    columns->is_partial = label != SCHEMA_NONE;
+    if (label == SCHEMA_NONE)
+        label = find_any(header, label_names);
+    if (label == cells[0] && cells[1] + 1 < header->names.count && columns->are_guessed)
+        cells[0]++, cells[1]++;
+    columns->label = label == cells[0] || label == cells[1] ? SCHEMA_NONE : label;
+    columns->is_partial &= columns->label != SCHEMA_NONE;
+}
+
 int verdict_columns_choose(struct verdict_columns *columns, const struct text_list *names,
                            const struct text_list *places, const struct verdict_form *form,
                            struct error *error)
@@ -64,7 +79,7 @@ int verdict_columns_choose(struct verdict_columns *columns, const struct text_li
     const struct schema header = {.names = *names};
     const struct text_list *named =
         form->cluster_columns.count ? &form->cluster_columns : &form->pair_columns;
-    *columns = (struct verdict_columns){.has_clusters = form->cluster_columns.count};
+    *columns = (struct verdict_columns){.has_clusters = form->cluster_columns.count, .label = SCHEMA_NONE};
     if (named->count ? named->count != 2 : !recognise(columns, &header))
         return error_set(error, STATUS_USAGE, "%s",
                          form->true_pairs
@@ -76,6 +91,8 @@ int verdict_columns_choose(struct verdict_columns *columns, const struct text_li
             schema_require(&header, named->items[i], &columns->cells[i], error))
             return -1;
     }
+    if (form->true_pairs && !columns->has_clusters)
+        find_label(columns, &header);
     columns->sources[0] = schema_find(&header, columns->has_clusters ? "source_dataset" : "source_dataset_l");
     columns->sources[1] = schema_find(&header, "source_dataset_r");
     size_t length = strlen(names->items[columns->cells[0]]);

@@ -15,6 +15,8 @@ struct verdict_columns {
     bool has_clusters;
     uint32_t cells[2];   /* the columns of the two ids, or of the id and the cluster */
     uint32_t sources[2]; /* the columns that name each id's table, or SCHEMA_NONE */
+    uint32_t label;      /* of true pairs: the column that says whether a row is one, or SCHEMA_NONE */
+    bool is_partial;     /* that column is of a tool whose files label only some pairs */
     bool are_guessed;    /* by their places alone */
 };
 

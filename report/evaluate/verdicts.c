@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "common/base/log.h"
-#include "common/tuples/pair.h"
+#include "common/tuples/decision.h"
 #include "formats/reader.h"
 
 #define UNPLACED UINT32_MAX
@@ -22,6 +22,8 @@ struct parse {
     struct text_list names;
     uint64_t first_line; /* of that row; 0 if the names are from no row */
     struct verdict_columns columns;
+
+    struct ledger labelled; /* the pairs, if the file has a column of labels */
 
     struct dictionary labels;
     u32_array first_records; /* by label: the first record that had it */
@@ -121,9 +123,44 @@ static int place_record(struct parse *parse, uint32_t record, const char *label,
     return 0;
 }
 
-/* `sources` has NULL for an id without one. */
+/* A number is the chance of a match. As in Splink, it is one from a half. */
+static bool parse_label(const char *label, enum answer *answer)
+{
+    char *end;
+    double chance = strtod(label, &end);
+    if (end != label && !*end && chance >= 0 && chance <= 1)
+        *answer = chance >= 0.5 ? ANSWER_SAME : ANSWER_DIFFERENT;
+    else if (!strcasecmp(label, "true") || !strcasecmp(label, "yes"))
+        *answer = ANSWER_SAME;
+    else if (!strcasecmp(label, "false") || !strcasecmp(label, "no"))
+        *answer = ANSWER_DIFFERENT;
+    else
+        return answer_parse(label, answer);
+    return true;
+}
+
+/* As in doppel decide, `none` and `unsure` withdraw what an earlier row has said. */
+static int label_pair(struct parse *parse, uint32_t a, uint32_t b, const char *label, struct error *error)
+{
+    enum answer answer;
+    if (!*label)
+        return 0;
+    if (!parse_label(label, &answer))
+        return error_set(error, STATUS_USAGE,
+                         "\"%.40s\" is no label; write same or different, or 1 or 0; or rename the column %s "
+                         "if it holds something else",
+                         label, parse->names.items[parse->columns.label]);
+    struct decision decision = {min_u32(a, b), max_u32(a, b), .answer = answer},
+                    former = ledger_set(&parse->labelled, &decision);
+    if (decision_binds(&former) && decision_binds(&decision) && former.answer != answer)
+        return error_set(error, STATUS_USAGE,
+                         "an earlier row gives this pair the opposite label; remove one of the two");
+    return 0;
+}
+
+/* `sources` has NULL for an id without one. `label` is NULL if the file has no such column. */
 static int take_cells(struct parse *parse, const char *const cells[2], const char *const sources[2],
-                      struct error *error)
+                      const char *label, struct error *error)
 {
     uint32_t records[2] = {0};
     for (size_t i = 0; i < (parse->columns.has_clusters ? 1 : 2); i++) {
@@ -140,6 +177,8 @@ static int take_cells(struct parse *parse, const char *const cells[2], const cha
         return place_record(parse, records[0], cells[1], error);
     if (records[0] == records[1])
         parse->self_pairs++;
+    else if (label)
+        return label_pair(parse, records[0], records[1], label, error);
     else
         array_push(&parse->verdicts->pairs,
                    pair_key(min_u32(records[0], records[1]), max_u32(records[0], records[1])));
@@ -169,7 +208,8 @@ static int take_names_or_cells(struct parse *parse, const struct row *row, struc
             parse->columns.sources[i] == SCHEMA_NONE ? NULL : row_cell(row, parse->columns.sources[i]);
         repeats_first_row &= !strcmp(cells[i], parse->names.items[parse->columns.cells[i]]);
     }
-    return repeats_first_row ? 0 : take_cells(parse, cells, sources, error);
+    const char *label = parse->columns.label == SCHEMA_NONE ? NULL : row_cell(row, parse->columns.label);
+    return repeats_first_row ? 0 : take_cells(parse, cells, sources, label, error);
 }
 
 static int take_row(void *parse, const struct row *row, struct error *error)
@@ -213,7 +253,7 @@ static bool first_row_is_header(const struct parse *parse, const char *const cel
     if (named->count)
         return !text_list_has(&parse->input->columns, named->items[0]) ||
                !text_list_has(&parse->input->columns, named->items[1]);
-    if (!parse->columns.are_guessed || parse->columns.cells[0])
+    if (!parse->columns.are_guessed || parse->columns.cells[0] || parse->columns.label != SCHEMA_NONE)
         return true;
     if (form->true_pairs && (form->true_pairs->no_header || form->true_pairs->header_line))
         return !form->true_pairs->no_header;
@@ -242,6 +282,9 @@ static void announce(const struct parse *parse, bool has_header)
     dialect_announce(&parse->input->dialect, file);
     log_info("%s: %s, from the columns %s and %s%s", file, parse->columns.has_clusters ? "clusters" : "pairs",
              names[0], names[1], has_header ? "" : ", with no header");
+    if (parse->columns.label != SCHEMA_NONE)
+        log_info("%s: the column %s says which pairs are true", file,
+                 parse->names.items[parse->columns.label]);
     if (parse->columns.are_guessed && !parse->form->true_pairs)
         log_warning("%s: the columns are a guess; confirm it with --pairs %s,%s, or give --clusters %s,%s if "
                     "the second names clusters",
@@ -273,7 +316,7 @@ static int take_rows(struct parse *parse, struct table *input, const struct read
     const char *cells[] = {parse->names.items[parse->columns.cells[0]],
                            parse->names.items[parse->columns.cells[1]]};
     bool has_header = !parse->first_line || first_row_is_header(parse, cells);
-    if (!has_header && take_cells(parse, cells, (const char *[2]){0}, error))
+    if (!has_header && take_cells(parse, cells, (const char *[2]){0}, NULL, error))
         return error_wrap(error, "%s:%llu", input->name, (unsigned long long)parse->first_line);
     announce(parse, has_header);
     return 0;
@@ -284,6 +327,15 @@ static void settle(struct parse *parse)
     parse->verdicts->has_clusters = parse->columns.has_clusters;
     parse->verdicts->unknown_id = min_u32(parse->unknown_ids[0], parse->unknown_ids[1]);
     u64_array *pairs = &parse->verdicts->pairs;
+    u64_array *strangers = &parse->verdicts->strangers;
+    for (size_t i = 0; i < parse->labelled.decisions.count; i++) {
+        const struct decision *decision = &parse->labelled.decisions.items[i];
+        u64_array *list = decision->answer == ANSWER_SAME ? pairs : strangers;
+        if (decision_binds(decision))
+            array_push(list, pair_key(decision->earlier, decision->later));
+    }
+    parse->verdicts->is_partial = parse->columns.is_partial || strangers->count;
+    sort_u64(strangers->items, strangers->count);
     sort_u64(pairs->items, pairs->count);
     size_t kept = 0;
     for (size_t i = 0; i < pairs->count; i++)
@@ -318,6 +370,7 @@ int verdicts_read(struct verdicts *verdicts, const char *path, const struct verd
     failed = failed || take_rows(&parse, &input, &reading, error);
     table_close(&input);
     settle(&parse);
+    ledger_free(&parse.labelled);
     dictionary_free(&parse.labels);
     array_free(&parse.first_records);
     text_list_free(&parse.names);
@@ -329,5 +382,6 @@ int verdicts_read(struct verdicts *verdicts, const char *path, const struct verd
 void verdicts_free(struct verdicts *verdicts)
 {
     array_free(&verdicts->pairs);
+    array_free(&verdicts->strangers);
     array_free(&verdicts->clusters);
 }

@@ -8,6 +8,10 @@
 struct verdicts {
     bool has_clusters;
     u64_array pairs; /* as pair_key gives them: ascending, each once, and none of a record with itself */
+    /* Of true pairs with labels: the pairs that are labelled as two entities, in the same form; and whether
+     * the file says nothing of the pairs that it lacks. */
+    u64_array strangers;
+    bool is_partial;
     /* For each id, a record of its cluster; or the id's own record, if the file gave it no cluster. */
     u32_array clusters;
     /* If none of a column's ids was known before this file, which suggests that they are spelt differently:

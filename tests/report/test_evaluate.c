@@ -47,6 +47,50 @@ TEST_EACH(either_kind_of_truth_gives_the_same_counts_for_any_tools_file, COUNT_O
     assert_contains(by_pairs, "(4 true pairs");
 }
 
+/* Each labels a with b and d with e as true, and a with c and d with =f as false. */
+static const char *const label_files[] = {
+    ("id_a,id_b,decision,by\na,b,same,x\na,c,different,x\nd,e,Same,x\nd,'=f,different,x\nb,c,unsure,x\nb,d,,"
+     "x\n"
+     "a,e,same,x\ne,a,none,x\n"),
+    "unique_id_l,unique_id_r,clerical_match_score\na,b,1\na,c,0\nd,e,0.9\nd,=f,0.0\nb,a,1.0\n",
+    "label,left,right\n1,a,b\n0,a,c\n1,d,e\n0,d,=f\n",
+    ("{\"id1\":\"a\",\"id2\":\"b\",\"is_match\":true}\n{\"id1\":\"a\",\"id2\":\"c\",\"is_match\":false}\n"
+     "{\"id1\":\"d\",\"id2\":\"e\",\"is_match\":true}\n{\"id1\":\"d\",\"id2\":\"=f\",\"is_match\":false}\n"),
+};
+
+TEST_EACH(only_the_labelled_pairs_count_and_a_false_one_is_no_true_pair, COUNT_OF(label_files))
+{
+    write_text("labels.txt", label_files[_i]);
+    write_text("clusters.csv", "id,cluster_id\na,1\nb,1\nc,1\nd,2\ne,3\n=f,4\ng,5\nh,5\n");
+    write_text("pairs.csv", "id_a,id_b\na,b\nc,a\nb,c\ng,h\n");
+    for (int form = 0; form < 2; form++) {
+        const char *out =
+            doppel_ok("evaluate", form ? "pairs.csv" : "clusters.csv", "--true-pairs", "labels.txt").out;
+        assert_contains(out, "2 claimed, 1 correct");
+        assert_contains(out, "precision 0.5000, recall 0.5000");
+        assert_contains(out, "2 true, 2 false");
+    }
+}
+
+static const struct {
+    const char *labels, *said;
+} odd_labels[] = {
+    {"id_a,id_b,decision\na,b,same\nd,e,same\n", "precision n/a, recall 0.5000"},
+    {"id_a,id_b,label\na,b,1\nd,e,1\n", "precision 0.5000, recall 0.5000"},
+    {"key,match\na,b\nd,e\n", "precision 0.5000, recall 0.5000"},
+    {"id_a,id_b,label\na,b,1\nd,e,7\n", "labels.csv:3: \"7\" is no label"},
+    {"id_a,id_b,decision\na,b,same\nb,a,different\n",
+     "labels.csv:3: an earlier row gives this pair the opposite"},
+};
+
+TEST_EACH(labels_that_are_one_sided_or_wrong_give_no_false_figure, COUNT_OF(odd_labels))
+{
+    write_text("labels.csv", odd_labels[_i].labels);
+    write_text("pairs.csv", "id_a,id_b\na,b\ng,h\n");
+    struct outcome outcome = doppel("evaluate", "pairs.csv", "--true-pairs", "labels.csv");
+    assert_contains(outcome.status ? outcome.err : outcome.out, odd_labels[_i].said);
+}
+
 TEST(files_without_headers_lose_no_row)
 {
     write_text("true.csv", "a,b\nc,d\n");
