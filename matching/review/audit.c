@@ -5,6 +5,7 @@
 #include "common/base/random.h"
 
 #define GOLDEN 0.6180339887498949
+#define SHUFFLE_ROUNDS 8
 #define RECALL_EVERY 6                     /* one draw in this many */
 #define MOST_TRIES (50 * AUDIT_MOST_DRAWS) /* for pairs within clusters, where nearly all are decided */
 
@@ -132,7 +133,7 @@ struct drawing {
 /* Pairs that are drawn from as one: those within a cluster, or those between two. */
 struct stretch_of_pairs {
     uint32_t a, b; /* the clusters */
-    double score;  /* of the weakest link within, or of the best candidate between */
+    double score;  /* of the best candidate between the two */
     double end;    /* the sum of the sizes, or of the chances, of this one and all before it */
 };
 
@@ -167,9 +168,20 @@ static const struct stretch_of_pairs *stretch_at(const frame *stretches, double 
     return &stretches->items[low];
 }
 
-static uint64_t greatest_divisor(uint64_t a, uint64_t b)
+/* The item at this place in a random order of the numbers below `total`. Each step maps the numbers of as
+ * many bits one to one, and a result that is too large is mapped again. */
+static uint64_t shuffled(uint64_t place, uint64_t total, uint64_t key)
 {
-    return b ? greatest_divisor(b, a % b) : a;
+    uint32_t bits = floor_log2(total) + 1;
+    uint64_t mask = UINT64_MAX >> (64 - bits);
+    do {
+        for (uint64_t round = 0; round < SHUFFLE_ROUNDS; round++) {
+            uint64_t secret = mix_u64(key + round);
+            place = (place * (secret | 1) + (secret >> 32)) & mask;
+            place ^= place >> (bits / 2 + 1);
+        }
+    } while (place >= total);
+    return place;
 }
 
 /* The weight of a draw allows for the share of the tries that were passed over. */
@@ -182,30 +194,14 @@ static void allow_for_tries(struct audit *audit, size_t tries)
 static void draw_inside(struct audit *audit, struct drawing *drawing)
 {
     const struct lineup *lineup = &drawing->lineup;
-    const match_array *pairs = drawing->pairs;
-    struct random *random = &drawing->random;
-    float *weakness = memory_zeroed(audit->records + 1, sizeof *weakness);
-    for (const struct match *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
-        uint32_t cluster = lineup->population->clusters.items[pair->later];
-        if (match_is_link(pair) && population_unites(lineup->population, pair->earlier, pair->later))
-            weakness[cluster] = fmaxf(weakness[cluster], (float)(1 - pair->score));
-    }
     frame stretches = {0};
+    uint64_t total = 0, key = random_next(&drawing->random);
     for (uint32_t cluster = 0; cluster < audit->records; cluster++)
         if (size_of(lineup, cluster) > 1)
-            array_push(&stretches, {cluster, cluster, 1 - weakness[cluster], 0});
-    free(weakness);
-    array_sort(&stretches, by_score);
-    uint64_t total = 0;
-    for (size_t i = 0; i < stretches.count; i++)
-        stretches.items[i].end = (double)(total += count_pairs(lineup, stretches.items[i].a));
-    /* A step with no factor in common with the total comes to every pair once. */
-    uint64_t step = (uint64_t)(GOLDEN * (double)total), place = total ? random_next(random) % total : 0;
-    while (total && greatest_divisor(step, total) != 1)
-        step++;
+            array_push(&stretches, {cluster, cluster, 0, (double)(total += count_pairs(lineup, cluster))});
     size_t tries = 0;
-    for (; tries < min_size(total, MOST_TRIES) && audit->draws.count < AUDIT_MOST_DRAWS;
-         tries++, place = (place + step) % total) {
+    for (; tries < min_size(total, MOST_TRIES) && audit->draws.count < AUDIT_MOST_DRAWS; tries++) {
+        uint64_t place = shuffled(tries, total, key);
         const struct stretch_of_pairs *stretch = stretch_at(&stretches, (double)place);
         struct draw draw = {0};
         walk_pairs(lineup, stretch->a, (uint64_t)stretch->end - 1 - place, &draw);

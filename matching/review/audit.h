@@ -3,12 +3,13 @@
  * It is a sample of the pairs that no decision has settled. The others are known, and would flatter it: those
  * that still share a cluster are all right.
  *
- * Precision is measured on the pairs that share a cluster, each with the same chance. They are lined up by
- * the weakest link of their cluster, and taken in steps of the golden ratio from a random start. So however
- * few are answered, they are spread evenly over doubtful and sure clusters, as in a stratified sample.
+ * Precision is measured on a simple random sample of the pairs that share a cluster. A sample that was spread
+ * evenly would not do: the estimate goes by how often two draws meet in one cluster (see estimate.h).
  *
  * Recall is measured on pairs from two clusters that have a candidate pair between them. Nearly all of those
- * are rightly apart, so the likelier ones are drawn more often, and weighted back (Hansen and Hurwitz). */
+ * are rightly apart, so the likelier ones are drawn more often, and weighted back (Hansen and Hurwitz). They
+ * are lined up by score, and taken in steps of the golden ratio from a random start, so that however few are
+ * answered, they are spread evenly. */
 #pragma once
 
 #include "common/tuples/audit.h"

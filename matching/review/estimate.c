@@ -41,6 +41,7 @@ struct answered {
     struct draw draw;
     bool is_same;
     bool stands; /* but for its own answer, the pair would be as it was when it was drawn, and unknown */
+    bool is_one_of_two; /* of the wrong pairs that have parted its two clusters */
 };
 
 typedef ARRAY(struct answered) answered_array;
@@ -51,19 +52,19 @@ static uint64_t clusters_of(const struct population *population, uint32_t a, uin
     return pair_key(min_u32(clusters[a], clusters[b]), max_u32(clusters[a], clusters[b]));
 }
 
-/* Whether a decision about other records keeps the two clusters apart. */
-static bool is_parted_anyway(const struct draw *draw, const struct population *population,
-                             const struct ledger *ledger)
+/* How many decisions about other records keep the two clusters apart. */
+static uint32_t count_other_partings(const struct draw *draw, const struct population *population,
+                                     const struct ledger *ledger)
 {
+    uint32_t count = 0;
     for (size_t i = 0; i < ledger->decisions.count; i++) {
         const struct decision *other = &ledger->decisions.items[i];
-        if (other->answer == ANSWER_DIFFERENT &&
-            (other->earlier != draw->earlier || other->later != draw->later) &&
-            clusters_of(population, other->earlier, other->later) ==
-                clusters_of(population, draw->earlier, draw->later))
-            return true;
+        count += other->answer == ANSWER_DIFFERENT &&
+                 (other->earlier != draw->earlier || other->later != draw->later) &&
+                 clusters_of(population, other->earlier, other->later) ==
+                     clusters_of(population, draw->earlier, draw->later);
     }
-    return false;
+    return count;
 }
 
 /* Whether another missed pair has been found in what is now its cluster, which would have mended it too. */
@@ -112,7 +113,7 @@ static void gather_answers(struct estimate *estimate, const struct audit *audit,
             estimate->unanswered += own ? !is_answered : answer == ANSWER_NONE;
         }
         if (answer != ANSWER_NONE)
-            array_push(answers, {*draw, answer == ANSWER_SAME, is_answered});
+            array_push(answers, {*draw, answer == ANSWER_SAME, .stands = is_answered});
     }
 }
 
@@ -142,12 +143,15 @@ static void discount_redundant(answered_array *answers, const struct population 
     for (struct answered *each = answers->items; each < answers->items + answers->count; each++) {
         if (!each->stands)
             continue;
-        if (!each->draw.is_inside)
+        if (!each->draw.is_inside) {
             each->stands = !each->is_same || !is_joined_anyway(each, answers, population);
-        else if (each->is_same)
+        } else if (each->is_same) {
             each->stands = !is_tied_anyway(&each->draw, &ties);
-        else
-            each->stands = !is_parted_anyway(&each->draw, population, ledger);
+        } else {
+            uint32_t others = count_other_partings(&each->draw, population, ledger);
+            each->stands = !others;
+            each->is_one_of_two = others == 1;
+        }
     }
     ledger_free(&ties);
 }
@@ -173,16 +177,30 @@ static struct census take_census(struct estimate *estimate, const struct audit *
     return (struct census){(double)known, (double)(estimate->pairs - known - newer), (double)newer};
 }
 
+/* One answer can mend many pairs, so the share that is still wrong is itself a matter of chance. It is Good
+ * and Turing's share of the unseen, where a faulty cluster is a species. By Esty's formula, its variance
+ * grows from the draws that hit a fault alone to those and the draws that hit one in twos. */
+static struct interval widen(struct interval share, uint32_t alone, uint32_t in_twos)
+{
+    double factor = sqrt(1 + (double)in_twos / max_u32(alone, 1));
+    if (share.answers) {
+        share.low = fmax(0, share.value - factor * (share.value - share.low));
+        share.high = fmin(1, share.value + factor * (share.high - share.value));
+    }
+    return share;
+}
+
 /* Pairs with a newer record could not be drawn, so the interval allows them to be all wrong, or all right. */
 static void estimate_precision(struct interval *precision, struct census census,
                                const answered_array *answers)
 {
-    uint32_t count = 0, right = 0;
+    uint32_t count = 0, right = 0, in_twos = 0;
     for (const struct answered *each = answers->items; each < answers->items + answers->count; each++) {
         count += each->draw.is_inside && each->stands;
         right += each->draw.is_inside && each->stands && each->is_same;
+        in_twos += each->is_one_of_two;
     }
-    struct interval share = estimate_share(right, count);
+    struct interval share = widen(estimate_share(right, count), count - right, in_twos);
     double unknown = census.older + census.newer, pairs = census.known + unknown;
     precision->value = (census.known + (unknown > 0 ? unknown * share.value : 0)) / pairs;
     precision->low = (census.known + census.older * share.low) / pairs;

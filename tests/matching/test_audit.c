@@ -148,7 +148,7 @@ static void audit_clusters(struct world *world, size_t count, uint64_t seed)
 TEST(each_of_several_audits_holds_the_truth_about_95_times_in_100)
 {
     enum {
-        TRIALS = 100,
+        TRIALS = 400,
         AUDITS = 3
     };
     int held[AUDITS] = {0};
@@ -176,7 +176,7 @@ TEST(each_of_several_audits_holds_the_truth_about_95_times_in_100)
         world_free(&world);
     }
     for (int round = 0; round < AUDITS; round++) {
-        ck_assert_int_ge(held[round], 0.9 * TRIALS);
+        ck_assert_int_ge(held[round], 0.92 * TRIALS);
         ck_assert_double_lt(fabs(errors[round]), 0.01);
     }
 }
