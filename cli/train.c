@@ -4,6 +4,7 @@
 #include "common/base/log.h"
 #include "matching/model/json.h"
 #include "query/reviewer.h"
+#include "query/stored_model.h"
 
 struct settings {
     struct subject_flags subject;
@@ -17,6 +18,7 @@ static int write_model(const struct subject *subject, const void *stream, struct
     model_open(&model, &subject->state->schema);
     int result = reviewer_read_model(subject->store, subject->state, subject->snapshot, &model, error);
     if (!result) {
+        stored_model_tell_conversion(&model);
         model_write(&model, &json);
         fputs(buffer_text(&json), *(FILE *const *)stream);
         if (model.correction.answers)

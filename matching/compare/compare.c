@@ -94,8 +94,7 @@ void comparer_compare(struct comparer *comparer, struct agreement *agreements)
 {
     heartbeat();
     const struct facts *facts = comparer->facts;
-    counts_prefetch(comparer->counts, comparer->a);
-    counts_prefetch(comparer->counts, comparer->b);
+    counts_prefetch(comparer->counts, comparer->a, comparer->b);
     for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
         const struct fact_type *type = facts_type(facts, fact);
         if (!type->compare_records)

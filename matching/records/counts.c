@@ -164,10 +164,15 @@ void counts_set_live(struct counts *counts, uint32_t live)
     counts->scale = counts->counted ? (double)live / counts->counted : 1;
 }
 
-void counts_prefetch(const struct counts *counts, const struct cell *cells)
+void counts_prefetch(const struct counts *counts, const struct cell *a, const struct cell *b)
 {
-    for (uint32_t fact = 0; fact < counts->fact_count; fact++)
-        if (counts->of_fact[fact].holders.capacity > MOST_CACHED_SLOTS && cells[fact].length &&
-            !fact_has(counts->facts, fact, FACT_BAG))
-            tag_table_prefetch(&counts->of_fact[fact].holders, counts_tag(cells[fact]));
+    for (uint32_t fact = 0; fact < counts->fact_count; fact++) {
+        const struct tag_table *holders = &counts->of_fact[fact].holders;
+        if (holders->capacity <= MOST_CACHED_SLOTS || !a[fact].length || !b[fact].length ||
+            fact_has(counts->facts, fact, FACT_BAG))
+            continue;
+        tag_table_prefetch(holders, counts_tag(a[fact]));
+        if (!cells_identical(a[fact], b[fact]))
+            tag_table_prefetch(holders, counts_tag(b[fact]));
+    }
 }
