@@ -153,7 +153,7 @@ static void print_verdict(const json_t *explanation)
         printf("link         yes, scored %.4f when it was last judged\n", real_in(explanation, "link_score"));
     else if (!strcmp(link, "refused"))
         printf("link         refused, though scored %.4f: too few links between their clusters, "
-               "values that must not differ, or a better partner\n",
+               "values that must not differ, or another partner that is as good\n",
                real_in(explanation, "link_score"));
     else
         printf("link         no: below the threshold, or never a candidate\n");

@@ -1,5 +1,6 @@
 #include "bolts/cluster/links.h"
 
+#include "bolts/cluster/ambiguity.h"
 #include "bolts/cluster/announce.h"
 #include "bolts/cluster/regroup.h"
 #include "common/base/prefetch.h"
@@ -96,7 +97,8 @@ void links_try(struct cluster_state *state, struct batch *output)
 {
     /* With one to one, a better link takes the place of one that holds, whose record may then find another.
      */
-    if (!grouping_extend(&state->grouping, state->first_new_edge))
+    if (!grouping_extend(&state->grouping, state->first_new_edge) ||
+        ambiguity_arises(&state->grouping, state->first_new_edge))
         regroup_members(state, regroup_list_around(&state->grouping, state->in_hand), output);
     announce_changes(state, output);
     links_pass_on(state, output);

@@ -1,5 +1,6 @@
 #include "bolts/cluster/regroup.h"
 
+#include "bolts/cluster/ambiguity.h"
 #include "common/base/heartbeat.h"
 #include "common/base/prefetch.h"
 
@@ -113,7 +114,7 @@ static int best_first(const void *a, const void *b)
 }
 
 /* Leaves in `links` those that were refused. */
-static void try_links(struct grouping *grouping, link_array *links)
+static void try_once(struct grouping *grouping, link_array *links)
 {
     struct forest *forest = &grouping->forest;
     size_t refused = 0;
@@ -128,9 +129,62 @@ static void try_links(struct grouping *grouping, link_array *links)
     links->count = refused;
 }
 
-/* Records that nothing connects cannot affect each other's clusters. So each connected set is
- * sorted and tried by itself, while it is in the processor's cache. */
-static void join_by_links(struct grouping *grouping, const u32_array *members)
+static void try_links(struct grouping *grouping, link_array *links)
+{
+    array_sort(links, best_first);
+    try_once(grouping, links);
+    /* The clusters at the ends of a refused link have their other members now, and so may have the support.
+     */
+    try_once(grouping, links);
+}
+
+static void take_apart(struct grouping *grouping, const u32_array *members)
+{
+    for (size_t i = 0; i < members->count; i++)
+        grouping_isolate(grouping, members->items[i]);
+}
+
+static bool is_among(const u32_array *ascending, uint32_t record)
+{
+    size_t place = count_below_u32(ascending->items, ascending->count, record);
+    return place < ascending->count && ascending->items[place] == record;
+}
+
+/* If any record at the end of a refused link is ambiguous, groups the set again without it and its copies. */
+static void leave_out_ambiguous(struct grouping *grouping, const u32_array *connected, link_array *links)
+{
+    u32_array ambiguous = {0};
+    for (size_t i = 0; i < 2 * links->count; i++) {
+        uint32_t record = i % 2 ? links->items[i / 2].later : links->items[i / 2].earlier;
+        if (ambiguity_holds(grouping, record))
+            array_push(&ambiguous, record);
+    }
+    if (!ambiguous.count)
+        return;
+    sort_u32(ambiguous.items, ambiguous.count);
+    set_marks(&grouping->forest, connected, true);
+    links->count = 0;
+    for (const uint32_t *record = connected->items; record < connected->items + connected->count; record++) {
+        GRAPH_EACH(edge, &grouping->graph, *record)
+        {
+            uint32_t other = edge_other(edge, *record);
+            if (other < *record && match_is_link(&edge->match) &&
+                forest_flags(&grouping->forest, other)->is_marked &&
+                (edge->match.basis == BASIS_COPIES ||
+                 (!is_among(&ambiguous, *record) && !is_among(&ambiguous, other))))
+                array_push(links, grouping_rank_link(&edge->match));
+        }
+    }
+    set_marks(&grouping->forest, connected, false);
+    take_apart(grouping, connected);
+    try_links(grouping, links);
+    array_free(&ambiguous);
+}
+
+/* Records that nothing connects cannot affect each other's clusters. So each connected set is sorted and
+ * tried by itself, while it is in the processor's cache. `are_apart` says that no decision has joined any
+ * yet. */
+static void join_by_links(struct grouping *grouping, const u32_array *members, bool are_apart)
 {
     u32_array connected = {0};
     link_array links = {0};
@@ -139,11 +193,9 @@ static void join_by_links(struct grouping *grouping, const u32_array *members)
         if (!forest_flags(&grouping->forest, members->items[i])->is_marked)
             continue;
         follow_links(grouping, members->items[i], &connected, &links);
-        array_sort(&links, best_first);
         try_links(grouping, &links);
-        /* The clusters at the ends of a refused link have their other members now, and so may have the
-         * support. */
-        try_links(grouping, &links);
+        if (are_apart)
+            leave_out_ambiguous(grouping, &connected, &links);
     }
     array_free(&connected);
     array_free(&links);
@@ -170,12 +222,6 @@ static void join_by_decisions(struct grouping *grouping, const u32_array *member
     }
 }
 
-static void take_apart(struct grouping *grouping, const u32_array *members)
-{
-    for (size_t i = 0; i < members->count; i++)
-        grouping_isolate(grouping, members->items[i]);
-}
-
 void regroup(struct grouping *grouping, const u32_array *members)
 {
     heartbeat();
@@ -184,13 +230,13 @@ void regroup(struct grouping *grouping, const u32_array *members)
         array_push(&former, {members->items[i], forest_oldest(&grouping->forest, members->items[i])});
     u32_array blocked = {0};
     take_apart(grouping, members);
-    join_by_links(grouping, members);
+    join_by_links(grouping, members, true);
     join_by_decisions(grouping, members, &blocked);
     if (blocked.count) {
         u32_array again = regroup_list_clusters(grouping, &blocked);
         take_apart(grouping, &again);
         join_by_decisions(grouping, &again, NULL);
-        join_by_links(grouping, &again);
+        join_by_links(grouping, &again, false);
         array_free(&again);
     }
     changes_describe(&grouping->changes, &grouping->forest, &former, false);

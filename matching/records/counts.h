@@ -81,5 +81,6 @@ static inline uint32_t counts_holders(const struct counts *counts, uint32_t fact
     return count > 2 ? 2 + counts_scaled(counts, count - 2) : count;
 }
 
-/* Starts fetching the counts of two records' cells, where they are too many to be in the processor's cache. */
+/* Starts fetching the counts of two records' cells, where they are too many to be in the processor's cache.
+ */
 void counts_prefetch(const struct counts *counts, const struct cell *a, const struct cell *b);

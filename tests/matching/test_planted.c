@@ -4,8 +4,7 @@
 
 #define CROWD 400
 
-/* A planted row's id begins with a letter. Rows with one letter are one entity, and those with ? may go
- * either way. */
+/* A planted row's id begins with a letter. Rows with one letter are one entity. */
 struct planting {
     const char *name, *header, *crowd, *rows;
 };
@@ -21,10 +20,8 @@ static void check_planting(const struct planting *planting, const char *rows)
               "    cluster[$1] = $2; seen++ }"
               "END { print seen }",
               "out/clusters.csv"));
-    size_t judged = count_lines(rows);
-    for (const char *at = rows; (at = strstr(at, "\n?")); at++)
-        judged--;
-    ck_assert_msg(!strcmp(wrong, test_format("%zu\n", judged)), "%s: %.600s", planting->name, wrong);
+    ck_assert_msg(!strcmp(wrong, test_format("%zu\n", count_lines(rows))), "%s: %.600s", planting->name,
+                  wrong);
 }
 
 static const struct planting names[] = {
@@ -131,7 +128,7 @@ static const struct planting relatives[] = {
      "a1,Gordon Ellery Sr,1951-03-08,52 Ferry Road,Bend,541-733-9015\n"
      "b1,Gordon Ellery Jr,1982-11-17,52 Ferry Road,Bend,541-733-9015\n"},
     {"namesakes and a row that fits both", "first,last,born,national_id,city,zip", "$g,$f,$b,$n,$c,$z",
-     "a1,Edith,Lovell,1972-02-11,481220937,Salem,04106\n?1,Edith,Lovell,,,Salem,04106\n"
+     "a1,Edith,Lovell,1972-02-11,481220937,Salem,04106\nc1,Edith,Lovell,,,Salem,04106\n"
      "b1,Edith,Lovell,1995-08-30,730518264,Salem,04106\n"},
     {"strangers who share one name", "first,last,email", "$g,$f,$e",
      "a1,Nora,Pickering,npickering83@mail.example\na2,Nora,Pickring,npickering83@mail.example\n"
@@ -206,6 +203,26 @@ TEST_EVERY_CASE(people_are_told_from_their_relatives_and_namesakes, COUNT_OF(rel
 TEST_EVERY_CASE(firms_places_and_products_are_told_from_their_look_alikes, COUNT_OF(things))
 {
     check_planting(&things[_i], things[_i].rows);
+}
+
+/* After the warm-up, whether it comes before, between or after the two that it fits. */
+TEST_EACH(a_row_that_fits_two_people_joins_neither_as_it_comes, 3)
+{
+    const char *rows[] = {"a1,Edith,Lovell,1972-02-11,481220937,Salem,04106\n",
+                          "b1,Edith,Lovell,1995-08-30,730518264,Salem,04106\n"};
+    const char *sparse = "c1,Edith,Lovell,,,Salem,04106\n";
+    write_text("in.csv", test_format("id,first,last,born,national_id,city,zip\n%s%s%s%s%s%s",
+                                     crowd_of("$g,$f,$b,$n,$c,$z", CROWD), _i == 0 ? sparse : "", rows[0],
+                                     _i == 1 ? sparse : "", rows[1], _i == 2 ? sparse : ""));
+    doppel_ok("train", "in.csv");
+    doppel_ok("run", "in.csv", "--model", "model.json", "--state", "state");
+    assert_contains(read_text("out/clusters.csv"), "\nc1,c1,");
+    ck_assert_str_eq(
+        process_output(WORDS("grep", "-c", "^[abc]1,[abc]1,", "out/pairs.csv", "out/clusters.csv")),
+        "out/pairs.csv:0\nout/clusters.csv:3\n");
+    expect_success(
+        doppel_with_input("id_a,id_b,decision\nb1,c1,different\n", "decide", "-", "--state", "state"));
+    assert_contains(doppel_ok("explain", "a1", "c1", "--state", "state").out, "cluster      the same");
 }
 
 TEST(thirty_spellings_of_one_person_are_one_cluster)
