@@ -5,7 +5,7 @@
  *
  * The counts leave out the newest live records: as many as have come since the period began or the model was
  * learnt, and at most a 64th of all. This rule knows nothing of record numbers or of the past, so a restart
- * or a compaction finds the same counts. */
+ * or a compaction finds the same counts. Only which shard counts a record goes by its number. */
 #pragma once
 
 #include "matching/matcher/state.h"
