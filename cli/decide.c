@@ -3,6 +3,8 @@
 
 #include "cli/answers.h"
 #include "cli/commands.h"
+#include "cli/preview.h"
+#include "common/base/file.h"
 #include "common/base/log.h"
 #include "formats/reader.h"
 #include "query/listing.h"
@@ -10,8 +12,8 @@
 
 struct settings {
     struct stored_flags stored;
-    char *by;
-    bool list, learn;
+    char *by, *changes;
+    bool list, learn, dry_run;
 };
 
 /* In the order of answers_listed_columns. Only the first three are needed. */
@@ -126,14 +128,67 @@ static int list(const struct stored_flags *flags, struct error *error)
     return 0;
 }
 
-static int learn(const struct stored_flags *flags, struct error *error)
+static json_t *learning_request(void)
 {
-    json_t *reply = ask_question(flags, RUN_ERASE, json_pack("{ss}", "verb", "learn"), error);
+    return json_pack("{ss}", "verb", "learn");
+}
+
+static int preview_learning(const struct stored_flags *flags, struct error *error)
+{
+    struct stored stored;
+    struct topology topology = {0};
+    json_t *request = learning_request();
+    bool failed = stored_open(&stored, flags, error) ||
+                  topology_from_json(&topology, stored.state.topology, error) ||
+                  preview_change(&stored, &topology, RUN_ERASE, request, error);
+    json_decref(request);
+    topology_free(&topology);
+    stored_close(&stored);
+    return failed ? -1 : 0;
+}
+
+static int load_clusters(const struct stored_flags *flags, struct clustering *clustering, struct error *error)
+{
+    struct stored stored;
+    bool failed =
+        stored_open(&stored, flags, error) || clustering_load(clustering, stored.store, &stored.state, error);
+    stored_close(&stored);
+    return failed ? -1 : 0;
+}
+
+static int ask_to_learn(const struct stored_flags *flags, struct error *error)
+{
+    json_t *reply = ask_question(flags, RUN_ERASE, learning_request(), error);
     if (!reply)
         return -1;
     json_decref(reply);
     log_info("judged every pair again by the answers");
     return 0;
+}
+
+/* The clusters of a running topology that is picked by its name alone cannot be read. */
+static int learn(const struct settings *settings, struct error *error)
+{
+    const struct stored_flags *flags = &settings->stored;
+    if (!flags->state && !flags->redis && !settings->changes)
+        return ask_to_learn(flags, error);
+    struct clustering before = {0}, after = {0};
+    struct new_file file = {0};
+    int result = settings->changes ? new_file_open(&file, settings->changes, 0666, error) : 0;
+    if (result)
+        return -1;
+    if (load_clusters(flags, &before, error) || ask_to_learn(flags, error) ||
+        load_clusters(flags, &after, error))
+        result = -1;
+    else
+        preview_report(&before, &after, false, file.stream);
+    if (settings->changes && result)
+        new_file_discard(&file);
+    else if (settings->changes)
+        result = new_file_commit(&file, error);
+    clustering_free(&before);
+    clustering_free(&after);
+    return result;
 }
 
 static int decide(void *untyped, const struct text_list *operands, struct error *error)
@@ -142,8 +197,16 @@ static int decide(void *untyped, const struct text_list *operands, struct error 
     if (!operands->count && !settings->list && !settings->learn)
         return error_set(error, STATUS_USAGE,
                          "name a file of decisions, or - for standard input, or give --list");
+    if (settings->changes && !settings->learn)
+        return error_set(error, STATUS_USAGE, "--changes lists what learning has changed; add --learn");
+    if (settings->dry_run && (!settings->learn || operands->count || settings->list || settings->changes))
+        return error_set(error, STATUS_USAGE,
+                         "--dry-run shows what --learn would change, and goes with that alone; give any file "
+                         "of decisions first");
+    if (settings->dry_run)
+        return preview_learning(&settings->stored, error);
     if ((operands->count && apply_file(settings, operands->items[0], error)) ||
-        (settings->learn && learn(&settings->stored, error)))
+        (settings->learn && learn(settings, error)))
         return -1;
     return settings->list ? list(&settings->stored, error) : 0;
 }
@@ -152,7 +215,11 @@ static const struct option options[] = {
     STORED_FLAGS(offsetof(struct settings, stored)),
     BY_FLAG(offsetof(struct settings, by)),
     {"learn", OPTION_BOOL, offsetof(struct settings, learn),
-     .help = "then judge every pair again with what all the answers teach"},
+     .help = "then judge every pair again with what a review's answers teach"},
+    {"dry_run", OPTION_BOOL, offsetof(struct settings, dry_run),
+     .help = "with --learn: change nothing, and list the records whose clusters would change"},
+    {"changes", OPTION_TEXT, offsetof(struct settings, changes), .value_name = "FILE",
+     .help = "with --learn: list there the records whose clusters have changed"},
     {"list", OPTION_BOOL, offsetof(struct settings, list),
      .help = "print the stored decisions, as CSV that this command reads"},
     {0},
@@ -168,6 +235,7 @@ const struct command decide_command = {
         "unknown\n"
         "id, or contradicts other decisions, nothing is applied.",
     .examples = "doppel decide answers.csv --state registry\n"
+                "doppel decide --learn --dry-run --state registry\n"
                 "doppel decide --list --state registry > decisions.csv",
     .most_operands = 1,
     .options = options,

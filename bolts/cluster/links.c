@@ -3,6 +3,7 @@
 #include "bolts/cluster/ambiguity.h"
 #include "bolts/cluster/announce.h"
 #include "bolts/cluster/regroup.h"
+#include "bolts/cluster/sweep.h"
 #include "common/base/prefetch.h"
 #include "redis/writes.h"
 
@@ -140,6 +141,7 @@ int links_end_revision(struct cluster_state *state, struct batch *output, struct
     u32_array members = regroup_list_all(grouping);
     regroup(grouping, &members);
     array_free(&members);
+    sweep_check(state);
     announce_changes(state, output);
     write_begin(&output->parts[PART_WRITES], WRITE_DEL, KEY_REJECTED_LINKS);
     write_begin(&output->parts[PART_WRITES], WRITE_DEL, KEY_AUDIT); /* it was drawn from other clusters */

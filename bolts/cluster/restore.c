@@ -73,7 +73,7 @@ int cluster_restore(struct bolt *bolt, struct error *error)
         decisions_load(store, UINT32_MAX, &grouping->decisions, error) ||
         ages_load(store, &grouping->forest.ages, error) || restore_clusters(&grouping->forest, store, error))
         return -1;
-    grouping->arrived = records;
+    state->published = grouping->arrived = records;
     state->first_new_edge = grouping->graph.edges.count;
     if (bolt->context->moves)
         moves_admit(&state->moves, &grouping->forest, records);

@@ -24,6 +24,7 @@ struct cluster_state {
     uint32_t in_hand;
     bool is_revising;
     struct revision revision;
+    uint32_t published; /* the clusters of the records before this one may be in use: see sweep.h */
 
     /* Writes that wait for the end of the piece, so that they take few commands. */
     cluster_pointer_array pointers;

@@ -117,8 +117,66 @@ TEST(a_later_run_learns_from_the_answers)
 {
     begin();
     teach();
-    deduplicate(accounts(1001, 1), STATE, "--truth", "account");
+    write_text("later.csv", accounts(1001, 1));
+    assert_contains(doppel_ok("run", "later.csv", STATE, "--truth", "account").err,
+                    "a new model makes 0 merges and ");
     assert_taught();
+    write_text("more.csv", accounts(2000, 100));
+    assert_lacks(doppel_ok("run", "more.csv", STATE, "--truth", "account").err, "a new model makes");
+}
+
+static const char *stored_results(const char *folder)
+{
+    doppel_ok("report", STATE, "--csv", "--out", folder);
+    return results_in(folder);
+}
+
+/* The list of changes from one folder's clusters to another's. */
+static const char *changes_between(const char *old, const char *new)
+{
+    return doppel_ok("evaluate", test_format("%s/clusters.csv", new), "--since",
+                     test_format("%s/clusters.csv", old))
+        .out;
+}
+
+TEST(a_dry_run_foretells_what_learning_changes_and_learning_lists_the_same)
+{
+    begin();
+    teach();
+    const char *before = stored_results("before");
+    struct outcome foretold = doppel_ok("decide", "--learn", "--dry-run", STATE);
+    assert_same_lines(stored_results("after"), before);
+    const char *said = doppel_ok("decide", "--learn", "--changes", "changes.csv", STATE).err;
+    stored_results("after");
+    const char *changes = changes_between("before", "after");
+    size_t splits = (count_lines(changes) - 1) / 2; /* all clusters are twos */
+    ck_assert_uint_gt(splits, 20);
+    assert_same_lines(foretold.out, changes);
+    assert_same_lines(read_text("changes.csv"), changes);
+    assert_contains(foretold.err, test_format(", 0 would merge and %zu would split", splits));
+    assert_contains(said, test_format(", 0 have merged and %zu have split", splits));
+    assert_contains(doppel("decide", "changes.csv", "--learn", "--dry-run", STATE).err,
+                    "goes with that alone");
+}
+
+TEST(a_dry_run_foretells_a_rebuild_beside_a_running_topology_and_tells_no_listener)
+{
+    deduplicate(accounts(0, ACCOUNTS), STATE, "--ignore", "account", "--threshold", "0.99999");
+    struct process process = doppel_start("run", "-", STATE, "--events");
+    process_write(&process, "id,name,plan,account\nlast,Zed Quux,gold,9999\n");
+    await_event(&process, "\"last\"");
+    const char *before = stored_results("before");
+    struct outcome foretold = doppel_ok("rebuild", STATE, "--threshold", "0.5", "--dry-run", "--set",
+                                        "events=true", "--out", "dry");
+    assert_lacks(expect_success(process_finish(&process)).out, "merge");
+    assert_same_lines(stored_results("after"), before);
+    ck_assert(access("dry", F_OK));
+    doppel_ok("rebuild", STATE, "--threshold", "0.5", "--out", "after");
+    const char *changes = changes_between("before", "after");
+    ck_assert_uint_gt(count_lines(changes), 300);
+    assert_same_lines(foretold.out, changes);
+    assert_contains(foretold.err, test_format("of 801 clusters, %zu would merge and 0 would split",
+                                              count_lines(changes) - 1));
 }
 
 TEST(withdrawn_answers_teach_nothing)
