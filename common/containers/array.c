@@ -78,24 +78,27 @@ void select_least_u64(uint64_t *numbers, size_t count, size_t wanted)
     }
 }
 
-size_t unique_u32(uint32_t *numbers, size_t count)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!kept || numbers[i] != numbers[kept - 1])
-            numbers[kept++] = numbers[i];
-    return kept;
-}
-
-size_t count_below_u32(const uint32_t *numbers, size_t count, uint32_t limit)
-{
-    size_t low = 0;
-    while (low < count) {
-        size_t middle = low + (count - low) / 2;
-        if (numbers[middle] < limit)
-            low = middle + 1;
-        else
-            count = middle;
+#define DEFINE_SEARCHES(bits)                                                                                \
+    size_t unique_u##bits(uint##bits##_t *numbers, size_t count)                                             \
+    {                                                                                                        \
+        size_t kept = 0;                                                                                     \
+        for (size_t i = 0; i < count; i++)                                                                   \
+            if (!kept || numbers[i] != numbers[kept - 1])                                                    \
+                numbers[kept++] = numbers[i];                                                                \
+        return kept;                                                                                         \
+    }                                                                                                        \
+    size_t count_below_u##bits(const uint##bits##_t *numbers, size_t count, uint##bits##_t limit)            \
+    {                                                                                                        \
+        size_t low = 0;                                                                                      \
+        while (low < count) {                                                                                \
+            size_t middle = low + (count - low) / 2;                                                         \
+            if (numbers[middle] < limit)                                                                     \
+                low = middle + 1;                                                                            \
+            else                                                                                             \
+                count = middle;                                                                              \
+        }                                                                                                    \
+        return low;                                                                                          \
     }
-    return low;
-}
+
+DEFINE_SEARCHES(32)
+DEFINE_SEARCHES(64)

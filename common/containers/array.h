@@ -66,6 +66,8 @@ void select_least_u64(uint64_t *numbers, size_t count, size_t wanted);
 
 /* Drops the repeats from sorted numbers and returns how many are left. */
 size_t unique_u32(uint32_t *numbers, size_t count);
+size_t unique_u64(uint64_t *numbers, size_t count);
 
 /* How many of the ascending numbers are less than `limit`. */
 size_t count_below_u32(const uint32_t *numbers, size_t count, uint32_t limit);
+size_t count_below_u64(const uint64_t *numbers, size_t count, uint64_t limit);

@@ -41,8 +41,7 @@ void many_pairs_run(const struct matcher *matcher, struct match *pairs, size_t c
 void many_pairs_of_keys(u64_array *keys, match_array *pairs)
 {
     sort_u64(keys->items, keys->count);
+    keys->count = unique_u64(keys->items, keys->count);
     for (size_t i = 0; i < keys->count; i++)
-        if (!i || keys->items[i] != keys->items[i - 1])
-            array_push(pairs,
-                       {(uint32_t)keys->items[i], (uint32_t)(keys->items[i] >> 32), .kind = MATCH_NONE});
+        array_push(pairs, {(uint32_t)keys->items[i], (uint32_t)(keys->items[i] >> 32), .kind = MATCH_NONE});
 }

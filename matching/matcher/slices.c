@@ -82,27 +82,13 @@ void slices_take_in(struct matcher *matcher, const struct span *span)
     }
 }
 
-/* How many of the ascending pair_keys have an earlier `later`. */
-static size_t count_before(const u64_array *keys, uint32_t later)
-{
-    size_t low = 0, high = keys->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (keys->items[middle] < pair_key(0, later))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* Lists each record's candidates: those that it came with, and those of the index. */
 static void find_candidates(const struct matcher *matcher, struct workspace *workspace,
                             const struct span *span, struct slice *slice, size_t *starts)
 {
     const u64_array *given = span->candidates;
     u32_array *found = &slice->candidates;
-    size_t next = count_before(given, slice->first);
+    size_t next = count_below_u64(given->items, given->count, pair_key(0, slice->first));
     found->count = starts[0] = 0;
     for (uint32_t i = 0; i < min_u32(LEAD, slice->count); i++)
         index_prefetch(&matcher->index, keys_of(slice, i));

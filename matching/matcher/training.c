@@ -10,6 +10,9 @@
 #include "matching/review/fit_correction.h"
 
 #define RECORDS_AT_A_TIME 64
+/* Past so many records one model differs little from the last, and cannot overturn a link of such weight. */
+#define STEADY_FROM 131072
+#define BEYOND_DOUBT (16 * BIT)
 
 /* Each thread's findings, as pair_keys. */
 struct search_again {
@@ -66,8 +69,23 @@ static void measure(const struct matcher *matcher, struct workspace *workspace, 
     *pair = judge_measure(matcher, workspace, pair->earlier, pair->later);
 }
 
-/* Leaves each pair of live records once, in order and not yet judged. */
-static void gather_pairs(struct matcher *matcher)
+/* Copies the verdicts of the links that are beyond doubt into `pairs`, which has a place for each of `keys`.
+ */
+static void carry_over_sure_links(const struct matcher *matcher, const u64_array *keys, match_array *pairs)
+{
+    double least = fmax(matcher->settings.threshold, verdict_probability(BEYOND_DOUBT));
+    for (size_t i = 0; i < matcher->kept.edges.count; i++) {
+        const struct match *link = &matcher->kept.edges.items[i].match;
+        if (link->kind != MATCH_LINK || link->score < least)
+            continue;
+        size_t place = count_below_u64(keys->items, keys->count, pair_key(link->earlier, link->later));
+        if (place < keys->count && keys->items[place] == pair_key(link->earlier, link->later))
+            pairs->items[place] = *link;
+    }
+}
+
+/* Leaves each pair of live records once and in order, with no verdict unless the model `is_steady`. */
+static void gather_pairs(struct matcher *matcher, bool is_steady)
 {
     u64_array keys = {0};
     for (size_t i = 0; i < matcher->kept.edges.count; i++) {
@@ -79,12 +97,14 @@ static void gather_pairs(struct matcher *matcher)
         if (pair->kind == MATCH_LINK)
             array_push(&matcher->announced, pair_key(pair->earlier, pair->later));
     }
-    graph_free(&matcher->kept);
     search_again(matcher, &keys);
     matcher->novel_from = NO_RECORD;
 
     match_array pairs = {0};
     many_pairs_of_keys(&keys, &pairs);
+    if (is_steady)
+        carry_over_sure_links(matcher, &keys, &pairs);
+    graph_free(&matcher->kept);
     array_free(&keys);
     if (matcher->model.facts.lead != NO_FACT)
         many_pairs_run(matcher, pairs.items, pairs.count, measure, NULL);
@@ -96,12 +116,13 @@ static void gather_pairs(struct matcher *matcher)
 
 int training_prepare(struct matcher *matcher, uint64_t former_digest, struct error *error)
 {
-    if (matcher->has_model && former_digest == profile_digest(&matcher->model.profile))
+    bool reads_the_same = matcher->has_model && former_digest == profile_digest(&matcher->model.profile);
+    if (reads_the_same)
         matcher_adopt_model(matcher);
     else if (matcher_read_rows(matcher, error))
         return -1;
     periods_count_all(matcher);
-    gather_pairs(matcher);
+    gather_pairs(matcher, reads_the_same && matcher->store.live_count > STEADY_FROM);
     return 0;
 }
 
@@ -130,7 +151,10 @@ int training_learn(struct matcher *matcher, struct error *error)
 static void judge_one(const struct matcher *matcher, struct workspace *workspace, struct match *pair,
                       size_t place, void *stays)
 {
-    ((bool *)stays)[place] = judge_candidate(matcher, workspace, pair);
+    bool is_carried_over = pair->kind == MATCH_LINK && !matcher->model.correction.weights;
+    if (!is_carried_over)
+        pair->kind = MATCH_NONE;
+    ((bool *)stays)[place] = is_carried_over || judge_candidate(matcher, workspace, pair);
 }
 
 /* The kept pairs stay as they are until all are judged, since each one's lead depends on the others. */

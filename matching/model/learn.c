@@ -9,7 +9,7 @@
 
 #define FIRST_ROUNDS 2
 #define MOST_ROUNDS 40
-#define SETTLED 0.002     /* bits for each candidate, by which a round changes the likelihood */
+#define SETTLED 0.0002    /* bits for each candidate, by which a round changes the likelihood */
 #define STRANGERS_EVERY 4 /* rounds; their counts change little from one to the next */
 #define MOST_STRANGERS 30000
 #define MOST_STRANGER_CELLS 400000

@@ -42,10 +42,8 @@ static enum reason find_reason(const struct standard *standard, const struct agr
     return !differ && equal >= standard->fewest_equal ? REASON_IDENTICAL : REASON_WEIGHTS;
 }
 
-static double probability_of(enum reason reason, int weight)
+double verdict_probability(int weight)
 {
-    if (reason != REASON_WEIGHTS)
-        return reason == REASON_DECISIVE ? 1 : reason == REASON_IDENTICAL ? IDENTICAL : 0;
     double beyond = weight - SURE_FROM;
     double probability = beyond > 0 ? SURE + (IDENTICAL - SURE) * beyond / (beyond + 4 * SURE_FROM)
                                     : fmin(SURE, weight_to_probability(weight));
@@ -93,7 +91,11 @@ void verdict_reach(const struct standard *standard, const struct agreement *agre
     model_weigh(model, &standard->priors, agreements, &verdict->weighing);
     verdict->reason = find_reason(standard, agreements);
     verdict->correction = correct(model, agreements, weighing);
-    verdict->probability = probability_of(verdict->reason, weighing->total + verdict->correction);
+    static const double settled[] = {
+        [REASON_DECISIVE] = 1, [REASON_IDENTICAL] = IDENTICAL, [REASON_FORBIDDEN] = 0};
+    verdict->probability = verdict->reason == REASON_WEIGHTS
+                               ? verdict_probability(weighing->total + verdict->correction)
+                               : settled[verdict->reason];
     verdict->kind = verdict->reason == REASON_FORBIDDEN ? MATCH_CANNOT_LINK
                     : verdict->probability >= standard->threshold
                         ? MATCH_LINK

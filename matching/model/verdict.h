@@ -44,3 +44,6 @@ struct verdict {
 
 void verdict_reach(const struct standard *standard, const struct agreement *agreements,
                    struct verdict *verdict);
+
+/* The score of a pair that only its weights settle. */
+double verdict_probability(int weight);

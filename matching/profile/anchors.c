@@ -114,20 +114,20 @@ static void open_test(struct test *test, const struct profile *profile, const st
     free(reader.gists);
 }
 
-/* Marks the fullest column of each role that names the entity. */
+/* Marks the most varied column of each role that names the entity. */
 static void find_names(const struct profile *profile, const struct table_stats *stats, bool *is_name)
 {
-    uint32_t fullest[ROLE_COUNT] = {0}; /* one more than its number */
+    uint32_t main_of[ROLE_COUNT] = {0}; /* one more than its number */
     for (uint32_t column = 0; column < profile->column_count; column++) {
         const struct role *role = column_reading(&profile->columns[column]);
-        uint32_t *best = &fullest[role_place(role)];
+        uint32_t *best = &main_of[role_place(role)];
         if (role_has(role, ROLE_NAMES) && 2 * stats->columns[column].filled > stats->row_count &&
-            (!*best || stats->columns[column].filled > stats->columns[*best - 1].filled))
+            (!*best || stats->columns[column].distinct > stats->columns[*best - 1].distinct))
             *best = column + 1;
     }
     for (size_t i = 0; i < ROLE_COUNT; i++)
-        if (fullest[i])
-            is_name[fullest[i] - 1] = true;
+        if (main_of[i])
+            is_name[main_of[i] - 1] = true;
 }
 
 /* Pairs each row with the last one of the same name, so that a large entity has no more say than its rows. */

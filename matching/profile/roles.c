@@ -372,7 +372,9 @@ static void fit_to_entity(struct inference *inference)
     uint32_t own = find_main(inference, !is_people                          ? &name_role
                                         : has(inference, &family_name_role) ? &family_name_role
                                                                             : &full_name_role);
-    if (own == inference->count && entity != ENTITY_ADDRESS) {
+    if (entity == ENTITY_ADDRESS) /* its occupants' names keep their roles, whose facts an address lacks */
+        return;
+    if (own == inference->count) {
         /* The user's --entity may say that the names found are the other sort. */
         own = find_main(inference, is_people ? &name_role : &full_name_role);
         if (inference->profile->entity_settled)
@@ -434,8 +436,8 @@ static bool is_vouched_for(const struct inference *inference, uint32_t column)
         return hint->is_bare && inference->profile->entity == ENTITY_THING;
     if (!role_has(role, ROLE_IDENTIFIES) && role != &sex_role && role != &age_role)
         return false;
-    return hint->is_bare || ((hint->role == role || guess_role(values_of(inference, column)) == role) &&
-                             profile_find_role(inference->profile, role) == column);
+    return (hint->role == role || guess_role(values_of(inference, column)) == role) &&
+           find_main(inference, role) == column;
 }
 
 void roles_infer(struct profile *profile, const struct table_stats *stats, const struct words *words)

@@ -55,6 +55,16 @@ static uint32_t take_postcode(struct buffer *postcode, const struct cell *parts,
     return is_brazilian || (count > 1 && has_digits(parts[1], 4)) ? 2 : 1;
 }
 
+/* An array of addresses comes as one cell, in which a postcode is followed by a comma, a house and a street.
+ */
+static bool begins_another_address(const char *text, const struct cell *parts, uint32_t count)
+{
+    if (count < 4 || !has_digits(parts[0], 5) || !is_house_number(parts[1]))
+        return false;
+    const char *written = memmem(text, strlen(text), parts[0].text, parts[0].length);
+    return written && written[parts[0].length] == ',';
+}
+
 /* German joins the kind of street to its name, in full or shortened. */
 static struct cell shorten_strasse(struct cell word)
 {
@@ -77,6 +87,9 @@ void address_read(struct address address, const struct words *words, const char 
         } else if (i + 1 < count && cell_is(parts[i + 1], "apt") &&
                    words_have(words, WORDS_UNIT_WORDS, word)) {
             continue; /* "Apt #4" */
+        } else if (has_number && i > 2 && begins_another_address(text, parts + i, count - i)) {
+            take_postcode(address.postcode, parts + i, 1);
+            break;
         } else if (has_number && i > 2 && (taken = take_postcode(address.postcode, parts + i, count - i))) {
             i += taken - 1;
         } else if (!has_number && !address.house->size && is_house_number(word)) {

@@ -90,6 +90,9 @@ static const struct planting values[] = {
     {"spellings of a phone", "first,last,phone", "$g,$f,$p",
      "a1,Mary,Smith,503-611-2048\na2,Mary,Smith,+1 (503) 611 "
      "2048\nb1,John,Jones,541-733-9015\nb2,John,Jones,541.733.9015\n"},
+    {"an array of addresses", "name,addresses", "$g $f,\"$a, $c, $z\"",
+     "a1,Odile Ferrant,\"6 Weir Lane, Ashby, 97201, 482 Kiln Road, Norwick, 04106\"\n"
+     "a2,Odile Ferant,\"6 Weir Lane, Ashby, 97201\"\n"},
     {"a phone's extension", "first,last,phone", "$g,$f,$p",
      "a1,Mary,Smith,503-611-2048\na2,Mary,Smith,503-611-2048 ext. 310\n"},
     {"several phones in a cell", "first,last,phones,city", "$g,$f,$p; $p,$c",
@@ -223,6 +226,16 @@ TEST_EACH(a_row_that_fits_two_people_joins_neither_as_it_comes, 3)
     expect_success(
         doppel_with_input("id_a,id_b,decision\nb1,c1,different\n", "decide", "-", "--state", "state"));
     assert_contains(doppel_ok("explain", "a1", "c1", "--state", "state").out, "cluster      the same");
+}
+
+TEST(the_occupants_names_are_no_evidence_of_an_address)
+{
+    const char *rows = "a1,Odile,Ferrant,6 Weir Lane,97201\na2,Imre,Halvorsk,6 Weir Ln,97201\n";
+    deduplicate(test_format("id,first,last,address,zip\n%s%s", crowd_of("$g,$f,$a,$z", CROWD), rows),
+                "--entity", "address");
+    assert_contains(read_text("out/clusters.csv"), "\na2,a1,");
+    const char *explained = doppel_ok("explain", "a1", "a2", "in.csv", "--entity", "address").out;
+    assert_lacks(explained, "different");
 }
 
 TEST(thirty_spellings_of_one_person_are_one_cluster)
