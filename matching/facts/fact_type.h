@@ -131,9 +131,11 @@ enum fact_trait {
     FACT_ONLY_FOR_RIVALS = 1 << 19,   /* it weighs nothing against a stranger */
     FACT_WITHIN_WHOLE = 1 << 20,      /* its words are much of a thing's whole text, which is weighed too */
     FACT_MANY_KEYS = 1 << 21,         /* a record that has it has many keys, each of which says little */
-    FACT_TELLS_SIBLINGS = 1 << 23,    /* siblings have the shares that look-alikes start with */
-    FACT_FORBIDS_FIRMS = 1 << 24,     /* FACT_FORBIDS, among organisations only */
-    FACT_OF_COMPANION = 1 << 22,      /* set by its column's subject: rivals mostly share it */
+    FACT_TELLS_SIBLINGS = 1 << 22,    /* siblings have the shares that look-alikes start with */
+
+    /* How the layout treats it. */
+    FACT_FORBIDS_FIRMS = 1 << 23, /* it gets FACT_FORBIDS among organisations */
+    FACT_OF_COMPANION = 1 << 24,  /* no type has it: it comes from the column's subject */
 };
 
 /* A value may stand in the column of another fact of its own group. */

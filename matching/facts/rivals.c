@@ -59,7 +59,7 @@ const struct rival_type rival_types[RIVAL_COUNT] = {
     /* Two firms in one building, or two chapters of a book. */
     [RIVAL_SIBLING] = {"sibling", have_a_name_and_a_lead, &name_fact, .pairs = 0.4, .most_per_entity = 0.03,
                        .elsewhere = 0.01, .companions = SHARED_ALWAYS, .otherwise = SHARED_ALWAYS,
-                       .are_siblings = true},
+                       .are_siblings = true, .differs_in_name = true},
     [RIVAL_NAMESAKE] = {"namesake", can_be_namesakes, .pairs = 0.1, .elsewhere = 1,
                         .companions = SHARED_NEVER, .otherwise = SHARED_NEVER},
 };

@@ -12,11 +12,12 @@ struct rival_type {
     double pairs;                               /* how many it usually has for each matching pair */
     double elsewhere;                           /* the share of them that have two addresses */
     double most_per_entity;                     /* how many of its pairs there can be, or 0 for any number */
-    struct prior companions; /* how often it has the entity's mother, employer or the like */
-    struct prior
-        otherwise;     /* the same for a fact that says nothing of it; SHARED_MAYBE if this does not either */
-    bool are_siblings; /* see `sibling` in struct level */
-    bool looks_alike;  /* see FACT_TELLS_LOOK_ALIKES */
+    /* How often it has the entity's own value: of a companion's fact, and of a fact whose type does not say.
+     */
+    struct prior companions, otherwise; /* the second is SHARED_MAYBE unless it is set */
+    bool are_siblings;                  /* see `sibling` in struct level */
+    bool differs_in_name;               /* see FACT_TELLS_SIBLINGS */
+    bool looks_alike;                   /* see FACT_TELLS_LOOK_ALIKES */
 };
 
 extern const struct rival_type rival_types[RIVAL_COUNT];

@@ -182,7 +182,7 @@ static void settle_rival(const struct estimates *estimates, uint32_t fact, enum 
     struct fact_estimate *estimate = &estimates->facts[fact];
     by_level shares, m;
     counts_among(estimate, rival, shares);
-    if (rival == RIVAL_SIBLING && type->traits & FACT_TELLS_SIBLINGS) {
+    if (rival_types[rival].differs_in_name && type->traits & FACT_TELLS_SIBLINGS) {
         memcpy(shares, usual->look_alike, sizeof shares);
     } else if (rival_types[rival].looks_alike && type->traits & FACT_TELLS_LOOK_ALIKES) {
         shares_from_counts(shares, usual->look_alike, type, LOOK_ALIKE_STRENGTH);
