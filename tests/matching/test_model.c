@@ -29,6 +29,17 @@ TEST(a_model_reads_back_unchanged_and_holds_no_value)
                      process_output(WORDS("sed", "/fixed/s/false/true/", "model.json")));
 }
 
+TEST(a_weight_at_the_limit_survives_the_state)
+{
+    write_text("in.csv", ROWS);
+    doppel_ok("train", "in.csv");
+    write_text("edited.json",
+               process_output(WORDS("sed", "s/\"equal\": [-0-9.]*/\"equal\": 100/", "model.json")));
+    doppel_ok("run", "in.csv", "--model", "edited.json", "--state", "state");
+    doppel_ok("train", "--state", "state", "--out", "again.json");
+    assert_contains(read_text("again.json"), "\"equal\": 100");
+}
+
 TEST(a_model_of_the_first_format_stays_readable)
 {
     const char *model = source_path("tests/matching/model-1.json");

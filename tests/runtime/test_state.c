@@ -179,3 +179,12 @@ TEST(a_state_of_format_1_opens_whole_and_takes_more_records)
     assert_contains(read_text("out/rejects.csv"), "5,too,many,cells");
     ck_assert_str_eq(redis_cli("HMGET", "dedup:frequencies", "ana", "rui"), "2\n2\n");
 }
+
+TEST(the_kinds_that_a_stored_topology_gave_its_columns_become_roles)
+{
+    struct own_redis redis = own_redis_start(NULL);
+    const char *commands = process_output(WORDS("sed", "s/\"kinds\":{}/\"kinds\":{\"city\":\"exact\"}/",
+                                                source_path("tests/runtime/state-1.redis")));
+    expect_success(process_run(commands, WORDS("redis-cli", "-s", "redis.sock")));
+    assert_contains(doppel_ok("rebuild", "--redis", redis.url).err, "city=exact");
+}

@@ -99,6 +99,19 @@ TEST(a_state_may_gain_its_cpfs_later_and_remembers_no_refused_setting)
     ck_assert_str_eq(columns_of("cpf.csv", "1,3"), "1,missing 2,missing 3,missing 4,new 5,duplicate\n");
 }
 
+TEST(a_large_state_reads_a_column_that_only_its_newest_rows_have)
+{
+    write_text(
+        "first.csv",
+        process_output(
+            WORDS("awk", "BEGIN { print \"id,code\"; for (i = 0; i < 70000; i++) print i \",\" i * 7919 }")));
+    write_text("second.csv",
+               process_output(WORDS("awk", "BEGIN { print \"id,code,extra\"; for (i = 0; i < 40; i++) print "
+                                           "\"n\" i \",\" i \",box\" i \"@mail.example\" }")));
+    doppel_ok("run", "first.csv", "--state", "state");
+    assert_contains(doppel_ok("run", "second.csv", "--state", "state").err, "extra=email");
+}
+
 TEST(a_given_model_lets_a_state_gain_a_column)
 {
     write_inputs();
