@@ -19,7 +19,7 @@ EMBED(served_corrections, "server/page/corrections.js");
 EMBED(served_download, "server/page/download.js");
 EMBED(served_elements, "server/page/elements.js");
 EMBED(served_estimate, "server/page/estimate.js");
-EMBED(served_review_prompt, "server/page/review_prompt.js");
+EMBED(served_interview, "server/page/interview.js");
 EMBED(served_overview, "server/page/overview.js");
 EMBED(served_review, "server/page/review.js");
 EMBED(served_values, "server/page/values.js");
@@ -38,7 +38,7 @@ const struct route routes[] = {
     {"GET", "/download.js", .text = served_download, .type = SCRIPT},
     {"GET", "/elements.js", .text = served_elements, .type = SCRIPT},
     {"GET", "/estimate.js", .text = served_estimate, .type = SCRIPT},
-    {"GET", "/review_prompt.js", .text = served_review_prompt, .type = SCRIPT},
+    {"GET", "/interview.js", .text = served_interview, .type = SCRIPT},
     {"GET", "/overview.js", .text = served_overview, .type = SCRIPT},
     {"GET", "/review.js", .text = served_review, .type = SCRIPT},
     {"GET", "/values.js", .text = served_values, .type = SCRIPT},

@@ -2,7 +2,7 @@
 import { audit, get } from "./api.js";
 import { addressOf, box, button, empty, failure, fill, link, make, note, waiting } from "./elements.js";
 import { drawEstimate } from "./estimate.js";
-import { drawProgress, startReviewPrompt } from "./review_prompt.js";
+import { drawProgress, startReviewPrompt } from "./interview.js";
 
 const QUESTIONS_AT_A_SITTING = 150;
 

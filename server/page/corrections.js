@@ -26,21 +26,18 @@ async function replaceBetween(left, right, fresh) {
 }
 
 /**
- * Decides that a record differs from every other record of its cluster. That is a single judgement, so the model
- * learns from only one of those pairs: the record's strongest link, which was its worst mistake.
+ * Decides that a record differs from every other record of its cluster.
  * @param {Cluster} cluster
  * @param {string} id
  */
 export function takeOut(cluster, id) {
   const others = idsOf(cluster).filter((other) => other !== id);
-  const strongest = cluster.links.filter(({ id_a, id_b }) => id_a === id || id_b === id).pop();
-  const partner = !strongest ? others[0] : strongest.id_a === id ? strongest.id_b : strongest.id_a;
   return replaceBetween(
     [id],
     others,
     others.map((other) => ({
       ...decisionOf({ id_a: id, id_b: other }, "different"),
-      purpose: other === partner ? "review" : "correction",
+      purpose: "correction",
     })),
   );
 }

@@ -14,7 +14,7 @@ import {
   perform,
   tile,
 } from "./elements.js";
-import { drawProgress, startReviewPrompt } from "./review_prompt.js";
+import { drawProgress, startReviewPrompt } from "./interview.js";
 
 const USUALLY_ENOUGH = 100;
 
