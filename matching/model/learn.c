@@ -7,7 +7,6 @@
 #include "matching/facts/rivals.h"
 #include "matching/model/dependence.h"
 
-#define FIRST_ROUNDS 2
 #define MOST_ROUNDS 40
 #define SETTLED 0.0002    /* bits for each candidate, by which a round changes the likelihood */
 #define STRANGERS_EVERY 4 /* rounds; their counts change little from one to the next */
@@ -199,23 +198,6 @@ static void run_round(struct learning *learning, bool strangers, bool candidates
     dependences_set(learning->model, &learning->suspects, learning->estimates.facts);
 }
 
-/* The first rounds go by the facts that surely describe the entity. Otherwise a few columns that describe the
- * row, and so differ between duplicates, would leave no duplicates to learn that from. */
-static void start_without_vague_facts(struct learning *learning)
-{
-    struct facts *facts = &learning->model->facts;
-    int *scales = memory_zeroed(facts_count(facts) + 1, sizeof *scales);
-    for (uint32_t fact = 0; fact < facts_count(facts); fact++) {
-        scales[fact] = facts->list.items[fact].scale;
-        facts->list.items[fact].scale *= !fact_has(facts, fact, FACT_VAGUE);
-    }
-    for (int round = 0; round < FIRST_ROUNDS; round++)
-        run_round(learning, false, true);
-    for (uint32_t fact = 0; fact < facts_count(facts); fact++)
-        facts->list.items[fact].scale = scales[fact];
-    free(scales);
-}
-
 static void converge(struct learning *learning)
 {
     struct model *model = learning->model;
@@ -245,7 +227,6 @@ void model_learn(struct model *model, const struct evidence *evidence)
     run_round(&learning, true, false);
     dependences_find(&learning.suspects, model, &evidence->records, learning.estimates.facts);
     dependences_set(model, &learning.suspects, learning.estimates.facts);
-    start_without_vague_facts(&learning);
     converge(&learning);
     if (evidence->one_to_one)
         estimates_favour_the_left_over(&learning.estimates);
