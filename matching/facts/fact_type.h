@@ -116,26 +116,25 @@ enum fact_trait {
     FACT_UNIQUE = 1 << 8,  /* a value that few records have is one of far more than the file can show */
 
     /* What it says. */
-    FACT_COMMON = 1 << 9,      /* many strangers may have one value */
-    FACT_CONTACT = 1 << 10,    /* a record can be found by it alone */
-    FACT_PROVES = 1 << 11,     /* equal values show that even twins' or a father's and a son's rows are one */
-    FACT_LASTING = 1 << 12,    /* an entity has one and keeps it, so a difference is a contradiction */
-    FACT_PINS = 1 << 13,       /* records that differ in two types with this never share a cluster */
-    FACT_FORBIDS = 1 << 14,    /* the same for a difference in this alone, whatever else agrees */
-    FACT_DECIDES = 1 << 15,    /* equal values force a match */
-    FACT_VAGUE = 1 << 16,      /* it may describe just the row, as a price or a visit's date does */
-    FACT_MAY_BE_KEY = 1 << 17, /* if no value repeats, it numbers the rows and says nothing */
+    FACT_COMMON = 1 << 9,   /* many strangers may have one value */
+    FACT_CONTACT = 1 << 10, /* a record can be found by it alone */
+    FACT_PROVES = 1 << 11,  /* equal values show that even twins' or a father's and a son's rows are one */
+    FACT_LASTING = 1 << 12, /* an entity has one and keeps it, so a difference is a contradiction */
+    FACT_PINS = 1 << 13,    /* records that differ in two types with this never share a cluster */
+    FACT_FORBIDS = 1 << 14, /* the same for a difference in this alone, whatever else agrees */
+    FACT_DECIDES = 1 << 15, /* equal values force a match */
+    FACT_VAGUE = 1 << 16,   /* it may describe just the row, as a price or a visit's date does */
 
     /* How it is learnt. */
-    FACT_TELLS_LOOK_ALIKES = 1 << 18, /* look-alikes have shares of their own for its levels */
-    FACT_ONLY_FOR_RIVALS = 1 << 19,   /* it weighs nothing against a stranger */
-    FACT_WITHIN_WHOLE = 1 << 20,      /* its words are much of a thing's whole text, which is weighed too */
-    FACT_MANY_KEYS = 1 << 21,         /* a record that has it has many keys, each of which says little */
-    FACT_TELLS_SIBLINGS = 1 << 22,    /* siblings have the shares that look-alikes start with */
+    FACT_TELLS_LOOK_ALIKES = 1 << 17, /* look-alikes have shares of their own for its levels */
+    FACT_ONLY_FOR_RIVALS = 1 << 18,   /* it weighs nothing against a stranger */
+    FACT_WITHIN_WHOLE = 1 << 19,      /* its words are much of a thing's whole text, which is weighed too */
+    FACT_MANY_KEYS = 1 << 20,         /* a record that has it has many keys, each of which says little */
+    FACT_TELLS_SIBLINGS = 1 << 21,    /* siblings have the shares that look-alikes start with */
 
     /* How the layout treats it. */
-    FACT_FORBIDS_FIRMS = 1 << 23, /* it gets FACT_FORBIDS among organisations */
-    FACT_OF_COMPANION = 1 << 24,  /* no type has it: it comes from the column's subject */
+    FACT_FORBIDS_FIRMS = 1 << 22, /* it gets FACT_FORBIDS among organisations */
+    FACT_OF_COMPANION = 1 << 23,  /* no type has it: it comes from the column's subject */
 };
 
 /* A value may stand in the column of another fact of its own group. */

@@ -13,7 +13,6 @@
 #define PARTNERS_STRENGTH 10
 
 #define USUAL_PARTNERS 0.5
-#define ENOUGH_UNIQUE_VALUES 50
 #define SPREAD 0.3
 #define FEWEST_LEFT_OVER 0.1
 #define USUALLY_DIFFERENT 0.004
@@ -104,17 +103,12 @@ static void keep_spread(by_level shares, const by_level usual)
         shares[level] = (1 - SPREAD) * shares[level] + SPREAD * usual[level];
 }
 
-/* The chance that duplicates agree in the fact as is usual, and not as strangers do. If no two records share
- * a code, it belongs to the row, and a difference means nothing. A vague fact is judged by the duplicates
- * that have been counted so far. */
+/* The chance that duplicates agree in the fact as is usual, and not as strangers do. A vague fact is judged
+ * by the duplicates that have been counted so far. */
 static double trust_in(const struct estimates *estimates, uint32_t fact, const by_level counts,
                        const by_level usual)
 {
     const struct facts *facts = &estimates->model->facts;
-    const struct fact_counts *values = &estimates->evidence->records.counts->of_fact[fact];
-    if (fact_has(facts, fact, FACT_MAY_BE_KEY) && values->filled >= ENOUGH_UNIQUE_VALUES &&
-        values->values == values->filled)
-        return 0;
     if (!fact_has(facts, fact, FACT_VAGUE))
         return 1;
     double bits = 0;

@@ -15,7 +15,7 @@ static const struct level text_levels[] = TEXT_LEVELS(0.72, 0.06);
 
 static const struct fact_type text_fact = {
     .name = "text",
-    .traits = FACT_COMMON | FACT_VAGUE | FACT_MAY_BE_KEY,
+    .traits = FACT_COMMON | FACT_VAGUE,
     LEVELS(text_levels),
     .swap_group = SWAP_WORDS,
     .swapped = TEXT_SWAPPED,
@@ -50,7 +50,7 @@ static const struct level code_levels[] = CODE_LEVELS(0.8, 0.08);
 
 static const struct fact_type code_fact = {
     .name = "code",
-    .traits = FACT_COMMON | FACT_VAGUE | FACT_MAY_BE_KEY,
+    .traits = FACT_COMMON | FACT_VAGUE,
     LEVELS(code_levels),
     .swap_group = SWAP_DIGITS,
     .swapped = CODE_SWAPPED,
