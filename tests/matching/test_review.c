@@ -242,8 +242,16 @@ TEST_EACH(one_sided_labels_teach_nothing_though_they_claim_to_be_a_reviews, 2)
 TEST(the_list_of_a_review_teaches_another_state_and_labels_beside_it_do_not_spoil_that)
 {
     begin();
-    teach();
-    const char *list = doppel_ok("decide", "--list", STATE).out;
+    /* The answers of one moment count as one file, so each round gets a day of its own, and not the clock's.
+     */
+    const char *list = LIST_HEADER;
+    for (int day = 1; day <= 4; day++) {
+        const char *answers = answers_to(doppel_ok("review", STATE, "--next", "25").out);
+        expect_success(doppel_with_input(answers, "decide", "-", STATE));
+        const char *program =
+            test_format("NR > 1 { print $0 \",analyst,2024-06-0%dT09:00:00Z,review\" }", day);
+        list = test_format("%s%s", list, expect_success(process_run(answers, WORDS("awk", program))).out);
+    }
     expect_success(process_run(NULL, WORDS("mv", "state", "first")));
     begin();
     ck_assert(corrects_others(list, labels(true, 290, AS_REVIEWED)));
