@@ -28,10 +28,10 @@ struct level {
     double m; /* its share among the pairs of one entity */
     double u; /* among strangers; the last level has all that the others leave */
     enum likeness likeness;
+    int step;          /* for a main text, how alike the two are: from 1 to LOOK_ALIKE_STEPS, or 0 */
     double look_alike; /* among look-alikes, if the fact has FACT_TELLS_LOOK_ALIKES */
     double sibling;    /* the least share among the rivals that come of one origin, such as twins */
     double most;       /* the largest that `m` can be learnt to be, or 0; see also `most_different` */
-    int step;          /* for a main text, how alike the two are: from 1 to LOOK_ALIKE_STEPS, or 0 */
 };
 
 #define LOOK_ALIKE_STEPS 6

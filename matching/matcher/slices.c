@@ -122,7 +122,7 @@ static void judge_slice(void *context, uint32_t thread, size_t number, size_t en
     const struct matcher *matcher = ((const struct job *)context)->matcher;
     struct workspace *workspace = matcher->workspaces[thread];
     struct slice *slice = &matcher->slices[number];
-    size_t starts[SLICE_RECORDS + 1], fetched = 0;
+    size_t starts[SLICE_RECORDS + 1] = {0}, fetched = 0;
     find_candidates(matcher, workspace, ((const struct job *)context)->span, slice, starts);
     slice->judged.pairs.count = slice->judged.agreements.count = 0;
     uint32_t *candidates = slice->candidates.items;

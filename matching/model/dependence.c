@@ -49,7 +49,8 @@ static void draw_sharers(struct sample *sample, const struct rows *rows, const s
 {
     u64_array keyed = {0};
     packed_record packed = (packed_record)rows->packed.bytes;
-    for (size_t i = 0; i < rows->records.count; i++, packed += packed_size(packed, store->fact_count))
+    for (size_t i = 0; packed && i < rows->records.count;
+         i++, packed += packed_size(packed, store->fact_count))
         if (packed[fact])
             array_push(&keyed, (uint64_t)word_key(packed_cell(packed, store->fact_count, fact)) << 32 |
                                    rows->records.items[i]);

@@ -201,8 +201,8 @@ static void run_round(struct learning *learning, bool strangers, bool candidates
 static void converge(struct learning *learning)
 {
     struct model *model = learning->model;
-    double before = -INFINITY;
-    for (model->rounds = 0; model->rounds < MOST_ROUNDS; before = model->likelihood) {
+    for (model->rounds = 0; model->rounds < MOST_ROUNDS;) {
+        double before = model->likelihood;
         run_round(learning, model->rounds++ % STRANGERS_EVERY == 1, true);
         if (model->rounds > 2 && fabs(model->likelihood - before) < SETTLED)
             break;

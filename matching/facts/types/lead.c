@@ -19,11 +19,11 @@ enum {
 
 // clang-format off
 static const struct level levels[] = {
-    [BEST_BY_FAR]  = LEVEL("best_by_far",  0.4,  0.2, SAME,    0.03),
-    [BEST]         = LEVEL("best",         0.15, 0.2, SAME,    0.07),
-    [TIED]         = LEVEL("tied",         0.2,  0.2, PARTIAL, 0.15),
-    [BEST_FOR_ONE] = LEVEL("best_for_one", 0.1,  0.2, NONE,    0.2),
-    [OUTDONE]      = LEVEL("outdone",      0.15, 0,   NONE,    0.55),
+    [BEST_BY_FAR]  = LEVEL("best_by_far",  0.4,  0.2, SAME,    .look_alike = 0.03),
+    [BEST]         = LEVEL("best",         0.15, 0.2, SAME,    .look_alike = 0.07),
+    [TIED]         = LEVEL("tied",         0.2,  0.2, PARTIAL, .look_alike = 0.15),
+    [BEST_FOR_ONE] = LEVEL("best_for_one", 0.1,  0.2, NONE,    .look_alike = 0.2),
+    [OUTDONE]      = LEVEL("outdone",      0.15, 0,   NONE,    .look_alike = 0.55),
 };
 // clang-format on
 

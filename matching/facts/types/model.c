@@ -24,13 +24,13 @@ enum {
 
 // clang-format off
 static const struct level levels[] = {
-    [EQUAL]         = LEVEL("equal",         0.4,   0.005, SAME,    0.01),
-    [CONTAINED]     = LEVEL("contained",     0.1,   0.003, PARTIAL, 0.02),
-    [SAME_NUMBERS]  = LEVEL("same_numbers",  0.3,   0.002, PARTIAL, 0.05),
-    [MORE_NUMBERS]  = LEVEL("more_numbers",  0.13,  0.006, PARTIAL, 0.07),
-    [SOME_NUMBERS]  = LEVEL("some_numbers",  0.03,  0.02,  PARTIAL, 0.2),
-    [OTHER_NUMBERS] = LEVEL("other_numbers", 0.02,  0.02,  PARTIAL, 0.3),
-    [DIFFERENT]     = LEVEL("different",     0.001, 0,     NONE,    0.4),
+    [EQUAL]         = LEVEL("equal",         0.4,   0.005, SAME,    .look_alike = 0.01),
+    [CONTAINED]     = LEVEL("contained",     0.1,   0.003, PARTIAL, .look_alike = 0.02),
+    [SAME_NUMBERS]  = LEVEL("same_numbers",  0.3,   0.002, PARTIAL, .look_alike = 0.05),
+    [MORE_NUMBERS]  = LEVEL("more_numbers",  0.13,  0.006, PARTIAL, .look_alike = 0.07),
+    [SOME_NUMBERS]  = LEVEL("some_numbers",  0.03,  0.02,  PARTIAL, .look_alike = 0.2),
+    [OTHER_NUMBERS] = LEVEL("other_numbers", 0.02,  0.02,  PARTIAL, .look_alike = 0.3),
+    [DIFFERENT]     = LEVEL("different",     0.001, 0,     NONE,    .look_alike = 0.4),
 };
 // clang-format on
 
