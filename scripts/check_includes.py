@@ -10,7 +10,8 @@ import sys
 from pathlib import Path
 
 # The other folders whose headers each folder may include.
-ENGINE = {"common", "formats", "matching", "cpf", "redis", "kafka", "spout", "query", "bolts", "report", "runtime"}
+ENGINE = {"common", "formats", "matching", "cpf", "redis", "kafka", "spout", "query", "bolts", "report",
+          "runtime"}
 MAY_USE: dict[str, set[str]] = {
     "common": set(),
     "formats": {"common"},

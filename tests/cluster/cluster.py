@@ -88,9 +88,10 @@ class Cluster:
             f"-Dlog4j.configurationFile={self.home}/log4j2/worker.xml", f"org.apache.storm.daemon.{daemon}",
         ], {"PATH": f"{host.folder}/bin:{os.environ['PATH']}", "XDG_RUNTIME_DIR": str(host.folder)})
 
-    def submit(self, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
+    def submit(self, *arguments: str | Path,
+               workers: int = len(MACHINES)) -> subprocess.CompletedProcess[str]:
         """Idle tasks wake less often than usual, since many of them share a few cores."""
-        return doppel("submit", "--storm", self.home, "--workers", str(len(MACHINES)),
+        return doppel("submit", "--storm", self.home, "--workers", str(workers),
                       "--storm-set", "topology.bolt.wait.park.microsec=20000", *arguments)
 
     def is_idle(self) -> bool:

@@ -188,7 +188,7 @@ def test_a_worker_of_another_version_is_refused(cluster: Cluster, redis_url: str
     for program in ("other", "mixed"):
         (tmp_path / program).chmod(0o755)
     refused = cluster.submit("jaccard", SAMPLE, "--redis", redis_url, "--name", "mixed",
-                             "--program", tmp_path / "mixed", "--workers", "1")
+                             "--program", tmp_path / "mixed", workers=1)
     assert refused.returncode == 1
     assert re.search(rf"task on \w+ is doppel {other}\+\d+, but the head is {version}\+\d+", refused.stderr)
     assert stored_records(redis_url, "mixed") == 0
