@@ -34,8 +34,9 @@ struct facts {
     struct destinations *destinations; /* by column */
     uint32_t text_count;               /* of the facts and the texts that are thrown away */
     uint32_t
-        main_text; /* the fact that has all a record's words, or else its name or long text; or NO_FACT */
-    uint32_t lead; /* or NO_FACT */
+        main_text;     /* the fact that has all a record's words, or else its name or long text; or NO_FACT */
+    uint32_t lead;     /* or NO_FACT */
+    bool has_occasion; /* some column describes it, and its words dilute the bolts' search for candidates */
 };
 
 static inline uint32_t facts_count(const struct facts *facts)
@@ -65,6 +66,12 @@ static inline uint32_t facts_find(const struct facts *facts, const struct fact_t
 static inline bool facts_have(const struct facts *facts, const struct fact_type *type)
 {
     return facts_find(facts, type) != NO_FACT;
+}
+
+/* Whether weak keys, such as a birth date alone, would find little that other keys and the bolts do not. */
+static inline bool facts_are_easily_found(const struct facts *facts)
+{
+    return facts->traits & FACT_CONTACT && !facts->has_occasion;
 }
 
 /* Of a record's cells, that of the fact which `fact` uses at this place; or an empty one. */

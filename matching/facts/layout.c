@@ -46,6 +46,7 @@ static void add_column(struct layout *layout, uint32_t number, bool has_whole)
     const struct column *column = &layout->profile->columns[number];
     const struct role *role = column_reading(column);
     struct destinations *all = layout->facts->destinations, *own = &all[number];
+    layout->facts->has_occasion |= column->subject == SUBJECT_OCCASION && column->role->read;
     own->decisive = column->decisive ? add_source(layout, NO_FACT, &decisive_fact, number, true) : NO_FACT;
     own->own = add_source(layout, column->joins < number ? all[column->joins].own : NO_FACT, role->fact,
                           number, false);

@@ -82,7 +82,7 @@ static struct agreement compare_births(struct field field, struct cell a, struct
 
 static void add_keys(struct keyring *keyring, uint32_t fact)
 {
-    if (!(keyring->facts->traits & FACT_CONTACT))
+    if (!facts_are_easily_found(keyring->facts))
         keyring_add_pair(keyring, key_part(keyring->cells[fact]), 1);
 }
 

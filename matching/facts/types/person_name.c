@@ -74,7 +74,7 @@ static void add_keys(struct keyring *keyring, uint32_t fact)
                 family = facts_used_cell(facts, keyring->cells, fact, NAME_USES_FAMILY),
                 birth = facts_used_cell(facts, keyring->cells, fact, USES_BIRTH);
     bool has_more_to_go_by =
-        facts->traits & FACT_CONTACT && facts->list.items[fact].uses[USES_BIRTH] != NO_FACT;
+        facts_are_easily_found(facts) && facts->list.items[fact].uses[USES_BIRTH] != NO_FACT;
     uint64_t given_sound = sound_of(given), family_sound = sound_of(cell_last_word(family));
     keyring_add_pair(keyring, given_sound, family_sound);
     keyring_add_pair(keyring, sound_of(words_find(keyring->words, WORDS_NICKNAMES, given)), family_sound);
