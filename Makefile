@@ -107,7 +107,8 @@ sanitize:
 
 # ZeroMQ is not built for ThreadSanitizer, so these suites keep to the matcher's own threads.
 sanitize-threads:
-	@+for suite in thread_pool threads; do \
+	@+for suite in thread_pool parallel; do \
+	    TSAN_OPTIONS=halt_on_error=1 \
 	    $(SUBMAKE) test SUITE=$$suite BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' || exit; done
 
 # docs/benchmarks.md explains the variables.

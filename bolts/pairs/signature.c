@@ -6,8 +6,9 @@
 
 #define TERM_BITS 240
 
-/* The loader picks the version with the popcnt instruction where the processor has it. */
-#if defined(__x86_64__) && !defined(__POPCNT__)
+/* The loader picks the version with the popcnt instruction where the processor has it. It does so before
+ * ThreadSanitizer has started, and would crash it. */
+#if defined(__x86_64__) && !defined(__POPCNT__) && !defined(__SANITIZE_THREAD__)
 #define WITH_POPCOUNT __attribute__((target_clones("popcnt", "default")))
 #else
 #define WITH_POPCOUNT

@@ -1,4 +1,4 @@
-/* Threads change no result. `make sanitize-threads` runs these under ThreadSanitizer. */
+/* Threads change no result of a whole run. */
 #include "tests/matching/crowd.h"
 #include "tests/matching/people.h"
 
