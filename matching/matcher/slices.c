@@ -50,6 +50,7 @@ static void read_slice(void *context, uint32_t thread, size_t number, size_t end
     slice->first = span->first + offset;
     slice->count = min_u32(SLICE_RECORDS, span->count - offset);
     slice->packed.size = slice->keys.count = 0;
+    (void)buffer_reserve(&slice->packed, PACKED_SLACK); /* so it has an address even if no record is read */
     for (uint32_t i = 0; i < slice->count; i++) {
         uint32_t record = slice->first + i, row = span->first_row + offset + i;
         bool is_judged = is_worth_judging(matcher, span, record);
