@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "runtime/control/listener.h"
 #include "server/clients.h"
 #include "server/routes.h"
 #include "tests/server/api.h"
@@ -108,17 +109,19 @@ TEST(a_wrong_method_is_told_which_are_allowed)
     live_stop(&api.process);
 }
 
-/* A stopped process stands for one that is slow to give back its memory. */
+/* The test's own listener stands for the processes of a killed server, which are slow to end. */
 TEST(a_server_starts_on_the_port_of_one_whose_processes_are_still_dying)
 {
     struct api killed = serve_one();
-    api_settle(&killed);
-    pid_t slow = process_await_child(killed.process.pid, "doppel: spout");
-    kill(slow, SIGSTOP);
+    api_settle(&killed); /* its closed connections linger on the port */
     kill(killed.process.pid, SIGKILL);
-    struct process next = doppel_start("serve", "one.csv", "--listen", test_format("%d", killed.port));
+    process_finish(&killed.process);
+    char *port = test_format("%d", killed.port), host[LISTENER_HOST_BYTES];
+    int dying = listener_open(port, false, host, &test_error);
+    ck_assert_msg(dying >= 0, "%s", test_error.message);
+    struct process next = doppel_start("serve", "one.csv", "--listen", port);
     process_await_message(&next, "is in use");
-    kill(slow, SIGCONT);
+    close(dying);
     struct api api = api_adopt(next);
     api_settle(&api);
     kill(next.pid, SIGTERM);
