@@ -21,7 +21,9 @@ static int forget(void *flags, const struct text_list *operands, struct error *e
         log_info("erased %zu %s; result files and backups made before now still hold the data", erased,
                  erased == 1 ? "id" : "ids");
     for (size_t i = 0; i < json_array_size(unknown); i++)
-        log_warning("no record has the id \"%s\"", json_string_value(json_array_get(unknown, i)));
+        log_warning(
+            "no record has the id \"%s\"; in case it was deleted, rows that have it are kept out from now on",
+            json_string_value(json_array_get(unknown, i)));
     int result =
         erased == operands->count
             ? 0
@@ -39,10 +41,11 @@ const struct command forget_command = {
     .name = "forget",
     .summary = "erase records from a running topology or a stored state",
     .operands = "ID...",
-    .description = "Each record leaves Redis, the index, the CPF set and its cluster, and so do rejected "
-                   "rows with its id.\n"
-                   "The same rows are kept out if an input brings them again.\n"
-                   "With --state it returns once the folder's files have been rewritten without them.",
+    .description =
+        "Each record leaves Redis, the index, the CPF set and its cluster, and so do rejected "
+        "rows with its id.\n"
+        "The person is kept out if an input brings them again, even if their record was gone already.\n"
+        "With --state it returns once the folder's files have been rewritten without them.",
     .examples = "doppel forget rec-7-org rec-7-dup-0 --state registry",
     .least_operands = 1,
     .most_operands = SIZE_MAX,

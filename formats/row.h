@@ -32,8 +32,7 @@ struct row {
     const char *place, *name;
     enum row_effect effect;
     u32_array unchanged; /* columns whose empty cells stand for what the record has already */
-    /* NULL but for a deletion that only changes an id: a row with the new id, and all other columns
-     * unchanged. */
+    /* NULL but for a deletion that only changes an id: a row that has just the new id. */
     struct row *successor;
     char wording[320]; /* room for a problem */
 };

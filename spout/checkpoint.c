@@ -98,12 +98,13 @@ int checkpoint_open(struct checkpoint *checkpoint, struct input *input, struct s
     int result = load(store, input, &stored, error);
     const struct resumption from = {stored.exists ? &stored.position : NULL,
                                     stored.exists && stored.epoch >= first_epoch, stored.is_latest,
-                                    &state->schema};
+                                    &state->schema, state->records};
     if (!result)
         result = input->type->seek(input, &from, &same, error);
     bool is_a_file = input->type == &file_source || input->type == &followed_source;
-    if (!result && stored.exists && !same && is_a_file && input->id_column == SCHEMA_NONE)
-        result = edited_file_refuse(input, (uint32_t)stored.input, state, store, error);
+    if (!result && !same && input->id_column == SCHEMA_NONE && (is_a_file || input->spool))
+        result = edited_file_refuse(input, stored.exists ? (uint32_t)stored.input : NO_EARLIER_INPUT, state,
+                                    store, error);
     /* Row numbers mean nothing in another input of the same name, so that one gets a label of its own. */
     if (!result && stored.exists && (same || input->id_column != SCHEMA_NONE))
         *checkpoint = (struct checkpoint){(uint32_t)stored.input, .label = memory_format("%s", stored.label)};

@@ -4,6 +4,10 @@
 #include "redis/rows.h"
 #include "spout/layout.h"
 #include "spout/sources/sources.h"
+#include "spout/spool.h"
+
+/* Of a pipe that has not ended, this many rows are taken to be like the rest. */
+#define FEWEST_ROWS_SAMPLED 100
 
 /* Rows are compared in the evidence columns that both the file and its earlier records have. */
 struct comparison {
@@ -77,7 +81,8 @@ static int count_rows(struct comparison *comparison, struct error *error)
 {
     struct reader reader = {0};
     struct buffer joined = {0};
-    reader_open(&reader, &comparison->input->table, NULL, NULL);
+    struct spool *spool = comparison->input->spool;
+    reader_open(&reader, &comparison->input->table, spool ? spool_supply_so_far : NULL, spool);
     reader.rejects_overlong = true;
     reader.warned_of_quotes = reader.warned_of_order = true; /* the spout's own reader will */
     enum read_result result = reader_skip_header(&reader, error) ? READ_FAILED : READ_ROW;
@@ -92,33 +97,67 @@ static int count_rows(struct comparison *comparison, struct error *error)
     return result == READ_FAILED ? -1 : 0;
 }
 
-/* A followed file may have only begun, so the share of its own rows says nothing. */
-static bool mostly_repeats(const struct comparison *comparison)
+/* A live input may have only begun, and then the share of its own rows says nothing. */
+static bool are_most_rows_repeats(const struct comparison *comparison)
 {
-    bool is_whole = comparison->input->type != &followed_source;
-    return comparison->repeats >= FEWEST_ROWS_SENT_AGAIN &&
-           2 * comparison->repeats > min_size(comparison->records, is_whole ? comparison->rows : SIZE_MAX);
+    const struct input *input = comparison->input;
+    bool has_enough = input->spool ? spool_has_ended(input->spool) || comparison->rows >= FEWEST_ROWS_SAMPLED
+                                   : input->type != &followed_source;
+    return has_enough && 2 * comparison->repeats > comparison->rows;
 }
 
-int edited_file_refuse(const struct input *input, uint32_t earlier_input, const struct state *state,
-                       struct store *store, struct error *error)
+static int refuse(const struct comparison *comparison, struct error *error)
+{
+    const struct input *input = comparison->input;
+    return error_set(
+        error, STATUS_USAGE,
+        "%s has no id column and has changed, so its rows would be added as new records, but %s of "
+        "its %s%s rows are stored already; feed only the new rows%s; or feed it to a new state, best "
+        "with an id column; or, to add them all the same, %s",
+        input->table.name, text_grouped(comparison->repeats).text,
+        input->spool && !spool_has_ended(input->spool) ? "first " : "", text_grouped(comparison->rows).text,
+        input->spool ? "" : ", in a file of another name",
+        input->spool ? "save them in a file of a new name" : "rename the file");
+}
+
+/* Sets `*rows` to the input's, if it has counted them. */
+static int compare(const struct input *input, uint32_t earlier_input, bool is_namesake,
+                   const struct state *state, struct store *store, uint64_t *rows, struct error *error)
 {
     struct comparison *comparison = memory_zeroed(1, sizeof *comparison);
     comparison->input = input;
     comparison->schema = &state->schema;
     int result = add_records(comparison, earlier_input, state, store, error);
-    if (!result && comparison->records)
-        result = count_rows(comparison, error);
-    if (!result && mostly_repeats(comparison))
-        result = error_set(
-            error, STATUS_USAGE,
-            "%s has no id column and has changed, so its rows would be added as new records, but "
-            "%s of its %s rows are stored already; feed only the new rows, in a file of another "
-            "name; or feed it to a new state, best with an id column; or, to add them all the same, "
-            "rename the file",
-            input->table.name, text_grouped(comparison->repeats).text, text_grouped(comparison->rows).text);
+    if (!result && comparison->records && !(result = count_rows(comparison, error)))
+        *rows = comparison->rows;
+    bool most_records = 2 * comparison->repeats > comparison->records,
+         most_rows = are_most_rows_repeats(comparison);
+    if (!result && comparison->repeats >= FEWEST_ROWS_SENT_AGAIN &&
+        (is_namesake ? most_records || most_rows : most_records && most_rows))
+        result = refuse(comparison, error);
     dictionary_free(&comparison->contents);
     array_free(&comparison->unrepeated);
     free(comparison);
+    return result;
+}
+
+int edited_file_refuse(const struct input *input, uint32_t namesake, const struct state *state,
+                       struct store *store, struct error *error)
+{
+    uint64_t rows = FEWEST_ROWS_SENT_AGAIN; /* until they have been counted */
+    int result =
+        namesake == NO_EARLIER_INPUT ? 0 : compare(input, namesake, true, state, store, &rows, error);
+    if (!input->spool)
+        return result;
+    uint64_t *sizes = memory_zeroed(state->inputs + 1, sizeof *sizes);
+    for (size_t i = 0; i < state->origins.count; i++) {
+        const struct origin *origin = &state->origins.items[i];
+        sizes[min_size(origin->input, state->inputs)] +=
+            (i + 1 < state->origins.count ? origin[1].first_record : state->records) - origin->first_record;
+    }
+    for (uint32_t other = 0; !result && rows >= FEWEST_ROWS_SENT_AGAIN && other < state->inputs; other++)
+        if (other != namesake && 2 * sizes[other] > rows)
+            result = compare(input, other, false, state, store, &rows, error);
+    free(sizes);
     return result;
 }

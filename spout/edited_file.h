@@ -6,8 +6,11 @@
 #include "redis/state.h"
 #include "spout/source.h"
 
-/* `earlier_input` is the state's number for what the file held before. Fails if most of the file's rows
- * repeat records of that input, or most of those records are repeated. It reads the file with a reader of its
- * own. */
-int edited_file_refuse(const struct input *input, uint32_t earlier_input, const struct state *state,
+#define NO_EARLIER_INPUT UINT32_MAX
+
+/* `namesake` is the state's number for what came under the input's name before. It fails if most of the
+ * input's rows repeat records of that one, or most of those records are repeated. A pipe may hold any file,
+ * so it also fails for another input of which both are true. It reads with a reader of its own, and of a pipe
+ * only what has come. */
+int edited_file_refuse(const struct input *input, uint32_t namesake, const struct state *state,
                        struct store *store, struct error *error);

@@ -8,6 +8,9 @@
 #include "redis/writes.h"
 
 #define KEY_FIELD "forgotten_key"
+#define RECORDS_FIELD "forgotten_records"
+#define ID_FORM "id"
+#define UPDATE_FORM "update"
 #define TEXT_FORM "text"
 #define HASH_BYTES 16 /* as many as the key has */
 
@@ -56,6 +59,13 @@ static struct hex hash_record(const struct forgotten *forgotten, const struct re
     return end_hash(forgotten);
 }
 
+static struct hex hash_id(const struct forgotten *forgotten, const char *id)
+{
+    begin_hash(forgotten);
+    EVP_MAC_update(forgotten->hasher, (const unsigned char *)id, strlen(id) + 1);
+    return end_hash(forgotten);
+}
+
 static struct hex hash_text(const struct forgotten *forgotten, uint64_t text_hash)
 {
     uint64_t bytes = htole64(text_hash);
@@ -82,12 +92,14 @@ static const struct record_form *find_form(struct forgotten *forgotten, const st
     return form;
 }
 
-static void hold(struct forgotten *forgotten, const char *hash)
+static void hold(struct forgotten *forgotten, const char *hash, const char *form)
 {
     uint32_t number = dictionary_add(&forgotten->hashes, hash, strlen(hash));
-    if (number == forgotten->holds.count)
-        array_push(&forgotten->holds, true);
-    forgotten->holds.items[number] = true;
+    if (number == forgotten->bans.count)
+        array_push(&forgotten->bans, BAN_NONE);
+    forgotten->bans.items[number] = strcmp(form, UPDATE_FORM) ? BAN_ALL : BAN_UPDATES;
+    forgotten->has_ids |= !strcmp(form, ID_FORM) || !strcmp(form, UPDATE_FORM);
+    forgotten->has_texts |= !strcmp(form, TEXT_FORM);
 }
 
 static int refuse_damaged(struct error *error)
@@ -104,11 +116,9 @@ struct loading {
 static int load_hash(void *context, const char *hash, const char *form, struct error *error)
 {
     const struct loading *loading = context;
-    hold(loading->forgotten, hash);
-    if (strcmp(form, TEXT_FORM))
-        return find_form(loading->forgotten, loading->schema, form) ? 0 : refuse_damaged(error);
-    loading->forgotten->has_texts = true;
-    return 0;
+    hold(loading->forgotten, hash, form);
+    return !strchr(form, ' ') || find_form(loading->forgotten, loading->schema, form) ? 0
+                                                                                      : refuse_damaged(error);
 }
 
 int forgotten_load(struct forgotten *forgotten, const struct schema *schema, struct store *store,
@@ -123,6 +133,8 @@ int forgotten_load(struct forgotten *forgotten, const struct schema *schema, str
     buffer_free(&key);
     if (result || !forgotten->hasher)
         return result;
+    if (store_hash_get_number(store, KEY_META, RECORDS_FIELD, &forgotten->records, error))
+        return -1;
     return store_hash_each(store, KEY_FORGOTTEN, load_hash, &(struct loading){forgotten, schema}, error);
 }
 
@@ -130,7 +142,7 @@ void forgotten_free(struct forgotten *forgotten)
 {
     EVP_MAC_CTX_free(forgotten->hasher);
     dictionary_free(&forgotten->hashes);
-    array_free(&forgotten->holds);
+    array_free(&forgotten->bans);
     dictionary_free(&forgotten->form_names);
     for (size_t i = 0; i < forgotten->forms.count; i++)
         array_free(&forgotten->forms.items[i].fields);
@@ -149,7 +161,7 @@ int forgotten_prepare(struct forgotten *forgotten, struct buffer *writes, struct
 
 static void add(struct forgotten *forgotten, struct hex hash, const char *form, struct buffer *writes)
 {
-    hold(forgotten, hash.text);
+    hold(forgotten, hash.text, form);
     write_field(writes, KEY_FORGOTTEN, hash.text, form);
 }
 
@@ -166,19 +178,28 @@ void forgotten_add_record(struct forgotten *forgotten, const struct schema *sche
     buffer_free(&name);
 }
 
+void forgotten_add_id(struct forgotten *forgotten, const char *id, enum ban ban, struct buffer *writes)
+{
+    add(forgotten, hash_id(forgotten, id), ban == BAN_ALL ? ID_FORM : UPDATE_FORM, writes);
+}
+
+void forgotten_count_records(struct forgotten *forgotten, size_t more, struct buffer *writes)
+{
+    write_number_field(writes, KEY_META, RECORDS_FIELD, forgotten->records += more);
+}
+
 void forgotten_add_text(struct forgotten *forgotten, uint64_t text_hash, struct buffer *writes)
 {
-    forgotten->has_texts = true;
     add(forgotten, hash_text(forgotten, text_hash), TEXT_FORM, writes);
 }
 
 static bool keeps_out(struct forgotten *forgotten, struct hex hash, struct buffer *take_back)
 {
     uint32_t number = dictionary_find(&forgotten->hashes, hash.text, strlen(hash.text));
-    if (number == DICTIONARY_ABSENT || !forgotten->holds.items[number])
+    if (number == DICTIONARY_ABSENT || forgotten->bans.items[number] == BAN_NONE)
         return false;
     if (take_back) {
-        forgotten->holds.items[number] = false;
+        forgotten->bans.items[number] = BAN_NONE;
         write_add_text(write_begin(take_back, WRITE_HDEL, KEY_FORGOTTEN), hash.text);
     }
     return !take_back;
@@ -199,4 +220,19 @@ bool forgotten_has_record(struct forgotten *forgotten, const struct record *reco
 bool forgotten_has_text(struct forgotten *forgotten, uint64_t text_hash, struct buffer *take_back)
 {
     return forgotten->has_texts && keeps_out(forgotten, hash_text(forgotten, text_hash), take_back);
+}
+
+enum ban forgotten_ban_on_id(const struct forgotten *forgotten, const char *id)
+{
+    if (!forgotten->has_ids)
+        return BAN_NONE;
+    struct hex hash = hash_id(forgotten, id);
+    uint32_t number = dictionary_find(&forgotten->hashes, hash.text, strlen(hash.text));
+    return number == DICTIONARY_ABSENT ? BAN_NONE : forgotten->bans.items[number];
+}
+
+void forgotten_release_id(struct forgotten *forgotten, const char *id, struct buffer *writes)
+{
+    if (forgotten->has_ids)
+        keeps_out(forgotten, hash_id(forgotten, id), writes);
 }

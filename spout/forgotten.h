@@ -4,11 +4,15 @@
  * cannot be looked up in a table of hashes, or matched with another state's. The field's value is the *form*,
  * which says what was hashed:
  *
+ *     id           the id alone: every row that has it stays out
+ *     update       the id alone: a row stays out if it would have updated the record
  *     id 0 1 3     the id, and the record's fields 0, 1 and 3, which were its evidence at the time
  *     any 0 1 3    those fields alone, where the id is made from the input's name and so does not last
  *     text         the text of a rejected row
  *
- * So a row stays out even if its file gains a column, or changes in one that is no evidence. */
+ * So a row stays out even if its file gains a column, or changes in one that is no evidence. A state keeps no
+ * trace of a version that it has replaced or deleted, so where there may have been one, only the id can tell.
+ */
 #pragma once
 
 #include <openssl/types.h>
@@ -22,15 +26,23 @@ struct record_form {
     u32_array fields;
 };
 
+/* Which of the rows that give a hash stay out. */
+enum ban {
+    BAN_NONE,
+    BAN_UPDATES,
+    BAN_ALL,
+};
+
 /* Zeroed, it keeps nothing out. */
 struct forgotten {
     unsigned char key[16];
     EVP_MAC_CTX *hasher;      /* NULL until there is a key */
     struct dictionary hashes; /* as they are stored */
-    ARRAY(bool) holds;        /* for each hash; false once its row has been taken back */
+    ARRAY(enum ban) bans;     /* for each hash; BAN_NONE once its row has been taken back */
     struct dictionary form_names;
-    ARRAY(struct record_form) forms; /* for each name but "text" */
-    bool has_texts;
+    ARRAY(struct record_form) forms; /* for each name that has fields */
+    bool has_ids, has_texts;
+    uint64_t records; /* how many `forget` has deleted, ever */
 };
 
 /* Free it even after a failure. */
@@ -42,6 +54,8 @@ void forgotten_free(struct forgotten *forgotten);
 int forgotten_prepare(struct forgotten *forgotten, struct buffer *writes, struct error *error);
 void forgotten_add_record(struct forgotten *forgotten, const struct schema *schema,
                           const struct record *record, bool has_lasting_id, struct buffer *writes);
+void forgotten_add_id(struct forgotten *forgotten, const char *id, enum ban ban, struct buffer *writes);
+void forgotten_count_records(struct forgotten *forgotten, size_t more, struct buffer *writes);
 /* `text_hash` is the hash_bytes of a rejected row's text. */
 void forgotten_add_text(struct forgotten *forgotten, uint64_t text_hash, struct buffer *writes);
 
@@ -50,3 +64,7 @@ void forgotten_add_text(struct forgotten *forgotten, uint64_t text_hash, struct 
 bool forgotten_has_record(struct forgotten *forgotten, const struct record *record, bool has_lasting_id,
                           struct buffer *take_back);
 bool forgotten_has_text(struct forgotten *forgotten, uint64_t text_hash, struct buffer *take_back);
+
+enum ban forgotten_ban_on_id(const struct forgotten *forgotten, const char *id);
+/* For an id that a record has again. */
+void forgotten_release_id(struct forgotten *forgotten, const char *id, struct buffer *writes);

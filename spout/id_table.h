@@ -25,6 +25,13 @@ static inline struct id_holder *id_table_holder(struct id_table *table, const ch
     return &table->holders.items[number];
 }
 
+/* The record that has the id, or ID_VACANT. */
+static inline uint32_t id_table_record(const struct id_table *table, const char *id)
+{
+    uint32_t number = dictionary_find(&table->ids, id, strlen(id));
+    return number == DICTIONARY_ABSENT ? ID_VACANT : table->holders.items[number].record;
+}
+
 static inline uint32_t id_table_place(const struct id_table *table, const struct id_holder *holder)
 {
     return (uint32_t)(holder - table->holders.items);

@@ -14,6 +14,7 @@ void intake_free(struct intake *intake)
     ages_free(&intake->stored_ages);
     expiry_free(&intake->expiry);
     rejected_rows_free(&intake->rejects);
+    carried_free(&intake->carried);
     forgotten_free(&intake->forgotten);
     row_log_flush(&intake->reject_log, true);
     row_log_flush(&intake->forgotten_log, true);
@@ -236,12 +237,17 @@ static bool is_a_forgotten_reject(struct intake *intake, const struct row *row)
                               readmission(intake));
 }
 
-/* Where the row would have updated a record, that one is an earlier version of it, which was read again too.
- */
-static bool keep_out(struct intake *intake, const struct input *input, const struct row *row, bool is_update)
+/* A row's number says nothing of whom it is about. */
+static bool has_a_forgotten_id(const struct intake *intake, const struct input *input, const struct row *row)
 {
-    if (is_update && !intake_delete_id(intake, intake->record.id))
+    if (intake->settings->readmit || (input->id_column == SCHEMA_NONE && !row->name))
         return false;
+    enum ban ban = forgotten_ban_on_id(&intake->forgotten, intake->record.id);
+    return ban == BAN_ALL || (ban == BAN_UPDATES && updates(intake, row));
+}
+
+static bool keep_out(struct intake *intake, const struct input *input, const struct row *row)
+{
     intake->state->kept_out++;
     row_log_note(&intake->forgotten_log, input, row, "it was forgotten (--readmit takes it back)");
     return true;
@@ -255,6 +261,8 @@ static void accept_record(struct intake *intake, struct id_holder *holder, struc
         intake_delete_holder(intake, holder, aged.record);
         buffer_append(&intake->batch->parts[PART_AGES], &aged, sizeof aged);
         ages_write(&intake->batch->parts[PART_WRITES], aged);
+    } else {
+        forgotten_release_id(&intake->forgotten, intake->record.id, &intake->batch->parts[PART_WRITES]);
     }
     give_id(intake, holder, (struct id_holder){aged.record, aged.age, draft.content}, time);
     intake->state->records++;
@@ -264,11 +272,11 @@ static void accept_record(struct intake *intake, struct id_holder *holder, struc
     intake->batch->header.record_count++;
 }
 
-uint32_t intake_find_record(struct intake *intake, const struct input *input, const struct row *row,
-                            const char *id_prefix)
+const char *intake_id_of(struct intake *intake, const struct input *input, const struct row *row,
+                         const char *id_prefix)
 {
     read_id(intake, input, row, id_prefix);
-    return id_table_holder(&intake->ids, intake->record.id)->record;
+    return intake->record.id;
 }
 
 bool intake_row(struct intake *intake, const struct input *input, const struct row *row,
@@ -277,8 +285,10 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     read_id(intake, input, row, id_prefix);
     dictionary_prefetch(&intake->ids.ids, hash_bytes(intake->id.bytes, intake->id.size));
     if (is_a_forgotten_reject(intake, row))
-        return keep_out(intake, input, row, false);
+        return keep_out(intake, input, row);
     const char *fault = row_fault(input, row);
+    if (fault && has_a_forgotten_id(intake, input, row))
+        return keep_out(intake, input, row);
     if (fault || (fault = reference_fault(intake, input)))
         return reject(intake, input, row, fault);
     layout_read(input, &intake->state->schema, row, intake->record.fields, &intake->joined);
@@ -286,8 +296,9 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
         return take_deletion(intake);
     if (intake->id.size > RECORD_MOST_ID_BYTES)
         return reject(intake, input, row, TOO_LONG_ID);
-    if (forgotten_has_record(&intake->forgotten, &intake->record, !id_prefix, readmission(intake)))
-        return keep_out(intake, input, row, !id_prefix && updates(intake, row));
+    if (has_a_forgotten_id(intake, input, row) ||
+        forgotten_has_record(&intake->forgotten, &intake->record, !id_prefix, readmission(intake)))
+        return keep_out(intake, input, row);
     int64_t time = EXPIRY_NEVER;
     if (!input->is_reference && (fault = expiry_time_of_new(&intake->expiry, &intake->record, &time)))
         return reject(intake, input, row, fault);

@@ -5,6 +5,7 @@
 
 #include "redis/ages.h"
 #include "redis/rows.h"
+#include "spout/carried.h"
 #include "spout/decide.h"
 #include "spout/expiry.h"
 #include "spout/forgotten.h"
@@ -22,6 +23,7 @@ struct intake {
     struct expiry expiry;
     struct rejected_rows rejects;
     struct forgotten forgotten;
+    struct carried carried;
     struct row_log reject_log, forgotten_log;
     bool logs_rejects; /* since the warning at the end of the run may be long in coming */
     struct batch *batch;
@@ -46,9 +48,9 @@ void intake_end(struct intake *intake);
 bool intake_row(struct intake *intake, const struct input *input, const struct row *row,
                 const char *id_prefix);
 
-/* The record that has the row's id, or ID_VACANT. */
-uint32_t intake_find_record(struct intake *intake, const struct input *input, const struct row *row,
-                            const char *id_prefix);
+/* The row's id, until the next call of any kind. */
+const char *intake_id_of(struct intake *intake, const struct input *input, const struct row *row,
+                         const char *id_prefix);
 
 /* Fails if the last row has set `refusal`. */
 int intake_check_refusal(const struct intake *intake, const struct input *input, const struct row *row,
@@ -76,7 +78,8 @@ bool intake_delete_id(struct intake *intake, const char *id);
 bool intake_clear_input(struct intake *intake, const struct input *input, size_t most);
 
 /* Erases the records and the rejected rows that have these ids, and keeps them out from now on. Marks in
- * `found` the ids that had any. All earlier batches must be committed. */
+ * `found` the ids that had any; the others are kept out too, since a deletion leaves no trace. All earlier
+ * batches must be committed. */
 int intake_forget(struct intake *intake, struct store *store, const struct text_list *ids, bool *found,
                   struct error *error);
 

@@ -1,6 +1,5 @@
-/* The intake's ways of removing a record: by a row that deletes or replaces it or clears its input, by
- * expiry, and by `forget`.
- */
+/* The intake's ways of removing a record: by a row that deletes or replaces it or clears its input, and by
+ * expiry. */
 #include "redis/baseline.h"
 #include "spout/intake.h"
 
@@ -61,47 +60,6 @@ bool intake_clear_input(struct intake *intake, const struct input *input, size_t
     intake->cleared = 0;
     intake->state->deletions++;
     return false;
-}
-
-/* An id that starts with its input's name does not last: the same row has another in tomorrow's file. */
-static int keep_record_out(void *context, const struct record *record, struct error *error)
-{
-    (void)error;
-    struct intake *intake = context;
-    const char *input = state_origin_of(intake->state, record->number)->input_name;
-    bool is_prefixed = !strncmp(record->id, input, strlen(input)) && record->id[strlen(input)] == ':';
-    forgotten_add_record(&intake->forgotten, &intake->state->schema, record, !is_prefixed,
-                         &intake->batch->parts[PART_WRITES]);
-    return 0;
-}
-
-int intake_forget(struct intake *intake, struct store *store, const struct text_list *ids, bool *found,
-                  struct error *error)
-{
-    struct buffer *writes = &intake->batch->parts[PART_WRITES];
-    if (forgotten_prepare(&intake->forgotten, writes, error))
-        return -1;
-    intake->batch->header.flags |= BATCH_REMOVES;
-    u32_array records = {0}, ages = {0};
-    for (size_t i = 0; i < ids->count; i++) {
-        for (uint32_t row; (row = rejected_rows_take(&intake->rejects, ids->items[i])) != NO_REJECT;) {
-            forgotten_add_text(&intake->forgotten, intake->rejects.rows.items[row].text_hash, writes);
-            found[i] |= rejected_rows_erase(&intake->rejects, row, "erased on request", writes);
-        }
-        struct id_holder *holder = id_table_holder(&intake->ids, ids->items[i]);
-        array_push(&ages, holder->record == ID_VACANT ? UINT32_MAX : holder->age);
-        if (holder->record == ID_VACANT)
-            continue;
-        found[i] = true;
-        array_push(&records, holder->record);
-        intake_delete_holder(intake, holder, ID_VACANT);
-    }
-    bool failed =
-        rows_pick_records(store, &intake->state->schema, &records, keep_record_out, intake, error) ||
-        baseline_write_erasures(store, ids, ages.items, writes, error);
-    array_free(&records);
-    array_free(&ages);
-    return failed ? -1 : 0;
 }
 
 bool intake_delete_id(struct intake *intake, const char *id)

@@ -57,6 +57,7 @@ struct resumption {
     bool is_from_this_command;               /* it was committed before a restart, not by an earlier run */
     bool is_latest; /* since then no other input has been read, and nothing has been forgotten */
     const struct schema *schema;
+    uint64_t records; /* in the state */
 };
 
 #define SEEK_LATER 1

@@ -101,6 +101,19 @@ ssize_t spool_peek(const struct spool *spool, uint64_t offset, char *bytes, size
                  (off_t)offset);
 }
 
+ssize_t spool_supply_so_far(void *spool, uint64_t offset, char *room, size_t size, enum text_end *end,
+                            struct error *error)
+{
+    *end = spool_has_ended(spool) ? TEXT_ENDED : TEXT_CUT;
+    ssize_t got = spool_peek(spool, offset, room, size);
+    return got < 0 ? error_system(error, STATUS_FAILED, "cannot read the pipe's text from memory") : got;
+}
+
+bool spool_has_ended(const struct spool *spool)
+{
+    return spool->end == TEXT_ENDED;
+}
+
 uint64_t spool_bytes_after(const struct spool *spool, uint64_t offset)
 {
     int in_pipe = 0;
@@ -126,7 +139,7 @@ uint64_t spool_released(const struct spool *spool)
 
 uint64_t spool_gather(struct spool *spool, uint64_t offset, enum text_end *end)
 {
-    spool->wanted = offset;
+    spool->wanted = max_size(spool->wanted, offset);
     *end = spool->end;
     return spool->written;
 }

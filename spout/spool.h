@@ -24,6 +24,10 @@ void spool_cut(struct spool *spool);
 ssize_t spool_read(struct spool *spool, uint64_t offset, char *bytes, size_t size, enum text_end *end);
 /* The same, but it leaves the descriptor readable. */
 ssize_t spool_peek(const struct spool *spool, uint64_t offset, char *bytes, size_t size);
+/* A text_supplier, whose context is the spool, for a second reader that stops where the text has come to. */
+ssize_t spool_supply_so_far(void *spool, uint64_t offset, char *room, size_t size, enum text_end *end,
+                            struct error *error);
+bool spool_has_ended(const struct spool *spool);
 /* What it holds after `offset`, and what waits in the pipe itself. */
 uint64_t spool_bytes_after(const struct spool *spool, uint64_t offset);
 /* Readable once there is more than the last spool_read saw, or the end has come. */

@@ -4,7 +4,6 @@
 #include "redis/decisions.h"
 #include "spout/checkpoint.h"
 #include "spout/columns.h"
-#include "spout/intake.h"
 #include "spout/sources/sources.h"
 #include "spout/unchanged.h"
 
@@ -53,6 +52,7 @@ static int load(struct spout *spout, struct error *error)
         return -1;
     if (plan->writes && (expiry_open(&spout->intake.expiry, plan->settings, &spout->state, store, error) ||
                          rejected_rows_load(&spout->intake.rejects, store, error) ||
+                         carried_load(&spout->intake.carried, &spout->state.schema, store, error) ||
                          forgotten_load(&spout->intake.forgotten, &spout->state.schema, store, error)))
         return -1;
     spout->replayed = 0;
@@ -178,46 +178,15 @@ static struct source_position note_position(struct spout *spout, uint64_t batch)
     return position;
 }
 
-/* Points `*row` at a copy of it that has its unchanged cells from `record`. */
-static enum read_result fill_row(struct spout *spout, uint32_t record, const struct row **row,
-                                 struct error *error)
-{
-    int filled = unchanged_fill(spout->store, &spout->state.schema, record, spout->input, *row,
-                                &spout->whole_row, error);
-    *row = &spout->whole_row;
-    return !filled ? READ_ROW : filled == UNCHANGED_LATER ? READ_WAIT : READ_FAILED;
-}
-
-/* Stores the values of `record` under the successor's id. Neither that nor the deletion which follows can
- * have to wait, so the two are committed together. */
-static enum read_result take_successor(struct spout *spout, uint32_t record, const struct row *successor,
-                                       const char *id_prefix, struct error *error)
-{
-    if (record == ID_VACANT ||
-        intake_find_record(&spout->intake, spout->input, successor, id_prefix) != ID_VACANT)
-        return READ_ROW;
-    enum read_result result = fill_row(spout, record, &successor, error);
-    if (result == READ_ROW)
-        intake_row(&spout->intake, spout->input, successor, id_prefix);
-    return result;
-}
-
 /* The input's next row, with any cells that it leaves unchanged filled in. */
 static enum read_result next_row(struct spout *spout, const char *id_prefix, const struct row **row,
                                  struct error *error)
 {
     struct input *input = spout->input;
     enum read_result result = input->type->poll(input, row, error);
-    if (result != READ_ROW || (!(*row)->unchanged.count && !(*row)->successor) || (*row)->problem)
-        return result;
-    uint32_t record = intake_find_record(&spout->intake, input, *row, id_prefix);
-    if ((*row)->successor)
-        return take_successor(spout, record, (*row)->successor, id_prefix, error);
-    if (record != ID_VACANT)
-        return fill_row(spout, record, row, error);
-    log_warning("%s, %s: it leaves \"%s\" unchanged, but no record has its id, so that cell stays empty",
-                input->table.name, (*row)->place, input->table.columns.items[(*row)->unchanged.items[0]]);
-    return READ_ROW;
+    return result != READ_ROW ? result
+                              : unchanged_fill(&spout->intake, spout->store, input, id_prefix, row,
+                                               &spout->whole_row, error);
 }
 
 /* `*filled` says whether the batch covers any of the input. Returns what stopped the reading. */
@@ -246,6 +215,7 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
                 ? rows || (has_cleared = intake_clear_input(&spout->intake, input, spout->most_rows))
                 : !intake_row(&spout->intake, input, row, id_prefix))
             break;
+        unchanged_pass(&spout->intake, input, id_prefix, row);
         bytes += row->size;
         spout->rows_read++;
         input->type->advance(input);

@@ -93,9 +93,8 @@ static bool have_same_names(const struct message_key *a, const struct message_ke
     return a->names.count == b->names.count;
 }
 
-/* A change of key comes as a deletion and then an insertion, which may leave large values out. So the
- * record's values go to the new id at the deletion, and the insertion finds them there. Over several
- * partitions the new row may have come and gone already, and this would bring it back. */
+/* A change of key comes as a deletion and then an insertion. Only in one partition do they keep that order.
+ */
 static void add_successor(struct message_format *format, const struct message *message, struct row *row)
 {
     if (!message->new_key.bytes || !message->is_in_order ||
@@ -104,11 +103,7 @@ static void add_successor(struct message_format *format, const struct message *m
         return;
     struct row *successor = &format->successor;
     row_begin_empty(successor, "", row->starts.count);
-    successor->effect = ROW_REPLACES;
     give_id(format, &format->new_key, successor);
-    for (uint32_t column = 0; column < row->starts.count; column++)
-        if (!message_column_is_id(&format->columns, column))
-            array_push(&successor->unchanged, column);
     row->successor = successor;
 }
 

@@ -29,6 +29,6 @@ static inline struct connect_field message_column_type(const struct message_colu
                                                        const char *name)
 {
     uint32_t column = dictionary_find(&columns->names, name, strlen(name));
-    return column == DICTIONARY_ABSENT ? (struct connect_field){CONNECT_UNKNOWN, 0}
+    return column == DICTIONARY_ABSENT ? (struct connect_field){.type = CONNECT_UNKNOWN}
                                        : columns->fields.items[column];
 }

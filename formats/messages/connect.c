@@ -37,7 +37,8 @@ static void note_types(struct connect_json *json, const json_t *fields)
         const json_t *scale = json_object_get(json_object_get(item, "parameters"), "scale");
         if (type != CONNECT_PLAIN &&
             dictionary_add(&json->typed_paths, json->path.bytes, json->path.size) == json->fields.count)
-            array_push(&json->fields, {type, read_scale(json_string_value(scale))});
+            array_push(&json->fields, {type, read_scale(json_string_value(scale)),
+                                       json_is_true(json_object_get(item, "optional"))});
         note_types(json, json_object_get(field, "fields"));
     }
 }
@@ -197,7 +198,7 @@ struct connect_value connect_get(struct connect_json *json, const char *prefix, 
     /* A decimal whose column has no fixed scale comes as {"scale": 2, "value": "BOI="}. */
     if (!value.text && (scale = find_member(json, ".scale")))
         return (struct connect_value){
-            find_member(json, ".value"), {CONNECT_DECIMAL, read_scale(scale)}, false};
+            find_member(json, ".value"), {CONNECT_DECIMAL, .scale = read_scale(scale)}, false};
     if (!value.text)
         return value;
     uint32_t path = dictionary_find(&json->paths, json->path.bytes, json->path.size);

@@ -54,7 +54,7 @@ int connect_field_parse(const char *word, struct connect_field *field, struct er
         word = "decimal";
     for (enum connect_type type = 0; type < COUNT_OF(words); type++)
         if (!strcmp(word, words[type])) {
-            *field = (struct connect_field){type, (int)scale};
+            *field = (struct connect_field){type, .scale = (int)scale};
             return 0;
         }
     return error_set(error, STATUS_USAGE, "\"%s\" is not a type; %s", word,

@@ -22,7 +22,8 @@ enum connect_type {
 
 struct connect_field {
     enum connect_type type;
-    int scale; /* of a decimal: how many of its digits follow the point */
+    int scale;        /* of a decimal: how many of its digits follow the point */
+    bool is_optional; /* a schema says that it may be NULL */
 };
 
 /* By a schema's "name", such as io.debezium.time.Date, and its "type". Either may be NULL. */

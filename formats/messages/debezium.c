@@ -31,6 +31,16 @@ static bool is_unchanged(struct message_format *format, const char *name, const 
     return connect_find(&format->value, format->prefix, buffer_text(&format->scratch));
 }
 
+/* MySQL's 0000-00-00 comes as NULL where the column allows that, and otherwise as the first moment of 1970.
+ */
+static bool is_zero_date(struct message_format *format, struct connect_value value)
+{
+    if (value.field.type > CONNECT_NANO_TIMESTAMP || value.field.is_optional || strcmp(value.text, "0"))
+        return false;
+    const char *connector = connect_find(&format->value, "source.", "connector");
+    return connector && (!strcmp(connector, "mysql") || !strcmp(connector, "mariadb"));
+}
+
 static int read_cell(struct message_format *format, uint32_t column, struct row *row, struct error *error)
 {
     const char *name = message_column_name(&format->columns, column);
@@ -42,10 +52,11 @@ static int read_cell(struct message_format *format, uint32_t column, struct row 
     }
     if (!value.text)
         return 0;
-    if (untyped_check(name, value,
-                      message_key_value(&format->key, name) || message_column_is_id(&format->columns, column),
-                      error))
+    bool is_in_id = message_key_value(&format->key, name) || message_column_is_id(&format->columns, column);
+    if (untyped_check(name, value, is_in_id, error))
         return -1;
+    if (!is_in_id && is_zero_date(format, value))
+        value.text = "";
     row->starts.items[column] = (uint32_t)row->cells.size;
     if (!connect_append(value, &row->cells))
         row_set_problem(row,

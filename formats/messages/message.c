@@ -34,7 +34,7 @@ int message_format_open(struct message_format *format, const struct reading *rea
         if (dictionary_add(&format->columns.names, columns->items[i], strlen(columns->items[i])) < i)
             return error_set(error, STATUS_USAGE, "--columns has \"%s\" twice; name it once",
                              columns->items[i]);
-        array_push(&format->columns.fields, {CONNECT_UNKNOWN, 0});
+        array_push(&format->columns.fields, {.type = CONNECT_UNKNOWN});
         if (i < width && !format->is_csv)
             array_push(&format->unseen, (uint32_t)i);
     }

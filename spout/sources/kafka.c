@@ -192,10 +192,6 @@ static int make_row(struct feed *feed, const struct kafka_message *message, stru
     row->place = feed->place;
     row->name = feed->name;
     row->line = (uint64_t)message->offset;
-    if (row->successor) {
-        row->successor->place = row->place;
-        row->successor->line = row->line;
-    }
     return result;
 }
 

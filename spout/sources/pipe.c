@@ -4,7 +4,8 @@
  * records' ages. But a record that it deletes and adds back would come out younger than before, which moves
  * cluster ids and CPF verdicts; and rows without ids would all be added again. So in those two cases the
  * position has a digest of the text before it, and a pipe that begins with all of that text goes on from
- * there. The spool keeps the text until that is settled. */
+ * there. The spool keeps the text until that is settled. Any other pipe without ids may be an edited file, so
+ * enough of it is gathered for edited_file.h. */
 #include <zlib.h>
 
 #include "common/base/clock.h"
@@ -18,10 +19,12 @@
  */
 #define LEAST_BYTES_A_SECOND 1e6
 #define GRACE_SECONDS 2
+#define AMPLE_ROW_BYTES 512
 
 struct piped {
     uint64_t digest, digested; /* of the text up to that offset; the digest is 0 if none is kept */
     double waiting_since;
+    bool is_another; /* it is known not to begin with the last pipe's text */
 };
 
 static int pipe_open(struct input *input, const char *path, struct error *error)
@@ -78,6 +81,18 @@ static uint64_t digest_up_to(struct input *input, uint64_t offset)
     return piped->digest;
 }
 
+/* Whether it is worth waiting for the text to go past `offset`. */
+static bool is_awaited(struct input *input, uint64_t offset)
+{
+    struct piped *piped = input->own;
+    enum text_end end;
+    uint64_t come = spool_gather(input->spool, offset, &end);
+    if (piped->waiting_since == 0)
+        piped->waiting_since = clock_seconds();
+    return come <= offset && end == TEXT_OPEN &&
+           clock_seconds() - piped->waiting_since < GRACE_SECONDS + (double)come / LEAST_BYTES_A_SECOND;
+}
+
 /* Sets `*same` if the pipe begins with all the text that was before `last` in an earlier pipe. */
 static int compare_with_last(struct input *input, struct position last, bool *same)
 {
@@ -86,19 +101,21 @@ static int compare_with_last(struct input *input, struct position last, bool *sa
         *same = true; /* as a spout of this command found before it was restarted */
         return 0;
     }
+    bool may_wait = is_awaited(input, last.offset);
     enum text_end end;
     uint64_t come = spool_gather(input->spool, last.offset, &end);
     char edge[3] = ""; /* the last byte of that text and the next: a row must end there */
     spool_peek(input->spool, last.offset - 1, edge, 2);
-    if (strpbrk(edge, "\r\n") || (come == last.offset && end == TEXT_ENDED)) {
-        *same = digest_up_to(input, last.offset) == last.digest;
-        return 0;
-    }
-    if (piped->waiting_since == 0)
-        piped->waiting_since = clock_seconds();
-    bool is_in_time =
-        clock_seconds() - piped->waiting_since < GRACE_SECONDS + (double)come / LEAST_BYTES_A_SECOND;
-    return come <= last.offset && end == TEXT_OPEN && is_in_time ? SEEK_LATER : 0;
+    if (!strpbrk(edge, "\r\n") && !(come == last.offset && end == TEXT_ENDED))
+        return may_wait ? SEEK_LATER : 0;
+    *same = digest_up_to(input, last.offset) == last.digest;
+    return 0;
+}
+
+static int start_afresh(struct input *input, struct error *error)
+{
+    start_digest(input);
+    return file_seek_with(input, supply, &(struct resumption){0}, &(bool){0}, error);
 }
 
 static int pipe_seek(struct input *input, const struct resumption *from, bool *same, struct error *error)
@@ -106,16 +123,23 @@ static int pipe_seek(struct input *input, const struct resumption *from, bool *s
     struct piped *piped = input->own;
     struct source_position last = from->committed ? *from->committed : (struct source_position){0};
     start_digest(input);
-    bool goes_on = from->is_from_this_command;
-    bool is_comparable =
-        input->id_column == SCHEMA_NONE ? last.counts.rows >= FEWEST_ROWS_SENT_AGAIN : from->is_latest;
-    bool may_be_last = piped->digest && last.counts.digest && is_comparable &&
-                       !input->context.settings->reread && last.counts.offset <= MOST_BYTES_COMPARED;
+    bool goes_on = from->is_from_this_command, has_ids = input->id_column != SCHEMA_NONE,
+         rereads = input->context.settings->reread;
+    bool is_comparable = has_ids ? from->is_latest && !rereads : last.counts.rows >= FEWEST_ROWS_SENT_AGAIN;
+    bool may_be_last = piped->digest && last.counts.digest && is_comparable && !piped->is_another &&
+                       last.counts.offset <= MOST_BYTES_COMPARED;
     if (!goes_on && may_be_last && compare_with_last(input, last.counts, &goes_on) == SEEK_LATER)
         return SEEK_LATER;
     if (!goes_on) {
-        start_digest(input);
-        return file_seek_with(input, supply, &(struct resumption){0}, same, error);
+        piped->is_another = true;
+        uint64_t enough = max_size(2 * last.counts.offset, AMPLE_ROW_BYTES * from->records);
+        return !has_ids && from->records && is_awaited(input, min_size(enough, MOST_BYTES_COMPARED))
+                   ? SEEK_LATER
+                   : start_afresh(input, error);
+    }
+    if (rereads && !from->is_from_this_command) {
+        *same = true; /* so its rows get the numbers that they had */
+        return start_afresh(input, error);
     }
     *piped = (struct piped){last.counts.digest, .digested = last.counts.offset};
     last.counts.digest = 0; /* the reader has none for a pipe */

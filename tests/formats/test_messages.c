@@ -269,13 +269,13 @@ static const struct {
 
 TEST_EACH(without_a_schema_a_type_is_asked_for_where_a_value_may_be_encoded, COUNT_OF(untyped))
 {
-    struct connect_value value = {untyped[_i].text, {CONNECT_UNKNOWN, 0}, untyped[_i].is_number};
+    struct connect_value value = {untyped[_i].text, {.type = CONNECT_UNKNOWN}, untyped[_i].is_number};
     ck_assert_int_eq(untyped_check(untyped[_i].column, value, false, &test_error), -untyped[_i].needs_type);
 }
 
 TEST(a_number_in_the_key_needs_a_type_only_if_its_name_is_a_dates)
 {
-    struct connect_value value = {"5197", {CONNECT_UNKNOWN, 0}, true};
+    struct connect_value value = {"5197", {.type = CONNECT_UNKNOWN}, true};
     assert_ok(untyped_check("tenant", value, true, &test_error));
     ck_assert(untyped_check("created_on", value, true, &test_error));
 }
@@ -285,7 +285,7 @@ TEST(a_change_of_key_carries_the_values_over_only_within_one_partition)
     struct message_format format = open_format(AS_DEBEZIUM, NULL);
     struct message deletion = {part_of(quoted(BYTES_KEY("AQ=="))),
                                .new_key = part_of(quoted("{'id':'Ag=='}")), .is_in_order = true};
-    ck_assert_str_eq(transcribe_message(&format, deletion), "deletes 01||, and replaces 02|?|?");
+    ck_assert_str_eq(transcribe_message(&format, deletion), "deletes 01||, and adds 02||");
     deletion.is_in_order = false;
     ck_assert_str_eq(transcribe_message(&format, deletion), "deletes 01||");
     struct message insertion = {part_of(quoted(BYTES_KEY("Ag=="))),
@@ -371,4 +371,19 @@ TEST(a_message_past_a_limit_is_refused_and_spoils_no_other)
                      "replaces 1||");
     buffer_free(&text);
     message_format_free(&format);
+}
+
+TEST(a_zero_date_of_mysql_is_empty_and_any_other_first_day_of_1970_stays)
+{
+    const char *const cases[][3] = {{"mysql", "false", "replaces 1|Ana|"},
+                                    {"mysql", "true", "replaces 1|Ana|1970-01-01"},
+                                    {"postgresql", "false", "replaces 1|Ana|1970-01-01"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *event = test_format(
+            "{'schema':{'fields':[{'field':'after','fields':[{'field':'value','optional':%s,'name':'" DEBEZIUM
+            "Date'}]}]},'payload':{'op':'c','after':{'id':1,'name':'Ana','value':0},'source':{'connector':'%"
+            "s'}}}",
+            cases[i][1], cases[i][0]);
+        ck_assert_str_eq(read_one(AS_DEBEZIUM, NULL, "{'id':1}", event), cases[i][2]);
+    }
 }

@@ -64,6 +64,52 @@ TEST(a_forgotten_id_is_free_for_another_row_and_a_client_can_send_the_record_bac
     ck_assert_str_eq(read_text("out/deduplicated.csv"), "id,name,email\n8,Sancho Panza,\n7,Ana Paz,\n");
 }
 
+static const struct {
+    const char *flag, *tuesday;
+    int status; /* of forget */
+} histories[] = {
+    {UPDATE, "7,Don Quixote,dq@post.example,", 0},
+    {"--set=delete_when=op=delete", "7,,,delete", 2},
+};
+
+/* The old file comes to a topology that does not update. */
+TEST_EVERY_CASE(an_older_version_stays_out_after_an_update_or_a_deletion, COUNT_OF(histories))
+{
+    write_text("monday.csv", "id,name,email,op\n1,Ana,,\n7," QUIXOTE ",\n");
+    write_text("tuesday.csv", test_format("id,name,email,op\n%s\n", histories[_i].tuesday));
+    doppel_ok("run", "monday.csv", "tuesday.csv", "--state", "state", histories[_i].flag,
+              "--set=compact_after=0");
+    ck_assert_int_eq(doppel("forget", "7", "--state", "state").status, histories[_i].status);
+    assert_contains(
+        doppel_ok("run", "monday.csv", "--reread", "--state", "state", "--set=on_repeated_id=reject").err,
+        "monday.csv:3: row kept out");
+    ck_assert(!is_anywhere("Quixote"));
+    doppel_ok("run", "monday.csv", "--reread", "--readmit", "--state", "state");
+    doppel_ok("run", "tuesday.csv", "--reread", "--state", "state", UPDATE);
+    assert_lacks(read_text("out/records.csv"), QUIXOTE);
+}
+
+TEST(an_update_that_comes_after_the_erasure_stays_out)
+{
+    write_text("in.csv", "id,name,email\n1,Ana,\n7," QUIXOTE "\n");
+    doppel_ok("run", "in.csv", "--state", "state");
+    doppel_ok("forget", "7", "--state", "state");
+    write_text("in.csv", "id,name,email\n1,Ana,\n7,Don Quixote,\n7,Don Quixote,,broken\n");
+    assert_contains(doppel_ok("run", "in.csv", "--state", "state", UPDATE).err, "2 kept out");
+    ck_assert(!is_anywhere("Quixote"));
+}
+
+TEST(a_rejected_row_that_shows_no_id_is_found_by_its_text)
+{
+    write_text("in.csv",
+               "name,email,id\nAna,,1\n" QUIXOTE ",7\n" QUIXOTE ",\nQuixote, Don,,7\nPanza, Sancho,,77\n");
+    doppel_ok("run", "in.csv", "--state", "state");
+    doppel_ok("forget", "7", "--state", "state");
+    doppel_ok("run", "in.csv", "--state", "state", "--reread");
+    ck_assert(!is_anywhere("Quixote"));
+    assert_contains(read_text("out/rejects.csv"), "Sancho");
+}
+
 TEST(two_states_keep_different_hashes_of_one_row)
 {
     const char *url = own_redis_start(NULL).url, *const names[] = {"a", "b"}, *hashes[2];
@@ -72,9 +118,9 @@ TEST(two_states_keep_different_hashes_of_one_row)
         doppel_ok("run", "in.csv", "--redis", url, "--name", names[i]);
         doppel_ok("forget", "7", "--redis", url, "--name", names[i]);
         hashes[i] = redis_cli("HKEYS", test_format("%s:forgotten", names[i]));
-        ck_assert_uint_eq(count_lines(hashes[i]), 1);
+        ck_assert_uint_eq(count_lines(hashes[i]), 2);
     }
-    ck_assert_str_ne(hashes[0], hashes[1]);
+    assert_lacks(hashes[0], test_format("%.32s", hashes[1]));
 }
 
 /* In the second case the id never had a record. */

@@ -26,6 +26,26 @@ TEST_EACH(an_edited_file_is_refused_with_the_ways_out, COUNT_OF(edits))
                     test_format("this run added %zu", count_lines(edits[_i]) - 1));
 }
 
+TEST(an_edited_file_is_refused_from_a_pipe_too)
+{
+    expect_success(doppel_with_input(MONDAY, "run", "-", STATE));
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        struct outcome outcome = doppel_with_input(edits[i], "run", "-", STATE);
+        ck_assert_int_eq(outcome.status, 2);
+        assert_contains(outcome.err, "rows are stored already; feed only the new rows");
+    }
+    assert_contains(expect_success(doppel_with_input(MONDAY, "run", "-", STATE, "--reread")).err,
+                    "4 repeated");
+}
+
+TEST(a_pipe_is_compared_with_the_files_that_came_before)
+{
+    write_text("in.csv", MONDAY);
+    doppel_ok("run", "in.csv", STATE);
+    ck_assert_int_eq(doppel_with_input(edits[0], "run", "-", STATE).status, 2);
+    assert_contains(expect_success(doppel_with_input(edits[1], "run", "-", STATE)).err, "records    6;");
+}
+
 TEST(another_days_rows_under_the_same_name_are_added_with_their_duplicates)
 {
     write_text("in.csv", MONDAY);
