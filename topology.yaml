@@ -57,6 +57,7 @@ bolts:
     type: cluster
     # apart_if_different: [passport]  # two values never share a cluster; valid CPFs need no such line
     # one_to_one: true                # with across_inputs: one partner at most in each other input
+    # stable_ids: true                # ids that outlast any one record
 
   - id: cpf # finds repeated CPFs; it rests if it finds no column of them, which --cpf can name
     type: cpf

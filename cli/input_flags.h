@@ -30,6 +30,9 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
 #define NEWEST_FLAG \
     SETTING_FLAG("newest", "newest", "COL", "a merged record gets the latest values, by this column of dates or numbers")
 
+#define MASTER_FLAGS \
+    SWITCH_FLAG("stable_ids", "cluster.stable_ids", "give the clusters ids of their own, which outlast any one record")
+
 #define PREFIX_IDS_FLAG SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide")
 
 #define READING_FLAGS \

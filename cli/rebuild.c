@@ -42,6 +42,7 @@ static const struct option options[] = {
     SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train"),
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),
     NEWEST_FLAG,
+    MASTER_FLAGS,
     SHARDS_FLAG,
     THREADS_FLAG,
     VERBOSE_FLAG,

@@ -54,6 +54,7 @@ static const struct option options[] = {
     THREADS_FLAG,
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files (default: out)"),
     NEWEST_FLAG,
+    MASTER_FLAGS,
     SWITCH_FLAG("only_changed", "only_changed",
                 "with a lasting state, write the rows of only the new and changed clusters"),
     RESULT_FILE_FLAGS,

@@ -65,6 +65,7 @@ static const struct option options[] = {
     SWITCH_FLAG("follow", "spout.follow", "keep reading the last file as it grows, as tail -F does"),
     SETTING_FLAG("out", "out", "DIR", "the folder for the result files, when it stops (default: out)"),
     NEWEST_FLAG,
+    MASTER_FLAGS,
     RESULT_FILE_FLAGS,
     SWITCH_FLAG("events", "events", "print each result on standard output as a line of JSON when it commits"),
     SHARDS_FLAG,

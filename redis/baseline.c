@@ -54,7 +54,7 @@ void baseline_free(struct baseline *baseline)
 
 void baseline_write_departure(struct buffer *writes, const struct state *state, const char *id, uint32_t age)
 {
-    if (age < state->baseline_records)
+    if (age < state->baseline_records && !state->baseline_last_id)
         write_number_field(writes, KEY_DEPARTED, id, age);
 }
 
@@ -127,6 +127,10 @@ void baseline_write(struct buffer *writes, const struct state *state, const stru
     if (former->departed_ages.count) { /* their ids must leave the disk too, so this counts as a batch */
         write_number_field(writes, KEY_META, "batch", state->batch + 1);
         write_number_field(writes, KEY_META, REMOVED_IN_FIELD, state->batch + 1);
+    }
+    if (state->has_stable_ids) {
+        write_begin(writes, WRITE_DEL, KEY_CHANGED_IDS);
+        write_number_field(writes, KEY_META, BASELINE_LAST_ID_FIELD, state->last_id);
     }
     write_number_field(writes, KEY_META, "baseline_records", clusters->count);
     write_number_field(writes, KEY_META, "baseline_rules", rules);

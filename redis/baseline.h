@@ -2,7 +2,11 @@
  *
  * It goes by ages, which updates leave alone. KEY_BASELINE maps a record's age to that of its cluster's
  * oldest record, which itself has no field. KEY_DEPARTED maps the id of each record that was in the baseline
- * and has since been deleted to its age, because the id may have named a cluster. */
+ * and has since been deleted to its age, because the id may have named a cluster.
+ *
+ * If the baseline's clusters had stable ids, KEY_CHANGED_IDS takes the place of KEY_DEPARTED. It maps such an
+ * id to its successor, to NO_CLUSTER_ID if its records have all gone, or to itself if records of another
+ * cluster have moved into it. */
 #pragma once
 
 #include "common/containers/dictionary.h"
@@ -19,7 +23,7 @@ int baseline_load(struct store *store, const struct state *state, struct baselin
                   struct error *error);
 void baseline_free(struct baseline *baseline);
 
-/* Notes a deletion, unless the record came after the baseline. */
+/* Notes a deletion, if the id may have named a cluster of the baseline. */
 void baseline_write_departure(struct buffer *writes, const struct state *state, const char *id, uint32_t age);
 /* After an erasure an id stays only if it names a cluster of the baseline, which changes.csv has yet to list
  * as removed. `ages` has the age of each id's record, or UINT32_MAX if it had none; it is overwritten. */

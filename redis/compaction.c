@@ -1,5 +1,6 @@
 #include "redis/compaction.h"
 
+#include "redis/cluster_ids.h"
 #include "redis/clusters.h"
 #include "redis/connection.h"
 #include "redis/decisions.h"
@@ -253,16 +254,46 @@ static int draft_departed(struct compaction *compaction, struct error *error)
     return end_draft(compaction, error);
 }
 
+/* A merged id is dropped once no record is left to follow it to. */
+static int draft_merged_ids(struct compaction *compaction, struct error *error)
+{
+    u64_array ids = {0};
+    succession_array merged = {0};
+    size_t live = 0;
+    begin_draft(compaction, WRITE_HSET);
+    bool failed =
+        successions_load(compaction->store, KEY_MERGED_IDS, &merged, error) ||
+        (merged.count && cluster_ids_load(compaction->store, compaction->state->records, &ids, error));
+    for (size_t record = 0; record < ids.count; record++)
+        if (compaction->plan.fates[record] == FATE_LIVE)
+            ids.items[live++] = ids.items[record];
+    sort_u64(ids.items, live);
+    for (size_t i = 0; !failed && i < merged.count; i++) {
+        size_t place = count_below_u64(ids.items, live, merged.items[i].successor);
+        if (place == live || ids.items[place] != merged.items[i].successor)
+            continue;
+        write_add_number(compaction->write, merged.items[i].id);
+        write_add_number(compaction->write, merged.items[i].successor);
+        failed = end_item(compaction, error);
+    }
+    array_free(&ids);
+    array_free(&merged);
+    return failed ? -1 : end_draft(compaction, error);
+}
+
 /* There is no default, so that the compiler asks whether a new key holds record numbers. */
 static int draft_key(struct compaction *compaction, struct error *error)
 {
     switch (compaction->key) {
     case KEY_RECORDS:
+    case KEY_CLUSTER_IDS:
         return draft_list(compaction, compaction->state->records, draft_record, error);
     case KEY_BASELINE:
         return draft_baseline(compaction, error);
     case KEY_DEPARTED:
         return draft_departed(compaction, error);
+    case KEY_MERGED_IDS:
+        return draft_merged_ids(compaction, error);
     case KEY_ORIGINS:
         return draft_origins(compaction, error);
     case KEY_PAIRS:
@@ -286,6 +317,7 @@ static int draft_key(struct compaction *compaction, struct error *error)
     case KEY_REJECTS:
     case KEY_REJECT_ARRIVALS:
     case KEY_FORGOTTEN:
+    case KEY_CHANGED_IDS:
     case KEY_FREQUENCIES:
     case KEY_MODEL:
     case KEY_OUTBOX:

@@ -52,7 +52,7 @@ static int copy_field(void *context, const char *field, const char *value, struc
 static bool is_list(enum key key)
 {
     return key == KEY_ORIGINS || key == KEY_RECORDS || key == KEY_REJECTS || key == KEY_PAIRS ||
-           key == KEY_CANDIDATES || key == KEY_REJECTED_LINKS || key == KEY_OUTBOX;
+           key == KEY_CANDIDATES || key == KEY_REJECTED_LINKS || key == KEY_OUTBOX || key == KEY_CLUSTER_IDS;
 }
 
 static int copy_key(struct store *from, struct copy *copy, struct error *error)

@@ -11,6 +11,9 @@ static const char *const names[KEY_COUNT] = {
     [KEY_DECISIONS] = "decisions",
     [KEY_BASELINE] = "baseline",
     [KEY_DEPARTED] = "departed",
+    [KEY_CLUSTER_IDS] = "cluster_ids",
+    [KEY_MERGED_IDS] = "merged_ids",
+    [KEY_CHANGED_IDS] = "changed_ids",
     [KEY_FREQUENCIES] = "frequencies",
     [KEY_PAIRS] = "pairs",
     [KEY_MODEL] = "model",
@@ -36,7 +39,7 @@ const char *key_name(enum key key)
 bool key_is_derived(enum key key)
 {
     return key != KEY_META && key != KEY_INPUTS && key != KEY_ORIGINS && key != KEY_RECORDS &&
-           key != KEY_AGES && key != KEY_REJECTS && key != KEY_DECISIONS && key != KEY_EVENTS &&
-           key != KEY_ARRIVALS && key != KEY_BASELINE && key != KEY_DEPARTED && key != KEY_REJECT_ARRIVALS &&
-           key != KEY_FORGOTTEN;
+           key != KEY_CLUSTER_IDS && key != KEY_MERGED_IDS && key != KEY_CHANGED_IDS && key != KEY_AGES &&
+           key != KEY_REJECTS && key != KEY_DECISIONS && key != KEY_EVENTS && key != KEY_ARRIVALS &&
+           key != KEY_BASELINE && key != KEY_DEPARTED && key != KEY_REJECT_ARRIVALS && key != KEY_FORGOTTEN;
 }

@@ -19,6 +19,9 @@ enum key {
     KEY_DECISIONS,      /* hash: "earlier,later" to what a person has said of the two */
     KEY_BASELINE,       /* hash: the clusters as the last complete run reported them */
     KEY_DEPARTED,       /* hash: the ids that have been deleted since then */
+    KEY_CLUSTER_IDS,    /* list: the stable id of each record's cluster, at the record's number */
+    KEY_MERGED_IDS,     /* hash: a stable id to that of the cluster that it was merged into */
+    KEY_CHANGED_IDS,    /* hash: the stable ids of the baseline that have ended, or have taken over records */
     KEY_FREQUENCIES,    /* hash: term to the number of records that have it */
     KEY_PAIRS,          /* list: "earlier,later,score" */
     KEY_MODEL,          /* hash: the score bolt's model */
@@ -50,6 +53,10 @@ enum key {
 /* Fields of KEY_META: see spout/column_clock.h and spout/expiry.h. */
 #define EXPIRY_CLOCK_FIELD "expiry_clock"
 #define EXPIRY_DUE_FIELD "expiry_due"
+/* Fields of KEY_META: see `last_id` and the two after it in state.h. */
+#define LAST_ID_FIELD "last_id"
+#define BASELINE_LAST_ID_FIELD "baseline_last_id"
+#define PENDING_IDS_FIELD "pending_ids"
 /* Fields of KEY_META: see `dead` and `dropped` in state.h. */
 #define DEAD_FIELD "dead"
 #define DROPPED_FIELD "dropped"

@@ -5,6 +5,7 @@
 #include "common/base/numbers.h"
 #include "common/text/csv.h"
 #include "common/tuples/record.h"
+#include "common/tuples/truth.h"
 #include "redis/writes.h"
 
 static int refuse_damaged(const char *what, struct error *error)
@@ -76,6 +77,9 @@ static const char *const meta_fields[] = {"format",
                                           DROPPED_FIELD,
                                           SNAPSHOT_TOKEN_FIELD,
                                           SNAPSHOT_RECORDS_FIELD,
+                                          LAST_ID_FIELD,
+                                          BASELINE_LAST_ID_FIELD,
+                                          PENDING_IDS_FIELD,
                                           "columns",
                                           "topology"};
 
@@ -97,7 +101,10 @@ static int read_meta_field(void *context, size_t index, const char *value, size_
                            &state->dead,
                            &state->dropped,
                            &state->snapshot_token,
-                           &state->snapshot_records};
+                           &state->snapshot_records,
+                           &state->last_id,
+                           &state->baseline_last_id,
+                           &state->pending_ids};
     bool readable;
     if (index < COUNT_OF(numbers)) {
         readable = !value || text_to_u64(value, numbers[index]);
@@ -159,6 +166,7 @@ int state_load(struct store *store, struct state *state, struct error *error)
         store_list_each(store, KEY_ORIGINS, 0, SIZE_MAX, read_origin, state, error))
         return -1;
     upgrade_topology(state->topology);
+    state->has_stable_ids = topology_json_has_switch(state->topology, "stable_ids");
     if (state->unbuilt > state->records)
         return refuse_damaged("unbuilt", error);
     return state->records && !state->origins.count ? refuse_damaged("origins", error) : 0;

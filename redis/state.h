@@ -32,6 +32,10 @@ struct state {
      * merging. */
     uint64_t baseline_records, baseline_rules;
     uint64_t snapshot_token, snapshot_records;
+    /* Of the stable ids: the last that was issued, the same when the baseline was taken, and an enum
+     * pending_ids (see cluster_ids.h). */
+    uint64_t last_id, baseline_last_id, pending_ids;
+    bool has_stable_ids;
     struct schema schema;
     json_t *topology; /* as the last run had it, in the shape of the YAML */
     ARRAY(struct origin) origins;

@@ -1,6 +1,7 @@
 /* changes.csv: how the clusters differ from the baseline. It compares two states, so it does not matter by
  * which way the one led to the other, or how often the run was interrupted. */
 #include "redis/baseline.h"
+#include "redis/cluster_ids.h"
 #include "report/csv_file.h"
 #include "report/summary.h"
 
@@ -73,12 +74,13 @@ static void find_touched(struct comparison *comparison)
 /* `into` is any record of the cluster that the row names there, or NO_RECORD. */
 static void add_row(struct comparison *comparison, const char *id, enum change change, uint32_t into)
 {
-    const struct results *results = comparison->results;
     comparison->counts[change]++;
     csv_file_text(&comparison->table, id);
     csv_file_text(&comparison->table, change_names[change]);
-    csv_file_text(&comparison->table,
-                  into == NO_RECORD ? "" : results_id(results, results->oldest.items[into]));
+    if (into == NO_RECORD)
+        csv_file_text(&comparison->table, "");
+    else
+        csv_file_cluster_id(&comparison->table, comparison->results, into);
     csv_file_end_row(&comparison->table);
 }
 
@@ -87,8 +89,9 @@ static bool was_a_cluster(const struct baseline *baseline, uint32_t age)
     return age < baseline->clusters.count && baseline->clusters.items[age] == age;
 }
 
-/* An id that was deleted and has come back gets one row, as if it had stayed. */
-static void write_rows(struct comparison *comparison)
+/* For a baseline whose clusters went by their oldest records' ids. An id that was deleted and has come back
+ * gets one row, as if it had stayed. If the state has stable ids now, they have replaced all those ids. */
+static void write_record_ids(struct comparison *comparison)
 {
     const struct results *results = comparison->results;
     struct baseline *baseline = &comparison->baseline;
@@ -105,7 +108,10 @@ static void write_rows(struct comparison *comparison)
             baseline->departed_ages.items[departure] = NO_RECORD;
         }
         bool was_listed = was_a_cluster(baseline, former_age);
-        if (results->touched[record])
+        bool is_replaced = results->state->has_stable_ids;
+        if (is_replaced && was_listed)
+            add_row(comparison, id, REMOVED, record);
+        else if (!is_replaced && results->touched[record])
             add_row(comparison, id, was_listed ? CHANGED : NEW, NO_RECORD);
         else if (was_listed && comparison->clusters.items[age] != age)
             add_row(comparison, id, MERGED, record);
@@ -121,17 +127,73 @@ static void write_rows(struct comparison *comparison)
     array_free(&by_age);
 }
 
+/* A cluster by its stable id. */
+struct named_cluster {
+    uint64_t id;
+    uint32_t oldest;
+};
+
+typedef ARRAY(struct named_cluster) named_cluster_array;
+
+static int by_id(const void *a, const void *b)
+{
+    const struct named_cluster *x = a, *y = b;
+    return (x->id > y->id) - (x->id < y->id);
+}
+
+/* The oldest record of the cluster that has the id, or NO_RECORD. */
+static uint32_t find_cluster(const named_cluster_array *clusters, uint64_t id)
+{
+    const struct named_cluster *found = clusters->count
+                                            ? bsearch(&(struct named_cluster){.id = id}, clusters->items,
+                                                      clusters->count, sizeof *found, by_id)
+                                            : NULL;
+    return found ? found->oldest : NO_RECORD;
+}
+
+/* Stable ids are issued in order and never come back, so a cluster is new if its id is above the baseline's
+ * last. */
+static void write_stable_ids(struct comparison *comparison, const succession_array *changed)
+{
+    struct results *results = comparison->results;
+    named_cluster_array clusters = {0};
+    for (uint32_t record = 0; record < results->sizes.count; record++)
+        if (results->sizes.items[record])
+            array_push(&clusters, {results->stable_ids.items[record], record});
+    array_sort(&clusters, by_id);
+    for (size_t i = 0; i < changed->count; i++)
+        touch_cluster_of(results, find_cluster(&clusters, changed->items[i].successor));
+    for (size_t i = 0; i < clusters.count; i++) {
+        struct named_cluster cluster = clusters.items[i];
+        bool is_new = cluster.id > results->state->baseline_last_id;
+        if ((results->touched[cluster.oldest] |= is_new))
+            add_row(comparison, cluster_id_format(cluster.id).text, is_new ? NEW : CHANGED, NO_RECORD);
+    }
+    for (size_t i = 0; i < changed->count; i++) {
+        struct succession entry = changed->items[i];
+        uint32_t into = find_cluster(&clusters, entry.successor);
+        if (entry.successor != entry.id)
+            add_row(comparison, cluster_id_format(entry.id).text, into == NO_RECORD ? REMOVED : MERGED, into);
+    }
+    array_free(&clusters);
+}
+
 static int write_changes(struct results *results, struct error *error)
 {
     struct comparison comparison = {.results = results};
+    succession_array changed = {0};
     int result =
-        baseline_load(results->store, results->state, &comparison.baseline, error)
+        baseline_load(results->store, results->state, &comparison.baseline, error) ||
+                successions_load(results->store, KEY_CHANGED_IDS, &changed, error)
             ? -1
             : csv_file_open(&comparison.table, results, "changes.csv", "cluster_id,change,into", error);
     if (!result) {
         index_by_age(&comparison);
         find_touched(&comparison);
-        write_rows(&comparison);
+        if (results->state->has_stable_ids)
+            write_stable_ids(&comparison, &changed);
+        if (!results->state->baseline_last_id)
+            write_record_ids(&comparison);
         if (results->next_baseline)
             baseline_write(results->next_baseline, results->state, &comparison.baseline, &comparison.clusters,
                            merge_settings_digest(results->merge));
@@ -141,6 +203,7 @@ static int write_changes(struct results *results, struct error *error)
     for (enum change change = 0; change < CHANGE_COUNT; change++)
         json_object_set_new(counts, change_names[change], json_integer(comparison.counts[change]));
     json_object_set_new(results->run, "changes", counts);
+    array_free(&changed);
     baseline_free(&comparison.baseline);
     array_free(&comparison.records);
     array_free(&comparison.clusters);

@@ -12,7 +12,7 @@ static int write_members(const struct results *results, const u32_array *oldest,
         if (!results_lists(results, record))
             continue;
         csv_file_id(&table, results, record);
-        csv_file_id(&table, results, oldest->items[record]);
+        csv_file_cluster_id(&table, results, record);
         csv_file_number(&table, state_origin_of(results->state, record)->run);
         csv_file_end_row(&table);
     }

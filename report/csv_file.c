@@ -1,6 +1,7 @@
 #include "report/csv_file.h"
 
 #include "common/text/csv.h"
+#include "redis/cluster_ids.h"
 
 #define PENDING_BYTES (1 << 16)
 
@@ -60,6 +61,15 @@ void csv_file_id(struct csv_file *table, const struct results *results, uint32_t
         csv_file_text(table, results_id(results, record));
     else
         csv_file_plain(table, results_id(results, record), text_pool_length(&results->ids, record));
+}
+
+void csv_file_cluster_id(struct csv_file *table, const struct results *results, uint32_t record)
+{
+    uint32_t oldest = results->oldest.items[record];
+    if (results->state->has_stable_ids)
+        buffer_append_text(begin_cell(table), cluster_id_format(results->stable_ids.items[oldest]).text);
+    else
+        csv_file_id(table, results, oldest);
 }
 
 void csv_file_number(struct csv_file *table, uint64_t number)

@@ -23,6 +23,8 @@ void csv_file_text(struct csv_file *table, const char *text);
 /* One or more cells that need no quotes and no guard: see csv_row_is_plain. */
 void csv_file_plain(struct csv_file *table, const char *cells, size_t length);
 void csv_file_id(struct csv_file *table, const struct results *results, uint32_t record);
+/* The id of the record's cluster. */
+void csv_file_cluster_id(struct csv_file *table, const struct results *results, uint32_t record);
 void csv_file_number(struct csv_file *table, uint64_t number);
 void csv_file_score(struct csv_file *table, double score);
 void csv_file_end_row(struct csv_file *table);

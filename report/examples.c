@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "redis/cluster_ids.h"
 #include "redis/rows.h"
 
 #define LARGEST_SHOWN 5
@@ -165,7 +166,8 @@ int examples_fetch(const struct examples *examples, const struct truth *truth, c
 }
 
 int examples_fetch_largest(const u32_array *clusters, const u32_array *sizes, const struct text_pool *ids,
-                           struct store *store, const struct schema *schema, json_t *out, struct error *error)
+                           const u64_array *stable_ids, struct store *store, const struct schema *schema,
+                           json_t *out, struct error *error)
 {
     struct chosen largest = {0}; /* each as a pair of its first record with itself, scored by its size */
     for (uint32_t record = 0; record < sizes->count; record++)
@@ -177,8 +179,11 @@ int examples_fetch_largest(const u32_array *clusters, const u32_array *sizes, co
     for (size_t i = 0; i < min_size(largest.count, LARGEST_SHOWN); i++) {
         uint32_t cluster = largest.pairs[i].earlier;
         json_t *rows = json_array();
-        json_array_append_new(list, json_pack("{ss sI so}", "id", text_pool_get(ids, cluster), "size",
-                                              (json_int_t)sizes->items[cluster], "rows", rows));
+        json_array_append_new(list,
+                              json_pack("{ss sI so}", "id",
+                                        stable_ids->count ? cluster_id_format(stable_ids->items[cluster]).text
+                                                          : text_pool_get(ids, cluster),
+                                        "size", (json_int_t)sizes->items[cluster], "rows", rows));
         for (uint32_t record = 0; record < clusters->count && json_array_size(rows) < ROWS_SHOWN; record++) {
             if (clusters->items[record] != cluster || !*text_pool_get(ids, record))
                 continue;

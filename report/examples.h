@@ -33,9 +33,9 @@ int examples_fetch(const struct examples *examples, const struct truth *truth, c
                    struct store *store, const struct schema *schema, json_t *out, struct error *error);
 
 /* Adds "largest": the largest clusters of three or more, each with its "id", "size" and first "rows". `sizes`
- * has each cluster's, at the record that `clusters` names it by. */
+ * has each cluster's, at the record that `clusters` names it by. `stable_ids` may be empty. */
 int examples_fetch_largest(const u32_array *clusters, const u32_array *sizes, const struct text_pool *ids,
-                           struct store *store, const struct schema *schema, json_t *out,
-                           struct error *error);
+                           const u64_array *stable_ids, struct store *store, const struct schema *schema,
+                           json_t *out, struct error *error);
 
 void examples_free(struct examples *examples);

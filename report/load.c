@@ -2,6 +2,7 @@
 
 #include "common/text/csv.h"
 #include "redis/ages.h"
+#include "redis/cluster_ids.h"
 #include "redis/clusters.h"
 #include "report/merged.h"
 
@@ -57,6 +58,9 @@ static int load_rows(struct results *results, struct error *error)
 static int load_clusters(struct results *results, struct error *error)
 {
     results->oldest.count = 0;
+    if (results->state->has_stable_ids &&
+        cluster_ids_load(results->store, results->state->records, &results->stable_ids, error))
+        return -1;
     return clusters_load(results->store, results->state->records, &results->oldest, error)
                ? -1
                : ages_load(results->store, &results->ages, error);

@@ -2,6 +2,7 @@
 
 #include "matching/merge/merger.h"
 #include "query/stored_model.h"
+#include "redis/cluster_ids.h"
 #include "report/csv_file.h"
 
 enum table {
@@ -38,24 +39,33 @@ static void end_row(struct csv_file *table, const struct schema *schema, const c
     csv_file_end_row(table);
 }
 
-/* As end_row, by copying the stored row, which begins with the id. */
-static void end_plain_row(struct csv_file *table, const struct schema *schema, const struct member_row *row,
-                          bool always_has_id)
+/* An id that needs no quotes and no guard. */
+struct plain_id {
+    const char *text;
+    size_t length;
+};
+
+static struct plain_id id_of_row(const struct member_row *row)
 {
-    const char *id = row->stored.text, *end = id + row->stored.length, *fields = id + row->id_length + 1;
-    if (!schema->id_name && !always_has_id) {
-        csv_file_plain(table, fields, (size_t)(end - fields));
-    } else if (!schema->id_name || !schema->id_position) {
-        csv_file_plain(table, id, row->stored.length);
-    } else {
-        const char *split = fields; /* the end of the fields that come before the id */
+    return (struct plain_id){row->stored.text, row->id_length};
+}
+
+/* As end_row, by copying the fields from the stored row. */
+static void end_plain_row(struct csv_file *table, const struct schema *schema, struct plain_id id,
+                          bool always_has_id, const struct member_row *row)
+{
+    const char *end = row->stored.text + row->stored.length, *rest = row->stored.text + row->id_length + 1;
+    if (schema->id_name && schema->id_position) {
+        const char *split = rest; /* the end of the fields that come before the id */
         for (size_t passed = 0; split < end && (*split != ',' || ++passed < schema->id_position);)
             split++;
-        csv_file_plain(table, fields, (size_t)(split - fields));
-        csv_file_plain(table, id, row->id_length);
-        if (split < end)
-            csv_file_plain(table, split + 1, (size_t)(end - split - 1));
+        csv_file_plain(table, rest, (size_t)(split - rest));
+        rest = split < end ? split + 1 : NULL;
     }
+    if (schema->id_name || always_has_id)
+        csv_file_plain(table, id.text, id.length);
+    if (rest)
+        csv_file_plain(table, rest, (size_t)(end - rest));
     csv_file_end_row(table);
 }
 
@@ -82,35 +92,39 @@ static int parse_rows(struct merged_files *files, const struct member_row *rows,
 }
 
 /* Most records have no duplicate and nothing to escape, and those are not even parsed. */
-static void write_plain_single(struct merged_files *files, const struct member_row *row)
+static void write_plain_single(struct merged_files *files, const struct member_row *row,
+                               const char *stable_id)
 {
-    end_plain_row(&files->tables[MERGED], files->schema, row, false);
-    csv_file_plain(&files->tables[RECORDS], row->stored.text, row->id_length);
+    struct plain_id cluster_id = stable_id ? (struct plain_id){stable_id, strlen(stable_id)} : id_of_row(row);
+    end_plain_row(&files->tables[MERGED], files->schema, cluster_id, stable_id != NULL, row);
+    csv_file_plain(&files->tables[RECORDS], cluster_id.text, cluster_id.length);
     csv_file_plain(&files->tables[RECORDS], "1", 1);
-    end_plain_row(&files->tables[RECORDS], files->schema, row, true);
+    end_plain_row(&files->tables[RECORDS], files->schema, id_of_row(row), true, row);
 }
 
+/* `stable_id` is NULL if the state has none. */
 static int write_cluster(struct merged_files *files, const struct member_row *rows, size_t count,
-                         struct error *error)
+                         const char *stable_id, struct error *error)
 {
     const struct schema *schema = files->schema;
     bool has_provenance = files->results->merge->provenance;
     if (count == 1 && rows->is_plain && !has_provenance) {
-        write_plain_single(files, rows);
+        write_plain_single(files, rows, stable_id);
         return 0;
     }
     if (parse_rows(files, rows, count, error))
         return -1;
     const struct member *members = files->parsed.items;
     const struct merged *merged = merger_merge(files->merger, members, count);
-    end_row(&files->tables[MERGED], schema, members->id, false, merged->values);
+    const char *cluster_id = stable_id ? stable_id : members->id;
+    end_row(&files->tables[MERGED], schema, cluster_id, stable_id != NULL, merged->values);
     if (has_provenance)
-        end_row(&files->tables[PROVENANCE], schema, members->id, true, merged->sources);
+        end_row(&files->tables[PROVENANCE], schema, cluster_id, true, merged->sources);
     for (size_t i = 0; i < count; i++) {
-        csv_file_text(&files->tables[RECORDS], members->id);
+        csv_file_text(&files->tables[RECORDS], cluster_id);
         csv_file_number(&files->tables[RECORDS], count);
         if (rows[i].is_plain)
-            end_plain_row(&files->tables[RECORDS], schema, &rows[i], true);
+            end_plain_row(&files->tables[RECORDS], schema, id_of_row(&rows[i]), true, &rows[i]);
         else
             end_row(&files->tables[RECORDS], schema, members[i].id, true, members[i].fields);
     }
@@ -121,7 +135,12 @@ static int write_row(struct merged_files *files, const struct member_row *row, s
 {
     size_t count;
     const struct member_row *rows = members_add(&files->members, row, &count);
-    return count ? write_cluster(files, rows, count, error) : 0;
+    if (!count)
+        return 0;
+    if (!files->results->state->has_stable_ids)
+        return write_cluster(files, rows, count, NULL, error);
+    struct cluster_id_text id = cluster_id_format(files->results->stable_ids.items[rows->stored.number]);
+    return write_cluster(files, rows, count, id.text, error);
 }
 
 /* An input's own `cluster_id`, as in an earlier records.csv, is headed `input_cluster_id`. */
@@ -155,7 +174,7 @@ static int open_tables(struct merged_files *files, struct error *error)
         (results->merge->provenance &&
          csv_file_open(&files->tables[PROVENANCE], results, "provenance.csv", NULL, error)))
         return -1;
-    end_row(&files->tables[MERGED], schema, id_name, false, names);
+    end_row(&files->tables[MERGED], schema, id_name, results->state->has_stable_ids, names);
     end_row(&files->tables[PROVENANCE], schema, id_name, true, names);
     write_records_header(&files->tables[RECORDS], schema, id_name);
     return 0;

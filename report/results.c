@@ -143,8 +143,9 @@ int results_write(struct results *results, json_t *run, double started_at, struc
         result = examples_fetch(&results->examples, &results->truth, &results->oldest, results->store,
                                 &state->schema, examples, error);
     if (!result && examples)
-        result = examples_fetch_largest(&results->oldest, &results->sizes, &results->ids, results->store,
-                                        &state->schema, examples, error);
+        result =
+            examples_fetch_largest(&results->oldest, &results->sizes, &results->ids, &results->stable_ids,
+                                   results->store, &state->schema, examples, error);
     if (run) {
         json_object_set_new(run, "seconds", json_real(clock_seconds() - started_at));
         json_object_set_new(results->report, "run", run);
@@ -218,6 +219,7 @@ void results_free(struct results *results)
     array_free(&results->oldest);
     raw_values_free(&results->sample);
     array_free(&results->sizes);
+    array_free(&results->stable_ids);
     ages_free(&results->ages);
     free(results->touched);
     examples_free(&results->examples);

@@ -32,8 +32,9 @@ struct results {
     struct text_pool ids; /* a deleted record's is empty */
     bool has_special_ids; /* some may need quotes or a guard in a CSV file */
     struct truth truth;
-    u32_array oldest; /* of each record's cluster, if there are clusters */
-    u32_array sizes;  /* of each cluster, at its oldest record */
+    u32_array oldest;     /* of each record's cluster, if there are clusters */
+    u32_array sizes;      /* of each cluster, at its oldest record */
+    u64_array stable_ids; /* of each record's cluster, if the state has them */
     struct ages ages;
     struct raw_values sample; /* if there is a model: every few records, in a numbering of their own */
 

@@ -6,7 +6,7 @@
 #include "common/base/numbers.h"
 #include "common/text/terms.h"
 #include "query/listing.h"
-#include "redis/clusters.h"
+#include "redis/cluster_ids.h"
 #include "report/summary.h"
 #include "server/cluster_detail.h"
 #include "server/cluster_index.h"
@@ -57,13 +57,10 @@ static json_t *fetch(struct call *call, uint32_t record)
     return listing_record(call->lane->store, &call->lane->state.schema, record, &call->error);
 }
 
-/* The live record that the parameter `id` names, or NULL after an error. One that seems deleted may have been
+/* The live record that has the id, or NULL after an error. One that seems deleted may have been
  * replaced a moment ago, so then it looks again. */
-static json_t *fetch_by_id(struct call *call, uint32_t *number)
+static json_t *fetch_by_id(struct call *call, const char *id, uint32_t *number)
 {
-    const char *id;
-    if (call_text(call, "id", &id))
-        return NULL;
     for (uint32_t deleted = NO_RECORD;; deleted = *number) {
         const struct memory *memory = updated_memory(call);
         if (!memory)
@@ -85,19 +82,20 @@ static int add_cluster_id(struct call *call, json_t *record, uint32_t number)
 {
     if (!topology_has(call->service->run->topology, BOLT_CLUSTERS))
         return json_object_set_new(record, "cluster_id", json_null());
-    json_t *first =
-        clusters_find_oldest(call->lane->store, &number, 1, &call->error) ? NULL : fetch(call, number);
-    if (!first)
-        return -1;
-    json_object_set(record, "cluster_id", json_object_get(first, "id"));
-    json_decref(first);
-    return 0;
+    struct text_list ids = {0};
+    int result = cluster_ids_fetch(call->lane->store, &call->lane->state, &(u32_array){&number, 1, 0}, &ids,
+                                   &call->error);
+    if (!result)
+        json_object_set_new(record, "cluster_id", json_string(ids.items[0]));
+    text_list_free(&ids);
+    return result;
 }
 
 int browse_record(struct call *call)
 {
     uint32_t number;
-    call->reply = fetch_by_id(call, &number);
+    const char *id;
+    call->reply = call_text(call, "id", &id) ? NULL : fetch_by_id(call, id, &number);
     return call->reply ? add_cluster_id(call, call->reply, number) : -1;
 }
 
@@ -172,7 +170,9 @@ int browse_clusters(struct call *call)
         if (!oldest)
             return -1;
         if (*text_in(oldest, "id"))
-            json_array_append_new(page, json_pack("{ss si so? sO}", "cluster_id", text_in(oldest, "id"),
+            json_array_append_new(page, json_pack("{so si so? sO}", "cluster_id",
+                                                  cluster_index_id(&memory->cluster_index, entry->oldest,
+                                                                   text_in(oldest, "id")),
                                                   "size", (int)entry->size, "weakest_score",
                                                   isinf(entry->weakest) ? NULL : json_real(entry->weakest),
                                                   "values", json_object_get(oldest, "values")));
@@ -181,15 +181,50 @@ int browse_clusters(struct call *call)
     return 0;
 }
 
+/* Finds a record of the cluster that has the stable id, or that it was merged into. */
+static int find_by_stable_id(struct call *call, struct memory *memory, const char *text, uint32_t *number)
+{
+    uint64_t id = cluster_id_parse(text);
+    if (id > memory->cluster_index.last_id && id <= call->lane->state.last_id)
+        memory->cluster_index_stamp = (struct stamp){0};
+    if (refresh_cluster_index(call, memory, 0) || cluster_ids_follow(call->lane->store, &id, &call->error))
+        return -1;
+    if ((*number = cluster_index_find(&memory->cluster_index, id)) != NO_RECORD)
+        return 0;
+    return call_fail(call, CODE_NOT_FOUND,
+                     id != NO_CLUSTER_ID && id <= call->lane->state.last_id
+                         ? "all the records of the cluster \"%s\" have been deleted"
+                         : "no cluster has the id \"%s\"",
+                     text);
+}
+
+/* Finds a record of the cluster that the request names, and brings the cluster index up to it. `id` is a
+ * record's if there is one, and otherwise a cluster's, which `cluster_id` always is. */
+static int find_cluster(struct call *call, struct memory *memory, uint32_t *number)
+{
+    const char *name = json_object_get(call->query, "cluster_id") ? "cluster_id" : "id", *id;
+    if (call_text(call, name, &id))
+        return -1;
+    bool has_stable_ids = call->lane->state.has_stable_ids;
+    if (has_stable_ids && strcmp(name, "id"))
+        return find_by_stable_id(call, memory, id, number);
+    json_t *record = fetch_by_id(call, id, number);
+    if (record) {
+        json_decref(record);
+        return refresh_cluster_index(call, memory, *number + 1);
+    }
+    if (call->code != CODE_NOT_FOUND || !has_stable_ids || cluster_id_parse(id) == NO_CLUSTER_ID)
+        return -1;
+    call->code = 0;
+    return find_by_stable_id(call, memory, id, number);
+}
+
 int browse_cluster(struct call *call)
 {
     uint32_t number;
-    json_t *record = call_require_clusters(call) ? NULL : fetch_by_id(call, &number);
-    if (!record)
-        return -1;
-    json_decref(record);
-    struct memory *memory = call->lane->memory;
-    if (refresh_cluster_index(call, memory, number + 1))
+    struct memory *memory;
+    if (call_require_clusters(call) || !(memory = updated_memory(call)) ||
+        find_cluster(call, memory, &number))
         return -1;
     call->reply = cluster_detail_make(call, &memory->tools, &memory->cluster_index,
                                       memory->cluster_index.oldest.items[number]);

@@ -137,11 +137,11 @@ json_t *cluster_detail_make(struct call *call, struct cluster_detail_tools *tool
     if (!refresh_tools(call, tools) && !gather(call, cluster_index, oldest, &gathering)) {
         const struct member *members = gathering.members.items;
         const struct merged *merged = merger_merge(tools->merger, members, gathering.members.count);
-        detail = json_pack("{ss sI sO so so so}", "cluster_id", members->id, "size",
-                           (json_int_t)gathering.members.count, "records", gathering.shown, "merged",
-                           by_column(&state->schema, merged->values), "sources",
-                           by_column(&state->schema, merged->sources), "links",
-                           list_links(&gathering, cluster_index, oldest));
+        detail = json_pack(
+            "{so sI sO so so so}", "cluster_id", cluster_index_id(cluster_index, oldest, members->id), "size",
+            (json_int_t)gathering.members.count, "records", gathering.shown, "merged",
+            by_column(&state->schema, merged->values), "sources", by_column(&state->schema, merged->sources),
+            "links", list_links(&gathering, cluster_index, oldest));
     }
     json_decref(gathering.shown);
     array_free(&gathering.members);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "redis/ages.h"
+#include "redis/cluster_ids.h"
 #include "redis/clusters.h"
 #include "redis/decisions.h"
 #include "redis/rows.h"
@@ -132,9 +133,11 @@ static int list_clusters(struct cluster_index *cluster_index, struct store *stor
 int cluster_index_load(struct cluster_index *cluster_index, struct store *store, const struct state *state,
                        const struct record_search *search, struct error *error)
 {
-    *cluster_index = (struct cluster_index){0};
+    *cluster_index = (struct cluster_index){.last_id = state->last_id};
     struct ages ages = {0};
     bool failed = clusters_load(store, state->records, &cluster_index->oldest, error) ||
+                  (state->has_stable_ids &&
+                   cluster_ids_load(store, state->records, &cluster_index->stable_ids, error)) ||
                   ages_load(store, &ages, error) ||
                   decisions_load(store, state->records, &cluster_index->decisions, error);
     if (!failed)
@@ -152,6 +155,21 @@ void cluster_index_free(struct cluster_index *cluster_index)
     array_free(&cluster_index->by_size);
     array_free(&cluster_index->by_doubt);
     ledger_free(&cluster_index->decisions);
+    array_free(&cluster_index->stable_ids);
+}
+
+json_t *cluster_index_id(const struct cluster_index *cluster_index, uint32_t oldest, const char *oldest_id)
+{
+    const u64_array *ids = &cluster_index->stable_ids;
+    return json_string(ids->count ? cluster_id_format(ids->items[oldest]).text : oldest_id);
+}
+
+uint32_t cluster_index_find(const struct cluster_index *cluster_index, uint64_t id)
+{
+    for (uint32_t record = 0; record < cluster_index->stable_ids.count; record++)
+        if (cluster_index->stable_ids.items[record] == id && cluster_index->sizes.items[record])
+            return record;
+    return NO_RECORD;
 }
 
 static int by_pair_then_score(const void *a, const void *b)

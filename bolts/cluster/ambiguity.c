@@ -42,13 +42,14 @@ bool ambiguity_holds(struct grouping *grouping, uint32_t record)
     uint32_t own = forest_root(forest, record);
     if (grouping->one_to_one || forest_size(forest, own) > LARGEST)
         return false;
+    double best = -1; /* until it is needed, as it seldom is */
     GRAPH_EACH(edge, &grouping->graph, record)
     {
         uint32_t other = forest_root(forest, edge_other(edge, record));
         if (other == own || !match_is_link(&edge->match) || forest_size(forest, other) > LARGEST ||
             forest_flags(forest, edge_other(edge, record))->is_deleted)
             continue;
-        double best = best_within(grouping, record, own);
+        best = best < 0 ? best_within(grouping, record, own) : best;
         if (best > 0 && 1 - edge->match.score <= AS_DOUBTFUL * (1 - best) &&
             !is_at_odds_with(grouping, record, other)) {
             struct edge_tally tally = support_count(&grouping->support, own, other);

@@ -25,6 +25,17 @@ static json_t *merge_event(const struct cluster_state *state, const struct chang
                      id_of(state, merge->record));
 }
 
+static struct id_outlet outlet_of(const struct cluster_state *state, struct batch *output)
+{
+    return (struct id_outlet){output, state->context->events ? &state->ids : NULL};
+}
+
+void announce_piece(struct cluster_state *state, const struct batch *input, struct batch *output)
+{
+    if (state->stable_ids)
+        stable_ids_begin_piece(state->stable_ids, &state->grouping.forest, input, outlet_of(state, output));
+}
+
 void announce_changes(struct cluster_state *state, struct batch *output)
 {
     const struct change *changes = state->grouping.changes.items;
@@ -34,9 +45,13 @@ void announce_changes(struct cluster_state *state, struct batch *output)
         bool begins_split = changes[i].kind == CHANGE_SPLIT && changes[i - 1].kind != CHANGE_SPLIT;
         state->counters[CLUSTER_MERGES] += is_merge;
         state->counters[CLUSTER_SPLITS] += begins_split;
-        moves_touch(&state->moves, changes[i].record);
         if (changes[i].kind != CHANGE_SPLIT)
             array_push(&state->pointers, {changes[i].record, changes[i].other});
+        if (state->stable_ids) {
+            stable_ids_touch(state->stable_ids, changes[i].record);
+            continue;
+        }
+        moves_touch(&state->moves, changes[i].record);
         if (state->context->events && (is_merge || begins_split))
             event_append(&output->parts[PART_EVENTS], is_merge
                                                           ? merge_event(state, changes + i)
@@ -45,8 +60,19 @@ void announce_changes(struct cluster_state *state, struct batch *output)
     state->grouping.changes.count = 0;
 }
 
+void announce_ids(struct cluster_state *state, struct batch *output)
+{
+    if (state->stable_ids)
+        stable_ids_settle(state->stable_ids, &state->grouping.forest, state->grouping.arrived,
+                          outlet_of(state, output));
+}
+
 void announce_record(struct cluster_state *state, uint32_t record, struct batch *output)
 {
+    if (state->stable_ids) {
+        announce_ids(state, output);
+        return;
+    }
     struct forest *forest = &state->grouping.forest;
     if (state->context->moves)
         moves_admit(&state->moves, forest, record + 1);
@@ -54,6 +80,14 @@ void announce_record(struct cluster_state *state, uint32_t record, struct batch 
         event_append(&output->parts[PART_EVENTS],
                      json_pack("{ss so so}", "event", "record", "id", id_of(state, record), "cluster_id",
                                id_of(state, forest_oldest(forest, record))));
+}
+
+void announce_batch(struct cluster_state *state, struct batch *output)
+{
+    if (state->stable_ids)
+        stable_ids_end_batch(state->stable_ids, &state->grouping.forest, outlet_of(state, output));
+    else
+        moves_announce(&state->moves, &state->grouping.forest, &state->ids, &output->parts[PART_EVENTS]);
 }
 
 void announce_writes(struct cluster_state *state, struct batch *output)

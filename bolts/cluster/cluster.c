@@ -1,4 +1,5 @@
-/* Cluster: groups the records that matches join, as they come. A cluster's id is its oldest record's.
+/* Cluster: groups the records that matches join, as they come. A cluster's id is its oldest record's, or one
+ * of its own: see stable_ids.h.
  *
  * This file takes a batch apart. grouping.h has the rules for merging clusters, links.h and decisions.h apply
  * them to what comes, and announce.h makes the events and the writes. */
@@ -15,7 +16,7 @@
 struct settings {
     double support;
     struct text_list apart_if_different;
-    bool apart_if_cpfs_differ, one_to_one;
+    bool apart_if_cpfs_differ, one_to_one, stable_ids;
 };
 
 static const struct option options[] = {
@@ -44,6 +45,11 @@ static const struct option options[] = {
      .preset = "false",
      .help = "when linking, a record has at most one partner in each other input",
      .binding = true},
+    {.name = "stable_ids",
+     .type = OPTION_BOOL,
+     .offset = offsetof(struct settings, stable_ids),
+     .preset = "false",
+     .help = "give the clusters ids of their own, which outlast any one record"},
     {0},
 };
 
@@ -53,6 +59,7 @@ static int open_cluster(struct bolt *bolt, struct error *error)
     struct cluster_state *state = bolt->state = memory_zeroed(1, sizeof *state);
     state->context = bolt->context;
     state->counters = bolt->counters;
+    state->stable_ids = settings->stable_ids ? memory_zeroed(1, sizeof *state->stable_ids) : NULL;
     grouping_open(&state->grouping, settings->support, settings->one_to_one);
     if (settings->one_to_one && !bolt->context->across_inputs)
         return error_set(error, STATUS_USAGE,
@@ -116,11 +123,15 @@ static void delete_records(struct cluster_state *state, const struct batch *inpu
 {
     const uint32_t *deleted = BATCH_ITEMS(input, PART_DELETIONS, uint32_t);
     size_t count = BATCH_COUNT(input, PART_DELETIONS, uint32_t);
-    u32_array left_alone = {0}; /* with one to one, they may find other partners */
-    deletion_apply(&state->grouping, deleted, count, state->grouping.one_to_one ? &left_alone : NULL);
+    u32_array survivors = {0};
+    deletion_apply(&state->grouping, deleted, count, &survivors);
     announce_changes(state, output);
-    links_regroup(state, &left_alone, output);
-    array_free(&left_alone);
+    for (size_t i = 0; i < survivors.count && state->stable_ids; i++)
+        stable_ids_touch(state->stable_ids, survivors.items[i]);
+    if (state->grouping.one_to_one) /* they may find other partners */
+        links_regroup(state, &survivors, output);
+    array_free(&survivors);
+    announce_ids(state, output);
     /* An erased record's id must not stay in memory. */
     for (size_t i = 0; i < count && state->context->events; i++)
         memset((char *)text_pool_get(&state->ids, deleted[i]), 0, text_pool_length(&state->ids, deleted[i]));
@@ -169,6 +180,7 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     }
     if (cluster_fetch_ids(state, error))
         return -1;
+    announce_piece(state, input, output);
     cluster_take_decisions(state, input, output);
     size_t first = 0, count = BATCH_COUNT(input, PART_MATCHES, struct match);
     if (input->parts[PART_DELETIONS].size) {
@@ -184,7 +196,7 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     }
     if (!batch_has(input, BATCH_MORE) && !state->is_revising) {
         finish_records(state, forest_count(&state->grouping.forest), output);
-        moves_announce(&state->moves, &state->grouping.forest, &state->ids, &output->parts[PART_EVENTS]);
+        announce_batch(state, output);
     }
     announce_writes(state, output);
     return 0;
@@ -198,6 +210,9 @@ static void close_cluster(struct bolt *bolt)
     array_free(&state->pointers);
     array_free(&state->rejected);
     text_pool_free(&state->ids);
+    if (state->stable_ids)
+        stable_ids_free(state->stable_ids);
+    free(state->stable_ids);
     moves_free(&state->moves);
     text_pool_free(&state->queries);
     free(state);

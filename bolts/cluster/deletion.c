@@ -116,8 +116,7 @@ static void delete_from_cluster(struct grouping *grouping, const u32_array *dele
     for (size_t i = 0; i < survivors.count; i++) {
         grouping_isolate(grouping, survivors.items[i].record);
         forest_flags(forest, survivors.items[i].record)->is_marked = true;
-        if (all_survivors)
-            array_push(all_survivors, survivors.items[i].record);
+        array_push(all_survivors, survivors.items[i].record);
     }
     if (survivors.count)
         join_pieces(grouping, deleted, &survivors);

@@ -8,5 +8,5 @@
 
 #include "bolts/cluster/grouping.h"
 
-/* Adds to the grouping's changes. Unless `survivors` is NULL, it gets the other members of their clusters. */
+/* Adds to the grouping's changes. `survivors` gets the other members of their clusters. */
 void deletion_apply(struct grouping *grouping, const uint32_t *records, size_t count, u32_array *survivors);

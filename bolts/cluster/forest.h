@@ -53,7 +53,7 @@ static inline uint32_t forest_root(struct forest *forest, uint32_t record)
     return record;
 }
 
-/* The oldest record of the record's cluster, which gives the cluster its id. */
+/* The oldest record of the record's cluster, which names the cluster unless there are stable ids. */
 static inline uint32_t forest_oldest(struct forest *forest, uint32_t record)
 {
     return forest->nodes.items[forest_root(forest, record)].oldest;

@@ -143,6 +143,7 @@ int links_end_revision(struct cluster_state *state, struct batch *output, struct
     array_free(&members);
     sweep_check(state);
     announce_changes(state, output);
+    announce_ids(state, output);
     write_begin(&output->parts[PART_WRITES], WRITE_DEL, KEY_REJECTED_LINKS);
     write_begin(&output->parts[PART_WRITES], WRITE_DEL, KEY_AUDIT); /* it was drawn from other clusters */
     state->counters[CLUSTER_REJECTED_LINKS] = state->rejected.count = 0;

@@ -75,6 +75,8 @@ int cluster_restore(struct bolt *bolt, struct error *error)
         return -1;
     state->published = grouping->arrived = records;
     state->first_new_edge = grouping->graph.edges.count;
+    if (state->stable_ids)
+        return stable_ids_restore(state->stable_ids, store, records, error);
     if (bolt->context->moves)
         moves_admit(&state->moves, &grouping->forest, records);
     return 0;

@@ -3,8 +3,8 @@
 
 #include "bolts/cluster/state.h"
 
-/* Loads what no replay of the records brings: KEY_CLUSTERS, KEY_PAIRS, KEY_REJECTED_LINKS and the spout's
- * KEY_DECISIONS and KEY_AGES. */
+/* Loads what no replay of the records brings: KEY_CLUSTERS, the stable ids, KEY_PAIRS, KEY_REJECTED_LINKS and
+ * the spout's KEY_DECISIONS and KEY_AGES. */
 int cluster_restore(struct bolt *bolt, struct error *error);
 
 /* Saves or loads what the replay would add to that, except for the ids. */

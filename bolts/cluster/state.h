@@ -3,6 +3,7 @@
 
 #include "bolts/cluster/grouping.h"
 #include "bolts/cluster/moves.h"
+#include "bolts/cluster/stable_ids.h"
 #include "common/bolt.h"
 #include "common/tuples/revision.h"
 #include "redis/clusters.h"
@@ -26,6 +27,8 @@ struct cluster_state {
     struct revision revision;
     uint32_t published; /* the clusters of the records before this one may be in use: see sweep.h */
 
+    struct stable_ids *stable_ids; /* NULL if the clusters go by their oldest records' ids */
+
     /* Writes that wait for the end of the piece, so that they take few commands. */
     cluster_pointer_array pointers;
     match_array rejected;
@@ -33,7 +36,7 @@ struct cluster_state {
     /* Only if anyone listens to events. */
     struct text_pool ids; /* by record */
     uint32_t covered;     /* how many records came from a snapshot, which has no ids */
-    struct moves moves;   /* empty unless the context asks for them */
+    struct moves moves;   /* empty unless the context asks for them, and with stable ids */
 
     struct text_pool queries; /* the records that are being looked up, packed */
 };

@@ -1,6 +1,6 @@
 #include "runtime/control/replies.h"
 
-#include "redis/clusters.h"
+#include "redis/cluster_ids.h"
 #include "redis/rows.h"
 
 /* Records to fetch from Redis, all in one round trip, and what each is to fill in. */
@@ -9,8 +9,7 @@ struct record_fetch {
     u32_array numbers;
     ARRAY(struct blank {
         json_t *item;
-        bool is_record;  /* it gets the id and the values */
-        bool is_cluster; /* it gets the id as its cluster's */
+        bool is_record; /* it gets the id and the values */
     }) blanks;
     size_t filled;
 };
@@ -34,30 +33,21 @@ static int fill_blank(void *context, const struct record *record, struct error *
         json_object_set_new(blank.item, "id", json_string(record->id));
         json_object_set_new(blank.item, "record", values);
     }
-    if (blank.is_cluster)
-        json_object_set_new(blank.item, "cluster_id", json_string(record->id));
     return 0;
 }
 
 /* Gives each of the fetch's items its cluster's id too. Frees the fetch. */
 static int fetch_records(struct record_fetch *fetch, const struct run *run, struct error *error)
 {
-    size_t count = topology_has(run->topology, BOLT_CLUSTERS) ? fetch->numbers.count : 0;
-    u32_array oldest = {0};
-    for (size_t i = 0; i < count; i++)
-        array_push(&oldest, fetch->numbers.items[i]);
-    int result = clusters_find_oldest(run->store, oldest.items, count, error);
-    for (size_t i = 0; !result && i < count; i++) {
-        struct blank *blank = &fetch->blanks.items[i];
-        blank->is_cluster = !blank->is_record || oldest.items[i] == fetch->numbers.items[i];
-        if (blank->is_cluster)
-            fetch->numbers.items[i] = oldest.items[i];
-        else
-            add_blank(fetch, oldest.items[i], (struct blank){blank->item, .is_cluster = true});
-    }
-    if (!result)
+    struct text_list cluster_ids = {0};
+    int result = topology_has(run->topology, BOLT_CLUSTERS)
+                     ? cluster_ids_fetch(run->store, &run->state, &fetch->numbers, &cluster_ids, error)
+                     : 0;
+    for (size_t i = 0; i < cluster_ids.count; i++)
+        json_object_set_new(fetch->blanks.items[i].item, "cluster_id", json_string(cluster_ids.items[i]));
+    if (!result && fetch->blanks.count && fetch->blanks.items->is_record)
         result = rows_pick_records(run->store, fetch->schema, &fetch->numbers, fill_blank, fetch, error);
-    array_free(&oldest);
+    text_list_free(&cluster_ids);
     array_free(&fetch->numbers);
     array_free(&fetch->blanks);
     return result;

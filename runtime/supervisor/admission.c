@@ -3,6 +3,7 @@
 #include "common/base/log.h"
 #include "common/tuples/record.h"
 #include "common/tuples/truth.h"
+#include "redis/cluster_ids.h"
 #include "runtime/sinks/outbox.h"
 #include "runtime/sinks/sinks.h"
 #include "runtime/supervisor/column_alignment.h"
@@ -186,6 +187,19 @@ static int check_change_of_topics(const struct run_request *request, struct erro
     return result;
 }
 
+/* Call it once the state has its new topology. */
+static int admit_stable_ids(const struct run_request *request, struct buffer *writes, struct error *error)
+{
+    const struct state *state = request->state;
+    if (topology_json_has_switch(state->topology, "stable_ids"))
+        return cluster_ids_write_beginning(request->store, state, request->rebuilds, writes, error);
+    if (state->has_stable_ids && state->records)
+        return error_set(error, STATUS_USAGE,
+                         "the state has stable ids, which these settings would lose; add --stable-ids, or "
+                         "`stable_ids: true` to the topology's cluster bolt");
+    return 0;
+}
+
 int admission_enter(const struct run_request *request, struct buffer *writes, struct error *error)
 {
     if (!request->rebuilds ? admit_inputs(request, error) || let_bolts_vet(request, error)
@@ -198,5 +212,5 @@ int admission_enter(const struct run_request *request, struct buffer *writes, st
     state_write_beginning(request->state, writes);
     if (request->rebuilds || !request->state->records)
         state_write_unbuilding(request->state, writes);
-    return 0;
+    return admit_stable_ids(request, writes, error);
 }

@@ -1,4 +1,5 @@
 #include "runtime/supervisor/stored.h"
+#include "redis/cluster_ids.h"
 
 #include "common/base/file.h"
 #include "matching/model/json.h"
@@ -51,7 +52,7 @@ static int open_built(struct stored *stored, const struct stored_flags *flags, s
 {
     if (stored_open_unbuilt(stored, flags, error))
         return -1;
-    if (stored->state.unbuilt)
+    if (stored->state.unbuilt || stored->state.pending_ids == PENDING_REBUILD)
         return error_set(
             error, STATUS_USAGE,
             "the state \"%s\" is part-way through a rebuild; let that end, or run `doppel rebuild` again",

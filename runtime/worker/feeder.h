@@ -12,7 +12,8 @@ struct feeder {
     struct batch batch;
     struct tracer tracer;
     bool is_flushed;
-    bool has_removed; /* since the bolts last began with an empty memory */
+    bool must_end_rebuild; /* its stable ids are yet to be settled */
+    bool has_removed;      /* since the bolts last began with an empty memory */
     double waited_seconds, sent_at, lag_due_at;
     uint64_t questions_sent;
     double attentive_until;

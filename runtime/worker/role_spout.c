@@ -3,6 +3,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/numbers.h"
+#include "redis/cluster_ids.h"
 #include "redis/writes.h"
 #include "runtime/worker/feeder.h"
 
@@ -60,6 +61,17 @@ static enum spout_result read_on(struct feeder *feeder, struct error *error)
     return SPOUT_BATCH;
 }
 
+/* The cluster bolt holds the stable ids until this batch, so it goes before any change to the records. */
+static bool end_rebuild(struct feeder *feeder)
+{
+    if (!feeder->must_end_rebuild || !spout_is_restored(feeder->spout))
+        return false;
+    feeder->must_end_rebuild = false;
+    spout_begin_empty(feeder->spout, &feeder->batch);
+    feeder->batch.header.flags = BATCH_QUIET | BATCH_SETTLE;
+    return true;
+}
+
 static void order_snapshots(struct feeder *feeder)
 {
     const struct run *run = feeder->child->run;
@@ -106,7 +118,8 @@ static int feed(struct feeder *feeder, struct error *error)
         if (feeder_should_compact(feeder) && feeder_await_compaction(feeder, error))
             return -1;
         double began = clock_seconds();
-        enum spout_result result = spout_expire(feeder->spout, &feeder->batch) ? SPOUT_BATCH
+        enum spout_result result = end_rebuild(feeder) || spout_expire(feeder->spout, &feeder->batch)
+                                       ? SPOUT_BATCH
                                    : feeder_has_question(feeder) ? feeder_take_question(feeder, error)
                                                                  : read_on(feeder, error);
         bool awaits_commit = spout_committed(feeder->spout, shared->committed, shared->on_disk);
@@ -150,6 +163,7 @@ int role_spout(const struct child *child, struct error *error)
                             .tracer.trace = run->shared->trace,
                             .tracer.truth.across_inputs = truth_is_across_inputs(run->state.topology),
                             .is_flushed = true,
+                            .must_end_rebuild = run->state.pending_ids == PENDING_REBUILD,
                             .dead = run->state.dead,
                             .questions_sent = run->shared->slot.answered};
     int result = feeder.spout ? feed(&feeder, error) : -1;

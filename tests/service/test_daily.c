@@ -89,7 +89,7 @@ TEST_EACH(the_id_of_a_removed_cluster_stays_only_until_a_run_has_listed_it, 2)
 }
 
 /* A warehouse that applies each day's changes must hold what a whole load would give it. */
-TEST_EACH(loading_only_the_changes_gives_the_whole_results, 3)
+TEST_EACH(loading_only_the_changes_gives_the_whole_results, 4)
 {
     static const char *const people[] = {
         NORA, IVO, ADA, LEO, "Kai Oduya,ko@post.example,Reno,", "Uma Reyes,ur@post.example,Waco,"};
@@ -105,7 +105,8 @@ TEST_EACH(loading_only_the_changes_gives_the_whole_results, 3)
                           people[random_below(&random, COUNT_OF(people))],
                           random_below(&random, 4) ? "" : "delete");
         write_text("day.csv", test_format(HEADER "%s", test_keep_text(&rows)));
-        doppel_ok("run", "day.csv", "--state", "state", SETTINGS, "--only-changed");
+        doppel_ok("run", "day.csv", "--state", "state", SETTINGS, "--only-changed", "--set",
+                  _i % 2 || day < 2 ? "batch_size=2048" : "stable_ids=true");
         doppel_ok("report", "--state", "state", "--csv", "--out", "whole");
         assert_same_lines(process_output(WORDS("sh", "-c", load)),
                           process_output(WORDS("sh", "-c", "tail -n +2 whole/records.csv | sort")));
