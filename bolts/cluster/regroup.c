@@ -26,6 +26,13 @@ static void set_marks(struct forest *forest, const u32_array *records, bool is_m
         forest_flags(forest, records->items[i])->is_marked = is_marked;
 }
 
+static void clear_flags(struct forest *forest, const u32_array *records)
+{
+    for (size_t i = 0; i < records->count; i++)
+        forest_flags(forest, records->items[i])->is_marked =
+            forest_flags(forest, records->items[i])->is_sought = false;
+}
+
 u32_array regroup_list_clusters(struct grouping *grouping, const u32_array *records)
 {
     u32_array members = {0};
@@ -103,9 +110,7 @@ static void follow_links(struct grouping *grouping, uint32_t start, u32_array *r
         }
         reach(forest, next_marked_member(forest, record), reached);
     }
-    for (size_t i = 0; i < reached->count; i++)
-        forest_flags(forest, reached->items[i])->is_marked =
-            forest_flags(forest, reached->items[i])->is_sought = false;
+    clear_flags(forest, reached);
 }
 
 static int best_first(const void *a, const void *b)
@@ -144,41 +149,34 @@ static void take_apart(struct grouping *grouping, const u32_array *members)
         grouping_isolate(grouping, members->items[i]);
 }
 
-static bool is_among(const u32_array *ascending, uint32_t record)
-{
-    size_t place = count_below_u32(ascending->items, ascending->count, record);
-    return place < ascending->count && ascending->items[place] == record;
-}
-
-/* If any record at the end of a refused link is ambiguous, groups the set again without it and its copies. */
+/* If any record at the end of a refused link is ambiguous, groups the set again without it and its copies.
+ * The ambiguous records are flagged `is_sought` meanwhile. */
 static void leave_out_ambiguous(struct grouping *grouping, const u32_array *connected, link_array *links)
 {
-    u32_array ambiguous = {0};
+    struct forest *forest = &grouping->forest;
+    bool has_any = false;
     for (size_t i = 0; i < 2 * links->count; i++) {
         uint32_t record = i % 2 ? links->items[i / 2].later : links->items[i / 2].earlier;
         if (ambiguity_holds(grouping, record))
-            array_push(&ambiguous, record);
+            has_any = forest_flags(forest, record)->is_sought = true;
     }
-    if (!ambiguous.count)
+    if (!has_any)
         return;
-    sort_u32(ambiguous.items, ambiguous.count);
-    set_marks(&grouping->forest, connected, true);
+    set_marks(forest, connected, true);
     links->count = 0;
     for (const uint32_t *record = connected->items; record < connected->items + connected->count; record++) {
         GRAPH_EACH(edge, &grouping->graph, *record)
         {
             uint32_t other = edge_other(edge, *record);
-            if (other < *record && match_is_link(&edge->match) &&
-                forest_flags(&grouping->forest, other)->is_marked &&
+            if (other < *record && match_is_link(&edge->match) && forest_flags(forest, other)->is_marked &&
                 (edge->match.basis == BASIS_COPIES ||
-                 (!is_among(&ambiguous, *record) && !is_among(&ambiguous, other))))
+                 (!forest_flags(forest, *record)->is_sought && !forest_flags(forest, other)->is_sought)))
                 array_push(links, grouping_rank_link(&edge->match));
         }
     }
-    set_marks(&grouping->forest, connected, false);
+    clear_flags(forest, connected);
     take_apart(grouping, connected);
     try_links(grouping, links);
-    array_free(&ambiguous);
 }
 
 /* Records that nothing connects cannot affect each other's clusters. So each connected set is sorted and
