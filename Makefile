@@ -11,7 +11,7 @@
 # make install    into PREFIX, /usr/local by default; also uninstall and deb (see packaging/install.mk)
 # make lint       the formatter, the linters, the type checkers and the folder rules (make format mends the layout)
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O3 -g
 
