@@ -2,6 +2,7 @@
 
 #include <netdb.h>
 #include <stdlib.h>
+#include <sys/random.h>
 
 #include "common/base/numbers.h"
 
@@ -11,7 +12,8 @@
 char *guard_random_text(void)
 {
     unsigned long long bits[2];
-    arc4random_buf(bits, sizeof bits);
+    while (getrandom(bits, sizeof bits, 0) != sizeof bits) /* arc4random would need glibc 2.36 */
+        ;
     return memory_format("%016llx%016llx", bits[0], bits[1]);
 }
 
