@@ -195,7 +195,7 @@ static int check_layout(const char *folder, const struct redis_address *address,
     free(stray);
     return error_set(error, STATUS_USAGE,
                      "the state in %s was written by Redis 7 or later, and this older redis-server would "
-                     "open it as empty; put a newer one first in PATH",
+                     "open it as empty; give the path of a newer one in DOPPEL_REDIS_SERVER",
                      folder);
 }
 
@@ -239,7 +239,7 @@ static int refuse_newer(const char *folder, const char *name, int file, const ch
     return error_set(
         error, STATUS_USAGE,
         "the state in %s was written by %s %.*s, whose files this redis-server cannot read; they are not "
-        "damaged, so put that version or a later one first in PATH, as redis-server",
+        "damaged, so give the path of that version or a later one in DOPPEL_REDIS_SERVER",
         folder, strstr(start, "valkey") ? "Valkey" : "Redis", *field & 31, field + 1);
 }
 

@@ -18,6 +18,12 @@
 #define NOT_INSTALLED 127
 #define GUEST_SOCKET "redis.sock"
 
+static const char *server_program(void)
+{
+    const char *named = getenv("DOPPEL_REDIS_SERVER");
+    return named && *named ? named : "redis-server";
+}
+
 /* Root runs the server as the folder's owner, so that the files stay that user's. The owner cannot enter
  * root's scratch folder, so the socket is made among the data, and the scratch folder gets a link to it. */
 static bool enter_folder(const struct redis_server *server, const char *folder, const char **socket)
@@ -63,7 +69,7 @@ static _Noreturn void become_server(const struct redis_server *server, const cha
     /* "appendfsync no" still writes before each reply, so killing Redis loses no commit. "everysec" may
      * hold a write back while an fsync is slow. The supervisor syncs the file in its stead. */
     // clang-format off
-    execlp("redis-server", "redis-server",
+    execlp(server_program(), "redis-server",
            "--port", "0",
            "--unixsocket", socket,
            "--unixsocketperm", "600",
@@ -107,8 +113,9 @@ int redis_server_check(struct redis_server *server, struct error *error)
     server->pid = 0;
     if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_INSTALLED)
         return error_set(error, STATUS_FAILED,
-                         "cannot run redis-server; install it (apt-get install redis-server), or name a "
-                         "server with --redis");
+                         "cannot run %s; install it (apt-get install redis-server), give its path in "
+                         "DOPPEL_REDIS_SERVER, or name a server with --redis",
+                         server_program());
     if (WIFEXITED(status) && WEXITSTATUS(status))
         return explain_exit(server, error);
     if (server->data)

@@ -97,13 +97,11 @@ TEST(a_zero_filled_tail_is_refused_with_a_repair_that_works)
 TEST(a_redis_that_would_ignore_the_files_is_refused)
 {
     make_state();
-    const char *path = test_format("%s", getenv("PATH"));
-    write_text("redis-server",
-               test_format("#!/bin/sh\nPATH='%s' exec redis-server \"$@\" --appenddirname other\n", path));
-    ck_assert(!chmod("redis-server", 0700));
-    setenv("PATH", test_format("%s:%s", test_keep(realpath(".", NULL)), path), 1);
+    write_text("older-redis", "#!/bin/sh\nexec redis-server \"$@\" --appenddirname other\n");
+    ck_assert(!chmod("older-redis", 0700));
+    setenv("DOPPEL_REDIS_SERVER", test_keep(realpath("older-redis", NULL)), 1);
     expect_refusal("was written by Redis 7 or later");
-    setenv("PATH", path, 1);
+    unsetenv("DOPPEL_REDIS_SERVER");
     expect_whole();
 }
 
