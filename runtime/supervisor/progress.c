@@ -9,6 +9,7 @@
 
 #define TERMINAL_SECONDS 0.2
 #define LOG_SECONDS 10.0
+#define BAR "##########"
 
 void progress_start(struct progress *progress, const struct run *run)
 {
@@ -19,29 +20,40 @@ void progress_start(struct progress *progress, const struct run *run)
                                   .input_bytes = run->shared->input_bytes};
 }
 
-/* 0 if a pipe is among the inputs. */
+/* 0 if the end is not known: a pipe, a packed file or a followed one is among the inputs. */
 static uint64_t total_bytes(const struct run *run)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < run->inputs.count; i++) {
-        if (!run->inputs.items[i].size)
+        if (!run->inputs.items[i].size || run->inputs.items[i].context.settings->follow)
             return 0;
         total += run->inputs.items[i].size;
     }
     return total;
 }
 
+/* The Python package reads the percentage, for its bar in a notebook. */
+static void draw_bar(const struct progress *progress, uint64_t done, uint64_t total, struct buffer *line)
+{
+    if (!progress->on_terminal || !total)
+        return;
+    int percent = done < total ? (int)(100 * done / total) : 100, width = (int)strlen(BAR);
+    buffer_format(line, "[%-*.*s] %d%% ", width, percent * width / 100, BAR, percent);
+}
+
 static void describe(const struct progress *progress, const struct run *run, struct buffer *line)
 {
     const struct shared_status *shared = run->shared;
     if (shared->replayed < state_built_records(&run->state)) {
+        draw_bar(progress, shared->replayed, state_built_records(&run->state), line);
         buffer_format(line, "restoring %s of %s stored records", text_grouped(shared->replayed).text,
                       text_grouped(state_built_records(&run->state)).text);
         return;
     }
+    uint64_t total = total_bytes(run);
+    draw_bar(progress, progress->input_bytes, total, line);
     buffer_format(line, "%s records, %s a second, %s pairs", text_grouped(progress->records).text,
                   text_grouped((uint64_t)progress->rate).text, text_grouped(shared->pairs).text);
-    uint64_t total = total_bytes(run);
     if (shared->stopping || total <= progress->input_bytes || progress->byte_rate < 1)
         return;
     uint64_t left = 1 + (uint64_t)((double)(total - progress->input_bytes) / progress->byte_rate);

@@ -1,5 +1,5 @@
-/* How a run is doing: one line that rewrites itself on a terminal, and a plain line now and then elsewhere.
- */
+/* How a run is doing: on a terminal, a line with a bar that rewrites itself; elsewhere, a plain line now and
+ * then. */
 #pragma once
 
 #include "runtime/supervisor/run.h"

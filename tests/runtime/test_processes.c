@@ -116,20 +116,46 @@ TEST(a_temporary_folder_too_long_for_a_socket_is_passed_over)
     ck_assert_uint_eq(count_lines(expect_success(doppel_with_input("id,name\n1,ana\n2,ana\n", LIVE)).out), 1);
 }
 
-TEST(a_terminal_gets_a_progress_line)
+/* Starts a run that prints its events, with a terminal as its standard error. */
+static struct process start_on_terminal(const char *input, int *terminal)
 {
-    int terminal, screen;
+    int screen;
     char name[64];
-    ck_assert(!openpty(&terminal, &screen, name, NULL, NULL));
-    struct process process = process_start(
-        WORDS("sh", "-c", "exec \"$0\" run - --topology jaccard --events 2>\"$1\"", program_path(), name));
-    live_first_pair(&process);
+    ck_assert(!openpty(terminal, &screen, name, NULL, NULL));
+    return process_start(WORDS("sh", "-c", "exec \"$0\" run \"$1\" --topology jaccard --events 2>\"$2\"",
+                               program_path(), input, name));
+}
+
+static const char *read_terminal_until(int terminal, const char *text)
+{
     struct buffer shown = {0};
-    while (!strstr(buffer_text(&shown), " a second, 1 pairs\033[K")) {
+    while (!strstr(buffer_text(&shown), text)) {
         ssize_t got = read(terminal, buffer_reserve(&shown, 256), 256);
         ck_assert_int_gt(got, 0);
         shown.size += (size_t)got;
     }
-    assert_contains(test_keep_text(&shown), "\r2 records, ");
+    return test_keep_text(&shown);
+}
+
+TEST(a_terminal_gets_a_progress_line)
+{
+    int terminal;
+    struct process process = start_on_terminal("-", &terminal);
+    live_first_pair(&process);
+    assert_contains(read_terminal_until(terminal, " a second, 1 pairs\033[K"), "\r2 records, ");
+    expect_success(process_finish(&process));
+}
+
+/* The events of these rows overfill a pipe, so the run lasts until the test reads them. */
+TEST(a_file_gets_a_bar_on_the_terminal)
+{
+    struct buffer rows = {0};
+    buffer_format(&rows, "id,name\n");
+    for (int i = 0; i < 100; i++)
+        buffer_format(&rows, "%d,ana paz\n", i);
+    write_text("rows.csv", test_keep_text(&rows));
+    int terminal;
+    struct process process = start_on_terminal("rows.csv", &terminal);
+    read_terminal_until(terminal, "\r[##########] 100% ");
     expect_success(process_finish(&process));
 }
