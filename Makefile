@@ -9,6 +9,7 @@
 # make test-python  the Python package's tests (see python/python.mk)
 # make test-cluster the tests on real Storm and Kafka daemons (see storm/storm.mk)
 # make install    into PREFIX, /usr/local by default; also uninstall and deb (see packaging/install.mk)
+# make wheel      a wheel for pip, with the program and a Redis in it (see packaging/wheel/wheel.mk)
 # make lint       the formatter, the linters, the type checkers and the folder rules (make format mends the layout)
 
 VERSION := 0.2.0
@@ -75,6 +76,8 @@ $(BUILD)/%.o: %.c | libraries
 $(BUILD)/server/routes.o: server/openapi.json $(wildcard server/page/*)
 $(BUILD)/report/html/page.o: report/html/style.css
 $(BUILD)/runtime/topology/shipped.o: $(wildcard topology.yaml topologies/*.yaml)
+# These state the version.
+$(patsubst %.c,$(BUILD)/%.o,$(shell grep -l DOPPEL_VERSION $(SOURCES) $(TEST_SOURCES))): Makefile
 # Machines of one cluster compare a checksum of the sources: see common/base/build.h.
 PROGRAM_FILES := $(SOURCES) $(filter-out tests/%,$(HEADERS)) $(sort $(wildcard matching/words/*))
 $(BUILD)/common/base/build.o: $(PROGRAM_FILES)
@@ -147,7 +150,8 @@ lint:
 	@mypy --strict --config-file bench/setup.cfg --cache-dir $(BUILD)/mypy --no-error-summary bench/*.py scripts/*.py
 	@NODE_PATH=/usr/share/nodejs eslint --format unix server/page
 	@tsc --project server/page
-	@shellcheck .ci/run scripts/install-packages packaging/make-deb packaging/try-install packaging/debian/p* python/try-pip
+	@shellcheck .ci/run scripts/install-packages packaging/make-deb packaging/try-install packaging/debian/p* \
+	    packaging/wheel/try-wheel python/try-git-url
 	@+$(SUBMAKE) lint-python lint-cluster includes tidy
 
 includes:
@@ -169,5 +173,5 @@ format:
 clean:
 	rm -rf $(BUILD)
 
-include matching/words.mk python/python.mk storm/storm.mk packaging/install.mk tests/fuzz/fuzz.mk
+include matching/words.mk python/python.mk storm/storm.mk packaging/install.mk packaging/wheel/wheel.mk tests/fuzz/fuzz.mk
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d) $(FUZZ_OBJECTS:.o=.d) $(BENCH_OBJECTS:.o=.d)

@@ -1,10 +1,9 @@
 # make test-python   the Python package's tests, in a virtual environment of their own
 # make lint-python   its linter and type checker
-# make try-pip       install it from a wheel and from a git URL, and run the result
 
 VENV ?= build/venv
 
-.PHONY: test-python lint-python try-pip
+.PHONY: test-python lint-python
 
 $(VENV)/ready: python/requirements.txt
 	@scripts/install-packages python
@@ -19,11 +18,6 @@ test-python: $(VENV)/ready
 
 lint-python: $(VENV)/ready
 	@scripts/install-packages lint
-	@flake8 --config bench/setup.cfg python
+	@flake8 --config bench/setup.cfg python packaging/wheel
 	@$(VENV)/bin/mypy --strict --config-file python/pyproject.toml --cache-dir $(VENV)/mypy --no-error-summary \
-	    python/doppel python/tests python/bench.py
-
-try-pip:
-	@scripts/install-packages build python
-	@+$(SUBMAKE) all
-	python/try-pip $(DOPPEL)
+	    python/doppel python/tests python/bench.py packaging/wheel

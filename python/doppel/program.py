@@ -1,5 +1,6 @@
 """Finding the doppel program, and running one of its commands."""
 
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -35,14 +36,19 @@ UNAVAILABLE = (
 )
 
 
-def find_program() -> str:
-    name = os.environ.get("DOPPEL") or "doppel"
-    if found := shutil.which(name):
-        return found
+def find_program() -> tuple[str, Mapping[str, str]]:
+    """The program's path, and the environment to run it in."""
+    name = os.environ.get("DOPPEL")
+    if not name and importlib.util.find_spec("doppel_program"):  # which only `make wheel` adds
+        import doppel_program
+
+        return doppel_program.PROGRAM, doppel_program.environment()
+    if found := shutil.which(name or "doppel"):
+        return found, os.environ
     raise NotInstalledError(
-        f"there is no program {name!r}, and this package does not include it. In a clone of doppel, run "
-        "`sudo make install`, or `make deb` for a Debian package. If it is built but not on the PATH, set "
-        "the environment variable DOPPEL to its path"
+        f"there is no program {name or 'doppel'!r}. In a clone of doppel, run `make wheel` and install the "
+        "wheel in build/dist, which includes it, or run `sudo make install`. If it is built but not on the "
+        "PATH, set the environment variable DOPPEL to its path"
     )
 
 
@@ -83,9 +89,11 @@ class Job:
 
     def run(self, *arguments: str | Path) -> str:
         """Returns the command's standard output."""
+        program, environment = find_program()
         with tempfile.TemporaryFile("w+", encoding="utf-8", dir=self.folder) as output:
             with subprocess.Popen(
-                [find_program(), *arguments],
+                [program, *arguments],
+                env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.PIPE,
