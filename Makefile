@@ -73,7 +73,8 @@ $(BUILD)/%.o: %.c | libraries
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # The shipped topologies, the report's style and the server's page are part of the binary.
-$(BUILD)/server/routes.o: server/openapi.json $(wildcard server/page/*)
+$(BUILD)/server/routes.o: $(wildcard server/page/*)
+$(BUILD)/server/description.o: server/openapi.json
 $(BUILD)/report/html/page.o: report/html/style.css
 $(BUILD)/runtime/topology/shipped.o: $(wildcard topology.yaml topologies/*.yaml)
 # These state the version.

@@ -39,10 +39,9 @@ int call_unpack(struct call *call, json_t *json, const char *shape, const char *
 {
     va_list arguments;
     va_start(arguments, format);
-    json_error_t fault;
-    int result = json_vunpack_ex(json, &fault, JSON_STRICT, format, arguments);
+    int result = json_vunpack_ex(json, NULL, 0, format, arguments);
     va_end(arguments);
-    return result ? call_fail(call, CODE_BAD_REQUEST, "%s; send %s", fault.text, shape) : 0;
+    return result ? call_fail(call, CODE_BAD_REQUEST, "the body has the wrong form; send %s", shape) : 0;
 }
 
 int call_require_clusters(struct call *call)

@@ -40,7 +40,7 @@ int call_blame(struct call *call, size_t index);
 int call_text(struct call *call, const char *name, const char **text);
 /* Leaves `*number` as it is if the parameter is not there. */
 int call_number(struct call *call, const char *name, uint64_t least, uint64_t most, uint64_t *number);
-/* As json_unpack, refusing keys that the format does not name. `shape` shows the user what is wanted. */
+/* As json_unpack. `shape` shows the user what is wanted, where openapi.json allows more than the format. */
 int call_unpack(struct call *call, json_t *json, const char *shape, const char *format, ...);
 int call_require_clusters(struct call *call);
 

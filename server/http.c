@@ -8,6 +8,7 @@
 #include "common/base/clock.h"
 #include "common/base/numbers.h"
 #include "server/clients.h"
+#include "server/description.h"
 #include "server/routes.h"
 
 #define MOST_BODY_BYTES QUESTION_MOST_BYTES
@@ -20,6 +21,7 @@ struct http {
     const struct guard *guard;
     struct service *service;
     struct clients clients;
+    json_t *description;
 };
 
 /* One request, from its headers to the last byte of its response. */
@@ -136,14 +138,43 @@ static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, co
     (void)kind;
     struct call *call = context;
     value = value ? value : "";
-    if (strlen(key) == key_size && strlen(value) == value_size &&
-        !json_object_set_new(call->query, key, json_string(value)))
+    if (!key_size && !value_size) /* as between the two of "&&" */
         return MHD_YES;
-    call_fail(call, MHD_HTTP_BAD_REQUEST, "the query is not text in UTF-8");
-    return MHD_NO;
+    if (json_object_get(call->query, key))
+        call_fail(call, MHD_HTTP_BAD_REQUEST, "the query has \"%.100s\" twice; give it once", key);
+    else if (strlen(key) != key_size || strlen(value) != value_size ||
+             json_object_set_new(call->query, key, json_string(value)))
+        call_fail(call, MHD_HTTP_BAD_REQUEST,
+                  "the query is not text in UTF-8; percent-encode its UTF-8 bytes");
+    return call->code ? MHD_NO : MHD_YES;
 }
 
-static int read_request(struct MHD_Connection *connection, const struct exchange *exchange, struct call *call)
+static const char *cause_of(const json_error_t *fault)
+{
+    switch (json_error_code(fault)) {
+    case json_error_premature_end_of_input:
+        return "it ends too soon; close each text, list and object";
+    case json_error_end_of_input_expected:
+        return "more follows its end; send one object";
+    case json_error_invalid_utf8:
+        return "it has bytes that are not UTF-8; encode it as UTF-8";
+    case json_error_null_character:
+    case json_error_null_byte_in_key:
+        return "a text has the character \\u0000; leave that out";
+    case json_error_duplicate_key:
+        return "an object has the same member twice; give it once";
+    case json_error_numeric_overflow:
+        return "a number is too large; send it as text, in double quotes";
+    case json_error_stack_overflow:
+        return "it is nested too deeply; send the shape that /openapi.json describes";
+    default:
+        return "something here is out of place; send an object with names and texts in double quotes, and "
+               "with line breaks in a text written as \\n";
+    }
+}
+
+static int read_request(const struct http *http, struct MHD_Connection *connection,
+                        const struct exchange *exchange, struct call *call)
 {
     if (exchange->is_too_large)
         return refuse_size(call);
@@ -154,31 +185,37 @@ static int read_request(struct MHD_Connection *connection, const struct exchange
     call->body = exchange->body.size
                      ? json_loadb(exchange->body.bytes, exchange->body.size, JSON_REJECT_DUPLICATES, &fault)
                      : json_object();
-    return call->body ? 0
-                      : call_fail(call, MHD_HTTP_BAD_REQUEST, "the body is not JSON: line %d, column %d: %s",
-                                  fault.line, fault.column, fault.text);
+    return call->body
+               ? description_check(http->description, exchange->route->method, exchange->route->path, call)
+               : call_fail(call, MHD_HTTP_BAD_REQUEST, "the body is not JSON: line %d, column %d: %s",
+                           fault.line, fault.column, cause_of(&fault));
+}
+
+static enum MHD_Result send_answer(struct MHD_Connection *connection, const struct route *route,
+                                   const struct call *call)
+{
+    if (route->text)
+        return send_response(connection, MHD_HTTP_OK, route->type,
+                             MHD_create_response_from_buffer(strlen(route->text), (void *)route->text,
+                                                             MHD_RESPMEM_PERSISTENT));
+    return call->file >= 0
+               ? send_file(connection, call)
+               : send_response(connection, MHD_HTTP_OK, JSON_TYPE, json_response(json_incref(call->reply)));
 }
 
 static enum MHD_Result answer(struct http *http, struct MHD_Connection *connection, struct exchange *exchange)
 {
     const struct route *route = exchange->route;
-    if (route->text)
-        return send_response(connection, MHD_HTTP_OK, route->type,
-                             MHD_create_response_from_buffer(strlen(route->text), (void *)route->text,
-                                                             MHD_RESPMEM_PERSISTENT));
     struct call call = {http->service, .query = json_object(), .file = -1};
-    exchange->is_at_work = clients_begin_work(&http->clients, socket_of(connection));
+    exchange->is_at_work = !route->text && clients_begin_work(&http->clients, socket_of(connection));
     int result =
         exchange->is_at_work || !routes_need_token(route->path)
-            ? read_request(connection, exchange, &call)
+            ? read_request(http, connection, exchange, &call)
             : error_set(&call.error, STATUS_RETRY, "the limit of %d requests at a time is reached; ask again",
                         CLIENTS_MOST_BUSY);
-    if (!result)
+    if (!result && !route->text)
         result = routes_follow(route, &call);
-    enum MHD_Result sent = result           ? send_error(connection, &call)
-                           : call.file >= 0 ? send_file(connection, &call)
-                                            : send_response(connection, MHD_HTTP_OK, JSON_TYPE,
-                                                            json_response(json_incref(call.reply)));
+    enum MHD_Result sent = result ? send_error(connection, &call) : send_answer(connection, route, &call);
     json_decref(call.reply);
     json_decref(call.query);
     json_decref(call.body);
@@ -236,7 +273,7 @@ struct http *http_start(int listener, const struct guard *guard, struct service 
                         unsigned idle_seconds)
 {
     struct http *http = memory_zeroed(1, sizeof *http);
-    *http = (struct http){NULL, guard, service, {.mutex = PTHREAD_MUTEX_INITIALIZER}};
+    *http = (struct http){NULL, guard, service, {.mutex = PTHREAD_MUTEX_INITIALIZER}, description_load()};
     /* The library's own limit leaves room for the connections that have been dropped and are not yet gone. */
     http->daemon = MHD_start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, respond,
@@ -246,6 +283,7 @@ struct http *http_start(int listener, const struct guard *guard, struct service 
         MHD_OPTION_NOTIFY_CONNECTION, note_connection, http, MHD_OPTION_END);
     if (http->daemon)
         return http;
+    json_decref(http->description);
     free(http);
     return NULL;
 }

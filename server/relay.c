@@ -8,20 +8,20 @@
 #define RECORD_SHAPE "{\"id\":TEXT," VALUES_SHAPE "}"
 #define DECISION_SHAPE "{\"id_a\":TEXT,\"id_b\":TEXT,\"decision\":\"same|different|unsure|none\"}"
 
-static int require_list(struct call *call, const json_t *list, const char *name)
+#define USUAL_MATCH_LIMIT 20
+
+static int require_list(struct call *call, const json_t *list, const char *name, size_t most)
 {
-    return json_array_size(list) && json_array_size(list) <= QUESTION_MOST_IDS
+    return json_array_size(list) && json_array_size(list) <= most
                ? 0
                : call_fail(call, CODE_BAD_REQUEST, "%s must be a list of 1 to %s items", name,
-                           text_grouped(QUESTION_MOST_IDS).text);
+                           text_grouped(most).text);
 }
 
 /* Checks the columns, and turns each number into its text. */
 static int settle_values(struct call *call, json_t *values)
 {
     const struct schema *schema = &call->service->run->state.schema;
-    if (!json_is_object(values))
-        return call_fail(call, CODE_BAD_REQUEST, "values must be an object; send " VALUES_SHAPE);
     for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
         const char *column = json_object_iter_key(at);
         const json_t *value = json_object_iter_value(at);
@@ -32,22 +32,14 @@ static int settle_values(struct call *call, json_t *values)
             json_object_iter_set_new(values, at, json_sprintf("%lld", json_integer_value(value)));
         else if (json_is_real(value))
             json_object_iter_set_new(values, at, json_sprintf("%.15g", json_real_value(value)));
-        else if (!json_is_string(value) && !json_is_null(value))
-            return call_fail(call, CODE_BAD_REQUEST, "the value of \"%s\" must be text, a number or null",
-                             column);
     }
     return 0;
 }
 
-int relay_match(struct call *call)
+/* Gives each of a look-up's matches the API's shape. */
+static void reshape_matches(const struct schema *schema, const json_t *result)
 {
-    const struct schema *schema = &call->service->run->state.schema;
-    json_t *values;
-    if (call_unpack(call, call->body, "{" VALUES_SHAPE "}", "{so}", "values", &values) ||
-        settle_values(call, values) ||
-        !(call->reply = call_ask(call, json_pack("{ss sO}", "verb", "match", "record", values))))
-        return -1;
-    const json_t *matches = json_object_get(call->reply, "matches");
+    const json_t *matches = json_object_get(result, "matches");
     for (size_t i = 0; i < json_array_size(matches); i++) {
         json_t *match = json_array_get(matches, i), *record = json_object_get(match, "record");
         if (schema->truth != SCHEMA_NONE)
@@ -57,6 +49,61 @@ int relay_match(struct call *call)
         if (!json_object_get(match, "cluster_id"))
             json_object_set_new(match, "cluster_id", json_null());
     }
+}
+
+static int add_records_to_match(struct call *call, json_t *request)
+{
+    json_t *values = json_object_get(call->body, "values"), *records = json_object_get(call->body, "records");
+    if (!values == !records)
+        return call_fail(call, CODE_BAD_REQUEST,
+                         "send either {" VALUES_SHAPE "} for one record, or {\"records\":[{" VALUES_SHAPE
+                         "}]} for many");
+    if (values)
+        return settle_values(call, values) ? -1 : json_object_set(request, "record", values);
+    if (require_list(call, records, "records", QUESTION_MOST_LOOK_UPS))
+        return -1;
+    json_t *list = json_array();
+    json_object_set_new(request, "records", list);
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        values = json_object_get(json_array_get(records, i), "values");
+        if (settle_values(call, values))
+            return call_blame(call, i);
+        json_array_append(list, values);
+    }
+    return 0;
+}
+
+/* A request with nothing but `values` gets every match, and no reasons. */
+static int add_terms_of_match(struct call *call, json_t *request)
+{
+    json_t *limit = json_object_get(call->body, "limit"),
+           *threshold = json_object_get(call->body, "threshold");
+    if (!limit && !threshold && !json_object_get(call->body, "records"))
+        return 0;
+    if (limit && (json_integer_value(limit) < 1 || json_integer_value(limit) > MOST_CANDIDATES_WANTED))
+        return call_fail(call, CODE_BAD_REQUEST, "limit must be a whole number from 1 to %s",
+                         text_grouped(MOST_CANDIDATES_WANTED).text);
+    if (threshold && (json_number_value(threshold) < 0 || json_number_value(threshold) > 1))
+        return call_fail(call, CODE_BAD_REQUEST, "threshold must be a number from 0 to 1");
+    return json_object_update_new(request, json_pack("{sI sO* sb}", "limit",
+                                                     limit ? json_integer_value(limit) : USUAL_MATCH_LIMIT,
+                                                     "threshold", threshold, "reasons", true));
+}
+
+int relay_match(struct call *call)
+{
+    json_t *request = json_pack("{ss}", "verb", "match");
+    if (add_records_to_match(call, request) || add_terms_of_match(call, request)) {
+        json_decref(request);
+        return -1;
+    }
+    if (!(call->reply = call_ask(call, request)))
+        return -1;
+    const struct schema *schema = &call->service->run->state.schema;
+    const json_t *results = json_object_get(call->reply, "results");
+    reshape_matches(schema, call->reply);
+    for (size_t i = 0; i < json_array_size(results); i++)
+        reshape_matches(schema, json_array_get(results, i));
     return 0;
 }
 
@@ -109,7 +156,7 @@ int relay_put(struct call *call)
 {
     json_t *records;
     if (call_unpack(call, call->body, "{\"records\":[" RECORD_SHAPE "]}", "{so}", "records", &records) ||
-        require_list(call, records, "records"))
+        require_list(call, records, "records", QUESTION_MOST_IDS))
         return -1;
     for (size_t i = 0; i < json_array_size(records); i++)
         if (settle_record(call, json_array_get(records, i)))
@@ -146,11 +193,11 @@ int relay_delete(struct call *call)
 {
     json_t *ids;
     if (call_unpack(call, call->body, "{\"ids\":[TEXT]}", "{so}", "ids", &ids) ||
-        require_list(call, ids, "ids"))
+        require_list(call, ids, "ids", QUESTION_MOST_IDS))
         return -1;
     for (size_t i = 0; i < json_array_size(ids); i++)
         if (!json_string_length(json_array_get(ids, i))) {
-            call_fail(call, CODE_BAD_REQUEST, "an id must be text, and not empty");
+            call_fail(call, CODE_BAD_REQUEST, "an id is empty; leave it out");
             return call_blame(call, i);
         }
     return erase(call, ids);
@@ -176,7 +223,7 @@ int relay_decide(struct call *call)
     if (call_require_clusters(call) ||
         call_unpack(call, call->body, "{\"decisions\":[" DECISION_SHAPE "]}", "{s?s so}", "by", &by,
                     "decisions", &decisions) ||
-        require_list(call, decisions, "decisions"))
+        require_list(call, decisions, "decisions", QUESTION_MOST_IDS))
         return -1;
     for (size_t i = 0; i < json_array_size(decisions); i++)
         if (check_decision(call, json_array_get(decisions, i)))

@@ -3,6 +3,7 @@
 #include "common/base/embed.h"
 #include "server/analysis.h"
 #include "server/browse.h"
+#include "server/description.h"
 #include "server/relay.h"
 #include "server/status.h"
 
@@ -25,7 +26,6 @@ EMBED(served_review, "server/page/review.js");
 EMBED(served_values, "server/page/values.js");
 EMBED(served_waterfall, "server/page/waterfall.js");
 EMBED(served_style, "server/page/page.css");
-EMBED(served_description, "server/openapi.json");
 
 const struct route routes[] = {
     {"GET", "/", .text = served_page, .type = "text/html; charset=utf-8"},

@@ -1,4 +1,5 @@
-/* Every route. openapi.json describes them, and a test holds it against the server. */
+/* Every route. openapi.json describes them, and a request may have only the parameters and the members
+ * that it names: see description.h. */
 #pragma once
 
 #include "server/call.h"

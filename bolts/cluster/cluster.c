@@ -151,8 +151,8 @@ static void add_records(struct cluster_state *state, const struct batch *input)
     }
 }
 
-/* Passes on the matches that no rule forbids. The records come with the first piece, and are kept for the
- * rest. */
+/* A match that a rule forbids is dropped, or marked so where near misses are wanted. The records come with
+ * the first piece, and are kept for the rest. */
 static void look_up(struct cluster_state *state, const struct batch *input, struct batch *output)
 {
     size_t fields = state->context->schema->names.count;
@@ -162,12 +162,15 @@ static void look_up(struct cluster_state *state, const struct batch *input, stru
     for (struct record_cursor at = batch_records(input, fields); record_next(&at, &record);)
         text_pool_add(&state->queries, record.id, (size_t)(at.next - record.id) - 1);
     for (size_t i = 0; i < BATCH_COUNT(input, PART_MATCHES, struct match); i++) {
-        const struct match *link = BATCH_ITEMS(input, PART_MATCHES, struct match) + i;
-        record_unpack(&record, text_pool_get(&state->queries, link->later - input->header.first_record),
+        struct match pair = BATCH_ITEMS(input, PART_MATCHES, struct match)[i];
+        record_unpack(&record, text_pool_get(&state->queries, pair.later - input->header.first_record),
                       fields);
-        if (cannot_link_admits(&state->grouping.rules, &record,
-                               forest_root(&state->grouping.forest, link->earlier)))
-            buffer_append(&output->parts[PART_MATCHES], link, sizeof *link);
+        if (pair.kind == MATCH_LINK &&
+            !cannot_link_admits(&state->grouping.rules, &record,
+                                forest_root(&state->grouping.forest, pair.earlier)))
+            pair.kind = MATCH_CANNOT_LINK;
+        if (pair.kind == MATCH_LINK || input->header.candidates_wanted)
+            buffer_append(&output->parts[PART_MATCHES], &pair, sizeof pair);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "bolts/score/new_model.h"
 #include "bolts/score/output.h"
+#include "common/tuples/candidate.h"
 #include "matching/matcher/look_up.h"
 #include "matching/matcher/schedule.h"
 #include "matching/matcher/training.h"
@@ -39,8 +40,8 @@ static int judge_before(struct bolt *bolt, uint32_t end, struct batch *output, s
 }
 
 /* During the warm-up the first shard owns every record, and answers from a matcher that it sets aside. */
-static int answer(struct bolt *bolt, uint32_t row, u32_array *candidates, match_array *links, uint32_t number,
-                  struct error *error)
+static int answer(struct bolt *bolt, uint32_t row, uint32_t wanted, u32_array *candidates,
+                  struct ranked *ranked, struct error *error)
 {
     struct score *score = bolt->state;
     const struct matcher *matcher = score->matcher.has_model ? &score->matcher : &score->aside;
@@ -48,7 +49,7 @@ static int answer(struct bolt *bolt, uint32_t row, u32_array *candidates, match_
         return 0;
     if (!matcher->pool && training_run_aside(&score->matcher, &score->aside, error))
         return -1;
-    look_up(matcher, matcher->workspaces[0], &score->looked_up, row, number, candidates, links);
+    look_up(matcher, matcher->workspaces[0], &score->looked_up, row, wanted, candidates, ranked);
     return 0;
 }
 
@@ -56,22 +57,27 @@ static int look_up_before(struct bolt *bolt, uint32_t end, struct batch *output,
 {
     struct score *score = bolt->state;
     const u64_array *given = &score->candidates;
-    match_array *links = &score->said.matches;
+    struct ranked ranked = {0};
     u32_array candidates = {0};
     int result = 0;
     for (size_t next = 0; !result && score->next_looked_up < raw_values_count(&score->looked_up) &&
                           output->header.first_record + score->next_looked_up < end;) {
         uint32_t row = score->next_looked_up++, number = output->header.first_record + row;
-        candidates.count = links->count = 0;
+        candidates.count = ranked.pairs.count = 0;
         for (; next < given->count && given->items[next] >> 32 <= number; next++)
             array_push(&candidates, (uint32_t)given->items[next]);
         if (score_pass_notes(bolt, number, output, error) ||
-            answer(bolt, row, &candidates, links, number, error))
+            answer(bolt, row, (uint32_t)output->header.candidates_wanted, &candidates, &ranked, error))
             result = -1;
-        for (size_t i = 0; !result && i < links->count; i++)
-            result = score_announce(bolt, &links->items[i], output, error);
+        for (uint32_t i = 0; !result && i < ranked.pairs.count; i++) {
+            struct match *pair = &ranked.pairs.items[i];
+            pair->later = number;
+            candidate_append_reason(&output->parts[PART_EVENTS], pair, text_pool_get(&ranked.reasons, i));
+            result = score_announce(bolt, pair, output, error);
+        }
     }
     array_free(&candidates);
+    ranked_free(&ranked);
     return result;
 }
 

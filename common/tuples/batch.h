@@ -60,6 +60,9 @@ struct batch_header {
     uint32_t input; /* which of the state's inputs the records came from, from 0 */
     uint32_t flags;
     uint64_t dropped_records; /* with BATCH_RENUMBERED, for the bolts' context */
+    /* With BATCH_QUERY: how many of each record's best candidates to emit, as MATCH_NONE if they do not
+     * match; or 0 for its matches alone. */
+    uint64_t candidates_wanted;
 };
 
 struct batch {

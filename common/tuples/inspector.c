@@ -2,6 +2,7 @@
 
 #include "common/text/text.h"
 #include "common/tuples/ages.h"
+#include "common/tuples/candidate.h"
 #include "common/tuples/decision.h"
 #include "common/tuples/record.h"
 #include "common/tuples/relay.h"
@@ -27,7 +28,8 @@ bool batch_headers_agree(struct batch_header a, struct batch_header b)
 {
     return a.number == b.number && a.committed == b.committed && a.first_record == b.first_record &&
            a.record_count == b.record_count && a.input == b.input &&
-           !((a.flags ^ b.flags) & ~(uint32_t)BATCH_MORE) && a.dropped_records == b.dropped_records;
+           !((a.flags ^ b.flags) & ~(uint32_t)BATCH_MORE) && a.dropped_records == b.dropped_records &&
+           a.candidates_wanted == b.candidates_wanted;
 }
 
 static unsigned filled_parts(const struct batch *piece)
@@ -56,7 +58,7 @@ static bool header_fits(const struct inspector *inspector, const struct batch *p
     if (is_within_batch(inspector))
         return batch_headers_agree(*header, inspector->last) && !(filled & SPOUT_PARTS);
     if (header->committed >= header->number || header->input >= MOST_INPUTS ||
-        header->number <= inspector->last.number ||
+        header->candidates_wanted > MOST_CANDIDATES_WANTED || header->number <= inspector->last.number ||
         (inspector->last.number && !inspector->misses_look_ups &&
          header->number != inspector->last.number + 1) ||
         header->first_record > inspector->records ||
@@ -160,8 +162,9 @@ static bool match_fits(const struct inspector *inspector, const struct batch *pi
         !(match->score >= 0 && match->score <= 1) || batch_has(piece, BATCH_REPLAY))
         return false;
     if (batch_has(piece, BATCH_QUERY))
-        return match->kind == MATCH_LINK && match->earlier < inspector->records &&
-               match->later >= inspector->records && match->later < end;
+        return match->kind <= (piece->header.candidates_wanted ? MATCH_CANNOT_LINK : MATCH_LINK) &&
+               match->earlier < inspector->records && match->later >= inspector->records &&
+               match->later < end;
     if (match->kind == MATCH_REVISION_BEGINS || match->kind == MATCH_REVISION_ENDS)
         return !match->earlier && match->later <= end;
     return match->earlier < match->later && match->later < end;

@@ -1,8 +1,5 @@
 #include "runtime/control/questions.h"
 
-#include <unistd.h>
-
-#include "common/base/file.h"
 #include "common/containers/dictionary.h"
 #include "query/stored_model.h"
 #include "report/summary.h"
@@ -33,13 +30,44 @@ static int pack_record(const struct schema *schema, const char *id, json_t *valu
     return result;
 }
 
-static int pack_query(const struct run *run, json_t *values, struct buffer *text, struct error *error)
+static struct look_up_terms terms_of(const json_t *request)
 {
+    uint64_t limit = count_in(request, "limit");
+    return (struct look_up_terms){
+        limit && limit < MOST_CANDIDATES_WANTED ? (uint32_t)limit : MOST_CANDIDATES_WANTED,
+        json_object_get(request, "threshold") != NULL, real_in(request, "threshold"),
+        json_is_true(json_object_get(request, "reasons")), json_object_get(request, "records") != NULL};
+}
+
+static size_t count_look_ups(const json_t *request)
+{
+    return terms_of(request).is_list ? json_array_size(json_object_get(request, "records")) : 1;
+}
+
+static int pack_query(const struct run *run, const json_t *request, struct buffer *text, struct error *error)
+{
+    const struct question_slot *slot = &run->shared->slot;
+    size_t count = count_look_ups(request), all = slot->look_ups + count;
     if (topology_result_node(run->topology) == NO_NODE)
         return error_set(error, STATUS_USAGE, "topology \"%s\" finds no pairs, so it cannot match a record",
                          run->topology->name);
-    /* Any id will do, but an empty one means a deleted record. */
-    return pack_record(&run->state.schema, "?", values, text, error);
+    if (all > QUESTION_MOST_LOOK_UPS)
+        return error_set(error, STATUS_USAGE,
+                         "at most %s records can be matched at a time; send them in parts",
+                         text_grouped(QUESTION_MOST_LOOK_UPS).text);
+    if (all * slot->terms.limit > QUESTION_MOST_MATCHES)
+        return error_set(error, STATUS_USAGE,
+                         "the records times the limit are more than %s candidates; send fewer records, or a "
+                         "lower limit",
+                         text_grouped(QUESTION_MOST_MATCHES).text);
+    int result = 0;
+    for (size_t i = 0; !result && i < count;
+         i++) /* any id will do, but an empty one means a deleted record */
+        result = pack_record(&run->state.schema, "?",
+                             slot->terms.is_list ? json_array_get(json_object_get(request, "records"), i)
+                                                 : json_object_get(request, "record"),
+                             text, error);
+    return result;
 }
 
 static int pack_records(const struct run *run, const json_t *records, struct buffer *text,
@@ -152,7 +180,7 @@ static int pack(const struct run *run, enum question question, const json_t *req
                 struct error *error)
 {
     if (question == QUESTION_MATCH)
-        return pack_query(run, json_object_get(request, "record"), text, error);
+        return pack_query(run, request, text, error);
     if (question == QUESTION_PUT)
         return pack_records(run, json_object_get(request, "records"), text, error);
     if (question == QUESTION_FORGET)
@@ -183,24 +211,18 @@ static int fill_text(struct question_slot *slot, const struct buffer *text, stru
     return 0;
 }
 
-static int fill_file(struct question_slot *slot, const struct buffer *text, struct error *error)
-{
-    return ftruncate(slot->file, 0) || lseek(slot->file, 0, SEEK_SET) ||
-                   file_write_all(slot->file, text->bytes, text->size)
-               ? error_system(error, STATUS_FAILED, "cannot hand the decisions to the spout")
-               : 0;
-}
-
 static int add_asker(struct run *run, enum question question, const json_t *request, struct error *error)
 {
     struct question_slot *slot = &run->shared->slot;
     struct buffer text = {0};
     int result = pack(run, question, request, &text, error);
     if (!result)
-        result = question == QUESTION_DECIDE ? fill_file(slot, &text, error) : fill_text(slot, &text, error);
+        result = question == QUESTION_DECIDE ? question_slot_fill_file(slot, &text, error)
+                                             : fill_text(slot, &text, error);
     if (!result) {
         slot->size += text.size;
         slot->askers++;
+        slot->look_ups += question == QUESTION_MATCH ? count_look_ups(request) : 0;
     }
     buffer_free(&text);
     return result;
@@ -210,18 +232,25 @@ int question_draft(struct run *run, const json_t *request, struct error *error)
 {
     struct question_slot *slot = &run->shared->slot;
     slot->question = (enum question)find_verb(text_in(request, "verb"));
-    slot->askers = slot->size = 0;
+    slot->askers = slot->look_ups = slot->size = 0;
+    slot->terms = terms_of(request);
     slot->dropped = count_in(request, "dropped");
     slot->decided = (struct decided){0};
     memset(slot->found, 0, sizeof slot->found);
     return add_asker(run, slot->question, request, error);
 }
 
+static bool can_travel_together(struct look_up_terms a, struct look_up_terms b)
+{
+    return !a.is_list && !b.is_list && a.limit == b.limit && a.has_threshold == b.has_threshold &&
+           a.threshold == b.threshold && a.has_reasons == b.has_reasons;
+}
+
 bool question_join(struct run *run, const json_t *request)
 {
     const struct question_slot *slot = &run->shared->slot;
     return slot->question == QUESTION_MATCH && find_verb(text_in(request, "verb")) == QUESTION_MATCH &&
-           slot->askers < QUESTION_MOST_LOOK_UPS &&
+           can_travel_together(slot->terms, terms_of(request)) &&
            !add_asker(run, QUESTION_MATCH, request, &(struct error){0});
 }
 

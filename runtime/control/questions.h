@@ -1,6 +1,10 @@
 /* `doppel match`, `forget`, `decide` and `serve` inside the supervisor: from a request to the question slot.
  *
  *   {"verb":"match","record":{COLUMN:VALUE}}   gives   {"matches":[{"id","score","cluster_id","record"}]}
+ *     with "limit":N                           gives at most so many
+ *     with "threshold":SCORE                   gives the candidates that reach it, whether they match or not
+ *     with "reasons":true                      gives each a "match", true or false, and a "reason"
+ *     with "records":[{COLUMN:VALUE}]          gives   {"results":[{"matches":[...]}]}
  *   {"verb":"put","records":[{"id","values"}]}
  *                                              gives   {"records":[{"id","result","cluster_id","reason"}]}
  *   {"verb":"forget","ids":[ID]}               gives   {"unknown":[ID]}

@@ -1,5 +1,7 @@
 #include "runtime/control/replies.h"
 
+#include <unistd.h>
+
 #include "redis/cluster_ids.h"
 #include "redis/rows.h"
 
@@ -53,23 +55,50 @@ static int fetch_records(struct record_fetch *fetch, const struct run *run, stru
     return result;
 }
 
+/* A topology without a scoring bolt gives no reasons, since it has only the one. */
+static json_t *reason_of(const struct match *pair, const char *given)
+{
+    if (pair->kind == MATCH_CANNOT_LINK)
+        return json_sprintf(
+            "%s%skept apart: its cluster has another CPF, or another value of apart_if_different", given,
+            *given ? "; " : "");
+    return json_string(*given ? given : "their terms overlap by this share");
+}
+
+static int add_reasons(const struct question_slot *slot, const json_t *all, struct error *error)
+{
+    char *reasons = memory_zeroed(slot->reasons_size + 1, 1);
+    bool is_read = pread(slot->file, reasons, slot->reasons_size, 0) == (ssize_t)slot->reasons_size;
+    const char *reason = reasons;
+    for (size_t i = 0; is_read && i < slot->match_count; i++, reason += strlen(reason) + 1) {
+        json_t *item = json_array_get(all, i);
+        json_object_set_new(item, "match", json_boolean(slot->matches[i].kind == MATCH_LINK));
+        json_object_set_new(item, "reason", reason_of(&slot->matches[i], reason));
+    }
+    free(reasons);
+    return is_read ? 0 : error_system(error, STATUS_FAILED, "cannot read the reasons of a look-up");
+}
+
 static int collect_matches(struct run *run, json_t *replies, struct error *error)
 {
     const struct question_slot *slot = &run->shared->slot;
     struct record_fetch fetch = {.schema = &run->state.schema};
-    json_t *all = json_array();
-    for (size_t i = 0; i < slot->match_count; i++) {
-        json_t *match = json_pack("{sn sf}", "id", "score", slot->matches[i].score);
-        json_array_append_new(all, match);
-        add_blank(&fetch, slot->matches[i].earlier, (struct blank){match, .is_record = true});
-    }
-    int result = fetch_records(&fetch, run, error);
-    for (size_t asker = 0, i = 0; !result && asker < slot->askers; asker++) {
+    json_t *all = json_array(), *results = replies;
+    for (size_t i = 0; i < slot->match_count; i++)
+        json_array_append_new(all, json_pack("{sn sf}", "id", "score", slot->matches[i].score));
+    int result = slot->terms.has_reasons ? add_reasons(slot, all, error) : 0;
+    for (size_t i = 0; !result && i < slot->match_count; i++)
+        add_blank(&fetch, slot->matches[i].earlier,
+                  (struct blank){json_array_get(all, i), .is_record = true});
+    result = result ? result : fetch_records(&fetch, run, error);
+    if (slot->terms.is_list)
+        json_array_append_new(replies, json_pack("{so}", "results", results = json_array()));
+    for (size_t asked = 0, i = 0; !result && asked < slot->look_ups; asked++) {
         json_t *own = json_array();
-        for (; i < slot->match_count && slot->matches[i].later == asker; i++)
+        for (; i < slot->match_count && slot->matches[i].later == asked; i++)
             if (json_object_get(json_array_get(all, i), "record")) /* or it has been deleted since */
                 json_array_append(own, json_array_get(all, i));
-        json_array_append_new(replies, json_pack("{so}", "matches", own));
+        json_array_append_new(results, json_pack("{so}", "matches", own));
     }
     json_decref(all);
     return result;

@@ -99,6 +99,13 @@ static unsigned parts_to_commit(const struct topology *topology, const struct in
     return parts;
 }
 
+/* A look-up's answer is its matches, and the reasons that a scoring bolt gives for them. */
+static bool answers_look_ups(const struct topology *topology, size_t node, unsigned parts)
+{
+    return parts & PART_BIT(PART_MATCHES) ||
+           (node && topology->nodes[node].type->traits & BOLT_SCORES && sees_look_ups(topology, node));
+}
+
 void wiring_plan(struct wiring *wiring, const struct topology *topology)
 {
     *wiring = (struct wiring){0};
@@ -112,7 +119,9 @@ void wiring_plan(struct wiring *wiring, const struct topology *topology)
         if (parts)
             array_push(&wiring->wires,
                        {from, committer, parts, WIRE_COMMIT, .share_count = 1,
-                        .traffic = parts & PART_BIT(PART_MATCHES) ? TRAFFIC_ALL : TRAFFIC_NO_LOOK_UPS});
+                        .traffic = answers_look_ups(topology, wiring->instances.items[from].node, parts)
+                                       ? TRAFFIC_ALL
+                                       : TRAFFIC_NO_LOOK_UPS});
     }
 }
 

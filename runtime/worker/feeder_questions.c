@@ -56,10 +56,12 @@ enum spout_result feeder_take_question(struct feeder *feeder, struct error *erro
         return spout_put(feeder->spout, slot->text, slot->size, slot->puts, batch, error);
     if (slot->question == QUESTION_DECIDE)
         return take_decisions(feeder, slot, error);
-    if (slot->question == QUESTION_MATCH)
+    if (slot->question == QUESTION_MATCH) {
         spout_look_up(feeder->spout, slot->text, slot->size, batch);
-    else
-        spout_begin_empty(feeder->spout, batch);
+        batch->header.candidates_wanted = slot->terms.has_threshold ? slot->terms.limit : 0;
+        return SPOUT_BATCH;
+    }
+    spout_begin_empty(feeder->spout, batch);
     if (slot->question == QUESTION_AUDIT)
         store_audit(feeder, slot);
     if (slot->question == QUESTION_LEARN)

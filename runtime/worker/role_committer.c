@@ -169,33 +169,43 @@ static int commit(struct committer *committer, struct error *error)
     return writes->size ? writer_commit(committer->store, committer->run->epoch, writes, error) : 0;
 }
 
-static int by_asker_then_best(const void *a, const void *b)
+static int put_reasons(struct question_slot *slot, struct batch *batch, struct error *error)
 {
-    const struct match *x = a, *y = b;
-    if (x->later != y->later)
-        return x->later > y->later ? 1 : -1;
-    return x->score != y->score ? (x->score < y->score) - (x->score > y->score)
-                                : (x->earlier > y->earlier) - (x->earlier < y->earlier);
+    struct buffer reasons = {0};
+    candidates_find_reasons(&batch->parts[PART_EVENTS], slot->matches, slot->match_count, &reasons);
+    slot->reasons_size = reasons.size;
+    int result = question_slot_fill_file(slot, &reasons, error);
+    buffer_free(&reasons);
+    return result;
 }
 
-static void answer(struct shared_status *shared, struct batch *batch)
+static int put_matches(struct question_slot *slot, struct batch *batch, struct error *error)
 {
-    struct question_slot *slot = &shared->slot;
-    size_t count = batch_has(batch, BATCH_QUERY) ? BATCH_COUNT(batch, PART_MATCHES, struct match) : 0;
+    size_t count = BATCH_COUNT(batch, PART_MATCHES, struct match), limit = slot->terms.limit;
     if (count)
-        qsort(batch->parts[PART_MATCHES].bytes, count, sizeof(struct match), by_asker_then_best);
+        qsort(batch->parts[PART_MATCHES].bytes, count, sizeof(struct match), match_best_first);
     const struct match *matches = BATCH_ITEMS(batch, PART_MATCHES, struct match);
     slot->match_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i >= QUESTION_MOST_MATCHES && matches[i - QUESTION_MOST_MATCHES].later == matches[i].later)
-            continue;
-        slot->matches[slot->match_count] = matches[i];
-        slot->matches[slot->match_count++].later -= batch->header.first_record;
-    }
+    for (size_t i = 0; i < count; i++)
+        if ((i < limit || matches[i - limit].later != matches[i].later) &&
+            matches[i].score >= slot->terms.threshold)
+            slot->matches[slot->match_count++] = matches[i];
+    int result = slot->terms.has_reasons ? put_reasons(slot, batch, error) : 0;
+    for (size_t i = 0; i < slot->match_count; i++)
+        slot->matches[i].later -= batch->header.first_record;
+    return result;
+}
+
+static int answer(struct shared_status *shared, struct batch *batch, struct error *error)
+{
+    struct question_slot *slot = &shared->slot;
+    if (batch_has(batch, BATCH_QUERY) && put_matches(slot, batch, error))
+        return -1;
     slot->batch = batch->header.number;
     slot->changes += !batch_has(batch, BATCH_QUERY);
     slot->answered = slot->asked;
     wakeup_fd_signal(shared->supervisor_wakeup_fd);
+    return 0;
 }
 
 static int take_batch(struct committer *committer, struct error *error)
@@ -232,8 +242,8 @@ static int commit_all(struct committer *committer, const struct child *child, st
         if (take_batch(committer, error))
             return -1;
         committer->run->shared->committed = batch->header.number;
-        if (batch_has(batch, BATCH_ASKED))
-            answer(committer->run->shared, batch);
+        if (batch_has(batch, BATCH_ASKED) && answer(committer->run->shared, batch, error))
+            return -1;
         child->meter->tuples_in += BATCH_COUNT(batch, PART_MATCHES, struct match);
         child->meter->batches++;
         child->meter->busy_seconds += clock_seconds() - began;

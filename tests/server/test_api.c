@@ -307,7 +307,7 @@ TEST(matches_that_wait_together_each_get_their_own_answer)
     snprintf(address.sun_path, sizeof address.sun_path, "%s/" CONTROL_SOCKET, found.items[0].folder);
     running_free(&found);
     /* The first requests go through all the cases. The rest are all sound, and more than one batch takes. */
-    int sockets[QUESTION_MOST_LOOK_UPS + 2 * COUNT_OF(cases)];
+    int sockets[QUESTION_MOST_MATCHES / MOST_CANDIDATES_WANTED + 2 * COUNT_OF(cases)];
     kill(api.process.pid, SIGSTOP);
     for (size_t i = 0; i < COUNT_OF(sockets); i++) {
         sockets[i] = socket(AF_UNIX, SOCK_STREAM, 0);
