@@ -2,8 +2,13 @@
  * which way the one led to the other, or how often the run was interrupted. */
 #include "redis/baseline.h"
 #include "redis/cluster_ids.h"
+#include "redis/writes.h"
 #include "report/csv_file.h"
+#include "report/merged.h"
 #include "report/summary.h"
+
+/* A field of KEY_META: the digest of the columns that were lined up when the baseline was taken. */
+#define LINE_UP_FIELD "baseline_line_up"
 
 enum change {
     NEW,
@@ -18,6 +23,7 @@ static const char *const change_names[CHANGE_COUNT] = {"new", "changed", "merged
 struct comparison {
     struct results *results;
     struct baseline baseline;
+    uint64_t line_up, former_line_up;
     /* These go by age. */
     u32_array records;   /* the live record of that age, or NO_RECORD */
     u32_array clusters;  /* as the baseline has them, but for today */
@@ -54,7 +60,9 @@ static void touch_cluster_of(struct results *results, uint32_t record)
         results->touched[results->oldest.items[record]] = true;
 }
 
-/* A cluster is touched if a record has come into it or left it, or if one of its records is a new version. */
+/* A cluster is touched if a record has come into it or left it, or if one of its records is a new version.
+ * Other rules change the merged record of any cluster of several records, and another line-up that of every
+ * cluster. */
 static void find_touched(struct comparison *comparison)
 {
     struct results *results = comparison->results;
@@ -64,7 +72,8 @@ static void find_touched(struct comparison *comparison)
     for (uint32_t age = 0; age < comparison->records.count; age++) {
         uint32_t record = comparison->records.items[age], cluster = comparison->clusters.items[age];
         bool has_moved = age < former->count && former->items[age] != cluster;
-        if (has_moved || record >= former->count || (has_other_rules && cluster != age))
+        if (has_moved || record >= former->count || (has_other_rules && cluster != age) ||
+            comparison->line_up != comparison->former_line_up)
             touch_cluster_of(results, record);
         if (has_moved)
             touch_cluster_of(results, comparison->records.items[former->items[age]]);
@@ -180,11 +189,14 @@ static void write_stable_ids(struct comparison *comparison, const succession_arr
 
 static int write_changes(struct results *results, struct error *error)
 {
-    struct comparison comparison = {.results = results};
+    struct comparison comparison = {.results = results,
+                                    .line_up = merged_files_line_up_digest(results->merged)};
     succession_array changed = {0};
     int result =
         baseline_load(results->store, results->state, &comparison.baseline, error) ||
-                successions_load(results->store, KEY_CHANGED_IDS, &changed, error)
+                successions_load(results->store, KEY_CHANGED_IDS, &changed, error) ||
+                store_hash_get_number(results->store, KEY_META, LINE_UP_FIELD, &comparison.former_line_up,
+                                      error)
             ? -1
             : csv_file_open(&comparison.table, results, "changes.csv", "cluster_id,change,into", error);
     if (!result) {
@@ -197,6 +209,8 @@ static int write_changes(struct results *results, struct error *error)
         if (results->next_baseline)
             baseline_write(results->next_baseline, results->state, &comparison.baseline, &comparison.clusters,
                            merge_settings_digest(results->merge));
+        if (results->next_baseline && comparison.line_up != comparison.former_line_up)
+            write_number_field(results->next_baseline, KEY_META, LINE_UP_FIELD, comparison.line_up);
         result = csv_file_close(&comparison.table, 0, error);
     }
     json_t *counts = json_object();

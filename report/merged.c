@@ -82,8 +82,8 @@ static int parse_rows(struct merged_files *files, const struct member_row *rows,
     const char **fields = array_reserve(&files->fields, count * field_count), *text = files->cells.bytes;
     for (size_t i = 0; i < count; i++) {
         const struct origin *origin = state_origin_of(files->results->state, rows[i].stored.number);
-        members[i] =
-            (struct member){rows[i].stored.number, text, fields, origin->input_name, origin->is_reference};
+        members[i] = (struct member){rows[i].stored.number, text,          fields,
+                                     origin->input_name,    origin->input, origin->is_reference};
         for (size_t field = 0; field < field_count; field++)
             *fields++ = text += strlen(text) + 1;
         text += strlen(text) + 1;
@@ -108,7 +108,7 @@ static int write_cluster(struct merged_files *files, const struct member_row *ro
 {
     const struct schema *schema = files->schema;
     bool has_provenance = files->results->merge->provenance;
-    if (count == 1 && rows->is_plain && !has_provenance) {
+    if (count == 1 && rows->is_plain && !has_provenance && !merger_line_up_digest(files->merger)) {
         write_plain_single(files, rows, stable_id);
         return 0;
     }
@@ -187,9 +187,14 @@ static int read_any_model(struct merged_files *files, struct error *error)
     return stored_model_find(files->results->store, NULL, &files->model, &is_there, error);
 }
 
-static bool needs_second_pass(const struct results *results)
+static bool must_study(const struct merged_files *files)
 {
-    return results->only_changed || results->merge->newest;
+    return merger_must_study(files->merger, files->results->state->inputs);
+}
+
+static bool needs_second_pass(const struct merged_files *files)
+{
+    return files->results->only_changed || must_study(files);
 }
 
 struct merged_files *merged_files_open(const struct results *results, struct error *error)
@@ -198,25 +203,31 @@ struct merged_files *merged_files_open(const struct results *results, struct err
     files->results = results;
     files->schema = &results->state->schema;
     model_open(&files->model, files->schema);
-    if (!needs_second_pass(results))
+    if (read_any_model(files, error) ||
+        !(files->merger = merger_open(results->merge, &files->model, error)) || open_tables(files, error)) {
+        merged_files_free(files);
+        return NULL;
+    }
+    if (!needs_second_pass(files))
         members_open(&files->members, &results->oldest, &results->ages);
-    if (!read_any_model(files, error) &&
-        (files->merger = merger_open(results->merge, &files->model, error)) && !open_tables(files, error))
-        return files;
-    merged_files_free(files);
-    return NULL;
+    return files;
 }
 
 int merged_files_take(struct merged_files *files, const struct member_row *row, struct error *error)
 {
-    if (!needs_second_pass(files->results))
+    if (!needs_second_pass(files))
         return write_row(files, row, error);
-    if (!files->results->merge->newest)
+    if (!must_study(files))
         return 0;
     if (parse_rows(files, row, 1, error))
         return -1;
-    merger_study(files->merger, files->parsed.items->fields);
+    merger_study(files->merger, files->parsed.items->fields, files->parsed.items->input_number);
     return 0;
+}
+
+uint64_t merged_files_line_up_digest(struct merged_files *files)
+{
+    return merger_line_up_digest(files->merger);
 }
 
 void merged_files_free(struct merged_files *files)
@@ -248,7 +259,7 @@ static int write_merged(struct results *results, struct error *error)
 {
     struct merged_files *files = results->merged;
     int result = 0;
-    if (files && needs_second_pass(results)) {
+    if (files && needs_second_pass(files)) {
         members_open(&files->members, &results->oldest, &results->ages);
         result = rows_each_stored(results->store, 0, results->state->records, write_if_listed, files, error);
     }

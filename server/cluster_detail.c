@@ -17,10 +17,16 @@ void cluster_detail_tools_free(struct cluster_detail_tools *tools)
     tools->merger = NULL;
 }
 
-static int analysis_record(void *merger, const struct record *record, struct error *error)
+struct study {
+    struct merger *merger;
+    const struct state *state;
+};
+
+static int study_record(void *context, const struct record *record, struct error *error)
 {
     (void)error;
-    merger_study(merger, record->fields);
+    const struct study *study = context;
+    merger_study(study->merger, record->fields, state_origin_of(study->state, record->number)->input);
     return 0;
 }
 
@@ -31,19 +37,21 @@ static int refresh_tools(struct call *call, struct cluster_detail_tools *tools)
     uint64_t digest;
     if (lane_model_digest(lane, &digest, &call->error))
         return -1;
-    if (tools->merger && digest == tools->model_digest)
+    if (tools->merger && digest == tools->model_digest && lane->state.inputs == tools->inputs)
         return 0;
     cluster_detail_tools_free(tools);
     tools->model_digest = digest;
+    tools->inputs = lane->state.inputs;
     model_open(&tools->model, &lane->state.schema);
     if ((digest && stored_model_read(lane->store, &lane->state, &tools->model, &call->error)) ||
         !(tools->merger = merger_open(settings, &tools->model, &call->error))) {
         model_close(&tools->model);
         return -1;
     }
-    return settings->newest ? rows_each_record(lane->store, &lane->state.schema, 0, lane->state.records,
-                                               analysis_record, tools->merger, &call->error)
-                            : 0;
+    return merger_must_study(tools->merger, tools->inputs)
+               ? rows_each_record(lane->store, &lane->state.schema, 0, lane->state.records, study_record,
+                                  &(struct study){tools->merger, &lane->state}, &call->error)
+               : 0;
 }
 
 /* The cluster's records that are still there, oldest first. */
@@ -63,7 +71,8 @@ static int gather_record(void *context, const struct record *record, struct erro
     if (!*record->id)
         return 0;
     const struct origin *origin = state_origin_of(gathering->state, record->number);
-    array_push(&gathering->members, {record->number, NULL, NULL, origin->input_name, origin->is_reference});
+    array_push(&gathering->members,
+               {record->number, NULL, NULL, origin->input_name, origin->input, origin->is_reference});
     text_pool_add(&gathering->texts, record->id, strlen(record->id));
     for (size_t field = 0; field < schema->names.count; field++)
         text_pool_add(&gathering->texts, record->fields[field], strlen(record->fields[field]));

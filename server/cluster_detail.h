@@ -9,7 +9,7 @@
 struct cluster_detail_tools {
     struct merger *merger;
     struct model model;
-    uint64_t model_digest;
+    uint64_t model_digest, inputs;
 };
 
 void cluster_detail_tools_free(struct cluster_detail_tools *tools);

@@ -184,3 +184,11 @@ void facts_close(struct facts *facts)
     free(facts->destinations);
     *facts = (struct facts){0};
 }
+
+bool facts_compare_columns(const struct facts *facts, const struct profile *profile, uint32_t a, uint32_t b)
+{
+    const struct role *x = profile->columns[a].role, *y = profile->columns[b].role;
+    if (x != y || x == &none_role)
+        return x->part_of == y || y->part_of == x;
+    return facts->destinations[a].own == facts->destinations[b].own;
+}

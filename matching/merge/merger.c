@@ -2,8 +2,10 @@
 
 #include <strings.h>
 
+#include "common/containers/text_pool.h"
 #include "common/tuples/joined_id.h"
 #include "matching/facts/catalogue.h"
+#include "matching/merge/line_up.h"
 #include "matching/merge/moment.h"
 #include "matching/profile/header.h"
 #include "matching/records/normalizer.h"
@@ -37,7 +39,9 @@ struct merger {
     const struct schema *schema;
     struct normalizer normalizer;
     uint32_t columns[RECORD_MOST_FIELDS]; /* each field's in the profile, or SCHEMA_NONE */
-    ARRAY(struct unit) units;
+    struct line_up line_up;
+    enum merge_rule rules[RECORD_MOST_FIELDS]; /* as the user named them */
+    ARRAY(struct unit) units;                  /* formed at the first merge, when the line-up is known */
     u32_array id_parts;
     uint32_t newest;
     int64_t month_first_lead; /* dates that can only be month first, less those that can only be day first */
@@ -45,12 +49,16 @@ struct merger {
     /* For the cluster in hand. */
     const struct member *members;
     size_t count;
+    ARRAY(struct member) completed; /* with the values of their lined-up columns */
+    ARRAY(const char *) completed_fields;
     bool lets_fillers_vote; /* see merge_unit */
     ARRAY(struct standing) standings;
     u32_array tallies; /* by field of the unit and member: how many share its value, or 0 if it has none */
     ARRAY(struct vote) votes;
     struct buffer folded;
-    struct text_list joined; /* the texts that MERGE_ALL made */
+    struct text_pool reading; /* a value's cells, for each fact */
+    size_t elected;           /* the member that won the unit's vote */
+    struct text_list joined;  /* the texts that MERGE_ALL made */
     struct merged merged;
 };
 
@@ -81,9 +89,23 @@ static void find_roles(struct merger *merger, const struct role **roles)
     array_free(&every.evidence);
 }
 
-/* The first rule that is named for a part of a name, or of an address, holds for all its parts. */
-static void form_units(struct merger *merger, const enum merge_rule *rules)
+/* The first rule that is named for one of the columns that are lined up holds for them all. */
+static void share_rules(struct merger *merger)
 {
+    enum merge_rule *rules = merger->rules;
+    for (uint32_t field = 0; field < merger->schema->names.count; field++) {
+        uint32_t leader = line_up_leader(&merger->line_up, field);
+        rules[leader] = rules[leader] ? rules[leader] : rules[field];
+    }
+    for (uint32_t field = 0; field < merger->schema->names.count; field++)
+        rules[field] = rules[line_up_leader(&merger->line_up, field)];
+}
+
+/* The first rule that is named for a part of a name, or of an address, holds for all its parts. */
+static void form_units(struct merger *merger)
+{
+    share_rules(merger);
+    const enum merge_rule *rules = merger->rules;
     const struct role *roles[RECORD_MOST_FIELDS];
     find_roles(merger, roles);
     enum merge_rule usual = (enum merge_rule)merger->settings->usual;
@@ -112,18 +134,17 @@ static void form_units(struct merger *merger, const enum merge_rule *rules)
 struct merger *merger_open(const struct merge_settings *settings, const struct model *model,
                            struct error *error)
 {
-    enum merge_rule rules[RECORD_MOST_FIELDS];
-    uint32_t newest;
-    if (merge_rules_read(settings, model->profile.schema, rules, &newest, error))
-        return NULL;
     struct merger *merger = memory_zeroed(1, sizeof *merger);
+    if (merge_rules_read(settings, model->profile.schema, merger->rules, &merger->newest, error)) {
+        free(merger);
+        return NULL;
+    }
     merger->settings = settings;
     merger->model = model;
     merger->schema = model->profile.schema;
-    merger->newest = newest;
     merger->id_parts = joined_id_fields(merger->schema);
     normalizer_open(&merger->normalizer, &model->profile, &model->facts, &model->words);
-    form_units(merger, rules);
+    line_up_open(&merger->line_up, &merger->normalizer);
     return merger;
 }
 
@@ -131,6 +152,9 @@ void merger_close(struct merger *merger)
 {
     if (!merger)
         return;
+    line_up_close(&merger->line_up);
+    array_free(&merger->completed);
+    array_free(&merger->completed_fields);
     normalizer_close(&merger->normalizer);
     for (size_t i = 0; i < merger->units.count; i++)
         array_free(&merger->units.items[i].fields);
@@ -140,12 +164,26 @@ void merger_close(struct merger *merger)
     array_free(&merger->tallies);
     array_free(&merger->votes);
     buffer_free(&merger->folded);
+    text_pool_free(&merger->reading);
     text_list_free(&merger->joined);
     free(merger);
 }
 
-void merger_study(struct merger *merger, const char *const *fields)
+bool merger_must_study(const struct merger *merger, uint64_t inputs)
 {
+    return merger->newest != SCHEMA_NONE || (inputs > 1 && merger->line_up.candidates.count);
+}
+
+uint64_t merger_line_up_digest(struct merger *merger)
+{
+    return line_up_digest(&merger->line_up);
+}
+
+void merger_study(struct merger *merger, const char *const *fields, uint32_t input_number)
+{
+    line_up_study(&merger->line_up, fields, input_number);
+    if (merger->newest == SCHEMA_NONE)
+        return;
     enum date_form form = date_read(fields[merger->newest], false, &(struct date){0});
     merger->month_first_lead += (form == DATE_MONTH_FIRST) - (form == DATE_DAY_FIRST);
 }
@@ -246,13 +284,43 @@ static bool beats(const struct merger *merger, enum merge_rule rule, size_t a, s
     return x->length > y->length;
 }
 
+/* Whether `a` is `b` followed by a kind of street, which people often leave out. */
+static bool adds_street_word(const struct merger *merger, struct cell a, struct cell b)
+{
+    return b.length && a.length > b.length && a.text[b.length] == ' ' && cell_begins_with(a, b) &&
+           words_have(&merger->model->words, WORDS_STREET_WORDS, cell_after(a, b.length));
+}
+
+/* Whether the matcher reads the same facts from both: "9 Elm Avenue" says the same as "9 ELM AVE." or "9
+ * Elm". */
+static bool say_the_same(struct merger *merger, uint32_t field, const char *a, const char *b)
+{
+    uint32_t column = merger->columns[field], count = facts_count(&merger->model->facts);
+    if (!strcasecmp(a, b) || !*a || column == SCHEMA_NONE)
+        return !strcasecmp(a, b);
+    const struct cell *cells = normalizer_read_value(&merger->normalizer, column, a);
+    text_pool_clear(&merger->reading);
+    for (uint32_t fact = 0; fact < count; fact++)
+        text_pool_add(&merger->reading, cells[fact].text, cells[fact].length);
+    cells = normalizer_read_value(&merger->normalizer, column, b);
+    bool has_any = false;
+    for (uint32_t fact = 0; fact < count; fact++) {
+        struct cell x = cell_of_text(text_pool_get(&merger->reading, fact)), y = cells[fact];
+        if (!cells_equal(x, y) && !(fact_has(&merger->model->facts, fact, FACT_OF_ADDRESS) &&
+                                    (adds_street_word(merger, x, y) || adds_street_word(merger, y, x))))
+            return false;
+        has_any |= x.length > 0;
+    }
+    return has_any;
+}
+
 /* Whether `a` has all the values that `b` has in the unit. */
-static bool bears_out(const struct merger *merger, const struct unit *unit, size_t a, size_t b)
+static bool bears_out(struct merger *merger, const struct unit *unit, size_t a, size_t b)
 {
     for (size_t i = 0; i < unit->fields.count; i++) {
         uint32_t field = unit->fields.items[i];
         if (tallies_of(merger, i)[b] &&
-            strcasecmp(merger->members[a].fields[field], merger->members[b].fields[field]))
+            !say_the_same(merger, field, merger->members[a].fields[field], merger->members[b].fields[field]))
             return false;
     }
     return true;
@@ -278,6 +346,7 @@ static size_t elect(struct merger *merger, const struct unit *unit)
     for (size_t member = 1; member < merger->count; member++)
         if (beats(merger, unit->rule, member, winner))
             winner = member;
+    merger->elected = winner;
     if (is_in_doubt(merger, unit, winner))
         return IN_DOUBT;
     for (size_t member = 0; member < merger->count && !merger->members[winner].is_reference; member++) {
@@ -291,7 +360,8 @@ static size_t elect(struct merger *merger, const struct unit *unit)
     return winner;
 }
 
-/* A filler stays only where no record has anything better. */
+/* A filler stays only where no record has anything better. Where the winner has taken the elected member's
+ * place, that one's wording stays. */
 static void take_values(struct merger *merger, const struct unit *unit, size_t winner)
 {
     for (size_t i = 0; i < unit->fields.count; i++) {
@@ -299,8 +369,12 @@ static void take_values(struct merger *merger, const struct unit *unit, size_t w
         bool gives_way = false;
         for (size_t member = 0; member < merger->count && !tallies[winner]; member++)
             gives_way |= tallies[member] > 0;
-        merger->merged.values[field] = gives_way ? "" : merger->members[winner].fields[field];
-        merger->merged.sources[field] = *merger->merged.values[field] ? merger->members[winner].id : "";
+        const struct member *source = &merger->members[winner], *elected = &merger->members[merger->elected];
+        if (source != elected && tallies[merger->elected] &&
+            strcasecmp(source->fields[field], elected->fields[field]))
+            source = elected;
+        merger->merged.values[field] = gives_way ? "" : source->fields[field];
+        merger->merged.sources[field] = *merger->merged.values[field] ? source->id : "";
     }
 }
 
@@ -347,8 +421,26 @@ static void merge_unit(struct merger *merger, const struct unit *unit)
         take_values(merger, unit, winner);
 }
 
+static const struct member *complete(struct merger *merger, const struct member *members, size_t count)
+{
+    size_t field_count = merger->schema->names.count;
+    struct member *completed = array_reserve(&merger->completed, count);
+    const char **fields = array_reserve(&merger->completed_fields, count * field_count);
+    line_up_clear(&merger->line_up);
+    for (size_t i = 0; i < count; i++, fields += field_count) {
+        completed[i] = members[i];
+        completed[i].fields = memcpy(fields, members[i].fields, field_count * sizeof *fields);
+        line_up_complete(&merger->line_up, fields);
+    }
+    return completed;
+}
+
 const struct merged *merger_merge(struct merger *merger, const struct member *members, size_t count)
 {
+    if (line_up_digest(&merger->line_up))
+        members = complete(merger, members, count);
+    if (!merger->units.count)
+        form_units(merger);
     if (count == 1) {
         for (size_t field = 0; field < merger->schema->names.count; field++) {
             merger->merged.values[field] = members->fields[field];

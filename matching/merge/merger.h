@@ -14,6 +14,7 @@ struct member {
     const char *id;
     const char *const *fields;
     const char *input;
+    uint32_t input_number;
     bool is_reference; /* its values win, whatever the rule */
 };
 
@@ -30,9 +31,13 @@ struct merger *merger_open(const struct merge_settings *settings, const struct m
                            struct error *error);
 void merger_close(struct merger *merger);
 
-/* With `newest` set, show it every record's fields before the first merge: they tell how 03/04/2024 is meant.
- */
-void merger_study(struct merger *merger, const char *const *fields);
+/* Whether it must be shown every record before the first merge, in a state that has so many inputs. The
+ * records tell how 03/04/2024 is meant in the column of `newest`, and which columns are lined up: see
+ * line_up.h. */
+bool merger_must_study(const struct merger *merger, uint64_t inputs);
+void merger_study(struct merger *merger, const char *const *fields, uint32_t input_number);
+/* See line_up_digest. If it is 0, a record without duplicates is its own merged record. */
+uint64_t merger_line_up_digest(struct merger *merger);
 
 /* The members come oldest first. The result lives as long as they do, and until the next merge. */
 const struct merged *merger_merge(struct merger *merger, const struct member *members, size_t count);

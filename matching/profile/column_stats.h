@@ -43,6 +43,8 @@ void table_stats_open(struct table_stats *stats, const struct raw_values *rows, 
                       uint32_t column_count, const struct words *words);
 void table_stats_close(struct table_stats *stats);
 
+#define SELDOM 0.05 /* two columns filled together no more often than this stand in for each other */
+
 /* The share of the emptier column's rows in which the other is filled too. */
 double table_stats_filled_together(const struct table_stats *stats, uint32_t a, uint32_t b);
 

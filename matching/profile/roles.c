@@ -6,7 +6,6 @@
 #include "matching/profile/subjects.h"
 
 #define SETTLED_VALUES 1000
-#define SELDOM 0.05 /* two columns filled together no more often than this stand in for each other */
 #define FEWEST_MIXED_COLUMNS 3
 #define COMMON 0.4
 #define ENOUGH_NAMES 50

@@ -73,12 +73,32 @@ static uint32_t find_own_qualifier(const struct guess *guess)
     return FEW_ONE_IN * best.names > rest.others || best.others >= rest.others ? own : 0;
 }
 
+/* One input's `invoice_email` is the customer's, if no column names the invoice and the rows that have it
+ * lack another input's `email`. */
+static bool stands_in_for_own(const struct guess *guess, uint32_t column)
+{
+    const struct column *columns = guess->profile->columns;
+    if (guess->hints[column].subject != SUBJECT_OCCASION ||
+        !role_has(columns[column].role, ROLE_IDENTIFIES) ||
+        claim_of(guess, guess->hints[column].qualifier).names)
+        return false;
+    bool does = false;
+    for (uint32_t other = 0; other < guess->profile->column_count; other++) {
+        if (columns[other].role != columns[column].role || guess->hints[other].qualifier)
+            continue;
+        if (table_stats_filled_together(guess->stats, other, column) > SELDOM)
+            return false;
+        does = true;
+    }
+    return does;
+}
+
 static void follow_headers(const struct guess *guess)
 {
     uint32_t own = find_own_qualifier(guess);
     for (uint32_t column = 0; column < guess->profile->column_count; column++) {
         const struct hint *hint = &guess->hints[column];
-        if (hint->qualifier && hint->qualifier != own)
+        if (hint->qualifier && hint->qualifier != own && !stands_in_for_own(guess, column))
             set_subject(&guess->profile->columns[column], hint->subject, GROUNDS_HEADER);
         else
             set_subject(&guess->profile->columns[column], SUBJECT_ENTITY, GROUNDS_NONE);

@@ -112,11 +112,17 @@ const struct cell *normalizer_read(struct normalizer *normalizer, const char *co
     return normalizer->cells;
 }
 
-bool normalizer_is_filler(struct normalizer *normalizer, uint32_t column, const char *value)
+const struct cell *normalizer_read_value(struct normalizer *normalizer, uint32_t column, const char *value)
 {
     begin_row(normalizer);
     read_column(normalizer, column, value);
     finish_row(normalizer);
+    return normalizer->cells;
+}
+
+bool normalizer_is_filler(struct normalizer *normalizer, uint32_t column, const char *value)
+{
+    normalizer_read_value(normalizer, column, value);
     bool is_read = false;
     for (uint32_t text = 0; text < normalizer->text_count; text++)
         is_read |= normalizer->texts[text].size > 0;

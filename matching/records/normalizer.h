@@ -23,5 +23,8 @@ void normalizer_close(struct normalizer *normalizer);
 /* `values` has one for each column. Returns a cell for each fact, which lives until the next call. */
 const struct cell *normalizer_read(struct normalizer *normalizer, const char *const *values);
 
+/* The same for a row that has a value in one column alone. */
+const struct cell *normalizer_read_value(struct normalizer *normalizer, uint32_t column, const char *value);
+
 /* Whether a value that is not empty counts as missing in this column. */
 bool normalizer_is_filler(struct normalizer *normalizer, uint32_t column, const char *value);

@@ -2,7 +2,6 @@
 
 #include "common/base/log.h"
 #include "common/base/numbers.h"
-#include "matching/facts/catalogue.h"
 #include "matching/facts/layout.h"
 #include "matching/profile/infer_profile.h"
 #include "matching/profile/overrides.h"
@@ -80,15 +79,6 @@ static int infer_roles(struct column_alignment *alignment, struct error *error)
     return 0;
 }
 
-static bool are_compared(const struct column_alignment *alignment, const struct facts *facts, uint32_t a,
-                         uint32_t b)
-{
-    const struct role *x = alignment->profile.columns[a].role, *y = alignment->profile.columns[b].role;
-    if (x != y || x == &none_role)
-        return x->part_of == y || y->part_of == x;
-    return facts->destinations[a].own == facts->destinations[b].own;
-}
-
 /* An input by its place, or with their count, the stored records. */
 static bool has_column(const struct column_alignment *alignment, size_t holder, uint32_t column)
 {
@@ -132,7 +122,7 @@ static int require_something_shared(const struct column_alignment *alignment, co
 {
     for (uint32_t a = 0; a < alignment->profile.column_count; a++)
         for (uint32_t b = 0; sides->own[a] && b < alignment->profile.column_count; b++)
-            if (sides->others[b] && (a == b || are_compared(alignment, facts, a, b)))
+            if (sides->others[b] && (a == b || facts_compare_columns(facts, &alignment->profile, a, b)))
                 return 0;
     return error_set(
         error, STATUS_USAGE,
@@ -151,7 +141,7 @@ static void announce(const struct column_alignment *alignment, const struct fact
             continue;
         partners.size = 0;
         for (uint32_t b = 0; b < profile->column_count; b++)
-            if (sides->earlier[b] && are_compared(alignment, facts, a, b))
+            if (sides->earlier[b] && facts_compare_columns(facts, &alignment->profile, a, b))
                 buffer_format(&partners, "%s\"%s\"", partners.size ? ", " : "",
                               profile_column_name(profile, b));
         if (partners.size)

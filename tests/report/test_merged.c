@@ -68,6 +68,52 @@ TEST(the_most_trusted_source_that_has_a_value_gives_it)
     ck_assert_str_eq(body_of("deduplicated.csv"), "1,nq@mail.example,gold,Ada\n");
 }
 
+TEST(a_street_that_is_spelt_otherwise_does_not_lose_the_postcode)
+{
+    ck_assert_str_eq(
+        merge("id,email,street,city,zip\n1,nq@mail.example,9 North Elm Avenue,Salem,\n"
+              "2,nq@mail.example,9 North Elm Avenue,Salem,\n3,nq@mail.example,9 N. Elm Ave,Salem,97301\n"
+              "4,ib@post.example,9 North Elm Avenue,Salem,\n5,ib@post.example,9 North Elm Avenue,Salem,\n"
+              "6,ib@post.example,7 N. Elm Ave,Salem,97301\n",
+              "--set", "apart_if_different=email"),
+        "1,nq@mail.example,9 North Elm Avenue,Salem,97301\n4,ib@post.example,9 North Elm Avenue,Salem,\n");
+}
+
+TEST(columns_that_were_lined_up_are_merged_as_one)
+{
+    write_text("shop.csv", "id,FirstName,LastName,Email,dob,phone,mobile\n"
+                           "1,Nora,Quill,,03/25/1980,3125550142,\n"
+                           "2,Ivo,Brandt,ib@post.example,03/04/1975,,3035550100\n");
+    write_text("billing.csv", "id,full_name,invoice_email,birth_date\n"
+                              "3,Nora Quill,nq@mail.example,25/03/1980\n"
+                              "4,Ivo Brandt,ivo@work.example,04/03/1975\n"
+                              "5,\"de Souza, José Luis\",js@post.example,\n"
+                              "6,Dr Mary-Jane O'Brien Jr.,mj@post.example,\n"
+                              "7,山田太郎,yt@post.example,\n");
+    doppel_ok("run", "shop.csv", "--state", "state");
+    doppel_ok("run", "billing.csv", "--state", "state", "--set", "merge=invoice_email=newest",
+              "--only-changed");
+    ck_assert_str_eq(
+        body_of("deduplicated.csv"),
+        "1,Nora,Quill,nq@mail.example,03/25/1980,3125550142,,Nora Quill,nq@mail.example,1980-03-25\n"
+        "2,Ivo,Brandt,ivo@work.example,03/04/1975,,3035550100,Ivo Brandt,ivo@work.example,1975-03-04\n"
+        "5,José Luis,de Souza,js@post.example,,,,\"de Souza, José Luis\",js@post.example,\n"
+        "6,Mary-Jane,O'Brien Jr.,mj@post.example,,,,Dr Mary-Jane O'Brien Jr.,mj@post.example,\n"
+        "7,,,yt@post.example,,,,山田太郎,yt@post.example,\n");
+    assert_contains(body_of("records.csv"), "\n5,1,5,,,,,,,\"de Souza");
+}
+
+TEST(a_new_line_up_changes_the_merged_records_of_earlier_runs)
+{
+    write_text("shop.csv", "id,name,email\n1,Nora Quill,nq@mail.example\n");
+    write_text("billing.csv", "id,name,invoice_email\n2,Ivo Brandt,ib@post.example\n");
+    doppel_ok("run", "shop.csv", "--state", "state");
+    doppel_ok("run", "billing.csv", "--state", "state");
+    ck_assert_str_eq(body_of("changes.csv"), "1,changed,\n2,new,\n");
+    doppel_ok("run", "billing.csv", "--state", "state");
+    ck_assert_str_eq(body_of("changes.csv"), "");
+}
+
 TEST(a_wrong_rule_is_refused_before_any_row_is_read)
 {
     static const char *const cases[][2] = {{"newest=sen", "did you mean \"seen\"?"},
