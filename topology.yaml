@@ -18,7 +18,7 @@ spouts:
   - id: spout
     type: file
     # inputs: [people.csv]   # files on the command line take the place of these
-    # id_column: rec_id      # found by itself if it is named id, rec_id, record_id or unique_id
+    # id_column: rec_id      # found by itself if it is named id, ContactId or the like
     # truth_column: person   # gives precision and recall; Febrl's ids are recognised without it
     # ignore: [created_at]   # columns that say nothing about who is who
     # only: [name, dob]      # or the only ones that do

@@ -13,10 +13,17 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
 }
 
 // clang-format off
+#define SOURCE_FLAGS \
+    SETTING_FLAG("source", "spout.source", "NAME", \
+        "the system that the inputs come from: ids are written NAME:id, and the state remembers its columns and rules"), \
+    SWITCH_FLAG("full", "spout.full", "the inputs are the whole source: update its changed rows, and delete the absent ones"), \
+    SETTING_FLAG("max_deletes", "spout.max_deletes", "N|P%", \
+        "with --full, change nothing if more are absent (default: the larger of 100 and 20%)")
+
 #define COLUMN_FLAGS \
     SETTING_FLAG("map", "spout.map", "NAME=COL[+COL...],...", "make the column NAME of others, in the inputs that lack it"), \
     SETTING_FLAG("id", "spout.id_column", "COL[+COL...]", \
-        "the id column, or several (default: one named id, rec_id, record_id or unique_id, or else the row's number)"), \
+        "the id column, or several (default: one named id, ContactId or the like, or else the row's number)"), \
     SETTING_FLAG("truth", "spout.truth_column", "COL", \
         "the column that says which records are one entity, for precision and recall; Febrl's ids need none"), \
     EVIDENCE_FLAGS
@@ -28,7 +35,8 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
         "values that stand for an empty cell, beside NA, NULL and the like")
 
 #define NEWEST_FLAG \
-    SETTING_FLAG("newest", "newest", "COL", "a merged record gets the latest values, by this column of dates or numbers")
+    SETTING_FLAG("newest", "newest", "COL", \
+        "the column of dates or numbers by which a merged record gets the latest values, and a late row loses")
 
 #define MASTER_FLAGS \
     SWITCH_FLAG("stable_ids", "cluster.stable_ids", "give the clusters ids of their own, which outlast any one record")

@@ -4,13 +4,12 @@
 #include "cli/input_flags.h"
 #include "cli/kafka_flags.h"
 #include "runtime/supervisor/outcome.h"
-#include "spout/settings.h"
 
 static int choose_inputs(const struct topology *topology, const struct text_list *operands,
                          struct error *error)
 {
     struct text_list *inputs = topology_flags_name_inputs(topology, operands);
-    if (inputs->count || topology->nodes->type != &file_spout)
+    if (topology_flags_has_inputs(topology))
         return 0;
     if (isatty(STDIN_FILENO))
         return error_set(error, STATUS_USAGE,
@@ -33,6 +32,7 @@ static int run(void *flags, const struct text_list *operands, struct error *erro
 static const struct option options[] = {
     TOPOLOGY_FLAG,
     SETTING_FLAG("threshold", DECIDING_THRESHOLD, "T", "the least score of a pair, above 0 and at most 1"),
+    SOURCE_FLAGS,
     COLUMN_FLAGS,
     CPF_FLAGS,
     PREFIX_IDS_FLAG,
@@ -81,6 +81,7 @@ const struct command run_command = {
     .examples = "doppel run people.csv\n"
                 "doppel run people.csv --topology jaccard --threshold 0.8 --out similar\n"
                 "doppel run tuesday.csv --state registry\n"
+                "doppel run contacts.csv --source shop --full --state registry\n"
                 "xzcat people.csv.xz | doppel run - --events\n"
                 "doppel run --kafka localhost:9092 --topic people --columns id,name,born --state registry",
     .most_operands = SIZE_MAX,

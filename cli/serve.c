@@ -18,10 +18,8 @@ struct settings {
 static int choose_inputs(const struct topology *topology, const struct text_list *operands,
                          struct error *error)
 {
-    struct text_list *inputs = topology_flags_name_inputs(topology, operands);
-    const struct config *config = &topology->config;
-    if (inputs->count || topology->nodes->type != &file_spout || config->redis ||
-        (config->state && !access(config->state, F_OK)))
+    topology_flags_name_inputs(topology, operands);
+    if (topology_flags_has_inputs(topology) || config_may_have_state(&topology->config))
         return 0;
     return error_set(error, STATUS_USAGE,
                      "there is nothing to serve; name a stored state with --state or --redis, or an input "
@@ -55,6 +53,7 @@ static const struct option options[] = {
     SETTING_FLAG("name", "name", "NAME", "what the Redis keys start with (default: the topology's name)"),
     TOPOLOGY_FLAG,
     SETTING_FLAG("threshold", DECIDING_THRESHOLD, "T", "the least score of a pair, above 0 and at most 1"),
+    SOURCE_FLAGS,
     COLUMN_FLAGS,
     CPF_FLAGS,
     PREFIX_IDS_FLAG,

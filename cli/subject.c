@@ -1,7 +1,7 @@
 #include "cli/subject.h"
 
 #include "runtime/supervisor/supervisor.h"
-#include "spout/settings.h"
+#include "spout/named_sources.h"
 
 static int visit_stored(const struct stored_flags *flags, subject_user *use, const void *context,
                         struct error *error)
@@ -55,10 +55,7 @@ int subject_visit(const struct subject_flags *flags, char *const *inputs, size_t
     struct topology topology;
     int result = topology_flags_load(&flags->topology, &topology, error);
     if (!result) {
-        struct text_list *paths = &((struct spout_settings *)topology.nodes[0].settings)->inputs;
-        text_list_free(paths);
-        for (size_t i = 0; i < input_count; i++)
-            text_list_add(paths, inputs[i]);
+        named_sources_replace_inputs(topology.nodes->settings, inputs, input_count);
         result = visit_run(&topology, use, context, error);
     }
     topology_free(&topology);

@@ -36,6 +36,7 @@ static const struct option options[] = {
     SETTING_FLAG("threshold", DECIDING_THRESHOLD, "T", "the least score of a pair, above 0 and at most 1"),
     SHARDS_FLAG,
     THREADS_FLAG,
+    SOURCE_FLAGS,
     COLUMN_FLAGS,
     READING_FLAGS,
     KAFKA_FLAGS,

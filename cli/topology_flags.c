@@ -1,6 +1,6 @@
 #include "cli/topology_flags.h"
 
-#include "spout/settings.h"
+#include "spout/named_sources.h"
 
 int topology_flags_apply(const struct topology_flags *flags, struct topology *topology, struct error *error)
 {
@@ -18,12 +18,18 @@ int topology_flags_load(const struct topology_flags *flags, struct topology *top
 struct text_list *topology_flags_name_inputs(const struct topology *topology,
                                              const struct text_list *operands)
 {
-    struct text_list *inputs = &((struct spout_settings *)topology->nodes->settings)->inputs;
-    if (operands->count)
-        text_list_free(inputs);
-    for (size_t i = 0; i < operands->count; i++)
-        text_list_add(inputs, operands->items[i]);
-    return inputs;
+    struct spout_settings *spout = topology->nodes->settings;
+    named_sources_replace_inputs(spout, operands->items, operands->count);
+    return &spout->inputs;
+}
+
+bool topology_flags_has_inputs(const struct topology *topology)
+{
+    struct text_list paths = {0};
+    named_sources_list_inputs(topology->nodes->settings, &paths);
+    bool has_files = paths.count > 0;
+    text_list_free(&paths);
+    return has_files || topology->nodes->type != &file_spout;
 }
 
 const struct node *topology_flags_require_score(const struct topology *topology, struct error *error)

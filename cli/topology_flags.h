@@ -40,5 +40,8 @@ int topology_flags_load(const struct topology_flags *flags, struct topology *top
 struct text_list *topology_flags_name_inputs(const struct topology *topology,
                                              const struct text_list *operands);
 
+/* Whether it has a file or a stream to read. */
+bool topology_flags_has_inputs(const struct topology *topology);
+
 /* The topology's score bolt, or NULL after a usage error. */
 const struct node *topology_flags_require_score(const struct topology *topology, struct error *error);

@@ -71,6 +71,7 @@ static const char *const meta_fields[] = {"format",
                                           "finished_run",
                                           "repeated",
                                           "kept_out",
+                                          "late",
                                           "baseline_records",
                                           "baseline_rules",
                                           DEAD_FIELD,
@@ -96,6 +97,7 @@ static int read_meta_field(void *context, size_t index, const char *value, size_
                            &state->finished_run,
                            &state->repeated,
                            &state->kept_out,
+                           &state->late,
                            &state->baseline_records,
                            &state->baseline_rules,
                            &state->dead,
@@ -222,6 +224,14 @@ void state_write_origin(const struct origin *origin, struct buffer *writes)
     buffer_append_text(&row, origin->is_reference ? ",reference" : "");
     write_add(write_begin(writes, WRITE_RPUSH, KEY_ORIGINS), row.bytes, row.size);
     buffer_free(&row);
+}
+
+const struct origin *state_find_origin(const struct state *state, const char *input_name)
+{
+    for (size_t i = state->origins.count; i--;)
+        if (!strcmp(state->origins.items[i].input_name, input_name))
+            return &state->origins.items[i];
+    return NULL;
 }
 
 const struct origin *state_origin_of(const struct state *state, uint32_t record)

@@ -28,6 +28,7 @@ struct state {
     uint64_t deletions;    /* rows that asked for a deletion */
     uint64_t repeated;     /* rows skipped because the same id and content were stored already */
     uint64_t kept_out;     /* rows skipped because they had been forgotten */
+    uint64_t late;         /* rows skipped because a newer one was stored */
     /* When the baseline was taken, how many numbers had been given out, and a digest of the rules for
      * merging. */
     uint64_t baseline_records, baseline_rules;
@@ -58,6 +59,9 @@ void state_write_unbuilding(const struct state *state, struct buffer *writes);
 void state_write_no_snapshots(struct buffer *writes);
 
 void state_write_origin(const struct origin *origin, struct buffer *writes);
+
+/* The last stretch of records from the input of this name, or NULL. */
+const struct origin *state_find_origin(const struct state *state, const char *input_name);
 
 /* `record` must be below `state->records`. */
 const struct origin *state_origin_of(const struct state *state, uint32_t record);

@@ -46,13 +46,14 @@ static int write_rows(struct results *results, struct error *error)
     for (uint32_t record = 0; record < state->records; record++)
         deleted += !*results_id(results, record);
     json_object_set_new(results->report, "records", json_integer(accepted - deleted));
-    json_object_set_new(
-        results->report, "rows",
-        json_pack("{sI sI sI sI sI sI sI sI}", "read",
-                  accepted + repeated + rejected + (json_int_t)(state->deletions + state->kept_out),
-                  "deletions", (json_int_t)state->deletions, "accepted", accepted, "repeated", repeated,
-                  "rejected", rejected, "kept_out", (json_int_t)state->kept_out, "since_removed", deleted,
-                  "rejects_erased", (json_int_t)rejects.erased));
+    json_object_set_new(results->report, "rows",
+                        json_pack("{sI sI sI sI sI sI sI sI sI}", "read",
+                                  accepted + repeated + rejected +
+                                      (json_int_t)(state->deletions + state->kept_out + state->late),
+                                  "deletions", (json_int_t)state->deletions, "accepted", accepted, "repeated",
+                                  repeated, "rejected", rejected, "kept_out", (json_int_t)state->kept_out,
+                                  "late", (json_int_t)state->late, "since_removed", deleted, "rejects_erased",
+                                  (json_int_t)rejects.erased));
     return result;
 }
 
@@ -67,6 +68,8 @@ static void summarise(const json_t *report, FILE *out)
                       GROUPED_IN(rows, "repeated"), GROUPED_IN(rows, "rejected"));
     if (count_in(rows, "kept_out"))
         buffer_format(&notes, ", %s kept out as forgotten", GROUPED_IN(rows, "kept_out"));
+    if (count_in(rows, "late"))
+        buffer_format(&notes, ", %s late", GROUPED_IN(rows, "late"));
     if (count_in(rows, "since_removed"))
         buffer_format(&notes, ", %s replaced or deleted", GROUPED_IN(rows, "since_removed"));
     summary_line(out, "records", "%s%s%s", GROUPED_IN(report, "records"), buffer_text(&notes),

@@ -71,23 +71,35 @@ void checkpoint_write_erasure(struct buffer *writes)
     write_field(writes, KEY_META, LATEST_FIELD, "");
 }
 
-static bool label_is_taken(const struct state *state, const char *label)
+/* "people.csv", or "people.csv#2" if another input has gone by that name; and "shop:people.csv" in a source.
+ */
+static char *new_label(const struct state *state, const struct input *input)
 {
-    for (size_t i = 0; i < state->origins.count; i++)
-        if (!strcmp(state->origins.items[i].input_name, label))
-            return true;
-    return false;
-}
-
-/* "people.csv", or "people.csv#2" if another input has gone by that name. */
-static char *new_label(const struct state *state, const char *name)
-{
+    const char *source = input_source_name(input);
+    char *name = memory_format("%s%s%s", source ? source : "", source ? ":" : "", input->table.name);
     char *label = memory_format("%s", name);
-    for (unsigned edition = 2; label_is_taken(state, label); edition++) {
+    for (unsigned edition = 2; state_find_origin(state, label); edition++) {
         free(label);
         label = memory_format("%s#%u", name, edition);
     }
+    free(name);
     return label;
+}
+
+/* All the files of a named source count as one input, if they have ids. Row numbers mean nothing in another
+ * file of the same name, so that one gets a label of its own. */
+static struct checkpoint identify(const struct input *input, const struct stored_checkpoint *stored,
+                                  bool same, struct state *state)
+{
+    const char *source = input_source_name(input);
+    if (source && input->id_column != SCHEMA_NONE) {
+        const struct origin *origin = state_find_origin(state, source);
+        return (struct checkpoint){origin ? origin->input : (uint32_t)state->inputs++,
+                                   .label = memory_format("%s", source)};
+    }
+    if (stored->exists && (same || input->id_column != SCHEMA_NONE))
+        return (struct checkpoint){(uint32_t)stored->input, .label = memory_format("%s", stored->label)};
+    return (struct checkpoint){(uint32_t)state->inputs++, .label = new_label(state, input)};
 }
 
 int checkpoint_open(struct checkpoint *checkpoint, struct input *input, struct store *store,
@@ -105,12 +117,8 @@ int checkpoint_open(struct checkpoint *checkpoint, struct input *input, struct s
     if (!result && !same && input->id_column == SCHEMA_NONE && (is_a_file || input->spool))
         result = edited_file_refuse(input, stored.exists ? (uint32_t)stored.input : NO_EARLIER_INPUT, state,
                                     store, error);
-    /* Row numbers mean nothing in another input of the same name, so that one gets a label of its own. */
-    if (!result && stored.exists && (same || input->id_column != SCHEMA_NONE))
-        *checkpoint = (struct checkpoint){(uint32_t)stored.input, .label = memory_format("%s", stored.label)};
-    else if (!result)
-        *checkpoint =
-            (struct checkpoint){(uint32_t)state->inputs++, .label = new_label(state, input->table.name)};
+    if (!result)
+        *checkpoint = identify(input, &stored, same, state);
     buffer_free(&stored.cells);
     if (result)
         return result;

@@ -1,6 +1,5 @@
 #include "spout/columns.h"
 
-#include "common/base/numbers.h"
 #include "common/tuples/joined_id.h"
 #include "formats/names.h"
 #include "spout/expiry.h"
@@ -58,14 +57,15 @@ static int require_id(const struct table *table, const char *id, uint32_t *colum
     return result ? -1 : require_column(table, id, "--id", column, error);
 }
 
+const char *const columns_usual_ids[] = {"id", "rec_id", "record_id", "unique_id", NULL};
+
 int columns_find_id(const struct table *table, const char *chosen, uint32_t *column, struct error *error)
 {
-    static const char *const usual_names[] = {"id", "rec_id", "record_id", "unique_id"};
     if (chosen)
         return require_id(table, chosen, column, error);
     *column = SCHEMA_NONE;
-    for (size_t i = 0; i < COUNT_OF(usual_names) && *column == SCHEMA_NONE; i++)
-        *column = columns_find(&table->columns, usual_names[i]);
+    for (const char *const *name = columns_usual_ids; *name && *column == SCHEMA_NONE; name++)
+        *column = columns_find(&table->columns, *name);
     return 0;
 }
 
@@ -77,7 +77,9 @@ int columns_find_deletion_field(const struct schema *schema, const struct spout_
     if (rule->count > 2 || (rule->count && !schema->id_name))
         return error_set(error, STATUS_USAGE,
                          "delete_when takes one COLUMN: VALUE, and needs an input with an id column");
-    return rule->count && schema_require(schema, rule->items[0], field, error)
+    if (rule->count)
+        *field = columns_find(&schema->names, rule->items[0]);
+    return rule->count && *field == SCHEMA_NONE && schema_require(schema, rule->items[0], field, error)
                ? error_wrap(error, "delete_when")
                : 0;
 }
@@ -121,23 +123,46 @@ static void add_joined_parts(const struct table *table, const struct text_list *
     }
 }
 
+/* The parts of a named source's joined id. One that was called as the state's id has the source's name before
+ * it. */
+static void add_id_parts(const struct table *table, const struct spout_settings *source,
+                         struct text_list *ignored)
+{
+    struct text_list parts = {0};
+    if (source->name && source->id)
+        columns_split_parts(&table->columns, source->id, &parts);
+    for (size_t i = 0; parts.count > 1 && i < parts.count; i++) {
+        char *renamed = memory_format("%s_%s", source->name, parts.items[i]);
+        uint32_t column = columns_find(&table->columns, renamed);
+        column = column == SCHEMA_NONE ? columns_find(&table->columns, parts.items[i]) : column;
+        if (column != SCHEMA_NONE)
+            text_list_add(ignored, table->columns.items[column]);
+        free(renamed);
+    }
+    text_list_free(&parts);
+}
+
 static int choose_evidence(const struct table *table, const struct spout_settings *settings,
                            struct schema *schema, struct error *error)
 {
     uint32_t deletion_field, time_field;
     struct text_list ignored = {0}, only = {0};
-    bool failed = columns_find_deletion_field(schema, settings, &deletion_field, error) ||
-                  expiry_find_field(schema, settings, &time_field, error) ||
+    bool failed = expiry_find_field(schema, settings, &time_field, error) ||
                   spell_columns(table, &settings->ignore, "--ignore", &ignored, error) ||
                   spell_columns(table, &settings->only, "--only", &only, error);
-    add_joined_parts(table, &settings->map, &ignored);
+    for (const struct spout_settings *source = settings; !failed && source; source = source->next) {
+        failed = columns_find_deletion_field(schema, source, &deletion_field, error);
+        if (deletion_field != SCHEMA_NONE)
+            text_list_add(&ignored, schema->names.items[deletion_field]);
+        add_joined_parts(table, &source->map, &ignored);
+        add_id_parts(table, source, &ignored);
+    }
     u32_array id_parts = joined_id_fields(schema);
     for (size_t i = 0; i < id_parts.count; i++)
         text_list_add(&ignored, schema->names.items[id_parts.items[i]]);
     array_free(&id_parts);
     for (uint32_t field = 0; !failed && field < schema->names.count; field++)
-        if (field != schema->truth && field != deletion_field &&
-            !text_list_has(&ignored, schema->names.items[field]) &&
+        if (field != schema->truth && !text_list_has(&ignored, schema->names.items[field]) &&
             (!only.count || text_list_has(&only, schema->names.items[field])))
             array_push(&schema->evidence, field);
     text_list_free(&ignored);

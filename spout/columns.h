@@ -13,6 +13,9 @@ void columns_split_parts(const struct text_list *columns, const char *parts, str
  * NULL if it is a column's own name, or if a part is no column. */
 char *columns_spell_joined_id(const struct text_list *columns, const char *id);
 
+/* The names that make a column the id, whatever it holds. It ends with NULL. */
+extern const char *const columns_usual_ids[];
+
 /* The column called `chosen`; or with NULL, one that has a usual name for an id, or SCHEMA_NONE. */
 int columns_find_id(const struct table *table, const char *chosen, uint32_t *column, struct error *error);
 
@@ -29,6 +32,6 @@ const char *columns_role(const struct schema *schema, const char *name);
 /* Fails unless `wanted` gives every column the role that it has in `stored`. */
 int columns_check_roles(const struct schema *wanted, const struct schema *stored, struct error *error);
 
-/* The field that `delete_when` names, or SCHEMA_NONE. */
+/* The field that `delete_when` names, or SCHEMA_NONE. `settings` may be those of a named source. */
 int columns_find_deletion_field(const struct schema *schema, const struct spout_settings *settings,
                                 uint32_t *field, struct error *error);

@@ -3,8 +3,8 @@
 #include "common/base/numbers.h"
 #include "redis/rows.h"
 #include "spout/layout.h"
+#include "spout/preview.h"
 #include "spout/sources/sources.h"
-#include "spout/spool.h"
 
 /* Of a pipe that has not ended, this many rows are taken to be like the rest. */
 #define FEWEST_ROWS_SAMPLED 100
@@ -18,6 +18,7 @@ struct comparison {
     u32_array unrepeated;       /* for each of those, how many records no row has repeated yet */
     uint64_t records, rows, repeats;
     struct record record;
+    struct buffer joined;
 };
 
 static uint64_t hash_content(const struct comparison *comparison, const struct record *record)
@@ -65,9 +66,13 @@ static int add_records(struct comparison *comparison, uint32_t input, const stru
     return result;
 }
 
-static void count_row(struct comparison *comparison, const struct row *row, struct buffer *joined)
+static int count_row(void *context, const struct row *row, struct error *error)
 {
-    layout_read(comparison->input, comparison->schema, row, comparison->record.fields, joined);
+    (void)error;
+    struct comparison *comparison = context;
+    if (row->problem)
+        return 0;
+    layout_read(comparison->input, comparison->schema, row, comparison->record.fields, &comparison->joined);
     uint64_t hash = hash_content(comparison, &comparison->record);
     uint32_t number = dictionary_find(&comparison->contents, (const char *)&hash, sizeof hash);
     comparison->rows++;
@@ -75,34 +80,14 @@ static void count_row(struct comparison *comparison, const struct row *row, stru
         comparison->unrepeated.items[number]--;
         comparison->repeats++;
     }
-}
-
-static int count_rows(struct comparison *comparison, struct error *error)
-{
-    struct reader reader = {0};
-    struct buffer joined = {0};
-    struct spool *spool = comparison->input->spool;
-    reader_open(&reader, &comparison->input->table, spool ? spool_supply_so_far : NULL, spool);
-    reader.rejects_overlong = true;
-    reader.warned_of_quotes = reader.warned_of_order = true; /* the spout's own reader will */
-    enum read_result result = reader_skip_header(&reader, error) ? READ_FAILED : READ_ROW;
-    while (result != READ_FAILED && (result = reader_peek(&reader, error)) != READ_END) {
-        if (result == READ_ROW && !reader.row.problem)
-            count_row(comparison, &reader.row, &joined);
-        if (result == READ_ROW)
-            reader_advance(&reader);
-    }
-    reader_close(&reader);
-    buffer_free(&joined);
-    return result == READ_FAILED ? -1 : 0;
+    return 0;
 }
 
 /* A live input may have only begun, and then the share of its own rows says nothing. */
 static bool are_most_rows_repeats(const struct comparison *comparison)
 {
     const struct input *input = comparison->input;
-    bool has_enough = input->spool ? spool_has_ended(input->spool) || comparison->rows >= FEWEST_ROWS_SAMPLED
-                                   : input->type != &followed_source;
+    bool has_enough = preview_is_whole(input) || (input->spool && comparison->rows >= FEWEST_ROWS_SAMPLED);
     return has_enough && 2 * comparison->repeats > comparison->rows;
 }
 
@@ -115,7 +100,7 @@ static int refuse(const struct comparison *comparison, struct error *error)
         "its %s%s rows are stored already; feed only the new rows%s; or feed it to a new state, best "
         "with an id column; or, to add them all the same, %s",
         input->table.name, text_grouped(comparison->repeats).text,
-        input->spool && !spool_has_ended(input->spool) ? "first " : "", text_grouped(comparison->rows).text,
+        input->spool && !preview_is_whole(input) ? "first " : "", text_grouped(comparison->rows).text,
         input->spool ? "" : ", in a file of another name",
         input->spool ? "save them in a file of a new name" : "rename the file");
 }
@@ -128,7 +113,7 @@ static int compare(const struct input *input, uint32_t earlier_input, bool is_na
     comparison->input = input;
     comparison->schema = &state->schema;
     int result = add_records(comparison, earlier_input, state, store, error);
-    if (!result && comparison->records && !(result = count_rows(comparison, error)))
+    if (!result && comparison->records && !(result = preview_each_row(input, count_row, comparison, error)))
         *rows = comparison->rows;
     bool most_records = 2 * comparison->repeats > comparison->records,
          most_rows = are_most_rows_repeats(comparison);
@@ -137,6 +122,7 @@ static int compare(const struct input *input, uint32_t earlier_input, bool is_na
         result = refuse(comparison, error);
     dictionary_free(&comparison->contents);
     array_free(&comparison->unrepeated);
+    buffer_free(&comparison->joined);
     free(comparison);
     return result;
 }

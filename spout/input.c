@@ -3,7 +3,9 @@
 #include "common/base/file.h"
 #include "common/base/log.h"
 #include "spout/layout.h"
+#include "spout/named_sources.h"
 #include "spout/sources/sources.h"
+#include "spout/spool.h"
 
 // clang-format off
 static const struct source_type *const catalogue[] = {
@@ -67,50 +69,98 @@ static void drop_repeats(const struct text_list *paths, struct text_list *distin
     text_list_free(&seen);
 }
 
-static int add_input(input_array *inputs, const struct source_type *type, struct source_context context,
-                     const char *path, bool is_reference, struct error *error)
+/* So that inputs of one name in different roles each have a position of their own. */
+static void qualify_key(struct input *input)
 {
-    struct input *input = array_extend(inputs, 1);
-    *input = (struct input){type, context, .table.descriptor = -1, .is_reference = is_reference};
-    if (type->open(input, path, error))
-        return -1;
-    if (path)
-        dialect_announce(&input->table.dialect, input->table.name);
-    return input->table.pipe ? (input->type = &pipe_source)->open(input, path, error) : 0;
+    char *key = input->key;
+    if (!input->is_reference && !input_source_name(input))
+        return;
+    input->key = input->is_reference ? memory_format("reference:%s", key)
+                                     : memory_format("source:%s:%s", input_source_name(input), key);
+    free(key);
 }
 
-/* It has a position of its own, so that a file which came before as an ordinary input is not passed over. */
-static int add_reference(input_array *inputs, struct source_context context, struct error *error)
+static int check_can_be_full(const struct input *input, const char *path, struct error *error)
 {
-    const char *path = context.settings->reference;
-    const struct text_list *others = &context.settings->inputs;
-    for (size_t i = 0; i < others->count; i++)
-        if (!strcmp(path, others->items[i]) || file_is_same(path, others->items[i]))
-            return error_set(error, STATUS_USAGE, "%s is both an input and the reference; name it only once",
-                             path);
-    if (add_input(inputs, &file_source, context, path, true, error))
-        return -1;
-    char *key = inputs->items->key;
-    inputs->items->key = memory_format("reference:%s", key);
-    free(key);
+    if (!input_source_name(input))
+        return error_set(
+            error, STATUS_USAGE,
+            "--full deletes the records that a source no longer has; name it with --source NAME");
+    if (!path || input->type == &followed_source)
+        return error_set(
+            error, STATUS_USAGE,
+            "--full needs inputs that end, and a stream or a followed file does not; leave it out");
     return 0;
 }
 
+/* `draft` has the input's type, context and source, and whether it is the reference. */
+static int add_input(input_array *inputs, struct input draft, const char *path, struct error *error)
+{
+    if (input_is_full(&draft) && check_can_be_full(&draft, path, error))
+        return -1;
+    struct input *input = array_extend(inputs, 1);
+    *input = draft;
+    input->table.descriptor = -1;
+    if (input->type->open(input, path, error))
+        return -1;
+    qualify_key(input);
+    if (path)
+        dialect_announce(&input->table.dialect, input->table.name);
+    if (!input->table.pipe)
+        return 0;
+    if ((input->type = &pipe_source)->open(input, path, error))
+        return -1;
+    return input_is_full(input) ? spool_fill_to_end(input->spool, error) : 0;
+}
+
+static int add_files(input_array *inputs, struct input draft, const struct text_list *listed,
+                     bool follows_last, struct error *error)
+{
+    struct text_list paths = {0};
+    drop_repeats(listed, &paths);
+    int result = 0;
+    for (size_t i = 0; !result && i < paths.count; i++) {
+        bool is_followed = follows_last && i + 1 == paths.count && strcmp(paths.items[i], "-");
+        draft.type = is_followed ? &followed_source : &file_source;
+        result = add_input(inputs, draft, paths.items[i], error);
+    }
+    text_list_free(&paths);
+    return result;
+}
+
+static int check_reference_is_no_input(const struct text_list *paths, const char *reference,
+                                       struct error *error)
+{
+    for (size_t i = 0; reference && i < paths->count; i++)
+        if (!strcmp(reference, paths->items[i]) || file_is_same(reference, paths->items[i]))
+            return error_set(error, STATUS_USAGE, "%s is both an input and the reference; name it only once",
+                             reference);
+    return 0;
+}
+
+/* The named sources' own files come first, since the spout's last input may never end. */
 int inputs_open(input_array *inputs, const struct bolt_type *spout, struct source_context context,
                 struct error *error)
 {
+    const struct spout_settings *settings = context.settings, *in_use = named_source_in_use(settings);
     struct text_list paths = {0};
-    drop_repeats(&context.settings->inputs, &paths);
-    int result = context.settings->reference ? add_reference(inputs, context, error) : 0;
-    for (size_t i = 0; !result && i < paths.count; i++) {
-        bool is_followed = context.settings->follow && i + 1 == paths.count && strcmp(paths.items[i], "-");
-        result = add_input(inputs, is_followed ? &followed_source : &file_source, context, paths.items[i],
-                           false, error);
-    }
+    named_sources_list_inputs(settings, &paths);
+    int result = check_reference_is_no_input(&paths, settings->reference, error);
+    size_t unopened = paths.count;
     text_list_free(&paths);
+    if (!result && settings->reference)
+        result = add_input(inputs, (struct input){&file_source, context, in_use, .is_reference = true},
+                           settings->reference, error);
+    for (const struct spout_settings *source = settings->next; !result && source; source = source->next)
+        if (named_source_is_read(settings, source))
+            result = add_files(inputs, (struct input){.context = context, .source = source}, &source->inputs,
+                               settings->follow && !(unopened -= source->inputs.count), error);
+    if (!result)
+        result = add_files(inputs, (struct input){.context = context, .source = in_use}, &settings->inputs,
+                           settings->follow, error);
     for (size_t i = 0; !result && i < SOURCE_COUNT; i++)
         if (!strcmp(catalogue[i]->name, spout->name))
-            result = add_input(inputs, catalogue[i], context, NULL, false, error);
+            result = add_input(inputs, (struct input){catalogue[i], context, .source = in_use}, NULL, error);
     return result;
 }
 

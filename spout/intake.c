@@ -1,10 +1,12 @@
 #include "spout/intake.h"
 
-#include "common/tuples/joined_id.h"
 #include "spout/cell_terms.h"
+#include "spout/columns.h"
 #include "spout/layout.h"
+#include "spout/named_sources.h"
 
 #define TOO_LONG_ID "its id is longer than the limit of 16 KB"
+#define LATE "by --newest it is older than the record that has its id"
 #define TOO_MANY_TERMS "it has more than the limit of 65,535 terms"
 
 void intake_free(struct intake *intake)
@@ -12,12 +14,14 @@ void intake_free(struct intake *intake)
     id_table_free(&intake->ids);
     ledger_free(&intake->decisions);
     ages_free(&intake->stored_ages);
+    recency_free(&intake->recency);
     expiry_free(&intake->expiry);
     rejected_rows_free(&intake->rejects);
     carried_free(&intake->carried);
     forgotten_free(&intake->forgotten);
     row_log_flush(&intake->reject_log, true);
     row_log_flush(&intake->forgotten_log, true);
+    row_log_flush(&intake->late_log, true);
     buffer_free(&intake->stored_rows);
     buffer_free(&intake->id);
     buffer_free(&intake->joined);
@@ -29,6 +33,7 @@ void intake_begin(struct intake *intake, struct batch *batch, uint32_t first_rec
     expiry_tick(&intake->expiry);
     row_log_flush(&intake->reject_log, false);
     row_log_flush(&intake->forgotten_log, false);
+    row_log_flush(&intake->late_log, false);
     intake->batch = batch;
     batch->header.first_record = first_record;
     intake->stored_rows.size = 0;
@@ -45,6 +50,8 @@ void intake_end(struct intake *intake)
     write_number_field(writes, KEY_META, "inputs", intake->state->inputs);
     if (intake->state->kept_out)
         write_number_field(writes, KEY_META, "kept_out", intake->state->kept_out);
+    if (intake->state->late)
+        write_number_field(writes, KEY_META, "late", intake->state->late);
     if (intake->batch->header.record_count)
         expiry_note_batch(&intake->expiry, (uint32_t)intake->state->records);
     expiry_write(&intake->expiry, intake->state, &intake->rejects, writes);
@@ -93,11 +100,13 @@ static bool has_too_many_terms(const struct intake *intake, struct draft draft)
     return count > RECORD_MOST_TERMS;
 }
 
-static void give_id(struct intake *intake, struct id_holder *holder, struct id_holder record, int64_t time)
+static void give_id(struct intake *intake, const struct record *record, struct id_holder *holder,
+                    struct id_holder held, int64_t time)
 {
-    *holder = record;
+    *holder = held;
+    recency_add(&intake->recency, &intake->ids, holder, record);
     intake->has_references |= batch_has(intake->batch, BATCH_REFERENCE);
-    expiry_add(&intake->expiry, &intake->ids, holder, time, record.record < intake->state->records);
+    expiry_add(&intake->expiry, &intake->ids, holder, time, held.record < intake->state->records);
 }
 
 void intake_replay(struct intake *intake, const struct record *record)
@@ -105,7 +114,7 @@ void intake_replay(struct intake *intake, const struct record *record)
     struct draft draft = draft_record(intake, record);
     if (*record->id)
         give_id(
-            intake, id_table_holder(&intake->ids, record->id),
+            intake, record, id_table_holder(&intake->ids, record->id),
             (struct id_holder){record->number, ages_of(&intake->stored_ages, record->number), draft.content},
             batch_has(intake->batch, BATCH_REFERENCE) ? EXPIRY_NEVER
                                                       : expiry_time_of_stored(&intake->expiry, record));
@@ -168,20 +177,12 @@ static const char *row_fault(const struct input *input, const struct row *row)
 static void read_id(struct intake *intake, const struct input *input, const struct row *row,
                     const char *id_prefix)
 {
-    uint32_t column = input->id_column;
     intake->id.size = 0;
     if (id_prefix) {
         buffer_append_text(&intake->id, id_prefix);
         buffer_append_byte(&intake->id, ':');
     }
-    if (column == SCHEMA_NONE && row->name)
-        buffer_append_text(&intake->id, row->name);
-    else if (column == SCHEMA_NONE)
-        buffer_append_number(&intake->id, row->number);
-    else if (column < row->starts.count && !input->id_parts.count)
-        buffer_append_text(&intake->id, row_cell(row, column));
-    for (size_t i = 0; i < input->id_parts.count && input->id_parts.items[i] < row->starts.count; i++)
-        joined_id_append(&intake->id, row_cell(row, input->id_parts.items[i]), !i);
+    layout_append_id(input, row, &intake->id);
     intake->record.id = buffer_text(&intake->id);
 }
 
@@ -199,10 +200,24 @@ static const char *reference_fault(struct intake *intake, const struct input *in
                : "a row of the reference has its id (keep the inputs apart with --prefix-ids)";
 }
 
-static bool asks_for_deletion(const struct intake *intake)
+static bool asks_for_deletion(const struct intake *intake, const struct spout_settings *source,
+                              uint32_t field)
 {
-    return intake->deletion_field != SCHEMA_NONE &&
-           !strcmp(intake->record.fields[intake->deletion_field], intake->settings->delete_when.items[1]);
+    return field != SCHEMA_NONE && !strcmp(intake->record.fields[field], source->delete_when.items[1]);
+}
+
+/* A database's change events come in the order of the changes, whatever a column says. */
+static bool is_late(struct intake *intake, const struct row *row, const struct id_holder *holder)
+{
+    return row->effect == ROW_ADDS &&
+           recency_is_late(&intake->recency, &intake->ids, holder, &intake->record);
+}
+
+static bool pass_over_late(struct intake *intake, const struct input *input, const struct row *row)
+{
+    intake->state->late++;
+    row_log_note(&intake->late_log, input, row, LATE);
+    return true;
 }
 
 /* Deleting an id that no record has is no fault: the row may be one that has come twice. */
@@ -214,9 +229,10 @@ static bool take_deletion(struct intake *intake)
     return true;
 }
 
-static bool updates(const struct intake *intake, const struct row *row)
+static bool updates(const struct input *input, const struct row *row)
 {
-    return row->effect == ROW_REPLACES || intake->settings->on_repeated_id == REPEATED_ID_UPDATE;
+    return row->effect == ROW_REPLACES || input->source->on_repeated_id == REPEATED_ID_UPDATE ||
+           input_is_full(input);
 }
 
 /* See `take_back` in forgotten.h. */
@@ -243,7 +259,7 @@ static bool has_a_forgotten_id(const struct intake *intake, const struct input *
     if (intake->settings->readmit || (input->id_column == SCHEMA_NONE && !row->name))
         return false;
     enum ban ban = forgotten_ban_on_id(&intake->forgotten, intake->record.id);
-    return ban == BAN_ALL || (ban == BAN_UPDATES && updates(intake, row));
+    return ban == BAN_ALL || (ban == BAN_UPDATES && updates(input, row));
 }
 
 static bool keep_out(struct intake *intake, const struct input *input, const struct row *row)
@@ -264,7 +280,7 @@ static void accept_record(struct intake *intake, struct id_holder *holder, struc
     } else {
         forgotten_release_id(&intake->forgotten, intake->record.id, &intake->batch->parts[PART_WRITES]);
     }
-    give_id(intake, holder, (struct id_holder){aged.record, aged.age, draft.content}, time);
+    give_id(intake, &intake->record, holder, (struct id_holder){aged.record, aged.age, draft.content}, time);
     intake->state->records++;
     const struct buffer *records = &intake->batch->parts[PART_RECORDS];
     rows_write_record(intake->store_row, records->bytes + draft.records_start,
@@ -292,12 +308,15 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     if (fault || (fault = reference_fault(intake, input)))
         return reject(intake, input, row, fault);
     layout_read(input, &intake->state->schema, row, intake->record.fields, &intake->joined);
-    if (row->effect == ROW_DELETES || asks_for_deletion(intake))
-        return take_deletion(intake);
+    if (row->effect == ROW_DELETES || asks_for_deletion(intake, input->source, input->deletion_field))
+        return is_late(intake, row, id_table_holder(&intake->ids, intake->record.id))
+                   ? pass_over_late(intake, input, row)
+                   : take_deletion(intake);
     if (intake->id.size > RECORD_MOST_ID_BYTES)
         return reject(intake, input, row, TOO_LONG_ID);
+    bool id_lasts = !id_prefix || (input_source_name(input) && input->id_column != SCHEMA_NONE);
     if (has_a_forgotten_id(intake, input, row) ||
-        forgotten_has_record(&intake->forgotten, &intake->record, !id_prefix, readmission(intake)))
+        forgotten_has_record(&intake->forgotten, &intake->record, id_lasts, readmission(intake)))
         return keep_out(intake, input, row);
     int64_t time = EXPIRY_NEVER;
     if (!input->is_reference && (fault = expiry_time_of_new(&intake->expiry, &intake->record, &time)))
@@ -313,10 +332,13 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
         reject(intake, input, row, TOO_MANY_TERMS);
     } else if (is_live && holder->content == draft.content) {
         intake->state->repeated++;
-    } else if (is_live && !updates(intake, row)) {
-        reject(intake, input, row,
-               "an earlier row has its id and other content (name another id column with --id, keep inputs "
-               "apart with --prefix-ids, or replace the record with --set on_repeated_id=update)");
+    } else if (is_live && !updates(input, row)) {
+        reject(
+            intake, input, row,
+            "an earlier row has its id and other content (name another id column with --id, keep inputs "
+            "apart with --prefix-ids or --source, or replace the record with --set on_repeated_id=update)");
+    } else if (is_live && is_late(intake, row, holder)) {
+        pass_over_late(intake, input, row);
     } else if (is_held && holder->record >= intake->batch->header.first_record) {
         discard(intake, draft);
         return false;
@@ -336,8 +358,13 @@ static const char *put_fault(struct intake *intake, const struct id_holder *hold
         return "a row of the reference has its id";
     if (strlen(intake->record.id) > RECORD_MOST_ID_BYTES)
         return TOO_LONG_ID;
-    if (asks_for_deletion(intake))
+    const struct spout_settings *source = named_source_of_id(intake->settings, intake->record.id);
+    const struct text_list *rule = &source->delete_when;
+    if (rule->count &&
+        asks_for_deletion(intake, source, columns_find(&intake->state->schema.names, rule->items[0])))
         return "by delete_when it stands for a deletion; delete its id instead";
+    if (recency_is_late(&intake->recency, &intake->ids, holder, &intake->record))
+        return LATE;
     return expiry_time_of_new(&intake->expiry, &intake->record, time);
 }
 

@@ -1,5 +1,6 @@
 /* Turns rows into a batch's records: checks each row, settles its id, finds its terms, and collects the
- * writes that store it. Every row ends up accepted, repeated, rejected, kept out as forgotten, or a deletion.
+ * writes that store it. Every row ends up accepted, repeated, rejected, late, kept out as forgotten, or a
+ * deletion.
  */
 #pragma once
 
@@ -10,21 +11,22 @@
 #include "spout/expiry.h"
 #include "spout/forgotten.h"
 #include "spout/put.h"
+#include "spout/recency.h"
 #include "spout/row_log.h"
 
 struct intake {
     const struct spout_settings *settings;
-    struct state *state;     /* whose counts it keeps up to date */
-    unsigned parts;          /* PART_BITs of what the topology uses */
-    uint32_t deletion_field; /* that of `delete_when`, or SCHEMA_NONE */
+    struct state *state; /* whose counts it keeps up to date */
+    unsigned parts;      /* PART_BITs of what the topology uses */
     struct id_table ids;
     struct ledger decisions;
     struct ages stored_ages; /* for the replay */
     struct expiry expiry;
+    struct recency recency;
     struct rejected_rows rejects;
     struct forgotten forgotten;
     struct carried carried;
-    struct row_log reject_log, forgotten_log;
+    struct row_log reject_log, forgotten_log, late_log;
     bool logs_rejects; /* since the warning at the end of the run may be long in coming */
     struct batch *batch;
     struct buffer stored_rows; /* one RPUSH, which the batch's other writes must not interrupt */

@@ -1,6 +1,7 @@
 /* The intake's part in `forget`. */
 #include "redis/baseline.h"
 #include "spout/intake.h"
+#include "spout/named_sources.h"
 #include "spout/reject_search.h"
 
 struct erasure {
@@ -20,11 +21,12 @@ static bool has_lost_versions(const struct intake *intake)
     return intake->state->dropped + intake->state->records > accounted_for;
 }
 
-/* An id that starts with its input's name does not last: the same row has another in tomorrow's file. */
+/* An id that starts with its file's name does not last: the same row has another in tomorrow's file. */
 static bool has_lasting_id(const struct intake *intake, const struct record *record)
 {
     const char *input = state_origin_of(intake->state, record->number)->input_name;
-    return strncmp(record->id, input, strlen(input)) || record->id[strlen(input)] != ':';
+    return strncmp(record->id, input, strlen(input)) || record->id[strlen(input)] != ':' ||
+           named_source_find(intake->settings, input);
 }
 
 static int keep_record_out(void *context, const struct record *record, struct error *error)

@@ -13,6 +13,7 @@ static void erase_rejects(struct intake *intake, const char *id)
 
 void intake_delete_holder(struct intake *intake, struct id_holder *holder, uint32_t successor)
 {
+    recency_remove(&intake->recency, &intake->ids, holder);
     decide_for_successor(&intake->decisions, holder->record, successor, intake->batch);
     buffer_append(&intake->batch->parts[PART_DELETIONS], &holder->record, sizeof holder->record);
     rows_write_deletion(&intake->batch->parts[PART_WRITES], holder->record);

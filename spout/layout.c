@@ -1,7 +1,12 @@
 #include "spout/layout.h"
 
+#include "common/tuples/joined_id.h"
 #include "common/tuples/record.h"
+#include "formats/misspelling.h"
 #include "spout/columns.h"
+
+/* Of a state that begins with a named source, and so may hold the ids of many columns. */
+#define SHARED_ID_NAME "id"
 
 /* An input's columns once `map` has been applied. */
 struct layout {
@@ -101,12 +106,80 @@ static uint32_t join_id(struct layout *layout, const char *id)
     return 0;
 }
 
+char *layout_find_column(const struct input *input, const char *name, uint32_t *column)
+{
+    struct layout layout = {0};
+    apply_map(&layout, &input->table, &input->source->map);
+    uint32_t found = columns_find(&layout.names, name);
+    char *spelt = NULL;
+    if (found < layout.sources.count && layout.sources.items[found].count == 1) {
+        spelt = memory_format("%s", layout.names.items[found]);
+        *column = layout.sources.items[found].items[0];
+    }
+    layout_free(&layout);
+    return spelt;
+}
+
+/* Gives a column, unless it is SCHEMA_NONE, one of the state's names. Another that was so called gets the
+ * name of the source before its own. */
+static void rename_column(struct layout *layout, uint32_t column, const char *name, const struct input *input)
+{
+    char **names = layout->names.items;
+    if (column < layout->names.count)
+        *names[column] = '\0';
+    uint32_t namesake = columns_find(&layout->names, name);
+    if (namesake < layout->names.count) {
+        char *longer =
+            memory_format("%s_%s", input->source->name ? input->source->name : "input", names[namesake]);
+        free(names[namesake]);
+        names[namesake] = longer;
+    }
+    if (column < layout->names.count) {
+        free(names[column]);
+        names[column] = memory_format("%s", name);
+    }
+}
+
+static void line_up_time(struct layout *layout, const struct input *input)
+{
+    const char *own = input->source->newest;
+    uint32_t column = own && input->context.newest ? columns_find(&layout->names, own) : SCHEMA_NONE;
+    if (column != SCHEMA_NONE)
+        rename_column(layout, column, input->context.newest, input);
+}
+
+static bool goes_by_ids(const struct spout_settings *source)
+{
+    return source->on_repeated_id == REPEATED_ID_UPDATE || source->delete_when.count || source->full;
+}
+
+/* Among named sources, an input's id column need not be called as the state's is. */
+static bool has_own_id(const struct input *input)
+{
+    return input_source_name(input) ||
+           (!input->is_reference && input->context.settings->next && input->source->id);
+}
+
+static int find_own_id(struct layout *layout, const struct input *input, const char *id_name,
+                       struct error *error)
+{
+    const char *id = input->source->id;
+    if (!id && goes_by_ids(input->source))
+        return error_set(error, STATUS_USAGE,
+                         "%s has no id column, which updates and deletions go by; name one with --id COL",
+                         input->table.name);
+    layout->id = join_id(layout, id);
+    struct table mapped = {.name = input->table.name, .columns = layout->names};
+    if (id && layout->id == SCHEMA_NONE && columns_find_id(&mapped, id, &layout->id, error))
+        return -1;
+    rename_column(layout, layout->id, id_name ? id_name : SHARED_ID_NAME, input);
+    return 0;
+}
+
 /* Row numbers can stand in for ids, but not where the user has named the ids, or rows go by them. */
 static int refuse_without_id(const struct input *input, const char *id_name, struct error *error)
 {
-    const struct spout_settings *settings = input->context.settings;
-    if (!id_name || input->is_reference ||
-        !(settings->id || settings->on_repeated_id == REPEATED_ID_UPDATE || settings->delete_when.count))
+    if (!id_name || input->is_reference || !(input->source->id || goes_by_ids(input->source)))
         return 0;
     return error_set(error, STATUS_USAGE, "%s lacks the id column \"%s\"; name its own with --map %s=COL",
                      input->table.name, id_name, id_name);
@@ -117,9 +190,15 @@ static int refuse_without_id(const struct input *input, const char *id_name, str
 static int layout_open(struct layout *layout, const struct input *input, const char *id_name,
                        const struct text_list *fields, struct error *error)
 {
-    const struct spout_settings *settings = input->context.settings;
+    const struct spout_settings *settings = input->source;
     apply_map(layout, &input->table, &settings->map);
+    line_up_time(layout, input);
+    layout->id = SCHEMA_NONE;
+    if (has_own_id(input))
+        return find_own_id(layout, input, id_name, error);
     layout->id = join_id(layout, id_name ? id_name : settings->id);
+    if (layout->id == SCHEMA_NONE && settings->name && settings->id) /* of a reference list */
+        layout->id = columns_find(&layout->names, settings->id);
     if (layout->id == SCHEMA_NONE && id_name) /* a column "tenant_id" must not pass for "tenant+id" */
         layout->id = strchr(id_name, '+') ? schema_find(&(struct schema){.names = layout->names}, id_name)
                                           : columns_find(&layout->names, id_name);
@@ -178,11 +257,10 @@ static int add_input(struct schema *united, const struct input *input, struct er
     return result;
 }
 
-/* A remembered entry may be for a file that comes on other days. */
-static int check_map(const struct schema *stored, const struct input *inputs, size_t count,
-                     const struct text_list *map, struct error *error)
+static int check_map(const struct input *inputs, size_t count, const struct text_list *map,
+                     struct error *error)
 {
-    for (size_t at = 0; at + 1 < map->count && !stored; at += 2) {
+    for (size_t at = 0; at + 1 < map->count; at += 2) {
         bool applies = false;
         for (size_t i = 0; i < count; i++) {
             u32_array sources = find_sources(&inputs[i].table, map->items[at], map->items[at + 1]);
@@ -197,6 +275,46 @@ static int check_map(const struct schema *stored, const struct input *inputs, si
     return 0;
 }
 
+static int check_time_column(const struct input *input, struct error *error)
+{
+    const char *name = input->source->newest;
+    char *spelt = name && *name ? layout_find_column(input, name, &(uint32_t){0}) : NULL;
+    const struct text_list *columns = &input->table.columns;
+    bool is_lacking = name && *name && !spelt && !input->is_reference;
+    free(spelt);
+    if (!is_lacking)
+        return 0;
+    return error_set(error, STATUS_USAGE, "%s: --newest: there is no column \"%s\"; %s", input->table.name,
+                     name, text_suggest(name, (const char *const *)columns->items, columns->count).text);
+}
+
+/* What a state remembers may be meant for files that come on other days, so only new settings must fit. */
+static int check_settings_fit(const struct schema *stored, const struct input *inputs, size_t count,
+                              struct error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if ((!stored || inputs[i].is_of_new_source) &&
+            (check_map(inputs, count, &inputs[i].source->map, error) || check_time_column(&inputs[i], error)))
+            return -1;
+    return 0;
+}
+
+/* The column of `delete_when` may first come on a later day, and the schema has it from the start. */
+static int expect_deletion_column(struct schema *united, const struct spout_settings *source,
+                                  struct error *error)
+{
+    const char *name = source->delete_when.count ? source->delete_when.items[0] : NULL;
+    if (!name || !united->id_name || !strcasecmp(name, united->id_name) ||
+        columns_find(&united->names, name) != SCHEMA_NONE)
+        return 0;
+    if (misspelling_check(name, &united->names, error))
+        return error_set(
+            error, STATUS_USAGE, "delete_when: there is no column \"%s\"; %s", name,
+            text_suggest(name, (const char *const *)united->names.items, united->names.count).text);
+    text_list_add(&united->names, name);
+    return 0;
+}
+
 int layouts_unite(const struct schema *stored, const struct input *inputs, size_t count,
                   const struct spout_settings *settings, bool compares, struct schema *schema,
                   struct error *error)
@@ -206,11 +324,13 @@ int layouts_unite(const struct schema *stored, const struct input *inputs, size_
         text_list_add(&united.names, stored->names.items[field]);
     if (stored && stored->id_name)
         united.id_name = memory_format("%s", stored->id_name);
-    int result = check_map(stored, inputs, count, &settings->map, error);
+    int result = check_settings_fit(stored, inputs, count, error);
     for (int of_references = 0; of_references < 2; of_references++)
         for (size_t i = 0; !result && i < count; i++)
             if (inputs[i].is_reference == of_references)
                 result = add_input(&united, &inputs[i], error);
+    for (const struct spout_settings *source = settings; !result && source; source = source->next)
+        result = expect_deletion_column(&united, source, error);
 
     struct table header = {.name = count ? inputs[count - 1].table.name : (char *)"the stored state"};
     for (size_t field = 0; field <= united.names.count; field++) {
@@ -220,8 +340,9 @@ int layouts_unite(const struct schema *stored, const struct input *inputs, size_
             text_list_add(&header.columns, united.names.items[field]);
     }
     struct spout_settings with_id = *settings;
-    char *joined_id = columns_spell_joined_id(&header.columns, settings->id);
-    with_id.id = joined_id ? joined_id : settings->id ? settings->id : united.id_name;
+    char *named_id = settings->next ? NULL : settings->id;
+    char *joined_id = columns_spell_joined_id(&header.columns, named_id);
+    with_id.id = joined_id ? joined_id : named_id ? named_id : united.id_name;
     if (!result && joined_id && !text_list_has(&header.columns, joined_id))
         result = error_set(error, STATUS_USAGE,
                            "--id %s: the stored records have other ids; feed the inputs to a new state",
@@ -284,7 +405,20 @@ int layout_bind(struct input *input, const struct schema *schema, struct error *
         expect_other_keys(input, schema);
     free(found);
     layout_free(&layout);
-    return result;
+    return result ? -1 : columns_find_deletion_field(schema, input->source, &input->deletion_field, error);
+}
+
+void layout_append_id(const struct input *input, const struct row *row, struct buffer *id)
+{
+    uint32_t column = input->id_column;
+    if (column == SCHEMA_NONE && row->name)
+        buffer_append_text(id, row->name);
+    else if (column == SCHEMA_NONE)
+        buffer_append_number(id, row->number);
+    else if (column < row->starts.count && !input->id_parts.count)
+        buffer_append_text(id, row_cell(row, column));
+    for (size_t i = 0; i < input->id_parts.count && input->id_parts.items[i] < row->starts.count; i++)
+        joined_id_append(id, row_cell(row, input->id_parts.items[i]), !i);
 }
 
 bool layout_has(const struct input *input, uint32_t field)

@@ -1,12 +1,30 @@
 #include "spout/settings.h"
 
-#include "spout/rejects.h"
+#include <ctype.h>
+
+#include "spout/row_limit.h"
 #include "spout/times.h"
 
+#define MOST_NAME_BYTES 64
 #define AT(member) offsetof(struct spout_settings, member)
+
+int spout_check_source_name(const char *name, struct error *error)
+{
+    const char *end = name;
+    while (isalnum((unsigned char)*end) || *end == '_' || *end == '-')
+        end++;
+    if (end > name && !*end && end - name <= MOST_NAME_BYTES)
+        return 0;
+    return error_set(error, STATUS_USAGE,
+                     "\"%s\" cannot name a source; use up to %d letters, digits, dashes and underscores",
+                     name, MOST_NAME_BYTES);
+}
 
 static const struct option options[] = {
     {"inputs", OPTION_LIST, AT(inputs), .help = "the files to read, in order; - is standard input",
+     .is_local = true},
+    {"source", OPTION_TEXT, AT(source), .check = spout_check_source_name,
+     .help = "the name of the system that the inputs come from; their ids are written NAME:id",
      .is_local = true},
     {"reference", OPTION_TEXT, AT(reference),
      .help = "a clean list, read first, whose rows never share a cluster", .is_local = true},
@@ -14,8 +32,7 @@ static const struct option options[] = {
      .help = "{NAME: COL or COL+COL}: makes the column NAME for the inputs that lack it",
      .has_alternatives = true},
     {"id_column", OPTION_TEXT, AT(id),
-     .help = "the id column, or COL+COL; else one named id, rec_id, record_id or unique_id; else the row's "
-             "number"},
+     .help = "the id column, or COL+COL; else one named id, ContactId or the like; else the row's number"},
     {"truth_column", OPTION_TEXT, AT(truth),
      .help = "the column that says which records are one entity, for precision and recall"},
     {"ignore", OPTION_LIST, AT(ignore), .help = "columns that are no evidence"},
@@ -31,6 +48,12 @@ static const struct option options[] = {
      .help = "what to do with a row whose id is stored with other content"},
     {"delete_when", OPTION_MAP, AT(delete_when),
      .help = "{COLUMN: VALUE}: a row with that value deletes the record with its id", .is_one_entry = true},
+    {"full", OPTION_BOOL, AT(full), "false",
+     .help = "the inputs are the whole of their source: update its changed rows, and delete the absent",
+     .is_local = true},
+    {"max_deletes", OPTION_TEXT, AT(max_deletes), .check = row_limit_check,
+     .help = "refuse a full input that lacks more records than this; else the larger of 100 and 20%",
+     .is_local = true},
     {"expire", OPTION_TEXT, AT(expire), .check = times_check_duration,
      .help = "delete each record once it is this old, such as 12h or 90d"},
     {"expire_column", OPTION_TEXT, AT(expire_column),
@@ -61,7 +84,7 @@ static const struct option options[] = {
      .help = "a row with too few cells lacks its last ones, and is not rejected", .is_local = true},
     {"strict", OPTION_BOOL, AT(strict), "false", .help = "stop at the first row that would be rejected",
      .is_local = true},
-    {"max_rejects", OPTION_TEXT, AT(max_rejects), .check = rejects_check_option,
+    {"max_rejects", OPTION_TEXT, AT(max_rejects), .check = row_limit_check,
      .help = "fail the run if more rows are rejected than this: a number, or a share such as 1%"},
     {"terms", OPTION_CHOICE, AT(terms), "words", .choices = (const char *const[]){"words", "qgrams", NULL},
      .help = "what a record is a set of", .binding = true},

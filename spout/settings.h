@@ -15,6 +15,7 @@ enum term_kind {
 };
 
 struct spout_settings {
+    char *source; /* the name of the source that `inputs` belong to, or NULL */
     struct text_list inputs;
     char *reference;
     struct text_list map;
@@ -23,6 +24,8 @@ struct spout_settings {
     bool prefix_ids;
     enum repeated_id on_repeated_id;
     struct text_list delete_when;
+    bool full;
+    char *max_deletes;
     char *expire, *expire_column;
     bool follow, reread, readmit;
     struct reading reading;
@@ -31,8 +34,18 @@ struct spout_settings {
     enum term_kind terms;
     uint64_t q;
     bool qualify_terms;
+    char *topology_text; /* all the topology's settings, to tell whether any names a column */
+
+    /* The spout's settings head a list that has one more for each named source: see named_sources.h. */
+    struct spout_settings *next;
+    char *name;                 /* NULL in the spout's own */
+    char *newest;               /* the source's time column */
+    bool is_declared;           /* by a topology; otherwise only --source has named it */
+    struct text_list overrides; /* the names of the options that flags have set in it */
 };
 
 /* It has options like a bolt, but no functions: the runtime drives it through spout.h. The other types of
  * spout are made from this one: see input.h. */
 extern const struct bolt_type file_spout;
+
+int spout_check_source_name(const char *name, struct error *error);

@@ -18,6 +18,7 @@ struct source_context {
     bool keeps_state;                      /* if not, the run is a trial, and leaves no mark on any server */
     double patience;                       /* seconds to wait for a server that has gone away */
     const struct kafka_settings *kafka;    /* the topology's */
+    const char *newest;                    /* the state's time column, or NULL */
 };
 
 /* One of the columns that `map` joins into a field. */
@@ -29,6 +30,9 @@ struct joined_part {
 struct input {
     const struct source_type *type;
     struct source_context context;
+    /* Where the options of named_sources.h come from: the input's named source, or else `context.settings`.
+     */
+    const struct spout_settings *source;
     struct table table;   /* its name and columns; the rest only if it is text */
     char *key;            /* under which the state keeps its position */
     uint64_t size;        /* in bytes, if it is known; otherwise 0 */
@@ -36,14 +40,28 @@ struct input {
     struct spool *spool;  /* of a pipe */
     void *own;            /* the source's */
     bool is_reference;
+    bool is_of_new_source; /* no stored record is of its named source */
+    uint64_t full_rows;    /* how many rows it had when absent.h read it */
 
     /* Filled in by layout.h: the column of the id and of each of the schema's fields, or SCHEMA_NONE. */
     uint32_t id_column;
     u32_array id_parts; /* all the columns of a joined id, of which `id_column` is the first; or none */
     u32_array field_columns;
     ARRAY(struct joined_part) joined_parts; /* a field's follow each other */
+    uint32_t deletion_field;                /* the schema's, for `delete_when`; or SCHEMA_NONE */
     uint32_t named_columns;                 /* the table's others are keys that JSON Lines may yet have */
 };
+
+/* A reference list is read with the options of the command's source, but is no part of it. */
+static inline const char *input_source_name(const struct input *input)
+{
+    return input->is_reference ? NULL : input->source->name;
+}
+
+static inline bool input_is_full(const struct input *input)
+{
+    return input->source->full && !input->is_reference;
+}
 
 /* A place between two rows. */
 struct source_position {

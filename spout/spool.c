@@ -1,6 +1,7 @@
 #include "spout/spool.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
@@ -75,6 +76,18 @@ int spool_fill(struct spool *spool, struct error *error)
         eventfd_write(spool->wakeup_fd, 1);
         if (decoder_needs_input(spool->decoder))
             break;
+    }
+    return 0;
+}
+
+int spool_fill_to_end(struct spool *spool, struct error *error)
+{
+    spool->wanted = INT64_MAX;
+    while (spool->end == TEXT_OPEN) {
+        if (spool_pipe_descriptor(spool) >= 0)
+            poll(&(struct pollfd){.fd = spool->pipe, .events = POLLIN}, 1, -1);
+        if (spool_fill(spool, error))
+            return -1;
     }
     return 0;
 }

@@ -17,6 +17,8 @@ void spool_free(struct spool *spool);
 int spool_pipe_descriptor(const struct spool *spool);
 bool spool_is_held_up(const struct spool *spool);
 int spool_fill(struct spool *spool, struct error *error);
+/* Waits for all of the pipe's text, and holds it however much it is. */
+int spool_fill_to_end(struct spool *spool, struct error *error);
 /* Takes no more from the pipe, because the run is stopping. */
 void spool_cut(struct spool *spool);
 

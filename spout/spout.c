@@ -3,7 +3,6 @@
 #include "common/base/log.h"
 #include "redis/decisions.h"
 #include "spout/checkpoint.h"
-#include "spout/columns.h"
 #include "spout/sources/sources.h"
 #include "spout/unchanged.h"
 
@@ -30,7 +29,8 @@ struct spout {
     uint64_t rows_of_input;
     struct row_tally tally; /* of the earlier inputs */
     ARRAY(struct receipt) receipts;
-    struct row whole_row; /* see unchanged.h */
+    uint32_t absent_passed; /* of the plan's ids */
+    struct row whole_row;   /* see unchanged.h */
 };
 
 /* All that goes by record number is loaded here, since a compaction changes the numbers. */
@@ -44,12 +44,15 @@ static int load(struct spout *spout, struct error *error)
         plan->parts,
         .reject_log = {.fate = "rejected", .way_out = "`doppel report --csv` lists them in rejects.csv"},
         .forgotten_log = {.fate = "kept out", .way_out = "they were forgotten"},
+        .late_log = {.fate = "passed over", .way_out = "newer ones were stored"},
         .rejected = spout->intake.rejected};
     if (state_load(store, &spout->state, error) || ages_load(store, &spout->intake.stored_ages, error) ||
-        decisions_load(store, spout->state.records, &spout->intake.decisions, error) ||
-        columns_find_deletion_field(&spout->state.schema, plan->settings, &spout->intake.deletion_field,
-                                    error))
+        decisions_load(store, spout->state.records, &spout->intake.decisions, error))
         return -1;
+    uint32_t time_field =
+        plan->writes && plan->newest ? schema_find(&spout->state.schema, plan->newest) : SCHEMA_NONE;
+    if (time_field != SCHEMA_NONE)
+        spout->intake.recency = (struct recency){plan->read_time, time_field, .spout = plan->settings};
     if (plan->writes && (expiry_open(&spout->intake.expiry, plan->settings, &spout->state, store, error) ||
                          rejected_rows_load(&spout->intake.rejects, store, error) ||
                          carried_load(&spout->intake.carried, &spout->state.schema, store, error) ||
@@ -196,8 +199,8 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     struct input *input = spout->input;
     if (require_room(&spout->state, plan->batch_records, error))
         return READ_FAILED;
-    bool prefixes_ids =
-        plan->settings->prefix_ids || (plan->row_numbers_collide && input->id_column == SCHEMA_NONE);
+    bool prefixes_ids = input_source_name(input) || plan->settings->prefix_ids ||
+                        (plan->row_numbers_collide && input->id_column == SCHEMA_NONE);
     const char *id_prefix = prefixes_ids ? spout->checkpoint.label : NULL;
     spout->intake.logs_rejects = plan->outlasts_inputs || input->type != &file_source;
     batch->header.input = spout->checkpoint.input;
@@ -311,10 +314,8 @@ enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size
 /* A number that is given out here only counts once a record has it. */
 static uint32_t put_input(const struct state *state)
 {
-    for (size_t i = state->origins.count; i--;)
-        if (!strcmp(state->origins.items[i].input_name, PUT_INPUT_NAME))
-            return state->origins.items[i].input;
-    return (uint32_t)state->inputs;
+    const struct origin *origin = state_find_origin(state, PUT_INPUT_NAME);
+    return origin ? origin->input : (uint32_t)state->inputs;
 }
 
 enum spout_result spout_put(struct spout *spout, const char *packed, size_t size, struct put *puts,
@@ -361,6 +362,38 @@ bool spout_expire(struct spout *spout, struct batch *batch)
     return intake_expire(&spout->intake, spout->plan->batch_records);
 }
 
+/* After a restart it goes through the ids again, and spares any that a client has sent since. */
+static bool delete_absent(struct spout *spout, struct batch *batch)
+{
+    const struct text_pool *absent = spout->plan->absent;
+    size_t deleted = 0;
+    while (deleted < spout->most_rows && spout->absent_passed < text_pool_count(absent)) {
+        struct id_holder *holder =
+            id_table_holder(&spout->intake.ids, text_pool_get(absent, spout->absent_passed++));
+        if (holder->record == ID_VACANT)
+            continue;
+        const struct origin *origin = state_origin_of(&spout->state, holder->record);
+        if (origin->run == spout->state.run && !strcmp(origin->input_name, PUT_INPUT_NAME))
+            continue;
+        intake_delete_holder(&spout->intake, holder, ID_VACANT);
+        deleted++;
+    }
+    if (deleted)
+        checkpoint_write_erasure(&batch->parts[PART_WRITES]);
+    return deleted > 0;
+}
+
+static int require_same_rows(const struct spout *spout, const struct input *input, struct error *error)
+{
+    if (!input_is_full(input) || spout->rows_of_input == input->full_rows)
+        return 0;
+    return error_set(
+        error, STATUS_USAGE,
+        "%s changed while it was being read, so no absent record was deleted; run again once it has "
+        "been written whole",
+        input->table.name);
+}
+
 enum spout_result spout_next(struct spout *spout, enum spout_order order, struct batch *batch,
                              struct error *error)
 {
@@ -377,9 +410,11 @@ enum spout_result spout_next(struct spout *spout, enum spout_order order, struct
             order == SPOUT_STOP && !input->spool ? SPOUT_END : read_input(spout, input, batch, error);
         if (result != SPOUT_END)
             return result;
+        if (order != SPOUT_STOP && require_same_rows(spout, input, error))
+            return SPOUT_FAILED;
         close_input(spout);
     }
-    return SPOUT_END;
+    return order != SPOUT_STOP && delete_absent(spout, batch) ? SPOUT_BATCH : SPOUT_END;
 }
 
 int spout_descriptor(const struct spout *spout)

@@ -5,13 +5,17 @@
 #include "redis/store.h"
 #include "spout/decide.h"
 #include "spout/put.h"
-#include "spout/rejects.h"
+#include "spout/recency.h"
+#include "spout/row_limit.h"
 #include "spout/source.h"
 
 struct spout_plan {
     const struct spout_settings *settings;
     struct input *inputs; /* bound to the state's schema */
     size_t input_count;
+    const struct text_pool *absent; /* ids to delete after the last row: see absent.h */
+    const char *newest;             /* the state's time column, or NULL */
+    time_reader *read_time;
     bool writes;          /* its batches are committed, as those of a look-up are not */
     bool outlasts_inputs; /* as a server does */
     bool only_looks_up;

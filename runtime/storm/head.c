@@ -31,7 +31,7 @@ static int check_tasks(const struct job *job, const struct topology *topology, s
                                 job->source);
 }
 
-static int supervise_tasks(const struct topology *topology, const struct gateway_settings *settings,
+static int supervise_tasks(struct topology *topology, const struct gateway_settings *settings,
                            struct error *error)
 {
     struct run run;

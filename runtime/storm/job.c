@@ -3,7 +3,7 @@
 #include "redis/address.h"
 #include "runtime/sinks/sinks.h"
 #include "runtime/storm/link.h"
-#include "spout/settings.h"
+#include "spout/named_sources.h"
 
 #define AT(member) .offset = offsetof(struct job, member)
 
@@ -55,10 +55,14 @@ static int check_fit_for_cluster(const struct topology *topology, struct error *
         return error_set(
             error, STATUS_USAGE,
             "a cluster has no standard output for `events`; send them to Kafka or a Redis Stream");
-    if (text_list_has(&spout->inputs, "-") || (spout->reference && !strcmp(spout->reference, "-")))
+    struct text_list inputs = {0};
+    named_sources_list_inputs(spout, &inputs);
+    bool has_files = inputs.count > 0, has_pipe = text_list_has(&inputs, "-");
+    text_list_free(&inputs);
+    if (has_pipe || (spout->reference && !strcmp(spout->reference, "-")))
         return error_set(error, STATUS_USAGE,
                          "a cluster has no standard input; name files that every machine has");
-    if (topology->nodes->type == &file_spout && !spout->inputs.count)
+    if (topology->nodes->type == &file_spout && !has_files)
         return error_set(error, STATUS_USAGE,
                          "%s has no input; name files that every machine has, or give it a spout that reads "
                          "Kafka or a Redis Stream",
@@ -71,11 +75,7 @@ int job_load_topology(const struct job *job, struct topology *topology, struct e
     if (topology_parse(topology, job->source, job->yaml, strlen(job->yaml), error) ||
         topology_override(topology, &job->sets, error))
         return -1;
-    struct text_list *inputs = &((struct spout_settings *)topology->nodes->settings)->inputs;
-    if (job->inputs.count)
-        text_list_free(inputs);
-    for (size_t i = 0; i < job->inputs.count; i++)
-        text_list_add(inputs, job->inputs.items[i]);
+    named_sources_replace_inputs(topology->nodes->settings, job->inputs.items, job->inputs.count);
     return check_fit_for_cluster(topology, error);
 }
 

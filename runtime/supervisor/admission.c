@@ -7,6 +7,8 @@
 #include "runtime/sinks/outbox.h"
 #include "runtime/sinks/sinks.h"
 #include "runtime/supervisor/column_alignment.h"
+#include "runtime/supervisor/source_admission.h"
+#include "spout/absent.h"
 #include "spout/columns.h"
 #include "spout/layout.h"
 #include "spout/sources/sources.h"
@@ -30,7 +32,9 @@ static int unite(const struct run_request *request, const struct schema *stored,
 int admission_check_inputs(const struct run_request *request, struct error *error)
 {
     struct schema schema = {0};
-    int result = request->input_count ? unite(request, NULL, &schema, error) : 0;
+    int result = source_admission_settle(request, error);
+    if (!result && request->input_count)
+        result = unite(request, NULL, &schema, error);
     schema_free(&schema);
     return result;
 }
@@ -49,14 +53,23 @@ static int check_topology(const struct run_request *request, struct error *error
 static void warn_of_gaps(const struct run_request *request, const struct input *input, size_t stored_fields)
 {
     const struct schema *schema = &request->state->schema;
-    if (schema->id_name && input->id_column == SCHEMA_NONE)
+    bool is_numbered = input->id_column == SCHEMA_NONE;
+    if (is_numbered && schema->id_name && !input_source_name(input))
         log_warning("%s has no id column, so its rows go by their numbers; --map %s=COL names one",
                     input->table.name, schema->id_name);
+    else if (is_numbered && (input->spool || input->type == &file_source || input->type == &followed_source))
+        log_info("%s has no id column, so its rows go by their numbers; --id COL names one",
+                 input->table.name);
+    if (input->deletion_field != SCHEMA_NONE && input->deletion_field >= stored_fields &&
+        !input->is_reference && !layout_has(input, input->deletion_field))
+        log_info("%s has no column \"%s\"; delete_when applies to the inputs that have it", input->table.name,
+                 schema->names.items[input->deletion_field]);
     uint32_t lacking = 0;
-    while (lacking < stored_fields && input->field_columns.items[lacking] != SCHEMA_NONE)
+    while (lacking < stored_fields &&
+           (input->field_columns.items[lacking] != SCHEMA_NONE || lacking == input->deletion_field))
         lacking++;
-    if (lacking < stored_fields && spout_settings(request)->on_repeated_id == REPEATED_ID_UPDATE &&
-        !input->is_reference)
+    if (lacking < stored_fields && input->source->on_repeated_id == REPEATED_ID_UPDATE &&
+        !input->is_reference && !spout_settings(request)->next)
         log_info("%s lacks the column \"%s\", so the records that it updates will be empty there",
                  input->table.name, schema->names.items[lacking]);
 }
@@ -200,12 +213,27 @@ static int admit_stable_ids(const struct run_request *request, struct buffer *wr
     return 0;
 }
 
+static int find_absent(const struct run_request *request, struct error *error)
+{
+    text_pool_free(request->absent);
+    if (absent_find(request->inputs, request->input_count, request->state, request->store, request->absent,
+                    error))
+        return -1;
+    if (text_pool_count(request->absent))
+        log_info("records that --full deletes, since their source no longer has them: %s",
+                 text_grouped(text_pool_count(request->absent)).text);
+    return 0;
+}
+
 int admission_enter(const struct run_request *request, struct buffer *writes, struct error *error)
 {
+    if (source_admission_settle(request, error))
+        return -1;
     if (!request->rebuilds ? admit_inputs(request, error) || let_bolts_vet(request, error)
                            : admit_rebuild(request, error) || try_bolts(request, error))
         return -1;
-    if (check_result_options(request, error) || check_change_of_topics(request, error))
+    if (check_result_options(request, error) || check_change_of_topics(request, error) ||
+        find_absent(request, error))
         return -1;
     json_decref(request->state->topology);
     request->state->topology = topology_to_json(request->topology);

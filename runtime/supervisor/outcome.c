@@ -7,8 +7,8 @@
 #include "report/summary.h"
 #include "runtime/supervisor/supervisor.h"
 #include "runtime/topology/catalogue.h"
-#include "spout/rejects.h"
-#include "spout/settings.h"
+#include "spout/named_sources.h"
+#include "spout/row_limit.h"
 
 /* Commits them, for `doppel report`, together with `writes`. */
 static int store_figures(const struct run *run, const json_t *figures, struct buffer *writes,
@@ -78,13 +78,16 @@ static int write_results(struct run *run, void *context, struct error *error)
 static int prepare_folder(const struct topology *topology, struct error *error)
 {
     const struct spout_settings *spout = topology->nodes[0].settings;
-    const struct text_list reference = {(char **)&spout->reference, spout->reference != NULL, 0};
-    return results_prepare_folder(topology->config.out, &reference, error)
-               ? -1
-               : results_prepare_folder(topology->config.out, &spout->inputs, error);
+    struct text_list inputs = {0};
+    named_sources_list_inputs(spout, &inputs);
+    if (spout->reference)
+        text_list_add(&inputs, spout->reference);
+    int result = results_prepare_folder(topology->config.out, &inputs, error);
+    text_list_free(&inputs);
+    return result;
 }
 
-static int produce(enum run_purpose purpose, const struct topology *topology, struct backend *backend,
+static int produce(enum run_purpose purpose, struct topology *topology, struct backend *backend,
                    struct sidecar *sidecar, struct error *error)
 {
     /* Opening a rebuild drops the old results, so its folder is checked first. Any other run checks its
@@ -110,13 +113,13 @@ static int produce(enum run_purpose purpose, const struct topology *topology, st
     return result;
 }
 
-int outcome_produce(enum run_purpose purpose, const struct topology *topology, struct backend *backend,
+int outcome_produce(enum run_purpose purpose, struct topology *topology, struct backend *backend,
                     struct error *error)
 {
     return produce(purpose, topology, backend, NULL, error);
 }
 
-int outcome_serve(const struct topology *topology, struct sidecar *sidecar, struct error *error)
+int outcome_serve(struct topology *topology, struct sidecar *sidecar, struct error *error)
 {
     return produce(RUN_FEED, topology, NULL, sidecar, error);
 }

@@ -4,8 +4,8 @@
 #include "runtime/supervisor/run.h"
 
 /* `backend` is as for run_open. */
-int outcome_produce(enum run_purpose purpose, const struct topology *topology, struct backend *backend,
+int outcome_produce(enum run_purpose purpose, struct topology *topology, struct backend *backend,
                     struct error *error);
 
 /* Feeds the inputs, if there are any, and goes on until it is asked to stop. */
-int outcome_serve(const struct topology *topology, struct sidecar *sidecar, struct error *error);
+int outcome_serve(struct topology *topology, struct sidecar *sidecar, struct error *error);

@@ -11,11 +11,12 @@
 #include "redis/writes.h"
 #include "runtime/supervisor/admission.h"
 #include "runtime/supervisor/saved_settings.h"
+#include "spout/named_sources.h"
 
 #define RUN_REQUEST(run)                                                                                     \
     (&(struct run_request){(run)->topology, (run)->inputs.items, (run)->inputs.count,                        \
                            (run)->purpose == RUN_REBUILD, &(run)->state, &(run)->backend.address,            \
-                           (run)->store})
+                           (run)->store, &(run)->absent})
 
 static int open_inputs(struct run *run, struct error *error)
 {
@@ -23,10 +24,10 @@ static int open_inputs(struct run *run, struct error *error)
     const struct config *config = &run->topology->config;
     const struct source_context context = {spout->settings, config->redis ? buffer_text(&run->url) : NULL,
                                            config_keeps_state(config), config->redis_patience,
-                                           &config_kafka(config)->cluster};
+                                           .kafka = &config_kafka(config)->cluster};
     if (inputs_open(&run->inputs, spout->type, context, error))
         return -1;
-    return saved_settings_may_exist(run->topology) ? 0 : admission_check_inputs(RUN_REQUEST(run), error);
+    return config_may_have_state(config) ? 0 : admission_check_inputs(RUN_REQUEST(run), error);
 }
 
 /* The inputs are open by now, which is right: the options for reading them are never stored. */
@@ -37,8 +38,10 @@ static int load_saved_settings(struct run *run, struct error *error)
     if (!run->saved_topology.node_count)
         return 0;
     run->topology = &run->saved_topology;
-    for (size_t i = 0; i < run->inputs.count; i++)
-        run->inputs.items[i].context.settings = run->saved_topology.nodes[0].settings;
+    for (size_t i = 0; i < run->inputs.count; i++) {
+        run->inputs.items[i].context.settings = run->topology->nodes->settings;
+        run->inputs.items[i].source = named_source_in_use(run->topology->nodes->settings);
+    }
     return 0;
 }
 
@@ -134,8 +137,8 @@ static int open_state(struct run *run, bool uses_saved_settings, struct error *e
     return 0;
 }
 
-int run_open(struct run *run, enum run_purpose purpose, const struct topology *topology,
-             struct backend *backend, struct error *error)
+int run_open(struct run *run, enum run_purpose purpose, struct topology *topology, struct backend *backend,
+             struct error *error)
 {
     const struct config *config = &topology->config;
     *run = (struct run){purpose,
@@ -147,7 +150,7 @@ int run_open(struct run *run, enum run_purpose purpose, const struct topology *t
     if (backend)
         *backend = BACKEND_CLOSED;
     log_configure(config->log_format, config->log_level);
-    bool uses_saved_settings = purpose == RUN_FEED && saved_settings_may_exist(topology);
+    bool uses_saved_settings = purpose == RUN_FEED && topology->is_default && config_may_have_state(config);
     struct redis_address address;
     if (config->redis && redis_address_of_state(&address, config->redis, config->redis_password, error))
         return -1;
@@ -214,6 +217,7 @@ void run_close(struct run *run)
     backend_close(&run->backend);
     state_free(&run->state);
     inputs_close(&run->inputs);
+    text_pool_free(&run->absent);
     shared_status_free(run->shared);
     wiring_free(&run->wiring);
     buffer_free(&run->url);

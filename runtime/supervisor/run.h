@@ -26,9 +26,10 @@ struct stand_in {
 
 struct run {
     enum run_purpose purpose;
-    const struct topology *topology; /* the one that was given, or else `saved_topology` */
+    struct topology *topology; /* the one that was given, or else `saved_topology` */
     struct topology saved_topology;
     input_array inputs;
+    struct text_pool absent; /* see spout/absent.h */
     struct wiring wiring;
     struct shared_status *shared;
     struct buffer url; /* of the user's Redis, with its password from wherever that was given */
@@ -50,11 +51,12 @@ struct run {
     int signals; /* a signalfd: from run_open on, signals are only heard there */
 };
 
-/* Opens the inputs and the state, and refuses whatever does not fit. `backend` is one that is open already,
+/* Opens the inputs and the state, and refuses whatever does not fit. The topology gains what the state
+ * remembers of its sources, and any id column that is recognised. `backend` is one that is open already,
  * which the run takes over, or NULL for the one that the topology names. Close the run even after a failure.
  */
-int run_open(struct run *run, enum run_purpose purpose, const struct topology *topology,
-             struct backend *backend, struct error *error);
+int run_open(struct run *run, enum run_purpose purpose, struct topology *topology, struct backend *backend,
+             struct error *error);
 void run_close(struct run *run);
 
 /* Connects afresh as the state's writer, begins an epoch and loads the state. */

@@ -6,11 +6,12 @@
 #include "spout/input.h"
 
 struct run_request {
-    const struct topology *topology;
+    struct topology *topology;
     struct input *inputs;
     size_t input_count;
     bool rebuilds; /* in place of reading inputs */
     struct state *state;
     const struct redis_address *address; /* of the state's Redis */
     struct store *store;
+    struct text_pool *absent; /* gets the ids that full inputs lack */
 };

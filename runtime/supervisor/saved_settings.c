@@ -1,15 +1,7 @@
 #include "runtime/supervisor/saved_settings.h"
 
-#include <unistd.h>
-
 #include "redis/state.h"
-#include "spout/settings.h"
-
-bool saved_settings_may_exist(const struct topology *given)
-{
-    const struct config *config = &given->config;
-    return given->is_default && (config->redis || (config->state && !access(config->state, F_OK)));
-}
+#include "spout/named_sources.h"
 
 static bool is_named_by_a_flag(const struct topology *given)
 {
@@ -42,7 +34,7 @@ static void make_spout_read_files(json_t *topology)
     void *next;
     json_object_foreach_safe(spout, next, key, value)
     {
-        if (strcmp(key, "id") && !options_find(file_spout.options, key))
+        if (strcmp(key, "id") && strcmp(key, "sources") && !options_find(file_spout.options, key))
             json_object_del(spout, key);
     }
     json_object_set_new(spout, "type", json_string(file_spout.name));
@@ -56,10 +48,7 @@ static int adopt(json_t *stored, const struct topology *given, struct topology *
         topology_override(saved_topology, &given->overrides, error))
         return -1;
     const struct text_list *inputs = &((const struct spout_settings *)given->nodes->settings)->inputs;
-    struct text_list *copy = &((struct spout_settings *)saved_topology->nodes->settings)->inputs;
-    text_list_free(copy);
-    for (size_t i = 0; i < inputs->count; i++)
-        text_list_add(copy, inputs->items[i]);
+    named_sources_replace_inputs(saved_topology->nodes->settings, inputs->items, inputs->count);
     return 0;
 }
 

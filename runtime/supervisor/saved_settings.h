@@ -5,9 +5,6 @@
 #include "runtime/supervisor/backend.h"
 #include "runtime/topology/topology.h"
 
-/* Whether there may be a state whose topology is to take the place of this one. */
-bool saved_settings_may_exist(const struct topology *given);
-
 /* Fills in a zeroed topology, or leaves it so if the state has no settings to keep. Free it even after a
  * failure.
  */

@@ -1,6 +1,7 @@
 #include "runtime/topology/config.h"
 
 #include <assert.h>
+#include <unistd.h>
 
 #include "common/base/thread_pool.h"
 #include "runtime/sinks/sinks.h"
@@ -81,6 +82,11 @@ __attribute__((constructor)) static void add_sink_options(void)
             config_options[count++].offset += AT(sinks) + i * sizeof(struct sink_settings);
         }
     }
+}
+
+bool config_may_have_state(const struct config *config)
+{
+    return config->redis || (config->state && !access(config->state, F_OK));
 }
 
 bool config_feeds(const struct config *config, const struct sink_type *sink)

@@ -46,3 +46,6 @@ static inline bool config_logs_for_people(const struct config *config)
 {
     return config->log_format == LOG_PLAIN && config->log_level == LOG_LEVEL_INFO;
 }
+
+/* Whether something may be stored already where the state is kept. */
+bool config_may_have_state(const struct config *config);

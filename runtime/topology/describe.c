@@ -1,5 +1,7 @@
 #include "runtime/topology/describe.h"
 
+#include "spout/named_sources.h"
+
 static const char *const grouping_names[] = {
     [GROUPING_SHUFFLE] = "shuffle",
     [GROUPING_BY_LATER] = "fields (later)",
@@ -17,27 +19,39 @@ static char *value_of(const struct option *option, const void *settings)
     return value;
 }
 
-static void print_settings(const struct option *options, const void *settings, int indent, FILE *out)
+static void print_settings(const struct option *options, const void *settings, int indent, bool is_stored,
+                           FILE *out)
 {
     for (const struct option *option = options; option && option->name; option++) {
         char *value = value_of(option, settings), shown[200];
-        if (*value)
+        if (*value && !(is_stored && option->is_local))
             fprintf(out, "%*s%s: %s\n", indent, "", option->name,
                     option->is_secret ? "(not shown)" : text_printable(value, shown, sizeof shown));
         free(value);
     }
 }
 
+static void print_sources(const struct topology *topology, FILE *out)
+{
+    const struct spout_settings *spout = topology->nodes->settings;
+    for (const struct spout_settings *source = spout->next; source; source = source->next) {
+        fprintf(out, "\n    source %s\n", source->name);
+        print_settings(named_source_options(), source, 8, topology->is_stored, out);
+    }
+}
+
 void topology_print(const struct topology *topology, FILE *out)
 {
     fprintf(out, "topology %s\n", topology->name);
-    print_settings(config_options, &topology->config, 4, out);
+    print_settings(config_options, &topology->config, 4, topology->is_stored, out);
     for (size_t i = 0; i < topology->node_count; i++) {
         const struct node *node = &topology->nodes[i];
         fprintf(out, "\n%s (%s): %s\n", node->id, node->type->name, node->type->summary);
         if (node->parallelism > 1)
             fprintf(out, "    parallelism: %u\n", node->parallelism);
-        print_settings(node->type->options, node->settings, 4, out);
+        print_settings(node->type->options, node->settings, 4, topology->is_stored, out);
+        if (!i)
+            print_sources(topology, out);
     }
     fputs("\nstreams\n", out);
     for (size_t i = 1; i < topology->node_count; i++) {
@@ -106,6 +120,16 @@ static json_t *add_options(json_t *object, const struct option *options, void *s
     return object;
 }
 
+static void add_sources(json_t *object, const struct spout_settings *spout)
+{
+    json_t *sources = spout->next ? json_object() : NULL;
+    for (struct spout_settings *source = spout->next; source; source = source->next)
+        json_object_set_new(sources, source->name,
+                            add_options(json_object(), named_source_options(), source));
+    if (sources)
+        json_object_set_new(object, "sources", sources);
+}
+
 static json_t *grouping_to_json(enum grouping grouping)
 {
     if (grouping == GROUPING_SHUFFLE)
@@ -128,6 +152,7 @@ json_t *topology_to_json(const struct topology *topology)
                                   json_pack("{ss ss so}", "from", topology->nodes[node->upstream].id, "to",
                                             node->id, "grouping", grouping_to_json(node->grouping)));
     }
+    add_sources(json_array_get(spouts, 0), topology->nodes->settings);
     return json_pack("{ss so so so so}", "name", topology->name, "config",
                      add_options(json_object(), config_options, &config), "spouts", spouts, "bolts", bolts,
                      "streams", streams);

@@ -4,6 +4,7 @@
 #include "runtime/topology/catalogue.h"
 #include "runtime/topology/yaml_tree.h"
 #include "spout/input.h"
+#include "spout/named_sources.h"
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -129,7 +130,7 @@ static size_t find_node(const struct topology *topology, const char *id)
 }
 
 static int read_node(const struct loader *loader, const struct yaml_item *map, const char *what,
-                     const struct bolt_type *const *types)
+                     const struct bolt_type *const *types, const char *const *fixed_keys)
 {
     struct topology *topology = loader->topology;
     if (map->kind != YAML_IS_MAP)
@@ -153,7 +154,7 @@ static int read_node(const struct loader *loader, const struct yaml_item *map, c
     options_preset(type->options, node->settings);
     char description[128];
     snprintf(description, sizeof description, "%s \"%s\"", what, node->id);
-    if (check_keys(loader, map, description, NAMES("id", "type", "parallelism"), type->options))
+    if (check_keys(loader, map, description, fixed_keys, type->options))
         return -1;
     const struct yaml_item *parallelism = yaml_item_get(map, "parallelism");
     if (!is_blank(parallelism) &&
@@ -162,16 +163,47 @@ static int read_node(const struct loader *loader, const struct yaml_item *map, c
     return read_options(loader, map, type->options, node->settings);
 }
 
+static int read_source(const struct loader *loader, const struct yaml_item *name, const struct yaml_item *map)
+{
+    if (spout_check_source_name(name->text, loader->error))
+        return locate_error(loader, name, "sources");
+    struct topology *topology = loader->topology;
+    struct spout_settings *source =
+        named_source_add(topology->nodes->settings, name->text, !topology->is_stored);
+    source->is_declared = true;
+    char description[128];
+    snprintf(description, sizeof description, "source \"%s\"", source->name);
+    return !is_blank(map) && (check_keys(loader, map, description, NULL, named_source_options()) ||
+                              read_options(loader, map, named_source_options(), source))
+               ? -1
+               : 0;
+}
+
 static int read_spout(const struct loader *loader, const struct yaml_item *map)
 {
     if (loader->topology->node_count)
-        return refuse(loader, map, "a topology has one spout; list all the files under its \"inputs\"");
-    return read_node(loader, map, "spout", spout_types());
+        return refuse(
+            loader, map,
+            "a topology has one spout; list all the files under its \"inputs\", or each system under its "
+            "\"sources\"");
+    if (read_node(loader, map, "spout", spout_types(), NAMES("id", "type", "parallelism", "sources")))
+        return -1;
+    const struct yaml_item *sources = yaml_item_get(map, "sources");
+    if (!is_blank(sources) && sources->kind != YAML_IS_MAP)
+        return refuse(loader, sources,
+                      "sources must be a mapping; write NAME: {inputs: [FILE], id_column: COL}");
+    for (size_t i = 0; !is_blank(sources) && i < sources->items.count; i += 2)
+        if (read_source(loader, sources->items.items[i], sources->items.items[i + 1]))
+            return -1;
+    struct spout_settings *spout = loader->topology->nodes->settings;
+    if (spout->source && *spout->source && !named_source_find(spout, spout->source))
+        named_source_add(spout, spout->source, true)->is_declared = true;
+    return 0;
 }
 
 static int read_bolt(const struct loader *loader, const struct yaml_item *map)
 {
-    return read_node(loader, map, "bolt", bolt_types);
+    return read_node(loader, map, "bolt", bolt_types, NAMES("id", "type", "parallelism"));
 }
 
 static int read_grouping_fields(const struct loader *loader, const struct yaml_item *fields,
@@ -290,7 +322,8 @@ static int read_topology(const struct loader *loader, const struct yaml_item *ro
 int topology_parse(struct topology *topology, const char *source, const char *text, size_t size,
                    struct error *error)
 {
-    *topology = (struct topology){.source = memory_format("%s", source)};
+    *topology = (struct topology){.source = memory_format("%s", source),
+                                  .is_stored = !strcmp(source, STORED_TOPOLOGY)};
     options_preset(config_options, &topology->config);
     struct yaml_tree tree;
     int result = yaml_tree_parse(&tree, source, text, size, error) ||

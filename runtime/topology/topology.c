@@ -6,6 +6,7 @@
 #include "runtime/topology/catalogue.h"
 #include "runtime/topology/shipped.h"
 #include "spout/input.h"
+#include "spout/named_sources.h"
 
 #define MOST_FILE_BYTES (1 << 20)
 
@@ -40,6 +41,11 @@ int topology_load(struct topology *topology, const char *name_or_path, struct er
 
 void topology_free(struct topology *topology)
 {
+    if (topology->node_count) {
+        struct spout_settings *spout = topology->nodes->settings;
+        named_sources_free(spout);
+        free(spout->topology_text);
+    }
     for (size_t i = 0; i < topology->node_count; i++) {
         struct node *node = &topology->nodes[i];
         options_free(node->type->options, node->settings);
@@ -230,6 +236,66 @@ static int gather(struct topology *topology, const char *set, override_array *ov
     return result;
 }
 
+static int apply_to_source(const struct topology *topology, struct spout_settings *source,
+                           const struct option *option, const struct text_list *values, struct error *error)
+{
+    text_list_add(&source->overrides, option->name);
+    return (topology->is_stored ? option_amend : option_parse_uses)(option, source, values, error);
+}
+
+/* With --source, what a state remembers for each source is set in that one alone. Any other option that
+ * sources have is set in the spout, and in each source whose files the topology lists. */
+static int apply_override(struct topology *topology, const struct override *override, struct error *error)
+{
+    struct spout_settings *spout = topology->nodes->settings;
+    struct setting setting = override->setting;
+    const struct option *option = setting.option && (!setting.node || setting.node == topology->nodes)
+                                      ? options_find(named_source_options(), setting.option->name)
+                                      : NULL;
+    if (!option || !strcmp(option->name, "inputs"))
+        return apply(topology, setting, &override->values, error);
+    const struct spout_settings *in_use = named_source_in_use(spout);
+    for (struct spout_settings *source = spout->next; source; source = source->next)
+        if ((source == in_use || (in_use == spout && source->inputs.count && setting.node)) &&
+            apply_to_source(topology, source, option, &override->values, error))
+            return -1;
+    return in_use == spout || option->is_local ? apply(topology, setting, &override->values, error) : 0;
+}
+
+static bool names_the_source(const struct topology *topology, const struct override *override)
+{
+    const struct setting *setting = &override->setting;
+    return setting->node == topology->nodes && setting->option && !strcmp(setting->option->name, "source");
+}
+
+/* The source comes first, since it decides where the others go. */
+static int apply_overrides(struct topology *topology, const override_array *overrides, struct error *error)
+{
+    struct spout_settings *spout = topology->nodes->settings;
+    for (int is_first_pass = 1; is_first_pass >= 0; is_first_pass--) {
+        for (const struct override *at = overrides->items; at && at < overrides->items + overrides->count;
+             at++)
+            if (names_the_source(topology, at) == is_first_pass && apply_override(topology, at, error))
+                return error_wrap(error, "%s", at->key);
+        if (spout->source && *spout->source && !named_source_find(spout, spout->source))
+            named_source_add(spout, spout->source, !topology->is_stored);
+    }
+    return 0;
+}
+
+/* For id_guess.h. A column that is one source's id may well be another's. */
+static void note_settings_text(struct topology *topology)
+{
+    struct spout_settings *spout = topology->nodes->settings;
+    json_t *json = topology_to_json(topology);
+    json_t *sources = json_object_get(json_array_get(json_object_get(json, "spouts"), 0), "sources");
+    for (const struct spout_settings *source = spout->next; source; source = source->next)
+        json_object_del(json_object_get(sources, source->name), "id_column");
+    free(spout->topology_text);
+    spout->topology_text = json_dumps(json, JSON_COMPACT);
+    json_decref(json);
+}
+
 int topology_override(struct topology *topology, const struct text_list *sets, struct error *error)
 {
     for (size_t i = 0; i < sets->count; i++)
@@ -238,16 +304,16 @@ int topology_override(struct topology *topology, const struct text_list *sets, s
     int result = 0;
     for (size_t i = 0; !result && i < sets->count; i++)
         result = gather(topology, sets->items[i], &overrides, error);
+    if (!result)
+        result = apply_overrides(topology, &overrides, error);
     for (size_t i = 0; i < overrides.count; i++) {
-        struct override *override = &overrides.items[i];
-        if (!result && apply(topology, override->setting, &override->values, error))
-            result = error_wrap(error, "%s", override->key);
-        free(override->key);
-        text_list_free(&override->values);
+        free(overrides.items[i].key);
+        text_list_free(&overrides.items[i].values);
     }
     array_free(&overrides);
     if (result)
         return -1;
+    note_settings_text(topology);
     drop_other_storage(sets, &topology->config);
     return graph_check_shards(topology, error);
 }
@@ -255,9 +321,7 @@ int topology_override(struct topology *topology, const struct text_list *sets, s
 int topology_from_json(struct topology *topology, const json_t *json, struct error *error)
 {
     char *text = json_dumps(json, JSON_INDENT(1));
-    int result =
-        topology_parse(topology, "the stored topology", text ? text : "", text ? strlen(text) : 0, error);
-    topology->is_stored = true;
+    int result = topology_parse(topology, STORED_TOPOLOGY, text ? text : "", text ? strlen(text) : 0, error);
     free(text);
     return result;
 }

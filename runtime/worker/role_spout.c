@@ -3,6 +3,8 @@
 
 #include "common/base/clock.h"
 #include "common/base/numbers.h"
+#include "matching/merge/moment.h"
+#include "matching/values/date.h"
 #include "redis/cluster_ids.h"
 #include "redis/writes.h"
 #include "runtime/worker/feeder.h"
@@ -136,6 +138,14 @@ static int feed(struct feeder *feeder, struct error *error)
     }
 }
 
+/* As the merger reads it. */
+static struct written_at read_time(const char *cell)
+{
+    enum date_form form = date_read(cell, false, &(struct date){0});
+    return (struct written_at){moment_read(cell, false), moment_read(cell, true),
+                               (form == DATE_MONTH_FIRST) - (form == DATE_DAY_FIRST)};
+}
+
 int role_spout(const struct child *child, struct error *error)
 {
     const struct run *run = child->run;
@@ -145,6 +155,9 @@ int role_spout(const struct child *child, struct error *error)
         .settings = settings,
         .inputs = run->inputs.items,
         .input_count = run->inputs.count,
+        .absent = &run->absent,
+        .newest = config->merge.newest,
+        .read_time = read_time,
         .writes = run->purpose != RUN_LOOK_UP,
         .outlasts_inputs = run->sidecar,
         .only_looks_up = run->purpose == RUN_LOOK_UP && !run->state.unbuilt,

@@ -13,7 +13,7 @@ static int file_open(struct input *input, const char *path, struct error *error)
     struct table *table = &input->table;
     /* Names that are given for an input without a header, or for a stream, are not those of a reference list.
      */
-    struct reading reading = input->context.settings->reading;
+    struct reading reading = input->source->reading;
     if (input->is_reference) {
         reading.columns = (struct text_list){0};
         reading.no_header = false;
@@ -51,13 +51,13 @@ int file_seek_with(struct input *input, text_supplier *supply, const struct resu
             return -1;
         if (*same && from->is_from_this_command)
             return 0;
-        if (*same && !input->context.settings->reread) {
+        if (*same && !input_rereads(input)) {
             log_info("%s: the state has its first %s rows already, so they are passed over (--reread tries "
                      "them again)",
                      input->table.name, text_grouped(from->committed->counts.rows).text);
             return 0;
         }
-        if (!*same)
+        if (!*same && !input_is_full(input))
             log_info("%s has changed since the state read it, so it is read from its start",
                      input->table.name);
     }

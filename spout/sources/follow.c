@@ -124,7 +124,7 @@ static ssize_t supply(void *context, uint64_t offset, char *room, size_t size, e
 static int reopen(struct input *input, const char *path, const struct schema *schema, struct error *error)
 {
     table_close(&input->table);
-    if (table_open(&input->table, path, &input->context.settings->reading, error) ||
+    if (table_open(&input->table, path, &input->source->reading, error) ||
         refuse_decoding(&input->table, error))
         return -1;
     return layout_bind(input, schema, error);
@@ -138,7 +138,7 @@ static int read_rest(struct input *input, const char *path, struct position posi
     log_info("%s was rotated before all of it was read, so the rest comes from %s", follower->path, path);
     follower->is_replaced = true;
     table_close(&input->table);
-    if (table_open(&input->table, path, &input->context.settings->reading, error) ||
+    if (table_open(&input->table, path, &input->source->reading, error) ||
         layout_bind(input, schema, error) ||
         file_resume(input, NULL, &(struct source_position){position, ""}, same, error))
         return -1;
@@ -169,8 +169,7 @@ static int follow_seek(struct input *input, const struct resumption *from, bool 
         close(follower->watch);
     *follower = (struct follower){follower->path, .watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK)};
     inotify_add_watch(follower->watch, follower->path, IN_MODIFY | IN_MOVE_SELF);
-    char *rest =
-        left.rows ? rotation_find_rest(follower->path, &input->context.settings->reading, left) : NULL;
+    char *rest = left.rows ? rotation_find_rest(follower->path, &input->source->reading, left) : NULL;
     int result = rest ? read_rest(input, rest, left, from->schema, same, error)
                       : file_seek_with(input, supply, from, same, error);
     free(rest);

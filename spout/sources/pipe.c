@@ -57,10 +57,9 @@ static uint64_t add_to_digest(uint64_t digest, const char *text, size_t size)
 
 static void start_digest(struct input *input)
 {
-    const struct spout_settings *settings = input->context.settings;
     struct piped *piped = input->own;
     piped->digest =
-        input->context.keeps_state && (input->id_column == SCHEMA_NONE || settings->delete_when.count);
+        input->context.keeps_state && (input->id_column == SCHEMA_NONE || input->source->delete_when.count);
     piped->digested = input->table.dialect.header_bytes;
     for (size_t i = 0; piped->digest && i < input->table.columns.count; i++) {
         const char *name = input->table.columns.items[i];
@@ -124,7 +123,7 @@ static int pipe_seek(struct input *input, const struct resumption *from, bool *s
     struct source_position last = from->committed ? *from->committed : (struct source_position){0};
     start_digest(input);
     bool goes_on = from->is_from_this_command, has_ids = input->id_column != SCHEMA_NONE,
-         rereads = input->context.settings->reread;
+         rereads = input_rereads(input);
     bool is_comparable = has_ids ? from->is_latest && !rereads : last.counts.rows >= FEWEST_ROWS_SENT_AGAIN;
     bool may_be_last = piped->digest && last.counts.digest && is_comparable && !piped->is_another &&
                        last.counts.offset <= MOST_BYTES_COMPARED;

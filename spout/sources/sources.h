@@ -10,6 +10,12 @@
 extern const struct source_type file_source, pipe_source, followed_source;
 extern const struct source_type redis_stream_source, kafka_source;
 
+/* Other inputs may have changed the source since a full one was last read. */
+static inline bool input_rereads(const struct input *input)
+{
+    return input->context.settings->reread || input_is_full(input);
+}
+
 /* The file source's functions, for any source that reads text through the input's `reader`. */
 enum read_result file_poll(struct input *input, const struct row **row, struct error *error);
 void file_advance(struct input *input);

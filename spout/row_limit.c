@@ -1,16 +1,16 @@
-#include "spout/rejects.h"
+#include "spout/row_limit.h"
 
 #include <ctype.h>
 #include <string.h>
 
 #include "common/text/text.h"
 
-/* Whether the tally is within the limit; -1 if the text is no limit. */
-static int allows(const char *limit, struct row_tally tally)
+/* Whether the count is within the limit; -1 if the text is no limit. */
+static int allows(const char *limit, uint64_t count, uint64_t out_of)
 {
     uint64_t most;
     if (text_to_u64(limit, &most))
-        return tally.rejected <= most;
+        return count <= most;
     /* "2.5%" is 25 in 1000. Whole numbers keep a share that is exactly at the limit within it. */
     uint64_t part = 0, whole = 100;
     const char *at = limit, *point = strchr(limit, '.');
@@ -20,12 +20,17 @@ static int allows(const char *limit, struct row_tally tally)
     }
     if (at - limit == (point != NULL) || strcmp(at, "%") || part > whole)
         return -1;
-    return (unsigned __int128)tally.rejected * whole <= (unsigned __int128)tally.rows * part;
+    return (unsigned __int128)count * whole <= (unsigned __int128)out_of * part;
 }
 
-int rejects_check_option(const char *limit, struct error *error)
+bool row_limit_allows(const char *limit, uint64_t count, uint64_t out_of)
 {
-    if (allows(limit, (struct row_tally){0}) >= 0)
+    return allows(limit, count, out_of) > 0;
+}
+
+int row_limit_check(const char *limit, struct error *error)
+{
+    if (allows(limit, 0, 0) >= 0)
         return 0;
     return error_set(error, STATUS_USAGE,
                      "\"%s\" is not a limit; give a number of rows, such as 20, or a share, such as 0.5%%",
@@ -34,7 +39,7 @@ int rejects_check_option(const char *limit, struct error *error)
 
 int rejects_enforce(const char *limit, struct row_tally tally, const char *folder, struct error *error)
 {
-    if (!limit || !*limit || allows(limit, tally))
+    if (!limit || !*limit || row_limit_allows(limit, tally.rejected, tally.rows))
         return 0;
     return error_set(
         error, STATUS_USAGE,

@@ -1,0 +1,8 @@
+/* What a run must settle about its inputs' sources before their columns can be united with the state's. */
+#pragma once
+
+#include "runtime/supervisor/run_request.h"
+
+/* Gives the topology what the state remembers of its named sources, and its time column. Finds the id column
+ * of each source that is new. */
+int source_admission_settle(const struct run_request *request, struct error *error);

@@ -1,0 +1,13 @@
+/* A full input is the whole of its source, so the source's other records are to be deleted. The supervisor
+ * finds them before it changes anything, and the spout deletes them after the last row. A run that is killed
+ * in between has deleted nothing that the input has, and the same command finds what is left to do. */
+#pragma once
+
+#include "common/containers/text_pool.h"
+#include "redis/state.h"
+#include "spout/source.h"
+
+/* Adds the ids of the stored records that the full ones among the bound inputs lack. It fails if a source
+ * would lose more than its `max_deletes`. */
+int absent_find(struct input *inputs, size_t count, const struct state *state, struct store *store,
+                struct text_pool *absent, struct error *error);

@@ -1,0 +1,272 @@
+/* Named sources, full exports, late rows, and id columns that are recognised. */
+#include <signal.h>
+
+#include "tests/server/api.h"
+#include "tests/support/test.h"
+
+#define STATE "--state", "state"
+#define SHOP_HEADER "ContactId,name,email,updated_at\n"
+#define NORA "1,Nora Quill,nq@mail.example,2026-01-05\n"
+#define IVO "2,Ivo Brandt,ib@post.example,2026-01-05\n"
+#define ADA "3,Ada Frost,af@post.example,2026-01-05\n"
+#define BILLING_HEADER "account_no,first,last,mail,modified\n"
+#define BILLING                                                                                              \
+    BILLING_HEADER "1,Leo,Marsh,lm@post.example,2026-02-01\n2,Ivo,Brandt,ib@post.example,2026-02-01\n"
+#define BILLING_FLAGS                                                                                        \
+    "--source", "billing", "--id", "account_no", "--map", "name=first+last,email=mail", "--newest", "modified"
+
+static const char *columns_of(const char *file, const char *columns)
+{
+    return process_output(
+        WORDS("sh", "-c", "tail -n +2 \"out/$0\" | cut -d, -f\"$1\" | paste -sd' '", file, columns));
+}
+
+static void assert_refused(struct outcome outcome, const char *message)
+{
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, message);
+}
+
+static void load_two_sources(void)
+{
+    write_text("shop.csv", SHOP_HEADER NORA IVO ADA);
+    write_text("billing.csv", BILLING);
+    doppel_ok("run", "shop.csv", "--source", "shop", "--newest", "updated_at", STATE);
+    doppel_ok("run", "billing.csv", BILLING_FLAGS, "--set", "on_repeated_id=update", STATE);
+}
+
+#define CLUSTERS "shop:1,shop:1 shop:2,shop:2 shop:3,shop:3 billing:1,billing:1 billing:2,shop:2\n"
+
+TEST(each_source_keeps_its_ids_columns_and_rules)
+{
+    load_two_sources();
+    ck_assert_str_eq(columns_of("clusters.csv", "1,2"), CLUSTERS);
+    assert_contains(read_text("out/deduplicated.csv"), "id,name,email,updated_at,first,last\n");
+    assert_contains(read_text("out/deduplicated.csv"), "\nshop:2,Ivo Brandt,ib@post.example,2026-02-01,");
+
+    /* Not even another topology drops what is remembered of the sources. */
+    doppel_ok("rebuild", STATE, "--topology", "dedup");
+    write_text("in.csv", BILLING_HEADER "1,Leon,Marsh,lm@post.example,2026-03-01\n");
+    doppel_ok("run", "in.csv", "--source", "billing", STATE, "--topology", "dedup");
+    assert_contains(read_text("out/records.csv"), ",billing:1,Leon Marsh,lm@post.example,2026-03-01,");
+    write_text("in.csv", SHOP_HEADER "1,Norah Quill,nq@mail.example,2026-03-01\n");
+    assert_contains(doppel_ok("run", "in.csv", "--source", "shop", STATE).err, "an earlier row has its id");
+
+    const char *shown = doppel_ok("check", STATE).out;
+    assert_contains(shown, "    source shop\n        id_column: ContactId\n        on_repeated_id: reject\n  "
+                           "      newest: updated_at\n");
+    assert_contains(shown, "    source billing\n        map: name=first+last,email=mail\n        id_column: "
+                           "account_no\n        on_repeated_id: update\n        newest: modified\n");
+    assert_contains(shown, "columns\n    id: the id\n    name: evidence\n");
+    assert_contains(shown, "    first: ignored\n");
+    assert_lacks(shown, "out: out");
+}
+
+static void write_topology(const char *spout_options)
+{
+    const char *shipped = doppel_ok("check", "dedup", "--yaml").out, *rest = strstr(shipped, "    # inputs:");
+    write_text("t.yaml", test_format("%.*s%s%s", (int)(rest - shipped), shipped, spout_options, rest));
+}
+
+TEST(a_topology_lists_sources_and_reads_them_in_one_run)
+{
+    write_topology("    full: true\n"
+                   "    sources:\n"
+                   "      shop: {inputs: [shop.csv], newest: updated_at}\n"
+                   "      billing:\n"
+                   "        inputs: [billing.csv]\n"
+                   "        id_column: account_no\n"
+                   "        map: {name: first+last, email: mail}\n"
+                   "        newest: modified\n");
+    write_text("shop.csv", SHOP_HEADER NORA IVO ADA);
+    write_text("billing.csv", BILLING);
+    doppel_ok("run", "--topology", "t.yaml", STATE);
+    ck_assert_str_eq(columns_of("clusters.csv", "1,2"), CLUSTERS);
+
+    write_text("shop.csv", SHOP_HEADER NORA IVO);
+    write_text("billing.csv", BILLING_HEADER);
+    assert_refused(doppel("run", "--topology", "t.yaml", STATE, "--max-deletes", "1"),
+                   "source billing: billing.csv lacks 2 of the 2");
+    doppel_ok("run", "--topology", "t.yaml", STATE, "--source", "billing");
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "shop:1 shop:2 shop:3\n");
+
+    write_topology("    sources: {shop: {id_colum: x}}\n");
+    assert_refused(doppel("check", "t.yaml"),
+                   "source \"shop\" has no key \"id_colum\"; did you mean \"id_column\"?");
+    write_topology("    sources: {shop: {}, shop: {}}\n");
+    assert_refused(doppel("check", "t.yaml"), "\"shop\"");
+}
+
+TEST(a_sources_mistakes_are_refused_and_not_remembered)
+{
+    load_two_sources();
+    assert_refused(doppel("run", "shop.csv", "--source", "a:b"), "cannot name a source");
+    assert_refused(doppel("run", "shop.csv", "--full"), "name it with --source NAME");
+    assert_refused(doppel("run", "shop.csv", "--source", "web", "--full", "--follow"),
+                   "needs inputs that end");
+    assert_refused(doppel("run", "billing.csv", "--source", "web", "--full", STATE),
+                   "name one with --id COL");
+    assert_refused(doppel("run", "shop.csv", "--source", "web", "--newest", "updated", STATE),
+                   "did you mean \"updated_at\"?");
+    assert_refused(doppel("run", "shop.csv", "--source", "web", "--map", "email=e", STATE), "fits no input");
+    assert_refused(doppel("run", "shop.csv", "--source", "billing", STATE),
+                   "there is no column \"account_no\"");
+    assert_refused(
+        doppel("run", "shop.csv", "--source", "shop", "--id", "email", "--full", "--max-deletes", "0", STATE),
+        "nothing was changed");
+    assert_lacks(doppel_ok("check", STATE).out, "web");
+    assert_contains(doppel_ok("check", STATE).out, "id_column: ContactId");
+}
+
+TEST(a_source_may_have_a_joined_id_or_none)
+{
+    write_text("a.csv", "tenant,id,name\n1,7,Nora Quill\n");
+    write_text("b.csv", "name\nIvo Brandt\n");
+    doppel_ok("run", "a.csv", "--source", "a", "--id", "tenant+id", STATE);
+    assert_contains(doppel_ok("run", "b.csv", "--source", "b", STATE).err,
+                    "b.csv has no id column, so its rows go by their numbers");
+    ck_assert_str_eq(read_text("out/deduplicated.csv"),
+                     "id,tenant,a_id,name\na:1:7,1,7,Nora Quill\nb:b.csv:1,,,Ivo Brandt\n");
+    assert_contains(doppel_ok("check", STATE).out, "tenant: ignored\n    a_id: ignored\n");
+}
+
+TEST(a_forgotten_record_of_one_source_leaves_its_twin_in_another)
+{
+    write_text("in.csv", SHOP_HEADER NORA);
+    doppel_ok("run", "in.csv", "--source", "a", STATE);
+    doppel_ok("forget", "a:1", STATE);
+    doppel_ok("run", "in.csv", "--source", "a", "--full", STATE);
+    doppel_ok("run", "in.csv", "--source", "b", STATE);
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "b:1\n");
+}
+
+TEST(a_full_export_updates_and_deletes_its_own_source_alone)
+{
+    load_two_sources();
+    /* The broken row shows no id where it should, and its record stays. */
+    expect_success(
+        doppel_with_input("name,ContactId,email,updated_at\nNorah Quill,1,nq@mail.example,2026-01-05\nFrost, "
+                          "Ada,3,af@post.example,2026-01-05\n",
+                          "run", "-", "--source", "shop", "--full", STATE));
+    ck_assert_str_eq(columns_of("records.csv", "3,4"),
+                     "shop:3,Ada Frost billing:1,Leo Marsh billing:2,Ivo Brandt shop:1,Norah Quill\n");
+    assert_contains(read_text("out/changes.csv"), "shop:2,removed,billing:2\n");
+
+    /* The first export is read again, though the state has had it. */
+    doppel_ok("run", "shop.csv", "--source", "shop", "--full", STATE);
+    assert_contains(read_text("out/records.csv"), ",shop:2,");
+    write_text("in.csv", SHOP_HEADER NORA);
+    doppel_ok("run", "in.csv", "--source", "shop", STATE);
+    assert_contains(read_text("out/records.csv"), ",shop:2,");
+}
+
+/* Rows `first` to `end`, less one. */
+static void write_export(const char *path, int first, int end, const char *word)
+{
+    struct buffer text = {0};
+    buffer_append_text(&text, "id,name\n");
+    for (int id = first; id < end; id++)
+        buffer_format(&text, "%d,%s%d\n", id, word, id);
+    write_text(path, test_keep_text(&text));
+}
+
+#define FULL "run", "in.csv", "--source", "s", "--full", "--topology", "jaccard"
+
+TEST(nothing_is_applied_past_the_larger_of_a_hundred_and_a_fifth)
+{
+    const struct {
+        int stored, most_absent;
+    } steps[] = {{600, 120}, {480, 100}};
+    write_export("in.csv", 0, steps->stored, "old");
+    doppel_ok(FULL, STATE);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        int kept = steps[i].stored - steps[i].most_absent;
+        write_export("in.csv", 0, kept - 1, "new");
+        assert_refused(doppel(FULL, STATE),
+                       test_format("lacks %d of the %d", steps[i].most_absent + 1, steps[i].stored));
+        write_export("in.csv", 0, kept, "old");
+        assert_contains(doppel_ok(FULL, STATE).err, test_format("records    %d; this run added 0", kept));
+    }
+    write_export("in.csv", 0, 190, "old");
+    assert_contains(doppel_ok(FULL, STATE, "--max-deletes", "50%").err, "records    190;");
+    write_export("in.csv", 0, 1, "old");
+    assert_refused(doppel(FULL, STATE), "allows the larger of 100 and 20%");
+}
+
+/* The events of the deletions are far more than a pipe holds, and none is read after the first. So the run
+ * cannot end before the kill. In the second case only the committer dies. */
+TEST_EVERY_CASE(a_full_run_that_is_killed_among_its_deletions_ends_the_same, 2)
+{
+    const char *source = "a-source-whose-long-name-makes-every-one-of-its-events-long";
+#define KILLED "run", "in.csv", "--source", source, "--full", "--max-deletes", "99%", STATE, "--events"
+    write_export("in.csv", 0, 4000, "old");
+    doppel_ok(KILLED, "--topology", "jaccard", "--set", "batch_size=200", "--set", "queue_bytes=65536");
+    write_export("in.csv", 3950, 4050, "old");
+    struct process process = doppel_start(KILLED);
+    await_event(&process, "\"delete\"");
+    if (_i) {
+        kill(process_await_child(process.pid, "committer"), SIGKILL);
+        assert_contains(expect_success(process_finish(&process)).err, "records    100;");
+    } else {
+        process_kill_family(&process);
+        assert_contains(doppel_ok(KILLED).err, "records    100;");
+    }
+}
+
+TEST(a_late_row_neither_replaces_nor_deletes_a_newer_record)
+{
+    write_text("in.csv",
+               "id,name,at\n1,Nora,01/25/2026\n2,Ivo,03/04/2026\n3,Ada,03/04/2026\n4,Leo,03/04/2026\n");
+    doppel_ok("run", "in.csv", "--newest", "at", "--set", "on_repeated_id=update", "--set",
+              "delete_when=op=delete", STATE);
+    /* Record 1 shows that the month comes first. */
+    write_text("in.csv", "id,name,at,op\n2,Late,02/05/2026,\n3,,02/05/2026,delete\n3,Adah,03/04/"
+                         "2026,\n4,Leon,,\n1,,04/01/2026,delete\n");
+    const char *said = doppel_ok("run", "in.csv", STATE).err;
+    assert_contains(said, "in.csv:2: row passed over: by --newest it is older");
+    assert_contains(said, ", 2 late");
+    ck_assert_str_eq(columns_of("records.csv", "3,4"), "2,Ivo 3,Adah 4,Leon\n");
+
+    struct api api = api_adopt(doppel_start("serve", "--listen", "0", STATE));
+    json_t *reply = api_post(&api, "/api/records", "{'records':[{'id':'2','values':{'at':'01/01/2026'}}]}");
+    assert_contains(pick(reply, "records.0.reason"), "older than the record");
+    live_stop(&api.process);
+}
+
+TEST(the_column_of_delete_when_may_come_later_and_is_not_merged)
+{
+    write_text("in.csv", "name,id\nNora,1\nIvo,2\n");
+    assert_refused(doppel("run", "in.csv", "--set", "delete_when=nmae=x"), "did you mean \"name\"?");
+    assert_contains(
+        doppel_ok("run", "in.csv", "--set", "delete_when=op=delete", "--set", "provenance=true", STATE).err,
+        "in.csv has no column \"op\"");
+    write_text("in.csv", "op,name,id\ndelete,,1\ninsert,Ada,3\n");
+    doppel_ok("run", "in.csv", STATE);
+    assert_contains(read_text("out/records.csv"), ",Ada,3,insert\n");
+}
+
+static const struct {
+    const char *text, *flag, *ids;
+} exports[] = {
+    {"AccountId,Contact ID,name\n5,c7,Nora\n6,c8,Ivo\n", "--verbose", "c7 c8\n"},
+    {"customer_id,name\n7,Nora\n7,Ivo\n", "--verbose", "1 2\n"},
+    {"customer_id,name\n7,Nora\n,Ivo\n", "--verbose", "1 2\n"},
+    {"national_id,name\n7,Nora\n8,Ivo\n", "--verbose", "1 2\n"},
+    {"customer_id,name\n7,Nora\n8,Ivo\n", "--set=same_if_equal=customer_id", "1 2\n"},
+};
+
+TEST_EVERY_CASE(an_id_column_is_recognised_only_if_it_is_unique_and_has_no_other_use, COUNT_OF(exports))
+{
+    write_text("in.csv", exports[_i].text);
+    assert_contains(doppel_ok("run", "in.csv", exports[_i].flag).err,
+                    _i ? "its rows go by their numbers" : "\"Contact ID\" is taken for the id");
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), exports[_i].ids);
+}
+
+TEST(a_state_whose_rows_go_by_numbers_keeps_to_them)
+{
+    expect_success(doppel_with_input(SHOP_HEADER NORA, "run", "-", STATE));
+    write_text("in.csv", SHOP_HEADER IVO);
+    doppel_ok("run", "in.csv", STATE);
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "stdin:1 in.csv:1\n");
+}
