@@ -52,6 +52,7 @@ class Message(NamedTuple):
     value: str | bytes | None
     key: str | bytes | None = None
     partition: int = -1
+    headers: tuple[tuple[str, str], ...] = ()
 
 
 class Broker:
@@ -142,7 +143,8 @@ class Broker:
             producer.begin_transaction()
         producer.list_topics(topic, SECONDS)  # or it would wait a second before it asked
         for message in messages:
-            producer.produce(topic, *(Message(message) if isinstance(message, str) else message))
+            value, key, partition, headers = Message(message) if isinstance(message, str) else message
+            producer.produce(topic, value, key, partition, headers=list(headers))
         if producer.flush(SECONDS) or any(failures):
             raise RuntimeError(f"cannot produce to {topic}: {next(filter(None, failures), 'timed out')}")
         if transaction:

@@ -70,6 +70,25 @@ def test_change_events_update_and_delete(broker: Broker, tmp_path: Path) -> None
     assert table(tmp_path / "out/rejects.csv") == []
 
 
+def test_a_change_of_key_waits_for_its_insertion(broker: Broker, tmp_path: Path) -> None:
+    """The first one's insertion comes in a later run, and a filter has dropped the second one's."""
+    def leaves(old: int, new: int) -> list[Message]:
+        headers = (("__debezium.newkey", json.dumps({"id": new})),)
+        return [change("d", old)._replace(headers=headers), Message(None, json.dumps({"id": old}))]
+
+    def records_after(*messages: Message) -> list[dict[str, str]]:
+        broker.produce("moves", messages)
+        doppel(tmp_path, *reading(broker, "moves", "id,name,notes"), "--debezium", "--until-end")
+        return table(tmp_path / "out/deduplicated.csv")
+
+    broker.make_topic("moves")
+    assert records_after(change("c", 1, "Ana", notes="a long story"), *leaves(1, 11)) == []
+    assert records_after(change("c", 11, "Ana", notes="__debezium_unavailable_value"),
+                         change("c", 2, "Quixote"), *leaves(2, 12), change("c", 3, "Caio")) == [
+        {"id": "11", "name": "Ana", "notes": "a long story"}, {"id": "3", "name": "Caio", "notes": ""}]
+    assert not any(b"Quixote" in path.read_bytes() for path in tmp_path.glob("state/**/*") if path.is_file())
+
+
 def test_an_avro_topic_and_a_missing_one_are_refused(broker: Broker, tmp_path: Path) -> None:
     broker.make_topic("avro")
     broker.produce("avro", [Message(b"\0\0\0\0\x07\x02\x06Ana")])
