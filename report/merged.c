@@ -4,6 +4,7 @@
 #include "query/stored_model.h"
 #include "redis/cluster_ids.h"
 #include "report/csv_file.h"
+#include "report/deletion_columns.h"
 
 enum table {
     MERGED,
@@ -17,6 +18,7 @@ struct merged_files {
     const struct schema *schema;
     struct model model;
     struct merger *merger;
+    struct deletion_columns unmerged;
     struct members members;
     struct csv_file tables[TABLE_COUNT];
     /* The cluster in hand, parsed. */
@@ -26,14 +28,16 @@ struct merged_files {
 };
 
 /* Puts the id where the input has it. Without an id column, only `always_has_id` gives the row one. */
-static void end_row(struct csv_file *table, const struct schema *schema, const char *id, bool always_has_id,
+static void end_row(struct merged_files *files, enum table which, const char *id, bool always_has_id,
                     const char *const *fields)
 {
+    const struct schema *schema = files->schema;
+    struct csv_file *table = &files->tables[which];
     size_t id_position = schema->id_name ? schema->id_position : always_has_id ? 0 : SIZE_MAX;
     for (size_t field = 0; field <= schema->names.count; field++) {
         if (field == id_position)
             csv_file_text(table, id);
-        if (field < schema->names.count)
+        if (field < schema->names.count && (which == RECORDS || !files->unmerged.has[field]))
             csv_file_text(table, fields[field]);
     }
     csv_file_end_row(table);
@@ -108,7 +112,8 @@ static int write_cluster(struct merged_files *files, const struct member_row *ro
 {
     const struct schema *schema = files->schema;
     bool has_provenance = files->results->merge->provenance;
-    if (count == 1 && rows->is_plain && !has_provenance && !merger_line_up_digest(files->merger)) {
+    if (count == 1 && rows->is_plain && !has_provenance && !files->unmerged.count &&
+        !merger_line_up_digest(files->merger)) {
         write_plain_single(files, rows, stable_id);
         return 0;
     }
@@ -117,16 +122,16 @@ static int write_cluster(struct merged_files *files, const struct member_row *ro
     const struct member *members = files->parsed.items;
     const struct merged *merged = merger_merge(files->merger, members, count);
     const char *cluster_id = stable_id ? stable_id : members->id;
-    end_row(&files->tables[MERGED], schema, cluster_id, stable_id != NULL, merged->values);
+    end_row(files, MERGED, cluster_id, stable_id != NULL, merged->values);
     if (has_provenance)
-        end_row(&files->tables[PROVENANCE], schema, cluster_id, true, merged->sources);
+        end_row(files, PROVENANCE, cluster_id, true, merged->sources);
     for (size_t i = 0; i < count; i++) {
         csv_file_text(&files->tables[RECORDS], cluster_id);
         csv_file_number(&files->tables[RECORDS], count);
         if (rows[i].is_plain)
             end_plain_row(&files->tables[RECORDS], schema, id_of_row(&rows[i]), true, &rows[i]);
         else
-            end_row(&files->tables[RECORDS], schema, members[i].id, true, members[i].fields);
+            end_row(files, RECORDS, members[i].id, true, members[i].fields);
     }
     return 0;
 }
@@ -144,8 +149,9 @@ static int write_row(struct merged_files *files, const struct member_row *row, s
 }
 
 /* An input's own `cluster_id`, as in an earlier records.csv, is headed `input_cluster_id`. */
-static void write_records_header(struct csv_file *table, const struct schema *schema, const char *id_name)
+static void write_records_header(struct merged_files *files, const char *id_name)
 {
+    const struct schema *schema = files->schema;
     static const char *const added[] = {"cluster_id", "cluster_size"};
     struct text_list names = {0};
     for (size_t field = 0; field <= schema->names.count; field++) {
@@ -158,8 +164,8 @@ static void write_records_header(struct csv_file *table, const struct schema *sc
         array_push(&names, name);
     }
     for (size_t i = 0; i < COUNT_OF(added); i++)
-        csv_file_text(table, added[i]);
-    end_row(table, schema, names.items[schema->names.count], true, (const char *const *)names.items);
+        csv_file_text(&files->tables[RECORDS], added[i]);
+    end_row(files, RECORDS, names.items[schema->names.count], true, (const char *const *)names.items);
     text_list_free(&names);
 }
 
@@ -174,9 +180,9 @@ static int open_tables(struct merged_files *files, struct error *error)
         (results->merge->provenance &&
          csv_file_open(&files->tables[PROVENANCE], results, "provenance.csv", NULL, error)))
         return -1;
-    end_row(&files->tables[MERGED], schema, id_name, results->state->has_stable_ids, names);
-    end_row(&files->tables[PROVENANCE], schema, id_name, true, names);
-    write_records_header(&files->tables[RECORDS], schema, id_name);
+    end_row(files, MERGED, id_name, results->state->has_stable_ids, names);
+    end_row(files, PROVENANCE, id_name, true, names);
+    write_records_header(files, id_name);
     return 0;
 }
 
@@ -202,6 +208,7 @@ struct merged_files *merged_files_open(const struct results *results, struct err
     struct merged_files *files = memory_zeroed(1, sizeof *files);
     files->results = results;
     files->schema = &results->state->schema;
+    deletion_columns_find(&files->unmerged, results->state);
     model_open(&files->model, files->schema);
     if (read_any_model(files, error) ||
         !(files->merger = merger_open(results->merge, &files->model, error)) || open_tables(files, error)) {

@@ -4,6 +4,7 @@
 #include "query/listing.h"
 #include "query/stored_model.h"
 #include "redis/rows.h"
+#include "report/deletion_columns.h"
 
 #define MOST_RECORDS 1000
 #define MOST_LINKS 5000
@@ -128,11 +129,14 @@ static json_t *list_links(const struct gathering *gathering, const struct cluste
     return list;
 }
 
-static json_t *by_column(const struct schema *schema, const char *const *values)
+static json_t *by_column(const struct state *state, const char *const *values)
 {
+    const struct schema *schema = &state->schema;
+    struct deletion_columns unmerged;
+    deletion_columns_find(&unmerged, state);
     json_t *object = json_object();
     for (size_t field = 0; field < schema->names.count; field++)
-        if (field != schema->truth)
+        if (field != schema->truth && !unmerged.has[field])
             json_object_set_new(object, schema->names.items[field], json_string(values[field]));
     return object;
 }
@@ -146,11 +150,11 @@ json_t *cluster_detail_make(struct call *call, struct cluster_detail_tools *tool
     if (!refresh_tools(call, tools) && !gather(call, cluster_index, oldest, &gathering)) {
         const struct member *members = gathering.members.items;
         const struct merged *merged = merger_merge(tools->merger, members, gathering.members.count);
-        detail = json_pack(
-            "{so sI sO so so so}", "cluster_id", cluster_index_id(cluster_index, oldest, members->id), "size",
-            (json_int_t)gathering.members.count, "records", gathering.shown, "merged",
-            by_column(&state->schema, merged->values), "sources", by_column(&state->schema, merged->sources),
-            "links", list_links(&gathering, cluster_index, oldest));
+        detail = json_pack("{so sI sO so so so}", "cluster_id",
+                           cluster_index_id(cluster_index, oldest, members->id), "size",
+                           (json_int_t)gathering.members.count, "records", gathering.shown, "merged",
+                           by_column(state, merged->values), "sources", by_column(state, merged->sources),
+                           "links", list_links(&gathering, cluster_index, oldest));
     }
     json_decref(gathering.shown);
     array_free(&gathering.members);

@@ -27,10 +27,40 @@ static void save_recipe(const char *heading, const char *path)
     "psql -At -c 'SELECT id, cluster_id FROM customer_clusters ORDER BY 1' -c 'SELECT id, city FROM "        \
     "merged_customers ORDER BY 1'"
 
-/* One test has both recipes, because a new database takes seconds to start. Under root it runs as another
- * user, who cannot enter the test's folder. */
-TEST(postgresql_gets_the_clusters_whole_and_then_day_by_day)
+/* On Tuesday the shop loses Nora's first record, billing gains a customer, and the desk has a deletion and a
+ * late row. */
+static void write_three_sources(void)
 {
+    ck_assert(!mkdir("tuesday.d", 0700));
+    write_text("contacts.csv", "ContactId,name,email,city,updated_at\n"
+                               "1,Nora Quill,nq@mail.example,Austin,2026-01-01\n"
+                               "2,Ivo Brandt,ib@post.example,Denver,2026-01-01\n");
+    write_text("tuesday.d/contacts.csv", "ContactId,name,email,city,updated_at\n"
+                                         "2,Ivo Brandt,ib@post.example,Denver,2026-01-01\n");
+#define ACCOUNTS                                                                                             \
+    "account_no,customer,invoice_email,city,modified\n1,Nora Quill,nq@mail.example,Salem,2026-02-01\n"
+    write_text("accounts.csv", ACCOUNTS);
+    write_text("tuesday.d/accounts.csv", ACCOUNTS "2,Leo Marsh,lm@post.example,Tulsa,2026-03-01\n");
+    write_text("requesters.csv", "requester,display_name,email,changed\n"
+                                 "1,Ada Frost,af@post.example,2026-02-01\n"
+                                 "2,Ivo Brandt,ib@post.example,2026-02-01\n");
+    write_text("tuesday.d/requesters.csv", "requester,display_name,email,changed,op\n"
+                                           "1,,,2026-03-01,delete\n"
+                                           "2,Uma Reyes,ur@post.example,2020-01-01,update\n");
+}
+
+#define SHOW_MASTER                                                                                          \
+    "psql -At -c \"SELECT name, city, string_agg(r.id, ' ' ORDER BY r.id) FROM master m JOIN "               \
+    "master_records r ON "                                                                                   \
+    "master_id = m.id GROUP BY 1, 2 ORDER BY 1\""
+#define SHOW_NORAS_ID "psql -At -c \"SELECT id FROM master WHERE name = 'Nora Quill'\""
+
+/* One test has all three recipes, because a new database takes seconds to start. Under root it runs as
+ * another user, who cannot enter the test's folder. */
+TEST(postgresql_gets_the_clusters_whole_day_by_day_and_from_three_sources)
+{
+    save_recipe("A master from three sources", "master.sh");
+    write_three_sources();
     save_recipe("PostgreSQL in and out", "whole.sh");
     save_recipe("A daily load", "daily.sh");
     write_text("today.csv", MONDAY);
@@ -47,7 +77,16 @@ TEST(postgresql_gets_the_clusters_whole_and_then_day_by_day)
             "sh whole.sh;" SHOW "> whole;"
             "sh daily.sh;" SHOW "> monday;"
             "mv tuesday.csv today.csv; sh daily.sh;" SHOW "> tuesday;"
-            "doppel forget 5 2 --state registry; sh daily.sh;" SHOW "> wednesday")));
+            "doppel forget 5 2 --state registry; sh daily.sh;" SHOW "> wednesday;"
+            "sh master.sh;" SHOW_MASTER "> master1;" SHOW_NORAS_ID "> nora1;"
+            "mv tuesday.d/* .; sh master.sh;" SHOW_MASTER "> master2;" SHOW_NORAS_ID "> nora2")));
+    ck_assert_str_eq(
+        read_text("master1"),
+        "Ada Frost||desk:1\nIvo Brandt|Denver|desk:2 shop:2\nNora Quill|Salem|billing:1 shop:1\n");
+    ck_assert_str_eq(
+        read_text("master2"),
+        "Ivo Brandt|Denver|desk:2 shop:2\nLeo Marsh|Tulsa|billing:2\nNora Quill|Salem|billing:1\n");
+    ck_assert_str_eq(read_text("nora2"), read_text("nora1"));
     ck_assert_str_eq(read_text("whole"), "1|1\n2|1\n3|3\n4|4\n1|Portland\n3|=Denver\n4|\n");
     ck_assert_str_eq(read_text("monday"), read_text("whole"));
     ck_assert_str_eq(read_text("tuesday"), "1|1\n2|1\n3|3\n4|3\n5|5\n1|Salem\n3|=Denver\n5|Tulsa\n");

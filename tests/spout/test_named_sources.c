@@ -242,6 +242,8 @@ TEST(the_column_of_delete_when_may_come_later_and_is_not_merged)
         "in.csv has no column \"op\"");
     write_text("in.csv", "op,name,id\ndelete,,1\ninsert,Ada,3\n");
     doppel_ok("run", "in.csv", STATE);
+    ck_assert_str_eq(read_text("out/deduplicated.csv"), "name,id\nIvo,2\nAda,3\n");
+    ck_assert_str_eq(read_text("out/provenance.csv"), "name,id\n2,2\n3,3\n");
     assert_contains(read_text("out/records.csv"), ",Ada,3,insert\n");
 }
 
