@@ -143,12 +143,17 @@ static void print_weights(const json_t *explanation)
 static void print_verdict(const json_t *explanation)
 {
     const char *ground = text_in(explanation, "ground"), *link = text_in(explanation, "link");
-    printf("probability  %.4f%s\n", real_in(explanation, "probability"),
-           !strcmp(ground, "same_if_equal") ? ", since they are equal in a column of same_if_equal"
+    char rule[256];
+    printf("probability  %.4f%s%s\n", real_in(explanation, "probability"),
+           !strcmp(ground, "same_if_equal") ? ", by the rule same_if_equal="
            : !strcmp(ground, "forbidden")
                ? ", since one entity has no two suffixes, kinds or numbers in its name"
            : !strcmp(ground, "identical") ? ", since nothing tells them apart"
-                                          : "");
+                                          : "",
+           text_printable(text_in(explanation, "rule"), rule, sizeof rule));
+    if (*text_in(explanation, "apart_by"))
+        printf("kept apart   by the rule apart_if_different=%s\n",
+               text_printable(text_in(explanation, "apart_by"), rule, sizeof rule));
     if (!strcmp(link, "holds"))
         printf("link         yes, scored %.4f when it was last judged\n", real_in(explanation, "link_score"));
     else if (!strcmp(link, "refused"))

@@ -1,5 +1,6 @@
 #include "query/explainer.h"
 
+#include "matching/profile/rule.h"
 #include "query/explanation.h"
 #include "redis/clusters.h"
 #include "redis/rows.h"
@@ -36,6 +37,8 @@ int explainer_refresh(struct explainer *explainer, struct store *store, const st
                       struct error *error)
 {
     uint32_t known = text_pool_count(&explainer->ids);
+    explainer->store = store;
+    explainer->state = state;
     drop_results(explainer);
     return rows_each_record(store, &state->schema, known, state->records - known, take_id, &explainer->ids,
                             error) ||
@@ -75,6 +78,50 @@ static double score_in(const match_array *pairs, uint32_t earlier, uint32_t late
     return score;
 }
 
+/* The search for a rule that keeps two records apart. */
+struct apart {
+    const struct schema *schema;
+    const json_t *rules;
+    u64_array values; /* the first record's, for each rule; and then the second's */
+};
+
+static int read_rule_values(void *context, const struct record *record, struct error *error)
+{
+    struct apart *apart = context;
+    struct buffer scratch = {0};
+    u32_array fields = {0};
+    int result = 0;
+    for (size_t i = 0; !result && i < json_array_size(apart->rules); i++) {
+        fields.count = 0;
+        result = rule_find_fields(apart->schema, json_string_value(json_array_get(apart->rules, i)), &fields,
+                                  error);
+        array_push(&apart->values,
+                   result || !*record->id ? 0 : rule_hash_value(apart->schema, &fields, record, &scratch));
+    }
+    array_free(&fields);
+    buffer_free(&scratch);
+    return result;
+}
+
+static int add_apart_rule(const struct explainer *explainer, uint32_t earlier, uint32_t later,
+                          json_t *explanation, struct error *error)
+{
+    const json_t *bolts = json_object_get(explainer->state->topology, "bolts");
+    struct apart apart = {.schema = &explainer->state->schema};
+    for (size_t i = 0; i < json_array_size(bolts) && !apart.rules; i++)
+        apart.rules = json_object_get(json_array_get(bolts, i), "apart_if_different");
+    size_t count = json_array_size(apart.rules);
+    const u32_array both = {.items = (uint32_t[]){earlier, later}, .count = count ? 2 : 0};
+    int result = rows_pick_records(explainer->store, apart.schema, &both, read_rule_values, &apart, error);
+    for (size_t i = count; apart.values.count == 2 * count && i--;) {
+        uint64_t a = apart.values.items[i], b = apart.values.items[count + i];
+        if (a && b && a != b)
+            json_object_set(explanation, "apart_by", json_array_get(apart.rules, i));
+    }
+    array_free(&apart.values);
+    return result;
+}
+
 json_t *explainer_explain(const struct explainer *explainer, struct stored_matcher *stored, const char *id_a,
                           const char *id_b, struct error *error)
 {
@@ -101,5 +148,8 @@ json_t *explainer_explain(const struct explainer *explainer, struct stored_match
     enum answer decided = ledger_implies(&matcher->decisions, earlier, later, NULL);
     if (decided != ANSWER_NONE)
         json_object_set_new(explanation, "decision", json_string(answer_names[decided]));
-    return explanation;
+    if (!add_apart_rule(explainer, earlier, later, explanation, error))
+        return explanation;
+    json_decref(explanation);
+    return NULL;
 }

@@ -1,7 +1,7 @@
 #include "query/explanation.h"
 
 #include "matching/facts/rivals.h"
-#include "matching/matcher/judge.h"
+#include "matching/matcher/reason.h"
 
 static json_t *bits(int against_stranger, int against_rival)
 {
@@ -166,10 +166,17 @@ json_t *explanation_make(const struct matcher *matcher, const uint32_t records[2
     const int *priors = matcher->standard.priors.against;
     enum rival closest = weighing->closest;
     int correction = pair.verdict.correction;
-    return json_pack("{so ss so so* so* so sf ss}", "facts", facts, "rival", rival_types[closest].name,
-                     "prior", bits(priors[RIVAL_STRANGER], priors[closest]), "moved",
-                     weighing->has_moved ? bits(model->moved[RIVAL_STRANGER], model->moved[closest]) : NULL,
-                     "correction", correction ? bits(correction, correction) : NULL, "total",
-                     bits(weighing->sums[RIVAL_STRANGER] + correction, weighing->total + correction),
-                     "probability", pair.verdict.probability, "ground", reasons[pair.verdict.reason]);
+    struct buffer rule = {0};
+    if (pair.verdict.reason == REASON_DECISIVE)
+        reason_write_rule(model, pair.agreements, &rule);
+    json_t *explanation =
+        json_pack("{so ss so so* so* so sf ss ss*}", "facts", facts, "rival", rival_types[closest].name,
+                  "prior", bits(priors[RIVAL_STRANGER], priors[closest]), "moved",
+                  weighing->has_moved ? bits(model->moved[RIVAL_STRANGER], model->moved[closest]) : NULL,
+                  "correction", correction ? bits(correction, correction) : NULL, "total",
+                  bits(weighing->sums[RIVAL_STRANGER] + correction, weighing->total + correction),
+                  "probability", pair.verdict.probability, "ground", reasons[pair.verdict.reason], "rule",
+                  rule.size ? buffer_text(&rule) : NULL);
+    buffer_free(&rule);
+    return explanation;
 }

@@ -1,7 +1,7 @@
 #include "bolts/cluster/cannot_link.h"
 
 #include "cpf/number.h"
-#include "matching/values/date.h"
+#include "matching/profile/rule.h"
 
 int cannot_link_open(struct cannot_link *rules, const struct schema *schema, const struct text_list *named,
                      bool find_cpfs, struct error *error)
@@ -15,18 +15,21 @@ int cannot_link_open(struct cannot_link *rules, const struct schema *schema, con
     for (size_t i = 0; i < rules->finder.by_header.count; i++)
         array_push(&rules->columns, {.field = rules->finder.by_header.items[i], .kind = APART_CPFS});
     for (size_t i = 0; i < named->count; i++) {
-        struct apart_column column = {.kind = APART_NAMED};
-        if (schema_require(schema, named->items[i], &column.field, error))
+        array_push(&rules->columns, {.kind = APART_NAMED});
+        struct apart_column *column = &rules->columns.items[rules->columns.count - 1];
+        if (rule_find_fields(schema, named->items[i], &column->parts, error))
             return -1;
-        array_push(&rules->columns, column);
+        column->field = *column->parts.items;
     }
     return 0;
 }
 
 void cannot_link_close(struct cannot_link *rules)
 {
-    for (size_t i = 0; i < rules->columns.count; i++)
+    for (size_t i = 0; i < rules->columns.count; i++) {
         array_free(&rules->columns.items[i].values);
+        array_free(&rules->columns.items[i].parts);
+    }
     array_free(&rules->columns);
     cpf_finder_close(&rules->finder);
     buffer_free(&rules->terms);
@@ -46,13 +49,6 @@ static void set_cluster_value(struct apart_column *column, uint32_t root, uint64
     column->values.items[root].cluster = value;
 }
 
-/* Equal for the values that the score bolt finds equal, such as two spellings of a date. */
-static uint64_t hash_text(struct buffer *terms, const char *text)
-{
-    struct cell cell = date_or_words_fold(terms, text);
-    return cell.length ? cell_hash(cell) | 1 : 0;
-}
-
 static bool can_forbid(const struct cannot_link *rules, const struct apart_column *column, uint32_t arrived)
 {
     return column->kind != APART_CANDIDATE || column->field == cpf_finder_choice(&rules->finder, arrived);
@@ -63,9 +59,9 @@ static uint64_t read_value(struct cannot_link *rules, const struct apart_column 
 {
     if (column->field == SCHEMA_NONE)
         return 0;
-    const char *text = record->fields[column->field];
     if (column->kind == APART_NAMED)
-        return schema_is_missing(rules->schema, text) ? 0 : hash_text(&rules->terms, text);
+        return rule_hash_value(rules->schema, &column->parts, record, &rules->terms);
+    const char *text = record->fields[column->field];
     uint32_t base;
     bool is_valid = cpf_parse(text, strlen(text), &base) == CPF_VALID;
     return is_valid && !schema_is_missing(rules->schema, text) ? (uint64_t)base + 1 : 0;

@@ -28,6 +28,7 @@ struct apart_column {
     uint32_t field; /* SCHEMA_NONE for the rows of reference lists, which each have a value of their own */
     enum apart_kind kind;
     ARRAY(struct apart_values) values; /* by record, up to the last that has one */
+    u32_array parts; /* with APART_NAMED: the fields of its rule, of which `field` is the first */
 };
 
 struct cannot_link {

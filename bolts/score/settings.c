@@ -62,7 +62,7 @@ const struct option score_options[] = {
     {.name = "same_if_equal",
      .type = OPTION_LIST,
      .offset = offsetof(struct score_settings, overrides.same_if_equal),
-     .help = "columns in which equal values force a match",
+     .help = "columns in which equal values force a match; a+b joins two",
      .binding = true},
     {0},
 };

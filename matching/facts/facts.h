@@ -5,7 +5,8 @@
 #include "common/tuples/record.h"
 #include "matching/facts/role.h"
 
-/* A column gives a fact of its own and one for `same_if_equal`. The rest are those with FACT_SINGLE. */
+/* A column gives a fact of its own and one for `same_if_equal`. The rest are those with FACT_SINGLE,
+ * and the rules that join columns. */
 #define MOST_FACTS (2 * RECORD_MOST_FIELDS + 64)
 #define NO_FACT UINT32_MAX
 
@@ -24,7 +25,7 @@ struct fact {
  * away, as the given name of a household is. */
 struct destinations {
     uint32_t own, writes[ROLE_MOST_WRITES];
-    uint32_t whole, decisive; /* or NO_FACT */
+    uint32_t whole; /* or NO_FACT */
 };
 
 struct facts {

@@ -47,7 +47,8 @@ static void add_column(struct layout *layout, uint32_t number, bool has_whole)
     const struct role *role = column_reading(column);
     struct destinations *all = layout->facts->destinations, *own = &all[number];
     layout->facts->has_occasion |= column->subject == SUBJECT_OCCASION && column->role->read;
-    own->decisive = column->decisive ? add_source(layout, NO_FACT, &decisive_fact, number, true) : NO_FACT;
+    if (column->decisive)
+        add_source(layout, NO_FACT, &decisive_fact, number, true);
     own->own = add_source(layout, column->joins < number ? all[column->joins].own : NO_FACT, role->fact,
                           number, false);
     for (size_t i = 0; i < ROLE_MOST_WRITES; i++)
@@ -57,6 +58,14 @@ static void add_column(struct layout *layout, uint32_t number, bool has_whole)
     bool is_in_whole = has_whole && column->scale && column->subject == SUBJECT_ENTITY &&
                        !(role->traits & ROLE_NOT_IN_WHOLE);
     own->whole = is_in_whole ? add_source(layout, NO_FACT, &whole_fact, number, true) : NO_FACT;
+}
+
+static void add_joined_rules(struct layout *layout)
+{
+    for (uint32_t rule = 0; rule < MOST_JOINED_RULES; rule++)
+        for (uint32_t column = 0, place = NO_FACT; column < layout->profile->column_count; column++)
+            if (layout->profile->columns[column].joined_rules >> rule & 1)
+                place = add_source(layout, place, &decisive_fact, column, true);
 }
 
 /* The text of the record's one fact of the type, or else one to throw away. */
@@ -159,6 +168,7 @@ void facts_open(struct facts *facts, const struct profile *profile)
     bool is_named = profile_has(profile, &name_role) || profile_has(profile, &long_text_role);
     for (uint32_t column = 0; column < profile->column_count; column++)
         add_column(&layout, column, profile->entity == ENTITY_THING && is_named && texts > 1);
+    add_joined_rules(&layout);
     if (is_named && (profile->entity == ENTITY_THING || profile->entity == ENTITY_ORGANISATION))
         facts->lead = add_source(&layout, NO_FACT, &lead_fact, 0, true);
 

@@ -60,12 +60,16 @@ static json_t *role_to_json(const struct profile *profile, uint32_t number)
     json_t *fillers = json_array();
     for (size_t i = 0; i < column->fillers.count; i++)
         json_array_append_new(fillers, json_integer(column->fillers.items[i]));
-    return json_pack("{ss ss ss ss sI sb sb ss so so sb}", "name", profile_column_name(profile, number),
+    json_t *rules = column->joined_rules ? json_array() : NULL;
+    for (uint32_t rule = 0; rule < MOST_JOINED_RULES; rule++)
+        if (column->joined_rules >> rule & 1)
+            json_array_append_new(rules, json_integer(rule));
+    return json_pack("{ss ss ss ss sI sb sb ss so so sb so*}", "name", profile_column_name(profile, number),
                      "role", column->role->name, "subject", subject_names[column->subject], "grounds",
                      grounds_names[column->grounds], "doubted_pairs", (json_int_t)column->doubted_pairs,
                      "settled", column->settled, "month_first", column->month_first, "joins",
                      profile_column_name(profile, column->joins), "filler_hashes", fillers, "scale",
-                     bits_to_json(column->scale), "decisive", column->decisive);
+                     bits_to_json(column->scale), "decisive", column->decisive, "joined_rules", rules);
 }
 
 json_t *model_to_json(const struct model *model)
@@ -151,6 +155,14 @@ static int read_role(struct model *model, uint32_t number, const json_t *json, s
     column->settled = json_is_true(json_object_get(json, "settled"));
     column->month_first = json_is_true(json_object_get(json, "month_first"));
     column->decisive = json_is_true(json_object_get(json, "decisive"));
+    const json_t *rules = json_object_get(json, "joined_rules");
+    for (size_t i = 0; i < json_array_size(rules); i++) {
+        uint64_t rule = (uint64_t)json_integer_value(json_array_get(rules, i));
+        if (rule >= MOST_JOINED_RULES)
+            return error_set(error, STATUS_USAGE, "\"joined_rules\" must be from 0 to %d",
+                             MOST_JOINED_RULES - 1);
+        column->joined_rules |= 1u << rule;
+    }
     const json_t *fillers = json_object_get(json, "filler_hashes");
     for (size_t i = 0; i < json_array_size(fillers); i++)
         column_add_filler(column, (uint32_t)json_integer_value(json_array_get(fillers, i)));

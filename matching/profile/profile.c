@@ -95,9 +95,10 @@ uint64_t profile_digest(const struct profile *profile)
     uint64_t digest = profile->entity;
     for (const struct column *column = profile->columns; column < profile->columns + profile->column_count;
          column++) {
-        digest = mix_u64(digest + ((uint64_t)column->joins << 16 | role_place(column_reading(column)) << 3 |
-                                   column->subject << 14 | (column->scale ? 4 : 0) |
-                                   (column->decisive ? 2 : 0) | column->month_first));
+        digest =
+            mix_u64(digest + ((uint64_t)column->joined_rules << 32 | (uint64_t)column->joins << 16 |
+                              role_place(column_reading(column)) << 3 | column->subject << 14 |
+                              (column->scale ? 4 : 0) | (column->decisive ? 2 : 0) | column->month_first));
         for (size_t i = 0; i < column->fillers.count; i++)
             digest = mix_u64(digest + column->fillers.items[i]);
     }

@@ -8,6 +8,7 @@
 #include "matching/facts/role.h"
 
 #define MOST_SCALE 10
+#define MOST_JOINED_RULES 16
 
 /* What a column describes. */
 enum column_subject {
@@ -43,6 +44,8 @@ struct column {
     u32_array fillers; /* hashes of the values that were found to mean nothing here, ascending */
     int scale;         /* the user's factor on its weights, in hundredths */
     bool decisive;     /* the user's word that records equal in it are one entity */
+    /* A bit for each rule of same_if_equal that joins it with other columns. */
+    uint32_t joined_rules;
 };
 
 struct profile {

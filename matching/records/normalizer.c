@@ -57,20 +57,51 @@ static void read_column(struct normalizer *normalizer, uint32_t number, const ch
     const struct column *column = &normalizer->profile->columns[number];
     const struct destinations *destinations = &normalizer->facts->destinations[number];
     struct role_input *input = &normalizer->inputs[number];
-    if (!column_reading(column)->read && destinations->decisive == NO_FACT)
+    if (!column_reading(column)->read)
         return;
     struct cell folded = cell_fold(&normalizer->folded, value, strlen(value));
-    if (!folded.length || words_have(input->words, WORDS_FILLERS, folded))
-        return;
-    if (destinations->decisive != NO_FACT && !digits_are_filler(folded))
-        date_or_words_append(&normalizer->texts[destinations->decisive], value, folded, column->month_first);
-    if (!column_reading(column)->read || column_has_filler(column, folded))
+    if (!folded.length || words_have(input->words, WORDS_FILLERS, folded) ||
+        column_has_filler(column, folded))
         return;
     if (destinations->whole != NO_FACT)
         cell_append(&normalizer->texts[destinations->whole], cell_cut(folded, MOST_BYTES_IN_WHOLE));
     input->text = value;
     input->folded = folded;
     column_reading(column)->read(input);
+}
+
+/* Returns false if the value is empty or a filler. A part of a joined rule is often a common value, so there
+ * the fillers that were found in the data count too. */
+static bool read_part_of_rule(struct normalizer *normalizer, uint32_t number, const char *value,
+                              bool is_joined, struct buffer *text)
+{
+    const struct column *column = &normalizer->profile->columns[number];
+    struct cell folded = cell_fold(&normalizer->folded, value, strlen(value));
+    if (!folded.length || words_have(normalizer->inputs[number].words, WORDS_FILLERS, folded) ||
+        digits_are_filler(folded) || (is_joined && column_has_filler(column, folded)))
+        return false;
+    struct buffer *part = normalizer->scratch;
+    struct date date;
+    part->size = 0;
+    date_or_words_append(part, value, folded, column->month_first);
+    bool is_date = part->size != folded.length || column->role->traits & ROLE_HAS_DATES;
+    if (is_date && date_of_cell(cell_of(part), &date) && date_is_filler(date))
+        return false;
+    buffer_append(text, "+", text->size > 0); /* no cell has one, so "ab","c" differs from "a","bc" */
+    buffer_append(text, part->bytes, part->size);
+    return true;
+}
+
+static void read_rules(struct normalizer *normalizer, const char *const *values)
+{
+    for (uint32_t fact = 0; fact < facts_count(normalizer->facts); fact++) {
+        const u32_array *columns = &normalizer->facts->list.items[fact].columns;
+        bool has_value = fact_has(normalizer->facts, fact, FACT_DECIDES);
+        for (size_t i = 0; has_value && i < columns->count; i++)
+            if (!(has_value = read_part_of_rule(normalizer, columns->items[i], values[columns->items[i]],
+                                                columns->count > 1, &normalizer->texts[fact])))
+                normalizer->texts[fact].size = 0;
+    }
 }
 
 /* Replaces the end of a text that is too long with its hash, so that texts which differ only there are not
@@ -108,6 +139,8 @@ const struct cell *normalizer_read(struct normalizer *normalizer, const char *co
     for (size_t i = 0; i < normalizer->order.count; i++)
         if (*values[normalizer->order.items[i]])
             read_column(normalizer, normalizer->order.items[i], values[normalizer->order.items[i]]);
+    if (normalizer->facts->traits & FACT_DECIDES)
+        read_rules(normalizer, values);
     finish_row(normalizer);
     return normalizer->cells;
 }

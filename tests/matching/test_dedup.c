@@ -193,9 +193,33 @@ TEST(a_users_rules_force_and_forbid)
                      "1 2 3 4 ");
 }
 
+TEST(a_rule_may_join_columns)
+{
+    const char *csv = "id,first_name,last_name,born,land,number\n"
+                      "1,Ana,Paz,1980-03-25,BR,12\n2,Rui,PAZ,25/03/1980,BR1,2\n3,Eva,Paz,1991-06-14,,77\n"
+                      "4,Ivo,Luz,1980-03-25,,77\n5,Leo,Sa,1900-01-01,PT,\n6,Ada,Sa,1900-01-01,PT,\n";
+    ck_assert_str_eq(deduplicate(csv, "--threshold", "1", "--set", "same_if_equal=born+last_name,land+number",
+                                 "--state", "joined"),
+                     "1 1 3 4 5 6 ");
+    assert_contains(doppel_ok("explain", "1", "2", "--state", "joined").out,
+                    "by the rule same_if_equal=last_name+born\n");
+
+    csv = "id,name,born,land,number\n1,Ana Paz,1980-03-25,BR,12\n2,Ana Paz,1980-03-25,br,12\n"
+          "3,Ana Paz,1980-03-25,,13\n4,Ana Paz,1980-03-25,PT,12\n";
+    ck_assert_str_eq(deduplicate(csv, "--ignore", "land,number", "--set", "apart_if_different=land+number",
+                                 "--state", "apart"),
+                     "1 1 1 4 ");
+    assert_contains(doppel_ok("explain", "1", "4", "--state", "apart").out,
+                    "by the rule apart_if_different=land+number\n");
+    assert_lacks(doppel_ok("explain", "1", "3", "--state", "apart").out, "apart_if_different");
+}
+
 static const char *const mistakes[][2] = {
-    {"roles=nmae=text", "did you mean \"name\""},        {"roles=name=txet", "did you mean \"text\""},
-    {"weights=name=-1", "not a factor from 0 to 10"},    {"same_if_equal=pasport", "pasport"},
+    {"same_if_equal=name+cty", "did you mean \"city\""},
+    {"roles=nmae=text", "did you mean \"name\""},
+    {"roles=name=txet", "did you mean \"text\""},
+    {"weights=name=-1", "not a factor from 0 to 10"},
+    {"same_if_equal=pasport", "pasport"},
     {"apart_if_different=cty", "did you mean \"city\""},
 };
 

@@ -122,7 +122,7 @@ const struct role exact_role = {
 
 static const struct level decisive_levels[] = EXACT_LEVELS(0.999, 0.001, 0.005);
 
-/* A column of `same_if_equal`, as it is written. */
+/* A rule of `same_if_equal`: the values of its columns, as they are written. */
 const struct fact_type decisive_fact = {
     .name = "decisive",
     .traits = FACT_DECIDES | FACT_DERIVED | FACT_ONLY_FOR_RIVALS,
