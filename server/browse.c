@@ -4,7 +4,6 @@
 
 #include "common/base/clock.h"
 #include "common/base/numbers.h"
-#include "common/text/terms.h"
 #include "query/listing.h"
 #include "redis/cluster_ids.h"
 #include "report/summary.h"
@@ -114,39 +113,43 @@ static int add_found(struct call *call, struct memory *memory, uint32_t number, 
     return result;
 }
 
-static void split_into_words(const char *query, struct text_list *words)
+/* Adds one more than the limit, if there are so many. `named` has been added already. */
+static int add_all_found(struct call *call, struct memory *memory, const struct search_query *query,
+                         bool forgives, uint32_t named, size_t limit, json_t *found)
 {
-    struct buffer terms = {0};
-    terms_append(&terms, query, strlen(query));
-    char *rest = buffer_text(&terms);
-    for (const char *word; (word = strsep(&rest, " "));)
-        if (*word && !text_list_has(words, word))
-            text_list_add(words, word);
-    buffer_free(&terms);
+    for (uint32_t next = 0; json_array_size(found) <= limit; next++) {
+        if ((next = record_search_next(&memory->search, query, forgives, next)) == NO_RECORD)
+            break;
+        if (next != named && add_found(call, memory, next, found))
+            return -1;
+    }
+    return 0;
 }
 
 int browse_search(struct call *call)
 {
-    const char *query;
+    const char *text,
+        *exact = json_object_get(call->query, "exact") ? text_in(call->query, "exact") : "false";
     uint64_t limit = USUAL_LIMIT;
     struct memory *memory;
-    if (call_text(call, "q", &query) || call_number(call, "limit", 1, MOST_LIMIT, &limit) ||
+    if (strcmp(exact, "true") && strcmp(exact, "false"))
+        return call_fail(call, CODE_BAD_REQUEST, "exact must be true or false");
+    if (call_text(call, "q", &text) || call_number(call, "limit", 1, MOST_LIMIT, &limit) ||
         !(memory = updated_memory(call)))
         return -1;
-    struct text_list words = {0};
-    split_into_words(query, &words);
+    struct search_query query;
+    search_query_open(&query, text);
     json_t *found = json_array();
-    uint32_t named = record_search_find(&memory->search, query);
-    int result = named == NO_RECORD ? 0 : add_found(call, memory, named, found);
-    for (uint32_t next = 0; !result && words.count && json_array_size(found) <= limit; next++) {
-        if ((next = record_search_next(&memory->search, &words, next)) == NO_RECORD)
-            break;
-        result = next == named ? 0 : add_found(call, memory, next, found);
-    }
+    uint32_t named = record_search_find(&memory->search, text);
+    bool fails = (named != NO_RECORD && add_found(call, memory, named, found)) ||
+                 add_all_found(call, memory, &query, false, named, limit, found);
+    bool forgives = !fails && !json_array_size(found) && !strcmp(exact, "false");
+    fails |= forgives && add_all_found(call, memory, &query, true, named, limit, found);
     bool more = !json_array_remove(found, limit);
-    call->reply = json_pack("{so sb}", "records", found, "more", more);
-    text_list_free(&words);
-    return result;
+    call->reply = json_pack("{so sb sb}", "records", found, "more", more, "misspelt",
+                            forgives && json_array_size(found));
+    search_query_close(&query);
+    return fails ? -1 : 0;
 }
 
 int browse_clusters(struct call *call)

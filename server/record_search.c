@@ -1,6 +1,5 @@
 #include "server/record_search.h"
 
-#include "common/text/terms.h"
 #include "redis/rows.h"
 
 void record_search_free(struct record_search *search)
@@ -30,10 +29,10 @@ static int add_record(void *context, const struct record *record, struct error *
     struct record_search *search = extension->search;
     struct buffer *words = &extension->words;
     words->size = 0;
-    terms_append(words, record->id, strlen(record->id));
+    search_words_append(words, record->id);
     for (size_t field = 0; field < extension->schema->names.count; field++)
         if (field != extension->schema->truth)
-            terms_append(words, record->fields[field], strlen(record->fields[field]));
+            search_words_append(words, record->fields[field]);
     text_pool_add(&search->words, buffer_text(words), words->size);
     array_push(&search->is_dead, false);
     if (!*record->id) {
@@ -85,15 +84,11 @@ uint32_t record_search_find(const struct record_search *search, const char *id)
     return number == DICTIONARY_ABSENT ? NO_RECORD : search->ids.holders.items[number].record;
 }
 
-uint32_t record_search_next(const struct record_search *search, const struct text_list *words, uint32_t first)
+uint32_t record_search_next(const struct record_search *search, const struct search_query *query,
+                            bool forgives, uint32_t first)
 {
-    for (uint32_t record = first; record < search->is_dead.count; record++) {
-        const char *text = text_pool_get(&search->words, record);
-        size_t found = 0;
-        while (found < words->count && strstr(text, words->items[found]))
-            found++;
-        if (found == words->count)
+    for (uint32_t record = first; query->words.count && record < search->is_dead.count; record++)
+        if (search_query_fits(query, text_pool_get(&search->words, record), forgives))
             return record;
-    }
     return NO_RECORD;
 }

@@ -1,11 +1,11 @@
 /* Finding stored records by their ids and their words. Redis only lists them by number.
  *
- * Records are only ever appended, so keeping up costs no more than reading the new ones. A record that the
- * record search finds may have been deleted since: its row in Redis tells. A zeroed record search is empty.
- */
+ * Records are only ever appended, so keeping up costs no more than reading the new ones. A record that is
+ * found may have been deleted since it was read, so check its row in Redis. Zeroed, a search is empty. */
 #pragma once
 
 #include "redis/state.h"
+#include "server/search_query.h"
 #include "spout/id_table.h"
 
 struct record_search {
@@ -28,6 +28,6 @@ int record_search_sweep(struct record_search *search, struct store *store, const
 /* The latest record with this id, or NO_RECORD. */
 uint32_t record_search_find(const struct record_search *search, const char *id);
 
-/* The first record from `first` on that holds all of `words`, or NO_RECORD. */
-uint32_t record_search_next(const struct record_search *search, const struct text_list *words,
-                            uint32_t first);
+/* The first record from `first` on for which search_query_fits, or NO_RECORD. */
+uint32_t record_search_next(const struct record_search *search, const struct search_query *query,
+                            bool forgives, uint32_t first);

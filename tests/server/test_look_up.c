@@ -202,3 +202,36 @@ TEST(a_batch_has_up_to_a_thousand_records)
                     "64,000");
     live_stop(&api.process);
 }
+
+TEST(a_search_forgives_a_typing_error_and_the_format_of_a_phone)
+{
+    write_text("in.csv", "id,name,phone,zip\n"
+                         "a,Nora Quill,(312) 555-0142,60601\n"
+                         "b,Nora Quilt,+1 312.555.0142 x7,\n"
+                         "c,Ivo Brandt,4155550142,94107\n"
+                         "d,Ada Frost,020 7946 0958,\n"
+                         "e,Leo Marsh,312 555,0142\n");
+    struct api api = api_start("in.csv", "--topology", "jaccard");
+    api_settle(&api);
+    static const char *const cases[][3] = {
+        {"quill", "a", "false"},
+        {"qiull", "a", "true"},
+        {"nroa+quilx", "a b", "true"},
+        {"brandtt", "c", "true"},
+        {"bradtn", "", "false"},
+        {"qiull&exact=true", "", "false"},
+        {"94108", "", "false"},
+        {"3125550142", "a b", "false"},
+        {"%2B13125550142", "a b", "false"},
+        {"quilt+001+312+5550142", "b", "false"},
+        {"(415)+555-0142", "c", "false"},
+        {"%2B44+20+7946+0958", "d", "false"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const json_t *found = api_get(&api, test_format("/api/search?q=%s", cases[i][0]));
+        ck_assert_msg(!strcmp(pick(found, "records.*.id"), cases[i][1]), "%s: %s", cases[i][0],
+                      pick(found, ""));
+        ck_assert_str_eq(pick(found, "misspelt"), cases[i][2]);
+    }
+    live_stop(&api.process);
+}
