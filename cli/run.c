@@ -37,6 +37,9 @@ static const struct option options[] = {
     CPF_FLAGS,
     PREFIX_IDS_FLAG,
     LINK_FLAGS,
+    SETTING_FLAG(
+        "near_misses", "near_misses", "N",
+        "with a reference list: write up to N rows of it that are like each record, but do not match"),
     ROLE_FLAGS,
     SETTING_FLAG("model", "score.model", "FILE", "score with this model from doppel train, with no warm-up"),
     SWITCH_FLAG("strict", "spout.strict", "stop at the first bad row; without this it goes to rejects.csv"),

@@ -165,6 +165,14 @@ static int let_bolts_vet(const struct run_request *request, struct error *error)
     return 0;
 }
 
+static bool has_reference(const struct run_request *request)
+{
+    bool has = spout_settings(request)->reference;
+    for (size_t i = 0; i < request->state->origins.count; i++)
+        has |= request->state->origins.items[i].is_reference;
+    return has;
+}
+
 /* The results are written last, and a mistake in their options must not wait for that. */
 static int check_result_options(const struct run_request *request, struct error *error)
 {
@@ -174,6 +182,11 @@ static int check_result_options(const struct run_request *request, struct error 
         return error_set(error, STATUS_USAGE,
                          "--only-changed compares clusters with those of the last run; it needs --state or "
                          "--redis, and a topology with a cluster bolt");
+    if (config->near_misses && !(has_reference(request) && topology_has(request->topology, BOLT_SCORES)))
+        return error_set(
+            error, STATUS_USAGE,
+            "--near-misses lists rows of a reference list; it needs --reference, and a topology with "
+            "a score bolt");
     const struct input *last = request->input_count ? &request->inputs[request->input_count - 1] : NULL;
     if (kafka_sink_check(config_kafka(config), last && last->type == &kafka_source ? last->table.name : NULL,
                          topology_has(request->topology, BOLT_CLUSTERS), error))

@@ -22,6 +22,8 @@ struct option config_options[CONFIG_MOST_OPTIONS] = {
      .help = "end the summary with each node's tuples and counters", .is_local = true},
     {"only_changed", OPTION_BOOL, AT(only_changed), "false",
      .help = "write the rows of only those clusters that are new or have changed", .is_local = true},
+    {"near_misses", OPTION_INTEGER, AT(near_misses), "0", 0, 100,
+     .help = "write near_misses.csv, with up to so many reference rows for each record", .is_local = true},
     {"newest", OPTION_TEXT, AT(merge.newest), .help = "the column that says when a record was written"},
     {"merge_rule", OPTION_CHOICE, AT(merge.usual), "auto", .choices = merge_rule_names,
      .help = "which of a cluster's values its merged record gets"},

@@ -15,6 +15,7 @@ struct config {
     char *out;
     bool raw_csv, no_examples, verbose;
     bool only_changed;
+    uint64_t near_misses;
     struct merge_settings merge;
     char *state, *redis, *redis_password;
     uint64_t shards, threads, batch_size, queue_bytes;

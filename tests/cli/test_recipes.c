@@ -103,3 +103,32 @@ TEST(the_reference_recipe_keeps_the_strangers)
     expect_success(process_run(NULL, WORDS("sh", "-c", WITH_DOPPEL "sh reference.sh")));
     ck_assert_str_eq(read_text("strangers.txt"), "4\n");
 }
+
+TEST(the_screening_recipe_finds_aliases_and_near_misses)
+{
+    save_recipe("Screening against a list with aliases", "screen.sh");
+    write_text("watchlist.csv", "id,name,aliases,born\n"
+                                "1,Ivo Brandt,Viktor Marlowe; Ian Brand,1948-04-04\n"
+                                "2,Ada Frost,Ada Winter,1985-07-21\n"
+                                "3,Omar Haddad,,1979-10-30\n");
+    write_text("customers.csv", "id,name,born\n"
+                                "1,Viktor Marlowe,1948-04-04\n"
+                                "2,Ada Vinter,1931-02-03\n"
+                                "3,Omar Haddad,2003-05-17\n"
+                                "4,Nora Quill,1980-03-25\n"
+                                "5,Omar Lindqvist,1966-06-09\n");
+    const char *const *screen =
+        WORDS("sh", "-c", WITH_DOPPEL "sh screen.sh; cut -d, -f1,2 hits.csv to_check.csv");
+    ck_assert_str_eq(process_output(screen),
+                     "id,reference_id\ncustomers.csv:1,watchlist.csv:1\n"
+                     "id,reference_id\ncustomers.csv:2,watchlist.csv:2\ncustomers.csv:3,watchlist.csv:3\n");
+    assert_contains(
+        read_text("to_check.csv"),
+        "equal: name (given); one_edit: name (family); different: born; under another name: aliases");
+
+    write_text("cleared.csv", "id_a,id_b,decision\ncustomers.csv:3,watchlist.csv:3,different\n");
+    doppel_ok("decide", "cleared.csv", "--state", "screening");
+    ck_assert_str_eq(process_output(screen), "id,reference_id\ncustomers.csv:1,watchlist.csv:1\n"
+                                             "id,reference_id\ncustomers.csv:2,watchlist.csv:2\n");
+    assert_contains(doppel("run", "customers.csv", "--near-misses", "5").err, "it needs --reference");
+}
