@@ -24,6 +24,10 @@ SAMPLE = 1_000  # stored records, which are looked up and fed again in turn
 ROWS_AT_A_TIME = 100
 OFFERED_A_SECOND = {"steady": 2_000, "flood": 50_000}
 ANSWERS = 10
+BATCH = 1_000
+BATCHES = 3
+TOP_10 = {"threshold": 0, "limit": 10}
+NAME = ("given_name", "surname")
 
 
 class Client:
@@ -54,6 +58,10 @@ class Client:
         if not self.ask("POST", "/api/match", {"values": values})["matches"]:
             raise Failure("a copy of a stored record matched none")
 
+    def rank(self, name: dict[str, str]) -> None:
+        if not self.ask("POST", "/api/match", {"values": name} | TOP_10)["matches"]:
+            raise Failure("a stored record's name found none")
+
     def records(self) -> int:
         return int(self.ask("GET", "/api/status")["records"])
 
@@ -82,12 +90,45 @@ def milliseconds(action: Callable[[], object]) -> float:
     return 1000 * (time.monotonic() - began)
 
 
-def time_matches(client: Client, queries: list[dict[str, str]], seconds: float) -> list[float]:
+def time_matches(match: Callable[[dict[str, str]], None], queries: list[dict[str, str]],
+                 seconds: float) -> list[float]:
     times: list[float] = []
     end, turns = time.monotonic() + seconds, cycle(queries)
     while len(times) < 2 or time.monotonic() < end:
-        times.append(milliseconds(partial(client.match, next(turns))))
+        times.append(milliseconds(partial(match, next(turns))))
     return times
+
+
+def time_batch(client: Client, queries: list[dict[str, str]], terms: dict[str, int]) -> float:
+    """The median, up to the reply's last byte."""
+    body = {"records": [{"values": values} for values in islice(cycle(queries), BATCH)], **terms}
+    replies: list[bytes] = []
+    times = [milliseconds(lambda: replies.append(client.send("POST", "/api/match", body)))
+             for _ in range(BATCHES)]
+    if sum(bool(result["matches"]) for result in json.loads(replies[-1])["results"]) != BATCH:
+        raise Failure("a copy of a stored record matched none in a batch")
+    return statistics.median(times)
+
+
+def time_matches_while_learning(client: Client, learner: Client, queries: list[dict[str, str]]) -> float:
+    """The slowest."""
+    times: list[float] = []
+    turns = cycle(queries)
+    with ThreadPoolExecutor(1) as thread:
+        learning = thread.submit(learner.send, "POST", "/api/learn")
+        while not times or not learning.done():
+            times.append(milliseconds(partial(client.match, next(turns))))
+        learning.result()
+    return max(times)
+
+
+def time_look_ups(client: Client, learner: Client, queries: list[dict[str, str]], seconds: float) -> Figures:
+    names = [{column: query[column] for column in NAME} for query in queries
+             if all(query[column] for column in NAME)]
+    return {"name": statistics.median(time_matches(client.rank, names, seconds)),
+            "batch": time_batch(client, queries, {}),
+            "batch of names": time_batch(client, names, TOP_10),
+            "learning": time_matches_while_learning(client, learner, queries)}
 
 
 def time_answers(client: Client) -> list[float]:
@@ -118,7 +159,7 @@ def time_crowd(connect: Callable[[], "closing[Client]"], queries: list[dict[str,
                ingest: Callable[[], None], seconds: float) -> Figures:
     def member(number: int) -> list[float]:
         with connect() as own:
-            return time_matches(own, queries[number::CLIENTS], seconds)
+            return time_matches(own.match, queries[number::CLIENTS], seconds)
 
     with connect() as client, ThreadPoolExecutor(CLIENTS + 1) as threads:
         client.match(queries[0])  # as with clients that were there before the input sped up
@@ -161,9 +202,11 @@ def serve(setup: Setup, case: Case, _with_peer: bool) -> Run:
                 yield "served", {
                     "bare": statistics.median(milliseconds(partial(client.send, "HEAD", "/"))
                                               for _ in range(100)),
-                    "match": statistics.median(time_matches(client, queries, seconds)),
+                    "match": statistics.median(time_matches(client.match, queries, seconds)),
                     "first question": milliseconds(partial(client.send, "GET", "/api/review")),
                     "next question": max(time_answers(client))}
+            with connect() as client, connect() as learner:
+                yield "look-ups", time_look_ups(client, learner, queries, seconds)
             for load, rate in OFFERED_A_SECOND.items():
                 ingest = partial(feed, process.stdin, lines, rate, seconds)
                 yield load, {"offered": rate} | time_crowd(connect, queries, ingest, seconds)

@@ -143,6 +143,14 @@ def servings(summary: Summary) -> Rows:
                        "Match over bare": number(served.figures["match"] / served.figures["bare"])}
 
 
+def look_ups(summary: Summary) -> Rows:
+    titles = {"name": "Top 10 for a name, ms", "batch": "Matches of 1,000 records, ms",
+              "batch of names": "Top 10 for 1,000 names, ms", "learning": "Slowest match while learning, ms"}
+    for label, (side,) in with_sides(summary, "look-ups"):
+        yield {"Records": label["Records"],
+               **{title: number(side.figures[name]) for name, title in titles.items()}}
+
+
 def shard_costs(summary: Summary) -> Rows:
     for case, sides in summary.items():
         alone = next(iter(sides.values())).figures
@@ -209,6 +217,7 @@ def render(results: list[Result]) -> dict[str, str]:
     tables = {"machine": list(circumstances(timed)),
               **{part: list(layout(cases_of(summary, part))) for part, layout in layouts.items()},
               "stages": list(shard_stages(cases_of(summary, "shards"))),
+              "look_ups": list(look_ups(cases_of(summary, "serve"))),
               "crowd": list(crowds(cases_of(summary, "serve"))),
               "join_scaling": list(scaling(cases_of(summary, "join") | cases_of(summary, "qgrams"))),
               "dedup_scaling": list(scaling(cases_of(summary, "dedup")))}

@@ -56,7 +56,7 @@ TEST(the_other_parts_run_and_fill_their_tables)
     expect_success(publish());
     const char *page = read_text("page.md");
     const char *const tables[] = {"machine", "join",  "qgrams", "dedup", "resume",
-                                  "stall",   "small", "serve",  "crowd"};
+                                  "stall",   "small", "serve",  "crowd", "look_ups"};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         assert_contains(page, test_format("<!-- bench %s -->\n\n| ", tables[i]));
     assert_contains(read_text("scaling-join.svg"), "Exact join at 0.5");
