@@ -101,7 +101,8 @@ def time_matches(match: Callable[[dict[str, str]], None], queries: list[dict[str
 
 def time_batch(client: Client, queries: list[dict[str, str]], terms: dict[str, int]) -> float:
     """The median, up to the reply's last byte."""
-    body = {"records": [{"values": values} for values in islice(cycle(queries), BATCH)], **terms}
+    records = [{"values": values} for values in islice(cycle(queries), BATCH)]
+    body = terms | {"records": records}
     replies: list[bytes] = []
     times = [milliseconds(lambda: replies.append(client.send("POST", "/api/match", body)))
              for _ in range(BATCHES)]
