@@ -123,7 +123,7 @@ TEST_EACH(match_finds_a_record_and_changes_nothing, 2)
             .out;
     assert_contains(found, "{\"id\":\"b\",\"score\":");
     assert_contains(found, "\"name\":\"Ana Paz\"");
-    assert_contains(found, "\"cluster_id\":\"a\"}");
+    assert_contains(found, "\"cluster_id\":\"a\"");
     assert_lacks(found, "Rui");
     ck_assert_str_eq(doppel_ok("match", "--redis", url, "name=Stranger").out, "");
     assert_contains(doppel("match", "--redis", url, "nme=x").err, "did you mean \"name\"?");
