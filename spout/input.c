@@ -138,6 +138,17 @@ static int check_reference_is_no_input(const struct text_list *paths, const char
     return 0;
 }
 
+static int check_max_deletes(const input_array *inputs, const struct spout_settings *settings,
+                             struct error *error)
+{
+    bool is_needless = settings->max_deletes && *settings->max_deletes;
+    for (size_t i = 0; i < inputs->count; i++)
+        is_needless &= !input_is_full(&inputs->items[i]);
+    return is_needless ? error_set(error, STATUS_USAGE,
+                                   "--max-deletes limits only what --full deletes; give both, or neither")
+                       : 0;
+}
+
 /* The named sources' own files come first, since the spout's last input may never end. */
 int inputs_open(input_array *inputs, const struct bolt_type *spout, struct source_context context,
                 struct error *error)
@@ -161,7 +172,7 @@ int inputs_open(input_array *inputs, const struct bolt_type *spout, struct sourc
     for (size_t i = 0; !result && i < SOURCE_COUNT; i++)
         if (!strcmp(catalogue[i]->name, spout->name))
             result = add_input(inputs, (struct input){catalogue[i], context, .source = in_use}, NULL, error);
-    return result;
+    return result ? -1 : check_max_deletes(inputs, settings, error);
 }
 
 void inputs_close(input_array *inputs)

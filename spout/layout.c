@@ -292,10 +292,13 @@ static int check_time_column(const struct input *input, struct error *error)
 static int check_settings_fit(const struct schema *stored, const struct input *inputs, size_t count,
                               struct error *error)
 {
-    for (size_t i = 0; i < count; i++)
-        if ((!stored || inputs[i].is_of_new_source) &&
-            (check_map(inputs, count, &inputs[i].source->map, error) || check_time_column(&inputs[i], error)))
+    for (size_t i = 0; i < count; i++) {
+        const struct spout_settings *source = inputs[i].source;
+        bool is_new = !stored || inputs[i].is_of_new_source;
+        if ((is_new && check_map(inputs, count, &source->map, error)) ||
+            ((is_new || text_list_has(&source->overrides, "newest")) && check_time_column(&inputs[i], error)))
             return -1;
+    }
     return 0;
 }
 

@@ -64,6 +64,12 @@ static void warn_of_gaps(const struct run_request *request, const struct input *
         !input->is_reference && !layout_has(input, input->deletion_field))
         log_info("%s has no column \"%s\"; delete_when applies to the inputs that have it", input->table.name,
                  schema->names.items[input->deletion_field]);
+    const char *own_time = input_source_name(input) ? input->source->newest : NULL;
+    uint32_t time_field = own_time && *own_time ? schema_find(schema, input->context.newest) : SCHEMA_NONE;
+    if (time_field != SCHEMA_NONE && !layout_has(input, time_field))
+        log_warning(
+            "%s lacks \"%s\", so none of its rows counts as late; --newest COL names another time column",
+            input->table.name, own_time);
     uint32_t lacking = 0;
     while (lacking < stored_fields &&
            (input->field_columns.items[lacking] != SCHEMA_NONE || lacking == input->deletion_field))

@@ -1,8 +1,10 @@
 #include "runtime/supervisor/source_admission.h"
 
 #include "common/base/file.h"
+#include "common/base/log.h"
 #include "spout/id_guess.h"
 #include "spout/named_sources.h"
+#include "spout/put.h"
 
 #define MOST_MODEL_BYTES (64 << 20)
 
@@ -36,6 +38,48 @@ static bool has_records_of(const struct state *state, const struct spout_setting
     return false;
 }
 
+/* Whether every record that an input has given is of a named source, and there are some. */
+static bool has_only_named_records(const struct state *state, const struct spout_settings *spout)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < state->origins.count; i++) {
+        const struct origin *origin = &state->origins.items[i];
+        if (origin->is_reference || !strcmp(origin->input_name, PUT_INPUT_NAME))
+            continue;
+        if (!named_source_find(spout, origin->input_name) &&
+            named_source_of_id(spout, origin->input_name) == spout)
+            return false;
+        has_any = true;
+    }
+    return has_any;
+}
+
+/* Where --source is left out or mistyped, a system's rows would be stored again under other ids. */
+static int check_source_name(const struct run_request *request, const struct input *input,
+                             struct error *error)
+{
+    const struct spout_settings *spout = request->topology->nodes->settings;
+    struct buffer known = {0};
+    bool is_deliberate = false; /* a topology file may have sources beside an input of the spout's own */
+    for (const struct spout_settings *source = spout->next; source; source = source->next) {
+        is_deliberate |= source->is_declared && !request->topology->is_stored;
+        if (has_records_of(request->state, source))
+            buffer_format(&known, "%s%s", known.size ? ", " : "", source->name);
+    }
+    int result = 0;
+    if (known.size && input->source->name && input->is_of_new_source)
+        log_info("%s: the source %s is new to the state, which has %s", input->table.name,
+                 input->source->name, buffer_text(&known));
+    else if (!input->source->name && !is_deliberate && has_only_named_records(request->state, spout))
+        result = error_set(
+            error, STATUS_USAGE,
+            "%s: the state's records come from named sources (%s); say which this is, or name a new "
+            "one, with --source NAME",
+            input->table.name, buffer_text(&known));
+    buffer_free(&known);
+    return result;
+}
+
 /* A column that a given model compares is not meant for the id. The score bolt reports an unreadable file. */
 static void add_model_to_text(struct topology *topology)
 {
@@ -65,6 +109,8 @@ int source_admission_settle(const struct run_request *request, struct error *err
         struct input *input = &request->inputs[i];
         input->context.newest = config->merge.newest;
         input->is_of_new_source = !has_records_of(request->state, input->source);
+        if (!input->is_reference && check_source_name(request, input, error))
+            return -1;
     }
     if (request->input_count)
         add_model_to_text(request->topology);

@@ -4,5 +4,5 @@
 #include "runtime/supervisor/run_request.h"
 
 /* Gives the topology what the state remembers of its named sources, and its time column. Finds the id column
- * of each source that is new. */
+ * of each source that is new. It refuses an input without a source where all the others have had one. */
 int source_admission_settle(const struct run_request *request, struct error *error);

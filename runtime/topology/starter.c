@@ -3,6 +3,8 @@
 #include "matching/profile/infer_profile.h"
 #include "runtime/topology/shipped.h"
 #include "spout/columns.h"
+#include "spout/id_guess.h"
+#include "spout/sources/sources.h"
 
 #define SURVEYED_ROWS 2000
 #define FEWEST_ROWS_FOR_ADVICE 20
@@ -253,6 +255,9 @@ int starter_compose(struct topology *topology, const struct overrides *overrides
     int result = table_open(&input, path, &settings->reading, error);
     if (!result) {
         dialect_announce(&input.dialect, input.name);
+        if (!settings->id)
+            settings->id = id_guess(
+                settings, &(struct input){&file_source, {.settings = settings}, settings, .table = input}, 1);
         text_list_add(&settings->inputs, strcmp(path, "-") ? input.name : path);
         result = describe_input(shipped, spout, overrides, &input, out, error);
     }

@@ -323,5 +323,10 @@ int topology_from_json(struct topology *topology, const json_t *json, struct err
     char *text = json_dumps(json, JSON_INDENT(1));
     int result = topology_parse(topology, STORED_TOPOLOGY, text ? text : "", text ? strlen(text) : 0, error);
     free(text);
+    if (!result) { /* it concerns one command, and is stored only because report.json shows it */
+        struct spout_settings *spout = topology->nodes->settings;
+        free(spout->max_rejects);
+        spout->max_rejects = NULL;
+    }
     return result;
 }

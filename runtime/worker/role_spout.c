@@ -142,7 +142,9 @@ static int feed(struct feeder *feeder, struct error *error)
 static struct written_at read_time(const char *cell)
 {
     enum date_form form = date_read(cell, false, &(struct date){0});
-    return (struct written_at){moment_read(cell, false), moment_read(cell, true),
+    double day_first = moment_read(cell, false);
+    bool starts_with_year = strspn(cell, "0123456789") >= strlen("YYYY");
+    return (struct written_at){day_first, starts_with_year ? day_first : moment_read(cell, true),
                                (form == DATE_MONTH_FIRST) - (form == DATE_DAY_FIRST)};
 }
 

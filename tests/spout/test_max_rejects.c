@@ -57,3 +57,11 @@ TEST(the_count_outlasts_a_crash)
     ck_assert_int_eq(outcome.status, 2);
     assert_contains(outcome.err, "rejected rows: 2 of 4,");
 }
+
+TEST(a_state_does_not_remember_the_limit)
+{
+    write_text("in.csv", "id,name\n1,Ana\n");
+    doppel_ok("run", "in.csv", "--state", "state", "--max-rejects", "0");
+    write_text("in.csv", "id,name\n2,Rui\n3,Eva,Gil\n");
+    assert_contains(doppel_ok("run", "in.csv", "--state", "state").err, "1 rejected");
+}

@@ -114,6 +114,10 @@ TEST(a_sources_mistakes_are_refused_and_not_remembered)
     assert_refused(
         doppel("run", "shop.csv", "--source", "shop", "--id", "email", "--full", "--max-deletes", "0", STATE),
         "nothing was changed");
+    assert_refused(doppel("run", "shop.csv", "--source", "shop", "--newest", "at", STATE),
+                   "no column \"at\"");
+    assert_refused(doppel("run", "shop.csv", STATE), "come from named sources (shop, billing)");
+    assert_refused(doppel("run", "shop.csv", "--max-deletes", "1"), "give both, or neither");
     assert_lacks(doppel_ok("check", STATE).out, "web");
     assert_contains(doppel_ok("check", STATE).out, "id_column: ContactId");
 }
@@ -263,6 +267,8 @@ TEST_EVERY_CASE(an_id_column_is_recognised_only_if_it_is_unique_and_has_no_other
     assert_contains(doppel_ok("run", "in.csv", exports[_i].flag).err,
                     _i ? "its rows go by their numbers" : "\"Contact ID\" is taken for the id");
     ck_assert_str_eq(columns_of("clusters.csv", "1"), exports[_i].ids);
+    if (!_i)
+        assert_contains(doppel_ok("init", "in.csv").out, "\n    id_column: \"Contact ID\"");
 }
 
 TEST(a_state_whose_rows_go_by_numbers_keeps_to_them)
