@@ -112,6 +112,17 @@ def entity(setup: Setup, case: Case, _with_peer: bool) -> Run:
     return run
 
 
+def master(setup: Setup, case: Case, _with_peer: bool) -> Run:
+    people = setup.data.unlabelled(case.records)
+
+    def run(folder: Path) -> Sides:
+        command = setup.run_command(people, case.setting, folder)
+        yield "plain", measure.run(command)
+        figures = measure.run([*command, "--stable-ids", "--related"])
+        yield "master", figures | {"relations": count_lines(folder / "related.csv") - 1}
+    return run
+
+
 def frame(setup: Setup, case: Case, _with_peer: bool) -> Run:
     people, script = setup.data.unlabelled(case.records), Path(__file__).parents[1] / "python/bench.py"
 

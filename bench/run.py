@@ -45,6 +45,7 @@ PLANS = {
     "qgrams": Plan(parts.join, THRESHOLDS, (10 * K, 30 * K, 100 * K, 300 * K),
                    {"0.3": 30 * K, "0.5": 100 * K, "0.8": 300 * K}, own_limits={"0.3": 30 * K}),
     "dedup": Plan(parts.dedup, ("dedup",), (100 * K, 300 * K, M, 3 * M, 10 * M), {"dedup": M}),
+    "master": Plan(parts.master, ("dedup",), (M,)),
     "entity": Plan(parts.entity, ("dedup",), (20 * K,)),
     "accuracy": Plan(accuracy.accuracy, (), (), runs=1),  # a case for each labelled file
     "resume": Plan(parts.resume, TOPOLOGIES, (M,)),

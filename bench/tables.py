@@ -129,6 +129,14 @@ def stalls(summary: Summary) -> Rows:
                        "Peak of a whole run, MB": number(free.figures["memory"])}
 
 
+def masters(summary: Summary) -> Rows:
+    for label, (plain, master) in with_sides(summary, "plain", "master"):
+        costs = {title: f"{number(master.figures[name])} / {number(plain.figures[name])} "
+                        f"({master.figures[name] / plain.figures[name] - 1:+.0%})"
+                 for name, title in COSTS.items()}
+        yield label | {"Relations": f"{master.figures['relations']:,.0f}", **costs}
+
+
 def small_files(summary: Summary) -> Rows:
     for label, (whole, idle) in with_sides(summary, DOPPEL, "idle"):
         yield label | {**{title: number(whole.figures[name]) for name, title in COSTS.items()},
@@ -212,7 +220,7 @@ def render(results: list[Result]) -> dict[str, str]:
     summary = summarise(results)
     layouts = {"join": races, "qgrams": races, "dedup": races, "resume": resumes, "stall": stalls,
                "small": small_files, "soak": soaks, "frame": frames, "shards": shard_costs, "serve": servings,
-               "cluster": cluster_races, "entity": entities, "accuracy": accuracies}
+               "cluster": cluster_races, "entity": entities, "master": masters, "accuracy": accuracies}
     timed = [result for result in results if result.case.part != "accuracy"]
     tables = {"machine": list(circumstances(timed)),
               **{part: list(layout(cases_of(summary, part))) for part, layout in layouts.items()},

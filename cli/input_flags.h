@@ -39,7 +39,8 @@ static inline int input_flags_load(const struct topology_flags *flags, struct to
         "the column of dates or numbers by which a merged record gets the latest values, and a late row loses")
 
 #define MASTER_FLAGS \
-    SWITCH_FLAG("stable_ids", "cluster.stable_ids", "give the clusters ids of their own, which outlast any one record")
+    SWITCH_FLAG("stable_ids", "cluster.stable_ids", "give the clusters ids of their own, which outlast any one record"), \
+    SWITCH_FLAG("related", "related", "find possible matches, households and shared addresses, for related.csv")
 
 #define PREFIX_IDS_FLAG SWITCH_FLAG("prefix_ids", "spout.prefix_ids", "write ids as FILE:id, for inputs whose ids collide")
 

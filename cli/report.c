@@ -6,7 +6,7 @@
 struct settings {
     struct stored_flags stored;
     char *out;
-    bool no_examples, csv, raw_csv, verbose;
+    bool no_examples, csv, raw_csv, related, verbose;
 };
 
 static int write_results(const struct settings *settings, const struct stored *stored, struct error *error)
@@ -18,11 +18,12 @@ static int write_results(const struct settings *settings, const struct stored *s
                               .folder = settings->out,
                               .merge = &topology.config.merge,
                               .raw_csv = settings->raw_csv,
-                              .no_csv = !settings->csv && !settings->raw_csv,
+                              .no_csv = !settings->csv && !settings->raw_csv && !settings->related,
                               .no_examples = settings->no_examples};
-    int result = topology_from_json(&topology, stored->state.topology, error)
-                     ? -1
-                     : results_write(&results, NULL, 0, error);
+    int result = topology_from_json(&topology, stored->state.topology, error);
+    results.related = settings->related || topology.config.related;
+    if (!result)
+        result = results_write(&results, NULL, 0, error);
     if (!result)
         results_summarise(&results, settings->verbose, stderr);
     results_free(&results);
@@ -51,6 +52,8 @@ static const struct option options[] = {
      .help = "write the CSV result files too, as a run does"},
     {"raw_csv", OPTION_BOOL, offsetof(struct settings, raw_csv),
      .help = "the same, with cells as they are, even those that a spreadsheet would run as formulas"},
+    {"related", OPTION_BOOL, offsetof(struct settings, related),
+     .help = "write the CSV files, and related.csv even if the state's runs do not"},
     {"verbose", OPTION_BOOL, offsetof(struct settings, verbose),
      .help = "end the summary with each node's tuples and counters"},
     {0},

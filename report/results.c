@@ -17,13 +17,10 @@
 #define PAGE_FILE "report.html"
 
 /* The files of clusters need the changes. */
-static const struct section *const sections[] = {&rows_section,        &pairs_section,
-                                                 &changes_section,     &clusters_section,
-                                                 &estimate_section,    &cpf_section,
-                                                 &model_section,       &merged_section,
-                                                 &provenance_section,  &matches_section,
-                                                 &near_misses_section, &profile_section,
-                                                 &warnings_section,    NULL};
+static const struct section *const sections[] = {
+    &rows_section,        &pairs_section,   &changes_section, &clusters_section,   &estimate_section,
+    &cpf_section,         &model_section,   &merged_section,  &provenance_section, &matches_section,
+    &near_misses_section, &related_section, &profile_section, &warnings_section,   NULL};
 
 static bool is_same_file(const char *folder, const char *name, const char *input)
 {

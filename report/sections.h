@@ -23,6 +23,7 @@ struct results {
     bool only_changed;            /* the files of clusters leave out those that changes.csv does not have */
     bool was_given_reference;     /* though perhaps one without rows */
     uint64_t near_misses; /* how many of its rows near_misses.csv has for each other record; 0 for no file */
+    bool related;
     bool raw_csv;
     bool no_csv;      /* only report.json and report.html */
     bool no_examples; /* report.html shows no record */
@@ -60,7 +61,7 @@ struct section {
 extern const struct section rows_section, pairs_section, clusters_section, estimate_section, model_section,
     profile_section, cpf_section, warnings_section;
 extern const struct section changes_section, matches_section, near_misses_section, merged_section,
-    provenance_section;
+    provenance_section, related_section;
 
 /* The type of `bolt`, an entry of the stored topology, if it has the trait; otherwise NULL. */
 const struct bolt_type *results_type_with(const struct results *results, const json_t *bolt, unsigned trait);

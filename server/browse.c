@@ -9,6 +9,7 @@
 #include "report/summary.h"
 #include "server/cluster_detail.h"
 #include "server/cluster_index.h"
+#include "server/cluster_relations.h"
 
 #define USUAL_LIMIT 50
 #define MOST_LIMIT 500
@@ -18,6 +19,7 @@ struct memory {
     struct cluster_index cluster_index;
     struct stamp cluster_index_stamp;
     struct cluster_detail_tools tools;
+    struct cluster_relations relations;
 };
 
 static void forget(void *untyped)
@@ -26,6 +28,7 @@ static void forget(void *untyped)
     record_search_free(&memory->search);
     cluster_index_free(&memory->cluster_index);
     cluster_detail_tools_free(&memory->tools);
+    cluster_relations_free(&memory->relations);
 }
 
 /* With the record search up to date; NULL after an error. */
@@ -44,6 +47,7 @@ static int refresh_cluster_index(struct call *call, struct memory *memory, size_
         return 0;
     double began = clock_seconds();
     cluster_index_free(&memory->cluster_index);
+    memory->relations.is_current = false;
     if (record_search_sweep(&memory->search, lane->store, &lane->state, &call->error) ||
         cluster_index_load(&memory->cluster_index, lane->store, &lane->state, &memory->search, &call->error))
         return -1;
@@ -229,9 +233,13 @@ int browse_cluster(struct call *call)
     if (call_require_clusters(call) || !(memory = updated_memory(call)) ||
         find_cluster(call, memory, &number))
         return -1;
-    call->reply = cluster_detail_make(call, &memory->tools, &memory->cluster_index,
-                                      memory->cluster_index.oldest.items[number]);
-    return call->reply ? 0 : -1;
+    uint32_t oldest = memory->cluster_index.oldest.items[number];
+    if (!(call->reply = cluster_detail_make(call, &memory->tools, &memory->cluster_index, oldest)))
+        return -1;
+    return call->service->run->topology->config.related
+               ? cluster_relations_describe(call, &memory->relations, &memory->cluster_index,
+                                            memory->search.is_dead.items, oldest, call->reply)
+               : 0;
 }
 
 int browse_decisions(struct call *call)

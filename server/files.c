@@ -15,6 +15,7 @@ static struct results plan_results(const struct call *call, bool with_csv)
                             .bolt_types = bolt_types,
                             .folder = run->backend.scratch.path,
                             .merge = &config->merge,
+                            .related = config->related,
                             .raw_csv = config->raw_csv,
                             .no_csv = !with_csv,
                             .no_examples = config->no_examples};

@@ -22,6 +22,7 @@ EMBED(served_elements, "server/page/elements.js");
 EMBED(served_estimate, "server/page/estimate.js");
 EMBED(served_interview, "server/page/interview.js");
 EMBED(served_overview, "server/page/overview.js");
+EMBED(served_related, "server/page/related.js");
 EMBED(served_review, "server/page/review.js");
 EMBED(served_values, "server/page/values.js");
 EMBED(served_waterfall, "server/page/waterfall.js");
@@ -40,6 +41,7 @@ const struct route routes[] = {
     {"GET", "/estimate.js", .text = served_estimate, .type = SCRIPT},
     {"GET", "/interview.js", .text = served_interview, .type = SCRIPT},
     {"GET", "/overview.js", .text = served_overview, .type = SCRIPT},
+    {"GET", "/related.js", .text = served_related, .type = SCRIPT},
     {"GET", "/review.js", .text = served_review, .type = SCRIPT},
     {"GET", "/values.js", .text = served_values, .type = SCRIPT},
     {"GET", "/waterfall.js", .text = served_waterfall, .type = SCRIPT},

@@ -145,6 +145,16 @@ enum swap_group {
     SWAP_DATES,
 };
 
+enum address_part {
+    ADDRESS_NONE,
+    ADDRESS_STREET,
+    ADDRESS_HOUSE,
+    ADDRESS_FLAT,
+    ADDRESS_POSTCODE,
+    ADDRESS_AREA,
+    ADDRESS_PART_COUNT,
+};
+
 #define FACT_MOST_USES 6
 
 struct comparer;
@@ -166,6 +176,7 @@ struct fact_type {
     /* The rival whose pairs look like a duplicate that differs in this fact. Against that rival, how often
      * duplicates differ here is learnt only from the pairs that FACT_PROVES vouches for. */
     enum rival hides_rival;
+    enum address_part address_part; /* for telling who shares an address */
     enum swap_group swap_group;
     unsigned swapped; /* the level of a value that stands in another column */
     /* The other facts that its functions read: see `uses` in struct fact. */

@@ -193,6 +193,10 @@ static int check_result_options(const struct run_request *request, struct error 
             error, STATUS_USAGE,
             "--near-misses lists rows of a reference list; it needs --reference, and a topology with "
             "a score bolt");
+    if (config->related &&
+        !(topology_has(request->topology, BOLT_CLUSTERS) && topology_has(request->topology, BOLT_SCORES)))
+        return error_set(error, STATUS_USAGE,
+                         "--related needs a topology with a score and a cluster bolt, such as the default");
     const struct input *last = request->input_count ? &request->inputs[request->input_count - 1] : NULL;
     if (kafka_sink_check(config_kafka(config), last && last->type == &kafka_source ? last->table.name : NULL,
                          topology_has(request->topology, BOLT_CLUSTERS), error))

@@ -33,6 +33,8 @@ struct option config_options[CONFIG_MOST_OPTIONS] = {
      .help = "inputs, the most trusted first, for the rule called source"},
     {"provenance", OPTION_BOOL, AT(merge.provenance), "false",
      .help = "write provenance.csv: which record each merged value came from"},
+    {"related", OPTION_BOOL, AT(related), "false",
+     .help = "find possible matches, households and shared addresses, for related.csv and the API"},
     {"state", OPTION_TEXT, AT(state),
      .help = "a folder in which a private Redis keeps the state from run to run", .is_local = true},
     {"redis", OPTION_TEXT, AT(redis), .help = "the URL of your own Redis, which then keeps the state",

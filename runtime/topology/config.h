@@ -14,7 +14,7 @@ struct config {
     struct ratio threshold;
     char *out;
     bool raw_csv, no_examples, verbose;
-    bool only_changed;
+    bool only_changed, related;
     uint64_t near_misses;
     struct merge_settings merge;
     char *state, *redis, *redis_password;

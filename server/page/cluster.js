@@ -22,6 +22,7 @@ import {
   showGradually,
   table,
 } from "./elements.js";
+import { drawRelated } from "./related.js";
 import { filledColumns, sideBySide, valueCell } from "./values.js";
 import { drawWaterfall } from "./waterfall.js";
 
@@ -205,6 +206,7 @@ export async function drawCluster({ columns }, parameters) {
       ),
       drawRows(columns, cluster, correct),
       drawLinks(cluster),
+      drawRelated(columns, cluster),
       drawMerger(columns, cluster, correct),
     );
   }

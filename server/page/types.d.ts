@@ -58,6 +58,14 @@ export interface Cluster {
   merged: Values;
   sources: Values;
   links: Link[];
+  related?: Related[];
+  related_count?: number;
+}
+export interface Related extends Row {
+  cluster_id: string;
+  relation: "possible_match" | "household" | "same_address";
+  score: number;
+  size: number;
 }
 
 export interface Bits {

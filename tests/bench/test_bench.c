@@ -47,16 +47,16 @@ TEST(the_soak_runs_and_fills_its_table)
 
 TEST(the_other_parts_run_and_fill_their_tables)
 {
-    struct outcome outcome = expect_success(
-        bench("--peers", "all", "--parts", "join", "qgrams", "dedup", "resume", "stall", "small", "serve"));
+    struct outcome outcome = expect_success(bench("--peers", "all", "--parts", "join", "qgrams", "dedup",
+                                                  "resume", "stall", "small", "serve", "master"));
     doppel_ok("run", "data/light-2000.csv", "--topology", "jaccard");
     assert_contains(outcome.out,
                     test_format("| 2,000 | 0.5 | %.0f | doppel join |", report_number("out", "pairs.count")));
 
     expect_success(publish());
     const char *page = read_text("page.md");
-    const char *const tables[] = {"machine", "join",  "qgrams", "dedup", "resume",
-                                  "stall",   "small", "serve",  "crowd", "look_ups"};
+    const char *const tables[] = {"machine", "join",  "qgrams", "dedup",    "resume", "stall",
+                                  "small",   "serve", "crowd",  "look_ups", "master"};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         assert_contains(page, test_format("<!-- bench %s -->\n\n| ", tables[i]));
     assert_contains(read_text("scaling-join.svg"), "Exact join at 0.5");

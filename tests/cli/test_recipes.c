@@ -132,3 +132,15 @@ TEST(the_screening_recipe_finds_aliases_and_near_misses)
                                              "id,reference_id\ncustomers.csv:2,watchlist.csv:2\n");
     assert_contains(doppel("run", "customers.csv", "--near-misses", "5").err, "it needs --reference");
 }
+
+TEST(the_households_recipe_joins_those_at_one_door)
+{
+    save_recipe("Households", "households.sh");
+    write_text("people.csv",
+               "id,name,born,street,zip\n1,Nora Quill,1980-03-25,9 Elm St,97301\n"
+               "2,Ada Frost,1951-06-30,11 Elm St,97301\n3,Ivo Brandt,1977-11-02,9 Elm Street,97301\n"
+               "4,Leo Quill,2010-01-17,9 Elm St,97301\n5,Nora Quill,1980-03-25,9 Elm St,97301\n");
+    expect_success(process_run(NULL, WORDS("sh", "-c", WITH_DOPPEL "sh households.sh")));
+    ck_assert_str_eq(read_text("households.csv"),
+                     "cluster_id,household\nent_1,ent_1\nent_2,ent_2\nent_3,ent_1\nent_4,ent_1\n");
+}

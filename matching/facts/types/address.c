@@ -101,17 +101,18 @@ static void add_house_keys(struct keyring *keyring, uint32_t fact)
 }
 
 #define HOUSE                                                                                                \
-    .name = "house", .traits = FACT_SINGLE | FACT_OF_ADDRESS,                                                \
+    .name = "house", .address_part = ADDRESS_HOUSE, .traits = FACT_SINGLE | FACT_OF_ADDRESS,                 \
     .sharing = {AT_HOME, [RIVAL_NEIGHBOUR] = {0.1, 0.02, 0.15}, [RIVAL_BRANCH] = SHARED_NEVER,               \
                 [RIVAL_LOOK_ALIKE] = SHARED_SELDOM},                                                         \
     .uses = {[USES_STREET] = &street_fact, [USES_FAMILY] = &family_fact}, .add_keys = add_house_keys
 #define UNIT                                                                                                 \
-    .name = "unit", .traits = FACT_SINGLE | FACT_OF_ADDRESS,                                                 \
+    .name = "unit", .address_part = ADDRESS_FLAT, .traits = FACT_SINGLE | FACT_OF_ADDRESS,                   \
     .sharing = {AT_HOME, [RIVAL_NEIGHBOUR] = SHARED_SELDOM, [RIVAL_BRANCH] = SHARED_NEVER,                   \
                 [RIVAL_LOOK_ALIKE] = SHARED_SELDOM},                                                         \
     .compare = compare_doors
 #define STREET                                                                                               \
-    .name = "street", .traits = FACT_OF_ADDRESS | FACT_UMLAUTS | FACT_CONTACT, LEVELS(street_levels),        \
+    .name = "street", .address_part = ADDRESS_STREET,                                                        \
+    .traits = FACT_OF_ADDRESS | FACT_UMLAUTS | FACT_CONTACT, LEVELS(street_levels),                          \
     .sharing = {AT_HOME, [RIVAL_NEIGHBOUR] = SHARED_ALWAYS, [RIVAL_BRANCH] = SHARED_SELDOM,                  \
                 [RIVAL_LOOK_ALIKE] = SHARED_SELDOM},                                                         \
     .swap_group = SWAP_WORDS, .swapped = TEXT_SWAPPED, .compare = compare_texts
@@ -130,6 +131,7 @@ const struct fact_type street_fact = {STREET, .most_different = 0.3, .for_addres
 
 const struct fact_type postcode_fact = {
     .name = "postcode",
+    .address_part = ADDRESS_POSTCODE,
     .traits = FACT_SINGLE | FACT_OF_ADDRESS,
     LEVELS(postcode_levels),
     .sharing = {AT_HOME, [RIVAL_NEIGHBOUR] = SHARED_MOSTLY, [RIVAL_BRANCH] = SHARED_SOMETIMES,
@@ -141,6 +143,7 @@ const struct fact_type postcode_fact = {
 
 static const struct fact_type area_fact = {
     .name = "area",
+    .address_part = ADDRESS_AREA,
     .traits = FACT_OF_ADDRESS | FACT_UMLAUTS | FACT_COMMON,
     LEVELS(area_levels),
     .sharing = {AT_HOME, [RIVAL_NEIGHBOUR] = SHARED_ALWAYS},
