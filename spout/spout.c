@@ -362,10 +362,21 @@ bool spout_expire(struct spout *spout, struct batch *batch)
     return intake_expire(&spout->intake, spout->plan->batch_records);
 }
 
-/* After a restart it goes through the ids again, and spares any that a client has sent since. */
+static bool are_full_inputs_read(const struct spout *spout)
+{
+    for (size_t i = spout->current; i < spout->plan->input_count; i++)
+        if (input_is_full(&spout->plan->inputs[i]))
+            return false;
+    return true;
+}
+
+/* It does not wait for the other inputs, which may never end. After a restart it goes through the ids again,
+ * and spares any that a client has sent since. */
 static bool delete_absent(struct spout *spout, struct batch *batch)
 {
     const struct text_pool *absent = spout->plan->absent;
+    if (spout->absent_passed == text_pool_count(absent) || !are_full_inputs_read(spout))
+        return false;
     size_t deleted = 0;
     while (deleted < spout->most_rows && spout->absent_passed < text_pool_count(absent)) {
         struct id_holder *holder =
@@ -405,6 +416,8 @@ enum spout_result spout_next(struct spout *spout, enum spout_order order, struct
     spout->most_rows =
         min_size(spout->plan->batch_records, order == SPOUT_SMALL_BATCH ? SPOUT_SMALL_BATCH_ROWS : SIZE_MAX);
     for (; spout->current < spout->plan->input_count; spout->current++) {
+        if (order != SPOUT_STOP && delete_absent(spout, batch))
+            return SPOUT_BATCH;
         struct input *input = &spout->plan->inputs[spout->current];
         enum spout_result result =
             order == SPOUT_STOP && !input->spool ? SPOUT_END : read_input(spout, input, batch, error);

@@ -97,6 +97,19 @@ TEST(a_topology_lists_sources_and_reads_them_in_one_run)
     assert_refused(doppel("check", "t.yaml"), "\"shop\"");
 }
 
+TEST(a_full_sources_deletions_do_not_wait_for_a_live_input)
+{
+    write_topology("    sources: {shop: {inputs: [shop.csv], full: true}}\n    inputs: [\"-\"]\n");
+    write_text("shop.csv", SHOP_HEADER NORA IVO);
+    doppel_ok("run", "shop.csv", "--source", "shop", STATE);
+    write_text("shop.csv", SHOP_HEADER NORA);
+    struct process process = doppel_start("run", "--topology", "t.yaml", STATE, "--events");
+    process_write(&process, "id,name,email\n7,Leo Marsh,lm@post.example\n");
+    await_event(&process, "{\"event\":\"delete\",\"id\":\"shop:2\"}");
+    expect_success(process_finish(&process));
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "shop:1 7\n");
+}
+
 TEST(a_sources_mistakes_are_refused_and_not_remembered)
 {
     load_two_sources();
