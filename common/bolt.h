@@ -31,6 +31,7 @@ struct bolt_context {
     struct shard shard;       /* the one member that differs among a run's bolts */
     bool moves;               /* the events must say when a record's cluster gets another id */
     uint32_t threads;         /* how many a bolt may use, or 0 for one on each core */
+    bool is_temporary;        /* the state ends with the run, so only doppel itself can read it */
 };
 
 struct bolt {

@@ -107,6 +107,7 @@ static json_int_t screen_all(struct csv_file *table, const struct results *resul
     for (uint32_t record = 0; record < count; record++)
         if (matcher_holds(matcher, record) && is_reference(results, record))
             index_add(&screening->index, record, judge_keys(matcher, matcher->workspaces[0], record));
+    index_flush(&screening->index);
     json_int_t records = 0;
     for (; screening->first < count; screening->first += RECORDS_AT_A_TIME) {
         uint32_t some = min_u32(RECORDS_AT_A_TIME, count - screening->first);

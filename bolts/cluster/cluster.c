@@ -86,12 +86,12 @@ static int take_match(struct cluster_state *state, const struct match *match, st
 {
     if (match->kind == MATCH_REVISION_ENDS)
         return links_end_revision(state, output, error);
-    if (!state->is_revising && (match->later > state->in_hand || match->kind == MATCH_REVISION_BEGINS)) {
+    if (!state->is_revising && (match->later > state->in_hand || match_kind_begins(match->kind))) {
         finish_records(state, match->later, output);
         state->in_hand = match->later;
     }
-    if (match->kind == MATCH_REVISION_BEGINS)
-        links_begin_revision(state);
+    if (match_kind_begins(match->kind))
+        links_begin_revision(state, match->kind == MATCH_AMENDMENT_BEGINS);
     else if (match->kind != MATCH_WITHDRAWN)
         links_add(state, match);
     return 0;

@@ -123,21 +123,42 @@ void links_regroup(struct cluster_state *state, const u32_array *records, struct
     announce_changes(state, output);
 }
 
-void links_begin_revision(struct cluster_state *state)
+void links_begin_revision(struct cluster_state *state, bool only_amends)
 {
     struct grouping *grouping = &state->grouping;
+    state->is_revising = true;
+    if ((state->only_amends = only_amends))
+        return;
     for (size_t i = 0; i < grouping->graph.edges.count; i++) {
         const struct edge *edge = edge_in_turn(grouping, i);
         if (is_announced(grouping, edge))
             array_push(&state->revision.before, pair_key(edge->match.earlier, edge->match.later));
     }
     support_remove_all_edges(&grouping->support);
-    state->is_revising = true;
+}
+
+static void end_amendment(struct cluster_state *state, struct batch *output)
+{
+    const struct graph *graph = &state->grouping.graph;
+    u32_array records = {0};
+    for (size_t i = state->first_new_edge; i < graph->edges.count; i++) {
+        array_push(&records, graph->edges.items[i].match.earlier);
+        array_push(&records, graph->edges.items[i].match.later);
+    }
+    links_regroup(state, &records, output);
+    array_free(&records);
+    announce_ids(state, output);
+    links_pass_on(state, output);
 }
 
 int links_end_revision(struct cluster_state *state, struct batch *output, struct error *error)
 {
     struct grouping *grouping = &state->grouping;
+    if (state->only_amends) {
+        state->is_revising = state->only_amends = false;
+        end_amendment(state, output);
+        return 0;
+    }
     u32_array members = regroup_list_all(grouping);
     regroup(grouping, &members);
     array_free(&members);

@@ -17,6 +17,7 @@ void links_pass_on(struct cluster_state *state, struct batch *output);
 void links_regroup(struct cluster_state *state, const u32_array *records, struct batch *output);
 
 /* The pairs that are added between these two replace all the others: see common/tuples/revision.h. At the end
- * every cluster is grouped afresh, and the links that hold are passed on as a revision too. */
-void links_begin_revision(struct cluster_state *state);
+ * every cluster is grouped afresh, and the links that hold are passed on as a revision too. An
+ * amendment's pairs replace none, and only their own clusters are grouped afresh. */
+void links_begin_revision(struct cluster_state *state, bool only_amends);
 int links_end_revision(struct cluster_state *state, struct batch *output, struct error *error);

@@ -23,7 +23,7 @@ struct cluster_state {
      * for the last of that record's matches, which may come in a later piece. */
     size_t first_new_edge;
     uint32_t in_hand;
-    bool is_revising;
+    bool is_revising, only_amends;
     struct revision revision;
     uint32_t published; /* the clusters of the records before this one may be in use: see sweep.h */
 

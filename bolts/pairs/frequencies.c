@@ -58,7 +58,9 @@ static uint32_t take_named_term(struct frequencies *frequencies, uint32_t id, co
         *tally = 1;
     } else if (*tally < SHARED_TALLIES) {
         array_push(&frequencies->tallies, frequencies->tallies.items[*tally]);
-        *tally = text_pool_add(&frequencies->text, text, length);
+        *tally = (uint32_t)frequencies->tallies.count - 1;
+        if (frequencies->least_stored != NONE_STORED)
+            text_pool_add(&frequencies->text, text, length);
     }
     return *tally;
 }
@@ -106,7 +108,8 @@ void frequencies_discount(struct frequencies *frequencies, const uint32_t *ids, 
             continue;
         }
         frequencies->tallies.items[*tally].count--;
-        array_push(&frequencies->urgent, *tally);
+        if (frequencies->least_stored != NONE_STORED)
+            array_push(&frequencies->urgent, *tally);
     }
 }
 

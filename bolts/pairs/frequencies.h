@@ -39,6 +39,8 @@ struct frequencies {
     bool is_resharded; /* Redis has the counts of another number of shards */
 };
 
+#define NONE_STORED UINT32_MAX /* for `least_stored`; then no text is kept either */
+
 void frequencies_init(struct frequencies *frequencies, struct shard shard, uint32_t least_stored);
 void frequencies_free(struct frequencies *frequencies);
 

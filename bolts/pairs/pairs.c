@@ -225,8 +225,11 @@ static int open_pairs(struct bolt *bolt, struct error *error)
                                           .most = ((const struct settings *)bolt->settings)->candidates};
     pairs->written_at = clock_seconds();
     pairs->sets.are_signed = ((const struct settings *)bolt->settings)->signature;
+    /* The stored counts are for the user to read: a restart counts the terms again. */
     frequencies_init(&pairs->frequencies, bolt->context->shard,
-                     (uint32_t)((const struct settings *)bolt->settings)->least_frequency);
+                     bolt->context->is_temporary
+                         ? NONE_STORED
+                         : (uint32_t)((const struct settings *)bolt->settings)->least_frequency);
     return 0;
 }
 

@@ -1,11 +1,12 @@
 #include "bolts/score/new_model.h"
 
 #include "bolts/score/output.h"
+#include "matching/matcher/amendment.h"
 #include "matching/matcher/training.h"
 #include "matching/model/json.h"
 
 /* The model leaves at once, so that the shards judge their pairs again at the same time. */
-static int relay_model(const struct bolt *bolt, struct batch *output, struct error *error)
+static int relay_model(const struct bolt *bolt, bool amends, struct batch *output, struct error *error)
 {
     const struct matcher *matcher = &((const struct score *)bolt->state)->matcher;
     if (shard_is_last(bolt->context->shard))
@@ -13,20 +14,23 @@ static int relay_model(const struct bolt *bolt, struct batch *output, struct err
     struct buffer json = {0};
     model_write(&matcher->model, &json);
     note_append(&output->parts[PART_RELAY], NOTE_MODEL,
-                (struct match){.later = record_store_count(&matcher->store)}, json.bytes, json.size);
+                (struct match){.later = record_store_count(&matcher->store),
+                               .kind = amends ? MATCH_AMENDMENT_BEGINS : MATCH_REVISION_BEGINS},
+                json.bytes, json.size);
     buffer_free(&json);
     return output->ship(output, error);
 }
 
 /* The one revision has the last shard's beginning, everyone's pairs, and the first shard's end. */
-static int revise(struct bolt *bolt, struct batch *output, struct error *error)
+static int revise(struct bolt *bolt, bool amends, struct batch *output, struct error *error)
 {
     struct score *score = bolt->state;
-    if (relay_model(bolt, output, error))
+    if (relay_model(bolt, amends, output, error))
         return -1;
     struct buffer said = {0};
-    training_revise(&score->matcher, &said);
+    (amends ? amendment_make : training_revise)(&score->matcher, &said);
     score->model_is_new = true;
+    score->pairs_are_new |= !amends;
     const struct match *matches = (const void *)said.bytes;
     int result = 0;
     for (size_t i = 0; !result && i + !score_learns(bolt) < said.size / sizeof *matches; i++)
@@ -40,10 +44,12 @@ int score_train(struct bolt *bolt, struct batch *output, struct error *error)
 {
     struct score *score = bolt->state;
     bolt->counters[SCORE_MODELS]++;
-    return training_learn(&score->matcher, error) ? -1 : revise(bolt, output, error);
+    bool amends = true;
+    return training_learn(&score->matcher, &amends, error) ? -1 : revise(bolt, amends, output, error);
 }
 
-int score_adopt_model(struct bolt *bolt, const char *json, struct batch *output, struct error *error)
+int score_adopt_model(struct bolt *bolt, const char *json, bool amends, struct batch *output,
+                      struct error *error)
 {
     struct matcher *matcher = &((struct score *)bolt->state)->matcher;
     const struct score_settings *settings = bolt->settings;
@@ -52,5 +58,5 @@ int score_adopt_model(struct bolt *bolt, const char *json, struct batch *output,
     model_open(&matcher->model, bolt->context->schema);
     if (model_read(&matcher->model, json, MODEL_FROM_FILE, &settings->overrides, error))
         return error_wrap(error, "the first shard's model");
-    return training_prepare(matcher, digest, error) ? -1 : revise(bolt, output, error);
+    return training_prepare(matcher, digest, amends, error) ? -1 : revise(bolt, amends, output, error);
 }

@@ -7,4 +7,5 @@
 int score_train(struct bolt *bolt, struct batch *output, struct error *error);
 
 /* For the others: takes the one that the first has learnt. */
-int score_adopt_model(struct bolt *bolt, const char *json, struct batch *output, struct error *error);
+int score_adopt_model(struct bolt *bolt, const char *json, bool amends, struct batch *output,
+                      struct error *error);

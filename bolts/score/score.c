@@ -40,7 +40,7 @@ static void take_note(struct score *score, enum note_kind kind, struct match mat
     score->position = max_u32(score->position, match.later);
     if (kind == NOTE_CANDIDATE && matcher_owns(&score->matcher, match.earlier))
         array_push(&score->candidates, pair_key(match.earlier, match.later));
-    else if (match.kind != MATCH_REVISION_BEGINS)
+    else if (!match_kind_begins(match.kind))
         array_push(&score->notes, {match, kind, score->position});
 }
 
@@ -56,7 +56,8 @@ static int take_notes(struct bolt *bolt, const struct batch *input, struct batch
         }
         score->position = max_u32(score->position, note->match.later);
         if (score_take_records_before(bolt, score->position, output, error) ||
-            score_adopt_model(bolt, note->text_bytes ? note->text : "", output, error))
+            score_adopt_model(bolt, note->text_bytes ? note->text : "",
+                              note->match.kind == MATCH_AMENDMENT_BEGINS, output, error))
             return -1;
     }
     return 0;

@@ -42,7 +42,8 @@ struct score {
 
     ARRAY(struct unstored_batch) unstored;
     size_t stored_pairs; /* how many of the kept pairs are in Redis */
-    bool model_is_new;   /* and with it all the kept pairs */
+    bool model_is_new;
+    bool pairs_are_new; /* all of them, since a revision */
 };
 
 /* Of several shards, only the first does. */

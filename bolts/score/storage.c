@@ -67,6 +67,7 @@ int score_restore(struct bolt *bolt, struct error *error)
     if (settings->model && adopt_given_model(matcher, settings, context->stored_records, error))
         return -1;
     score->model_is_new |= matcher->has_model && !context->stored_records;
+    score->pairs_are_new = score->model_is_new;
     if (score_learns(bolt))
         stored_model_tell_conversion(&matcher->model);
     if (!settings->words)
@@ -109,11 +110,12 @@ int score_store(struct bolt *bolt, struct batch *output, struct error *error)
         model_write(&score->matcher.model, &json);
         write_field(writes, KEY_MODEL, MODEL_FIELD, buffer_text(&json));
         buffer_free(&json);
-        write_begin(writes, WRITE_DEL, KEY_CANDIDATES);
     }
-    if (score->model_is_new)
+    if (score->pairs_are_new && score_learns(bolt))
+        write_begin(writes, WRITE_DEL, KEY_CANDIDATES);
+    if (score->pairs_are_new)
         score->stored_pairs = 0;
-    score->model_is_new = false;
+    score->model_is_new = score->pairs_are_new = false;
     while (score->stored_pairs < kept->edges.count) {
         struct match pairs[PAIRS_PER_COMMAND];
         size_t count = min_size(PAIRS_PER_COMMAND, kept->edges.count - score->stored_pairs);

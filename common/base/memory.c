@@ -52,13 +52,20 @@ static size_t whole_pages(size_t size)
     return (size + HUGE_PAGE - 1) & ~(HUGE_PAGE - 1);
 }
 
+/* Half of a region's last huge page is unused on average, which is too much of a small one. */
+static void *advise(void *region, size_t size)
+{
+    if (size >= 4 * HUGE_PAGE)
+        madvise(region, whole_pages(size), MADV_HUGEPAGE);
+    return region;
+}
+
 void *region_zeroed(size_t size)
 {
     if (size < HUGE_PAGE)
         return memory_zeroed(size, 1);
     void *region = mmap(NULL, whole_pages(size), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    madvise(checked(region, size), whole_pages(size), MADV_HUGEPAGE);
-    return region;
+    return advise(checked(region, size), size);
 }
 
 void *region_grow(void *region, size_t size, size_t new_size)
@@ -68,7 +75,7 @@ void *region_grow(void *region, size_t size, size_t new_size)
     void *grown = size < HUGE_PAGE ? MAP_FAILED
                                    : mremap(region, whole_pages(size), whole_pages(new_size), MREMAP_MAYMOVE);
     if (grown != MAP_FAILED)
-        return grown;
+        return advise(grown, new_size);
     grown = region_zeroed(new_size);
     if (size)
         memcpy(grown, region, size);

@@ -24,8 +24,8 @@ char *memory_format(const char *format, ...) PRINTF_LIKE(1) NEVER_NULL;
 /* Zeroed memory that child processes share. Release it with munmap(). */
 void *memory_shared(size_t size) NEVER_NULL;
 
-/* Regions hold tables that grow large and are read at random. From 2 MB on they sit on huge pages and
- * grow without a copy. The caller remembers the size; a region of size 0 is NULL. */
+/* Regions hold tables that grow large and are read at random. From 2 MB on they grow without a copy, and
+ * from 8 MB on they sit on huge pages. The caller remembers the size; a region of size 0 is NULL. */
 void *region_zeroed(size_t size) NEVER_NULL;
 /* The added bytes are undefined. */
 void *region_grow(void *region, size_t size, size_t new_size) NEVER_NULL;

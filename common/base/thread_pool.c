@@ -133,3 +133,42 @@ void thread_pool_run(struct thread_pool *pool, size_t count, size_t step, thread
         pthread_cond_wait(&pool->is_idle, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
 }
+
+struct sequence {
+    thread_task *task, *then;
+    void *context;
+    pthread_mutex_t lock;
+    bool *is_ready; /* by item, and one more that never is */
+    size_t next;    /* for the second task */
+    bool is_taken;  /* some thread is running that */
+};
+
+/* No thread waits for another: whichever finishes the item that is due runs the second task, as far as it
+ * can.
+ */
+static void run_both(void *untyped, uint32_t thread, size_t item, size_t end)
+{
+    struct sequence *sequence = untyped;
+    sequence->task(sequence->context, thread, item, end);
+    pthread_mutex_lock(&sequence->lock);
+    sequence->is_ready[item] = true;
+    while (!sequence->is_taken && sequence->is_ready[sequence->next]) {
+        size_t next = sequence->next++;
+        sequence->is_taken = true;
+        pthread_mutex_unlock(&sequence->lock);
+        sequence->then(sequence->context, thread, next, next + 1);
+        pthread_mutex_lock(&sequence->lock);
+        sequence->is_taken = false;
+    }
+    pthread_mutex_unlock(&sequence->lock);
+}
+
+void thread_pool_run_then(struct thread_pool *pool, size_t count, thread_task *task, thread_task *then,
+                          void *context)
+{
+    struct sequence sequence = {task, then, context, PTHREAD_MUTEX_INITIALIZER,
+                                .is_ready = memory_zeroed(count + 1, sizeof(bool))};
+    thread_pool_run(pool, count, 1, run_both, &sequence);
+    pthread_mutex_destroy(&sequence.lock);
+    free(sequence.is_ready);
+}

@@ -21,3 +21,8 @@ typedef void thread_task(void *context, uint32_t thread, size_t first, size_t en
 
 /* Runs the task over `count` items, `step` at a time and in no fixed order, and returns when all are done. */
 void thread_pool_run(struct thread_pool *pool, size_t count, size_t step, thread_task *task, void *context);
+
+/* The same, one item at a time, with a second task that follows the first. It gets the items in their order,
+ * one call after the other, while the first task goes on with later items. */
+void thread_pool_run_then(struct thread_pool *pool, size_t count, thread_task *task, thread_task *then,
+                          void *context);

@@ -62,7 +62,14 @@ struct home {
 static inline struct home home_of(const struct block_table *table, uint32_t key)
 {
     uint32_t bucket = block_table_bucket_of(table, key);
-    return (struct home){&table->buckets[bucket], (key - bucket * table->span) * table->limit};
+    return (struct home){&table->buckets[bucket],
+                         ((key >> table->ignored_bits) - bucket * table->span) * table->limit};
+}
+
+/* The key as the lists and the buckets' filters know it. */
+static inline uint32_t heeded(const struct block_table *table, uint32_t key)
+{
+    return key >> table->ignored_bits << table->ignored_bits;
 }
 
 static inline uint32_t filter_bit(uint32_t key)
@@ -73,6 +80,7 @@ static inline uint32_t filter_bit(uint32_t key)
 /* The filled slot of a key that has moved out, or NULL. */
 static inline struct tag_slot *list_slot(const struct block_table *table, struct home home, uint32_t key)
 {
+    key = heeded(table, key);
     struct tag_slot *slot =
         home.bucket->state & filter_bit(key) ? block_lists_slot(&table->lists, key) : NULL;
     return slot && slot->value ? slot : NULL;
@@ -100,7 +108,7 @@ static void move_out_largest_block(struct block_table *table, struct block_bucke
         remainder = size > largest ? candidate : remainder;
         largest = max_u32(largest, size);
     }
-    uint32_t key = (uint32_t)(bucket - table->buckets) * table->span + remainder;
+    uint32_t key = ((uint32_t)(bucket - table->buckets) * table->span + remainder) << table->ignored_bits;
     block_bucket_match(bucket, remainder * table->limit, table->limit, members);
     drop_entries(table, bucket, remainder * table->limit, table->limit);
     bucket->state |= filter_bit(key);
@@ -128,11 +136,6 @@ static inline void place(struct block_table *table, uint32_t key, uint32_t recor
     table->entry_count++;
 }
 
-static size_t bucket_bytes(const struct block_table *table)
-{
-    return table->limit ? ((size_t)table->limit + 1) * sizeof *table->buckets : 0;
-}
-
 /* A smaller span moves each key to the same bucket or a later one. So the entries can move within the one
  * array, if the last bucket goes first. */
 static void grow(struct block_table *table, uint32_t buckets)
@@ -141,17 +144,18 @@ static void grow(struct block_table *table, uint32_t buckets)
     table->span = (uint32_t)(((uint64_t)1 << 32) / buckets);
     table->limit = (uint32_t)(((uint64_t)1 << 32) / table->span);
     table->span_inverse = UINT64_MAX / table->span + 1;
-    table->buckets = region_grow_zeroed(old.buckets, bucket_bytes(&old), bucket_bytes(table));
+    table->buckets = region_grow_zeroed(old.buckets, block_table_bytes(&old), block_table_bytes(table));
     if (!old.buckets)
         return;
     table->entry_count = 0;
     uint64_t limit_inverse = UINT64_MAX / old.limit + 1;
-    for (uint32_t number = old.limit + 1; number--;) {
+    for (uint32_t number = (old.limit >> old.ignored_bits) + 1; number--;) {
         const struct block_bucket bucket = table->buckets[number];
         table->buckets[number].state = 0;
         for (uint32_t i = 0; i < entry_count(&bucket); i++) {
             uint32_t remainder = (uint32_t)((unsigned __int128)limit_inverse * bucket.entries[i] >> 64);
-            place(table, number * old.span + remainder, bucket.entries[i] - remainder * old.limit);
+            place(table, (number * old.span + remainder) << old.ignored_bits,
+                  bucket.entries[i] - remainder * old.limit);
         }
     }
     const struct tag_table *moved = &table->lists.keys;
@@ -162,27 +166,21 @@ static void grow(struct block_table *table, uint32_t buckets)
 
 static inline void reserve(struct block_table *table, size_t more_entries, uint32_t highest_record)
 {
-    uint64_t needed = (table->entry_count + more_entries) / MOST_MEAN_ENTRIES;
+    uint64_t needed = ((table->entry_count + more_entries) << table->ignored_bits) / MOST_MEAN_ENTRIES;
     needed = needed > highest_record ? needed : highest_record;
     if (needed < table->limit || table->limit == MOST_BUCKETS)
         return;
     uint64_t buckets = max_u32(table->limit, LEAST_BUCKETS);
     while (buckets <= needed)
-        buckets += buckets < MANY_BUCKETS ? buckets : buckets / 4;
+        buckets += buckets >> table->ignored_bits < MANY_BUCKETS ? buckets : buckets / 4;
     grow(table, buckets < MOST_BUCKETS ? (uint32_t)buckets : MOST_BUCKETS);
 }
 
 void block_table_free(struct block_table *table)
 {
-    region_free(table->buckets, bucket_bytes(table));
+    region_free(table->buckets, block_table_bytes(table));
     block_lists_free(&table->lists);
     *table = (struct block_table){0};
-}
-
-void block_table_add(struct block_table *table, uint32_t key, uint32_t record)
-{
-    reserve(table, 1, record);
-    place(table, key, record);
 }
 
 void block_table_remove(struct block_table *table, uint32_t key, uint32_t record)
@@ -191,7 +189,7 @@ void block_table_remove(struct block_table *table, uint32_t key, uint32_t record
         return;
     struct home home = home_of(table, key);
     if (list_slot(table, home, key))
-        block_lists_remove(&table->lists, key, record);
+        block_lists_remove(&table->lists, heeded(table, key), record);
     else
         drop_entries(table, home.bucket, home.base + record, 1);
 }
@@ -224,7 +222,8 @@ void block_table_add_all(struct block_table *table, struct block_visit *visits, 
     tag_table_reserve(&table->lists.keys, 1);
     size_t waiting = 0;
     for (size_t i = 0; i < count; i++) {
-        struct block_visit visit = visits[waiting] = visits[i];
+        struct block_visit visit = visits[waiting] =
+            (struct block_visit){heeded(table, visits[i].key), visits[i].record};
         struct home home = home_of(table, visit.key);
         uint32_t state = home.bucket->state, filled = state & COUNT_MASK;
         bool fits = (filled < BUCKET_ENTRIES) & !(state & filter_bit(visit.key));
@@ -254,13 +253,14 @@ void block_reader_begin(struct block_reader *reader, const struct block_table *t
     size_t found = 0;
     for (size_t i = 0; table->buckets && i < count; i++) {
         lists[found].visit = (uint32_t)i;
-        found += (home_of(table, visits[i].key).bucket->state & filter_bit(visits[i].key)) != 0;
+        found +=
+            (home_of(table, visits[i].key).bucket->state & filter_bit(heeded(table, visits[i].key))) != 0;
     }
     lists[found].visit = UINT32_MAX;
     for (size_t i = 0; i < found; i++)
         tag_table_prefetch(&table->lists.keys, visits[lists[i].visit].key);
     for (size_t i = 0; i < found; i++) {
-        lists[i].value = block_lists_slot(&table->lists, visits[lists[i].visit].key)->value;
+        lists[i].value = block_lists_slot(&table->lists, heeded(table, visits[lists[i].visit].key))->value;
         block_lists_prefetch(&table->lists, lists[i].value);
     }
 }

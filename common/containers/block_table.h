@@ -10,7 +10,8 @@
  *
  * Records must be below `limit`, which is also the number of buckets. So the table grows with the highest
  * record, to at least 64 bytes for each: number the records without gaps. Nothing of a key is lost, so
- * growing is one sweep through memory.
+ * growing is one sweep through memory. Where records have few keys, each bit that the table ignores of them
+ * halves that least size, and doubles the collisions.
  *
  * When a bucket is full, its largest block moves out to a list, and stays there.
  *
@@ -31,8 +32,9 @@ struct block_bucket {
 };
 
 struct block_table {
-    struct block_bucket *buckets; /* limit + 1 of them */
+    struct block_bucket *buckets; /* (limit >> ignored_bits) + 1 of them */
     uint32_t span, limit;
+    uint32_t ignored_bits; /* the lowest of each key; set it while the table is empty */
     uint64_t span_inverse; /* 2^64 / span, rounded up, to divide by multiplying */
     uint64_t entry_count;  /* in all the buckets */
     struct block_lists lists;
@@ -40,7 +42,11 @@ struct block_table {
 
 void block_table_free(struct block_table *table);
 
-void block_table_add(struct block_table *table, uint32_t key, uint32_t record);
+static inline size_t block_table_bytes(const struct block_table *table)
+{
+    return table->limit ? ((size_t)(table->limit >> table->ignored_bits) + 1) * sizeof *table->buckets : 0;
+}
+
 /* Does nothing if the record is not in the block. */
 void block_table_remove(struct block_table *table, uint32_t key, uint32_t record);
 
@@ -49,7 +55,7 @@ struct block block_table_get(const struct block_table *table, uint32_t key, uint
 
 static inline uint32_t block_table_bucket_of(const struct block_table *table, uint32_t key)
 {
-    return (uint32_t)((unsigned __int128)table->span_inverse * key >> 64);
+    return (uint32_t)((unsigned __int128)table->span_inverse * (key >> table->ignored_bits) >> 64);
 }
 
 /* Starts fetching the key's bucket. Call it well ahead of the key's use. */

@@ -171,11 +171,17 @@ void snapshot_tag_table(struct snapshot *snapshot, struct tag_table *table)
 void snapshot_block_table(struct snapshot *snapshot, struct block_table *table)
 {
     size_t buckets =
-        snapshot_count(snapshot, table->limit ? (size_t)table->limit + 1 : 0, sizeof *table->buckets);
-    if (snapshot->is_loading) {
+        snapshot_count(snapshot, block_table_bytes(table) / sizeof *table->buckets, sizeof *table->buckets);
+    if (snapshot->is_loading)
         block_table_free(table);
-        table->buckets = buckets > 1 ? region_zeroed(buckets * sizeof *table->buckets) : NULL;
-        table->limit = buckets > 1 ? (uint32_t)(buckets - 1) : 0;
+    snapshot_value(snapshot, &table->limit);
+    snapshot_value(snapshot, &table->ignored_bits);
+    if (snapshot->is_loading) {
+        if (table->ignored_bits >= 32 || block_table_bytes(table) != buckets * sizeof *table->buckets) {
+            snapshot->has_failed = true;
+            *table = (struct block_table){0};
+        }
+        table->buckets = table->limit ? region_zeroed(block_table_bytes(table)) : NULL;
     }
     snapshot_value(snapshot, &table->span);
     snapshot_value(snapshot, &table->span_inverse);

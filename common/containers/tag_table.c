@@ -6,7 +6,9 @@
 #include "common/base/memory.h"
 #include "common/containers/array.h"
 
-/* A table of so many slots grows by a quarter at a time, in whole huge pages, and a smaller one doubles. */
+/* A table of so many slots grows by a quarter at a time, in whole huge pages. A smaller one grows by half,
+ * and a tiny one doubles. */
+#define TINY 4096
 #define PAGE_SLOTS ((size_t)1 << 18)
 #define LARGE (4 * PAGE_SLOTS)
 
@@ -47,7 +49,9 @@ void tag_table_grow(struct tag_table *table, size_t more)
 {
     size_t capacity = max_size(table->capacity, 64);
     while ((table->count + more) * 4 >= capacity * 3)
-        capacity += capacity < LARGE ? capacity : capacity / 4 / PAGE_SLOTS * PAGE_SLOTS;
+        capacity += capacity < TINY    ? capacity
+                    : capacity < LARGE ? capacity / 2
+                                       : capacity / 4 / PAGE_SLOTS * PAGE_SLOTS;
     if (capacity > UINT32_MAX) {
         log_error("an index has outgrown its %u keys; split the input", table->count);
         _exit(STATUS_FAILED);

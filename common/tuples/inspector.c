@@ -158,14 +158,14 @@ static bool match_fits(const struct inspector *inspector, const struct batch *pi
                        const struct match *match)
 {
     uint32_t end = end_of(inspector, piece);
-    if (match->kind > MATCH_REINSTATED || match->basis > BASIS_FORCED ||
+    if (match->kind >= MATCH_KIND_COUNT || match->basis > BASIS_FORCED ||
         !(match->score >= 0 && match->score <= 1) || batch_has(piece, BATCH_REPLAY))
         return false;
     if (batch_has(piece, BATCH_QUERY))
         return match->kind <= (piece->header.candidates_wanted ? MATCH_CANNOT_LINK : MATCH_LINK) &&
                match->earlier < inspector->records && match->later >= inspector->records &&
                match->later < end;
-    if (match->kind == MATCH_REVISION_BEGINS || match->kind == MATCH_REVISION_ENDS)
+    if (match_kind_begins(match->kind) || match->kind == MATCH_REVISION_ENDS)
         return !match->earlier && match->later <= end;
     return match->earlier < match->later && match->later < end;
 }

@@ -44,7 +44,14 @@ enum match_kind {
     MATCH_REVISION_BEGINS,
     MATCH_REVISION_ENDS,
     MATCH_REINSTATED, /* a stored link that had ceased to hold, and holds again */
+    MATCH_AMENDMENT_BEGINS,
+    MATCH_KIND_COUNT,
 };
+
+static inline bool match_kind_begins(enum match_kind kind)
+{
+    return kind == MATCH_REVISION_BEGINS || kind == MATCH_AMENDMENT_BEGINS;
+}
 
 struct match {
     uint32_t earlier, later;

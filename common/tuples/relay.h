@@ -6,7 +6,7 @@
 enum note_kind {
     NOTE_CANDIDATE, /* a pair for a later shard to judge */
     NOTE_VERDICT,   /* a match for the last shard to emit */
-    NOTE_MODEL,     /* the text is a new model, learnt when `later` records had come */
+    NOTE_MODEL,     /* the text is a new model; the match is the beginning of the revision or amendment */
     NOTE_KIND_COUNT,
 };
 

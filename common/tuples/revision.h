@@ -2,7 +2,10 @@
  *
  * It is a run of matches between MATCH_REVISION_BEGINS and MATCH_REVISION_ENDS, and it replaces all that the
  * bolt has sent before. Each match also shows whether it is a change, so that only changes become events: a
- * new link is MATCH_LINK, an unchanged one MATCH_RESTATED, and one that no longer holds MATCH_WITHDRAWN. */
+ * new link is MATCH_LINK, an unchanged one MATCH_RESTATED, and one that no longer holds MATCH_WITHDRAWN.
+ *
+ * An amendment begins with MATCH_AMENDMENT_BEGINS, and ends in the same way. It replaces nothing: its matches
+ * are further pairs of old records. */
 #pragma once
 
 #include "common/tuples/pair.h"

@@ -6,20 +6,22 @@
 
 #define MOST_RIVALS_SEEN 200 /* of a record's kept pairs, the newest */
 
-static void add_keys(const struct matcher *matcher, const struct cell *cells, u32_array *keys)
+static void add_keys(const struct matcher *matcher, uint32_t record, const struct cell *cells,
+                     u32_array *keys)
 {
-    keyring_fill(&(struct keyring){&matcher->model.facts, &matcher->model.words, cells, keys});
+    keyring_fill(
+        &(struct keyring){&matcher->model.facts, &matcher->model.words, cells, keys, .record = record});
 }
 
 void judge_read(const struct matcher *matcher, struct workspace *workspace, const struct raw_values *rows,
-                uint32_t row, struct buffer *packed, u32_array *keys)
+                uint32_t row, uint32_t record, struct buffer *packed, u32_array *keys)
 {
     const char *values[RECORD_MOST_FIELDS];
     raw_values_get(rows, row, values, matcher->model.profile.column_count);
     const struct cell *cells = normalizer_read(&workspace->normalizer, values);
     packed_append(packed, &matcher->model.facts, cells);
     if (keys)
-        add_keys(matcher, cells, keys);
+        add_keys(matcher, record, cells, keys);
 }
 
 struct keys judge_keys(const struct matcher *matcher, struct workspace *workspace, uint32_t record)
@@ -27,7 +29,7 @@ struct keys judge_keys(const struct matcher *matcher, struct workspace *workspac
     struct cell *cells = workspace->normalizer.cells;
     packed_cells(record_store_get(&matcher->store, record), matcher->store.fact_count, cells);
     workspace->keys.count = 0;
-    add_keys(matcher, cells, &workspace->keys);
+    add_keys(matcher, record, cells, &workspace->keys);
     return (struct keys){workspace->keys.items, workspace->keys.count};
 }
 
@@ -44,7 +46,7 @@ int judge_fetch(const struct matcher *matcher, struct workspace *workspace, uint
         result = error_set(error, STATUS_RETRY, "record %u has been deleted", record);
     room->size = 0;
     if (!result)
-        judge_read(matcher, workspace, &row, 0, room, NULL);
+        judge_read(matcher, workspace, &row, 0, record, room, NULL);
     *probe = (struct probe){record, (packed_record)room->bytes};
     raw_values_free(&row);
     return result;

@@ -16,9 +16,10 @@ static inline struct probe probe_of_stored(const struct matcher *matcher, uint32
     return (struct probe){record, record_store_get(&matcher->store, record)};
 }
 
-/* Appends the packed cells of one of `rows`. Unless `keys` is NULL, it appends the record's keys there. */
+/* Appends the packed cells of one of `rows`. Unless `keys` is NULL, it appends there the keys that it has as
+ * this `record`; a look-up gives 0. */
 void judge_read(const struct matcher *matcher, struct workspace *workspace, const struct raw_values *rows,
-                uint32_t row, struct buffer *packed, u32_array *keys);
+                uint32_t row, uint32_t record, struct buffer *packed, u32_array *keys);
 
 /* The keys of a record that is held. They live in the workspace until the next call. */
 struct keys judge_keys(const struct matcher *matcher, struct workspace *workspace, uint32_t record);

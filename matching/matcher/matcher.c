@@ -41,7 +41,7 @@ void matcher_close(struct matcher *matcher)
     index_free(&matcher->index);
     counts_close(&matcher->counts);
     record_store_free(&matcher->store);
-    raw_values_free(&matcher->rows.recent);
+    row_source_free(&matcher->rows);
     model_close(&matcher->model);
     graph_free(&matcher->kept);
     ledger_free(&matcher->decisions);

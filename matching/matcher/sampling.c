@@ -110,7 +110,7 @@ void sampling_learn(struct matcher *matcher)
     size_t step = count / min_size(MOST_SAMPLED, MOST_SAMPLED_CELLS / max_u32(store->fact_count, 1)) + 1;
     u32_array sizes = {0};
     double share_across = count_inputs(store, &sizes);
-    struct evidence evidence = {.records = {store, &matcher->counts, compare_sample, matcher},
+    struct evidence evidence = {.records = {store, &matcher->counts, matcher->pool, compare_sample, matcher},
                                 .candidates_per_sampled = (double)step * pairs_per_kept(matcher),
                                 .pair_share = matcher->settings.across_inputs ? share_across : 1,
                                 .one_to_one = matcher->settings.one_to_one};

@@ -19,8 +19,9 @@ bool training_is_due(const struct matcher *matcher)
         return false;
     if (count >= (uint64_t)matcher->novel_from + max_u32(FEWEST_NOVEL, matcher->store.live_count / LITTLE))
         return true;
+    uint64_t growth = model->records < STEADY_FROM ? 2 : 4;
     return !model->fixed &&
-           (records >= (uint64_t)2 << floor_log2(model->records | 1) ||
+           (records >= growth << floor_log2(model->records | 1) ||
             matcher->link_count >= (uint64_t)LINK_GROWTH * max_u32(model->links, FEWEST_LINKS));
 }
 

@@ -3,9 +3,12 @@
 
 #include "matching/matcher/state.h"
 
-/* After matcher_add: at the end of the warm-up, whenever the records have doubled, and whenever the links
- * have grown eightfold, as they do when a messy feed follows a clean list. Also soon after a column's first
- * value. */
+/* Past so many records one model differs little from the last. */
+#define STEADY_FROM 131072
+
+/* After matcher_add: at the end of the warm-up, whenever the records have doubled (or from STEADY_FROM on,
+ * grown fourfold), and whenever the links have grown eightfold, as they do when a messy feed follows a clean
+ * list. Also soon after a column's first value. */
 bool training_is_due(const struct matcher *matcher);
 /* Whether some records cannot be judged well without one, so that a quiet source should not hold it up. */
 bool training_is_awaited(const struct matcher *matcher);

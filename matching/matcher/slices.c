@@ -19,7 +19,7 @@ void slices_close(struct slice *slices)
 }
 
 struct job {
-    const struct matcher *matcher;
+    struct matcher *matcher;
     const struct span *span;
 };
 
@@ -59,28 +59,32 @@ static void read_slice(void *context, uint32_t thread, size_t number, size_t end
                             raw_values_is_live(span->rows, row) &&
                             (is_judged || matcher_needs(matcher, record));
         if (slice->is_read[i])
-            judge_read(matcher, matcher->workspaces[thread], span->rows, row, &slice->packed,
+            judge_read(matcher, matcher->workspaces[thread], span->rows, row, record, &slice->packed,
                        needs_keys ? &slice->keys : NULL);
         slice->packed_starts[i + 1] = slice->packed.size;
         slice->key_starts[i + 1] = slice->keys.count;
     }
 }
 
-void slices_take_in(struct matcher *matcher, const struct span *span)
+static void store_slice(void *context, uint32_t thread, size_t number, size_t end)
 {
-    thread_pool_run(matcher->pool, count_slices(span), 1, read_slice, &(struct job){matcher, span});
-    for (uint32_t at = 0; at < span->count; at++) {
-        uint32_t ahead = min_u32(at + LEAD, span->count - 1), i = at % SLICE_RECORDS,
-                 record = span->first + at;
-        index_prefetch(&matcher->index,
-                       keys_of(&matcher->slices[ahead / SLICE_RECORDS], ahead % SLICE_RECORDS));
-        const struct slice *slice = &matcher->slices[at / SLICE_RECORDS];
+    (void)thread, (void)end;
+    struct matcher *matcher = ((struct job *)context)->matcher;
+    const struct slice *slice = &matcher->slices[number];
+    for (uint32_t i = 0, record = slice->first; i < slice->count; i++, record++) {
         if (!slice->is_read[i] || !matcher_needs(matcher, record))
             continue;
         record_store_hold(&matcher->store, record, slice_probe(slice, i).cells, slice_packed_size(slice, i));
         if (!matcher->settings.only_compares && matcher_owns(matcher, record))
             index_add(&matcher->index, record, keys_of(slice, i));
     }
+    index_flush(&matcher->index);
+}
+
+void slices_take_in(struct matcher *matcher, const struct span *span)
+{
+    thread_pool_run_then(matcher->pool, count_slices(span), read_slice, store_slice,
+                         &(struct job){matcher, span});
 }
 
 /* Lists each record's candidates: those that it came with, and those of the index. */
@@ -91,12 +95,14 @@ static void find_candidates(const struct matcher *matcher, struct workspace *wor
     u32_array *found = &slice->candidates;
     size_t next = count_below_u64(given->items, given->count, pair_key(0, slice->first));
     found->count = starts[0] = 0;
-    for (uint32_t i = 0; i < min_u32(LEAD, slice->count); i++)
+    for (uint32_t i = 0; i < min_u32(2 * LEAD, slice->count); i++)
         index_prefetch(&matcher->index, keys_of(slice, i));
     for (uint32_t i = 0; i < slice->count; i++) {
         uint32_t record = slice->first + i;
-        if (i + LEAD < slice->count)
-            index_prefetch(&matcher->index, keys_of(slice, i + LEAD));
+        if (i + 2 * LEAD < slice->count)
+            index_prefetch(&matcher->index, keys_of(slice, i + 2 * LEAD));
+        if (i + 1 < slice->count)
+            index_prefetch_lists(&matcher->index, keys_of(slice, i + 1));
         for (; next < given->count && given->items[next] >> 32 == record; next++)
             array_push(found, (uint32_t)given->items[next]);
         if (slice->is_read[i] && is_worth_judging(matcher, span, record)) {
@@ -142,7 +148,7 @@ static void judge_slice(void *context, uint32_t thread, size_t number, size_t en
     }
 }
 
-void slices_judge(const struct matcher *matcher, const struct span *span)
+void slices_judge(struct matcher *matcher, const struct span *span)
 {
     thread_pool_run(matcher->pool, count_slices(span), 1, judge_slice, &(struct job){matcher, span});
 }

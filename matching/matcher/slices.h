@@ -33,7 +33,7 @@ void slices_close(struct slice *slices);
 void slices_take_in(struct matcher *matcher, const struct span *span);
 
 /* After that: finds more candidates for each record, and calls judge_candidates. */
-void slices_judge(const struct matcher *matcher, const struct span *span);
+void slices_judge(struct matcher *matcher, const struct span *span);
 
 /* An early model knows too little to say which pairs are hopeless, so all are kept for the next. */
 static inline bool slices_keep_all(const struct matcher *matcher, uint32_t record)

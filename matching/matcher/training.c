@@ -1,18 +1,17 @@
 #include "matching/matcher/training.h"
 
 #include "common/tuples/revision.h"
+#include "matching/matcher/amendment.h"
 #include "matching/matcher/many_pairs.h"
 #include "matching/matcher/matcher.h"
 #include "matching/matcher/partners.h"
 #include "matching/matcher/periods.h"
 #include "matching/matcher/sampling.h"
+#include "matching/matcher/schedule.h"
 #include "matching/profile/infer_profile.h"
 #include "matching/review/fit_correction.h"
 
 #define RECORDS_AT_A_TIME 64
-/* Past so many records one model differs little from the last, and cannot overturn a link of such weight. */
-#define STEADY_FROM 131072
-#define BEYOND_DOUBT (16 * BIT)
 
 /* Each thread's findings, as pair_keys. */
 struct search_again {
@@ -69,23 +68,8 @@ static void measure(const struct matcher *matcher, struct workspace *workspace, 
     *pair = judge_measure(matcher, workspace, pair->earlier, pair->later);
 }
 
-/* Copies the verdicts of the links that are beyond doubt into `pairs`, which has a place for each of `keys`.
- */
-static void carry_over_sure_links(const struct matcher *matcher, const u64_array *keys, match_array *pairs)
-{
-    double least = fmax(matcher->settings.threshold, verdict_probability(BEYOND_DOUBT));
-    for (size_t i = 0; i < matcher->kept.edges.count; i++) {
-        const struct match *link = &matcher->kept.edges.items[i].match;
-        if (link->kind != MATCH_LINK || link->score < least)
-            continue;
-        size_t place = count_below_u64(keys->items, keys->count, pair_key(link->earlier, link->later));
-        if (place < keys->count && keys->items[place] == pair_key(link->earlier, link->later))
-            pairs->items[place] = *link;
-    }
-}
-
-/* Leaves each pair of live records once and in order, with no verdict unless the model `is_steady`. */
-static void gather_pairs(struct matcher *matcher, bool is_steady)
+/* Leaves each pair of live records once and in order, with no verdict. */
+static void gather_pairs(struct matcher *matcher)
 {
     u64_array keys = {0};
     for (size_t i = 0; i < matcher->kept.edges.count; i++) {
@@ -102,8 +86,6 @@ static void gather_pairs(struct matcher *matcher, bool is_steady)
 
     match_array pairs = {0};
     many_pairs_of_keys(&keys, &pairs);
-    if (is_steady)
-        carry_over_sure_links(matcher, &keys, &pairs);
     graph_free(&matcher->kept);
     array_free(&keys);
     if (matcher->model.facts.lead != NO_FACT)
@@ -114,7 +96,7 @@ static void gather_pairs(struct matcher *matcher, bool is_steady)
     array_free(&pairs);
 }
 
-int training_prepare(struct matcher *matcher, uint64_t former_digest, struct error *error)
+int training_prepare(struct matcher *matcher, uint64_t former_digest, bool amends, struct error *error)
 {
     bool reads_the_same = matcher->has_model && former_digest == profile_digest(&matcher->model.profile);
     if (reads_the_same)
@@ -122,12 +104,23 @@ int training_prepare(struct matcher *matcher, uint64_t former_digest, struct err
     else if (matcher_read_rows(matcher, error))
         return -1;
     periods_count_all(matcher);
-    gather_pairs(matcher, reads_the_same && matcher->store.live_count > STEADY_FROM);
+    if (!amends)
+        gather_pairs(matcher);
     return 0;
 }
 
-int training_learn(struct matcher *matcher, struct error *error)
+/* Whether the state is large, and each of its verdicts rests on the pair's own weights alone. */
+static bool is_steady(const struct matcher *matcher)
 {
+    const struct model *model = &matcher->model;
+    return matcher->has_model && matcher->store.live_count > STEADY_FROM &&
+           matcher->novel_from == NO_RECORD && !model->former_format && !model->correction.weights &&
+           model->facts.lead == NO_FACT && !matcher->settings.one_to_one;
+}
+
+int training_learn(struct matcher *matcher, bool *amends, struct error *error)
+{
+    *amends = *amends && is_steady(matcher);
     struct model *model = &matcher->model;
     uint64_t digest = profile_digest(&model->profile);
     struct raw_values rows = {0};
@@ -138,23 +131,25 @@ int training_learn(struct matcher *matcher, struct error *error)
     model_reset(model);
     model->records = matcher_arrivals(matcher);
     model->former_format = 0;
-    if (result || training_prepare(matcher, digest, error))
+    *amends = *amends && digest == profile_digest(&model->profile);
+    if (result || training_prepare(matcher, digest, *amends, error))
         return -1;
     sampling_learn(matcher);
     periods_set_standard(matcher);
     struct correction correction = {0};
     result = correction_fit_to_answers(&correction, matcher, &matcher->decisions, error);
     model->correction = correction;
+    if (*amends && (correction.weights || !amendment_will_do(matcher))) {
+        *amends = false;
+        gather_pairs(matcher);
+    }
     return result;
 }
 
 static void judge_one(const struct matcher *matcher, struct workspace *workspace, struct match *pair,
                       size_t place, void *stays)
 {
-    bool is_carried_over = pair->kind == MATCH_LINK && !matcher->model.correction.weights;
-    if (!is_carried_over)
-        pair->kind = MATCH_NONE;
-    ((bool *)stays)[place] = is_carried_over || judge_candidate(matcher, workspace, pair);
+    ((bool *)stays)[place] = judge_candidate(matcher, workspace, pair);
 }
 
 /* The kept pairs stay as they are until all are judged, since each one's lead depends on the others. */
@@ -203,7 +198,7 @@ void training_revise(struct matcher *matcher, struct buffer *said)
 
 int training_run(struct matcher *matcher, struct error *error)
 {
-    if (training_learn(matcher, error))
+    if (training_learn(matcher, &(bool){false}, error))
         return -1;
     struct buffer unheard = {0};
     training_revise(matcher, &unheard);

@@ -19,6 +19,16 @@
 #define CAUTION 2.0
 #define NEGLIGIBLE (30 * BIT)
 
+#define PAIRS_AT_A_TIME 512
+
+/* What the model so far makes of a pair. The threads work these out, and one adds them up, in order. */
+struct guess {
+    double chances[RIVAL_SLOTS];
+    double bits; /* by which its agreements are likelier than they would be among strangers alone */
+    int total;
+    bool has_moved;
+};
+
 struct learning {
     struct model *model;
     const struct evidence *evidence;
@@ -26,6 +36,8 @@ struct learning {
     struct sample strangers;
     suspect_array suspects;
     double *odds; /* by record: of all its sampled matches */
+    struct priors priors;
+    ARRAY(struct guess) guesses; /* for each pair of the sample in hand */
 };
 
 static uint32_t draw_record(struct random *random, const struct record_store *store)
@@ -68,9 +80,11 @@ static bool are_surely_no_strangers(const struct facts *facts, const struct agre
     return telling >= SURELY_TELLING + different;
 }
 
-static struct priors priors_now(const struct learning *learning)
+static void guess_all(struct learning *learning, const struct sample *sample, thread_task *guess_some)
 {
-    return priors_of_stored(learning->model, counts_population(learning->evidence->records.counts));
+    (void)array_reserve(&learning->guesses, sample->pairs.count);
+    thread_pool_run(learning->evidence->records.pool, sample->pairs.count, PAIRS_AT_A_TIME, guess_some,
+                    learning);
 }
 
 static double odds_of(int weight)
@@ -78,23 +92,35 @@ static double odds_of(int weight)
     return exp2(fmax(-200, fmin(200, (double)weight / BIT)));
 }
 
-static void count_strangers(struct learning *learning)
+static void guess_strangers(void *context, uint32_t thread, size_t first, size_t end)
 {
+    (void)thread;
+    const struct learning *learning = context;
     const struct model *model = learning->model;
-    struct fact_estimate *facts = learning->estimates.facts;
-    uint32_t count = facts_count(&model->facts);
-    struct priors priors = priors_now(learning);
     struct weighing weighing;
-    for (uint32_t fact = 0; fact < count; fact++)
-        memset(facts[fact].strangers, 0, sizeof facts[fact].strangers);
-    for (size_t pair = 0; pair < learning->strangers.pairs.count; pair++) {
+    for (size_t pair = first; pair < end; pair++) {
         const struct agreement *agreements = sample_pair(&learning->strangers, pair, model);
+        double *chance = &learning->guesses.items[pair].chances[RIVAL_STRANGER];
+        *chance = 0;
         if (are_surely_no_strangers(&model->facts, agreements))
             continue;
-        model_weigh(model, &priors, agreements, &weighing);
-        double share = weighing.total < -NEGLIGIBLE ? 1 : weight_to_probability(-weighing.total);
+        model_weigh(model, &learning->priors, agreements, &weighing);
+        *chance = weighing.total < -NEGLIGIBLE ? 1 : weight_to_probability(-weighing.total);
+    }
+}
+
+static void count_strangers(struct learning *learning)
+{
+    struct fact_estimate *facts = learning->estimates.facts;
+    uint32_t count = facts_count(&learning->model->facts);
+    for (uint32_t fact = 0; fact < count; fact++)
+        memset(facts[fact].strangers, 0, sizeof facts[fact].strangers);
+    guess_all(learning, &learning->strangers, guess_strangers);
+    for (size_t pair = 0; pair < learning->strangers.pairs.count; pair++) {
+        const struct agreement *agreements = sample_pair(&learning->strangers, pair, learning->model);
         for (uint32_t fact = 0; fact < count; fact++)
-            facts[fact].strangers[agreements[fact].level] += share;
+            facts[fact].strangers[agreements[fact].level] +=
+                learning->guesses.items[pair].chances[RIVAL_STRANGER];
     }
 }
 
@@ -104,7 +130,7 @@ static size_t histogram_bin(int weight)
     return above < 0 ? 0 : min_size((size_t)above / (MODEL_HISTOGRAM_STEP * BIT), MODEL_HISTOGRAM_BINS - 1);
 }
 
-static void sum_odds_by_record(struct learning *learning, const struct priors *priors)
+static void sum_odds_by_record(struct learning *learning)
 {
     const struct sample *sample = &learning->evidence->candidates;
     struct weighing weighing;
@@ -112,7 +138,8 @@ static void sum_odds_by_record(struct learning *learning, const struct priors *p
         learning->odds[sample->pairs.items[pair].earlier] = learning->odds[sample->pairs.items[pair].later] =
             0;
     for (size_t pair = 0; pair < sample->pairs.count; pair++) {
-        model_weigh(learning->model, priors, sample_pair(sample, pair, learning->model), &weighing);
+        model_weigh(learning->model, &learning->priors, sample_pair(sample, pair, learning->model),
+                    &weighing);
         learning->odds[sample->pairs.items[pair].earlier] += odds_of(weighing.total);
         learning->odds[sample->pairs.items[pair].later] += odds_of(weighing.total);
     }
@@ -160,25 +187,38 @@ static void count_pair(struct estimates *estimates, const struct facts *facts,
     estimates->moved += has_moved ? chances[DUPLICATES] : 0;
 }
 
+static void guess_candidates(void *context, uint32_t thread, size_t first, size_t end)
+{
+    (void)thread;
+    const struct learning *learning = context;
+    const struct sample *sample = &learning->evidence->candidates;
+    struct weighing weighing;
+    for (size_t pair = first; pair < end; pair++) {
+        struct guess *guess = &learning->guesses.items[pair];
+        model_weigh(learning->model, &learning->priors, sample_pair(sample, pair, learning->model),
+                    &weighing);
+        *guess = (struct guess){.total = weighing.total, .has_moved = weighing.has_moved};
+        guess->bits = find_chances(learning, sample->pairs.items[pair], &weighing, guess->chances);
+    }
+}
+
 /* The pairs of each kind are taken to come at a rate that the priors give. So the likelihood is that of each
  * pair's agreements, less the number of pairs that are expected not to be strangers. */
 static void count_candidates(struct learning *learning)
 {
     struct model *model = learning->model;
     const struct sample *sample = &learning->evidence->candidates;
-    struct priors priors = priors_now(learning);
-    struct weighing weighing;
     double bits = 0;
     memset(model->histogram, 0, sizeof model->histogram);
     if (learning->evidence->one_to_one)
-        sum_odds_by_record(learning, &priors);
+        sum_odds_by_record(learning);
+    guess_all(learning, sample, guess_candidates);
     for (size_t pair = 0; pair < sample->pairs.count; pair++) {
-        const struct agreement *agreements = sample_pair(sample, pair, model);
-        double chances[RIVAL_SLOTS] = {0};
-        model_weigh(model, &priors, agreements, &weighing);
-        bits += find_chances(learning, sample->pairs.items[pair], &weighing, chances);
-        count_pair(&learning->estimates, &model->facts, agreements, weighing.has_moved, chances);
-        model->histogram[histogram_bin(weighing.total)]++;
+        const struct guess *guess = &learning->guesses.items[pair];
+        bits += guess->bits;
+        count_pair(&learning->estimates, &model->facts, sample_pair(sample, pair, model), guess->has_moved,
+                   guess->chances);
+        model->histogram[histogram_bin(guess->total)]++;
     }
     for (enum rival rival = 0; rival < RIVAL_COUNT; rival++)
         bits -= M_LOG2E * learning->estimates.pairs[rival];
@@ -189,6 +229,8 @@ static void count_candidates(struct learning *learning)
 static void run_round(struct learning *learning, bool strangers, bool candidates)
 {
     heartbeat();
+    learning->priors =
+        priors_of_stored(learning->model, counts_population(learning->evidence->records.counts));
     estimates_begin_round(&learning->estimates);
     if (strangers)
         count_strangers(learning);
@@ -234,5 +276,6 @@ void model_learn(struct model *model, const struct evidence *evidence)
     estimates_close(&learning.estimates);
     sample_free(&learning.strangers);
     array_free(&learning.suspects);
+    array_free(&learning.guesses);
     free(learning.odds);
 }

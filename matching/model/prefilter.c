@@ -5,7 +5,7 @@
 #include "matching/model/bigrams.h"
 
 /* For what bigrams cannot show, such as a nickname, and for values that are rarer than usual. */
-#define SLACK (8 * BIT)
+#define SLACK (6 * BIT)
 #define LONG 24 /* in a longer cell, bigrams begin to share their bits */
 /* A threshold below this asks for pairs that are not close. */
 #define LEAST_THRESHOLD 0.01
@@ -38,11 +38,16 @@ void prefilter_set(struct prefilter *prefilter, const struct standard *standard)
     for (uint32_t number = 0; number < count && prefilter->is_on; number++) {
         const struct fact *fact = &model->facts.list.items[number];
         const struct fact_model *weights = &model->of_fact[number];
-        prefilter->facts[number] = (struct prefilter_fact){
-            weights->weights[LEVEL_EQUAL][RIVAL_STRANGER] * fact->scale / 100,
-            weight_of_alike(fact->type, weights) * fact->scale / 100,
-            weights->weights[fact_type_last_level(fact->type)][RIVAL_STRANGER] * fact->scale / 100,
-            fact->traits & FACT_OF_ADDRESS};
+        int equal = weights->weights[LEVEL_EQUAL][RIVAL_STRANGER] * fact->scale / 100,
+            alike = weight_of_alike(fact->type, weights) * fact->scale / 100,
+            different =
+                weights->weights[fact_type_last_level(fact->type)][RIVAL_STRANGER] * fact->scale / 100;
+        alike = alike < equal ? alike : equal;
+        prefilter->facts[number] = (struct prefilter_fact){{[GRADE_DIFFERENT] = different,
+                                                            [GRADE_SIMILAR] = (alike + different) / 2,
+                                                            [GRADE_SLIP] = alike,
+                                                            [GRADE_EQUAL] = equal},
+                                                           fact->traits & FACT_OF_ADDRESS};
         prefilter->passing |= (uint64_t)((fact->traits & (FACT_BAG | FACT_DECIDES)) != 0) << number;
     }
 }
@@ -71,6 +76,16 @@ static bool is_among(const uint64_t *bigrams, uint32_t count, uint64_t wanted)
     return false;
 }
 
+/* A slip changes at most three of a cell's bigrams. Similar cells share two in five of the shorter one's. The
+ * grades cannot be predicted, so they are added up without a branch. */
+static inline enum grade grade_of(uint64_t own, uint64_t other, uint32_t shorter)
+{
+    uint32_t shared = count_bits(own & other), fewest = (2 * min_u32(shorter, LONG) + 8) / 5;
+    bool is_equal = own == other, is_similar = is_equal | (shared >= fewest),
+         is_slip = is_similar & (shared + 3 > min_u32(shorter, LONG) * 15 / 16);
+    return (enum grade)((other != 0) + is_similar + is_slip + is_equal);
+}
+
 bool prefilter_drops(struct prefilter *prefilter, const struct comparer *comparer)
 {
     if (!prefilter->is_on || passes_anyway(prefilter, comparer))
@@ -92,16 +107,11 @@ bool prefilter_drops(struct prefilter *prefilter, const struct comparer *compare
         uint64_t own = bigrams[fact], other = prefilter->bigrams[fact];
         if (!own)
             continue;
-        /* Alike cells share two in five of the shorter one's bigrams. */
-        uint32_t shorter = min_u32(min_u32(comparer->a[fact].length, comparer->b[fact].length), LONG);
-        bool are_alike = count_bits(own & other) >= (2 * shorter + 8) / 5;
-        int weight = own == other ? weights->equal
-                     : are_alike  ? weights->alike
-                     : other      ? weights->different
-                                  : 0;
-        if (own != other && !are_alike && prefilter->marks & mark_of(own) &&
+        enum grade grade = grade_of(own, other, min_u32(comparer->a[fact].length, comparer->b[fact].length));
+        if ((grade <= GRADE_DIFFERENT) & !!(prefilter->marks & mark_of(own)) &&
             is_among(prefilter->bigrams, count, own))
-            weight = weights->equal;
+            grade = GRADE_EQUAL;
+        int weight = weights->by_grade[grade];
         differ |= other && own != other;
         address += weights->is_of_address ? weight : 0;
         sum += weight;

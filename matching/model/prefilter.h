@@ -11,11 +11,21 @@
 
 #define PREFILTER_MOST_FACTS 64
 
+/* Each is one more than the last. */
+enum grade {
+    GRADE_MISSING,
+    GRADE_DIFFERENT,
+    GRADE_SIMILAR,
+    GRADE_SLIP,
+    GRADE_EQUAL,
+    GRADE_COUNT,
+};
+
 struct prefilter {
     bool is_on;
     int least, moved; /* the sum that a pair needs; and the least that an address adds to it */
     struct prefilter_fact {
-        int equal, alike, different;
+        int by_grade[GRADE_COUNT];
         bool is_of_address;
     } facts[PREFILTER_MOST_FACTS];
     uint64_t passing; /* a bit for each fact that lets any pair pass: by having a value, if it is a bag, and

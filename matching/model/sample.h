@@ -15,6 +15,7 @@ struct sample {
 struct learnt_records {
     const struct record_store *store;
     const struct counts *counts;
+    struct thread_pool *pool;
     /* Fills in the agreements of a sample's pairs, with their lead if they are candidates. */
     void (*compare)(void *context, struct sample *sample, bool are_candidates);
     void *context;

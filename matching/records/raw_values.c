@@ -1,5 +1,7 @@
 #include "matching/records/raw_values.h"
 
+#define MOST_KEPT_BYTES ((size_t)4 << 20)
+
 void raw_values_free(struct raw_values *raw)
 {
     text_pool_free(&raw->rows);
@@ -10,6 +12,15 @@ void raw_values_clear(struct raw_values *raw)
 {
     text_pool_clear(&raw->rows);
     raw->live_count = 0;
+}
+
+void raw_values_wipe(struct raw_values *raw)
+{
+    if (raw->rows.text.capacity > MOST_KEPT_BYTES)
+        raw_values_free(raw);
+    else if (raw->rows.text.size)
+        memset(raw->rows.text.bytes, 0, raw->rows.text.size);
+    raw_values_clear(raw);
 }
 
 void raw_values_add(struct raw_values *raw, const struct schema *schema, const struct record *record)

@@ -16,6 +16,9 @@ void raw_values_free(struct raw_values *raw);
 /* Empties it, and keeps the memory. */
 void raw_values_clear(struct raw_values *raw);
 
+/* The same, but no text stays behind, and the memory is kept only if it is little. */
+void raw_values_wipe(struct raw_values *raw);
+
 /* Adds the next record. One with an empty id takes its number and nothing else. The schema's `missing`
  * placeholders become empty values. */
 void raw_values_add(struct raw_values *raw, const struct schema *schema, const struct record *record);

@@ -19,16 +19,24 @@ void row_source_delete(struct row_source *source, uint32_t record)
         raw_values_delete(&source->recent, record - source->first);
 }
 
+void row_source_free(struct row_source *source)
+{
+    raw_values_free(&source->recent);
+    raw_values_free(&source->spare);
+}
+
 /* The rest are copied, so it waits until they are the smaller part. */
 void row_source_drop_before(struct row_source *source, uint32_t record)
 {
     uint32_t end = row_source_count(source);
     if (record <= source->first || (record < end && end - record > record - source->first))
         return;
-    struct raw_values rest = {0};
+    raw_values_clear(&source->spare);
     for (uint32_t kept = record; kept < end; kept++)
-        raw_values_copy(&rest, &source->recent, kept - source->first);
-    raw_values_free(&source->recent);
-    source->recent = rest;
+        raw_values_copy(&source->spare, &source->recent, kept - source->first);
+    struct raw_values dropped = source->recent;
+    source->recent = source->spare;
+    source->spare = dropped;
+    raw_values_wipe(&source->spare);
     source->first = record;
 }

@@ -15,8 +15,11 @@ struct row_source {
     row_fetcher *fetch; /* NULL if no row is ever dropped */
     void *context;
     struct raw_values recent;
-    uint32_t first; /* the number of the first of them */
+    uint32_t first;          /* the number of the first of them */
+    struct raw_values spare; /* empty; kept because fresh memory is slow */
 };
+
+void row_source_free(struct row_source *source);
 
 static inline uint32_t row_source_count(const struct row_source *source)
 {

@@ -24,16 +24,25 @@ static const struct effort for_few_people = {200, 50, 8, 0.5F}, for_many_people 
  * rising with the state, and recall would fall. */
 #define TELLING_BITS 20.0F
 
+/* A found block: its size, above 24 bits of its key, above the key's place among the record's. */
+#define PLACE_BITS 20
+#define SIZE_SHIFT 44
+#define MOST_SIZE ((1u << 20) - 1)
+
 /* A ranked finding: its merit, reversed, above its place among the findings. */
 #define MERIT_SHIFT 40
 #define MOST_MERIT ((1u << 24) - 1)
 #define SORTED_AT_A_TIME 32
 #define MOST_RANKED 256
 
+#define MOST_WAITING 512
+#define IGNORED_KEY_BITS 1 /* a well described person has too few keys to fill a bucket */
+
 void index_free(struct index *index)
 {
     block_table_free(&index->blocks);
     array_free(&index->key_counts);
+    array_free(&index->waiting);
     *index = (struct index){0};
 }
 
@@ -52,13 +61,30 @@ void index_prefetch(const struct index *index, struct keys keys)
         block_table_prefetch(&index->blocks, keys.items[i]);
 }
 
-void index_add(struct index *index, uint32_t record, struct keys keys)
+void index_prefetch_lists(const struct index *index, struct keys keys)
 {
     for (size_t i = 0; i < keys.count; i++)
-        block_table_add(&index->blocks, keys.items[i], record);
+        block_table_prefetch_list(&index->blocks, keys.items[i]);
+}
+
+void index_add(struct index *index, uint32_t record, struct keys keys)
+{
+    index_prefetch(index, keys);
+    struct block_visit *visits = array_extend(&index->waiting, keys.count);
+    for (size_t i = 0; i < keys.count; i++)
+        visits[i] = (struct block_visit){keys.items[i], record};
     while (index->key_counts.count <= record)
         array_push(&index->key_counts, 0);
     index->key_counts.items[record] = (uint8_t)min_size(keys.count, UINT8_MAX);
+    if (index->waiting.count >= MOST_WAITING)
+        index_flush(index);
+}
+
+void index_flush(struct index *index)
+{
+    index->blocks.ignored_bits = IGNORED_KEY_BITS;
+    block_table_add_all(&index->blocks, index->waiting.items, index->waiting.count);
+    index->waiting.count = 0;
 }
 
 void index_remove(struct index *index, uint32_t record, struct keys keys)
@@ -131,7 +157,8 @@ static bool has_member(struct block block, uint32_t record)
     return block.members[count_below_u32(block.members, block.count, record)] == record;
 }
 
-/* Lists the blocks that have other members, the smallest first. */
+/* Lists the blocks that have other members, the smallest first. Their keys settle a tie, since their order
+ * follows that of the columns. */
 static void find_blocks(const struct one_search *job)
 {
     const struct search *search = job->search;
@@ -145,7 +172,8 @@ static void find_blocks(const struct one_search *job)
         blocks[i].block = block;
         blocks[i].others = block.count - has_member(block, search->record);
         if (blocks[i].others)
-            array_push(&searcher->by_size, (uint64_t)blocks[i].others << 32 | i);
+            array_push(&searcher->by_size, (uint64_t)min_u32(blocks[i].others, MOST_SIZE) << SIZE_SHIFT |
+                                               (uint64_t)(search->keys.items[i] >> 8) << PLACE_BITS | i);
     }
     sort_u64(searcher->by_size.items, searcher->by_size.count);
 }
@@ -160,7 +188,8 @@ static uint32_t gather(const struct one_search *job)
     tag_table_reserve(&searcher->places, 2 * most);
     uint32_t i = 0;
     for (uint32_t read = 0; i < searcher->by_size.count && read < job->effort.members; i++) {
-        const struct found_block *found = &searcher->blocks.items[(uint32_t)searcher->by_size.items[i]];
+        const struct found_block *found =
+            &searcher->blocks.items[searcher->by_size.items[i] % (1u << PLACE_BITS)];
         float bits =
             log2_of(job->counts->live + 2) - log2_of(1 + counts_scaled(job->counts, found->others - 1));
         read +=

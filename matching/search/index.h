@@ -13,6 +13,7 @@
 struct index {
     struct block_table blocks;
     ARRAY(uint8_t) key_counts; /* by record */
+    block_visit_array waiting; /* for index_flush */
 };
 
 struct keys {
@@ -22,10 +23,14 @@ struct keys {
 
 void index_free(struct index *index);
 
-/* Starts fetching the blocks of a record that will soon be added or searched for. */
+/* A block may take two cache misses to reach. For a record that will soon be searched for, these start the
+ * first and the second. */
 void index_prefetch(const struct index *index, struct keys keys);
-/* Records are added in order. */
+void index_prefetch_lists(const struct index *index, struct keys keys);
+
+/* Records are added in order. The last few are in the index only after a flush. */
 void index_add(struct index *index, uint32_t record, struct keys keys);
+void index_flush(struct index *index);
 void index_remove(struct index *index, uint32_t record, struct keys keys);
 
 struct search {

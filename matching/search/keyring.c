@@ -1,6 +1,8 @@
 #include "matching/search/keyring.h"
 
 #define STEM 4 /* letters */
+#define TELLING_FACTS 3
+#define SPARING_FROM (1u << 18) /* records */
 
 /* Keeps the kinds of key apart. */
 enum salt {
@@ -12,9 +14,21 @@ enum salt {
     SALT_DECISIVE,
 };
 
+/* A record's keys seldom repeat, so they are searched only where the filter says that one may. */
+static void add_key(struct keyring *keyring, uint32_t key)
+{
+    u32_array *keys = keyring->keys;
+    uint64_t *word = &keyring->filter[key / 64 % COUNT_OF(keyring->filter)], bit = (uint64_t)1 << key % 64;
+    for (size_t i = *word & bit ? keyring->first : keys->count; i < keys->count; i++)
+        if (keys->items[i] == key)
+            return;
+    *word |= bit;
+    array_push(keys, key);
+}
+
 static void add(struct keyring *keyring, enum salt salt, uint64_t hash)
 {
-    array_push(keyring->keys, (uint32_t)mix_u64(hash + salt));
+    add_key(keyring, (uint32_t)mix_u64(hash + salt));
 }
 
 void keyring_add_value(struct keyring *keyring, struct cell value)
@@ -50,20 +64,31 @@ uint32_t key_of_decisive(uint32_t fact, struct cell cell)
     return (uint32_t)mix_u64(cell_hash(cell) + SALT_DECISIVE + fact);
 }
 
+bool keyring_spares_weak_keys(const struct keyring *keyring)
+{
+    if (keyring->record < SPARING_FROM)
+        return false;
+    const struct fact_type *types[TELLING_FACTS] = {0}; /* two lines of a street count once */
+    for (uint32_t fact = 0; fact < facts_count(keyring->facts) && !types[TELLING_FACTS - 1]; fact++) {
+        if (!keyring->cells[fact].length || !fact_has(keyring->facts, fact, FACT_CONTACT | FACT_PROVES))
+            continue;
+        const struct fact_type **place = types;
+        while (*place && *place != facts_type(keyring->facts, fact))
+            place++;
+        *place = facts_type(keyring->facts, fact);
+    }
+    return types[TELLING_FACTS - 1];
+}
+
 void keyring_fill(struct keyring *keyring)
 {
-    u32_array *keys = keyring->keys;
-    size_t first = keys->count;
+    keyring->first = keyring->keys->count;
     for (uint32_t number = 0; number < facts_count(keyring->facts); number++) {
         const struct fact *fact = &keyring->facts->list.items[number];
         struct cell cell = keyring->cells[number];
         if (fact->traits & FACT_DECIDES && cell.length)
-            array_push(keys, key_of_decisive(number, cell));
+            add_key(keyring, key_of_decisive(number, cell));
         if (fact->type->add_keys && (fact->type->compare_records ? !fact->is_follower : cell.length > 0))
             fact->type->add_keys(keyring, number);
     }
-    if (keys->count == first)
-        return;
-    sort_u32(keys->items + first, keys->count - first);
-    keys->count = first + unique_u32(keys->items + first, keys->count - first);
 }

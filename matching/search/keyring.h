@@ -12,10 +12,18 @@ struct keyring {
     const struct words *words;
     const struct cell *cells; /* the record's */
     u32_array *keys;
+    uint32_t record;     /* its number, or 0 to get every key */
+    size_t first;        /* the record's first key there */
+    uint64_t filter[16]; /* a bit for each of its keys; 0 at the start */
 };
 
 /* Appends the record's distinct keys to `keyring->keys`. */
 void keyring_fill(struct keyring *keyring);
+
+/* Whether the record does without its weak keys, to keep a large state small and quick. It does if it comes
+ * late and has several facts that single it out, such as a street, a phone and an id, since a duplicate then
+ * nearly always shares one. */
+bool keyring_spares_weak_keys(const struct keyring *keyring);
 
 /* A part of a key: the cell's hash, or 0 if it is empty. */
 static inline uint64_t key_part(struct cell cell)

@@ -1,5 +1,7 @@
 #include "matching/values/cell.h"
 
+#include <endian.h>
+
 #include "common/base/numbers.h"
 #include "common/text/terms.h"
 #include "matching/values/script.h"
@@ -82,62 +84,71 @@ bool cells_equal(struct cell a, struct cell b)
     return i == a.length && j == b.length;
 }
 
+/* Up to SHORT_CELL bytes as one number. The first is the lowest, and those that are lacking are 0. */
+typedef unsigned __int128 short_text;
+
 static inline uint64_t bytes_at(const char *text, size_t size)
 {
     uint64_t bytes = 0;
     memcpy(&bytes, text, size);
-    return bytes;
+    return le64toh(bytes);
 }
 
-static inline bool has_space_among(uint64_t bytes)
+/* The reads overlap, so that none goes past the cell. */
+static inline short_text read_short(struct cell cell)
+{
+    const char *text = cell.text, *end = text + cell.length;
+    if (cell.length > 8)
+        return (short_text)(bytes_at(end - 8, 8) >> 8 * (SHORT_CELL - cell.length)) << 64 | bytes_at(text, 8);
+    if (cell.length >= 4)
+        return bytes_at(text, 4) | bytes_at(end - 4, 4) << 8 * (cell.length - 4);
+    uint32_t middle = cell.length / 2;
+    return cell.length ? bytes_at(text, 1) | bytes_at(text + middle, 1) << 8 * middle |
+                             bytes_at(end - 1, 1) << 8 * (cell.length - 1)
+                       : 0;
+}
+
+/* The lowest bit that is set is the top one of the first space. */
+static inline uint64_t find_space(uint64_t bytes)
 {
     uint64_t zeroed = bytes ^ 0x2020202020202020;
     return (zeroed - 0x0101010101010101) & ~zeroed & 0x8080808080808080;
 }
 
-/* Reads up to SHORT_CELL bytes into two numbers, which overlap where there are fewer. */
-static inline void read_short(struct cell cell, uint64_t halves[2])
+static inline short_text without_spaces(short_text text)
 {
-    const char *text = cell.text, *end = text + cell.length;
-    if (cell.length >= 8) {
-        halves[0] = bytes_at(text, 8);
-        halves[1] = bytes_at(end - 8, 8);
-    } else if (cell.length >= 4) {
-        halves[0] = bytes_at(text, 4);
-        halves[1] = bytes_at(end - 4, 4);
-    } else {
-        halves[0] = cell.length ? bytes_at(text, 1) | bytes_at(text + cell.length / 2, 1) << 8 : 0;
-        halves[1] = cell.length ? bytes_at(end - 1, 1) : 0;
+    for (short_text spaces;
+         (spaces = (short_text)find_space((uint64_t)(text >> 64)) << 64 | find_space((uint64_t)text));) {
+        short_text before = ((spaces & -spaces) >> 7) - 1;
+        text = (text & before) | (text >> 8 & ~before);
     }
+    return text;
 }
 
-static inline uint64_t mix_in(uint64_t hash, const uint64_t halves[2], uint32_t length)
+static inline uint64_t mix_in(uint64_t hash, short_text letters)
 {
-    return mix_u64((halves[0] ^ hash) * 0x9e3779b97f4a7c15 + mix_u64(halves[1] + ((uint64_t)length << 59)));
+    short_text product = (short_text)((uint64_t)letters ^ hash ^ 0x9e3779b97f4a7c15) *
+                         ((uint64_t)(letters >> 64) ^ 0xbf58476d1ce4e5b9);
+    return mix_u64((uint64_t)product ^ (uint64_t)(product >> 64));
 }
 
-/* The letters are hashed SHORT_CELL at a time. Most cells are one such piece, with no space to take out. */
+/* The letters are hashed SHORT_CELL at a time. Most cells are one such piece. */
 uint64_t cell_hash(struct cell cell)
 {
-    uint64_t hash = 0, halves[2];
-    if (cell.length <= SHORT_CELL) {
-        read_short(cell, halves);
-        if (!has_space_among(halves[0]) && !has_space_among(halves[1]))
-            return mix_in(hash, halves, cell.length);
-    }
+    if (cell.length <= SHORT_CELL)
+        return mix_in(0, without_spaces(read_short(cell)));
+    uint64_t hash = 0;
     char letters[SHORT_CELL] = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; i < cell.length; i++) {
         if (count == SHORT_CELL) {
-            read_short((struct cell){letters, count}, halves);
-            hash = mix_in(hash, halves, count);
+            hash = mix_in(hash, read_short((struct cell){letters, count}));
             count = 0;
         }
         letters[count] = cell.text[i];
         count += cell.text[i] != ' ';
     }
-    read_short((struct cell){letters, count}, halves);
-    return mix_in(hash, halves, count);
+    return mix_in(hash, read_short((struct cell){letters, count}));
 }
 
 uint32_t cell_split(struct cell cell, struct cell *words, uint32_t most)

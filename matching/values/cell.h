@@ -108,7 +108,7 @@ static inline struct cell cell_last_word(struct cell cell)
 
 static inline bool is_vowel(char letter)
 {
-    return letter == 'a' || letter == 'e' || letter == 'i' || letter == 'o' || letter == 'u';
+    return (letter == 'a') | (letter == 'e') | (letter == 'i') | (letter == 'o') | (letter == 'u');
 }
 
 static inline bool is_digit(char letter)

@@ -1,5 +1,7 @@
 #include "matching/values/name.h"
 
+#include <limits.h>
+
 #include "matching/values/script.h"
 
 #define MOST_WORDS 16
@@ -189,31 +191,19 @@ void name_add_full(const struct name *name, const struct words *words, const cha
     }
 }
 
-/* The letter that stands for the sound at `word[at]`, or 0 if it is silent. */
-static char sound_at(struct cell word, uint32_t at)
+/* The letter that stands for the sound at `word[at]`, or a space if it is silent. Which letter comes next
+ * cannot be predicted, so there is a table in place of branches. */
+static inline char sound_at(struct cell word, uint32_t at)
 {
-    char letter = word.text[at], next = (char)(at + 1 < word.length ? word.text[at + 1] : 0);
-    switch (letter) {
-    case 'h':
-        return at ? 0 : 'h';
-    case 'p':
-        return next == 'h' ? 'f' : 'p';
-    case 'c':
-        return next == 'e' || next == 'i' || next == 'y' ? 's' : 'k';
-    case 'q':
-    case 'x':
-        return 'k';
-    case 'z':
-        return 's';
-    case 'w':
-    case 'v':
+    static const signed char shifts[UCHAR_MAX + 1] = {
+        ['c'] = 'k' - 'c', ['h'] = ' ' - 'h', ['j'] = 'i' - 'j', ['q'] = 'k' - 'q', ['v'] = 'f' - 'v',
+        ['w'] = 'f' - 'w', ['x'] = 'k' - 'x', ['y'] = 'i' - 'y', ['z'] = 's' - 'z'};
+    char letter = word.text[at], next = word.text[at + (at + 1 < word.length)];
+    if (letter == 'p' && next == 'h')
         return 'f';
-    case 'y':
-    case 'j':
-        return 'i';
-    default:
-        return letter;
-    }
+    if (letter == 'c' && (next == 'e' || next == 'i' || next == 'y'))
+        return 's';
+    return (char)(!at && letter == 'h' ? 'h' : letter + shifts[(unsigned char)letter]);
 }
 
 bool name_may_sound_alike(struct cell a, struct cell b)
@@ -227,16 +217,17 @@ bool name_may_sound_alike(struct cell a, struct cell b)
 struct cell name_sound(struct cell word, char room[SOUND_MOST_BYTES])
 {
     uint32_t length = 0;
-    char last = 0;
+    char last = 0, written = 0;
     for (uint32_t at = 0; at < word.length && length + 1 < SOUND_MOST_BYTES; at++) {
+        static const bool vowels[UCHAR_MAX + 1] = {['a'] = 1, ['e'] = 1, ['i'] = 1, ['o'] = 1, ['u'] = 1};
         char sound = sound_at(word, at);
-        if (!sound || sound == ' ')
+        if (sound == ' ')
             continue;
         last = sound;
-        if (is_vowel(sound))
-            sound = '*';
-        if (!length || room[length - 1] != sound)
-            room[length++] = sound;
+        room[length] = (char)(sound + vowels[(unsigned char)sound] * ('*' - sound));
+        bool is_new = room[length] != written;
+        written = room[length];
+        length += is_new;
     }
     if (length && is_vowel(last))
         room[length - 1] = last;

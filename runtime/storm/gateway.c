@@ -25,8 +25,8 @@ struct gateway {
 static json_t *order_to_start(const struct gateway *gateway, size_t task)
 {
     const struct run *run = gateway->run;
-    json_t *description =
-        description_write(run->topology, &run->wiring, task, &run->state, &run->backend.address);
+    json_t *description = description_write(run->topology, &run->wiring, task, &run->state,
+                                            &run->backend.address, backend_is_temporary(&run->backend));
     json_object_set_new(description, "wires", wiring_to_json(&run->wiring, task, NULL));
     return json_pack("{ss ss ss so so so}", "build", this_build, "name",
                      run->wiring.instances.items[task].name, "folder", gateway->settings->folder,

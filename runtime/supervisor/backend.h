@@ -23,6 +23,12 @@ struct backend {
 
 #define BACKEND_CLOSED ((struct backend){.lock = -1})
 
+/* Whether its data end with the command. */
+static inline bool backend_is_temporary(const struct backend *backend)
+{
+    return backend->is_private && !backend->folder;
+}
+
 enum backend_use {
     BACKEND_READ,
     BACKEND_WRITE

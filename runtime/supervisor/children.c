@@ -59,8 +59,8 @@ static void give_way(const struct topology *topology, size_t own_node)
 static int describe_and_run_bolt(const struct child *child, struct error *error)
 {
     const struct run *run = child->run;
-    json_t *description =
-        description_write(run->topology, &run->wiring, child->instance, &run->state, &run->backend.address);
+    json_t *description = description_write(run->topology, &run->wiring, child->instance, &run->state,
+                                            &run->backend.address, backend_is_temporary(&run->backend));
     snapshots_describe(&run->snapshots, run->topology, &run->wiring, child->instance,
                        run->purpose == RUN_LOOK_UP, description);
     int result = role_bolt(description, child->transport, child->meter, run->shared->trace, error);

@@ -47,7 +47,7 @@ struct option config_options[CONFIG_MOST_OPTIONS] = {
      .help = "how many threads search and compare in each score bolt; 0 for one on each core",
      .is_local = true},
     {"batch_size", OPTION_INTEGER, AT(batch_size), "2048", 1, 1 << 20, .help = "the most rows in a batch"},
-    {"queue_bytes", OPTION_INTEGER, AT(queue_bytes), "8388608", 1024, 1 << 30,
+    {"queue_bytes", OPTION_INTEGER, AT(queue_bytes), "4194304", 1024, 1 << 30,
      .help = "how much may wait between two processes before the sender blocks"},
     {"restarts", OPTION_INTEGER, AT(restarts), "5", 0, 1000,
      .help = "how many restarts in a row, with nothing committed between them, before the run gives up"},

@@ -27,6 +27,7 @@ static const struct option members[] = {
     {"seal", OPTION_INTEGER, AT(seal), "0", 0, 1ULL << 53},
     {"next_seal", OPTION_INTEGER, AT(next_seal), "0", 0, 1ULL << 53},
     {"maps_snapshot", OPTION_BOOL, AT(maps_snapshot), "false"},
+    {"temporary", OPTION_BOOL, AT(is_temporary), "false"},
     {"events", OPTION_BOOL, AT(events), "false"},
     {"moves", OPTION_BOOL, AT(moves), "false"},
     {"across_inputs", OPTION_BOOL, AT(across_inputs), "false"},
@@ -37,7 +38,7 @@ static const struct option members[] = {
 };
 
 json_t *description_write(const struct topology *topology, const struct wiring *wiring, size_t instance,
-                          const struct state *state, const struct redis_address *address)
+                          const struct state *state, const struct redis_address *address, bool is_temporary)
 {
     const struct config *config = &topology->config;
     const struct node *node = &topology->nodes[wiring->instances.items[instance].node];
@@ -59,6 +60,7 @@ json_t *description_write(const struct topology *topology, const struct wiring *
         .shard = wiring->instances.items[instance].shard.index,
         .shards = shard_count(wiring->instances.items[instance].shard),
         .threads = config->threads,
+        .is_temporary = is_temporary,
         .events = config_feeds(config, NULL),
         .moves = kafka_sink_keeps_clusters(config_kafka(config)),
         .across_inputs = truth_is_across_inputs(state->topology),

@@ -14,7 +14,7 @@ struct description {
     uint64_t threads;
     char *snapshot;           /* the path of its snapshot, if it may have one */
     uint64_t seal, next_seal; /* of the snapshot to load, or 0; and of one to save */
-    bool maps_snapshot;
+    bool maps_snapshot, is_temporary;
     bool events, moves, across_inputs, one_to_one;
     bool verifies;          /* no suffix bolt follows, so it must turn its candidates into matches */
     bool verifies_look_ups; /* the same, where only look-ups go round the filters */
@@ -25,7 +25,7 @@ struct description {
 
 /* Describes one instance of a bolt, all but its "wires". The result may hold a password. */
 json_t *description_write(const struct topology *topology, const struct wiring *wiring, size_t instance,
-                          const struct state *state, const struct redis_address *address);
+                          const struct state *state, const struct redis_address *address, bool is_temporary);
 
 /* Free the description even after a failure. */
 int description_read(struct description *description, const json_t *json, struct error *error);

@@ -7,7 +7,7 @@
 #include "common/base/numbers.h"
 #include "common/tuples/inspector.h"
 
-#define PIECES_PER_WIRE 32
+#define PIECES_PER_WIRE 16
 /* Half wait at the sender and half at the receiver. But every shard gets a copy of the records, so it keeps
  * few. */
 #define PIECES_IN_SHARD 2
@@ -165,8 +165,26 @@ static bool is_worth_sending(const struct wire *wire, const struct batch *piece)
     return worth;
 }
 
+/* The wires share one copy of each part. */
+static int send_shared(void *socket, zmq_msg_t *copy, const struct buffer *part, bool more,
+                       struct error *error)
+{
+    if (zmq_msg_size(copy) != part->size) {
+        if (zmq_msg_init_size(copy, part->size))
+            return fail("send", error);
+        memcpy(zmq_msg_data(copy), part->bytes, part->size);
+    }
+    zmq_msg_t frame;
+    zmq_msg_init(&frame);
+    int result = zmq_msg_copy(&frame, copy) ? fail("send", error) : 0;
+    while (!result && zmq_msg_send(&frame, socket, more ? ZMQ_SNDMORE : 0) < 0)
+        result = errno == EINTR ? 0 : fail("send", error);
+    zmq_msg_close(&frame);
+    return result;
+}
+
 static int send_on(struct transport *transport, const struct port *port, const struct batch *piece,
-                   struct error *error)
+                   zmq_msg_t *copies, struct error *error)
 {
     const struct wire *wire = &port->wire;
     if (transport_send_frame(port->socket, &piece->header, sizeof piece->header, true, error))
@@ -174,10 +192,10 @@ static int send_on(struct transport *transport, const struct port *port, const s
     for (enum part part = 0; part < PART_COUNT; part++) {
         if (!carries(wire, part))
             continue;
-        const struct buffer *frame = part == PART_PAIRS && wire->share_count > 1
-                                         ? share_of(transport, wire, piece)
-                                         : &piece->parts[part];
-        if (transport_send_frame(port->socket, frame->bytes, frame->size, wire->parts >> part > 1, error))
+        bool more = wire->parts >> part > 1, is_divided = part == PART_PAIRS && wire->share_count > 1;
+        const struct buffer *frame = is_divided ? share_of(transport, wire, piece) : &piece->parts[part];
+        if (is_divided ? transport_send_frame(port->socket, frame->bytes, frame->size, more, error)
+                       : send_shared(port->socket, &copies[part], frame, more, error))
             return -1;
         transport->bytes_sent += frame->size;
     }
@@ -186,13 +204,19 @@ static int send_on(struct transport *transport, const struct port *port, const s
 
 int transport_send(struct transport *transport, const struct batch *piece, struct error *error)
 {
-    for (size_t i = 0; i < transport->out.count; i++) {
+    zmq_msg_t copies[PART_COUNT];
+    for (enum part part = 0; part < PART_COUNT; part++)
+        zmq_msg_init(&copies[part]);
+    int result = 0;
+    for (size_t i = 0; i < transport->out.count && !result; i++) {
         const struct port *port = &transport->out.items[i];
         if (wire_carries_batch(&port->wire, batch_has(piece, BATCH_QUERY)) &&
-            is_worth_sending(&port->wire, piece) && send_on(transport, port, piece, error))
-            return -1;
+            is_worth_sending(&port->wire, piece))
+            result = send_on(transport, port, piece, copies, error);
     }
-    return 0;
+    for (enum part part = 0; part < PART_COUNT; part++)
+        zmq_msg_close(&copies[part]);
+    return result;
 }
 
 uint64_t transport_take_bytes_sent(struct transport *transport)

@@ -12,7 +12,14 @@ static u32_array plain[KEYS]; /* what each key's block should hold */
 /* Spread out, or else side by side at either end of the range, where they crowd into one bucket. */
 static uint32_t key_of(uint32_t number, int round)
 {
-    return round % 3 == 0 ? number * 0x9e3779b1U : round % 3 == 1 ? number : ~number;
+    static uint32_t calls; /* the ignored bits are anything */
+    uint32_t key = round % 3 == 0 ? number * 0x9e3779b1U : round % 3 == 1 ? number : ~number;
+    return key << table.ignored_bits | calls++ % (1U << table.ignored_bits);
+}
+
+static void add(uint32_t key, uint32_t record)
+{
+    block_table_add_all(&table, &(struct block_visit){key, record}, 1);
 }
 
 /* Some are far more frequent than others. */
@@ -43,6 +50,7 @@ static void free_all(void)
 TEST_EACH(a_block_table_agrees_with_plain_lists_as_members_come_and_go, 9)
 {
     struct random random = {(uint64_t)_i};
+    table.ignored_bits = (uint32_t)_i % 2;
     uint32_t keys = _i < 3 ? 6 : _i < 6 ? 60 : KEYS, wrong = count_wrong_blocks(keys, _i);
     for (uint32_t record = 0; record < 8000; record++) {
         uint32_t key = draw_key(&random, keys);
@@ -53,7 +61,7 @@ TEST_EACH(a_block_table_agrees_with_plain_lists_as_members_come_and_go, 9)
             block_table_remove(&table, key_of(key, _i), *member);
             memmove(member, member + 1, (size_t)(list->items + --list->count - member) * sizeof *member);
         } else {
-            block_table_add(&table, key_of(key, _i), record);
+            add(key_of(key, _i), record);
             array_push(list, record);
         }
         wrong += record % keys ? 0 : count_wrong_blocks(keys, _i);
@@ -68,7 +76,7 @@ TEST(growing_loses_no_member)
     struct random random = {1};
     for (uint32_t record = 0; record < 450000; record += 15) {
         uint32_t key = draw_key(&random, KEYS);
-        block_table_add(&table, key_of(key, 0), record);
+        add(key_of(key, 0), record);
         array_push(&plain[key], record);
     }
     ck_assert_uint_eq(count_wrong_blocks(KEYS, 0), 0);
@@ -82,6 +90,7 @@ TEST_EACH(many_visits_at_a_time_read_the_newest_earlier_members, 9)
         VISITS_OF_A_RECORD = 25
     };
     struct random random = {(uint64_t)_i};
+    table.ignored_bits = (uint32_t)_i % 2;
     uint32_t most = _i < 3 ? 2 : _i < 6 ? 16 : UINT32_MAX, wrong = 0;
     struct block_reader reader = {0};
     u32_array members = {0};

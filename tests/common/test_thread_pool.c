@@ -36,3 +36,34 @@ TEST_EACH(every_item_is_done_once_before_the_loop_returns, COUNT_OF(sizes))
     ck_assert_uint_eq(wrong, 0);
     thread_pool_close(pool);
 }
+
+struct line {
+    bool is_prepared[MOST_ITEMS];
+    size_t followed, out_of_turn;
+};
+
+static void prepare(void *context, uint32_t thread, size_t item, size_t end)
+{
+    (void)thread, (void)end;
+    ((struct line *)context)->is_prepared[item] = true;
+}
+
+static void follow(void *context, uint32_t thread, size_t item, size_t end)
+{
+    (void)thread, (void)end;
+    struct line *line = context;
+    line->out_of_turn += item != line->followed++ || !line->is_prepared[item];
+}
+
+TEST_EACH(a_second_task_gets_each_item_in_order_after_the_first, COUNT_OF(sizes))
+{
+    struct thread_pool *pool = thread_pool_open(sizes[_i]);
+    size_t wrong = 0;
+    for (size_t count = 0; count < MOST_ITEMS; count += 7) {
+        struct line line = {0};
+        thread_pool_run_then(pool, count, prepare, follow, &line);
+        wrong += line.out_of_turn + (line.followed != count);
+    }
+    ck_assert_uint_eq(wrong, 0);
+    thread_pool_close(pool);
+}

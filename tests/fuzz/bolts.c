@@ -60,10 +60,10 @@ static struct match make_match(struct script *script, uint32_t end)
 {
     uint32_t kind = take(script), later = end - 1 - below(script, end);
     struct match match = {below(script, later), later, take(script) / 250.0,
-                          kind < 128 ? MATCH_LINK : kind % 10, .basis = (uint16_t)(kind % 3)};
-    if (match.kind == MATCH_REVISION_BEGINS || match.kind == MATCH_REVISION_ENDS)
-        match =
-            (struct match){.later = match.kind == MATCH_REVISION_BEGINS ? later + 1 : 0, .kind = match.kind};
+                          kind < 128 ? MATCH_LINK : kind % (MATCH_KIND_COUNT + 1),
+                          .basis = (uint16_t)(kind % 3)};
+    if (match_kind_begins(match.kind) || match.kind == MATCH_REVISION_ENDS)
+        match = (struct match){.later = match_kind_begins(match.kind) ? later + 1 : 0, .kind = match.kind};
     return match;
 }
 

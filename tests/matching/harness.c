@@ -3,6 +3,8 @@
 #include "matching/compare/compare.h"
 #include "matching/facts/catalogue.h"
 #include "matching/matcher/judge.h"
+#include "matching/matcher/training.h"
+#include "tests/support/process.h"
 #include "tests/support/test.h"
 
 static struct schema schema;
@@ -85,4 +87,19 @@ uint32_t harness_fact(const char *name)
         fact++;
     ck_assert_msg(fact < facts_count(&matcher.model.facts), "there is no fact \"%s\"", name);
     return fact;
+}
+
+struct matcher *harness_learn_generated(int seed)
+{
+    doppel_ok("generate", "--originals", "250", "--duplicates", "250", "--changes-per-record", "8", "--seed",
+              test_format("%d", seed + 1), "--out", "in.csv");
+    char *lines = test_format("%s", process_output(WORDS("sed", "s/^[^,]*,//", "in.csv")));
+    struct matcher *opened = harness_open(strsep(&lines, "\n"), ENTITY_UNKNOWN);
+    for (char *line; *(line = strsep(&lines, "\n"));) {
+        for (char *comma; (comma = strchr(line, ','));)
+            *comma = '|';
+        harness_add(line, NO_RECORD);
+    }
+    assert_ok(training_run(opened, &test_error));
+    return opened;
 }

@@ -22,3 +22,6 @@ const struct agreement *harness_compare(uint32_t a, uint32_t b);
 
 /* The fact's cell for a row of one column, called x, that has this role. */
 const char *harness_read(const char *role, const char *fact, const char *value);
+
+/* Opens it on 250 generated people and 250 duplicates with up to eight changes, and learns a model. */
+struct matcher *harness_learn_generated(int seed);

@@ -75,6 +75,21 @@ TEST(one_record_does_not_chain_two_groups_but_more_evidence_joins_them)
     rig_close(&rig);
 }
 
+TEST(an_amendment_joins_old_records_and_leaves_the_other_links)
+{
+    open_with(NULL, 5);
+    link("ab de");
+    const struct match amendment[] = {{.later = 5, .kind = MATCH_AMENDMENT_BEGINS},
+                                      {1, 2, 0.9, .kind = MATCH_LINK},
+                                      {0, 2, 0.9, .kind = MATCH_LINK},
+                                      {.kind = MATCH_REVISION_ENDS}};
+    struct batch batch = {.header.first_record = record_count};
+    buffer_append(&batch.parts[PART_MATCHES], amendment, sizeof amendment);
+    ck_assert_str_eq(events_of(&batch), MERGE("a", "c"));
+    ck_assert_uint_eq(BATCH_COUNT(&rig.output, PART_MATCHES, struct match), 2);
+    rig_close(&rig);
+}
+
 TEST(a_forced_link_needs_no_support)
 {
     open_with(NULL, 8);

@@ -1,6 +1,7 @@
 /* Reading a value as people and programs write it. */
 #include <time.h>
 
+#include "common/base/random.h"
 #include "matching/values/code.h"
 #include "matching/values/date.h"
 #include "tests/matching/harness.h"
@@ -157,4 +158,24 @@ TEST_EACH(an_address_gives_up_its_numbers, COUNT_OF(addresses))
     ck_assert_str_eq(
         parts_of("address", addresses[_i][0], (const char *const[]){"house", "unit", "postcode", NULL}),
         addresses[_i][1]);
+}
+
+TEST(a_cells_hash_goes_by_its_letters_wherever_its_spaces_are)
+{
+    struct random random = {1};
+    unsigned wrong = 0;
+    for (uint32_t round = 0; round < 5000; round++) {
+        char joined[40], spaced[80];
+        uint32_t letters = 1 + round % sizeof joined, length = 0;
+        for (uint32_t i = 0; i < letters; i++) {
+            if (i && !random_below(&random, 5))
+                spaced[length++] = ' ';
+            spaced[length++] = joined[i] = (char)(' ' + 1 + random_below(&random, 223));
+        }
+        uint64_t hash = cell_hash((struct cell){joined, letters});
+        wrong += hash != cell_hash((struct cell){spaced, length});
+        joined[random_below(&random, letters)] = '\t';
+        wrong += hash == cell_hash((struct cell){joined, letters});
+    }
+    ck_assert_uint_eq(wrong, 0);
 }

@@ -82,6 +82,8 @@ static void add_keys(struct keyring *keyring, uint32_t fact)
         keyring_add_pair(keyring, given_sound, sound_of(cell_first_word(family)));
     keyring_add_pair(keyring, key_part(birth), given_sound);
     keyring_add_pair(keyring, key_part(birth), family_sound);
+    if (has_more_to_go_by && keyring_spares_weak_keys(keyring))
+        return;
     keyring_add_pair(keyring, key_part(facts_used_cell(facts, keyring->cells, fact, USES_POSTCODE)),
                      family_sound);
     if (birth.length == DATE_LENGTH) {
