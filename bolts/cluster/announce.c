@@ -30,12 +30,6 @@ static struct id_outlet outlet_of(const struct cluster_state *state, struct batc
     return (struct id_outlet){output, state->context->events ? &state->ids : NULL};
 }
 
-void announce_piece(struct cluster_state *state, const struct batch *input, struct batch *output)
-{
-    if (state->stable_ids)
-        stable_ids_begin_piece(state->stable_ids, &state->grouping.forest, input, outlet_of(state, output));
-}
-
 void announce_changes(struct cluster_state *state, struct batch *output)
 {
     const struct change *changes = state->grouping.changes.items;

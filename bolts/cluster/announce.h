@@ -3,8 +3,6 @@
 
 #include "bolts/cluster/state.h"
 
-/* Call it before the piece's records are deleted or added. */
-void announce_piece(struct cluster_state *state, const struct batch *input, struct batch *output);
 /* Announces the grouping's changes, and empties them. */
 void announce_changes(struct cluster_state *state, struct batch *output);
 /* The record has had its links, so its cluster is known. */

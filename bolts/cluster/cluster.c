@@ -183,7 +183,8 @@ static int execute(struct bolt *bolt, const struct batch *input, struct batch *o
     }
     if (cluster_fetch_ids(state, error))
         return -1;
-    announce_piece(state, input, output);
+    if (state->stable_ids)
+        stable_ids_begin_piece(state->stable_ids, &state->grouping.forest, input);
     cluster_take_decisions(state, input, output);
     size_t first = 0, count = BATCH_COUNT(input, PART_MATCHES, struct match);
     if (input->parts[PART_DELETIONS].size) {

@@ -76,15 +76,8 @@ static void hand_over(struct stable_ids *ids, const struct forest *forest, const
     array_free(&by_age);
 }
 
-void stable_ids_begin_piece(struct stable_ids *ids, const struct forest *forest, const struct batch *input,
-                            struct id_outlet outlet)
+void stable_ids_begin_piece(struct stable_ids *ids, const struct forest *forest, const struct batch *input)
 {
-    if (ids->pending == PENDING_ANNOUNCEMENT && !batch_has(input, BATCH_REPLAY)) {
-        for (uint32_t record = 0; record < ids->announced; record++)
-            if (!forest_flags(forest, record)->is_deleted)
-                announce(ids, "move", record, outlet);
-        end_pending(ids, outlet.output);
-    }
     while (ids->carried.count < (size_t)input->header.first_record + input->header.record_count)
         array_push(&ids->carried, NO_CLUSTER_ID);
     hand_over(ids, forest, input);
@@ -283,11 +276,22 @@ static void settle_changes(struct stable_ids *ids, struct forest *forest, struct
     array_free(&settlement.claims);
 }
 
+/* The batch's `delete` events go out before all of these, so its deletions must have been applied. */
+static void announce_first_ids(struct stable_ids *ids, const struct forest *forest, struct id_outlet outlet)
+{
+    for (uint32_t record = 0; record < ids->announced; record++)
+        if (!forest_flags(forest, record)->is_deleted)
+            announce(ids, "move", record, outlet);
+    end_pending(ids, outlet.output);
+}
+
 void stable_ids_settle(struct stable_ids *ids, struct forest *forest, uint32_t arrived,
                        struct id_outlet outlet)
 {
     if (ids->pending == PENDING_REBUILD || arrived < ids->held_until)
         return;
+    if (ids->pending == PENDING_ANNOUNCEMENT && !batch_has(outlet.output, BATCH_REPLAY))
+        announce_first_ids(ids, forest, outlet);
     if (ids->touched.count || ids->released.count)
         settle_changes(ids, forest, outlet);
     for (; ids->announced < arrived; ids->announced++) {

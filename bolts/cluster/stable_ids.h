@@ -38,8 +38,7 @@ int stable_ids_restore(struct stable_ids *ids, struct store *store, uint32_t rec
 void stable_ids_free(struct stable_ids *ids);
 
 /* Call it with each piece, before its records are deleted or added. */
-void stable_ids_begin_piece(struct stable_ids *ids, const struct forest *forest, const struct batch *input,
-                            struct id_outlet outlet);
+void stable_ids_begin_piece(struct stable_ids *ids, const struct forest *forest, const struct batch *input);
 /* Says that the record's cluster has gained or lost records. */
 void stable_ids_touch(struct stable_ids *ids, uint32_t record);
 /* Settles the ids of the changed clusters, and of the records below `arrived`, unless they are held. */

@@ -66,7 +66,8 @@ TEST(a_state_that_turns_them_on_tells_which_id_has_replaced_which)
 {
     feed(MONDAY, SETTINGS);
     doppel_ok("forget", "5", "--state", "state");
-    const char *events = feed("6," LEO "\n", "--stable-ids", "--events").out;
+    const char *events = feed("6," LEO "\n2," GONE "\n", "--stable-ids", "--events").out;
+    assert_lacks(events, "\"move\",\"id\":\"2\"");
     assert_contains(events, "{\"event\":\"move\",\"id\":\"4\",\"cluster_id\":\"ent_1\"}\n");
     ck_assert_str_eq(body_of("changes.csv"),
                      "ent_1,new,\nent_3,new,\nent_6,new,\n1,removed,ent_1\n3,removed,ent_3\n5,removed,\n");
