@@ -322,6 +322,7 @@ int layouts_unite(const struct schema *stored, const struct input *inputs, size_
                   const struct spout_settings *settings, bool compares, struct schema *schema,
                   struct error *error)
 {
+    char *named_id = settings->next ? NULL : settings->id; /* among sources, it is only its own inputs' */
     struct schema united = {.id_position = stored ? stored->id_position : SCHEMA_NONE};
     for (size_t field = 0; stored && field < stored->names.count; field++)
         text_list_add(&united.names, stored->names.items[field]);
@@ -343,7 +344,6 @@ int layouts_unite(const struct schema *stored, const struct input *inputs, size_
             text_list_add(&header.columns, united.names.items[field]);
     }
     struct spout_settings with_id = *settings;
-    char *named_id = settings->next ? NULL : settings->id;
     char *joined_id = columns_spell_joined_id(&header.columns, named_id);
     with_id.id = joined_id ? joined_id : named_id ? named_id : united.id_name;
     if (!result && joined_id && !text_list_has(&header.columns, joined_id))

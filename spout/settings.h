@@ -21,18 +21,16 @@ struct spout_settings {
     struct text_list map;
     char *id, *truth;
     struct text_list ignore, only, missing, also_missing;
-    bool prefix_ids;
     enum repeated_id on_repeated_id;
+    bool prefix_ids, full, strict;
     struct text_list delete_when;
-    bool full;
     char *max_deletes;
     char *expire, *expire_column;
     bool follow, reread, readmit;
     struct reading reading;
-    bool strict;
     char *max_rejects;
-    enum term_kind terms;
     uint64_t q;
+    enum term_kind terms;
     bool qualify_terms;
     char *topology_text; /* all the topology's settings, to tell whether any names a column */
 
