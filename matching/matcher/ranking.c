@@ -5,6 +5,8 @@
 #include "matching/matcher/reason.h"
 
 #define LEAD 4 /* candidates by which fetching runs ahead */
+#define DISTANCE_RANKS 32
+#define WEIGHT_RANKS ((UINT16_MAX + 1) / DISTANCE_RANKS)
 
 void ranked_free(struct ranked *ranked)
 {
@@ -134,10 +136,17 @@ static bool is_in_scope(const struct ranking *ranking, uint32_t stored, const st
            RESEMBLANCE_NONE;
 }
 
-static uint16_t rank_among_equal_scores(const struct verdict *verdict)
+/* By the weight against a stranger, in tenths of a bit, and then by the closeness of the levels. A misspelt
+ * "smith" weighs as much as "smith", but the exact one must come first. */
+static uint16_t rank_among_equal_scores(const struct ranking *ranking, const struct agreement *agreements,
+                                        const struct verdict *verdict)
 {
-    int rank = verdict->weighing.sums[RIVAL_STRANGER] - INT16_MIN;
-    return (uint16_t)(rank < 0 ? 0 : rank > UINT16_MAX ? UINT16_MAX : rank);
+    uint32_t distance = 0;
+    for (uint32_t fact = 0; fact < ranking->matcher->store.fact_count; fact++)
+        distance += agreements[fact].level == LEVEL_MISSING ? 0 : agreements[fact].level;
+    int weight = verdict->weighing.sums[RIVAL_STRANGER] / (BIT / 10) + WEIGHT_RANKS / 2;
+    return (uint16_t)(min_u32(weight < 0 ? 0 : (uint32_t)weight, WEIGHT_RANKS - 1) * DISTANCE_RANKS +
+                      DISTANCE_RANKS - 1 - min_u32(distance, DISTANCE_RANKS - 1));
 }
 
 struct entry {
@@ -160,12 +169,13 @@ void ranking_run(const struct ranking *ranking, const u32_array *candidates, str
         const struct agreement *agreements = judged.agreements.items + i * ranking->matcher->store.fact_count;
         verdict_reach(&ranking->standard, agreements, &verdict);
         if (is_in_scope(ranking, judged.pairs.items[i].earlier, agreements, &verdict))
-            array_push(
-                &entries,
-                {{judged.pairs.items[i].earlier, ranking->asked.record, verdict.probability,
-                  verdict.kind == MATCH_LINK ? MATCH_LINK : MATCH_NONE,
-                  .similarity = ranking->scope == RANKING_MATCHES ? 0 : rank_among_equal_scores(&verdict)},
-                 agreements});
+            array_push(&entries,
+                       {{judged.pairs.items[i].earlier, ranking->asked.record, verdict.probability,
+                         verdict.kind == MATCH_LINK ? MATCH_LINK : MATCH_NONE,
+                         .similarity = ranking->scope == RANKING_MATCHES
+                                           ? 0
+                                           : rank_among_equal_scores(ranking, agreements, &verdict)},
+                        agreements});
     }
     array_sort(&entries, best_first);
 

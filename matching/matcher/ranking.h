@@ -26,7 +26,7 @@ struct ranking {
 /* Zeroed, it is empty. */
 struct ranked {
     /* The best first. Each is a MATCH_LINK or a MATCH_NONE. Beyond RANKING_MATCHES, `similarity` orders those
-     * with equal scores by their weight against a stranger: the higher, the better. */
+     * with equal scores: the higher, the better. */
     match_array pairs;
     struct text_pool reasons; /* for each pair: see reason.h */
 };

@@ -289,6 +289,9 @@ int model_read(struct model *model, const char *text, enum model_source source,
 {
     json_error_t fault;
     json_t *root = json_loads(text, 0, &fault);
+    if (!root && source == MODEL_FROM_STATE)
+        return error_set(error, STATUS_USAGE, "it is damaged at line %d; doppel rebuild learns a new one",
+                         fault.line);
     if (!root)
         return error_set(error, STATUS_USAGE, "line %d: %s; a model is JSON", fault.line, fault.text);
     int result = read_profile(model, root, source, error);

@@ -67,19 +67,22 @@ static bool have_a_like_word(struct cell stored, struct cell asked)
 enum resemblance asked_name_compare(const struct asked_name *name, packed_record stored)
 {
     const struct facts *facts = &name->model->facts;
-    bool has_part = false, is_equal = true;
+    bool has_part = false;
+    size_t differences = 0;
     for (size_t i = 0; i < name->parts.count; i++) {
         uint32_t fact = name->parts.items[i];
         struct cell asked = name->cells[fact], own = packed_cell(stored, facts_count(facts), fact);
         has_part |= own.length > 0;
-        if (!own.length || cells_identical(own, asked))
+        if (cells_identical(own, asked))
             continue;
-        is_equal = false;
-        if (have_a_like_word(own, asked))
+        differences++;
+        if (!own.length || have_a_like_word(own, asked))
             continue;
         uint32_t others = fact_of_other_names(facts, fact);
         if (others == NO_FACT || !have_a_like_word(packed_cell(stored, facts_count(facts), others), asked))
             return RESEMBLANCE_NONE;
     }
-    return !has_part ? RESEMBLANCE_NONE : is_equal ? RESEMBLANCE_EQUAL : RESEMBLANCE_NEAR;
+    if (!has_part)
+        return RESEMBLANCE_NONE;
+    return differences > 1 ? RESEMBLANCE_LOOSE : differences ? RESEMBLANCE_NEAR : RESEMBLANCE_EQUAL;
 }

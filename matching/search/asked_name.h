@@ -24,9 +24,11 @@ struct cell names_find_like(struct cell names, struct cell word, bool or_equal);
 
 enum resemblance {
     RESEMBLANCE_NONE,
-    RESEMBLANCE_NEAR, /* each part has a word within one typing error, perhaps among the other names */
+    RESEMBLANCE_LOOSE, /* several parts differ */
+    RESEMBLANCE_NEAR,  /* one does */
     RESEMBLANCE_EQUAL,
 };
 
-/* Parts that the stored record lacks count for nothing, but it must have one. */
+/* A part may differ by being absent, or by having only a word within one typing error of an asked one,
+ * perhaps among the other names. */
 enum resemblance asked_name_compare(const struct asked_name *name, packed_record stored);

@@ -13,6 +13,7 @@
 #define SIFTED_FOR_UNCOUNTED_RESPELLING 32
 /* Namesakes that are compared beyond those wanted, since the record's other values may tell them apart. */
 #define SPARE_NAMESAKES 512
+#define SPARE_NEAR 64
 #define MOST_RESPELT_WORDS 3 /* of each part of the name */
 #define LONGEST_RESPELT 24
 #define LEAD 8 /* members by which fetching runs ahead */
@@ -33,7 +34,8 @@ struct quota {
 static struct quota quota_of(const struct wide_search *search)
 {
     return (struct quota){
-        {[RESEMBLANCE_NEAR] = 2 * search->wanted,
+        {[RESEMBLANCE_LOOSE] = search->wanted,
+         [RESEMBLANCE_NEAR] = search->wanted + SPARE_NEAR,
          [RESEMBLANCE_EQUAL] = search->wanted + (search->name->is_one_word ? 0 : SPARE_NAMESAKES)}};
 }
 
@@ -126,8 +128,10 @@ static struct keys new_keys_with(struct job *job, const struct site *site, struc
     cells[site->fact] = asked;
     size_t count = 0;
     for (size_t i = 0; i < all.count; i++) {
-        size_t at = count_below_u32(job->name_keys.items, job->name_keys.count, all.items[i]);
-        if (at == job->name_keys.count || job->name_keys.items[at] != all.items[i])
+        size_t at = 0;
+        while (at < job->name_keys.count && job->name_keys.items[at] != all.items[i])
+            at++;
+        if (at == job->name_keys.count)
             job->keys.items[count++] = all.items[i];
     }
     return (struct keys){job->keys.items, count};

@@ -45,7 +45,7 @@ static int fetch_records(struct record_fetch *fetch, const struct run *run, stru
     int result = topology_has(run->topology, BOLT_CLUSTERS)
                      ? cluster_ids_fetch(run->store, &run->state, &fetch->numbers, &cluster_ids, error)
                      : 0;
-    for (size_t i = 0; i < cluster_ids.count; i++)
+    for (size_t i = 0; i < min_size(cluster_ids.count, fetch->blanks.count); i++)
         json_object_set_new(fetch->blanks.items[i].item, "cluster_id", json_string(cluster_ids.items[i]));
     if (!result && fetch->blanks.count && fetch->blanks.items->is_record)
         result = rows_pick_records(run->store, fetch->schema, &fetch->numbers, fill_blank, fetch, error);

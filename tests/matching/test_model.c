@@ -21,9 +21,11 @@ TEST(a_trained_model_scores_other_people_from_the_first_record_on)
 TEST(a_model_reads_back_unchanged_and_holds_no_value)
 {
     write_text("in.csv", ROWS);
-    doppel_ok("train", "in.csv", "--set", "weights=city=0.5", "--set", "same_if_equal=born");
+    doppel_ok("train", "in.csv", "--set", "weights=city=0.5", "--set", "same_if_equal=born,name+city");
+    assert_contains(read_text("model.json"), "joined_rules");
     assert_lacks(read_text("model.json"), "paz");
-    doppel_ok("run", "in.csv", "--model", "model.json", "--state", "state");
+    doppel_ok("run", "in.csv", "--model", "model.json", "--state", "state", "--set",
+              "same_if_equal=city+name");
     doppel_ok("train", "--state", "state", "--out", "again.json");
     ck_assert_str_eq(read_text("again.json"),
                      process_output(WORDS("sed", "/fixed/s/false/true/", "model.json")));

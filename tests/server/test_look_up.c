@@ -235,3 +235,17 @@ TEST(a_search_forgives_a_typing_error_and_the_format_of_a_phone)
     }
     live_stop(&api.process);
 }
+
+/* A misspelt common name weighs as much as the name itself. */
+TEST(an_exact_name_comes_before_its_misspellings)
+{
+    struct buffer csv = {0};
+    buffer_append_text(&csv, "id,first_name,last_name,born,email\n");
+    for (unsigned i = 0; i < 300; i++)
+        buffer_format(&csv, "%u,%s,%s,19%02u-%02u-%02u,m%u@mail.example\n", i, i % 60 ? "Ivo" : "Nora",
+                      i ? "Smith" : "Smitj", 30 + i % 67, 1 + i % 12, 1 + i % 28, i * i * 7919);
+    struct api api = serve(test_keep_text(&csv), "warm_up=256");
+    ck_assert_str_eq(pick(nearest(&api, 5, "'first_name':'Nora','last_name':'Smith'"), "*.id"),
+                     "60 120 180 240 0");
+    live_stop(&api.process);
+}
