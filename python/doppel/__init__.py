@@ -2,9 +2,10 @@
 
 from .client import Client
 from .errors import DoppelError, DoppelWarning, InputError, NotInstalledError, ServerError
-from .questions import evaluate, explain, profile
-from .results import Deduplication, Explanation, Linkage, Profile, Quality, Report
+from .questions import evaluate, explain, profile, train
+from .results import Deduplication, Explanation, Linkage, Model, Profile, Quality, Report, Results
 from .runs import dedupe, link
+from .state import State
 
 __all__ = [
     "Client",
@@ -14,14 +15,18 @@ __all__ = [
     "Explanation",
     "InputError",
     "Linkage",
+    "Model",
     "NotInstalledError",
     "Profile",
     "Quality",
     "Report",
+    "Results",
     "ServerError",
+    "State",
     "dedupe",
     "evaluate",
     "explain",
     "link",
     "profile",
+    "train",
 ]

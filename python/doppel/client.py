@@ -12,8 +12,8 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import pyarrow as pa
 
 from .errors import DoppelError, ServerError
-from .frames import frame_of
-from .inputs import bare
+from .frames import frame_of, row_text
+from .names import bare
 from .results import Json, Report
 from .text import cell_text, read_result
 
@@ -39,16 +39,12 @@ class Question(TypedDict):
     values_b: Values
 
 
-def row_text(row: Mapping[str, object]) -> Values:
-    return {name: cell_text(value) for name, value in row.items()}
-
-
 def rows_text(rows: object) -> Iterator[Values]:
     if isinstance(rows, list | tuple | Iterator):
         yield from map(row_text, rows)
         return
     frame = frame_of(rows)
-    table = pa.table({str(label): frame.text(frame.column(label)) for label in frame.labels})
+    table = pa.table({str(label): frame.text_of(label) for label in frame.labels})
     for batch in table.to_batches(RECORDS_IN_A_REQUEST):
         yield from batch.to_pylist()
 

@@ -4,14 +4,17 @@ Results are made by taking cells from the caller's own columns by their position
 so every type survives. pandas and Polars are imported only if the caller has passed one of their tables.
 """
 
+import importlib
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import pyarrow as pa
 
-from .text import column_text, values_text
+from .errors import InputError
+from .text import CONVERSION_ERRORS, TEXT, cell_text, column_text, values_text
 
 if TYPE_CHECKING:
     import pandas
@@ -51,9 +54,35 @@ class Frame(ABC, Generic[Table]):
     def text(self, column: Column) -> pa.Array:
         return column_text(column if is_arrow(column) else self.to_arrow(column))
 
+    def text_of(self, label: Any) -> pa.Array:
+        try:
+            return self.text(self.column(label))
+        except CONVERSION_ERRORS as cause:
+            raise InputError(
+                f'the column "{label}" cannot be turned into text ({cause}); convert it, or drop it'
+            ) from cause
+
+    def with_named_index(self) -> "Frame[Table]":
+        """The table, with those levels of its index that have names among its columns."""
+        return self
+
 
 def is_arrow(column: Column) -> bool:
     return isinstance(column, pa.Array | pa.ChunkedArray)
+
+
+def take_arrow(column: pa.Array, positions: pa.Array) -> pa.Array:
+    """Arrow's take() lacks some types: the views, whatever holds one, and run-end encoding."""
+    plain = {pa.string_view(): TEXT, pa.binary_view(): pa.large_binary()}
+    if column.type in list(plain):  # an extension type may have no hash
+        return column.cast(plain[column.type]).take(positions).cast(column.type)
+    try:
+        return column.take(positions)
+    except pa.ArrowNotImplementedError:
+        whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+        missing = pa.nulls(1, column.type)
+        cells = [missing if at is None else whole.slice(at, 1) for at in positions.to_pylist()]
+        return pa.concat_arrays([whole.slice(0, 0), *cells])
 
 
 class ArrowFrame(Frame[pa.Table]):
@@ -67,9 +96,7 @@ class ArrowFrame(Frame[pa.Table]):
         return column
 
     def take(self, column: Column, positions: pa.Array) -> Column:
-        if column.type == pa.string_view():  # Arrow's take() does not support this type
-            return column.cast(pa.large_string()).take(positions).cast(column.type)
-        return column.take(positions)
+        return take_arrow(column, positions)
 
     def build(self, columns: Mapping[Any, Column], positions: pa.Array | None = None) -> pa.Table:
         return pa.table(dict(columns))
@@ -108,16 +135,29 @@ class PandasFrame(Frame["pandas.DataFrame"]):
     def index(self) -> Column:
         return self.table.index.to_flat_index().to_series().reset_index(drop=True)
 
+    def with_named_index(self) -> "PandasFrame":
+        names = [name for name in self.table.index.names if name is not None and name not in self.labels]
+        return PandasFrame(self.table.reset_index(names, allow_duplicates=True)) if names else self
+
     def to_arrow(self, column: Column) -> pa.Array:
-        try:
+        if column.dtype.name == "category":
+            codes = column.cat.codes.to_numpy()
+            return take_arrow(
+                self.to_arrow(column.cat.categories.to_series()), pa.array(codes, mask=codes < 0)
+            )
+        with suppress(*CONVERSION_ERRORS):
             converted = pa.array(column, from_pandas=True)
             if not isinstance(converted.type, pa.ExtensionType):  # such as periods, which it stores as counts
                 return converted
-        except (pa.ArrowException, OverflowError, TypeError):  # mixed types, or integers past 64 bits
-            pass
         return values_text(None if missing else value for value, missing in zip(column, column.isna()))
 
     def take(self, column: Column, positions: pa.Array) -> Column:
+        import pandas
+
+        if isinstance(column.dtype, pandas.ArrowDtype):
+            return pandas.Series(pandas.arrays.ArrowExtensionArray(take_arrow(pa.array(column), positions)))
+        if getattr(column.dtype, "byteorder", "") == ">":  # pandas cannot take from big-endian numbers
+            column = column.astype(column.dtype.newbyteorder())
         if positions.null_count and column.dtype.kind in "iub":
             column = column.convert_dtypes()  # or a missing value would turn the integers into floats
         return column.reindex(positions.fill_null(-1).to_numpy()).reset_index(drop=True)
@@ -137,12 +177,31 @@ class PandasFrame(Frame["pandas.DataFrame"]):
         return table
 
 
+def row_text(row: object) -> dict[str, str | None]:
+    if not hasattr(row, "items") or getattr(row, "ndim", 1) != 1:  # a dict has items, and so has a pandas row
+        raise InputError(f"a row must be a dict of its columns' values, not {type(row).__name__}")
+    return {str(name): cell_text(value) for name, value in row.items()}
+
+
 def frame_of(table: object) -> Frame[Any]:
-    if isinstance(table, pa.Table):
-        return ArrowFrame(table)
     for library, kind in ("pandas", PandasFrame), ("polars", PolarsFrame):
         if library in sys.modules and isinstance(table, sys.modules[library].DataFrame):
             return kind(table)
-    raise TypeError(
-        f"expected a pandas or Polars DataFrame, an Arrow Table or a path, not {type(table).__name__}"
+    if isinstance(table, list | tuple | Iterator):
+        rows = list(map(row_text, table))
+        names = dict.fromkeys(name for row in rows for name in row)
+        return ArrowFrame(pa.table({name: pa.array([row.get(name) for row in rows], TEXT) for name in names}))
+    with suppress(*CONVERSION_ERRORS):
+        if hasattr(table, "__arrow_c_stream__"):
+            return ArrowFrame(pa.table(table))
+    raise InputError(
+        "a table is a pandas or Polars DataFrame, an Arrow Table, a list of dicts or a path, "
+        f"not {type(table).__name__}; convert it to one of those"
     )
+
+
+def empty_frame(library: str) -> Frame[Any]:
+    """For its `build`, which makes tables of that library."""
+    if library not in ("arrow", "pandas", "polars"):
+        raise InputError(f'there is no library "{library}"; choose from arrow, pandas and polars')
+    return frame_of([] if library == "arrow" else importlib.import_module(library).DataFrame())

@@ -1,39 +1,31 @@
 """Finding the doppel program, and running one of its commands."""
 
+import errno
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import termios
+import tty
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO
 
 from .errors import DoppelError, DoppelWarning, InputError, NotInstalledError
-
-Scalar: TypeAlias = str | int | float | os.PathLike[str]
-Option: TypeAlias = Scalar | Sequence[Scalar] | Mapping[str, "Option"] | None
+from .options import Option, flags
+from .progress import Progress, new_progress
+from .results import Model
 
 STATUS_USAGE = 2
 MESSAGE, WARNING = "doppel: ", "doppel: warning: "
-# Flags that a caller may not pass. With them the results would cover other rows than the caller's, or would
-# not be written where and how this package reads them.
-UNAVAILABLE = (
-    "state",
-    "redis",
-    "follow",
-    "events",
-    "out",
-    "prefix_ids",
-    "reference",
-    "log_format",
-    "help",
-    "version",
-)
+# What the program writes to standard error: a progress line that is to be overwritten, or a whole line.
+PIECE = re.compile(rb"\r(?P<status>[^\r\n]*?)\033\[K|(?P<line>[^\n]*\n)")
 
 
 def find_program() -> tuple[str, Mapping[str, str]]:
@@ -52,32 +44,21 @@ def find_program() -> tuple[str, Mapping[str, str]]:
     )
 
 
-def spell(value: Option) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, Mapping):
-        return ",".join(f"{key}={spell(item)}" for key, item in value.items())
-    if isinstance(value, Sequence) and not isinstance(value, str):
-        return ",".join(map(spell, value))
-    return str(value)
+def open_channel(as_terminal: bool) -> tuple[BinaryIO, BinaryIO]:
+    """The reading and the writing end. The program draws its progress line only on a terminal."""
+    reading, writing = os.openpty() if as_terminal else os.pipe()
+    if as_terminal:
+        tty.setraw(writing)
+        termios.tcsetwinsize(writing, (24, 200))  # or it would cut the line at 80 columns
+    return open(reading, "rb", buffering=0), open(writing, "wb", buffering=0)
 
 
-def flags(options: Mapping[str, Option]) -> Iterator[str]:
-    """Keyword arguments as flags. doppel itself checks their names and values."""
-    for name, value in options.items():
-        flag = "--" + name.replace("_", "-")
-        if value is None or value is False:
-            continue
-        if name in UNAVAILABLE:
-            raise InputError(
-                f"{flag} does not apply to a call from Python; use the command, or doppel.Client"
-            )
-        if value is True:
-            yield flag
-        elif name == "set" and isinstance(value, Mapping):
-            yield from (f"--set={key}={spell(item)}" for key, item in value.items())
-        else:
-            yield f"{flag}={spell(value)}"
+def chunks(channel: BinaryIO) -> Iterator[bytes]:
+    try:
+        yield from iter(lambda: channel.read(1 << 16), b"")
+    except OSError as cause:
+        if cause.errno != errno.EIO:  # which is how a terminal ends
+            raise
 
 
 @dataclass(frozen=True)
@@ -85,42 +66,63 @@ class Job:
     """One call's private folder, for the tables that go to the program and come back."""
 
     folder: Path
-    progress: bool
+    progress: Progress
+    has_state: bool
 
-    def run(self, *arguments: str | Path) -> str:
-        """Returns the command's standard output."""
+    def flags(self, options: Mapping[str, Option]) -> list[str]:
+        if isinstance(model := options.get("model"), Model):
+            model.save(self.folder / "model.json")
+            options = {**options, "model": self.folder / "model.json"}
+        return list(flags(options, self.has_state))
+
+    def run(self, *arguments: str | Path, stdin: BinaryIO | None = None) -> str:
+        """Returns the command's standard output. With `stdin`, the command runs in the job's folder."""
+        if any("\0" in str(argument) for argument in arguments):
+            raise InputError("an option, a value or an id holds a NUL character; remove it")
         program, environment = find_program()
-        with tempfile.TemporaryFile("w+", encoding="utf-8", dir=self.folder) as output:
+        messages, their_end = open_channel(self.progress.has_bar)
+        with messages, their_end, tempfile.TemporaryFile(dir=self.folder) as output:
             with subprocess.Popen(
-                [program, *arguments],
+                [os.path.abspath(program), *arguments],
+                cwd=self.folder if stdin else None,
                 env=environment,
-                stdin=subprocess.DEVNULL,
+                stdin=stdin or subprocess.DEVNULL,
                 stdout=output,
-                stderr=subprocess.PIPE,
-                encoding="utf-8",
-                errors="replace",
+                stderr=their_end,
             ) as process:
-                assert process.stderr
+                their_end.close()
                 try:
-                    lines = [self.relay(line) for line in process.stderr]
+                    lines = list(self.relay(messages))
                 except BaseException:
                     process.terminate()
-                    process.stderr.read()
+                    list(chunks(messages))
                     raise
+            self.progress.clear()
+            warned = [line.removeprefix(WARNING).strip() for line in lines if line.startswith(WARNING)]
             if process.returncode:
-                raise failure(process.returncode, lines)
-            for line in lines:
-                if line.startswith(WARNING):
-                    warn(line.removeprefix(WARNING).strip())
+                error = failure(process.returncode, lines)
+                for message in warned:
+                    error.add_note(message)
+                raise error
+            for message in warned:
+                warn(message)
             output.seek(0)
-            return output.read()
+            return output.read().decode()
 
-    def relay(self, line: str) -> str:
-        """Shows notes and progress as they come. It goes through sys.stderr, which a notebook displays."""
-        line = line.replace(f"{self.folder}/", "")
-        if self.progress and line.startswith(MESSAGE) and not line.startswith(WARNING):
-            print(line, end="", file=sys.stderr, flush=True)
-        return line
+    def relay(self, messages: BinaryIO) -> Iterator[str]:
+        """Gives the program's lines, and shows its notes and progress as they come."""
+        rest = b""
+        for chunk in chunks(messages):
+            rest += chunk
+            while piece := PIECE.match(rest):
+                rest = rest[piece.end():]
+                if piece["status"]:
+                    self.progress.show(piece["status"].decode())
+                elif piece["line"]:
+                    line = piece["line"].decode(errors="replace").replace(f"{self.folder}/", "")
+                    if line.startswith(MESSAGE) and not line.startswith(WARNING):
+                        self.progress.note(line)
+                    yield line
 
 
 def warn(message: str) -> None:
@@ -140,7 +142,11 @@ def failure(status: int, lines: list[str]) -> DoppelError:
 
 
 @contextmanager
-def new_job(progress: bool) -> Iterator[Job]:
+def new_job(progress: bool, has_state: bool = False) -> Iterator[Job]:
     find_program()  # before a large table is written in vain
     with tempfile.TemporaryDirectory(prefix="doppel-") as folder:
-        yield Job(Path(folder), progress)
+        job = Job(Path(folder), new_progress(progress), has_state)
+        try:
+            yield job
+        finally:
+            job.progress.clear()

@@ -1,47 +1,78 @@
-"""profile, explain and evaluate: the commands that answer in JSON."""
+"""profile, explain, train and evaluate: the commands that answer in JSON."""
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any, overload
 
 import pyarrow as pa
 
 from .errors import InputError
-from .frames import Table
-from .inputs import FilePath, Input, TypedTable, dialect, numbered_input, open_input
-from .program import Option, flags, new_job
-from .results import Explanation, Json, Profile, Quality
+from .frames import Frame, Table
+from .inputs import (
+    READING_OPTIONS,
+    FilePath,
+    Input,
+    SheetChoice,
+    TypedTable,
+    numbered,
+    open_input,
+    spell_id,
+    with_reading,
+)
+from .options import Option, is_given
+from .program import Job, new_job
+from .results import Explanation, Json, Model, Profile, Quality
 
 
-def tabulate(like: Input, rows: list[Json], **types: pa.DataType) -> Any:
-    return like.frame.build(
-        {name: pa.array([row.get(name) for row in rows], kind) for name, kind in types.items()}
-    )
+def tabulate(like: Frame[Any], rows: list[Json], **types: pa.DataType) -> Any:
+    return like.build({name: pa.array([row.get(name) for row in rows], kind) for name, kind in types.items()})
+
+
+def flags_and_sets(job: Job, options: Mapping[str, Option]) -> list[str]:
+    """For the commands that take the reading options only through --set."""
+    reading = {name: options[name] for name in READING_OPTIONS if is_given(options.get(name))}
+    others = {name: value for name, value in options.items() if name not in READING_OPTIONS}
+    return job.flags({"set": reading}) + job.flags(others)
 
 
 @overload
 def profile(
-    table: FilePath, *, id: str | None = None, progress: bool = True, **options: Option
+    table: FilePath,
+    *,
+    id: str | None = None,
+    sheet: SheetChoice = None,
+    progress: bool = True,
+    **options: Option,
 ) -> Profile[pa.Table]: ...
 
 
 @overload
 def profile(
-    table: Table, *, id: str | None = None, progress: bool = True, **options: Option
+    table: Table,
+    *,
+    id: str | None = None,
+    sheet: SheetChoice = None,
+    progress: bool = True,
+    **options: Option,
 ) -> Profile[Table]: ...
 
 
 def profile(
-    table: object, *, id: str | None = None, progress: bool = True, **options: Option
+    table: object,
+    *,
+    id: str | None = None,
+    sheet: SheetChoice = None,
+    progress: bool = True,
+    **options: Option,
 ) -> Profile[Any]:
     """Says what each column holds. The options are the flags of `doppel profile`."""
     with new_job(progress) as job:
-        source = numbered_input(table, job.folder / "table.csv", id)
-        answer = json.loads(
-            job.run("profile", source.path, "--json", *flags(dialect(source)), *flags({"id": id, **options}))
-        )
+        source = numbered(open_input(job, "table", table, options, id, sheet))
+        given = job.flags({"id": spell_id(id), **with_reading(options, source)})
+        answer = json.loads(job.run("profile", source.path, "--json", *given))
     columns = tabulate(
-        source,
+        source.frame,
         answer["columns"],
         name=pa.string(),
         role=pa.string(),
@@ -59,6 +90,7 @@ def explain(
     id_b: object,
     *,
     id: str | None = None,
+    sheet: SheetChoice = None,
     progress: bool = True,
     **options: Option,
 ) -> Explanation[pa.Table]: ...
@@ -71,6 +103,7 @@ def explain(
     id_b: object,
     *,
     id: str | None = None,
+    sheet: SheetChoice = None,
     progress: bool = True,
     **options: Option,
 ) -> Explanation[Table]: ...
@@ -82,27 +115,22 @@ def explain(
     id_b: object,
     *,
     id: str | None = None,
+    sheet: SheetChoice = None,
     progress: bool = True,
     **options: Option,
 ) -> Explanation[Any]:
     """Says why two rows match, or why not. The options are the flags of `doppel explain`."""
     with new_job(progress) as job:
-        source = numbered_input(table, job.folder / "table.csv", id)
+        source = numbered(open_input(job, "table", table, options, id, sheet))
         ids = [
             str(source.position_of(each) if isinstance(source, TypedTable) else each) for each in (id_a, id_b)
         ]
-        answer = json.loads(
-            job.run(
-                "explain",
-                "--json",
-                *flags({"set": dialect(source)}),
-                *flags({"id": id, **options}),
-                "--",
-                *ids,
-                source.path,
-            )
-        )
-    answer["ids"] = [str(id_a), str(id_b)]
+        given = flags_and_sets(job, {"id": spell_id(id), **with_reading(options, source)})
+        answer = json.loads(job.run("explain", "--json", *given, "--", *ids, source.path))
+    return explanation(source.frame, answer | {"ids": [str(id_a), str(id_b)]})
+
+
+def explanation(like: Frame[Any], answer: Json) -> Explanation[Any]:
     rows = [
         fact
         | {
@@ -114,7 +142,7 @@ def explain(
         for fact in answer["facts"]
     ]
     facts = tabulate(
-        source,
+        like,
         rows,
         name=pa.string(),
         value_a=pa.string(),
@@ -126,18 +154,40 @@ def explain(
     return Explanation(answer["probability"], answer["same_cluster"], facts, answer)
 
 
+def trained(job: Job, arguments: Sequence[str]) -> Model:
+    job.run("train", f"--out={job.folder / 'trained.json'}", *arguments)
+    return Model((job.folder / "trained.json").read_text(encoding="utf-8"))
+
+
+def train(
+    table: object,
+    *,
+    id: str | None = None,
+    sheet: SheetChoice = None,
+    progress: bool = True,
+    **options: Option,
+) -> Model:
+    """Learns match weights, for later calls' option `model`. The options are those of `doppel train`."""
+    with new_job(progress) as job:
+        source = numbered(open_input(job, "table", table, options, id, sheet))
+        given = flags_and_sets(job, {"id": spell_id(id), **with_reading(options, source)})
+        return trained(job, [str(source.path), *given])
+
+
 def evaluate(
     result: object,
     records: object = None,
     *,
     true_pairs: object = None,
     id: str | None = None,
+    sheet: SheetChoice = None,
     progress: bool = True,
     **options: Option,
 ) -> Quality:
     """Scores a table of clusters or pairs. The options are the flags of `doppel evaluate`.
 
     The truth is `true_pairs`, or a column of `records`, or with neither a column of the result itself.
+    `sheet` and the reading options are the truth's.
     """
     if records is not None and true_pairs is not None:
         raise InputError("give one truth: records or true_pairs")
@@ -145,7 +195,10 @@ def evaluate(
     with new_job(progress) as job:
 
         def write(source: object, name: str, id_name: str | None, has_ids: bool = True) -> Input:
-            opened = open_input(source, job.folder / f"{name}.csv", id_name)
+            is_truth = is_own_truth or name != "result"
+            opened = open_input(
+                job, name, source, options if is_truth else {}, id_name, sheet if is_truth else None
+            )
             if isinstance(opened, TypedTable):
                 by_position = is_own_truth and options.get("truth")
                 opened.write(
@@ -169,8 +222,7 @@ def evaluate(
                 *([] if true_pairs is None else ["--true-pairs"]),
                 truth.path,
                 "--json",
-                *flags(dialect(truth)),
-                *flags({"id": id, "clusters": clusters, **options}),
+                *job.flags({"id": spell_id(id), "clusters": clusters, **with_reading(options, truth)}),
             )
         )
     return Quality(**{each.name: answer[each.name] for each in fields(Quality)})

@@ -1,7 +1,10 @@
 """What the functions return. Each table is of the kind that was passed in, or Arrow's for a path."""
 
 import html
+import json
+import os
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Generic
 
 from .frames import Table
@@ -24,6 +27,22 @@ class Report:
         )
 
 
+@dataclass(frozen=True)
+class Model:
+    """Match weights, for the option `model`. They hold no record's values."""
+
+    text: str = field(repr=False)
+    """What `doppel train` writes."""
+
+    @property
+    def json(self) -> Json:
+        return dict(json.loads(self.text))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """The option `model` takes that path too, and so does the command's --model."""
+        Path(path).write_text(self.text, encoding="utf-8")
+
+
 @dataclass(frozen=True, eq=False)
 class Run(Generic[Table]):
     rejects: Table = field(repr=False)
@@ -41,6 +60,20 @@ class Deduplication(Run[Table]):
     """A merged record for each cluster."""
     pairs: Table = field(repr=False)
     """`id_a`, `id_b` and `score`."""
+    related: Table | None = field(repr=False, default=None)
+    """With the option `related`: `cluster_a`, `cluster_b`, `relation` and `score`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Results(Deduplication[Table]):
+    """The result files of a state, or of several tables. The records' cells are text."""
+
+    changes: Table | None = field(repr=False, default=None)
+    """After a change to a state: `cluster_id`, `change` and `into`."""
+    matches: Table | None = field(repr=False, default=None)
+    """With a reference list: `id`, `reference_id` and `score`."""
+    tables: dict[str, Any] = field(repr=False, default_factory=dict)
+    """Those of several tables that were not CSV or JSON Lines, each as it came, with its clusters."""
 
 
 @dataclass(frozen=True, eq=False)

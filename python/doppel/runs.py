@@ -1,44 +1,28 @@
 """dedupe and link: `doppel run`, with its result files as tables."""
 
-import json
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .errors import DoppelError, InputError
-from .frames import Column, Table
-from .inputs import FilePath, Input, TypedTable, dialect, numbered_input
-from .program import Job, Option, flags, new_job, warn
-from .results import Deduplication, Linkage, Report
-from .text import read_result
-
-CLUSTER_COLUMNS = ("cluster_id", "cluster_size")
-
-
-def run(job: Job, *arguments: str | Path) -> Report:
-    job.run("run", *arguments, "--raw-csv", f"--out={job.folder / 'out'}")
-    report = Report(
-        json.loads((job.folder / "out/report.json").read_bytes()),
-        (job.folder / "out/report.html").read_text(encoding="utf-8"),
-    )
-    if report.json["run"]["interrupted"]:
-        raise DoppelError("doppel was told to stop before it had read every row")
-    if not report.json.get("clusters"):
-        raise InputError("the topology makes no clusters; choose one with a cluster bolt")
-    for warning in report.json.get("warnings") or []:
-        warn(f"{warning['cause']} {warning['way_out']}")
-    return report
-
-
-def result(job: Job, name: str, *columns: str) -> pa.Table:
-    with (job.folder / "out" / f"{name}.csv").open("rb") as file:
-        return read_result(file, columns)
-
-
-def columns_of(table: pa.Table) -> dict[str, Column]:
-    return dict(zip(table.column_names, table.columns))
+from .frames import Table
+from .inputs import (
+    FilePath,
+    Input,
+    SheetChoice,
+    TypedTable,
+    for_each,
+    numbered,
+    open_input,
+    spell_id,
+    with_reading,
+)
+from .options import Option
+from .outputs import CLUSTER_COLUMNS, columns_of, optional_result, result, run, with_clusters
+from .program import Job, new_job
+from .results import Deduplication, Linkage, Results
+from .several import are_several, dedupe_several
 
 
 def in_row_order(table: TypedTable, rows: pa.Table) -> pa.Table:
@@ -47,16 +31,9 @@ def in_row_order(table: TypedTable, rows: pa.Table) -> pa.Table:
 
 
 def typed_records(job: Job, table: TypedTable) -> Any:
-    frame = table.frame
-    cluster_ids = in_row_order(table, result(job, "clusters", "id", "cluster_id"))["cluster_id"].cast(
-        pa.int64()
-    )
-    clusters, sizes = pc.value_counts(cluster_ids.drop_null()).flatten()
-    own = {
-        f"input_{label}" if label in CLUSTER_COLUMNS else label: frame.column(label) for label in frame.labels
-    }
-    added = {"cluster_id": cluster_ids, "cluster_size": sizes.take(pc.index_in(cluster_ids, clusters))}
-    return frame.build(own | added, frame.positions())
+    ids = in_row_order(table, result(job, "clusters", "id", "cluster_id"))["cluster_id"].cast(pa.int64())
+    clusters, sizes = pc.value_counts(ids.drop_null()).flatten()
+    return with_clusters(table.frame, ids, sizes.take(pc.index_in(ids, clusters)))
 
 
 def typed_merged(job: Job, table: TypedTable) -> Any:
@@ -78,26 +55,39 @@ def typed_merged(job: Job, table: TypedTable) -> Any:
     return frame.build(columns | {"cluster_id": oldest}, oldest)
 
 
-def text_records(job: Job) -> pa.Table:
-    records = result(job, "records")
-    return records.set_column(1, "cluster_size", records["cluster_size"].cast(pa.int64()))
-
-
 def rejects(job: Job, table: Input) -> Any:
-    rows = result(job, "rejects")
+    return table.frame.build(columns_of(result(job, "rejects")))
+
+
+def related(job: Job, table: Input) -> Any:
+    if (rows := optional_result(job, "related")) is None:
+        return None
+    kind = pa.int64() if isinstance(table, TypedTable) else pa.string()  # as `cluster_id` is
     return table.frame.build(
-        columns_of(rows)
-        | {
-            "line": rows["line"].cast(pa.int64()),
-            "file": pc.replace_substring(rows["file"], f"{job.folder}/", ""),
-        }
+        columns_of(rows) | {name: rows[name].cast(kind) for name in ("cluster_a", "cluster_b")}
     )
 
 
 @overload
 def dedupe(
-    table: FilePath, *, id: str | None = None, progress: bool = True, **options: Option
+    table: FilePath,
+    *,
+    id: str | None = None,
+    sheet: SheetChoice = None,
+    progress: bool = True,
+    **options: Option,
 ) -> Deduplication[pa.Table]: ...
+
+
+@overload
+def dedupe(
+    table: Mapping[str, Any] | Sequence[Any],
+    *,
+    id: object = None,
+    sheet: object = None,
+    progress: bool = True,
+    **options: Option,
+) -> Results[Any]: ...
 
 
 @overload
@@ -107,31 +97,32 @@ def dedupe(
 
 
 def dedupe(
-    table: object, *, id: str | None = None, progress: bool = True, **options: Option
+    table: object, *, id: object = None, sheet: object = None, progress: bool = True, **options: Option
 ) -> Deduplication[Any]:
-    """Finds the rows that are one entity. The options are the flags of `doppel run`."""
+    """Finds the rows that are one entity. The options are the flags of `doppel run`.
+
+    For several tables, give a list of them, or a dict by their names. `id` and `sheet` may then be such a
+    list or dict too.
+    """
     with new_job(progress) as job:
-        source = numbered_input(table, job.folder / "table.csv", id)
+        if are_several(table):
+            return dedupe_several(job, table, id, sheet, options)
+        source = numbered(open_input(job, "table", table, options, id, sheet))
         report = run(
             job,
             source.path,
-            *flags(dialect(source)),
-            *flags({"id": id, **options}),
+            *job.flags({"id": spell_id(id), **with_reading(options, source)}),
             *(["--set=provenance=true"] if isinstance(source, TypedTable) else []),
         )
         if isinstance(source, TypedTable):
             records, merged = typed_records(job, source), typed_merged(job, source)
         else:
-            records, merged = text_records(job), result(job, "deduplicated")
+            records, merged = result(job, "records"), result(job, "deduplicated")
         found = result(job, "pairs")
         pairs = source.frame.build(
-            {
-                "id_a": source.ids(found["id_a"]),
-                "id_b": source.ids(found["id_b"]),
-                "score": found["score"].cast(pa.float64()),
-            }
+            {"id_a": source.ids(found["id_a"]), "id_b": source.ids(found["id_b"]), "score": found["score"]}
         )
-        return Deduplication(rejects(job, source), report, records, merged, pairs)
+        return Deduplication(rejects(job, source), report, records, merged, pairs, related(job, source))
 
 
 def unprefixed(ids: pa.Array, table: Input) -> pa.Array:
@@ -140,30 +131,68 @@ def unprefixed(ids: pa.Array, table: Input) -> pa.Array:
 
 @overload
 def link(
-    table: FilePath, reference: object, *, id: str | None = None, progress: bool = True, **options: Option
+    table: FilePath,
+    reference: object,
+    *,
+    id: str | None = None,
+    sheet: object = None,
+    progress: bool = True,
+    **options: Option,
 ) -> Linkage[pa.Table]: ...
 
 
 @overload
 def link(
-    table: Table, reference: object, *, id: str | None = None, progress: bool = True, **options: Option
+    table: Table,
+    reference: object,
+    *,
+    id: str | None = None,
+    sheet: object = None,
+    progress: bool = True,
+    **options: Option,
 ) -> Linkage[Table]: ...
 
 
 def link(
-    table: object, reference: object, *, id: str | None = None, progress: bool = True, **options: Option
+    table: object,
+    reference: object,
+    *,
+    id: str | None = None,
+    sheet: object = None,
+    progress: bool = True,
+    **options: Option,
 ) -> Linkage[Any]:
-    """Gives each row its match in a clean list, or none. The options are the flags of `doppel run`."""
+    """Gives each row its match in a clean list, or none. The options are the flags of `doppel run`.
+
+    `sheet` is the table's, or a pair for the table and the reference.
+    """
+    sheets = for_each(
+        ("table", "reference"), "sheet", sheet if isinstance(sheet, Mapping | list | tuple) else (sheet, None)
+    )
     with new_job(progress) as job:
-        source = numbered_input(table, job.folder / "table.csv", id)
-        clean = numbered_input(reference, job.folder / "reference.csv", id)
+        source = numbered(open_input(job, "table", table, options, id, sheets["table"]))
+        clean = numbered(
+            open_input(
+                job,
+                "reference",
+                reference,
+                {"header_line": options.get("header_line")},
+                id,
+                sheets["reference"],
+            )
+        )
         report = run(
             job,
             source.path,
             f"--reference={clean.path}",
             "--prefix-ids",
-            *flags(dialect(source, clean)),
-            *flags({"id": id, "link": bool(options.get("one_to_one")), **options}),
+            *job.flags(
+                {
+                    "id": spell_id(id),
+                    "link": bool(options.get("one_to_one")),
+                    **with_reading(options, source, clean),
+                }
+            ),
         )
         found = result(job, "matches")
         found = found.set_column(0, "id", unprefixed(found["id"], source))
@@ -173,5 +202,5 @@ def link(
         partners = clean.ids(unprefixed(found["reference_id"], clean))
         if not isinstance(clean.frame, type(source.frame)):
             partners = clean.frame.to_arrow(partners)
-        matches = {"id": ids, "reference_id": partners, "score": found["score"].cast(pa.float64())}
+        matches = {"id": ids, "reference_id": partners, "score": found["score"]}
         return Linkage(rejects(job, source), report, source.frame.build(matches, positions))

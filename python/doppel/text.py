@@ -1,8 +1,10 @@
 """Typed columns as the text that doppel compares, and its CSV files as columns of text."""
 
 import csv
+import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,6 +12,22 @@ import pyarrow.csv
 
 TEXT = pa.large_string()
 LARGEST_EXACT_FLOAT = 2.0**53
+# What Arrow raises for values that it has no type for, such as mixed ones, or integers past 64 bits.
+CONVERSION_ERRORS = (pa.ArrowException, OverflowError, TypeError, ValueError)
+CONTROL = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]"
+
+
+def bytes_text(value: bytes) -> str:
+    """Bytes are usually text that nobody has decoded, in one of the two encodings that doppel finds in files.
+    Others, such as a hash, are given in hexadecimal."""
+    unpadded = value.rstrip(b"\0")
+    if re.search(CONTROL.encode(), unpadded):
+        return value.hex()
+    try:
+        return unpadded.decode()
+    except UnicodeDecodeError:
+        is_mostly_plain = 2 * len(re.findall(rb"[\w ]", unpadded)) >= len(unpadded)
+        return unpadded.decode("cp1252", "replace") if is_mostly_plain else value.hex()
 
 
 def value_text(value: object) -> str | None:
@@ -19,9 +37,11 @@ def value_text(value: object) -> str | None:
         return " ".join(filter(None, map(value_text, value)))
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    if isinstance(value, bytes):
-        return value.hex()
-    return None if value is None else str(value)
+    if isinstance(value, bytes | bytearray | memoryview):
+        return bytes_text(bytes(value))
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return None
+    return str(value).encode(errors="replace").decode()  # a lone surrogate is not UTF-8
 
 
 def values_text(values: Iterable[object]) -> pa.Array:
@@ -44,15 +64,23 @@ def timestamps_text(column: pa.Array) -> pa.Array:
     return column.cast(TEXT)
 
 
+def categories_text(column: pa.Array) -> pa.Array:
+    if isinstance(column, pa.ChunkedArray):
+        return pa.chunked_array([categories_text(chunk) for chunk in column.chunks], TEXT)
+    return column_text(column.dictionary).take(column.indices)
+
+
 def column_text(column: pa.Array) -> pa.Array:
     kind = column.type
     if pa.types.is_dictionary(kind):
-        return column_text(column.cast(TEXT if kind.value_type == pa.string_view() else kind.value_type))
+        return categories_text(column)
     if pa.types.is_floating(kind):
         return floats_text(column)
     if pa.types.is_timestamp(kind):
         return timestamps_text(column)
-    if kind in (pa.string(), TEXT, pa.string_view()) or pa.types.is_primitive(kind):
+    if kind in (pa.string(), TEXT, pa.string_view()) or (
+        pa.types.is_primitive(kind) and not pa.types.is_interval(kind)
+    ):
         return column.cast(TEXT)
     return values_text(column.to_pylist())
 
@@ -61,12 +89,15 @@ def cell_text(value: object) -> str | None:
     """One value, as it would be in a column of its own."""
     if isinstance(value, str | int | tuple) and not isinstance(value, bool):
         return value_text(value)
-    text: str | None = column_text(pa.array([value], from_pandas=True))[0].as_py()
+    try:
+        text: str | None = column_text(pa.array([value], from_pandas=True))[0].as_py()
+    except CONVERSION_ERRORS:
+        return value_text(value)
     return text
 
 
-def read_result(file: BinaryIO, columns: Sequence[str] = ()) -> pa.Table:
-    """One of doppel's result files, with every column as text and an empty cell as null."""
+def read_result(file: BinaryIO, columns: Sequence[str] = (), types: Mapping[str, Any] = {}) -> pa.Table:
+    """One of doppel's result files. An empty cell is null, and a column that has no type given is text."""
     names = next(csv.reader(line.decode() for line in file))
     file.seek(0)
     return pyarrow.csv.read_csv(
@@ -74,7 +105,7 @@ def read_result(file: BinaryIO, columns: Sequence[str] = ()) -> pa.Table:
         pyarrow.csv.ReadOptions(block_size=16 << 20),  # a block must hold the longest row
         pyarrow.csv.ParseOptions(newlines_in_values=True),
         pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()),
+            column_types={name: types.get(name, pa.string()) for name in names},
             null_values=[""],
             strings_can_be_null=True,
             include_columns=list(columns),

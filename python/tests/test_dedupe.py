@@ -1,5 +1,6 @@
 import datetime
 import html
+import json
 import subprocess
 from collections.abc import Callable
 from decimal import Decimal
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 from conftest import DOPPEL, SAMPLE
+from pandas.arrays import ArrowExtensionArray
 from pandas.testing import assert_frame_equal
 
 import doppel
@@ -51,6 +53,46 @@ def test_polars_and_arrow_keep_their_types(people: pd.DataFrame, convert: Callab
     assert result.merged.select(columns).schema == table.schema
     assert pa.table(result.records)["cluster_id"].to_pylist() == [0, 1, 0, 3]
     assert pa.table(result.merged)["phone"].to_pylist() == [5036112048, 2**53 + 1, None]
+
+
+def test_bytes_are_compared_as_their_text() -> None:
+    table = pd.read_csv(SAMPLE, dtype=str, skipinitialspace=True)
+    encoded = table.map(str.encode, na_action="ignore")
+    result = doppel.dedupe(encoded)
+    assert result.records["cluster_id"].equals(doppel.dedupe(table).records["cluster_id"])
+    assert result.merged["surname"].iloc[0] == encoded["surname"].iloc[0]
+
+
+def test_bins_and_views_keep_their_types(people: pd.DataFrame) -> None:
+    table = people.assign(
+        band=pd.cut([1, 5, 1, 99], [0, 3, 9]),
+        text=ArrowExtensionArray(pa.array(["a", None, "a", "b"], pa.string_view())),
+        data=ArrowExtensionArray(pa.array([None, b"x", b"y", None], pa.binary_view())),
+    )
+    merged = doppel.dedupe(table, ignore={"band", "data"}).merged
+    assert merged[table.columns].dtypes.equals(table.dtypes)
+    assert merged["band"].cat.codes.tolist() == [0, 1, -1]
+    assert pa.array(merged["data"]).to_pylist() == [b"y", b"x", None]
+
+
+def test_related_clusters_are_named_as_clusters_are() -> None:
+    home = {"address": "12 Quarry Lane", "city": "Salem", "zip": "97301"}
+    nora = {"name": "Nora Pickering", "born": "1983-04-19"} | home
+    table = pd.DataFrame([nora, nora, {"name": "Owen Pickering", "born": "1981-12-02"} | home])
+    related = doppel.dedupe(table, related=True).related
+    assert related is not None
+    assert related.drop(columns="score").to_numpy().tolist() == [[0, 2, "household"]]
+
+
+def test_a_trained_model_is_used_again() -> None:
+    table = pd.read_csv(SAMPLE, dtype=str, skipinitialspace=True)
+    model = doppel.train(table)
+    model.save("model.json")
+    subprocess.run([DOPPEL, "train", SAMPLE, "--out", "expected.json"], check=True, capture_output=True)
+    assert model.json == json.loads(Path("expected.json").read_text())
+    for given in model, "model.json":
+        used = doppel.dedupe(table[:500], model=given).report.json["model"]
+        assert used["records"] == model.json["records"] == 2000
 
 
 def test_ids_and_index_may_repeat_and_columns_need_no_names(people: pd.DataFrame) -> None:
@@ -161,6 +203,11 @@ def test_a_notebook_gets_the_page_in_a_frame(people: pd.DataFrame) -> None:
         ({"only": ["nme"]}, '^table.csv: --only: there is no column "nme"'),
         ({"id": "number"}, 'there is no column "number"; choose from id, name'),
         ({"state": "registry"}, "--state does not apply"),
+        ({"stable_ids": True}, "use doppel.State"),
+        ({"id": 5}, 'there is no column "5"'),
+        ({"ignore": "a\0"}, "NUL"),
+        ({"sheet": 1}, "not a spreadsheet"),
+        ({"header_line": 3}, "header_line is for CSV files"),
         ({"topology": "jaccard"}, "cluster"),
     ],
 )
@@ -175,8 +222,13 @@ def test_a_wrong_table_is_an_exception(people: pd.DataFrame) -> None:
             doppel.dedupe(name)
     with pytest.raises(doppel.InputError, match='two columns are named "name"'):
         doppel.dedupe(people.rename(columns={"zip": "name"}))
-    with pytest.raises(TypeError, match="not list"):
-        doppel.dedupe([1, 2])
+    for wrong in None, 7, people["name"], pl.from_pandas(people).lazy():
+        with pytest.raises(doppel.InputError, match="^a table is a pandas"):
+            doppel.dedupe(wrong)
+    with pytest.raises(doppel.InputError, match="no columns"):
+        doppel.dedupe(people[[]])
+    with pytest.raises(doppel.InputError, match='the column "seen" cannot be turned into text'):
+        doppel.dedupe(pa.table({"seen": pa.array([1], pa.timestamp("s", "Mars/Olympus"))}))
 
 
 def test_a_missing_program_says_how_to_install_it(

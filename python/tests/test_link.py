@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 import polars as pl
+import pytest
 
 import doppel
 
@@ -44,6 +45,12 @@ def test_either_may_be_a_csv_file(people: pd.DataFrame) -> None:
     Path("messy.csv").write_text("id,name,email\n007,Nora Pickering,nora@example.org\n")
     matches = doppel.link("messy.csv", pd.DataFrame(CLEAN)).matches
     assert matches.drop_columns("score").to_pylist() == [{"id": "007", "reference_id": NORA}]
+
+
+def test_a_files_dialect_is_not_applied_to_a_table(people: pd.DataFrame) -> None:
+    Path("clean.csv").write_text("Clients\n\n" + pd.DataFrame(CLEAN).to_csv(index=False))
+    with pytest.raises(doppel.InputError, match="header_line .* read the CSV file into a table first"):
+        doppel.link(people, "clean.csv", header_line=3)
 
 
 def test_one_to_one_gives_a_reference_row_one_partner(people: pd.DataFrame) -> None:

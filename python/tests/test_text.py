@@ -4,6 +4,7 @@ import datetime
 import uuid
 from decimal import Decimal
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -27,7 +28,18 @@ CASES: list[tuple[object, list[str | None]]] = [
     (pa.array([0.1, float("nan")], pa.float32()), ["0.1", None]),
     (pa.array([2**64 - 1], pa.uint64()), ["18446744073709551615"]),
     (pa.array(["007", None], pa.string_view()), ["007", None]),
-    (pa.array([b"\xff\x00"]), ["ff00"]),
+    (pa.array([b"\xff\x00", b"\x01a"]), ["ff00", "0161"]),
+    (pa.array(["João".encode(), "João".encode("cp1252"), b"Ana\0\0"]), ["João", "João", "Ana"]),
+    (pa.array([b"Ana", None], pa.binary_view()), ["Ana", None]),
+    (pd.Series([b"Ana", "Rui", 7]), ["Ana", "Rui", "7"]),
+    (pd.Series(["a\udc80"], dtype=object), ["a?"]),
+    (pd.Series(np.array([7, 8], ">i4")), ["7", "8"]),
+    (pd.Series(pd.cut([1, 5, 99], [0, 3, 9])), ["(0, 3]", "(3, 9]", None]),
+    (pd.Series([7, "a", None], dtype="category"), ["7", "a", None]),
+    (pd.Series(["007", None], dtype=pd.ArrowDtype(pa.string_view())), ["007", None]),
+    (pa.array([["a", "b"], None], pa.list_(pa.string_view())), ["a b", None]),
+    (pa.DictionaryArray.from_arrays([0, None], pa.array([b"Ana"], pa.binary_view())), ["Ana", None]),
+    (pl.Series(["a", None], dtype=pl.Categorical), ["a", None]),
     (pl.Series([2**100, None], dtype=pl.Int128), [str(2**100), None]),
     (pl.Series([datetime.date(1983, 4, 19)]), ["1983-04-19"]),
     (pl.Series([["a", None, "b"], None]), ["a b", None]),

@@ -1,0 +1,50 @@
+"""Keyword arguments as the program's flags. doppel itself checks their names and values."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeAlias
+
+from .errors import InputError
+from .results import Model
+
+Scalar: TypeAlias = str | int | float | os.PathLike[str]
+Option: TypeAlias = Scalar | Iterable[Scalar] | Mapping[str, "Option"] | Model | None
+
+# How this package writes a table, as the program's options.
+DIALECT = {"format": "csv", "encoding": "utf-8", "separator": ",", "quoting": "double", "header_line": "1"}
+# With these the results would not be written where and how this package reads them.
+UNAVAILABLE = ("state", "redis", "follow", "events", "out", "only_changed", "log_format", "help", "version")
+# With these the ids or the rows of the results would not be the caller's.
+ONLY_FOR_STATES = ("prefix_ids", "reference", "source", "full", "max_deletes", "stable_ids")
+
+
+def is_given(value: Option) -> bool:
+    return value is not None and value is not False
+
+
+def spell(value: Option) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, Mapping):
+        return ",".join(f"{key}={spell(item)}" for key, item in value.items())
+    if isinstance(value, str | bytes | os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, Iterable):
+        return ",".join(map(spell, value))
+    return str(value)
+
+
+def flags(options: Mapping[str, Option], has_state: bool = False) -> Iterator[str]:
+    for name, value in options.items():
+        flag = "--" + name.replace("_", "-")
+        if not is_given(value):
+            continue
+        if name in UNAVAILABLE or (name in ONLY_FOR_STATES and not has_state):
+            way_out = "the command" if has_state else "doppel.State, or the command"
+            raise InputError(f"{flag} does not apply to this call; use {way_out}")
+        if value is True:
+            yield flag
+        elif name == "set" and isinstance(value, Mapping):
+            yield from (f"--set={key}={spell(item)}" for key, item in value.items())
+        else:
+            yield f"{flag}={spell(value)}"
