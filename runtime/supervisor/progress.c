@@ -25,7 +25,7 @@ static uint64_t total_bytes(const struct run *run)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < run->inputs.count; i++) {
-        if (!run->inputs.items[i].size || run->inputs.items[i].context.settings->follow)
+        if (!run->inputs.items[i].size)
             return 0;
         total += run->inputs.items[i].size;
     }

@@ -23,7 +23,9 @@ static int file_open(struct input *input, const char *path, struct error *error)
     if (table->pipe || !(input->key = realpath(path, NULL)))
         input->key = memory_format("%s", table->name);
     struct stat status;
-    if (!table->pipe && !dialect_needs_decoding(&table->dialect) && !fstat(table->descriptor, &status))
+    const char *encoding = table->dialect.encoding;
+    bool is_its_own_text = !table->dialect.is_gzip && (!encoding || !strcasecmp(encoding, "UTF-8"));
+    if (!table->pipe && is_its_own_text && !fstat(table->descriptor, &status))
         input->size = (uint64_t)status.st_size;
     return 0;
 }

@@ -122,7 +122,8 @@ static struct process start_on_terminal(const char *input, int *terminal)
     int screen;
     char name[64];
     ck_assert(!openpty(terminal, &screen, name, NULL, NULL));
-    return process_start(WORDS("sh", "-c", "exec \"$0\" run \"$1\" --topology jaccard --events 2>\"$2\"",
+    return process_start(WORDS("sh", "-c",
+                               "exec \"$0\" run \"$1\" --topology jaccard --events --encoding utf-8 2>\"$2\"",
                                program_path(), input, name));
 }
 
