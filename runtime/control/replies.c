@@ -87,16 +87,18 @@ static int collect_matches(struct run *run, json_t *replies, struct error *error
     for (size_t i = 0; i < slot->match_count; i++)
         json_array_append_new(all, json_pack("{sn sf}", "id", "score", slot->matches[i].score));
     int result = slot->terms.has_reasons ? add_reasons(slot, all, error) : 0;
-    for (size_t i = 0; !result && i < slot->match_count; i++)
+    for (size_t i = 0; !result && i < slot->match_count; i++) {
+        json_object_set_new(json_array_get(all, i), "record", json_null()); /* it goes before cluster_id */
         add_blank(&fetch, slot->matches[i].earlier,
                   (struct blank){json_array_get(all, i), .is_record = true});
+    }
     result = result ? result : fetch_records(&fetch, run, error);
     if (slot->terms.is_list)
         json_array_append_new(replies, json_pack("{so}", "results", results = json_array()));
     for (size_t asked = 0, i = 0; !result && asked < slot->look_ups; asked++) {
         json_t *own = json_array();
         for (; i < slot->match_count && slot->matches[i].later == asked; i++)
-            if (json_object_get(json_array_get(all, i), "record")) /* or it has been deleted since */
+            if (json_is_object(json_object_get(json_array_get(all, i), "record"))) /* else deleted */
                 json_array_append(own, json_array_get(all, i));
         json_array_append_new(results, json_pack("{so}", "matches", own));
     }

@@ -73,6 +73,7 @@ TEST(namesakes_typing_errors_and_aliases_are_listed_with_their_reasons)
     assert_contains(said, "\"reason\":\"equal: ");
     said = doppel_ok("match", "--state", "state", "name=Leo Marsh", "email=lm@post.example").out;
     assert_contains(said, "{\"id\":\"9\",\"score\":");
+    assert_contains(said, "},\"cluster_id\":\"9\"}\n");
     assert_lacks(said, "\"match\"");
 
     api_expect(&api, 200, "DELETE", "/api/records?id=2", NULL);
