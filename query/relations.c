@@ -125,7 +125,7 @@ static void keep_best_undecided(relation_array *relations, const u64_array *deci
         struct relation relation = relations->items[i];
         uint64_t key = pair_key(relation.a, relation.b);
         size_t place = count_below_u64(decided->items, decided->count, key);
-        if ((place == decided->count || decided->items[place] != key) &&
+        if ((place >= decided->count || decided->items[place] != key) &&
             (count < MOST_POSSIBLE || relations->items[count - MOST_POSSIBLE].b != relation.b))
             relations->items[count++] = relation;
     }

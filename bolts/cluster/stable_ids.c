@@ -108,6 +108,8 @@ static void list_changed_clusters(struct settlement *settlement)
     for (size_t i = 0; i < touched->count; i++)
         if (!forest_flags(settlement->forest, touched->items[i])->is_deleted)
             array_push(clusters, forest_oldest(settlement->forest, touched->items[i]));
+    if (!clusters->count)
+        return;
     sort_u32(clusters->items, clusters->count);
     clusters->count = unique_u32(clusters->items, clusters->count);
 }
