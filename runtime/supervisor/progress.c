@@ -41,6 +41,13 @@ static void draw_bar(const struct progress *progress, uint64_t done, uint64_t to
     buffer_format(line, "[%-*.*s] %d%% ", width, percent * width / 100, BAR, percent);
 }
 
+/* The spout reads well ahead of the commits, so only the committed share of what it has read is done. */
+static uint64_t committed_bytes(const struct shared_status *shared)
+{
+    uint64_t records = shared->records, sent = shared->records_sent, read = shared->input_bytes;
+    return records < sent ? (uint64_t)((double)read * (double)records / (double)sent) : read;
+}
+
 static void describe(const struct progress *progress, const struct run *run, struct buffer *line)
 {
     const struct shared_status *shared = run->shared;
@@ -71,7 +78,7 @@ void progress_update(struct progress *progress, const struct run *run)
     double seconds = clock_seconds() - progress->shown_at;
     if (seconds < (progress->on_terminal ? TERMINAL_SECONDS : LOG_SECONDS))
         return;
-    uint64_t records = run->shared->records, input_bytes = run->shared->input_bytes;
+    uint64_t records = run->shared->records, input_bytes = committed_bytes(run->shared);
     bool is_idle = records == progress->records && run->shared->replayed == state_built_records(&run->state);
     double weight = progress->on_terminal ? 0.25 : 1;
     progress->rate = smooth(progress->rate, (double)(records - progress->records) / seconds, weight);

@@ -1,5 +1,6 @@
 /* The life of a topology's processes. */
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <pty.h>
 #include <signal.h>
@@ -157,6 +158,7 @@ TEST(a_file_gets_a_bar_on_the_terminal)
     write_text("rows.csv", test_keep_text(&rows));
     int terminal;
     struct process process = start_on_terminal("rows.csv", &terminal);
-    read_terminal_until(terminal, "\r[##########] 100% ");
+    const char *shown = read_terminal_until(terminal, " records, ");
+    ck_assert_msg(!fnmatch("*\r\\[??????????] [0-9]*% *", shown, 0), "there is no bar in %s", shown);
     expect_success(process_finish(&process));
 }
