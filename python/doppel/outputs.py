@@ -36,11 +36,13 @@ def run(job: Job, *arguments: str | Path, command: str = "run", stdin: BinaryIO 
         json.loads((job.folder / "out/report.json").read_bytes()),
         (job.folder / "out/report.html").read_text(encoding="utf-8"),
     )
-    if (report.json.get("run") or {}).get("interrupted"):
-        raise DoppelError("doppel was told to stop before it had read every row")
     if not report.json.get("clusters"):
         raise InputError("the topology makes no clusters; choose one with a cluster bolt")
-    for warning in (report.json.get("warnings") or []) if command != "report" else []:
+    if command == "report":  # the interruption and the warnings that it tells of are an earlier call's
+        return report
+    if report.json["run"]["interrupted"]:
+        raise DoppelError("doppel was told to stop before it had read every row")
+    for warning in report.json.get("warnings") or []:
         warn(f"{warning['cause']} {warning['way_out']}")
     return report
 

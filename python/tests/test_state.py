@@ -106,6 +106,19 @@ def test_the_command_shares_the_state_and_its_model() -> None:
     assert set(later.records["rec_id"]) == set(table.index[:100])
 
 
+def test_a_run_that_was_stopped_leaves_results() -> None:
+    command = [DOPPEL, "run", "-", "--events", "--state", "registry"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        assert process.stdin and process.stdout
+        process.stdin.write(b"id,name,email\n1,Rui Luz,rui@example.com\n2,Rui Luz,rui@example.com\n")
+        process.stdout.readline()
+        process.terminate()
+        process.wait()
+    results = doppel.State("registry").results()
+    assert results.report.json["run"]["interrupted"]
+    assert len(results.records) == 2
+
+
 def test_a_rebuild_can_be_tried_first() -> None:
     state = doppel.State("registry", library="pandas")
     state.add([{"id": "=1"} | NORA, {"id": 2} | NORA, {"id": 3} | RUI])
