@@ -21,9 +21,9 @@ static int forget(void *flags, const struct text_list *operands, struct error *e
         log_info("erased %zu %s; result files and backups made before now still hold the data", erased,
                  erased == 1 ? "id" : "ids");
     for (size_t i = 0; i < json_array_size(unknown); i++)
-        log_warning(
-            "no record has the id \"%s\"; in case it was deleted, rows that have it are kept out from now on",
-            json_string_value(json_array_get(unknown, i)));
+        log_warning("no record has the id \"%s\"; in case it was deleted, rows that have it in their id "
+                    "column are kept out from now on",
+                    json_string_value(json_array_get(unknown, i)));
     int result =
         erased == operands->count
             ? 0

@@ -11,3 +11,6 @@
  * would lose more than its `max_deletes`. */
 int absent_find(struct input *inputs, size_t count, const struct state *state, struct store *store,
                 struct text_pool *absent, struct error *error);
+
+/* Whether absent_find saw the row's id in an earlier row of the same source. */
+bool absent_is_repeat(const struct input *input, const struct row *row);

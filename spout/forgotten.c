@@ -12,6 +12,7 @@
 #define ID_FORM "id"
 #define UPDATE_FORM "update"
 #define TEXT_FORM "text"
+#define DELETED_FORM "deleted "
 #define HASH_BYTES 16 /* as many as the key has */
 
 struct hex {
@@ -92,14 +93,24 @@ static const struct record_form *find_form(struct forgotten *forgotten, const st
     return form;
 }
 
-static void hold(struct forgotten *forgotten, const char *hash, const char *form)
+static struct hash_ban read_ban(const char *form)
+{
+    if (strncmp(form, DELETED_FORM, strlen(DELETED_FORM)))
+        return (struct hash_ban){.ban = strcmp(form, UPDATE_FORM) ? BAN_ALL : BAN_UPDATES};
+    char *rest;
+    double day_first = strtod(form + strlen(DELETED_FORM), &rest);
+    return (struct hash_ban){BAN_OLDER, {day_first, .month_first = strtod(rest, NULL)}};
+}
+
+static enum ban hold(struct forgotten *forgotten, const char *hash, const char *form)
 {
     uint32_t number = dictionary_add(&forgotten->hashes, hash, strlen(hash));
     if (number == forgotten->bans.count)
-        array_push(&forgotten->bans, BAN_NONE);
-    forgotten->bans.items[number] = strcmp(form, UPDATE_FORM) ? BAN_ALL : BAN_UPDATES;
-    forgotten->has_ids |= !strcmp(form, ID_FORM) || !strcmp(form, UPDATE_FORM);
+        array_push(&forgotten->bans, {0});
+    enum ban ban = (forgotten->bans.items[number] = read_ban(form)).ban;
+    forgotten->has_ids |= !strcmp(form, ID_FORM) || ban != BAN_ALL;
     forgotten->has_texts |= !strcmp(form, TEXT_FORM);
+    return ban;
 }
 
 static int refuse_damaged(struct error *error)
@@ -116,9 +127,8 @@ struct loading {
 static int load_hash(void *context, const char *hash, const char *form, struct error *error)
 {
     const struct loading *loading = context;
-    hold(loading->forgotten, hash, form);
-    return !strchr(form, ' ') || find_form(loading->forgotten, loading->schema, form) ? 0
-                                                                                      : refuse_damaged(error);
+    bool has_fields = hold(loading->forgotten, hash, form) == BAN_ALL && strchr(form, ' ');
+    return !has_fields || find_form(loading->forgotten, loading->schema, form) ? 0 : refuse_damaged(error);
 }
 
 int forgotten_load(struct forgotten *forgotten, const struct schema *schema, struct store *store,
@@ -149,18 +159,21 @@ void forgotten_free(struct forgotten *forgotten)
     array_free(&forgotten->forms);
 }
 
-int forgotten_prepare(struct forgotten *forgotten, struct buffer *writes, struct error *error)
+int forgotten_prepare(struct forgotten *forgotten, struct error *error)
 {
     if (forgotten->hasher)
         return 0;
     if (RAND_bytes(forgotten->key, sizeof forgotten->key) != 1)
         return error_set(error, STATUS_FAILED, "the system gives no random bytes");
-    write_field(writes, KEY_META, KEY_FIELD, to_hex(forgotten->key).text);
+    forgotten->is_key_new = true;
     return open_hasher(forgotten, error);
 }
 
 static void add(struct forgotten *forgotten, struct hex hash, const char *form, struct buffer *writes)
 {
+    if (forgotten->is_key_new)
+        write_field(writes, KEY_META, KEY_FIELD, to_hex(forgotten->key).text);
+    forgotten->is_key_new = false;
     hold(forgotten, hash.text, form);
     write_field(writes, KEY_FORGOTTEN, hash.text, form);
 }
@@ -183,6 +196,16 @@ void forgotten_add_id(struct forgotten *forgotten, const char *id, enum ban ban,
     add(forgotten, hash_id(forgotten, id), ban == BAN_ALL ? ID_FORM : UPDATE_FORM, writes);
 }
 
+void forgotten_add_deletion(struct forgotten *forgotten, const char *id, struct written_at time,
+                            struct buffer *writes)
+{
+    if (forgotten_ban_on_id(forgotten, id) > BAN_OLDER)
+        return;
+    char *form = memory_format(DELETED_FORM "%.17g %.17g", time.day_first, time.month_first);
+    add(forgotten, hash_id(forgotten, id), form, writes);
+    free(form);
+}
+
 void forgotten_count_records(struct forgotten *forgotten, size_t more, struct buffer *writes)
 {
     write_number_field(writes, KEY_META, RECORDS_FIELD, forgotten->records += more);
@@ -196,10 +219,10 @@ void forgotten_add_text(struct forgotten *forgotten, uint64_t text_hash, struct 
 static bool keeps_out(struct forgotten *forgotten, struct hex hash, struct buffer *take_back)
 {
     uint32_t number = dictionary_find(&forgotten->hashes, hash.text, strlen(hash.text));
-    if (number == DICTIONARY_ABSENT || forgotten->bans.items[number] == BAN_NONE)
+    if (number == DICTIONARY_ABSENT || forgotten->bans.items[number].ban == BAN_NONE)
         return false;
     if (take_back) {
-        forgotten->bans.items[number] = BAN_NONE;
+        forgotten->bans.items[number].ban = BAN_NONE;
         write_add_text(write_begin(take_back, WRITE_HDEL, KEY_FORGOTTEN), hash.text);
     }
     return !take_back;
@@ -222,13 +245,26 @@ bool forgotten_has_text(struct forgotten *forgotten, uint64_t text_hash, struct 
     return forgotten->has_texts && keeps_out(forgotten, hash_text(forgotten, text_hash), take_back);
 }
 
-enum ban forgotten_ban_on_id(const struct forgotten *forgotten, const char *id)
+static struct hash_ban find_id(const struct forgotten *forgotten, const char *id)
 {
     if (!forgotten->has_ids)
-        return BAN_NONE;
+        return (struct hash_ban){0};
     struct hex hash = hash_id(forgotten, id);
     uint32_t number = dictionary_find(&forgotten->hashes, hash.text, strlen(hash.text));
-    return number == DICTIONARY_ABSENT ? BAN_NONE : forgotten->bans.items[number];
+    return number == DICTIONARY_ABSENT ? (struct hash_ban){0} : forgotten->bans.items[number];
+}
+
+enum ban forgotten_ban_on_id(const struct forgotten *forgotten, const char *id)
+{
+    return find_id(forgotten, id).ban;
+}
+
+bool forgotten_find_deletion(const struct forgotten *forgotten, const char *id, struct written_at *time)
+{
+    struct hash_ban found = find_id(forgotten, id);
+    if (found.ban == BAN_OLDER)
+        *time = found.deleted;
+    return found.ban == BAN_OLDER;
 }
 
 void forgotten_release_id(struct forgotten *forgotten, const char *id, struct buffer *writes)

@@ -70,6 +70,14 @@ static char *try_name(const char *name, const struct spout_settings *source, con
     return first;
 }
 
+/* Row numbers get their file's name before them. A column's values do not, so any that the reference list has
+ * too, today or later, would have its row rejected. */
+static bool shares_ids_with_reference(const struct spout_settings *source, const struct input *inputs,
+                                      size_t count)
+{
+    return count && inputs->is_reference && !source->name && !source->prefix_ids;
+}
+
 char *id_guess(const struct spout_settings *source, const struct input *inputs, size_t count)
 {
     char *found = NULL;
@@ -83,6 +91,8 @@ char *id_guess(const struct spout_settings *source, const struct input *inputs, 
         free(found);
         return NULL;
     }
+    if (shares_ids_with_reference(source, inputs, count))
+        return NULL;
     for (size_t i = 0; !found && i < COUNT_OF(names); i++)
         found = try_name(names[i], source, inputs, count);
     if (found)

@@ -183,6 +183,7 @@ void inputs_close(input_array *inputs)
             input->type->close(input);
         table_close(&input->table);
         layout_unbind(input);
+        array_free(&input->repeats);
         free(input->key);
         free(input->own);
     }

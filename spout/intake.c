@@ -1,5 +1,6 @@
 #include "spout/intake.h"
 
+#include "spout/absent.h"
 #include "spout/cell_terms.h"
 #include "spout/columns.h"
 #include "spout/layout.h"
@@ -7,6 +8,10 @@
 
 #define TOO_LONG_ID "its id is longer than the limit of 16 KB"
 #define LATE "by --newest it is older than the record that has its id"
+#define LATE_FOR_DELETED "by --newest it is older than the deletion of its id"
+#define FORGOTTEN_ROW "it was forgotten (--readmit takes it back)"
+#define FORGOTTEN_ID                                                                                         \
+    "its id was forgotten; if someone else has that id now, feed their row alone with --readmit"
 #define TOO_MANY_TERMS "it has more than the limit of 65,535 terms"
 
 void intake_free(struct intake *intake)
@@ -206,33 +211,53 @@ static bool asks_for_deletion(const struct intake *intake, const struct spout_se
     return field != SCHEMA_NONE && !strcmp(intake->record.fields[field], source->delete_when.items[1]);
 }
 
-/* A database's change events come in the order of the changes, whatever a column says. */
-static bool is_late(struct intake *intake, const struct row *row, const struct id_holder *holder)
+/* Why `intake->record` comes too late for the holder of its id, or NULL. */
+static const char *lateness(struct intake *intake, const struct id_holder *holder)
 {
-    return row->effect == ROW_ADDS &&
-           recency_is_late(&intake->recency, &intake->ids, holder, &intake->record);
+    struct recency *recency = &intake->recency;
+    struct written_at deleted;
+    if (!recency->read)
+        return NULL;
+    if (holder->record != ID_VACANT)
+        return recency_is_before(recency, &intake->record, recency_of(recency, &intake->ids, holder)) ? LATE
+                                                                                                      : NULL;
+    return !intake->settings->readmit &&
+                   forgotten_find_deletion(&intake->forgotten, intake->record.id, &deleted) &&
+                   recency_is_before(recency, &intake->record, deleted)
+               ? LATE_FOR_DELETED
+               : NULL;
 }
 
-static bool pass_over_late(struct intake *intake, const struct input *input, const struct row *row)
+/* Returns whether the row is late, and then counts it. A database's change events come in the order of the
+ * changes, whatever a column says. */
+static bool pass_over_if_late(struct intake *intake, const struct input *input, const struct row *row,
+                              const struct id_holder *holder)
 {
+    const char *reason = row->effect == ROW_ADDS ? lateness(intake, holder) : NULL;
+    if (!reason)
+        return false;
     intake->state->late++;
-    row_log_note(&intake->late_log, input, row, LATE);
+    row_log_note(&intake->late_log, input, row, reason);
     return true;
 }
 
-/* Deleting an id that no record has is no fault: the row may be one that has come twice. */
-static bool take_deletion(struct intake *intake)
+/* Deleting an id that no record has is no fault: the row may have come twice, or before the one that adds it.
+ */
+static bool take_deletion(struct intake *intake, const struct input *input, const struct row *row)
 {
-    if (!intake_delete_id(intake, intake->record.id))
+    if (pass_over_if_late(intake, input, row, id_table_holder(&intake->ids, intake->record.id)))
+        return true;
+    if (!intake_delete_id(intake, intake->record.id, row->effect == ROW_ADDS ? &intake->record : NULL))
         return false;
     intake->state->deletions++;
     return true;
 }
 
+/* A full export updates what earlier ones gave, but not its own rows. */
 static bool updates(const struct input *input, const struct row *row)
 {
     return row->effect == ROW_REPLACES || input->source->on_repeated_id == REPEATED_ID_UPDATE ||
-           input_is_full(input);
+           (input_is_full(input) && !absent_is_repeat(input, row));
 }
 
 /* See `take_back` in forgotten.h. */
@@ -259,13 +284,14 @@ static bool has_a_forgotten_id(const struct intake *intake, const struct input *
     if (intake->settings->readmit || (input->id_column == SCHEMA_NONE && !row->name))
         return false;
     enum ban ban = forgotten_ban_on_id(&intake->forgotten, intake->record.id);
-    return ban == BAN_ALL || (ban == BAN_UPDATES && updates(input, row));
+    return ban == BAN_ALL || (ban == BAN_UPDATES && (updates(input, row) || input_is_full(input)));
 }
 
-static bool keep_out(struct intake *intake, const struct input *input, const struct row *row)
+static bool keep_out(struct intake *intake, const struct input *input, const struct row *row,
+                     const char *reason)
 {
     intake->state->kept_out++;
-    row_log_note(&intake->forgotten_log, input, row, "it was forgotten (--readmit takes it back)");
+    row_log_note(&intake->forgotten_log, input, row, reason);
     return true;
 }
 
@@ -301,23 +327,22 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     read_id(intake, input, row, id_prefix);
     dictionary_prefetch(&intake->ids.ids, hash_bytes(intake->id.bytes, intake->id.size));
     if (is_a_forgotten_reject(intake, row))
-        return keep_out(intake, input, row);
+        return keep_out(intake, input, row, FORGOTTEN_ROW);
     const char *fault = row_fault(input, row);
     if (fault && has_a_forgotten_id(intake, input, row))
-        return keep_out(intake, input, row);
+        return keep_out(intake, input, row, FORGOTTEN_ID);
     if (fault || (fault = reference_fault(intake, input)))
         return reject(intake, input, row, fault);
     layout_read(input, &intake->state->schema, row, intake->record.fields, &intake->joined);
     if (row->effect == ROW_DELETES || asks_for_deletion(intake, input->source, input->deletion_field))
-        return is_late(intake, row, id_table_holder(&intake->ids, intake->record.id))
-                   ? pass_over_late(intake, input, row)
-                   : take_deletion(intake);
+        return take_deletion(intake, input, row);
     if (intake->id.size > RECORD_MOST_ID_BYTES)
         return reject(intake, input, row, TOO_LONG_ID);
     bool id_lasts = !id_prefix || (input_source_name(input) && input->id_column != SCHEMA_NONE);
-    if (has_a_forgotten_id(intake, input, row) ||
-        forgotten_has_record(&intake->forgotten, &intake->record, id_lasts, readmission(intake)))
-        return keep_out(intake, input, row);
+    if (forgotten_has_record(&intake->forgotten, &intake->record, id_lasts, readmission(intake)))
+        return keep_out(intake, input, row, FORGOTTEN_ROW);
+    if (has_a_forgotten_id(intake, input, row))
+        return keep_out(intake, input, row, FORGOTTEN_ID);
     int64_t time = EXPIRY_NEVER;
     if (!input->is_reference && (fault = expiry_time_of_new(&intake->expiry, &intake->record, &time)))
         return reject(intake, input, row, fault);
@@ -337,8 +362,8 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
             intake, input, row,
             "an earlier row has its id and other content (name another id column with --id, keep inputs "
             "apart with --prefix-ids or --source, or replace the record with --set on_repeated_id=update)");
-    } else if (is_live && is_late(intake, row, holder)) {
-        pass_over_late(intake, input, row);
+    } else if ((is_live || !is_held) && pass_over_if_late(intake, input, row, holder)) {
+        /* It has been counted. */
     } else if (is_held && holder->record >= intake->batch->header.first_record) {
         discard(intake, draft);
         return false;
@@ -363,9 +388,8 @@ static const char *put_fault(struct intake *intake, const struct id_holder *hold
     if (rule->count &&
         asks_for_deletion(intake, source, columns_find(&intake->state->schema.names, rule->items[0])))
         return "by delete_when it stands for a deletion; delete its id instead";
-    if (recency_is_late(&intake->recency, &intake->ids, holder, &intake->record))
-        return LATE;
-    return expiry_time_of_new(&intake->expiry, &intake->record, time);
+    const char *late = lateness(intake, holder);
+    return late ? late : expiry_time_of_new(&intake->expiry, &intake->record, time);
 }
 
 const char *intake_put(struct intake *intake, const char *packed, struct put *put)

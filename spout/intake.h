@@ -71,8 +71,10 @@ const char *intake_query(struct intake *intake, const char *packed);
 /* Deletes a record of an earlier batch. `successor` is the record that is about to take its id. With
  * ID_VACANT there is none, and the rejected rows that have its id lose their text. */
 void intake_delete_holder(struct intake *intake, struct id_holder *holder, uint32_t successor);
-/* The same for whatever has this id. False, having done nothing, if that is a record of this very batch. */
-bool intake_delete_id(struct intake *intake, const char *id);
+/* The same for whatever has this id, at its source's word. With --newest it notes the time of `request`, the
+ * row that asks for the deletion; if that is NULL or has none, the deleted record's. False, having done
+ * nothing, if a record of this very batch has the id. */
+bool intake_delete_id(struct intake *intake, const char *id, const struct record *request);
 
 /* For a ROW_CLEARS: fills a batch that has been begun with the deletions of up to `most` records of the
  * batch's input. False once there are none left, and then the input's rejected rows lose their text, and the

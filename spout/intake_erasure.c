@@ -34,9 +34,9 @@ static int keep_record_out(void *context, const struct record *record, struct er
     (void)error;
     struct erasure *erasure = context;
     struct intake *intake = erasure->intake;
-    bool id_lasts = has_lasting_id(intake, record);
-    if (!id_lasts || erasure->ban != BAN_ALL)
-        forgotten_add_record(&intake->forgotten, &intake->state->schema, record, id_lasts, erasure->writes);
+    /* The ban on its id would not do, since that ends when another person is given the id. */
+    forgotten_add_record(&intake->forgotten, &intake->state->schema, record, has_lasting_id(intake, record),
+                         erasure->writes);
     reject_search_add_record(&erasure->search, &intake->state->schema, record);
     return 0;
 }
@@ -73,7 +73,7 @@ int intake_forget(struct intake *intake, struct store *store, const struct text_
                   struct error *error)
 {
     struct buffer *writes = &intake->batch->parts[PART_WRITES];
-    if (forgotten_prepare(&intake->forgotten, writes, error))
+    if (forgotten_prepare(&intake->forgotten, error))
         return -1;
     intake->batch->header.flags |= BATCH_REMOVES;
     struct erasure erasure = {intake, writes, .ban = has_lost_versions(intake) ? BAN_ALL : BAN_UPDATES};

@@ -1,5 +1,7 @@
 /* The intake's ways of removing a record: by a row that deletes or replaces it or clears its input, and by
  * expiry. */
+#include <math.h>
+
 #include "redis/baseline.h"
 #include "spout/intake.h"
 
@@ -63,12 +65,29 @@ bool intake_clear_input(struct intake *intake, const struct input *input, size_t
     return false;
 }
 
-bool intake_delete_id(struct intake *intake, const char *id)
+static void note_deletion_time(struct intake *intake, const struct id_holder *holder,
+                               const struct record *request)
+{
+    const struct recency *recency = &intake->recency;
+    if (!recency->read)
+        return;
+    struct written_at time = recency->read(request ? request->fields[recency->field] : "");
+    if (!isfinite(time.day_first) && holder->record != ID_VACANT)
+        time = recency_of(recency, &intake->ids, holder);
+    if (isfinite(time.day_first))
+        forgotten_add_deletion(&intake->forgotten, id_table_id(&intake->ids, holder), time,
+                               &intake->batch->parts[PART_WRITES]);
+}
+
+bool intake_delete_id(struct intake *intake, const char *id, const struct record *request)
 {
     struct id_holder *holder = id_table_holder(&intake->ids, id);
+    if (holder->record != ID_VACANT && holder->record >= intake->batch->header.first_record)
+        return false;
+    note_deletion_time(intake, holder, request);
     if (holder->record == ID_VACANT)
         erase_rejects(intake, id);
-    else if (holder->record < intake->batch->header.first_record)
+    else
         intake_delete_holder(intake, holder, ID_VACANT);
-    return holder->record == ID_VACANT;
+    return true;
 }

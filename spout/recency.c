@@ -36,18 +36,19 @@ void recency_add(struct recency *recency, const struct id_table *ids, const stru
 void recency_remove(struct recency *recency, const struct id_table *ids, const struct id_holder *holder)
 {
     if (recency->read)
-        *votes_of(recency, id_table_id(ids, holder)) -=
-            recency->times.items[id_table_place(ids, holder)].month_first_vote;
+        *votes_of(recency, id_table_id(ids, holder)) -= recency_of(recency, ids, holder).month_first_vote;
 }
 
-bool recency_is_late(struct recency *recency, const struct id_table *ids, const struct id_holder *holder,
-                     const struct record *record)
+struct written_at recency_of(const struct recency *recency, const struct id_table *ids,
+                             const struct id_holder *holder)
 {
-    if (!recency->read || holder->record == ID_VACANT)
-        return false;
-    struct written_at stored = recency->times.items[id_table_place(ids, holder)],
-                      given = recency->read(record->fields[recency->field]);
+    return recency->times.items[id_table_place(ids, holder)];
+}
+
+bool recency_is_before(struct recency *recency, const struct record *record, struct written_at other)
+{
+    struct written_at given = recency->read(record->fields[recency->field]);
     bool month_first = *votes_of(recency, record->id) + given.month_first_vote > 0;
     double time = month_first ? given.month_first : given.day_first;
-    return isfinite(time) && time < (month_first ? stored.month_first : stored.day_first);
+    return isfinite(time) && time < (month_first ? other.month_first : other.day_first);
 }

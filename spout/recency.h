@@ -1,5 +1,5 @@
 /* When each record was written, by the column of --newest, so that a row which comes late does not replace a
- * newer one. Zeroed, it finds no row late. */
+ * newer one. A deleted record's time is kept by forgotten.h. Zeroed, it has no time column. */
 #pragma once
 
 #include "common/tuples/record.h"
@@ -29,6 +29,8 @@ void recency_add(struct recency *recency, const struct id_table *ids, const stru
                  const struct record *record);
 void recency_remove(struct recency *recency, const struct id_table *ids, const struct id_holder *holder);
 
-/* Whether `record` was written before the one that the holder has. If either has no time, it was not. */
-bool recency_is_late(struct recency *recency, const struct id_table *ids, const struct id_holder *holder,
-                     const struct record *record);
+/* These two need a time column. The holder must have a record. */
+struct written_at recency_of(const struct recency *recency, const struct id_table *ids,
+                             const struct id_holder *holder);
+/* Whether `record` was written before `other`. If either has no time, it was not. */
+bool recency_is_before(struct recency *recency, const struct record *record, struct written_at other);

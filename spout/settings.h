@@ -39,6 +39,7 @@ struct spout_settings {
     char *name;                 /* NULL in the spout's own */
     char *newest;               /* the source's time column */
     bool is_declared;           /* by a topology; otherwise only --source has named it */
+    bool is_id_recognised;      /* `id` is from id_guess.h, not from the user */
     struct text_list overrides; /* the names of the options that flags have set in it */
 };
 

@@ -42,6 +42,7 @@ struct input {
     bool is_reference;
     bool is_of_new_source; /* no stored record is of its named source */
     uint64_t full_rows;    /* how many rows it had when absent.h read it */
+    u32_array repeats;     /* of those, the numbers of the ones whose id an earlier row has, in order */
 
     /* Filled in by layout.h: the column of the id and of each of the schema's fields, or SCHEMA_NONE. */
     uint32_t id_column;

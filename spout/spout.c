@@ -44,7 +44,7 @@ static int load(struct spout *spout, struct error *error)
         plan->parts,
         .reject_log = {.fate = "rejected", .way_out = "`doppel report --csv` lists them in rejects.csv"},
         .forgotten_log = {.fate = "kept out", .way_out = "they were forgotten"},
-        .late_log = {.fate = "passed over", .way_out = "newer ones were stored"},
+        .late_log = {.fate = "passed over", .way_out = "newer ones came first"},
         .rejected = spout->intake.rejected};
     if (state_load(store, &spout->state, error) || ages_load(store, &spout->intake.stored_ages, error) ||
         decisions_load(store, spout->state.records, &spout->intake.decisions, error))
@@ -57,6 +57,8 @@ static int load(struct spout *spout, struct error *error)
                          rejected_rows_load(&spout->intake.rejects, store, error) ||
                          carried_load(&spout->intake.carried, &spout->state.schema, store, error) ||
                          forgotten_load(&spout->intake.forgotten, &spout->state.schema, store, error)))
+        return -1;
+    if (spout->intake.recency.read && forgotten_prepare(&spout->intake.forgotten, error))
         return -1;
     spout->replayed = 0;
     spout->to_replay = (uint32_t)spout->state.records;
@@ -379,15 +381,14 @@ static bool delete_absent(struct spout *spout, struct batch *batch)
         return false;
     size_t deleted = 0;
     while (deleted < spout->most_rows && spout->absent_passed < text_pool_count(absent)) {
-        struct id_holder *holder =
-            id_table_holder(&spout->intake.ids, text_pool_get(absent, spout->absent_passed++));
-        if (holder->record == ID_VACANT)
+        const char *id = text_pool_get(absent, spout->absent_passed++);
+        uint32_t record = id_table_record(&spout->intake.ids, id);
+        if (record == ID_VACANT)
             continue;
-        const struct origin *origin = state_origin_of(&spout->state, holder->record);
+        const struct origin *origin = state_origin_of(&spout->state, record);
         if (origin->run == spout->state.run && !strcmp(origin->input_name, PUT_INPUT_NAME))
             continue;
-        intake_delete_holder(&spout->intake, holder, ID_VACANT);
-        deleted++;
+        deleted += intake_delete_id(&spout->intake, id, NULL);
     }
     if (deleted)
         checkpoint_write_erasure(&batch->parts[PART_WRITES]);

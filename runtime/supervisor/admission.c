@@ -11,6 +11,7 @@
 #include "spout/absent.h"
 #include "spout/columns.h"
 #include "spout/layout.h"
+#include "spout/renamed_source.h"
 #include "spout/sources/sources.h"
 
 #define CONTRADICTION                                                                                        \
@@ -256,8 +257,10 @@ int admission_enter(const struct run_request *request, struct buffer *writes, st
                            : admit_rebuild(request, error) || try_bolts(request, error))
         return -1;
     if (check_result_options(request, error) || check_change_of_topics(request, error) ||
+        renamed_source_refuse(request->inputs, request->input_count, request->state, request->store, error) ||
         find_absent(request, error))
         return -1;
+    source_admission_drop_recognised_id(request);
     json_decref(request->state->topology);
     request->state->topology = topology_to_json(request->topology);
     state_write_beginning(request->state, writes);

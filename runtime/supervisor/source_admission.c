@@ -115,7 +115,18 @@ int source_admission_settle(const struct run_request *request, struct error *err
     if (request->input_count)
         add_model_to_text(request->topology);
     for (struct spout_settings *source = request->topology->nodes->settings; source; source = source->next)
-        if (!source->id && !has_records_of(request->state, source))
+        if (!source->id && !has_records_of(request->state, source)) {
             source->id = id_guess(source, request->inputs, request->input_count);
+            source->is_id_recognised = source->id;
+        }
     return 0;
+}
+
+void source_admission_drop_recognised_id(const struct run_request *request)
+{
+    struct spout_settings *spout = request->topology->nodes->settings;
+    if (!spout->is_id_recognised || spout->next) /* among sources, the schema's id has a name of its own */
+        return;
+    free(spout->id);
+    spout->id = NULL;
 }

@@ -288,7 +288,9 @@ static void note_settings_text(struct topology *topology)
 {
     struct spout_settings *spout = topology->nodes->settings;
     json_t *json = topology_to_json(topology);
-    json_t *sources = json_object_get(json_array_get(json_object_get(json, "spouts"), 0), "sources");
+    json_t *options = json_array_get(json_object_get(json, "spouts"), 0),
+           *sources = json_object_get(options, "sources");
+    json_object_del(options, "id_column");
     for (const struct spout_settings *source = spout->next; source; source = source->next)
         json_object_del(json_object_get(sources, source->name), "id_column");
     free(spout->topology_text);

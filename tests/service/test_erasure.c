@@ -85,8 +85,22 @@ TEST_EVERY_CASE(an_older_version_stays_out_after_an_update_or_a_deletion, COUNT_
         "monday.csv:3: row kept out");
     ck_assert(!is_anywhere("Quixote"));
     doppel_ok("run", "monday.csv", "--reread", "--readmit", "--state", "state");
-    doppel_ok("run", "tuesday.csv", "--reread", "--state", "state", UPDATE);
+    doppel_ok("run", "tuesday.csv", "--reread", "--readmit", "--state", "state", UPDATE);
     assert_lacks(read_text("out/records.csv"), QUIXOTE);
+}
+
+TEST(a_forgotten_row_does_not_replace_the_person_who_was_given_its_id)
+{
+    write_text("monday.csv", "id,name,email\n1,Ana,\n1,Anna,\n7," QUIXOTE "\n");
+    doppel_ok("run", "monday.csv", "--state", "state", UPDATE);
+    doppel_ok("forget", "7", "--state", "state");
+    write_text("in.csv", "id,name,email\n7,Rui Paz,\n");
+    assert_contains(doppel_ok("run", "in.csv", "--state", "state").err,
+                    "in.csv:2: row kept out: its id was forgotten; if someone else has that id now");
+    doppel_ok("run", "in.csv", "--state", "state", "--reread", "--readmit");
+    doppel_ok("run", "monday.csv", "--state", "state", "--reread");
+    assert_contains(read_text("out/records.csv"), "7,Rui Paz");
+    ck_assert(!is_anywhere("Quixote"));
 }
 
 TEST(an_update_that_comes_after_the_erasure_stays_out)

@@ -177,6 +177,42 @@ TEST(a_full_export_updates_and_deletes_its_own_source_alone)
     assert_contains(read_text("out/records.csv"), ",shop:2,");
 }
 
+TEST(a_full_export_rejects_the_second_row_of_an_id_unless_it_is_to_update)
+{
+    write_text("a.csv", "id,name\n1,Nora\n2,Ivo\n1,Ada\n");
+    write_text("b.csv", "id,name\n2,Leo\n1,Nora\n");
+#define BOTH "run", "a.csv", "b.csv", "--source", "s", "--full", STATE
+    for (int day = 0; day < 2; day++) {
+        assert_contains(doppel_ok(BOTH).err, "a.csv:4: an earlier row has its id");
+        ck_assert_str_eq(columns_of("records.csv", "3,4"), "s:1,Nora s:2,Ivo\n");
+    }
+    ck_assert_str_eq(read_text("out/changes.csv"), "cluster_id,change,into\n");
+    doppel_ok(BOTH, "--set", "on_repeated_id=update", "--reread");
+    assert_contains(read_text("out/records.csv"), "s:2,Leo");
+}
+
+TEST(a_broken_row_keeps_the_record_of_its_joined_id)
+{
+    write_text("in.csv", "name,tenant,id\nNora,1,7\nIvo,1,8\nAda,1,9\n");
+    doppel_ok("run", "in.csv", "--source", "s", "--id", "tenant+id", STATE);
+    write_text("in.csv", "name,tenant,id\nNora,1,7\nBrandt, Ivo,1,8\n");
+    doppel_ok("run", "in.csv", "--source", "s", "--full", STATE);
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "s:1:7 s:1:8\n");
+}
+
+TEST(rows_that_are_stored_without_a_source_are_not_stored_again_with_one)
+{
+    write_text("in.csv", SHOP_HEADER NORA IVO);
+    doppel_ok("run", "in.csv", STATE);
+    write_text("in.csv", SHOP_HEADER NORA IVO ADA);
+    assert_refused(doppel("run", "in.csv", "--source", "shop", "--full", STATE),
+                   "2 of its 3 rows are stored already without a source");
+    /* Another system may share the ids. */
+    write_text("in.csv", "ContactId,name\n1,Nora Quill\n2,Ivo Brandt\n");
+    doppel_ok("run", "in.csv", "--source", "web", STATE);
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "1 2 web:1 web:2\n");
+}
+
 /* Rows `first` to `end`, less one. */
 static void write_export(const char *path, int first, int end, const char *word)
 {
@@ -250,6 +286,32 @@ TEST(a_late_row_neither_replaces_nor_deletes_a_newer_record)
     live_stop(&api.process);
 }
 
+TEST(a_late_row_does_not_bring_back_a_deleted_record)
+{
+    write_text("monday.csv", "id,name,at\n1,Nora,2026-01-05\n2,Ivo,2026-01-05\n3,Ada,2026-01-05\n"
+                             "4,Leo,2026-01-05\n5,Rui,2026-01-05\n");
+    /* 2 is deleted at no stated time, 3 by its absence, and 4 before it was ever stored. */
+    write_text("in.csv", "id,name,at,op\n1,,2026-01-07,delete\n2,Ivan,2026-01-06,\n2,,,delete\n"
+                         "3,Adah,2026-01-06,\n4,,2026-01-07,delete\n");
+#define LATE "--source", "s", STATE, "--set", "compact_after=0"
+    doppel_ok("run", "in.csv", LATE, "--newest", "at", "--set", "delete_when=op=delete");
+    write_text("in.csv", "id,name,at\n5,Rui,2026-01-05\n");
+    doppel_ok("run", "in.csv", LATE, "--full");
+    doppel_ok("rebuild", STATE);
+    const char *said = doppel_ok("run", "monday.csv", LATE).err;
+    assert_contains(said, "monday.csv:2: row passed over: by --newest it is older than the deletion");
+    assert_contains(said, ", 4 late");
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "s:5\n");
+
+    /* A later deletion does not weaken an erasure. */
+    doppel("forget", "s:2", STATE);
+    write_text("in.csv", "id,name,at,op\n1,Nora,2026-01-07,\n2,,2026-01-07,delete\n2,Ivo,2026-01-08,\n");
+    doppel_ok("run", "in.csv", LATE);
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "s:5 s:1\n");
+    doppel_ok("run", "monday.csv", LATE, "--reread", "--readmit");
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "s:5 s:1 s:2 s:3 s:4\n");
+}
+
 TEST(the_column_of_delete_when_may_come_later_and_is_not_merged)
 {
     write_text("in.csv", "name,id\nNora,1\nIvo,2\n");
@@ -290,4 +352,22 @@ TEST(a_state_whose_rows_go_by_numbers_keeps_to_them)
     write_text("in.csv", SHOP_HEADER IVO);
     doppel_ok("run", "in.csv", STATE);
     ck_assert_str_eq(columns_of("clusters.csv", "1"), "stdin:1 in.csv:1\n");
+}
+
+TEST(no_id_column_is_recognised_beside_a_reference_list_whose_ids_could_be_the_same)
+{
+    write_text("list.csv", SHOP_HEADER NORA IVO);
+    write_text("in.csv", SHOP_HEADER IVO ADA);
+    doppel_ok("run", "in.csv", "--reference", "list.csv");
+    ck_assert_str_eq(columns_of("matches.csv", "1,2"), "in.csv:1,list.csv:2 in.csv:2,\n");
+}
+
+TEST(a_recognised_id_column_is_not_required_of_later_inputs)
+{
+    write_text("monday.csv", SHOP_HEADER NORA);
+    write_text("tuesday.csv", "name,email\nIvo Brandt,ib@post.example\n");
+    write_text("wednesday.csv", SHOP_HEADER ADA);
+    doppel_ok("run", "monday.csv", STATE);
+    doppel_ok("run", "tuesday.csv", "wednesday.csv", STATE);
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "1 tuesday.csv:1 3\n");
 }
