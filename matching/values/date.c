@@ -162,8 +162,9 @@ enum date_form date_read(const char *text, bool month_first, struct date *date)
 
 bool date_is_filler(struct date date)
 {
-    static const struct date fillers[] = {{1900, 1, 1}, {1901, 1, 1}, {1899, 12, 30}, {1899, 12, 31},
-                                          {1800, 1, 1}, {1753, 1, 1}, {1111, 11, 11}, {1000, 1, 1}};
+    static const struct date fillers[] = {{1900, 1, 1},   {1901, 1, 1}, {1899, 12, 30},
+                                          {1899, 12, 31}, {1800, 1, 1}, {1753, 1, 1},
+                                          {1111, 11, 11}, {1000, 1, 1}, {1970, 1, 1}};
     for (size_t i = 0; i < COUNT_OF(fillers); i++)
         if (!memcmp(&date, &fillers[i], sizeof date))
             return true;
