@@ -93,12 +93,6 @@ void expiry_tick(struct expiry *expiry)
     expiry->now = time(NULL);
 }
 
-/* A record of the far future would never expire. A day allows for times that leave out their zone. */
-static bool is_in_the_future(int64_t seconds)
-{
-    return seconds > time(NULL) + DAY_SECONDS;
-}
-
 const char *expiry_time_of_new(const struct expiry *expiry, const struct record *record, int64_t *time)
 {
     *time = arrival_time(expiry);
@@ -107,7 +101,10 @@ const char *expiry_time_of_new(const struct expiry *expiry, const struct record 
     if (!times_read_instant(record->fields[expiry->field], time))
         return "its --expire-column has no time (write it as 2024-03-25, 2024-03-25T14:30:00Z or in Unix "
                "seconds)";
-    return is_in_the_future(*time) ? "its --expire-column has a time more than a day in the future" : NULL;
+    /* A record of the far future would never expire. */
+    return times_is_in_the_future((double)*time)
+               ? "its --expire-column has a time more than a day in the future"
+               : NULL;
 }
 
 int64_t expiry_time_of_stored(struct expiry *expiry, const struct record *record)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "spout/named_sources.h"
+#include "spout/times.h"
 
 void recency_free(struct recency *recency)
 {
@@ -50,5 +51,8 @@ bool recency_is_before(struct recency *recency, const struct record *record, str
     struct written_at given = recency->read(record->fields[recency->field]);
     bool month_first = *votes_of(recency, record->id) + given.month_first_vote > 0;
     double time = month_first ? given.month_first : given.day_first;
-    return isfinite(time) && time < (month_first ? other.month_first : other.day_first);
+    double other_time = month_first ? other.month_first : other.day_first;
+    /* A mistyped year would otherwise keep out the row that corrects it, and every later one. */
+    bool is_mistyped = times_is_in_the_future(other_time) && !times_is_in_the_future(time);
+    return isfinite(time) && time < other_time && !is_mistyped;
 }

@@ -32,5 +32,6 @@ void recency_remove(struct recency *recency, const struct id_table *ids, const s
 /* These two need a time column. The holder must have a record. */
 struct written_at recency_of(const struct recency *recency, const struct id_table *ids,
                              const struct id_holder *holder);
-/* Whether `record` was written before `other`. If either has no time, it was not. */
+/* Whether `record` was written before `other`. If either has no time, or `other` alone lies in the future, it
+ * was not. */
 bool recency_is_before(struct recency *recency, const struct record *record, struct written_at other);

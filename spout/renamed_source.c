@@ -2,6 +2,7 @@
 
 #include "common/containers/hash.h"
 #include "redis/rows.h"
+#include "spout/columns.h"
 #include "spout/layout.h"
 #include "spout/named_sources.h"
 #include "spout/preview.h"
@@ -10,17 +11,22 @@
 struct comparison {
     const struct input *input;
     const struct schema *schema;
+    uint32_t id_field; /* where records that go by numbers have the source's id column, or SCHEMA_NONE */
     struct dictionary stored; /* hashes of the records that have no source */
     uint64_t rows, repeats;
     struct record record;
     struct buffer id, joined;
 };
 
-static uint64_t hash_record(const struct schema *schema, const struct record *record)
+static uint64_t hash_record(const struct comparison *comparison, const struct record *record)
 {
-    uint64_t hash = hash_bytes(record->id, strlen(record->id));
-    for (size_t i = 0; i < schema->evidence.count; i++) {
-        const char *cell = record->fields[schema->evidence.items[i]];
+    const u32_array *evidence = &comparison->schema->evidence;
+    const char *own_id = comparison->id_field == SCHEMA_NONE ? "" : record->fields[comparison->id_field];
+    const char *id = *own_id ? own_id : record->id;
+    uint64_t hash = hash_bytes(id, strlen(id));
+    for (size_t i = 0; i < evidence->count; i++) {
+        const char *cell =
+            evidence->items[i] == comparison->id_field ? "" : record->fields[evidence->items[i]];
         hash = mix_u64(hash) + hash_bytes(cell, strlen(cell));
     }
     return hash;
@@ -30,7 +36,7 @@ static int add_record(void *context, const struct record *record, struct error *
 {
     (void)error;
     struct comparison *comparison = context;
-    uint64_t hash = hash_record(comparison->schema, record);
+    uint64_t hash = hash_record(comparison, record);
     if (*record->id)
         dictionary_add(&comparison->stored, (const char *)&hash, sizeof hash);
     return 0;
@@ -61,7 +67,7 @@ static int count_row(void *context, const struct row *row, struct error *error)
     layout_append_id(comparison->input, row, &comparison->id);
     comparison->record.id = buffer_text(&comparison->id);
     layout_read(comparison->input, comparison->schema, row, comparison->record.fields, &comparison->joined);
-    uint64_t hash = hash_record(comparison->schema, &comparison->record);
+    uint64_t hash = hash_record(comparison, &comparison->record);
     comparison->rows++;
     comparison->repeats +=
         dictionary_find(&comparison->stored, (const char *)&hash, sizeof hash) != DICTIONARY_ABSENT;
@@ -74,6 +80,7 @@ static int check_input(const struct input *input, const struct state *state, str
     struct comparison *comparison = memory_zeroed(1, sizeof *comparison);
     comparison->input = input;
     comparison->schema = &state->schema;
+    comparison->id_field = columns_find(&state->schema.names, input->source->id);
     int result = add_records(comparison, state, store, error);
     if (!result && dictionary_count(&comparison->stored))
         result = preview_each_row(input, count_row, comparison, error);
@@ -96,7 +103,7 @@ int renamed_source_refuse(const struct input *inputs, size_t count, const struct
 {
     for (size_t i = 0; i < count; i++) {
         const struct input *input = &inputs[i];
-        if (input_source_name(input) && input->is_of_new_source && input->id_column != SCHEMA_NONE &&
+        if (input_source_name(input) && input->is_of_new_source && input->source->id &&
             preview_is_whole(input) && check_input(input, state, store, error))
             return -1;
     }

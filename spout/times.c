@@ -56,3 +56,8 @@ bool times_read_instant(const char *text, int64_t *seconds)
     *seconds = timegm(&parts) - zone;
     return is_whole;
 }
+
+bool times_is_in_the_future(double seconds)
+{
+    return seconds > (double)(time(NULL) + DAY_SECONDS);
+}

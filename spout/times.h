@@ -16,3 +16,6 @@ int times_check_duration(const char *text, struct error *error);
 /* Seconds since 1970, from an ISO 8601 date with or without a time, which is in UTC unless it has a zone; or
  * from a Unix time in seconds (10 digits) or milliseconds (13). */
 bool times_read_instant(const char *text, int64_t *seconds);
+
+/* By more than a day, which allows for times that leave out their zone. */
+bool times_is_in_the_future(double seconds);

@@ -6,12 +6,12 @@
 
 #define STATE "--state", "state"
 #define SHOP_HEADER "ContactId,name,email,updated_at\n"
-#define NORA "1,Nora Quill,nq@mail.example,2026-01-05\n"
-#define IVO "2,Ivo Brandt,ib@post.example,2026-01-05\n"
-#define ADA "3,Ada Frost,af@post.example,2026-01-05\n"
+#define NORA "1,Nora Quill,nq@mail.example,2024-01-05\n"
+#define IVO "2,Ivo Brandt,ib@post.example,2024-01-05\n"
+#define ADA "3,Ada Frost,af@post.example,2024-01-05\n"
 #define BILLING_HEADER "account_no,first,last,mail,modified\n"
 #define BILLING                                                                                              \
-    BILLING_HEADER "1,Leo,Marsh,lm@post.example,2026-02-01\n2,Ivo,Brandt,ib@post.example,2026-02-01\n"
+    BILLING_HEADER "1,Leo,Marsh,lm@post.example,2024-02-01\n2,Ivo,Brandt,ib@post.example,2024-02-01\n"
 #define BILLING_FLAGS                                                                                        \
     "--source", "billing", "--id", "account_no", "--map", "name=first+last,email=mail", "--newest", "modified"
 
@@ -42,14 +42,14 @@ TEST(each_source_keeps_its_ids_columns_and_rules)
     load_two_sources();
     ck_assert_str_eq(columns_of("clusters.csv", "1,2"), CLUSTERS);
     assert_contains(read_text("out/deduplicated.csv"), "id,name,email,updated_at,first,last\n");
-    assert_contains(read_text("out/deduplicated.csv"), "\nshop:2,Ivo Brandt,ib@post.example,2026-02-01,");
+    assert_contains(read_text("out/deduplicated.csv"), "\nshop:2,Ivo Brandt,ib@post.example,2024-02-01,");
 
     /* Not even another topology drops what is remembered of the sources. */
     doppel_ok("rebuild", STATE, "--topology", "dedup");
-    write_text("in.csv", BILLING_HEADER "1,Leon,Marsh,lm@post.example,2026-03-01\n");
+    write_text("in.csv", BILLING_HEADER "1,Leon,Marsh,lm@post.example,2024-03-01\n");
     doppel_ok("run", "in.csv", "--source", "billing", STATE, "--topology", "dedup");
-    assert_contains(read_text("out/records.csv"), ",billing:1,Leon Marsh,lm@post.example,2026-03-01,");
-    write_text("in.csv", SHOP_HEADER "1,Norah Quill,nq@mail.example,2026-03-01\n");
+    assert_contains(read_text("out/records.csv"), ",billing:1,Leon Marsh,lm@post.example,2024-03-01,");
+    write_text("in.csv", SHOP_HEADER "1,Norah Quill,nq@mail.example,2024-03-01\n");
     assert_contains(doppel_ok("run", "in.csv", "--source", "shop", STATE).err, "an earlier row has its id");
 
     const char *shown = doppel_ok("check", STATE).out;
@@ -162,8 +162,8 @@ TEST(a_full_export_updates_and_deletes_its_own_source_alone)
     load_two_sources();
     /* The broken row shows no id where it should, and its record stays. */
     expect_success(
-        doppel_with_input("name,ContactId,email,updated_at\nNorah Quill,1,nq@mail.example,2026-01-05\nFrost, "
-                          "Ada,3,af@post.example,2026-01-05\n",
+        doppel_with_input("name,ContactId,email,updated_at\nNorah Quill,1,nq@mail.example,2024-01-05\nFrost, "
+                          "Ada,3,af@post.example,2024-01-05\n",
                           "run", "-", "--source", "shop", "--full", STATE));
     ck_assert_str_eq(columns_of("records.csv", "3,4"),
                      "shop:3,Ada Frost billing:1,Leo Marsh billing:2,Ivo Brandt shop:1,Norah Quill\n");
@@ -200,17 +200,18 @@ TEST(a_broken_row_keeps_the_record_of_its_joined_id)
     ck_assert_str_eq(columns_of("clusters.csv", "1"), "s:1:7 s:1:8\n");
 }
 
-TEST(rows_that_are_stored_without_a_source_are_not_stored_again_with_one)
+/* From a pipe they go by their numbers, and have "ContactId" as a column like any other. */
+TEST_EVERY_CASE(rows_that_are_stored_without_a_source_are_not_stored_again_with_one, 2)
 {
     write_text("in.csv", SHOP_HEADER NORA IVO);
-    doppel_ok("run", "in.csv", STATE);
+    expect_success(doppel_with_input(_i ? SHOP_HEADER NORA IVO : "", "run", _i ? "-" : "in.csv", STATE));
     write_text("in.csv", SHOP_HEADER NORA IVO ADA);
     assert_refused(doppel("run", "in.csv", "--source", "shop", "--full", STATE),
                    "2 of its 3 rows are stored already without a source");
     /* Another system may share the ids. */
     write_text("in.csv", "ContactId,name\n1,Nora Quill\n2,Ivo Brandt\n");
     doppel_ok("run", "in.csv", "--source", "web", STATE);
-    ck_assert_str_eq(columns_of("clusters.csv", "1"), "1 2 web:1 web:2\n");
+    assert_contains(columns_of("clusters.csv", "1"), "2 web:1 web:2\n");
 }
 
 /* Rows `first` to `end`, less one. */
@@ -269,33 +270,41 @@ TEST_EVERY_CASE(a_full_run_that_is_killed_among_its_deletions_ends_the_same, 2)
 TEST(a_late_row_neither_replaces_nor_deletes_a_newer_record)
 {
     write_text("in.csv",
-               "id,name,at\n1,Nora,01/25/2026\n2,Ivo,03/04/2026\n3,Ada,03/04/2026\n4,Leo,03/04/2026\n");
+               "id,name,at\n1,Nora,01/25/2024\n2,Ivo,03/04/2024\n3,Ada,03/04/2024\n4,Leo,03/04/2024\n");
     doppel_ok("run", "in.csv", "--newest", "at", "--set", "on_repeated_id=update", "--set",
               "delete_when=op=delete", STATE);
     /* Record 1 shows that the month comes first. */
-    write_text("in.csv", "id,name,at,op\n2,Late,02/05/2026,\n3,,02/05/2026,delete\n3,Adah,03/04/"
-                         "2026,\n4,Leon,,\n1,,04/01/2026,delete\n");
+    write_text("in.csv", "id,name,at,op\n2,Late,02/05/2024,\n3,,02/05/2024,delete\n3,Adah,03/04/"
+                         "2024,\n4,Leon,,\n1,,04/01/2024,delete\n");
     const char *said = doppel_ok("run", "in.csv", STATE).err;
     assert_contains(said, "in.csv:2: row passed over: by --newest it is older");
     assert_contains(said, ", 2 late");
     ck_assert_str_eq(columns_of("records.csv", "3,4"), "2,Ivo 3,Adah 4,Leon\n");
 
     struct api api = api_adopt(doppel_start("serve", "--listen", "0", STATE));
-    json_t *reply = api_post(&api, "/api/records", "{'records':[{'id':'2','values':{'at':'01/01/2026'}}]}");
+    json_t *reply = api_post(&api, "/api/records", "{'records':[{'id':'2','values':{'at':'01/01/2024'}}]}");
     assert_contains(pick(reply, "records.0.reason"), "older than the record");
     live_stop(&api.process);
 }
 
+TEST(a_mistyped_year_does_not_make_its_correction_late)
+{
+    write_text("in.csv", "id,name,at\n1,Nora,2924-01-05\n1,Norah,2024-01-06\n"
+                         "2,Ivo,1704412800001\n2,Late,1704412800000\n");
+    doppel_ok("run", "in.csv", "--newest", "at", "--set", "on_repeated_id=update");
+    ck_assert_str_eq(columns_of("records.csv", "3,4"), "1,Norah 2,Ivo\n");
+}
+
 TEST(a_late_row_does_not_bring_back_a_deleted_record)
 {
-    write_text("monday.csv", "id,name,at\n1,Nora,2026-01-05\n2,Ivo,2026-01-05\n3,Ada,2026-01-05\n"
-                             "4,Leo,2026-01-05\n5,Rui,2026-01-05\n");
+    write_text("monday.csv", "id,name,at\n1,Nora,2024-01-05\n2,Ivo,2024-01-05\n3,Ada,2024-01-05\n"
+                             "4,Leo,2024-01-05\n5,Rui,2024-01-05\n");
     /* 2 is deleted at no stated time, 3 by its absence, and 4 before it was ever stored. */
-    write_text("in.csv", "id,name,at,op\n1,,2026-01-07,delete\n2,Ivan,2026-01-06,\n2,,,delete\n"
-                         "3,Adah,2026-01-06,\n4,,2026-01-07,delete\n");
+    write_text("in.csv", "id,name,at,op\n1,,2024-01-07,delete\n2,Ivan,2024-01-06,\n2,,,delete\n"
+                         "3,Adah,2024-01-06,\n4,,2024-01-07,delete\n");
 #define LATE "--source", "s", STATE, "--set", "compact_after=0"
     doppel_ok("run", "in.csv", LATE, "--newest", "at", "--set", "delete_when=op=delete");
-    write_text("in.csv", "id,name,at\n5,Rui,2026-01-05\n");
+    write_text("in.csv", "id,name,at\n5,Rui,2024-01-05\n");
     doppel_ok("run", "in.csv", LATE, "--full");
     doppel_ok("rebuild", STATE);
     const char *said = doppel_ok("run", "monday.csv", LATE).err;
@@ -305,7 +314,7 @@ TEST(a_late_row_does_not_bring_back_a_deleted_record)
 
     /* A later deletion does not weaken an erasure. */
     doppel("forget", "s:2", STATE);
-    write_text("in.csv", "id,name,at,op\n1,Nora,2026-01-07,\n2,,2026-01-07,delete\n2,Ivo,2026-01-08,\n");
+    write_text("in.csv", "id,name,at,op\n1,Nora,2024-01-07,\n2,,2024-01-07,delete\n2,Ivo,2024-01-08,\n");
     doppel_ok("run", "in.csv", LATE);
     ck_assert_str_eq(columns_of("clusters.csv", "1"), "s:5 s:1\n");
     doppel_ok("run", "monday.csv", LATE, "--reread", "--readmit");
