@@ -4,7 +4,7 @@
 # make sanitize   the tests again, under AddressSanitizer and UndefinedBehaviorSanitizer
 # make samples    write the samples in datasets/ again (SAMPLES=folder puts them elsewhere)
 # make bench      measure speed and accuracy (make bench-docs writes the results into docs/)
-# make reproduce  rerun the experiments of Belinski's thesis, for docs/thesis.md
+# make reproduce  rerun the experiments of Belinski's thesis, for docs/evidence/thesis.md
 # make fuzz       run each fuzz target for a while (see tests/fuzz/fuzz.mk)
 # make test-python  the Python package's tests (see python/python.mk)
 # make test-cluster the tests on real Storm and Kafka daemons (see storm/storm.mk)
@@ -115,7 +115,7 @@ sanitize-threads:
 	    TSAN_OPTIONS=halt_on_error=1 \
 	    $(SUBMAKE) test SUITE=$$suite BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' || exit; done
 
-# docs/benchmarks.md explains the variables.
+# docs/evidence/benchmarks.md explains the variables.
 RESULTS ?= $(BUILD)/bench.jsonl
 flag = $(if $($2),--$1 $($2))
 bench:
@@ -130,8 +130,8 @@ bench:
 	    $(call flag,labelled,LABELLED)
 
 bench-docs: $(BUILD)/bench-plot
-	python3 -B bench/publish.py $(RESULTS) docs/benchmarks.md $<
-	python3 -B bench/publish.py $(RESULTS) docs/accuracy.md $<
+	python3 -B bench/publish.py $(RESULTS) docs/evidence/benchmarks.md $<
+	python3 -B bench/publish.py $(RESULTS) docs/evidence/accuracy.md $<
 
 CPFS ?= 200000000
 bench-cpf:

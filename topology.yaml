@@ -3,10 +3,10 @@
 #
 # The first five bolts search generously for records that share words. Score works out what each column
 # holds, adds candidates of its own, and weighs each pair with weights that it learns from the data.
-# Cluster groups the matches. docs/matching.md tells how.
+# Cluster groups the matches. docs/reference/matching.md tells how.
 #
 # The file is shaped like Storm's Flux. Each node below runs as its own process. After a change,
-# `doppel check FILE` validates it and shows every setting. docs/topology.md lists them all.
+# `doppel check FILE` validates it and shows every setting. docs/reference/topology.md lists them all.
 
 name: dedup # Redis keys start with this, as in dedup:records
 

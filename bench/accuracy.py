@@ -1,4 +1,4 @@
-"""Precision, recall and F1 on a folder of labelled files, as docs/accuracy.md describes them."""
+"""Precision, recall and F1 on a folder of labelled files, as docs/evidence/accuracy.md describes them."""
 
 import csv
 import io
@@ -37,7 +37,7 @@ def files_in(folder: Path) -> dict[str, Path]:
             if files.setdefault(name, path) != path:
                 raise Failure(f"{path} and {files[name]} would have one name in the table; remove one")
     if not files:
-        raise Failure(f"{folder} has no *.csv or *.csv.xz files; see docs/accuracy.md")
+        raise Failure(f"{folder} has no *.csv or *.csv.xz files; see docs/evidence/accuracy.md")
     return files
 
 

@@ -1,5 +1,5 @@
-/* reproduce DOPPEL FOLDER: reruns the experiments of Belinski's thesis. Prints the tables of docs/thesis.md,
- * and leaves its plots in FOLDER, which also holds the data while it runs.
+/* reproduce DOPPEL FOLDER: reruns the experiments of Belinski's thesis. Prints the tables of
+ * docs/evidence/thesis.md, and leaves its plots in FOLDER, which also holds the data while it runs.
  *
  * Fails if a run does, or unless, on 11,000 records, rijoin-plus reorders fewer records than rijoin, and
  * jaccard under a tenth as many. */

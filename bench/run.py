@@ -1,4 +1,4 @@
-"""Times doppel beside its peers. `make bench` runs this; docs/benchmarks.md gives the method."""
+"""Times doppel beside its peers. `make bench` runs this; docs/evidence/benchmarks.md gives the method."""
 
 import argparse
 import os

@@ -1,5 +1,5 @@
 /* One of the parts among which a topology divides its records. Every shard looks every record up, but stores
- * only its own. docs/cluster.md tells why. A zeroed shard is the only one, and owns everything. */
+ * only its own. docs/operations/cluster.md tells why. A zeroed shard is the only one, and owns everything. */
 #pragma once
 
 #include <stdbool.h>

@@ -10,7 +10,7 @@ INSTALLED_MAN_PAGE := $(DESTDIR)$(PREFIX)/share/man/man1/doppel.1
 INSTALLED_DOCS := $(DESTDIR)$(PREFIX)/share/doc/doppel
 INSTALLED_UNIT := $(DESTDIR)$(PREFIX)/lib/systemd/system/doppel.service
 INSTALLED_JAR := $(DESTDIR)$(PREFIX)/share/doppel/doppel-storm.jar
-DOCS := $(wildcard README.md docs/*.* server/openapi.json topology.yaml topologies/*.yaml datasets/*.csv)
+DOCS := $(wildcard README.md docs/*.* docs/*/*.* server/openapi.json topology.yaml topologies/*.yaml datasets/*.csv)
 UNIT := $(wildcard packaging/doppel.service)
 
 .PHONY: install uninstall deb try-install

@@ -1,4 +1,4 @@
-/* The keys of a state, each stored as NAME:key. docs/state.md describes their content. */
+/* The keys of a state, each stored as NAME:key. docs/internals/state.md describes their content. */
 #pragma once
 
 #include <stdbool.h>

@@ -2,7 +2,7 @@
 # and no other pair. It is built in: doppel run people.csv --topology jaccard
 #
 # The file is shaped like Storm's Flux. Each node below runs as its own process. After a change,
-# `doppel check FILE` validates it and shows every setting. docs/topology.md lists them all.
+# `doppel check FILE` validates it and shows every setting. docs/reference/topology.md lists them all.
 
 name: jaccard # Redis keys start with this, as in jaccard:records
 

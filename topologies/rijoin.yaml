@@ -1,7 +1,7 @@
 # RIJOIN (Ulrich, 2017) as Belinski's thesis describes it: doppel run people.csv --topology rijoin
 #
 # It is here for comparison. Its time grows with the square of the records, so keep to some ten thousand,
-# and it makes no promise about the pairs. docs/thesis.md gives its rules and its results.
+# and it makes no promise about the pairs. docs/evidence/thesis.md gives its rules and its results.
 
 name: rijoin
 

@@ -1,7 +1,7 @@
 # Finds repeated doses of a vaccine: the same person and the same dose, twice. A second dose is no repeat.
 # It is built in: doppel run doses.csv --topology vaccination --state registry
 #
-# The verdicts are in cpf.csv. docs/cpf.md tells how the state then serves posts that work offline.
+# The verdicts are in cpf.csv. docs/reference/cpf.md tells how the state then serves posts that work offline.
 
 name: vaccination
 

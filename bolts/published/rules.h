@@ -1,7 +1,7 @@
 /* The tests that RIJOIN and RIJOIN+ put to a pair, as Belinski describes them in "Avaliação da blocagem de
  * grandes bases de dados na plataforma de tempo real Apache Storm". `limit` is his global threshold G.
  * Unlike the filters in common/, they drop pairs that are alike and keep some that are not. Where the text
- * can be read in several ways, docs/thesis.md says which this is. */
+ * can be read in several ways, docs/evidence/thesis.md says which this is. */
 #pragma once
 
 #include "bolts/published/tuples.h"

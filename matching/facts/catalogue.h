@@ -1,4 +1,4 @@
-/* Every role. To add one, write its file in types/ and give it a line here: see docs/contributing.md. */
+/* Every role. A new one needs a file in types/ and a line here: see docs/internals/contributing.md. */
 #pragma once
 
 #include "common/base/error.h"

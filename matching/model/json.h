@@ -1,5 +1,5 @@
-/* A model as JSON, in a file and in Redis. docs/model.md describes the format. It names columns, and holds
- * none of their values. */
+/* A model as JSON, in a file and in Redis. docs/reference/model.md describes the format. It names columns,
+ * and holds none of their values. */
 #pragma once
 
 #include "matching/model/model.h"

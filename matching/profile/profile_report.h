@@ -1,5 +1,5 @@
-/* A profile described for people, as JSON: docs/report.md lists the members. The figures come from a sample
- * that is spread evenly over the rows. */
+/* A profile described for people, as JSON: docs/reference/report.md lists the members. The figures come from
+ * a sample that is spread evenly over the rows. */
 #pragma once
 
 #include <jansson.h>

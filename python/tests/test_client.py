@@ -88,6 +88,6 @@ def test_the_token_and_a_server_that_has_gone(
 
 
 def test_the_example_in_the_manual_finds_its_record(link: str, capsys: pytest.CaptureFixture[str]) -> None:
-    section = (ROOT / "docs/python.md").read_text().partition("\n## The client\n")[2]
+    section = (ROOT / "docs/reference/python.md").read_text().partition("\n## The client\n")[2]
     exec(section.split("```")[1].removeprefix("python"), {"doppel": doppel, "link": link})
     assert capsys.readouterr().out.startswith("17 ")

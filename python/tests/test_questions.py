@@ -70,7 +70,7 @@ def test_evaluate_by_true_pairs() -> None:
 
 
 def test_the_recipe_in_the_manual_prints_what_it_says(capsys: pytest.CaptureFixture[str]) -> None:
-    section = (ROOT / "docs/python.md").read_text().partition("\n## With pandas\n")[2]
+    section = (ROOT / "docs/reference/python.md").read_text().partition("\n## With pandas\n")[2]
     code, printed = re.findall(r"```\w*\n(.*?)```", section, re.DOTALL)[:2]
     exec(code.replace("datasets/sample.csv", str(SAMPLE)), {})
     assert capsys.readouterr().out == printed

@@ -144,7 +144,7 @@ def test_mistakes_are_input_errors() -> None:
 
 def test_the_example_in_the_manual_runs(capsys: pytest.CaptureFixture[str]) -> None:
     table = pd.read_csv(SAMPLE, dtype=str, skipinitialspace=True).rename(columns={"rec_id": "number"})
-    section = (ROOT / "docs/python.md").read_text().partition("\n## A lasting state\n")[2]
+    section = (ROOT / "docs/reference/python.md").read_text().partition("\n## A lasting state\n")[2]
     given = {"doppel": doppel, "monday": table[:900], "tuesday": table[900:], "answers": ["unsure"] * 10}
     exec(section.split("```")[1].removeprefix("python"), given)
     assert "changed" in capsys.readouterr().out

@@ -1,5 +1,5 @@
 /* All that a worker needs to run one bolt, besides its frames. As JSON it can go to a process that shares
- * nothing with the supervisor. docs/architecture.md shows one. */
+ * nothing with the supervisor. docs/internals/architecture.md shows one. */
 #pragma once
 
 #include "redis/state.h"

@@ -1,4 +1,4 @@
-// The replies of the API, as far as the page reads them. server/openapi.json and docs/report.md describe them.
+// The replies of the API, as far as the page reads them: see server/openapi.json and docs/reference/report.md.
 
 export type Values = Record<string, string>;
 export type Answer = "same" | "different" | "unsure" | "none";

@@ -26,7 +26,7 @@ static struct outcome publish_to(const char *page)
 
 static struct outcome publish(void)
 {
-    return publish_to("docs/benchmarks.md");
+    return publish_to("docs/evidence/benchmarks.md");
 }
 
 static const char *result(const char *began, const char *side, int records, int wall, int pairs)
@@ -107,7 +107,7 @@ TEST(accuracy_counts_the_pairs_of_one_table_or_those_across_two)
         "path.with_suffix('.csv.xz').write_bytes(lzma.compress(path.read_bytes())); path.unlink()";
     process_output(WORDS("python3", "-c", compress));
     expect_success(bench("--parts", "accuracy", "--labelled", "labelled"));
-    expect_success(publish_to("docs/accuracy.md"));
+    expect_success(publish_to("docs/evidence/accuracy.md"));
     assert_contains(read_text("page.md"), "| `one` | 1 | 6 | 0.500 | 0.250 | 0.333 |\n"
                                           "| `two` | 2 | 6 | 1.000 | 0.667 | 0.800 |\n"
                                           "| Mean |  |  | 0.750 | 0.458 | 0.567 |\n");

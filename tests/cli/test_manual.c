@@ -13,7 +13,7 @@
 static const char *excerpt(const char *text, const char *start, const char *end)
 {
     const char *first = strstr(text, start);
-    ck_assert_msg(first, "docs/topology.md lacks %s", start);
+    ck_assert_msg(first, "docs/reference/topology.md lacks %s", start);
     const char *last = strstr(first, end);
     return last ? test_format("%.*s", (int)(last - first), first) : first;
 }
@@ -22,7 +22,7 @@ static const char *with_linked_pages(const char *text)
 {
     const char *all = text;
     for (const char *link = text; (link = strstr(link, "](")); link += 2) {
-        const char *page = test_format("docs/%.*s", (int)strcspn(link + 2, "#)"), link + 2);
+        const char *page = test_format("docs/reference/%.*s", (int)strcspn(link + 2, "#)"), link + 2);
         if (strstr(page, ".md"))
             all = test_format("%s\n%s", all, read_text(source_path(page)));
     }
@@ -34,13 +34,13 @@ static void assert_documented(const char *text, const char *owner, const struct 
     for (const struct option *option = options; option && option->name; option++)
         ck_assert_msg(strstr(text, test_format("`%s`", option->name)) ||
                           strstr(text, test_format("`%s: ", option->name)),
-                      "`%s` is not where docs/topology.md sends a reader for the options of %s", option->name,
-                      owner);
+                      "`%s` is not where docs/reference/topology.md sends a reader for the options of %s",
+                      option->name, owner);
 }
 
 TEST(every_setting_is_where_its_reader_would_look)
 {
-    const char *page = read_text(source_path("docs/topology.md"));
+    const char *page = read_text(source_path("docs/reference/topology.md"));
     assert_documented(excerpt(page, "## config", "\n## "), "config", config_options);
     for (const struct bolt_type *const *type = spout_types(); *type; type++)
         assert_documented(with_linked_pages(excerpt(page, "## The spout", "\n## ")), (*type)->name,
@@ -61,7 +61,7 @@ TEST(every_setting_is_where_its_reader_would_look)
 
 TEST(every_redis_key_is_in_the_manual)
 {
-    const char *page = read_text(source_path("docs/state.md"));
+    const char *page = read_text(source_path("docs/internals/state.md"));
     for (enum key key = 0; key < KEY_COUNT; key++)
         assert_contains(page, test_format("| `%s` |", key_name(key)));
 }
@@ -99,5 +99,5 @@ TEST(the_readmes_commands_run_and_print_what_it_shows)
 
 TEST(the_tutorials_commands_run_and_print_what_it_shows)
 {
-    follow_transcripts("docs/tutorial.md");
+    follow_transcripts("docs/guide/tutorial.md");
 }

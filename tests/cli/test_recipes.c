@@ -1,4 +1,4 @@
-/* The scripts of docs/recipes.md, as they stand there. */
+/* The scripts of docs/guide/recipes.md, as they stand there. */
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,8 +9,8 @@
 static void save_recipe(const char *heading, const char *path)
 {
     const char *section =
-        strstr(read_text(source_path("docs/recipes.md")), test_format("\n## %s\n", heading));
-    ck_assert_msg(section, "docs/recipes.md lacks %s", heading);
+        strstr(read_text(source_path("docs/guide/recipes.md")), test_format("\n## %s\n", heading));
+    ck_assert_msg(section, "docs/guide/recipes.md lacks %s", heading);
     const char *script = strstr(section, "```sh\n") + strlen("```sh\n");
     write_text(path, test_format("%.*s", (int)(strstr(script, "```") - script), script));
     ck_assert(!access("bin", F_OK) || (!mkdir("bin", 0700) && !symlink(program_path(), "bin/doppel")));

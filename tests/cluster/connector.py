@@ -23,8 +23,9 @@ plugin.discovery=service_load
 
 
 def documented_settings() -> dict[str, str]:
-    """The connector's settings, as docs/kafka.md gives them."""
-    block, = re.findall(r"```properties\n(.*?)```", (ROOT / "docs/kafka.md").read_text(), re.DOTALL)
+    """The connector's settings, as docs/operations/kafka.md gives them."""
+    page = (ROOT / "docs/operations/kafka.md").read_text()
+    block, = re.findall(r"```properties\n(.*?)```", page, re.DOTALL)
     return dict(line.split("=", 1) for line in block.splitlines() if line and not line.startswith("#"))
 
 

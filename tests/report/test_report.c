@@ -180,7 +180,7 @@ TEST(the_manual_names_every_member_of_the_report)
     doppel_ok("run", source_path("datasets/sample.csv"));
     json_t *report = json_load_file("out/report.json", 0, NULL);
     ck_assert_uint_gt(json_object_size(report), 5);
-    expect_documented(read_text(source_path("docs/report.md")), report);
+    expect_documented(read_text(source_path("docs/reference/report.md")), report);
     json_decref(report);
 }
 
