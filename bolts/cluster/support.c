@@ -171,8 +171,7 @@ struct edge *support_add_edge(struct support *support, struct match match)
 
 void support_remove_all_edges(struct support *support)
 {
-    support->graph->edges.count = support->graph->newest.count =
-        0; /* the memory is about to be filled again */
+    graph_clear(support->graph);
     drop_tallies(support);
     for (uint32_t record = 0; record < forest_count(support->forest); record++)
         forest_flags(support->forest, record)->has_forced_link = false;

@@ -1,8 +1,12 @@
 /* A graph whose nodes are records and whose edges are judged pairs. Each record has a linked list of its
  * edges. The edges stay in the order in which they were added, which is also their order in Redis. A zeroed
- * graph is empty. */
+ * graph is empty.
+ *
+ * An edge is found by walking the list of one of its records. In a large cluster both lists may be long, so
+ * the edges between two hubs, which are records with many edges, are in a hash table too. */
 #pragma once
 
+#include "common/containers/tag_table.h"
 #include "common/tuples/pair.h"
 
 struct edge {
@@ -14,14 +18,16 @@ struct edge {
 
 struct graph {
     ARRAY(struct edge) edges;
-    u32_array newest; /* by record: its last edge's place plus one, or 0 */
+    u32_array newest;              /* by record: its last edge's place plus one, or 0 */
+    ARRAY(uint8_t) degrees;        /* by record: how many edges it has, counted until it is a hub */
+    struct tag_table between_hubs; /* a hash of two hubs, to their newest edge's place plus one */
 };
 
 void graph_free(struct graph *graph);
+/* Removes every edge, and keeps the arrays' memory. */
+void graph_clear(struct graph *graph);
 /* It may move the other edges, so pointers to them become invalid. */
 struct edge *graph_add(struct graph *graph, struct match match);
-/* Takes back all but the first `count` edges. */
-void graph_truncate(struct graph *graph, size_t count);
 /* Keeps the edges that are marked, in their order. */
 void graph_sift(struct graph *graph, const bool *stays);
 /* The newest edge between the two, or NULL. */
