@@ -13,7 +13,7 @@
 struct settings {
     struct stored_flags stored;
     char *by, *changes;
-    bool list, learn, dry_run;
+    bool list, learn, unlearn, dry_run;
 };
 
 /* In the order of answers_listed_columns. Only the first three are needed. */
@@ -119,7 +119,7 @@ static int list(const struct stored_flags *flags, struct error *error)
     struct stored stored;
     json_t *decisions = stored_open_unbuilt(&stored, flags, error)
                             ? NULL
-                            : listing_decisions(stored.store, &stored.state, error);
+                            : listing_decisions(stored.store, &stored.state, NULL, error);
     stored_close(&stored);
     if (!decisions)
         return -1;
@@ -128,17 +128,17 @@ static int list(const struct stored_flags *flags, struct error *error)
     return 0;
 }
 
-static json_t *learning_request(void)
+static json_t *learning_request(const struct settings *settings)
 {
-    return json_pack("{ss}", "verb", "learn");
+    return json_pack("{ss sb}", "verb", "learn", "back", settings->unlearn);
 }
 
-static int preview_learning(const struct stored_flags *flags, struct error *error)
+static int preview_learning(const struct settings *settings, struct error *error)
 {
     struct stored stored;
     struct topology topology = {0};
-    json_t *request = learning_request();
-    bool failed = stored_open(&stored, flags, error) ||
+    json_t *request = learning_request(settings);
+    bool failed = stored_open(&stored, &settings->stored, error) ||
                   topology_from_json(&topology, stored.state.topology, error) ||
                   preview_change(&stored, &topology, RUN_ERASE, request, error);
     json_decref(request);
@@ -156,13 +156,16 @@ static int load_clusters(const struct stored_flags *flags, struct clustering *cl
     return failed ? -1 : 0;
 }
 
-static int ask_to_learn(const struct stored_flags *flags, struct error *error)
+static int ask_to_learn(const struct settings *settings, struct error *error)
 {
-    json_t *reply = ask_question(flags, RUN_ERASE, learning_request(), error);
+    json_t *reply = ask_question(&settings->stored, RUN_ERASE, learning_request(settings), error);
     if (!reply)
         return -1;
     json_decref(reply);
-    log_info("judged every pair again by the answers");
+    log_info(settings->unlearn
+                 ? "judged every pair again; the answers that were last learnt from, and any since, now "
+                   "only bind their own pairs"
+                 : "judged every pair again by the answers; doppel decide --unlearn goes back");
     return 0;
 }
 
@@ -171,13 +174,13 @@ static int learn(const struct settings *settings, struct error *error)
 {
     const struct stored_flags *flags = &settings->stored;
     if (!flags->state && !flags->redis && !settings->changes)
-        return ask_to_learn(flags, error);
+        return ask_to_learn(settings, error);
     struct clustering before = {0}, after = {0};
     struct new_file file = {0};
     int result = settings->changes ? new_file_open(&file, settings->changes, 0666, error) : 0;
     if (result)
         return -1;
-    if (load_clusters(flags, &before, error) || ask_to_learn(flags, error) ||
+    if (load_clusters(flags, &before, error) || ask_to_learn(settings, error) ||
         load_clusters(flags, &after, error))
         result = -1;
     else
@@ -194,19 +197,24 @@ static int learn(const struct settings *settings, struct error *error)
 static int decide(void *untyped, const struct text_list *operands, struct error *error)
 {
     const struct settings *settings = untyped;
-    if (!operands->count && !settings->list && !settings->learn)
+    bool learns = settings->learn || settings->unlearn;
+    if (settings->unlearn && (settings->learn || operands->count))
+        return error_set(error, STATUS_USAGE,
+                         "--unlearn takes back the last learning; give --learn or a file afterwards");
+    if (!operands->count && !settings->list && !learns)
         return error_set(error, STATUS_USAGE,
                          "name a file of decisions, or - for standard input, or give --list");
-    if (settings->changes && !settings->learn)
+    if (settings->changes && !learns)
         return error_set(error, STATUS_USAGE, "--changes lists what learning has changed; add --learn");
-    if (settings->dry_run && (!settings->learn || operands->count || settings->list || settings->changes))
-        return error_set(error, STATUS_USAGE,
-                         "--dry-run shows what --learn would change, and goes with that alone; give any file "
-                         "of decisions first");
+    if (settings->dry_run && (!learns || operands->count || settings->list || settings->changes))
+        return error_set(
+            error, STATUS_USAGE,
+            "--dry-run shows what --learn or --unlearn would change, and goes with that alone; give any file "
+            "of decisions first");
     if (settings->dry_run)
-        return preview_learning(&settings->stored, error);
+        return preview_learning(settings, error);
     if ((operands->count && apply_file(settings, operands->items[0], error)) ||
-        (settings->learn && learn(settings, error)))
+        (learns && learn(settings, error)))
         return -1;
     return settings->list ? list(&settings->stored, error) : 0;
 }
@@ -216,10 +224,12 @@ static const struct option options[] = {
     BY_FLAG(offsetof(struct settings, by)),
     {"learn", OPTION_BOOL, offsetof(struct settings, learn),
      .help = "then judge every pair again with what a review's answers teach"},
+    {"unlearn", OPTION_BOOL, offsetof(struct settings, unlearn),
+     .help = "take back the last learning; its answers go on binding their own pairs"},
     {"dry_run", OPTION_BOOL, offsetof(struct settings, dry_run),
-     .help = "with --learn: change nothing, and list the records whose clusters would change"},
+     .help = "with either: change nothing, and list the records whose clusters would change"},
     {"changes", OPTION_TEXT, offsetof(struct settings, changes), .value_name = "FILE",
-     .help = "with --learn: list there the records whose clusters have changed"},
+     .help = "with either: list there the records whose clusters have changed"},
     {"list", OPTION_BOOL, offsetof(struct settings, list),
      .help = "print the stored decisions, as CSV that this command reads"},
     {0},

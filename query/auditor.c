@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/base/json_members.h"
+#include "common/base/numbers.h"
 #include "common/tuples/truth.h"
 #include "matching/review/estimate.h"
 #include "query/listing.h"
@@ -140,6 +141,20 @@ int auditor_check_reply(json_t *reply, struct error *error)
                      : 0;
     json_decref(reply);
     return result;
+}
+
+json_t *auditor_name_sample(struct store *store, struct error *error)
+{
+    struct audit audit;
+    int result = decisions_load_audit(store, &audit, error);
+    uint64_t digest = 0;
+    for (size_t i = 0; i < audit.draws.count; i++)
+        digest = mix_u64(digest + pair_key(audit.draws.items[i].earlier, audit.draws.items[i].later));
+    json_t *name = result          ? NULL
+                   : audit.records ? json_sprintf("%016llx", (unsigned long long)digest)
+                                   : json_null();
+    audit_free(&audit);
+    return name;
 }
 
 static json_t *interval_to_json(struct interval interval)

@@ -13,5 +13,9 @@ json_t *auditor_ask(struct store *store, const struct state *state, size_t count
 /* Takes over the reply to that request, or NULL after an error. Fails if the audit was not stored. */
 int auditor_check_reply(json_t *reply, struct error *error);
 
+/* A text that tells the present audit from every other, or a JSON null if there is none. NULL after an error.
+ */
+json_t *auditor_name_sample(struct store *store, struct error *error);
+
 /* report.json's "estimate", which is a JSON null until an audit has answers. NULL after an error. */
 json_t *auditor_estimate(struct store *store, const struct state *state, struct error *error);

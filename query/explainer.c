@@ -63,7 +63,8 @@ static int find_record(const struct explainer *explainer, const struct matcher *
             return 0;
         break; /* it was deleted a moment ago */
     }
-    return error_set(error, STATUS_USAGE, "no record has the id \"%s\"; write it as clusters.csv does", id);
+    return error_set(error, STATUS_USAGE, "no record has the id \"%s\"; it is misspelt, or has been deleted",
+                     id);
 }
 
 /* -1 if the pair is no link in that list. */

@@ -52,10 +52,22 @@ static int oldest_first(const void *a, const void *b)
     return decisions_by_pair(a, b);
 }
 
-static int take_id(void *ids, const struct record *record, struct error *error)
+struct decided_records {
+    const struct schema *schema;
+    struct text_list ids;
+    json_t *values;
+};
+
+static int take_record(void *context, const struct record *record, struct error *error)
 {
     (void)error;
-    text_list_add(ids, record->id);
+    struct decided_records *decided = context;
+    text_list_add(&decided->ids, record->id);
+    if (!decided->values || json_object_get(decided->values, record->id))
+        return 0;
+    json_t *described = listing_describe(decided->schema, record);
+    json_object_set(decided->values, record->id, json_object_get(described, "values"));
+    json_decref(described);
     return 0;
 }
 
@@ -70,11 +82,11 @@ static json_t *describe_decision(const struct decision *decision, const char *id
                      purpose_names[decision->purpose]);
 }
 
-json_t *listing_decisions(struct store *store, const struct state *state, struct error *error)
+json_t *listing_decisions(struct store *store, const struct state *state, json_t *values, struct error *error)
 {
     struct ledger ledger = {0};
     u32_array records = {0};
-    struct text_list ids = {0};
+    struct decided_records decided = {&state->schema, .values = values};
     int result = decisions_load(store, state->records, &ledger, error);
     size_t answered = 0;
     for (size_t i = 0; i < ledger.decisions.count; i++)
@@ -86,16 +98,16 @@ json_t *listing_decisions(struct store *store, const struct state *state, struct
         array_push(&records, ledger.decisions.items[i].earlier);
         array_push(&records, ledger.decisions.items[i].later);
     }
-    json_t *list = result || rows_pick_records(store, &state->schema, &records, take_id, &ids, error)
+    json_t *list = result || rows_pick_records(store, &state->schema, &records, take_record, &decided, error)
                        ? NULL
                        : json_array();
     for (size_t i = 0; list && i < ledger.decisions.count; i++) {
-        const char *id_a = ids.items[2 * i], *id_b = ids.items[2 * i + 1];
+        const char *id_a = decided.ids.items[2 * i], *id_b = decided.ids.items[2 * i + 1];
         if (*id_a && *id_b) /* or one has been deleted since */
             json_array_append_new(list, describe_decision(&ledger.decisions.items[i], id_a, id_b));
     }
     ledger_free(&ledger);
     array_free(&records);
-    text_list_free(&ids);
+    text_list_free(&decided.ids);
     return list;
 }

@@ -1,6 +1,7 @@
 #include "query/reviewer.h"
 
 #include "common/base/json_members.h"
+#include "common/tuples/rounds.h"
 #include "matching/review/pool.h"
 #include "query/listing.h"
 #include "query/stored_model.h"
@@ -12,6 +13,7 @@
 
 struct reviewer {
     struct pool pool;
+    size_t learnt;     /* how many answers the stored model has learnt from */
     u32_array numbers; /* of the records that have been fetched, ascending */
     json_t *records;   /* in the same order, as listing_describe makes them */
 };
@@ -28,6 +30,7 @@ struct reviewer *reviewer_open(const struct stored_matcher *stored, struct store
         !clusters_load(store, state->records, &clusters, error)) {
         reviewer = memory_zeroed(1, sizeof *reviewer);
         reviewer->records = json_array();
+        reviewer->learnt = stored->matcher.model.correction.answers;
         pool_open(&reviewer->pool, &stored->matcher, &decisions, &clusters, &audit);
     }
     audit_free(&audit);
@@ -197,8 +200,10 @@ int reviewer_reload_decisions(struct reviewer *reviewer, struct store *store, st
 json_t *reviewer_effect(const struct reviewer *reviewer)
 {
     struct review_effect effect = pool_effect(&reviewer->pool);
-    return json_pack("{sI sI sI}", "answers", (json_int_t)effect.answers, "linked", (json_int_t)effect.linked,
-                     "unlinked", (json_int_t)effect.unlinked);
+    struct rounds rounds = rounds_count(&reviewer->pool.decisions);
+    size_t applied = rounds.numbered + rounds_learnt_unasked(rounds, reviewer->learnt);
+    return json_pack("{sI sI sI sI}", "answers", (json_int_t)effect.answers, "applied", (json_int_t)applied,
+                     "linked", (json_int_t)effect.linked, "unlinked", (json_int_t)effect.unlinked);
 }
 
 int reviewer_read_model(struct store *store, const struct state *state, const struct snapshot_file *snapshot,

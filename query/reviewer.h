@@ -35,8 +35,9 @@ void reviewer_note(struct reviewer *reviewer, const char *id_a, const char *id_b
 /* Learns from the stored decisions in the place of those that it has. It reads nothing else. */
 int reviewer_reload_decisions(struct reviewer *reviewer, struct store *store, struct error *error);
 
-/* What would change if the state learnt from the answers now: {"answers","linked","unlinked"}, the last
- * two being counts of the pairs that it holds. */
+/* What would change if the state learnt from the answers now: {"answers","applied","linked","unlinked"}.
+ * `applied` counts the answers that it has learnt from already, and the last two count the pairs that it
+ * holds. */
 json_t *reviewer_effect(const struct reviewer *reviewer);
 
 /* Fills in a freshly opened model with the stored one, corrected by all the stored answers. */

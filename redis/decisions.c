@@ -23,6 +23,8 @@ void decisions_write(struct buffer *writes, const struct decision *decision)
     buffer_format(&row, "%s,%s,%llu,", answer_names[decision->answer], stored_purposes[decision->purpose],
                   (unsigned long long)decision->time);
     csv_append_cell(&row, decision->by, strlen(decision->by));
+    if (decision->round)
+        buffer_format(&row, ",%llu", (unsigned long long)decision->round);
     write_field(writes, KEY_DECISIONS, field, buffer_text(&row));
     buffer_free(&row);
 }
@@ -43,13 +45,16 @@ static bool parse_decision(const char *field, const char *value, struct buffer *
         PURPOSE,
         TIME,
         BY,
+        ROUND, /* it may be missing */
         CELL_COUNT
     };
-    if (csv_unpack_row(packed, field, strlen(field)) != ANSWER ||
-        csv_unpack_row(packed, value, strlen(value)) != CELL_COUNT - ANSWER)
+    if (csv_unpack_row(packed, field, strlen(field)) != ANSWER)
         return false;
-    const char *cells[CELL_COUNT] = {packed->bytes};
-    for (size_t i = 1; i < CELL_COUNT; i++)
+    size_t count = ANSWER + csv_unpack_row(packed, value, strlen(value));
+    if (count != ROUND && count != CELL_COUNT)
+        return false;
+    const char *cells[CELL_COUNT] = {packed->bytes, [ROUND] = "0"};
+    for (size_t i = 1; i < count; i++)
         cells[i] = strchr(cells[i - 1], '\0') + 1;
     uint64_t earlier, later;
     enum answer answer;
@@ -60,7 +65,8 @@ static bool parse_decision(const char *field, const char *value, struct buffer *
     while (decision->purpose < PURPOSE_COUNT && strcmp(cells[PURPOSE], stored_purposes[decision->purpose]))
         decision->purpose++;
     snprintf(decision->by, sizeof decision->by, "%s", cells[BY]);
-    return decision->purpose < PURPOSE_COUNT && text_to_u64(cells[TIME], &decision->time);
+    return decision->purpose < PURPOSE_COUNT && text_to_u64(cells[TIME], &decision->time) &&
+           text_to_u64(cells[ROUND], &decision->round);
 }
 
 static int read_decision(void *context, const char *field, const char *value, struct error *error)

@@ -145,10 +145,17 @@ int analysis_review(struct call *call)
     return 0;
 }
 
+int analysis_sample(struct call *call)
+{
+    json_t *sample = auditor_name_sample(call->lane->store, &call->error);
+    return sample && (call->reply = json_pack("{so}", "sample", sample)) ? 0 : -1;
+}
+
 int analysis_estimate(struct call *call)
 {
-    json_t *estimate = auditor_estimate(call->lane->store, &call->lane->state, &call->error);
-    return estimate && (call->reply = json_pack("{so}", "estimate", estimate)) ? 0 : -1;
+    json_t *estimate =
+        analysis_sample(call) ? NULL : auditor_estimate(call->lane->store, &call->lane->state, &call->error);
+    return estimate ? json_object_set_new(call->reply, "estimate", estimate) : -1;
 }
 
 /* The questions only count as the audit's once the topology has stored that they were handed out. */

@@ -6,3 +6,5 @@
 
 call_handler analysis_explain, analysis_review, analysis_audit, analysis_estimate, analysis_report,
     analysis_download;
+/* It needs nothing that a lane keeps, and so runs on any. */
+call_handler analysis_sample;

@@ -244,6 +244,6 @@ int browse_cluster(struct call *call)
 
 int browse_decisions(struct call *call)
 {
-    json_t *decisions = listing_decisions(call->lane->store, &call->lane->state, &call->error);
+    json_t *decisions = listing_decisions(call->lane->store, &call->lane->state, NULL, &call->error);
     return decisions && (call->reply = json_pack("{so}", "decisions", decisions)) ? 0 : -1;
 }

@@ -2,15 +2,31 @@
 
 #include <stdarg.h>
 
+static int refuse(struct call *call, unsigned code, const char *format, va_list arguments)
+{
+    vsnprintf(call->error.message, sizeof call->error.message, format, arguments);
+    call->error.status = STATUS_USAGE;
+    call->code = code;
+    return -1;
+}
+
 int call_fail(struct call *call, unsigned code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(call->error.message, sizeof call->error.message, format, arguments);
+    int result = refuse(call, code, format, arguments);
     va_end(arguments);
-    call->error.status = STATUS_USAGE;
-    call->code = code;
-    return -1;
+    return result;
+}
+
+int call_conflict(struct call *call, const char *kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int result = refuse(call, CODE_CONFLICT, format, arguments);
+    va_end(arguments);
+    call->details = json_pack("{ss}", "conflict", kind);
+    return result;
 }
 
 int call_blame(struct call *call, size_t index)
@@ -52,6 +68,47 @@ int call_require_clusters(struct call *call)
                : call_fail(call, CODE_CONFLICT,
                            "topology \"%s\" has no cluster bolt; serve one that has, such as dedup",
                            topology->name);
+}
+
+int call_require_list(struct call *call, const json_t *list, const char *name, size_t most)
+{
+    return json_array_size(list) && json_array_size(list) <= most
+               ? 0
+               : call_fail(call, CODE_BAD_REQUEST, "%s must be a list of 1 to %s items", name,
+                           text_grouped(most).text);
+}
+
+/* A read fails if the state has been compacted, or Redis has restarted, since the lane's last one. A second
+ * try starts afresh. */
+int call_run(struct call *call, enum lane_kind kind, call_handler *handle)
+{
+    if (kind == NO_LANE)
+        return handle(call);
+    struct lane *lane = call->lane = &call->service->lanes[kind];
+    pthread_mutex_lock(&lane->mutex);
+    int result = -1;
+    for (int tries = 0; result && tries < 2; tries++) {
+        json_decref(call->reply);
+        call->reply = NULL;
+        bool is_connected = !lane_refresh(lane, call->service, &call->error);
+        result = is_connected ? handle(call) : -1;
+        if (!result || (is_connected && call->error.status == STATUS_USAGE))
+            break;
+        lane_reset(lane);
+    }
+    pthread_mutex_unlock(&lane->mutex);
+    return result;
+}
+
+json_t *call_within(struct call *call, enum lane_kind kind, call_handler *handle, void *context)
+{
+    struct call inner = {call->service, call->query, call->body, .context = context, .file = -1};
+    if (!call_run(&inner, kind, handle))
+        return inner.reply;
+    json_decref(inner.reply);
+    call->error = inner.error;
+    call->code = inner.code || inner.error.status != STATUS_USAGE ? inner.code : CODE_CONFLICT;
+    return NULL;
 }
 
 json_t *call_ask(struct call *call, json_t *request)

@@ -83,9 +83,11 @@ static enum MHD_Result send_error(struct MHD_Connection *connection, const struc
                     : call->error.status != STATUS_USAGE ? MHD_HTTP_INTERNAL_SERVER_ERROR
                     : call->lane                         ? MHD_HTTP_CONFLICT
                                                          : MHD_HTTP_BAD_REQUEST;
-    struct MHD_Response *response = json_response(
+    json_t *reply =
         json_pack("{ss so*}", "error", text_printable(call->error.message, message, sizeof message), "index",
-                  call->has_index ? json_integer((json_int_t)call->index) : NULL));
+                  call->has_index ? json_integer((json_int_t)call->index) : NULL);
+    json_object_update(reply, call->details);
+    struct MHD_Response *response = json_response(reply);
     if (response && code == MHD_HTTP_METHOD_NOT_ALLOWED)
         MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, call->allowed_methods);
     return send_response(connection, code, JSON_TYPE, response);
@@ -214,9 +216,10 @@ static enum MHD_Result answer(struct http *http, struct MHD_Connection *connecti
             : error_set(&call.error, STATUS_RETRY, "the limit of %d requests at a time is reached; ask again",
                         CLIENTS_MOST_BUSY);
     if (!result && !route->text)
-        result = routes_follow(route, &call);
+        result = call_run(&call, route->lane, route->handle);
     enum MHD_Result sent = result ? send_error(connection, &call) : send_answer(connection, route, &call);
     json_decref(call.reply);
+    json_decref(call.details);
     json_decref(call.query);
     json_decref(call.body);
     return sent;

@@ -6,17 +6,8 @@
 
 #define VALUES_SHAPE "\"values\":{COLUMN:VALUE}"
 #define RECORD_SHAPE "{\"id\":TEXT," VALUES_SHAPE "}"
-#define DECISION_SHAPE "{\"id_a\":TEXT,\"id_b\":TEXT,\"decision\":\"same|different|unsure|none\"}"
 
 #define USUAL_MATCH_LIMIT 20
-
-static int require_list(struct call *call, const json_t *list, const char *name, size_t most)
-{
-    return json_array_size(list) && json_array_size(list) <= most
-               ? 0
-               : call_fail(call, CODE_BAD_REQUEST, "%s must be a list of 1 to %s items", name,
-                           text_grouped(most).text);
-}
 
 /* Checks the columns, and turns each number into its text. */
 static int settle_values(struct call *call, json_t *values)
@@ -60,7 +51,7 @@ static int add_records_to_match(struct call *call, json_t *request)
                          "}]} for many");
     if (values)
         return settle_values(call, values) ? -1 : json_object_set(request, "record", values);
-    if (require_list(call, records, "records", QUESTION_MOST_LOOK_UPS))
+    if (call_require_list(call, records, "records", QUESTION_MOST_LOOK_UPS))
         return -1;
     json_t *list = json_array();
     json_object_set_new(request, "records", list);
@@ -156,7 +147,7 @@ int relay_put(struct call *call)
 {
     json_t *records;
     if (call_unpack(call, call->body, "{\"records\":[" RECORD_SHAPE "]}", "{so}", "records", &records) ||
-        require_list(call, records, "records", QUESTION_MOST_IDS))
+        call_require_list(call, records, "records", QUESTION_MOST_IDS))
         return -1;
     for (size_t i = 0; i < json_array_size(records); i++)
         if (settle_record(call, json_array_get(records, i)))
@@ -193,7 +184,7 @@ int relay_delete(struct call *call)
 {
     json_t *ids;
     if (call_unpack(call, call->body, "{\"ids\":[TEXT]}", "{so}", "ids", &ids) ||
-        require_list(call, ids, "ids", QUESTION_MOST_IDS))
+        call_require_list(call, ids, "ids", QUESTION_MOST_IDS))
         return -1;
     for (size_t i = 0; i < json_array_size(ids); i++)
         if (!json_string_length(json_array_get(ids, i))) {
@@ -201,40 +192,6 @@ int relay_delete(struct call *call)
             return call_blame(call, i);
         }
     return erase(call, ids);
-}
-
-static int check_decision(struct call *call, json_t *decision)
-{
-    const char *id, *answer, *purpose = purpose_names[PURPOSE_REVIEW];
-    if (call_unpack(call, decision, "decisions of the form " DECISION_SHAPE, "{ss ss ss s?s}", "id_a", &id,
-                    "id_b", &id, "decision", &answer, "purpose", &purpose))
-        return -1;
-    if (purpose_parse(purpose) == PURPOSE_COUNT)
-        return call_fail(call, CODE_BAD_REQUEST, "a purpose is review, audit or correction");
-    return answer_parse(answer, &(enum answer){0})
-               ? 0
-               : call_fail(call, CODE_BAD_REQUEST, "a decision is same, different, unsure or none");
-}
-
-int relay_decide(struct call *call)
-{
-    const char *by = "api";
-    json_t *decisions;
-    if (call_require_clusters(call) ||
-        call_unpack(call, call->body, "{\"decisions\":[" DECISION_SHAPE "]}", "{s?s so}", "by", &by,
-                    "decisions", &decisions) ||
-        require_list(call, decisions, "decisions", QUESTION_MOST_IDS))
-        return -1;
-    for (size_t i = 0; i < json_array_size(decisions); i++)
-        if (check_decision(call, json_array_get(decisions, i)))
-            return call_blame(call, i);
-    call->reply = call_ask(call, json_pack("{ss ss sO}", "verb", "decide", "by", by, "decisions", decisions));
-    if (json_object_get(call->reply, "refused")) {
-        call_fail(call, CODE_CONFLICT, "%s", text_in(call->reply, "reason"));
-        return call_blame(call, count_in(call->reply, "refused"));
-    }
-    json_object_clear(call->reply);
-    return json_object_set_new(call->reply, "applied", json_integer((json_int_t)json_array_size(decisions)));
 }
 
 int relay_learn(struct call *call)

@@ -3,4 +3,4 @@
 
 #include "server/call.h"
 
-call_handler relay_match, relay_put, relay_delete_one, relay_delete, relay_decide, relay_learn;
+call_handler relay_match, relay_put, relay_delete_one, relay_delete, relay_learn;

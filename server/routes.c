@@ -3,7 +3,11 @@
 #include "common/base/embed.h"
 #include "server/analysis.h"
 #include "server/browse.h"
+#include "server/changes.h"
+#include "server/columns.h"
+#include "server/decide.h"
 #include "server/description.h"
+#include "server/history.h"
 #include "server/relay.h"
 #include "server/status.h"
 
@@ -26,6 +30,11 @@ EMBED(served_related, "server/page/related.js");
 EMBED(served_review, "server/page/review.js");
 EMBED(served_values, "server/page/values.js");
 EMBED(served_waterfall, "server/page/waterfall.js");
+EMBED(served_access, "server/page/access.js");
+EMBED(served_clash, "server/page/clash.js");
+EMBED(served_columns, "server/page/columns.js");
+EMBED(served_decisions, "server/page/decisions.js");
+EMBED(served_outcome, "server/page/outcome.js");
 EMBED(served_style, "server/page/page.css");
 
 const struct route routes[] = {
@@ -45,6 +54,11 @@ const struct route routes[] = {
     {"GET", "/review.js", .text = served_review, .type = SCRIPT},
     {"GET", "/values.js", .text = served_values, .type = SCRIPT},
     {"GET", "/waterfall.js", .text = served_waterfall, .type = SCRIPT},
+    {"GET", "/access.js", .text = served_access, .type = SCRIPT},
+    {"GET", "/clash.js", .text = served_clash, .type = SCRIPT},
+    {"GET", "/columns.js", .text = served_columns, .type = SCRIPT},
+    {"GET", "/decisions.js", .text = served_decisions, .type = SCRIPT},
+    {"GET", "/outcome.js", .text = served_outcome, .type = SCRIPT},
     {"GET", "/page.css", .text = served_style, .type = "text/css; charset=utf-8"},
     {"GET", "/openapi.json", .text = served_description, .type = "application/json"},
     {"GET", "/healthz", status_health, .lane = NO_LANE},
@@ -53,8 +67,13 @@ const struct route routes[] = {
     {"POST", API "records", relay_put, .lane = NO_LANE},
     {"DELETE", API "records", relay_delete_one, .lane = NO_LANE},
     {"POST", API "records/delete", relay_delete, .lane = NO_LANE},
-    {"POST", API "decisions", relay_decide, .lane = NO_LANE},
+    {"POST", API "decisions", decide_store, .lane = NO_LANE},
     {"POST", API "learn", relay_learn, .lane = NO_LANE},
+    {"POST", API "preview", changes_preview, .lane = NO_LANE},
+    {"POST", API "apply", changes_apply, .lane = NO_LANE},
+    {"GET", API "columns", columns_describe, .lane = LANE_MODEL},
+    {"POST", API "marks", columns_mark, .lane = LANE_MODEL},
+    {"GET", API "history", history_list, .lane = LANE_BROWSE},
     {"GET", API "records", browse_record, .lane = LANE_BROWSE},
     {"GET", API "search", browse_search, .lane = LANE_BROWSE},
     {"GET", API "clusters", browse_clusters, .lane = LANE_BROWSE},
@@ -63,6 +82,7 @@ const struct route routes[] = {
     {"GET", API "explanation", analysis_explain, .lane = LANE_ANALYSIS},
     {"GET", API "review", analysis_review, .lane = LANE_ANALYSIS},
     {"POST", API "audit", analysis_audit, .lane = LANE_ANALYSIS},
+    {"GET", API "audit", analysis_sample, .lane = LANE_MODEL},
     {"GET", API "estimate", analysis_estimate, .lane = LANE_ANALYSIS},
     {"GET", API "report", analysis_report, .lane = LANE_ANALYSIS},
     {"GET", API "download", analysis_download, .lane = LANE_ANALYSIS},
@@ -92,26 +112,4 @@ const struct route *routes_find(const char *method, const char *path, struct cal
     else
         call_fail(call, CODE_NOT_FOUND, "there is no such route; /openapi.json lists them");
     return NULL;
-}
-
-/* A read fails if the state has been compacted, or Redis has restarted, since the lane's last one. A second
- * try starts afresh. */
-int routes_follow(const struct route *route, struct call *call)
-{
-    if (route->lane == NO_LANE)
-        return route->handle(call);
-    struct lane *lane = call->lane = &call->service->lanes[route->lane];
-    pthread_mutex_lock(&lane->mutex);
-    int result = -1;
-    for (int tries = 0; result && tries < 2; tries++) {
-        json_decref(call->reply);
-        call->reply = NULL;
-        bool is_connected = !lane_refresh(lane, call->service, &call->error);
-        result = is_connected ? route->handle(call) : -1;
-        if (!result || (is_connected && call->error.status == STATUS_USAGE))
-            break;
-        lane_reset(lane);
-    }
-    pthread_mutex_unlock(&lane->mutex);
-    return result;
 }

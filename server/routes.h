@@ -18,6 +18,3 @@ bool routes_need_token(const char *path);
 
 /* NULL after an error. */
 const struct route *routes_find(const char *method, const char *path, struct call *call);
-
-/* Calls the handler, on its lane if it has one. */
-int routes_follow(const struct route *route, struct call *call);

@@ -10,6 +10,8 @@ void service_open(struct service *service, const struct run *run)
     *service = (struct service){run, .supervisor = {memory_format("%s", run->backend.scratch.path),
                                                     .status = json_pack("{sf}", "stall_after_seconds",
                                                                         run->topology->config.stall_after)}};
+    pthread_mutex_init(&service->changing, NULL);
+    pthread_mutex_init(&service->dry_running, NULL);
     for (enum lane_kind kind = 0; kind < LANE_COUNT; kind++)
         pthread_mutex_init(&service->lanes[kind].mutex, NULL);
 }

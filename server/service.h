@@ -1,7 +1,8 @@
 /* What the server's threads share.
  *
  * A request that reads the state does so on a lane: a connection to Redis, with what has been worked out
- * from it so far, for one request at a time. There are three, so that a report does not hold up a search. */
+ * from it so far, for one request at a time. There are several, so that a report does not hold up a search.
+ */
 #pragma once
 
 #include <pthread.h>
@@ -13,6 +14,8 @@ enum lane_kind {
     LANE_STATUS,
     LANE_BROWSE,
     LANE_ANALYSIS,
+    LANE_MODEL,
+    LANE_TRIAL,
     LANE_COUNT,
     NO_LANE = LANE_COUNT
 };
@@ -32,6 +35,12 @@ struct service {
     const struct run *run; /* as it was when this process was forked */
     struct running supervisor;
     struct lane lanes[LANE_COUNT];
+    /* Held from the check of a change's conditions until it is made. Take it before any lane. */
+    pthread_mutex_t changing;
+    json_t *last_change, *last_outcome; /* of /api/apply; `changing` guards them */
+    /* Held for a dry run, which needs as much memory as the topology, and by /api/apply. Take it first of
+     * all. */
+    pthread_mutex_t dry_running;
 };
 
 /* It lasts as long as the process. */

@@ -35,6 +35,44 @@ void decide_for_successor(struct ledger *ledger, uint32_t record, uint32_t succe
     array_free(&kept);
 }
 
+static void take_back(struct ledger *ledger, uint64_t first_round, struct batch *batch)
+{
+    for (size_t i = 0; i < ledger->decisions.count; i++) {
+        struct decision *decision = &ledger->decisions.items[i];
+        if (!decision_may_teach(decision) || (decision->round && decision->round < first_round))
+            continue;
+        decision->purpose = PURPOSE_CORRECTION;
+        decision->round = 0;
+        send_decision(batch, decision);
+    }
+}
+
+/* Those that a model has learnt from unasked are the oldest, and get a round of their own. */
+static void number_new_answers(struct ledger *ledger, size_t learnt, struct batch *batch)
+{
+    struct rounds rounds = rounds_count(ledger);
+    size_t unasked = rounds_learnt_unasked(rounds, learnt);
+    u64_array by_time = {0};
+    for (size_t i = 0; i < ledger->decisions.count; i++)
+        if (decision_may_teach(&ledger->decisions.items[i]) && !ledger->decisions.items[i].round)
+            array_push(&by_time, ledger->decisions.items[i].time << 32 | i);
+    sort_u64(by_time.items, by_time.count);
+    for (size_t i = 0; i < by_time.count; i++) {
+        struct decision *decision = &ledger->decisions.items[(uint32_t)by_time.items[i]];
+        decision->round = rounds.last + 1 + (unasked && i >= unasked);
+        decisions_write(&batch->parts[PART_WRITES], decision);
+    }
+    array_free(&by_time);
+}
+
+void decide_for_learning(struct ledger *ledger, struct learning learning, struct batch *batch)
+{
+    if (learning.taken_back)
+        take_back(ledger, learning.taken_back, batch);
+    else
+        number_new_answers(ledger, learning.learnt, batch);
+}
+
 /* The apostrophe is the one that doppel's own files put before an id that looks like a formula. */
 static uint32_t find_record(const struct id_table *ids, const char *id)
 {
@@ -140,7 +178,7 @@ static void read_decision(struct changes *changes, const struct entry *entry, st
                       "\"%.40s\" is no decision; write same, different, unsure, or none to withdraw one",
                       entry->answer);
     else if (a == ID_VACANT || b == ID_VACANT)
-        buffer_format(reason, "no record has the id \"%.200s\"; write it as clusters.csv does",
+        buffer_format(reason, "no record has the id \"%.200s\"; it is misspelt, or has been deleted",
                       a == ID_VACANT ? entry->id_a : entry->id_b);
     else if (a == b)
         buffer_format(reason, "both ids are \"%.200s\"; name two records", entry->id_a);

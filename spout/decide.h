@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/tuples/audit.h"
-#include "common/tuples/decision.h"
+#include "common/tuples/rounds.h"
 #include "spout/id_table.h"
 
 /* Why a list of decisions was refused. */
@@ -25,6 +25,9 @@ struct decided {
  * the purpose follows from who has asked about the pair, unless it is given as a correction. */
 void decide_all(struct ledger *ledger, const struct id_table *ids, const struct audit *audit,
                 const char *packed, size_t size, struct batch *batch, struct decided *decided);
+
+/* Before the bolts learn: numbers the new answers, or turns those that are taken back into corrections. */
+void decide_for_learning(struct ledger *ledger, struct learning learning, struct batch *batch);
 
 /* Hands a record's decisions and open questions to the new record that has its id. With ID_VACANT for that,
  * withdraws them. */

@@ -356,6 +356,13 @@ enum spout_result spout_decide(struct spout *spout, const char *packed, size_t s
     return result ? SPOUT_FAILED : SPOUT_BATCH;
 }
 
+void spout_learn(struct spout *spout, struct learning learning, struct batch *batch)
+{
+    spout_begin_empty(spout, batch);
+    decide_for_learning(&spout->intake.decisions, learning, batch);
+    batch->header.flags |= BATCH_LEARN;
+}
+
 bool spout_expire(struct spout *spout, struct batch *batch)
 {
     if (!spout_is_restored(spout))

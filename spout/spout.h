@@ -71,6 +71,8 @@ enum spout_result spout_put(struct spout *spout, const char *packed, size_t size
 /* Takes decisions as decide_all does. The batch must go out even if they are refused. */
 enum spout_result spout_decide(struct spout *spout, const char *packed, size_t size, struct decided *decided,
                                struct batch *batch, struct error *error);
+/* The batch on which the bolts learn. */
+void spout_learn(struct spout *spout, struct learning learning, struct batch *batch);
 /* Starts a batch that has no records. */
 void spout_begin_empty(struct spout *spout, struct batch *batch);
 

@@ -53,11 +53,19 @@ struct decision {
     uint32_t purpose; /* an enum purpose */
     uint64_t time;    /* seconds since 1970 */
     char by[DECISION_MOST_NAME_BYTES + 1];
+    uint64_t
+        round; /* of the learning that first used it, or 0: see rounds.h. Only the spout keeps it true. */
 };
 
 static inline bool decision_binds(const struct decision *decision)
 {
     return decision->answer == ANSWER_SAME || decision->answer == ANSWER_DIFFERENT;
+}
+
+static inline bool decision_may_teach(const struct decision *decision)
+{
+    return decision_binds(decision) &&
+           (decision->purpose == PURPOSE_REVIEW || decision->purpose == PURPOSE_UNVERIFIED);
 }
 
 /* Whether there is anything to keep of it: an answer, or an open question. */

@@ -24,12 +24,6 @@ struct fit_examples {
 
 void fit_examples_free(struct fit_examples *examples);
 
-static inline bool decision_may_teach(const struct decision *decision)
-{
-    return decision_binds(decision) &&
-           (decision->purpose == PURPOSE_REVIEW || decision->purpose == PURPOSE_UNVERIFIED);
-}
-
 /* Whether a review might ask about such a pair: it is close to a match, and its weights decide it. */
 static inline bool example_is_doubtful(const struct verdict *verdict)
 {

@@ -4,11 +4,13 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "common/base/json_members.h"
 #include "common/base/log.h"
 #include "runtime/control/questions.h"
 #include "runtime/control/replies.h"
 #include "runtime/control/status.h"
 
+#define REBUILD_VERB "rebuild"
 #define MOST_LINE_BYTES ((size_t)256 << 20)
 
 /* A client that stalls must not hold the supervisor up for long. */
@@ -112,7 +114,7 @@ void control_accept(struct control *control, struct run *run)
         json_t *request = control_receive(client);
         const char *verb = json_string_value(json_object_get(request, "verb"));
         verb = verb ? verb : "status";
-        if (question_is_known(verb)) {
+        if (question_is_known(verb) || !strcmp(verb, REBUILD_VERB)) {
             array_push(&control->askers, {client, request});
             continue;
         }
@@ -126,12 +128,24 @@ void control_accept(struct control *control, struct run *run)
     }
 }
 
+const json_t *control_due_rebuild(const struct control *control)
+{
+    const json_t *first = control->askers.count ? control->askers.items[0].request : NULL;
+    return strcmp(text_in(first, "verb"), REBUILD_VERB) ? NULL : first;
+}
+
+void control_end_rebuild(struct control *control, const struct error *mistake)
+{
+    dismiss_first_asker(control, mistake ? refusal(mistake) : json_object());
+}
+
 static void post_first_askers(struct control *control, struct run *run)
 {
     struct error mistake;
-    while (control->askers.count && question_draft(run, control->askers.items[0].request, &mistake))
+    while (control->askers.count && !control_due_rebuild(control) &&
+           question_draft(run, control->askers.items[0].request, &mistake))
         dismiss_first_asker(control, refusal(&mistake));
-    if (!control->askers.count)
+    if (!control->askers.count || control_due_rebuild(control))
         return;
     for (size_t i = 1; i < control->askers.count && question_join(run, control->askers.items[i].request);)
         i++;

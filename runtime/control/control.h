@@ -1,6 +1,6 @@
 /* The supervisor's control socket, in its scratch folder and so for its owner alone. A client sends one line
  * of JSON and gets one back: the reply, or {"error": MESSAGE, "status": N}. The verbs are status, activate,
- * deactivate and kill, and those of questions.h. */
+ * deactivate and kill, those of questions.h, and that of supervisor/live_rebuild.h. */
 #pragma once
 
 #include "runtime/supervisor/run.h"
@@ -29,6 +29,11 @@ void control_accept(struct control *control, struct run *run);
 
 /* Moves the questions along. Call it whenever the supervisor wakes. */
 int control_answer(struct control *control, struct run *run, struct error *error);
+
+/* The request to rebuild, once the questions before it have their answers; or NULL. Those after it wait until
+ * control_end_rebuild, which takes the reason for a refusal, or NULL. */
+const json_t *control_due_rebuild(const struct control *control);
+void control_end_rebuild(struct control *control, const struct error *mistake);
 
 /* One line of JSON, for either end. Receiving gives NULL if the other end says nothing that makes sense. */
 int control_send(int socket, const json_t *message);

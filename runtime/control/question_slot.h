@@ -20,7 +20,7 @@ enum question {
     QUESTION_FORGET, /* ids, each with a NUL after it */
     QUESTION_DECIDE, /* decisions, packed as spout/decide.h says, but in `file` */
     QUESTION_AUDIT,  /* an audit to store, as JSON with a NUL after it */
-    QUESTION_LEARN,  /* nothing */
+    QUESTION_LEARN,  /* nothing but `learning` */
 };
 
 /* What the askers of a QUESTION_MATCH want of each record. */
@@ -43,6 +43,7 @@ struct question_slot {
     char text[QUESTION_MOST_BYTES];
     int file;         /* in memory. It stands in for `text` where there is no limit to the size. */
     uint64_t dropped; /* the state's, when the audit was drawn */
+    struct learning learning;
 
     uint64_t batch;                     /* that carried it */
     bool found[QUESTION_MOST_IDS];      /* for each id to forget */

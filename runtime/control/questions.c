@@ -2,6 +2,7 @@
 
 #include "common/containers/dictionary.h"
 #include "query/stored_model.h"
+#include "redis/decisions.h"
 #include "report/summary.h"
 
 /* They travel as one batch, which must fit in a packet of runtime/storm/link.h. */
@@ -146,7 +147,20 @@ static int pack_audit(const json_t *json, struct buffer *text, struct error *err
     return 0;
 }
 
-static int require_learning(const struct run *run, struct error *error)
+static int find_last_round(const struct run *run, struct learning *learning, struct error *error)
+{
+    struct ledger ledger = {0};
+    int result = decisions_load(run->store, UINT32_MAX, &ledger, error);
+    struct rounds rounds = rounds_count(&ledger);
+    ledger_free(&ledger);
+    learning->taken_back = rounds.last + (rounds_learnt_unasked(rounds, learning->learnt) > 0);
+    return result || learning->taken_back
+               ? result
+               : error_set(error, STATUS_USAGE,
+                           "no answer has been learnt from, so there is nothing to take back");
+}
+
+static int plan_learning(const struct run *run, bool goes_back, struct error *error)
 {
     struct model model;
     model_open(&model, &run->state.schema);
@@ -155,8 +169,10 @@ static int require_learning(const struct run *run, struct error *error)
         result = error_set(error, STATUS_USAGE,
                            "the model was given with --model, and does not learn; to have one that does, run "
                            "doppel rebuild --topology dedup");
+    struct learning *learning = &run->shared->slot.learning;
+    *learning = (struct learning){.learnt = model.correction.answers};
     model_close(&model);
-    return result;
+    return result || !goes_back ? result : find_last_round(run, learning, error);
 }
 
 static const char *const verbs[] = {
@@ -196,8 +212,9 @@ static int pack(const struct run *run, enum question question, const json_t *req
                          text_grouped(MOST_DECISIONS_ON_STORM).text);
     if (question == QUESTION_DECIDE)
         return pack_decisions(request, text, error);
-    return question == QUESTION_AUDIT ? pack_audit(json_object_get(request, "audit"), text, error)
-                                      : require_learning(run, error);
+    return question == QUESTION_AUDIT
+               ? pack_audit(json_object_get(request, "audit"), text, error)
+               : plan_learning(run, json_is_true(json_object_get(request, "back")), error);
 }
 
 static int fill_text(struct question_slot *slot, const struct buffer *text, struct error *error)

@@ -13,6 +13,7 @@
  *   {"verb":"audit","audit":AUDIT,"dropped":N} stores what audit_to_json made, and gives {}; or is refused
  *                                              if the state's `dropped` is no longer N
  *   {"verb":"learn"}                           judges all pairs again by the decisions, and gives {}
+ *   {"verb":"learn","back":true}               the same, without the answers of the last learning
  */
 #pragma once
 

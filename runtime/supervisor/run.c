@@ -170,6 +170,19 @@ int run_open(struct run *run, enum run_purpose purpose, struct topology *topolog
     return 0;
 }
 
+int run_unbuild(struct run *run, struct error *error)
+{
+    struct text_pool absent = {0}; /* the run's own stays, for its inputs */
+    struct run_request request = {run->topology,        .rebuilds = true,
+                                  .state = &run->state, .address = &run->backend.address,
+                                  .store = run->store,  .absent = &absent};
+    struct buffer writes = {0};
+    int result = admission_enter(&request, &writes, error) ? -1 : commit_writes(run, &writes, error);
+    buffer_free(&writes);
+    text_pool_free(&absent);
+    return result;
+}
+
 int run_compact(struct run *run, struct error *error)
 {
     if (reload_state(run, error))

@@ -62,6 +62,10 @@ void run_close(struct run *run);
 /* Connects afresh as the state's writer, begins an epoch and loads the state. */
 int run_reconnect(struct run *run, struct error *error);
 
+/* While no child runs: stores the topology's settings as they now are, and drops all that was derived from
+ * the records. The children derive it again when they start, and then read on. */
+int run_unbuild(struct run *run, struct error *error);
+
 /* While the children wait: compacts it, and loads it again. If Redis refuses, as for lack of memory,
  * it warns and leaves the state as it was. */
 int run_compact(struct run *run, struct error *error);

@@ -6,6 +6,7 @@
 #include "common/base/log.h"
 #include "runtime/supervisor/children.h"
 #include "runtime/supervisor/event_loop.h"
+#include "runtime/supervisor/live_rebuild.h"
 #include "runtime/supervisor/progress.h"
 
 #define TICK_MILLISECONDS 200
@@ -48,7 +49,12 @@ static int tick(struct supervisor *supervisor, struct children *children, bool *
     return is_due ? compact(supervisor, error) : 0;
 }
 
-static int run_topology(struct supervisor *supervisor, struct error *error)
+static bool must_rebuild(const struct supervisor *supervisor)
+{
+    return control_due_rebuild(&supervisor->loop.control) && !supervisor->run->shared->stopping;
+}
+
+static int run_children(struct supervisor *supervisor, struct error *error)
 {
     struct run *run = supervisor->run;
     run->shared->committed = run->state.batch;
@@ -63,7 +69,7 @@ static int run_topology(struct supervisor *supervisor, struct error *error)
     struct children children;
     int result = children_start(&children, run, error);
     watch_begin(&supervisor->loop.watch, run);
-    for (bool done = false; !result && !done; progress_update(&progress, run))
+    for (bool done = false; !result && !done && !must_rebuild(supervisor); progress_update(&progress, run))
         result = tick(supervisor, &children, &done, error);
     watch_end(&supervisor->loop.watch, run);
     children_stop(&children);
@@ -71,6 +77,16 @@ static int run_topology(struct supervisor *supervisor, struct error *error)
     supervisor->was_refused = children.was_refused;
     progress_end(&progress);
     return result;
+}
+
+static int run_topology(struct supervisor *supervisor, struct error *error)
+{
+    do {
+        if ((must_rebuild(supervisor) && live_rebuild(supervisor->run, &supervisor->loop.control, error)) ||
+            run_children(supervisor, error))
+            return -1;
+    } while (must_rebuild(supervisor));
+    return 0;
 }
 
 static int attempt(struct supervisor *supervisor, run_finisher *finish, void *context, struct error *error)

@@ -61,10 +61,11 @@ enum spout_result feeder_take_question(struct feeder *feeder, struct error *erro
         batch->header.candidates_wanted = slot->terms.has_threshold ? slot->terms.limit : 0;
         return SPOUT_BATCH;
     }
-    spout_begin_empty(feeder->spout, batch);
+    if (slot->question == QUESTION_LEARN)
+        spout_learn(feeder->spout, slot->learning, batch);
+    else
+        spout_begin_empty(feeder->spout, batch);
     if (slot->question == QUESTION_AUDIT)
         store_audit(feeder, slot);
-    if (slot->question == QUESTION_LEARN)
-        batch->header.flags |= BATCH_LEARN;
     return SPOUT_BATCH;
 }

@@ -59,7 +59,7 @@ static enum spout_result read_on(struct feeder *feeder, struct error *error)
     if (shared->settled)
         return SPOUT_WAIT;
     shared->settled = batch->header.number;
-    batch->header.flags = BATCH_QUIET | (run->inputs.count ? BATCH_SETTLE : 0);
+    batch->header.flags = BATCH_QUIET | (run->inputs.count || run->state.unbuilt ? BATCH_SETTLE : 0);
     return SPOUT_BATCH;
 }
 

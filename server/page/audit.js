@@ -1,5 +1,6 @@
 /* A random sample of pairs, and the estimate that its answers give. No score is shown, so that none sways them. */
-import { audit, get } from "./api.js";
+import { audit, findRecord, get } from "./api.js";
+import { keyOf } from "./clash.js";
 import { addressOf, box, button, empty, failure, fill, link, make, note, waiting } from "./elements.js";
 import { drawEstimate } from "./estimate.js";
 import { drawProgress, startReviewPrompt } from "./interview.js";
@@ -41,35 +42,51 @@ export function drawAudit({ columns }) {
   /* The sample is drawn only when the user starts the audit. From then on, a decision about one of its pairs
    * counts as an audit's answer, from which the model does not learn. */
   function startAudit() {
-    /** @type {Promise<{questions: import("./types").Question[]}> | undefined} */
-    let sample;
-    let done = 0;
-    fill(
-      stage,
-      startReviewPrompt(columns, {
-        async next() {
-          sample = sample || audit(QUESTIONS_AT_A_SITTING);
-          const { questions } = await sample.catch((error) => {
-            sample = undefined;
-            throw error;
-          });
-          fill(
-            progress,
-            questions.length > 0 &&
-              drawProgress(done, questions.length, `${done} of ${questions.length} answered at this sitting`),
-          );
-          return questions[done];
-        },
-        changed(_question, isAnswered) {
-          done += isAnswered ? 1 : -1;
-          estimate.refresh();
-        },
-        whenNone: () =>
-          done
-            ? empty("This sitting is done", "More answers narrow the estimate. ", button("Go on", startAudit))
-            : empty("There is nothing to ask", "The sample has no pair that lacks an answer."),
-      }).element,
-    );
+    /** @type {import("./types").Question[]} */
+    let questions = [];
+    let sample = "";
+    let hasEnded = false;
+    /** @type {Set<string>} */
+    const answered = new Set();
+
+    /**
+     * The questions were read at the start of the sitting, so each one's records are read again.
+     * @param {Set<string>} passed
+     */
+    async function next(passed) {
+      if (!sample) await audit(QUESTIONS_AT_A_SITTING).then((drawn) => ({ questions, sample } = drawn));
+      hasEnded = (await get("audit")).sample !== sample;
+      const text = `${answered.size} of ${questions.length} answered at this sitting`;
+      fill(progress, !hasEnded && questions.length > 0 && drawProgress(answered.size, questions.length, text));
+      if (hasEnded) estimate.refresh();
+      for (const question of hasEnded ? [] : questions) {
+        if (answered.has(keyOf(question)) || passed.has(keyOf(question))) continue;
+        const [a, b] = await Promise.all([question.id_a, question.id_b].map(findRecord));
+        if (a && b) return { ...question, values_a: a.values, values_b: b.values };
+        passed.add(keyOf(question));
+      }
+      return undefined;
+    }
+
+    function whenNone() {
+      if (hasEnded)
+        return empty(
+          "This audit has ended",
+          "The records have been judged again, so its sample no longer stands for the clusters. ",
+          button("Start a new audit", startAudit),
+        );
+      return questions.length
+        ? empty("This sitting is done", "More answers narrow the estimate. ", button("Go on", startAudit))
+        : empty("There is nothing to ask", "The sample has no pair that lacks an answer.");
+    }
+
+    /** @param {import("./types").Question} question @param {boolean} isAnswered */
+    function changed(question, isAnswered) {
+      answered[isAnswered ? "add" : "delete"](keyOf(question));
+      estimate.refresh();
+    }
+
+    fill(stage, startReviewPrompt(columns, { next, changed, whenNone, sample: () => sample }).element);
   }
 
   fill(

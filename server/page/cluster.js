@@ -1,7 +1,8 @@
 /* One cluster: its merged record, its rows and its links, and the ways to correct it. */
-import { get } from "./api.js";
+import { findMarks, get } from "./api.js";
 import { drawSearch } from "./clusters.js";
 import { merge, takeOut } from "./corrections.js";
+import { amender, drawDecisionsAbout } from "./decisions.js";
 import {
   addressOf,
   box,
@@ -10,7 +11,6 @@ import {
   counted,
   fill,
   grouped,
-  link,
   loaded,
   make,
   note,
@@ -23,23 +23,34 @@ import {
   table,
 } from "./elements.js";
 import { drawRelated } from "./related.js";
-import { filledColumns, sideBySide, valueCell } from "./values.js";
-import { drawWaterfall } from "./waterfall.js";
+import { comparedCell, comparedFirst, filledColumns, valueCell } from "./values.js";
+import { drawWaterfall, inOneSentence } from "./waterfall.js";
 
 /** @typedef {import("./types").Cluster} Cluster */
-/** @typedef {import("./types").Content} Content */
-/**
- * Makes a correction, and then shows the cluster of `id` with `message`.
- * @typedef {(change: () => Promise<() => Promise<void>>, id: string, message: Content) => void} Correct
- */
+/** @typedef {Omit<import("./corrections").Desk, "outlet">} Desk */
 
 const ROWS_AT_A_TIME = 50;
 const LINKS_AT_A_TIME = 10;
 
-/** @param {string[]} allColumns @param {Cluster} cluster @param {Correct} correct */
-function drawRows(allColumns, cluster, correct) {
+/** @param {Cluster} cluster */
+async function markRows({ records, merged }) {
+  const rows = [];
+  /** @type {import("./types").Marks} */
+  let base = {};
+  for (let first = 0; first < records.length; first += ROWS_AT_A_TIME) {
+    const found = await findMarks(merged, records.slice(first, first + ROWS_AT_A_TIME).map(({ values }) => values));
+    rows.push(...found.rows);
+    base = found.base;
+  }
+  return { base, byId: new Map(rows.map((marks, place) => [records[place].id, marks])) };
+}
+
+/** @param {Desk} desk @param {Cluster} cluster */
+async function drawRows(desk, cluster) {
   const { records, merged, sources, size } = cluster;
-  const columns = filledColumns(allColumns, records);
+  const marks = await markRows(cluster);
+  const { columns, remark } = comparedFirst(filledColumns(desk.columns, records), [...marks.byId.values()]);
+  const outlet = box("outlet");
   const mergedCells = columns.map((column) =>
     Object.assign(valueCell(merged[column] || ""), {
       title: sources[column] ? `From ${sources[column]}` : "",
@@ -57,41 +68,43 @@ function drawRows(allColumns, cluster, correct) {
     records,
     ROWS_AT_A_TIME,
     element.getElementsByTagName("tbody")[0],
-    ({ id, values }) => {
-      const staying = records[records[0].id === id && size > 1 ? 1 : 0].id;
-      const remover = button(
-        "Take out",
-        () =>
-          correct(() => takeOut(cluster, id), staying, [
-            link(addressOf("cluster", { id }), id),
-            " is out of this cluster.",
-          ]),
-        "small",
-      );
+    (record) => {
+      const { id, values } = record;
+      const remover = button("Take out", () => takeOut({ ...desk, outlet }, cluster, record), "small");
       remover.ariaLabel = `Take out ${id}`;
       return row(
         make("th", { scope: "row" }, id),
         cell(size > 1 && remover),
-        columns.map((column) => valueCell(values[column] || "", merged[column] || "")),
+        columns.map((column) => comparedCell(column, values, merged, marks.byId.get(id) || {}, marks.base)),
       );
     },
   );
   return [
     note(
-      size > 1 ? "What differs from the merged record is marked." : "This record has no duplicate.",
-      size > records.length && ` Only the oldest ${grouped(records.length)} records are listed.`,
+      size > 1
+        ? "What differs from the merged record is marked, unless the matcher sees no difference. "
+        : "This record has no duplicate. ",
+      remark,
+      size > records.length && `Only the oldest ${grouped(records.length)} records are listed.`,
     ),
     box("rows", element),
     more,
+    outlet,
   ];
 }
 
 /**
- * One link, which can be unfolded. The weights behind its score are fetched the first time that it is.
+ * One link in a sentence, which can be unfolded to its weights.
  * @param {import("./types").Link} pair
  */
 function drawLink({ id_a, id_b, score, decision }) {
-  const details = make(
+  const weights = box("weights");
+  const sentence = loaded("Weighing the pair… The first reads all records, which may take a while.", async () => {
+    const explanation = await get("explanation", { a: id_a, b: id_b });
+    fill(weights, await drawWaterfall(explanation));
+    return box("sentence", inOneSentence(explanation));
+  });
+  return make(
     "details",
     {},
     make(
@@ -99,20 +112,10 @@ function drawLink({ id_a, id_b, score, decision }) {
       {},
       make("span", {}, make("bdi", {}, id_a), " and ", make("bdi", {}, id_b)),
       make("b", {}, decision === "same" ? "decided: the same" : percent(score)),
+      sentence,
     ),
+    weights,
   );
-  details.addEventListener(
-    "toggle",
-    () => {
-      details.append(
-        loaded("Weighing the pair… The first reads all records, which takes a while if they are many.", async () =>
-          drawWaterfall(await get("explanation", { a: id_a, b: id_b })),
-        ),
-      );
-    },
-    { once: true },
-  );
-  return details;
 }
 
 /** @param {Cluster} cluster */
@@ -129,32 +132,18 @@ function drawLinks({ links }) {
   );
 }
 
-/** @param {string[]} columns @param {Cluster} cluster @param {Correct} correct */
-function drawMerger(columns, cluster, correct) {
+/** @param {Desk} desk @param {Cluster} cluster */
+function drawMerger(desk, cluster) {
+  const { columns } = desk;
   const results = box("results");
   const preview = box("preview");
-  const own = cluster.records[0];
+  const opening = box("outlet");
   const compare = (/** @type {import("./types").Found} */ record) =>
-    perform(preview, "Opening its cluster…", async () => {
+    perform(opening, "Opening its cluster…", async () => {
       const other = await get("cluster", { id: record.id });
-      const change = () => merge(cluster, other, { id_a: own.id, id_b: record.id });
-      return box(
-        "card",
-        sideBySide(columns, own, record),
-        note(
-          `A merge joins this cluster's ${counted(cluster.size, "record")} and the other's ${grouped(other.size)}. `,
-          "It replaces any earlier decision between the two.",
-        ),
-        box(
-          "actions",
-          button(
-            "Merge the two clusters",
-            () => correct(change, own.id, ["Merged with the cluster of ", make("bdi", {}, record.id), "."]),
-            "primary",
-          ),
-          button("Cancel", () => fill(preview)),
-        ),
-      );
+      if (other.records.some(({ id }) => id === cluster.records[0].id))
+        return box("failure", "The two are in one cluster by now.", button("Show it as it is now", desk.reload));
+      return merge({ ...desk, outlet: preview }, cluster, other, record);
     });
   const search = (/** @type {string} */ words) => {
     fill(preview);
@@ -180,6 +169,7 @@ function drawMerger(columns, cluster, correct) {
   return section(
     "Merge with another cluster",
     box("actions", searchForm("Search for one of its records", "", search)),
+    opening,
     preview,
     results,
   );
@@ -187,13 +177,28 @@ function drawMerger(columns, cluster, correct) {
 
 /** @type {import("./types").Screen} */
 export async function drawCluster({ columns }, parameters) {
-  const outlet = box("outlet");
+  const outlet = box("outlet notices");
   const body = box("cluster");
+  let shownId = parameters.get("id") || "";
+  const { amend, announce } = amender(outlet, () => open(shownId));
+  /** @type {Desk} */
+  const desk = {
+    columns,
+    reload: () => perform(outlet, "Reading the cluster…", () => open(shownId)),
+    done: (decisions, message, id) =>
+      perform(outlet, "Reading the cluster…", async () => {
+        await open(id);
+        scrollTo(0, 0);
+        return announce(decisions, message);
+      }),
+  };
 
   /** @param {string} id */
   async function open(id) {
     const cluster = await get("cluster", { id });
-    if (body.isConnected) history.replaceState(null, "", addressOf("cluster", { id }));
+    const [rows, decisions] = await Promise.all([drawRows(desk, cluster), drawDecisionsAbout(columns, id, amend)]);
+    shownId = id;
+    if (body.isConnected) history.replaceState(history.state, "", addressOf("cluster", { id }));
     fill(
       body,
       make(
@@ -204,33 +209,14 @@ export async function drawCluster({ columns }, parameters) {
         " ",
         make("small", {}, counted(cluster.size, "record")),
       ),
-      drawRows(columns, cluster, correct),
+      rows,
+      decisions,
       drawLinks(cluster),
       drawRelated(columns, cluster),
-      drawMerger(columns, cluster, correct),
+      drawMerger(desk, cluster),
     );
   }
 
-  /** @type {Correct} */
-  function correct(change, id, message) {
-    outlet.scrollIntoView({ block: "nearest" });
-    perform(outlet, "Storing the decision…", async () => {
-      const undo = await change();
-      await open(id);
-      return box(
-        "done",
-        make("span", {}, message),
-        button("Undo", () =>
-          perform(outlet, "Taking it back…", async () => {
-            await undo();
-            await open(id);
-            return box("done", "That has been undone.");
-          }),
-        ),
-      );
-    });
-  }
-
-  await open(parameters.get("id") || "");
+  await open(shownId);
   return [outlet, body];
 }

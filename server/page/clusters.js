@@ -5,17 +5,19 @@ import {
   box,
   cell,
   counted,
+  drawPager,
   empty,
   grouped,
   link,
   loaded,
   make,
   note,
+  pageOf,
   percent,
   searchForm,
   table,
 } from "./elements.js";
-import { filledColumns, valueCell } from "./values.js";
+import { filledColumns, foundCell, valueCell } from "./values.js";
 
 /** @typedef {import("./types").Content} Content */
 
@@ -42,45 +44,28 @@ function openingRow(id, cells) {
  */
 export function drawSearch(allColumns, words, drawRow) {
   return loaded("Searching…", async () => {
-    const { records, more } = await get("search", { q: words, limit: String(PAGE_SIZE) });
+    const { records, more, misspelt } = await get("search", { q: words, limit: String(PAGE_SIZE) });
     if (!records.length)
       return empty("No record has all of these words", "Try fewer words, or a part of one.");
-    const columns = filledColumns(allColumns, records);
-    const rows = records.map((record) =>
-      drawRow(record, [
-        cell(grouped(record.cluster_size), "number"),
-        columns.map((column) => valueCell(record.values[column])),
-      ]),
+    const filled = filledColumns(allColumns, records).map((name) => ({
+      name,
+      cells: records.map(({ values }) => foundCell(values[name], words, misspelt)),
+    }));
+    /* The columns that matched come first, so that they are in sight however wide the file is. */
+    const columns = [...new Set([...filled.filter(({ cells }) => cells.some((each) => each.className)), ...filled])];
+    const rows = records.map((record, place) =>
+      drawRow(record, [cell(grouped(record.cluster_size), "number"), columns.map(({ cells }) => cells[place])]),
     );
     return [
       note(
+        misspelt && "No record has these words as they were typed, so these are spelt nearly the same. ",
         more
           ? `The first ${records.length} records that fit. Add a word to narrow them down.`
           : `${counted(records.length, "record")} found.`,
       ),
-      box("list", table(["Record", "Cluster size", ...columns], rows)),
+      box("list", table(["Record", "In cluster", ...columns.map(({ name }) => name)], rows)),
     ];
   });
-}
-
-/** @param {string} sort @param {number} page @param {number} total */
-function drawPager(sort, page, total) {
-  const last = Math.ceil(total / PAGE_SIZE);
-  const step = (/** @type {string} */ label, /** @type {number} */ to) =>
-    to >= 1 && to <= last && to !== page
-      ? link(addressOf("clusters", { sort, page: String(to) }), label, "button")
-      : make("button", { disabled: true }, label);
-  return (
-    last > 1 &&
-    box(
-      "actions pager",
-      step("First", 1),
-      step("Previous", page - 1),
-      `Page ${grouped(page)} of ${grouped(last)}`,
-      step("Next", page + 1),
-      step("Last", last),
-    )
-  );
 }
 
 /**
@@ -115,7 +100,7 @@ async function drawList(allColumns, sort, page) {
   return [
     note(`${counted(total, "cluster")} of two records or more, each shown by its oldest record.`),
     box("list", table(["Cluster", "Size", "Weakest needed link", ...columns], rows)),
-    drawPager(sort, page, total),
+    drawPager("clusters", { sort }, page, Math.ceil(total / PAGE_SIZE)),
   ];
 }
 
@@ -123,7 +108,7 @@ async function drawList(allColumns, sort, page) {
 export function drawClusters({ columns }, parameters) {
   const words = parameters.get("q") || "";
   const sort = parameters.get("sort") || "size";
-  const page = Math.max(1, Math.floor(Number(parameters.get("page"))) || 1);
+  const page = pageOf(parameters);
   const order = (/** @type {string} */ name, /** @type {string} */ label) =>
     link(addressOf("clusters", { sort: name }), label, !words && name === sort ? "button chosen" : "button");
   return [

@@ -28,16 +28,16 @@ async function save(file) {
 
 /** @type {import("./types").Screen} */
 export function drawDownload({ downloads }) {
-  const outlet = box("outlet");
   const files = [...new Set([...descriptions.keys(), ...downloads])].filter((file) =>
     downloads.includes(file),
   );
   const rows = files.map((file) => {
+    const outlet = box("outlet");
     const fetcher = button("Download", () => perform(outlet, `Writing ${file}…`, () => save(file)));
     fetcher.ariaLabel = `Download ${file}`;
     return row(
       make("th", { scope: "row" }, file),
-      cell(descriptions.get(file) || ""),
+      cell([descriptions.get(file) || "", outlet]),
       cell(fetcher, "number"),
     );
   });
@@ -47,6 +47,5 @@ export function drawDownload({ downloads }) {
       "Each file is written from the records as they are now, with your decisions. The files hold personal data.",
     ),
     box("roomy", table(["File", "Holds", ""], rows)),
-    outlet,
   ];
 }

@@ -60,9 +60,14 @@ export const addressOf = (screen, parameters) =>
   `#/${screen}${parameters ? `?${new URLSearchParams(parameters)}` : ""}`;
 /** @param {string} href @param {Content} label @param {string} [className] */
 export const link = (href, label, className = "") => make("a", { href, className }, label);
-/** @param {Content} label @param {() => unknown} onclick @param {string} [className] */
-export const button = (label, onclick, className = "") =>
-  make("button", { type: "button", className, onclick }, label);
+/**
+ * The second click of a double click does nothing, since by then another button may have come under the pointer.
+ * @param {Content} label
+ * @param {() => unknown} press
+ * @param {string} [className]
+ */
+export const button = (label, press, className = "") =>
+  make("button", { type: "button", className, onclick: (event) => void (event.detail > 1 || press()) }, label);
 
 /** @param {number} count */
 export const grouped = (count) => count.toLocaleString("en");
@@ -119,7 +124,7 @@ export function loaded(text, load) {
 
 /**
  * Does `work` while `outlet` says `text`, and leaves there what it returns, or its error. An outlet takes one piece
- * of work at a time, so a second click or key does nothing.
+ * of work at a time, so a second click or key does nothing. The work must be safe to repeat.
  * @param {Element} outlet
  * @param {string} text
  * @param {() => Promise<Content | void>} work
@@ -127,10 +132,12 @@ export function loaded(text, load) {
 export async function perform(outlet, text, work) {
   if (outlet.querySelector(":scope > .waiting")) return;
   fill(outlet, waiting(text));
+  outlet.scrollIntoView({ block: "nearest" });
   try {
     fill(outlet, (await work()) || []);
   } catch (error) {
-    fill(outlet, failure(error));
+    const isFinal = /** @type {{isFinal?: boolean}} */ (error).isFinal;
+    fill(outlet, failure(error, isFinal ? undefined : () => perform(outlet, text, work)));
   }
   outlet.scrollIntoView({ block: "nearest" });
 }
@@ -163,4 +170,29 @@ export function searchForm(label, value, search) {
     search(input.value.trim());
   };
   return make("form", { onsubmit }, input, make("button", {}, "Search"));
+}
+
+/**
+ * The page that an address names, from 1.
+ * @param {URLSearchParams} parameters
+ */
+export const pageOf = (parameters) => Math.max(1, Math.floor(Number(parameters.get("page"))) || 1);
+
+/** @param {string} screen @param {Record<string, string>} parameters @param {number} page @param {number} last */
+export function drawPager(screen, parameters, page, last) {
+  const step = (/** @type {string} */ label, /** @type {number} */ to) =>
+    to >= 1 && to <= last && to !== page
+      ? link(addressOf(screen, { ...parameters, page: String(to) }), label, "button")
+      : make("button", { disabled: true }, label);
+  return (
+    Math.max(page, last) > 1 &&
+    box(
+      "actions pager",
+      step("First", 1),
+      step("Previous", page - 1),
+      `Page ${grouped(page)} of ${grouped(last)}`,
+      step("Next", page + 1),
+      step("Last", last),
+    )
+  );
 }

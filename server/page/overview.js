@@ -1,19 +1,18 @@
 /* The answer, how good it is, the warnings, and what each column holds. */
 import { get } from "./api.js";
+import { drawColumns, editColumn } from "./columns.js";
 import {
   addressOf,
   box,
-  cell,
   counted,
+  fill,
   grouped,
   link,
   loaded,
   make,
   note,
   percent,
-  row,
   section,
-  table,
   tile,
 } from "./elements.js";
 import { drawEstimate } from "./estimate.js";
@@ -78,52 +77,16 @@ function drawQuality({ clusters, pairs, estimate }) {
   );
 }
 
-/** @param {import("./types").Tally[]} [tallies] */
-const drawTallies = (tallies = []) =>
-  tallies.map(({ value, count }) =>
-    make(
-      "span",
-      { className: "chip" },
-      make("bdi", { title: value }, value),
-      make("small", {}, grouped(count)),
-    ),
-  );
-
-/** @param {import("./types").Profile | null} profile */
-function drawColumns(profile) {
-  if (!profile) return false;
-  const rows = profile.columns.map((column) =>
-    row(
-      make("th", { scope: "row" }, column.name),
-      cell(column.role.replace(/_/g, " ") + (column.why ? `, of the ${column.subject}: ${column.why}` : ""), "term"),
-      cell([make("meter", { value: column.filled }), percent(column.filled)], "number"),
-      cell(grouped(column.distinct), "number"),
-      cell(drawTallies(column.commonest)),
-      cell(column.filler_share > 0 && [`${percent(column.filler_share)} `, drawTallies(column.fillers)]),
-    ),
-  );
-  return section(
-    "What each column holds",
-    note(
-      !!profile.entity && ["Each row is taken for one ", make("b", {}, profile.entity), ". "],
-      "A column's role decides how it is compared; ",
-      make("code", {}, "--role"),
-      ", ",
-      make("code", {}, "--subject"),
-      " and ",
-      make("code", {}, "--entity"),
-      " correct a guess. Fillers are what people type where they have no value, and count as empty. ",
-      `The figures are from ${counted(profile.sampled, "record")}.`,
-    ),
-    table(["Column", "Role", "Filled", "Distinct", "Commonest", "Fillers"], rows),
-  );
-}
-
 /** @type {import("./types").Screen} */
 export function drawOverview(status) {
-  return loaded(`Summing up ${counted(status.records, "record")}…`, async () => {
+  const body = box("overview");
+  const outlet = box("outlet");
+  const edit = (/** @type {import("./types").Column} */ column) => editColumn(outlet, status.columns, column, reload);
+
+  async function reload() {
     const { report, profile } = await get("report");
-    return [
+    fill(
+      body,
       drawAnswer(report),
       (report.warnings || []).map(({ cause, way_out }) => box("warning", make("b", {}, cause), " ", way_out)),
       !status.lasting &&
@@ -135,7 +98,10 @@ export function drawOverview(status) {
           ".",
         ),
       drawQuality(report),
-      drawColumns(profile),
-    ];
-  });
+      !!profile && section("What each column holds", drawColumns(profile, status.has_clusters && edit)),
+    );
+    return [body, outlet];
+  }
+
+  return loaded(`Summing up ${counted(status.records, "record")}…`, reload);
 }

@@ -1,10 +1,12 @@
 /* Shows the screen that the address names, as in #/clusters?sort=doubt, and keeps the status line fresh. */
-import { Refusal, get, keepToken } from "./api.js";
+import { askForToken, keepToken, noteAccess, presentToken, shareToken } from "./access.js";
+import { Refusal, get } from "./api.js";
 import { drawAudit } from "./audit.js";
 import { drawCluster } from "./cluster.js";
 import { drawClusters } from "./clusters.js";
+import { drawDecisions } from "./decisions.js";
 import { drawDownload } from "./download.js";
-import { addressOf, box, button, counted, empty, fill, link, loaded, make } from "./elements.js";
+import { addressOf, box, button, counted, empty, fill, link, loaded } from "./elements.js";
 import { drawOverview } from "./overview.js";
 import { drawReview } from "./review.js";
 
@@ -17,6 +19,7 @@ const screens = new Map([
   ["cluster", { title: "Cluster", tab: "clusters", draw: drawCluster, needsClusters: true }],
   ["review", { title: "Review", tab: "review", draw: drawReview, needsClusters: true }],
   ["audit", { title: "Audit", tab: "audit", draw: drawAudit, needsClusters: true }],
+  ["decisions", { title: "Decisions", tab: "decisions", draw: drawDecisions, needsClusters: true }],
   ["download", { title: "Download", tab: "download", draw: drawDownload }],
 ]);
 
@@ -26,8 +29,10 @@ const statusLine = /** @type {HTMLElement} */ (document.querySelector("#status")
 const isLockedOut = (/** @type {unknown} */ error) => error instanceof Refusal && error.code === 401;
 
 async function refreshStatus() {
+  const token = presentToken();
   try {
     const status = await get("status");
+    noteAccess(token, true);
     statusLine.className = status.status === "active" ? "well" : "unwell";
     fill(
       statusLine,
@@ -37,6 +42,7 @@ async function refreshStatus() {
     );
     return status;
   } catch (error) {
+    if (isLockedOut(error)) noteAccess(token, false);
     statusLine.className = "unwell";
     fill(statusLine, isLockedOut(error) ? "No access" : "No connection");
     throw error;
@@ -46,30 +52,6 @@ async function refreshStatus() {
 async function poll() {
   if (!document.hidden) await refreshStatus().catch(() => "the status line shows it");
   setTimeout(poll, POLL_MILLISECONDS);
-}
-
-function askForToken() {
-  const input = make("input", {
-    type: "password",
-    autocomplete: "off",
-    ariaLabel: "Token",
-    placeholder: "Token",
-    required: true,
-    pattern: "[ -~]+",
-  });
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    keepToken(input.value.trim());
-    show();
-  };
-  return box(
-    "locked",
-    empty(
-      "This page needs a valid token",
-      "Open the link that doppel serve printed when it started, or enter the token here.",
-    ),
-    make("form", { onsubmit }, input, make("button", { className: "primary" }, "Open")),
-  );
 }
 
 /** @param {string} name @param {URLSearchParams} parameters */
@@ -99,11 +81,41 @@ async function draw(name, parameters) {
   ];
 }
 
+/* Each entry of the tab's history has a key, under which its place on the screen is kept. A screen is drawn anew
+ * when it is come back to, so the place is restored once it has grown long enough. */
+/** @type {Map<number, number>} */
+const places = new Map();
+let placeKey = 0;
+let wantedPlace = 0;
+
+function changePlace() {
+  places.set(placeKey, wantedPlace || scrollY);
+  if (!history.state) history.replaceState({ key: Math.random() }, "");
+  placeKey = history.state.key;
+  wantedPlace = places.get(placeKey) || 0;
+}
+
+function restorePlace() {
+  if (!wantedPlace) return;
+  scrollTo(0, wantedPlace);
+  if (scrollY >= wantedPlace - 1) wantedPlace = 0;
+}
+
+/** @param {string} text A link that is cut off may end within an escape. */
+function unescaped(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
 function show() {
   if (location.hash.startsWith("#token=")) {
-    keepToken(decodeURIComponent(location.hash.slice("#token=".length)));
+    keepToken(unescaped(location.hash.slice("#token=".length)));
     history.replaceState(null, "", addressOf("overview")); /* so that a copied address gives no access */
   }
+  changePlace();
   const [path, query] = location.hash.slice("#/".length).split("?");
   const name = path || "overview";
   const { title, tab } = screens.get(name) || { title: "Not found", tab: "" };
@@ -115,7 +127,7 @@ function show() {
     main,
     loaded("Loading…", () =>
       draw(name, new URLSearchParams(query)).catch((error) => {
-        if (isLockedOut(error)) return askForToken();
+        if (isLockedOut(error)) return askForToken(show);
         throw error;
       }),
     ),
@@ -131,12 +143,17 @@ addEventListener("keydown", (event) => {
     event.ctrlKey ||
     event.metaKey ||
     event.altKey ||
-    event.target instanceof HTMLInputElement
+    event.target instanceof HTMLInputElement ||
+    event.target instanceof HTMLSelectElement
   )
     return;
   for (const control of main.querySelectorAll("button"))
     if (control.dataset.key === event.key.toLowerCase()) control.click();
 });
 addEventListener("hashchange", show);
+history.scrollRestoration = "manual";
+new ResizeObserver(restorePlace).observe(main);
+for (const ownMove of ["wheel", "pointerdown", "keydown"]) addEventListener(ownMove, () => (wantedPlace = 0));
+shareToken(show);
 show();
 setTimeout(poll, POLL_MILLISECONDS);

@@ -1,35 +1,37 @@
 /* The questions that teach the most, and what their answers would change. */
-import { get, learn } from "./api.js";
-import {
-  addressOf,
-  box,
-  button,
-  counted,
-  empty,
-  fill,
-  grouped,
-  link,
-  make,
-  note,
-  perform,
-  tile,
-} from "./elements.js";
+import { get } from "./api.js";
+import { keyOf } from "./clash.js";
+import { addressOf, box, button, counted, empty, fill, grouped, link, make, note, tile } from "./elements.js";
 import { drawProgress, startReviewPrompt } from "./interview.js";
+import { offerChange } from "./outcome.js";
 
 const USUALLY_ENOUGH = 100;
+const MOST_QUESTIONS = 2000;
+
+/** @type {import("./outcome").Offer} */
+const unlearning = {
+  change: { change: "unlearn" },
+  title: "Go back to before the last Apply?",
+  remark: "If you go back, the answers that it applied, and any since, still settle their own pairs but teach no more.",
+};
 
 /** @type {import("./types").Screen} */
 export function drawReview({ columns }) {
   const figures = box("figures");
   const outlet = box("outlet");
-  const applier = Object.assign(button("Apply to all records", apply, "primary"), { disabled: true });
+  const applier = Object.assign(button("Apply to all records…", apply, "primary"), { disabled: true });
+  const undoer = Object.assign(button("Undo the last Apply…", () => offer(unlearning)), { hidden: true });
+  let hasNewAnswers = false;
 
-  async function next() {
+  /** @param {Set<string>} passed */
+  async function next(passed) {
     const {
       questions,
-      effect: { answers, linked, unlinked },
-    } = await get("review");
-    applier.disabled = !answers;
+      effect: { answers, applied, linked, unlinked },
+    } = await get("review", { count: String(Math.min(passed.size + 1, MOST_QUESTIONS)) });
+    applier.disabled = !answers && !linked && !unlinked;
+    undoer.hidden = !applied;
+    hasNewAnswers = answers > applied;
     fill(
       figures,
       drawProgress(
@@ -40,7 +42,7 @@ export function drawReview({ columns }) {
       make("h2", {}, "What they would change"),
       box("tiles", tile("Pairs linked", grouped(linked)), tile("Pairs unlinked", grouped(unlinked))),
     );
-    return questions[0];
+    return questions.find((question) => !passed.has(keyOf(question)));
   }
 
   const reviewPrompt = startReviewPrompt(columns, {
@@ -49,26 +51,19 @@ export function drawReview({ columns }) {
     whenNone: () =>
       empty(
         "There is nothing to ask",
-        "No pair is in doubt. An ",
+        "No other pair is in doubt. An ",
         link(addressOf("audit"), "audit"),
         " measures the result.",
       ),
   });
 
+  /** @param {import("./outcome").Offer} chosen */
+  function offer(chosen) {
+    offerChange(outlet, columns, chosen, reviewPrompt.restart);
+  }
+
   function apply() {
-    perform(outlet, "Judging all records again…", async () => {
-      await learn();
-      reviewPrompt.restart();
-      return box(
-        "done",
-        make(
-          "span",
-          {},
-          "All records have been judged again. ",
-          link(addressOf("overview"), "See the result"),
-        ),
-      );
-    });
+    offer({ change: { change: "learn" }, title: "Apply what the answers teach?", back: hasNewAnswers && unlearning });
   }
 
   return [
@@ -80,7 +75,8 @@ export function drawReview({ columns }) {
     box(
       "desk",
       reviewPrompt.element,
-      make("aside", {}, figures, applier, outlet, note("Applying ends an audit's estimate, so audit last.")),
+      make("aside", {}, figures, applier, undoer, note("You see what would change before anything does.")),
     ),
+    outlet,
   ];
 }

@@ -29,8 +29,42 @@ export interface Pair {
 }
 export interface Decision extends Pair {
   decision: Answer;
+  purpose: string;
+  by: string;
+  time: string;
+}
+export interface Wanted extends Pair {
+  decision: Answer;
+  was: Answer;
   purpose?: string;
 }
+export interface Shown {
+  records?: Row[];
+  clusters?: { size: number; ids: string[] }[];
+  audit?: string;
+}
+export interface Entry {
+  id: string;
+  decisions: Decision[];
+}
+export interface Change {
+  change: "learn" | "unlearn" | "column";
+  column?: string;
+  role?: string;
+  subject?: string;
+}
+export interface Move {
+  id: string;
+  before: string;
+  after: string;
+}
+export interface Outcome {
+  merged: number;
+  split: number;
+  records: Move[];
+  version: string;
+}
+export type Marks = Record<string, "same" | "filler" | "no_evidence" | undefined>;
 export interface Link extends Pair {
   score: number;
   decision: Answer | null;
@@ -41,6 +75,7 @@ export interface Question extends Pair {
 }
 export interface Effect {
   answers: number;
+  applied: number;
   linked: number;
   unlinked: number;
 }
@@ -140,12 +175,16 @@ export interface Report {
 export interface Replies {
   status: Status;
   report: { report: Report; profile: Profile | null };
-  search: { records: Found[]; more: boolean };
+  search: { records: Found[]; more: boolean; misspelt: boolean };
   clusters: { total: number; clusters: ClusterSummary[] };
   cluster: Cluster;
   explanation: Explanation;
   review: { questions: Question[]; effect: Effect };
-  estimate: { estimate: Estimate | null };
+  estimate: { estimate: Estimate | null; sample: string | null };
+  audit: { sample: string | null };
+  records: Row;
+  history: { total: number; entries: Entry[]; values: Record<string, Values> };
+  columns: { roles: string[]; given_roles: Values; given_subjects: Values; fixed: boolean };
   decisions: { decisions: Decision[] };
 }
 

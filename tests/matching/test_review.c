@@ -179,6 +179,28 @@ TEST(a_dry_run_foretells_a_rebuild_beside_a_running_topology_and_tells_no_listen
                                               count_lines(changes) - 1));
 }
 
+/* The decisions stay, so the results to go back to are those just before the learning. */
+TEST(each_learning_is_taken_back_in_one_step_though_a_run_has_learnt_unasked)
+{
+    begin();
+    assert_contains(doppel("decide", "--unlearn", STATE).err, "nothing to take back");
+    answer("--next", "6");
+    deduplicate("id,name,plan,account\nlast,Zed Quux,gold,9999\n", STATE);
+    answer("--next", "60");
+    const char *before = stored_results("before");
+    doppel_ok("decide", "--learn", "--changes", "learnt.csv", STATE);
+    ck_assert_uint_gt(count_lines(read_text("learnt.csv")), 20);
+    doppel_ok("decide", "--learn", STATE); /* with no new answer, it is no step of its own */
+    doppel_ok("decide", "--unlearn", "--changes", "unlearnt.csv", STATE);
+    assert_same_lines(stored_results("after"), before);
+    ck_assert_uint_eq(count_lines(read_text("unlearnt.csv")), count_lines(read_text("learnt.csv")));
+    ck_assert_double_eq(report_number("after", "model.correction.answers"), 6);
+    doppel_ok("decide", "--unlearn", STATE);
+    const char *list = doppel_ok("decide", "--list", STATE).out;
+    ck_assert_uint_eq(count_lines(list), 1 + 66);
+    assert_lacks(list, ",review");
+}
+
 TEST(withdrawn_answers_teach_nothing)
 {
     begin();

@@ -1,8 +1,8 @@
 #include "tests/server/api.h"
 
-#include <arpa/inet.h>
 #include <ctype.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "common/containers/array.h"
@@ -45,10 +45,7 @@ void api_settle(const struct api *api)
 
 int api_connect(const struct api *api)
 {
-    const struct sockaddr_in address = {AF_INET, htons((uint16_t)api->port), {htonl(INADDR_LOOPBACK)}, {0}};
-    int server = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    ck_assert_int_eq(connect(server, (const struct sockaddr *)&address, sizeof address), 0);
-    return server;
+    return connect_to_port(api->port);
 }
 
 struct response api_send_raw(const struct api *api, const char *request)

@@ -1,56 +1,22 @@
 /* The page of doppel serve, doing its main jobs in a real browser. */
 #include <unistd.h>
 
-#include "tests/server/api.h"
-#include "tests/support/browser.h"
+#include "tests/server/visit.h"
 #include "tests/support/test.h"
 
 #define ANA "<i>a&1#"
 
 static const char people[] = "id,name,phone,town\n" ANA ",Ana Conceição,32214567,<img src=x>\n"
-                             "a2,Ana Conceicao,32214567,<img src=x>\n"
+                             "a2,Anna Conceicao,3221-4567,<img src=x>\n"
                              "a3,Ana Conceição,32214567,<img src=x>\n"
                              "b1,Rui Luz,38749953,Recife\n"
                              "b2,Rui Luz,38749953,Recife\n"
                              "c1,Zuleide Quaresma,35550101,Natal\n";
 
-struct visit {
-    struct api api;
-    struct browser browser;
-};
-
-static struct visit start_visit(const char *topology)
-{
-    struct visit visit = {api_start("in.csv", "--state", "state", "--topology", topology),
-                          browser_start(1280)};
-    api_settle(&visit.api);
-    browser_open(&visit.browser,
-                 test_format("http://127.0.0.1:%d/#token=%s", visit.api.port, visit.api.token));
-    browser_find(&visit.browser, "#status", " records"); /* the script has taken the token */
-    return visit;
-}
-
-static void end_visit(struct visit *visit)
-{
-    browser_stop(&visit->browser);
-    live_stop(&visit->api.process);
-}
-
-static const char *stored_decisions(void)
-{
-    return doppel_ok("decide", "--list", "--state", "state").out;
-}
-
-static void generate_records(void)
-{
-    doppel_ok("generate", "--originals", "300", "--duplicates", "200", "--changes-per-record", "6", "--out",
-              "in.csv");
-}
-
 TEST(a_record_is_taken_out_and_merged_back_and_the_download_shows_it)
 {
     write_text("in.csv", people);
-    struct visit visit = start_visit("dedup");
+    struct visit visit = visit_start(CHROMIUM, "dedup");
     struct browser *browser = &visit.browser;
     browser_find(browser, "h1", "3 duplicates among 6 records");
     assert_contains(browser_find(browser, "tr", "32214567"), "phone");
@@ -59,7 +25,9 @@ TEST(a_record_is_taken_out_and_merged_back_and_the_download_shows_it)
     browser_click(browser, "nav a", "Clusters");
     browser_click(browser, "tr.opens:first-child a", ANA);
     browser_find(browser, "h1", ANA " 3 records");
-    ck_assert_str_eq(browser_find(browser, ".rows mark", ""), "ca");
+    /* Neither the accents nor the phone's dash are a difference to the matcher. */
+    ck_assert_str_eq(browser_await(browser, "all('.rows mark').map(e => e.textContent).join()"), "n");
+    assert_contains(browser_find(browser, ".sentence", "are close in name"), "They agree in phone and town");
     browser_find(browser, ".waterfall", "<img src=x>");
     ck_assert_str_eq(browser_await(browser, "String(all('main img, main i').length)"), "0");
     /* The last weight's bar ends where the total's does. */
@@ -70,6 +38,7 @@ TEST(a_record_is_taken_out_and_merged_back_and_the_download_shows_it)
         "1");
 
     browser_click(browser, "[aria-label='Take out " ANA "']", "");
+    browser_click(browser, "button", "Take it out");
     browser_find(browser, "h1", "a2 2 records");
     browser_click(browser, ".done button", "Undo");
     browser_find(browser, ".done", "undone");
@@ -77,7 +46,9 @@ TEST(a_record_is_taken_out_and_merged_back_and_the_download_shows_it)
     ck_assert_uint_eq(count_lines(stored_decisions()), 1);
 
     browser_click(browser, "[aria-label='Take out a3']", "");
+    browser_click(browser, "button", "Take it out");
     browser_find(browser, ".done", "a3 is out");
+    browser_find(browser, ".entry", "a3 is different from 2 records");
     assert_contains(stored_decisions(), "a3,different,page");
     /* The analyst chose these pairs, so they teach nothing. */
     assert_lacks(stored_decisions(), "Z,review\n");
@@ -91,18 +62,21 @@ TEST(a_record_is_taken_out_and_merged_back_and_the_download_shows_it)
     }
 
     browser_click(browser, "nav a", "Download");
-    browser_click(browser, "[aria-label='Download clusters.csv']", "");
+    browser_await(
+        browser,
+        "all(`[aria-label$=' clusters.csv'], [aria-label$=' pairs.csv']`).map(e => e.click()).length");
     browser_find(browser, ".done", "clusters.csv");
+    browser_find(browser, ".done", "pairs.csv");
     while (access("clusters.csv", F_OK))
         usleep(POLL_MICROSECONDS);
     assert_contains(read_text("clusters.csv"), "a3," ANA ",1\nb1,b1,1\nb2,b1,1\nc1," ANA ",1\n");
-    end_visit(&visit);
+    visit_end(&visit);
 }
 
 TEST(clusters_are_paged_sorted_and_searched)
 {
     generate_records();
-    struct visit visit = start_visit("dedup");
+    struct visit visit = visit_start(CHROMIUM, "dedup");
     struct browser *browser = &visit.browser;
     browser_click(browser, "nav a", "Clusters");
     const char *first = browser_find(browser, "tr.opens a", "");
@@ -110,7 +84,17 @@ TEST(clusters_are_paged_sorted_and_searched)
     browser_find(browser, ".pager", "Page 2 of");
     ck_assert_str_ne(browser_find(browser, "tr.opens a", ""), first);
 
+    browser_click(browser, ".pager a", "First");
+    browser_find(browser, ".pager", "Page 1 of");
+    browser_await(browser, "(scrollTo(0, 600), scrollY == 600)");
+    browser_await(browser, "(all('tr.opens a')[25].click(), true)");
+    browser_find(browser, "h1", "Cluster ");
+    browser_await(browser, "(history.back(), true)");
+    browser_find(browser, ".pager", "Page 1 of");
+    browser_await(browser, "scrollY == 600");
+
     browser_click(browser, "a", "Most doubtful");
+    browser_find(browser, ".chosen", "Most doubtful");
     browser_find(browser, ".pager", "Page 1 of");
     ck_assert_str_eq(browser_await(browser,
                                    "String(all('tr.opens').map(row => parseFloat(row.cells[2].textContent))"
@@ -123,53 +107,48 @@ TEST(clusters_are_paged_sorted_and_searched)
     browser_click(browser, "input", "");
     browser_type(browser, "qqqq\r");
     browser_find(browser, ".empty", "No record has");
-    end_visit(&visit);
+    visit_end(&visit);
 }
 
-/* As they stand in a row of the decisions. */
-static const char *ids_in_question(struct browser *browser)
-{
-    return browser_await(browser, "all('.pair thead th').slice(1).map(e => e.textContent).join()");
-}
-
-TEST(a_review_by_keyboard_stores_takes_back_and_applies_answers)
+TEST(a_review_by_keyboard_stores_skips_takes_back_and_applies_answers)
 {
     generate_records();
-    struct visit visit = start_visit("dedup");
+    struct visit visit = visit_start(CHROMIUM, "dedup");
     struct browser *browser = &visit.browser;
     browser_click(browser, "nav a", "Review");
-    const char *first = ids_in_question(browser);
-    browser_type(browser, "y");
-    browser_find(browser, ".outlet", ": the same.");
-    const char *second = ids_in_question(browser);
-    browser_type(browser, "n");
-    browser_find(browser, ".outlet", ": different.");
+    const char *first = visit_answer(browser, "y", ": the same.");
+    const char *skipped = visit_answer(browser, "s", "Skipped");
+    const char *second = visit_answer(browser, "n", ": different.");
+    ck_assert_str_ne(second, skipped);
     browser_find(browser, ".progress", "2 answers");
     assert_contains(stored_decisions(), test_format("%s,same,page", first));
     assert_contains(stored_decisions(), test_format("%s,different,page", second));
+    assert_lacks(stored_decisions(), skipped);
 
     browser_type(browser, "b");
     browser_find(browser, ".outlet", "taken back");
     browser_find(browser, ".progress", "1 answer ");
-    ck_assert_str_eq(ids_in_question(browser), second);
+    ck_assert_str_eq(visit_question(browser), second);
     assert_lacks(stored_decisions(), "different");
 
     browser_click(browser, "button", "Apply to all records");
-    browser_find(browser, ".done", "judged again");
-    end_visit(&visit);
-    assert_contains(read_text("out/report.json"), "\"correction\"");
+    browser_click(browser, ".outcome button", "Apply");
+    browser_click(browser, ".done button", "Go back");
+    browser_await(browser, "all('.done').length && !all('.done button').length");
+    assert_lacks(stored_decisions(), ",review");
+    visit_end(&visit);
 }
 
 TEST(an_audit_by_keyboard_gives_the_overview_an_estimate)
 {
     generate_records();
-    struct visit visit = start_visit("dedup");
+    struct visit visit = visit_start(CHROMIUM, "dedup");
     struct browser *browser = &visit.browser;
     browser_click(browser, "nav a", "Audit");
     browser_click(browser, "button", "Start");
-    const char *first = ids_in_question(browser);
+    const char *first = visit_question(browser);
     for (int done = 1; done <= 4; done++) {
-        browser_type(browser, "y");
+        visit_answer(browser, "y", "Stored");
         browser_find(browser, ".progress", test_format("%d of ", done));
     }
     browser_type(browser, "b");
@@ -181,13 +160,13 @@ TEST(an_audit_by_keyboard_gives_the_overview_an_estimate)
     browser_click(browser, "nav a", "Overview");
     browser_find(browser, "h1", "among 500 records");
     ck_assert_str_eq(browser_find(browser, ".tile", "Estimated precision"), precision);
-    end_visit(&visit);
+    visit_end(&visit);
 }
 
 TEST(the_page_says_what_is_missing_be_it_clusters_the_token_or_the_server)
 {
     write_text("in.csv", people);
-    struct visit visit = start_visit("jaccard");
+    struct visit visit = visit_start(CHROMIUM, "jaccard");
     struct browser *browser = &visit.browser;
     browser_find(browser, ".tile", "Similar pairs");
     browser_click(browser, "nav a", "Review");
@@ -196,7 +175,13 @@ TEST(the_page_says_what_is_missing_be_it_clusters_the_token_or_the_server)
     browser_await(browser, "(sessionStorage.clear(), true)");
     browser_click(browser, "nav a", "Download");
     browser_click(browser, "input[type=password]", "");
+    browser_type(browser, test_format("%.20s\r", visit.api.token));
+    browser_find(browser, ".failure", "token is wrong");
+    browser_open(browser, test_format("http://127.0.0.1:%d/#token=caf%%C3%%A9%%E2%%8", visit.api.port));
+    browser_await(browser, "location.hash == '#/overview' && all('.locked .failure').length");
+    browser_click(browser, "input[type=password]", "");
     browser_type(browser, test_format("%s\r", visit.api.token));
+    browser_click(browser, "nav a", "Download");
     browser_find(browser, "tr", "pairs.csv");
 
     live_stop(&visit.api.process);
@@ -209,9 +194,49 @@ TEST(the_page_says_what_is_missing_be_it_clusters_the_token_or_the_server)
 TEST(every_screen_counts_the_rejected_rows)
 {
     write_text("in.csv", test_format("%sb1,Another Person,1,Natal\n", people));
-    struct visit visit = start_visit("dedup");
+    struct visit visit = visit_start(CHROMIUM, "dedup");
     browser_click(&visit.browser, "#status a", "1 rejected row");
     browser_find(&visit.browser, "main", "rejects.csv");
     assert_contains(read_text(visit.api.process.err_path), "in.csv:8: row rejected");
-    end_visit(&visit);
+    visit_end(&visit);
+}
+
+static void assert_in_sight(struct browser *browser, const char *selector)
+{
+    browser_await(browser, test_format("all('%s').length", selector));
+    ck_assert_str_eq(
+        browser_await(browser,
+                      test_format("String(document.documentElement.scrollWidth <= innerWidth && all('%s')"
+                                  ".map(e => e.getBoundingClientRect())"
+                                  ".every(box => box.left >= 0 && box.right <= innerWidth))",
+                                  selector)),
+        "true");
+}
+
+TEST(on_a_narrow_screen_the_fillers_the_weights_the_ids_and_what_matched_are_in_sight)
+{
+    write_text("in.csv", "id,given_name,family_name,phone,birth_date,street,city,email\n"
+                         "1,Ana,Paz,32214567,1980-03-25,Rua das Flores 12,unknown,anapaz@gmail.com\n"
+                         "2,Ana,Paz,32214567,1980-03-25,Rua das Flores 12,Recife,anapaz@yahoo.com\n"
+                         "3,Rui,Luz,38749953,1971-11-02,Avenida Norte 900,Natal,rui77@yahoo.com\n");
+    struct visit visit = visit_start(CHROMIUM, "dedup");
+    struct browser *browser = &visit.browser;
+    static const int widths[] = {390, 600};
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        browser_set_width(browser, widths[i]);
+        browser_click(browser, "nav a", "Overview");
+        assert_in_sight(browser, ".columns .chip");
+        assert_in_sight(browser, "nav a");
+        browser_click(browser, "nav a", "Clusters");
+        browser_click(browser, "input[type=search]", "");
+        browser_type(browser, "GMAIL\r");
+        assert_in_sight(browser, ".found mark");
+        browser_click(browser, "tr.opens a", "1");
+        assert_in_sight(browser, ".waterfall td");
+        assert_contains(browser_find(browser, ".waterfall tr", "anapaz@yahoo.com"), "adds nothing");
+        assert_contains(browser_find(browser, ".waterfall tr", "unknown"), "a filler counts as empty");
+        browser_await(browser, "all('.rows .table')[0].scrollLeft = 9999");
+        assert_in_sight(browser, ".rows tbody th");
+    }
+    visit_end(&visit);
 }

@@ -1,20 +1,27 @@
-/* Headless Chromium, driven through its DevTools protocol over a pair of pipes. An uncaught exception in the
- * page, or a breach of its content security policy, fails the test. */
+/* A headless browser. In Chromium, an uncaught exception in the page or a breach of its content security
+ * policy fails the test. */
 #pragma once
 
-#include "tests/support/process.h"
+#include "tests/support/browser_driver.h"
 
-struct browser {
-    struct process process;
-    const char *session; /* of its one tab */
-    int last_id;
+enum browser_kind {
+    CHROMIUM,
+    FIREFOX,
+    BROWSER_KINDS
 };
 
-/* `width` is the window's, in pixels. Downloads go to the test's folder. */
-struct browser browser_start(int width);
+/* It has one tab. Chromium's downloads go to the test's folder. */
+struct browser browser_start(enum browser_kind kind);
 void browser_stop(struct browser *browser);
 
+/* Opens an empty tab, and turns to it. `browser->tab` names the one in front, for browser_turn_to. */
+void browser_add_tab(struct browser *browser);
+void browser_turn_to(struct browser *browser, const char *tab);
+/* Of the tab in front, in pixels. It starts as 1280. Firefox does not go below 500. */
+void browser_set_width(struct browser *browser, int width);
+
 void browser_open(struct browser *browser, const char *url);
+void browser_reload(struct browser *browser);
 /* Waits until a JavaScript expression is truthy, and returns it as text. In it, `all(selector)` lists
  * elements. */
 const char *browser_await(struct browser *browser, const char *expression);
@@ -22,5 +29,7 @@ const char *browser_await(struct browser *browser, const char *expression);
 const char *browser_find(struct browser *browser, const char *selector, const char *text);
 /* The same, and then clicks it. */
 void browser_click(struct browser *browser, const char *selector, const char *text);
+/* The same, as the second click of a double click. */
+void browser_click_again(struct browser *browser, const char *selector, const char *text);
 /* Presses a key for each ASCII character. "\r" is Enter. */
 void browser_type(struct browser *browser, const char *keys);

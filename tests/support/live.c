@@ -1,5 +1,6 @@
 #include "tests/support/live.h"
 
+#include <arpa/inet.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -45,4 +46,12 @@ struct outcome live_stop(struct process *process)
 void await_metric(const char *port, const char *name, int value)
 {
     await_page(port, "/metrics", test_format("\ndoppel_%s{topology=\"%s\"} %d\n", name, live_name(), value));
+}
+
+int connect_to_port(int port)
+{
+    const struct sockaddr_in address = {AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}, {0}};
+    int server = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ck_assert_int_eq(connect(server, (const struct sockaddr *)&address, sizeof address), 0);
+    return server;
 }

@@ -14,6 +14,9 @@ char *await_event(struct process *process, const char *text);
 /* Sends the header "id,name" and records 1 and 2, which are a pair, and waits for that pair. */
 void live_first_pair(struct process *process);
 
+/* A socket that is connected to a port of loopback. */
+int connect_to_port(int port);
+
 /* The body of a page on loopback, followed by its status code. */
 const char *http_get(const char *port, const char *path);
 /* Waits until that holds `text`. */
