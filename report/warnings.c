@@ -7,7 +7,7 @@
 #include "report/summary.h"
 
 #define DOUBTFUL_BITS 2 /* from the threshold, either way: at 0.5, the scores from 0.2 to 0.8 */
-#define MOST_DOUBTFUL_SHARE 0.25
+#define MOST_DOUBTFUL_SHARE 0.2
 #define FEWEST_DOUBTFUL 20
 #define SMALLEST_GIANT 50
 #define MOST_ROWS_FOR_VARIETY 1000

@@ -61,9 +61,11 @@ struct agreement compare_values(struct field field,
     if (!a.length || !b.length)
         return agreement_at(LEVEL_MISSING);
     struct agreement agreement;
-    if (cells_equal(a, b) || (fact->traits & FACT_UMLAUTS && cells_differ_by_umlauts(a, b)))
-        agreement = agreement_of(LEVEL_EQUAL,
-                                 fact->traits & FACT_BAG ? overlap_own_bits(field) : rarity_of(field, a));
+    bool are_equal = cells_equal(a, b);
+    if (are_equal || (fact->traits & FACT_UMLAUTS && cells_differ_by_umlauts(a, b)))
+        agreement = agreement_of(LEVEL_EQUAL, fact->traits & FACT_BAG ? overlap_own_bits(field)
+                                              : are_equal             ? rarity_of(field, a)
+                                                                      : rarity_of_either(field, a, b));
     else
         agreement = compare ? compare(field, a, b) : agreement_at(fact_type_last_level(fact->type));
     return agreement.level == LEVEL_EQUAL && fact->traits & FACT_UNIQUE

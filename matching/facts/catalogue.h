@@ -36,9 +36,12 @@
     ROLE(city)                                                                                               \
     ROLE(region)                                                                                             \
     ROLE(address)                                                                                            \
+    ROLE(addresses)                                                                                          \
+    ROLE(former_address)                                                                                     \
     ROLE(long_text)                                                                                          \
     ROLE(full_name)                                                                                          \
     ROLE(name)                                                                                               \
+    ROLE(party_name)                                                                                         \
     ROLE(number)                                                                                             \
     ROLE(date)                                                                                               \
     ROLE(mixed)                                                                                              \
@@ -58,7 +61,7 @@ extern const struct role *const all_roles[ROLE_COUNT];
 /* The types of fact that files other than their own refer to. */
 extern const struct fact_type alias_fact, given_fact, middle_fact, family_fact, suffix_fact, sex_fact,
     birth_fact, id_fact, email_fact, phone_fact, house_fact, unit_fact, street_fact, postcode_fact, name_fact,
-    model_fact, long_text_fact, mixed_fact, whole_fact, lead_fact, decisive_fact;
+    model_fact, long_text_fact, mixed_fact, whole_fact, lead_fact, decisive_fact, party_fact;
 
 /* Takes NULL too. */
 static inline bool role_has(const struct role *role, unsigned traits)

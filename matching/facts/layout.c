@@ -165,7 +165,8 @@ void facts_open(struct facts *facts, const struct profile *profile)
     for (uint32_t column = 0; column < profile->column_count; column++)
         texts += profile->columns[column].subject == SUBJECT_ENTITY &&
                  role_has(profile->columns[column].role, ROLE_IS_TEXT);
-    bool is_named = profile_has(profile, &name_role) || profile_has(profile, &long_text_role);
+    bool is_named = profile_has(profile, &name_role) || profile_has(profile, &party_name_role) ||
+                    profile_has(profile, &long_text_role);
     for (uint32_t column = 0; column < profile->column_count; column++)
         add_column(&layout, column, profile->entity == ENTITY_THING && is_named && texts > 1);
     add_joined_rules(&layout);

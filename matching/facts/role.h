@@ -5,7 +5,7 @@
 #include "matching/facts/fact_type.h"
 #include "matching/words.h"
 
-#define ROLE_MOST_WRITES 5
+#define ROLE_MOST_WRITES 7
 
 /* One value on its way into the facts. It is not empty, and is no filler. */
 struct role_input {

@@ -69,7 +69,9 @@ static bool is_fact(const json_t *column, const char *fact)
 /* Levels that have been split off another. */
 static void split_levels(const json_t *column, json_t *levels)
 {
-    static const char *const split[][3] = {{"age", "years_apart", "different"}, {"id", "next", "one_edit"}};
+    static const char *const split[][3] = {{"model", "other_model", "different"},
+                                           {"age", "years_apart", "different"},
+                                           {"id", "next", "one_edit"}};
     for (size_t i = 0; i < COUNT_OF(split); i++)
         if (is_fact(column, split[i][0]) && json_object_get(levels, split[i][2]))
             json_object_set(levels, split[i][1], json_object_get(levels, split[i][2]));

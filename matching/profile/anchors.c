@@ -1,233 +1,158 @@
 #include "matching/profile/anchors.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "common/base/random.h"
-#include "common/tuples/pair.h"
 
-#define MOST_PAIRS 1000
-#define FEWEST_ANCHORS 20
-#define FEWEST_AGREEING 10 /* in a witness */
-#define WITNESS_LIFT 5     /* so that four in five of the pairs that agree in it do not do so by chance */
+#define RANDOM_PAIRS 1000
+#define MOST_RANDOM_CELLS 50000
+/* A witness agrees in so many more pairs than by chance, and by so many standard deviations. */
+#define LEAST_EXCESS 8
+#define DEVIATIONS 4
+#define MOST_CHANCE 0.2 /* namesakes share a sex or a language without being one */
+#define ODDS 4          /* that an anchor is no accident */
+
 /* How far agreement goes on the way from chance to always. */
 #define HARDLY 0.2
 #define MOSTLY 0.5
 #define BY_LUCK 0.02
-#define NEAR_AMOUNT 0.1
 
-/* Enough of a value, as its role reads it, to tell whether another is like it. */
-struct gist {
-    uint64_t words; /* a bit for each; 0 if the value is missing */
-    double amount;
-    bool is_read;
+/* The outcomes of some pairs. */
+struct compared {
+    uint8_t *outcomes;
+    size_t count;
+    uint32_t columns;
 };
 
-struct reader {
-    const struct column *column;
-    const struct column_stats *values;
-    struct gist *gists; /* by value */
-    struct role_input input;
-    struct buffer texts[ROLE_MOST_WRITES + 1], scratch[2];
-};
-
-static const struct gist *gist_of(struct reader *reader, uint32_t row)
+static struct compared compare(struct sampled_rows sample, const u64_array *pairs)
 {
-    static const struct gist missing;
-    if (!column_is_filled(reader->values, row))
-        return &missing;
-    uint32_t value = reader->values->row_values[row];
-    struct gist *gist = &reader->gists[value];
-    if (gist->is_read)
-        return gist;
-    reader->input.text = reader->values->values.items[value].written;
-    reader->input.folded = column_cell(reader->values, value);
-    reader->column->role->read(&reader->input);
-    *gist = (struct gist){.amount = strtod(buffer_text(reader->input.own), NULL), .is_read = true};
-    for (struct buffer *text = reader->texts; text < reader->texts + COUNT_OF(reader->texts); text++) {
-        for (struct cell rest = cell_of(text); rest.length;) {
-            uint64_t hash = cell_hash(cell_take_word(&rest));
-            gist->words |= (uint64_t)1 << (hash >> 58) | (uint64_t)1 << (hash >> 52 & 63);
-        }
-        text->size = 0;
-    }
-    return gist;
+    return (struct compared){gists_compare(sample, pairs), pairs->count, sample.profile->column_count};
 }
 
-enum outcome {
-    MISSING,
-    DIFFER,
-    AGREE,
-};
-
-static enum outcome compare_rows(struct reader *reader, uint64_t pair)
+static enum outcome outcome_at(struct compared pairs, size_t pair, uint32_t column)
 {
-    const struct gist *a = gist_of(reader, (uint32_t)pair), *b = gist_of(reader, (uint32_t)(pair >> 32));
-    if (!a->words || !b->words)
-        return MISSING;
-    if (reader->column->role == &number_role)
-        return fabs(a->amount - b->amount) <= NEAR_AMOUNT * fabs(a->amount) ? AGREE : DIFFER;
-    uint32_t fewer = min_u32(count_bits(a->words), count_bits(b->words));
-    return a->words == b->words || 2 * count_bits(a->words & b->words) > max_u32(fewer, 2) ? AGREE : DIFFER;
+    return pairs.outcomes[pair * pairs.columns + column];
 }
 
-struct test {
-    uint8_t *outcomes; /* for each pair of namesakes; NULL if the column is not tested */
-    double chance;
-    bool is_witness, is_at_chance, mostly_agrees;
-    uint32_t anchors;
-};
-
-static void compare_column(struct test *test, struct reader *reader, const u64_array *namesakes,
-                           uint32_t row_count)
+static void count_outcomes(struct compared pairs, uint32_t column, uint32_t counts[OUTCOME_COUNT])
 {
-    uint32_t random_counts[3] = {0}, counts[3] = {0};
+    for (size_t pair = 0; pair < pairs.count; pair++)
+        counts[outcome_at(pairs, pair, column)]++;
+}
+
+double *anchors_measure_chance(struct sampled_rows sample)
+{
+    u32_array live = {0};
+    for (uint32_t row = 0; row < raw_values_count(sample.rows); row++)
+        if (raw_values_is_live(sample.rows, row))
+            array_push(&live, row);
+    u64_array drawn = {0};
     struct random random = {0};
-    for (size_t i = 0; i < MOST_PAIRS; i++) {
-        uint32_t row = random_below(&random, row_count), step = 1 + random_below(&random, row_count - 1);
-        random_counts[compare_rows(reader, pair_key(row, (row + step) % row_count))]++;
+    uint32_t count = (uint32_t)live.count, columns = sample.profile->column_count;
+    while (count > 1 && drawn.count < RANDOM_PAIRS && drawn.count * columns < MOST_RANDOM_CELLS) {
+        uint32_t one = random_below(&random, count), step = 1 + random_below(&random, count - 1);
+        array_push(&drawn, pair_key(live.items[one], live.items[(one + step) % count]));
     }
-    test->chance = (random_counts[AGREE] + 0.5) / (random_counts[AGREE] + random_counts[DIFFER] + 1);
-    test->outcomes = memory_zeroed(namesakes->count, 1);
-    for (size_t i = 0; i < namesakes->count; i++)
-        counts[test->outcomes[i] = (uint8_t)compare_rows(reader, namesakes->items[i])]++;
-    test->is_witness = counts[AGREE] >= FEWEST_AGREEING &&
-                       counts[AGREE] >= WITNESS_LIFT * test->chance * (counts[AGREE] + counts[DIFFER]);
-}
-
-static void open_test(struct test *test, const struct profile *profile, const struct table_stats *stats,
-                      uint32_t column, const struct words *words, const u64_array *namesakes)
-{
-    struct reader reader = {.column = &profile->columns[column], .values = &stats->columns[column]};
-    reader.gists = memory_zeroed(reader.values->values.count + 1, sizeof *reader.gists);
-    reader.input = (struct role_input){.month_first = reader.column->month_first,
-                                       .entity = profile->entity,
-                                       .words = words,
-                                       .own = &reader.texts[ROLE_MOST_WRITES],
-                                       .scratch = reader.scratch};
-    for (size_t i = 0; i < ROLE_MOST_WRITES; i++)
-        reader.input.texts[i] = &reader.texts[i];
-    compare_column(test, &reader, namesakes, stats->row_count);
-    for (size_t i = 0; i < COUNT_OF(reader.texts); i++)
-        buffer_free(&reader.texts[i]);
-    buffer_free(&reader.scratch[0]);
-    buffer_free(&reader.scratch[1]);
-    free(reader.gists);
-}
-
-/* Marks the most varied column of each role that names the entity. */
-static void find_names(const struct profile *profile, const struct table_stats *stats, bool *is_name)
-{
-    uint32_t main_of[ROLE_COUNT] = {0}; /* one more than its number */
-    for (uint32_t column = 0; column < profile->column_count; column++) {
-        const struct role *role = column_reading(&profile->columns[column]);
-        uint32_t *best = &main_of[role_place(role)];
-        if (role_has(role, ROLE_NAMES) && 2 * stats->columns[column].filled > stats->row_count &&
-            (!*best || stats->columns[column].distinct > stats->columns[*best - 1].distinct))
-            *best = column + 1;
+    struct compared pairs = compare(sample, &drawn);
+    double *chances = memory_zeroed(columns, sizeof *chances);
+    for (uint32_t column = 0; column < columns; column++) {
+        uint32_t counts[OUTCOME_COUNT] = {0};
+        count_outcomes(pairs, column, counts);
+        chances[column] =
+            (counts[OUTCOME_AGREES] + 0.5) / (counts[OUTCOME_AGREES] + counts[OUTCOME_DIFFERS] + 1);
     }
-    for (size_t i = 0; i < ROLE_COUNT; i++)
-        if (main_of[i])
-            is_name[main_of[i] - 1] = true;
+    free(pairs.outcomes);
+    array_free(&drawn);
+    array_free(&live);
+    return chances;
 }
 
-/* Pairs each row with the last one of the same name, so that a large entity has no more say than its rows. */
-static void find_namesakes(const struct table_stats *stats, const bool *is_name, u64_array *pairs)
+/* In what share of the pairs a column agrees beyond chance. */
+struct excess {
+    double share;
+    bool is_clear;
+};
+
+static struct excess find_excess(struct compared pairs, uint32_t column, double chance)
 {
-    u64_array keyed = {0};
-    for (uint32_t row = 0; row < stats->row_count; row++) {
-        uint64_t hash = 0;
-        bool is_named = true;
-        for (uint32_t column = 0; column < stats->column_count; column++)
-            if (is_name[column]) {
-                is_named &= column_is_filled(&stats->columns[column], row);
-                hash = mix_u64(hash + stats->columns[column].row_values[row] + 1);
-            }
-        if (is_named && hash)
-            array_push(&keyed, hash << 32 | row);
-    }
-    sort_u64(keyed.items, keyed.count);
-    for (size_t i = 1; i < keyed.count && pairs->count < MOST_PAIRS; i++)
-        if (keyed.items[i] >> 32 == keyed.items[i - 1] >> 32)
-            array_push(pairs, pair_key((uint32_t)keyed.items[i - 1], (uint32_t)keyed.items[i]));
-    array_free(&keyed);
+    uint32_t counts[OUTCOME_COUNT] = {0};
+    count_outcomes(pairs, column, counts);
+    double filled = counts[OUTCOME_AGREES] + counts[OUTCOME_DIFFERS],
+           excess = counts[OUTCOME_AGREES] - chance * filled;
+    return (struct excess){
+        excess / fmax(filled, 1),
+        excess >= fmax(LEAST_EXCESS, DEVIATIONS * sqrt(chance * filled * (1 + filled / RANDOM_PAIRS)))};
 }
 
-/* `witnesses` has, for each pair, the number of witnesses that agree. A column is no witness for itself. */
-static void judge(struct test *test, const u32_array *witnesses)
+/* Such a column agrees among all namesakes, and shows nothing. */
+static bool repeats_name(struct sampled_rows sample, const struct naming *naming, uint32_t column)
+{
+    return naming_has(naming, column) || gists_overlap(sample, naming->columns[0], column) ||
+           gists_overlap(sample, column, naming->columns[0]) ||
+           gists_overlap(sample, column, naming->columns[1]);
+}
+
+/* What the witnesses say. */
+struct testimony {
+    double *bits;       /* by column: how rare agreement in it is, or 0 if it is no witness */
+    double *sums;       /* by pair: of the witnesses that agree */
+    double least_bits;  /* of an anchor */
+    double most_excess; /* of any witness: about the share of the pairs that are duplicates */
+};
+
+/* A column is no witness for itself. */
+static void judge(struct column_test *test, struct compared pairs, uint32_t column,
+                  const struct testimony *testimony, double chance)
 {
     uint32_t agreeing = 0;
-    for (size_t i = 0; i < witnesses->count; i++)
-        if (test->outcomes[i] != MISSING &&
-            witnesses->items[i] > (test->is_witness && test->outcomes[i] == AGREE)) {
+    for (size_t pair = 0; pair < pairs.count; pair++) {
+        enum outcome outcome = outcome_at(pairs, pair, column);
+        double others = testimony->sums[pair] - (outcome == OUTCOME_AGREES ? testimony->bits[column] : 0);
+        if (outcome != OUTCOME_MISSING && others >= testimony->least_bits) {
             test->anchors++;
-            agreeing += test->outcomes[i] == AGREE;
+            agreeing += outcome == OUTCOME_AGREES;
         }
+    }
     if (test->anchors < FEWEST_ANCHORS)
         return;
     double share = (double)agreeing / test->anchors,
-           error = sqrt((agreeing + 1.0) * (1 - share)) / test->anchors, room = 1 - test->chance;
-    test->is_at_chance = !test->is_witness && share + 2 * error < test->chance + HARDLY * room &&
-                         share - error < 2 * test->chance + BY_LUCK;
-    test->mostly_agrees = share - 2 * error > test->chance + MOSTLY * room;
+           error = sqrt((agreeing + 1.0) * (1 - share)) / test->anchors, room = 1 - chance;
+    /* Where each duplicate has just one error, a column never agrees if all the others do. So it must fall
+     * short among all the namesakes too. */
+    test->is_at_chance = !test->is_witness &&
+                         2 * find_excess(pairs, column, chance).share < testimony->most_excess &&
+                         share + 2 * error < chance + HARDLY * room && share - error < 2 * chance + BY_LUCK;
+    test->mostly_agrees = share - 2 * error > chance + MOSTLY * room;
 }
 
-/* Where half of the entity's own columns fail, the anchors are no duplicates. */
-static bool are_sound(const struct test *tests, const bool *is_vouched_for, uint32_t count)
+struct column_test *anchors_test_columns(struct sampled_rows sample, const struct naming *naming,
+                                         const double *chances)
 {
-    uint32_t tested = 0, failed = 0;
-    for (uint32_t column = 0; column < count; column++) {
-        tested += is_vouched_for[column] && (tests[column].is_witness || tests[column].is_at_chance);
-        failed += is_vouched_for[column] && tests[column].is_at_chance;
-    }
-    return !failed || 2 * failed < tested;
-}
-
-static bool conclude(struct column *column, const struct test *test, bool is_vouched_for)
-{
-    enum column_subject before = column->subject;
-    if (column->grounds == GROUNDS_USER || test->anchors < FEWEST_ANCHORS)
-        return false;
-    column->doubted_pairs = is_vouched_for && test->is_at_chance ? test->anchors : 0;
-    if (test->is_at_chance && !is_vouched_for) {
-        column->subject = SUBJECT_OCCASION;
-        column->grounds = before == SUBJECT_OCCASION ? column->grounds : GROUNDS_AGREEMENT;
-    } else if (before == SUBJECT_OCCASION && test->mostly_agrees) {
-        column->subject = SUBJECT_COMPANION;
-        column->grounds = GROUNDS_AGREEMENT;
-    }
-    return column->subject != before;
-}
-
-bool anchors_test_columns(struct profile *profile, const struct table_stats *stats,
-                          const bool *is_vouched_for, const struct words *words)
-{
-    bool is_name[RECORD_MOST_FIELDS] = {0}, has_changed = false;
-    u64_array namesakes = {0};
-    u32_array witnesses = {0};
-    find_names(profile, stats, is_name);
-    find_namesakes(stats, is_name, &namesakes);
-    while (witnesses.count < namesakes.count)
-        array_push(&witnesses, 0);
-    struct test *tests = memory_zeroed(profile->column_count + 1, sizeof *tests);
-    for (uint32_t column = 0; column < profile->column_count && namesakes.count >= FEWEST_ANCHORS; column++) {
-        const struct role *role = profile->columns[column].role;
-        if (is_name[column] || !role->read || role->fact == &long_text_fact || role->fact == &mixed_fact)
+    struct compared pairs = compare(sample, &naming->namesakes);
+    struct column_test *tests = memory_zeroed(pairs.columns, sizeof *tests);
+    struct testimony testimony = {memory_zeroed(pairs.columns, sizeof(double)),
+                                  memory_zeroed(pairs.count, sizeof(double)), .most_excess = 0};
+    for (uint32_t column = 0; column < pairs.columns; column++) {
+        struct excess excess = find_excess(pairs, column, chances[column]);
+        if (!excess.is_clear || chances[column] > MOST_CHANCE || repeats_name(sample, naming, column))
             continue;
-        open_test(&tests[column], profile, stats, column, words, &namesakes);
-        for (size_t i = 0; i < namesakes.count && tests[column].is_witness; i++)
-            witnesses.items[i] += tests[column].outcomes[i] == AGREE;
+        tests[column].is_witness = excess.share >= ODDS * chances[column];
+        testimony.most_excess = fmax(testimony.most_excess, excess.share);
+        testimony.bits[column] = -log2(chances[column]);
+        for (size_t pair = 0; pair < pairs.count; pair++)
+            testimony.sums[pair] +=
+                outcome_at(pairs, pair, column) == OUTCOME_AGREES ? testimony.bits[column] : 0;
     }
-    for (uint32_t column = 0; column < profile->column_count; column++)
-        if (tests[column].outcomes)
-            judge(&tests[column], &witnesses);
-    bool is_sound = are_sound(tests, is_vouched_for, profile->column_count);
-    for (uint32_t column = 0; column < profile->column_count; column++) {
-        has_changed |=
-            is_sound && conclude(&profile->columns[column], &tests[column], is_vouched_for[column]);
-        free(tests[column].outcomes);
-    }
-    free(tests);
-    array_free(&namesakes);
-    array_free(&witnesses);
-    return has_changed;
+    if (testimony.most_excess > 0)
+        testimony.least_bits = log2(ODDS / testimony.most_excess);
+    else if (naming->repeats)
+        testimony.most_excess = 1;
+    for (uint32_t column = 0; column < pairs.columns; column++)
+        if (testimony.most_excess > 0 && !naming_has(naming, column))
+            judge(&tests[column], pairs, column, &testimony, chances[column]);
+    free(testimony.bits);
+    free(testimony.sums);
+    free(pairs.outcomes);
+    return tests;
 }

@@ -1,15 +1,26 @@
-/* Tests what each column is about by the rows that are surely one entity.
+/* Tests each column by the pairs of rows that are surely about one name's bearer.
  *
- * An anchor is a pair of rows with the same name that also agree in a witness: a column in which such pairs
- * agree far more often than chance would have it. A column that agrees no more among the anchors than among
- * random pairs describes the occasion. */
+ * An anchor is a pair of namesakes that also agree in witnesses: columns in which such pairs agree
+ * more often than chance would have it. They must be so rare together that four in five anchors are no
+ * accident. Where the name is all that tells, and repeats beyond chance, every pair of namesakes is one.
+ *
+ * A column that agrees no more among the anchors than among random pairs is
+ * not about the bearer. */
 #pragma once
 
-#include "matching/profile/column_stats.h"
-#include "matching/profile/profile.h"
+#include "matching/profile/namings.h"
 
-/* `is_vouched_for` marks the columns whose header or values call them a part of the entity's identity. Those
- * stay the entity's, and are only doubted: in a file without duplicates the anchors are fathers and sons, or
- * the branches of a chain. Returns whether any column's subject has changed. */
-bool anchors_test_columns(struct profile *profile, const struct table_stats *stats,
-                          const bool *is_vouched_for, const struct words *words);
+#define FEWEST_ANCHORS 20
+
+struct column_test {
+    bool is_witness;  /* and one that is enough alone */
+    uint32_t anchors; /* that have a value in it; with fewer than FEWEST_ANCHORS the next two are false */
+    bool is_at_chance, mostly_agrees;
+};
+
+/* For each column, how often random pairs agree in it. Free the result. */
+double *anchors_measure_chance(struct sampled_rows sample);
+
+/* Returns a test for each column; free it. The naming's own columns are not tested. */
+struct column_test *anchors_test_columns(struct sampled_rows sample, const struct naming *naming,
+                                         const double *chances);

@@ -156,3 +156,16 @@ double table_stats_filled_together(const struct table_stats *stats, uint32_t a, 
         both += column_is_filled(x, row) && column_is_filled(y, row);
     return x->filled && y->filled ? (double)both / min_u32(x->filled, y->filled) : 1;
 }
+
+uint32_t table_stats_count_pairs(const struct table_stats *stats, uint32_t a, uint32_t b)
+{
+    const struct column_stats *x = &stats->columns[a], *y = &stats->columns[b];
+    u64_array pairs = {0};
+    for (uint32_t row = 0; row < stats->row_count; row++)
+        if (column_is_filled(x, row) && column_is_filled(y, row))
+            array_push(&pairs, (uint64_t)x->row_values[row] << 32 | y->row_values[row]);
+    sort_u64(pairs.items, pairs.count);
+    size_t count = unique_u64(pairs.items, pairs.count);
+    array_free(&pairs);
+    return (uint32_t)count;
+}

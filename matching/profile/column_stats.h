@@ -7,9 +7,10 @@
 #include "matching/records/raw_values.h"
 
 #define NO_VALUE UINT32_MAX
-#define ENOUGH_VALUES 20   /* to tell whether they repeat */
-#define FEW_VALUES 40      /* distinct ones, as a category has at most */
-#define LONG_TEXT_WORDS 14 /* on average */
+#define ENOUGH_VALUES 20    /* to tell whether they repeat */
+#define FEW_VALUES 40       /* distinct ones, as a category has at most */
+#define COMMONLY_FILLED 0.4 /* of the rows */
+#define LONG_TEXT_WORDS 14  /* on average */
 
 struct column_value {
     const char *written; /* as its first row has it */
@@ -47,6 +48,9 @@ void table_stats_close(struct table_stats *stats);
 
 /* The share of the emptier column's rows in which the other is filled too. */
 double table_stats_filled_together(const struct table_stats *stats, uint32_t a, uint32_t b);
+
+/* How many distinct pairs of values the two columns have. They may be one column. */
+uint32_t table_stats_count_pairs(const struct table_stats *stats, uint32_t a, uint32_t b);
 
 static inline struct cell column_cell(const struct column_stats *column, uint32_t value)
 {

@@ -33,7 +33,8 @@ static struct hint hint_named(struct cell name)
                              .entity = cell_is(name, "title") ? ENTITY_THING : ENTITY_ORGANISATION};
     if (cell_is(name, "someone_else") || cell_is(name, "occasion"))
         return (struct hint){.subject = cell_is(name, "occasion") ? SUBJECT_OCCASION : SUBJECT_COMPANION};
-    return (struct hint){.role = role_named(name), .is_bare = cell_is(name, "own")};
+    return (struct hint){
+        .role = role_named(name), .is_former = cell_is(name, "former"), .is_bare = cell_is(name, "own")};
 }
 
 /* A phrase's parts, each with spaces around it and a NUL after it. */
@@ -76,6 +77,7 @@ static void apply_phrase(struct header *header, struct hint *hint, const struct 
     if (!covered)
         return;
     header->known |= meaning.subject ? 0 : covered;
+    hint->is_former |= meaning.is_former;
     if (meaning.subject && !hint->subject) {
         hint->subject = meaning.subject;
         hint->qualifier = (uint32_t)cell_hash(cell_of(&phrase->parts)) | 1;
@@ -86,13 +88,27 @@ static void apply_phrase(struct header *header, struct hint *hint, const struct 
     }
 }
 
-static bool knows_every_word(const struct header *header)
+/* A lone letter or a number, as in "name_a" and "phone 2", says nothing of whose column it is. */
+static uint32_t find_stray_word(const struct header *header)
 {
-    for (size_t at = 0; at < header->words.size; at++)
-        if (header->words.bytes[at] != ' ' && !is_digit(header->words.bytes[at]) &&
-            (at >= 64 || !(header->known >> at & 1)))
-            return false;
-    return true;
+    for (struct cell rest = {header->words.bytes + 1, (uint32_t)header->words.size - 1}; rest.length;) {
+        struct cell word = cell_take_word(&rest);
+        size_t at = (size_t)(word.text - header->words.bytes);
+        if (word.length > 1 && !is_digit(*word.text) && (at >= 64 || !(header->known >> at & 1)))
+            return (uint32_t)cell_hash(word) | 1;
+    }
+    return 0;
+}
+
+bool hints_are_a_family(const struct hint *hints, uint32_t count, uint32_t column)
+{
+    uint32_t family = hint_family(&hints[column]), members = 0;
+    bool names_another = false;
+    for (uint32_t other = 0; other < count; other++) {
+        members += hint_family(&hints[other]) == family;
+        names_another |= hint_family(&hints[other]) != family && role_has(hints[other].role, ROLE_NAMES);
+    }
+    return family && members > 1 && names_another;
 }
 
 static void apply_lines(const char *text, struct header *headers, struct hint *hints, uint32_t count)
@@ -101,7 +117,7 @@ static void apply_lines(const char *text, struct header *headers, struct hint *h
     for (struct cell rest = cell_of_text(text); rest.length;) {
         struct cell line = words_take_line(&rest);
         struct hint meaning = hint_named(words_take_until(&line, ','));
-        while (line.length && (meaning.role || meaning.subject || meaning.is_bare)) {
+        while (line.length && (meaning.role || meaning.subject || meaning.is_bare || meaning.is_former)) {
             read_phrase(&phrase, words_take_until(&line, ','));
             for (uint32_t i = 0; i < count; i++)
                 apply_phrase(&headers[i], &hints[i], &phrase, meaning);
@@ -128,7 +144,8 @@ void headers_read(const struct profile *profile, const struct words *words, stru
     apply_lines(buffer_text(&lines), headers, hints, profile->column_count);
     buffer_free(&lines);
     for (uint32_t column = 0; column < profile->column_count; column++) {
-        hints[column].is_bare = hints[column].role && knows_every_word(&headers[column]);
+        hints[column].stray_word = find_stray_word(&headers[column]);
+        hints[column].is_bare = hints[column].role && !hints[column].stray_word;
         buffer_free(&headers[column].words);
     }
     free(headers);

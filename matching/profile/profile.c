@@ -3,7 +3,7 @@
 #include "matching/facts/catalogue.h"
 
 const char *const subject_names[] = {"entity", "companion", "occasion", NULL};
-const char *const grounds_names[] = {"none", "header", "few_values", "agreement", "user", NULL};
+const char *const grounds_names[] = {"none", "header", "few_values", "agreement", "other_name", "user", NULL};
 
 void profile_open(struct profile *profile, const struct schema *schema)
 {

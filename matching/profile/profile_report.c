@@ -19,6 +19,7 @@ static const char *why_subject(const struct column *column)
         [GROUNDS_HEADER] = "its header says so",
         [GROUNDS_FEW_VALUES] = "it has far fewer values than there are names",
         [GROUNDS_AGREEMENT] = "duplicates agree in it no more than strangers do",
+        [GROUNDS_OTHER_NAME] = "it is, or goes with, another name than the entity's",
         [GROUNDS_USER] = "it was given so"};
     if (column->subject == SUBJECT_COMPANION && column->grounds == GROUNDS_AGREEMENT)
         return "duplicates mostly agree in it";

@@ -2,12 +2,14 @@
 
 #include <math.h>
 
-#include "matching/profile/anchors.h"
+#include "matching/profile/bearer.h"
 #include "matching/profile/subjects.h"
 
 #define SETTLED_VALUES 1000
 #define FEWEST_MIXED_COLUMNS 3
-#define COMMON 0.4
+#define SOME_WITH_SEVERAL 0.02 /* of a column's addresses */
+#define SOME_FIRMS 0.03        /* of its names */
+#define SOME_PEOPLE 0.15
 #define ENOUGH_NAMES 50
 #define OLD_BEFORE_YEAR 2000 /* a quarter of all births are; the dates of visits and orders are later */
 #define FEWEST_TO_TELL 10    /* distinct values */
@@ -19,13 +21,18 @@ struct inference {
     uint32_t count;     /* of columns; also stands for "no column" */
 };
 
-/* The columns of other subjects have no say. */
+/* The columns of other subjects have no say. A role that `refine` has given counts as the one that it took
+ * the place of. */
 static const struct role *role_of(const struct inference *inference, uint32_t column)
 {
     if (column >= inference->count)
         return NULL;
     const struct column *about = &inference->profile->columns[column];
-    return about->subject == SUBJECT_ENTITY ? about->role : &none_role;
+    if (about->subject != SUBJECT_ENTITY)
+        return &none_role;
+    if (about->role == &party_name_role)
+        return inference->profile->entity == ENTITY_ORGANISATION ? &name_role : &full_name_role;
+    return about->role == &addresses_role ? &address_role : about->role;
 }
 
 static const struct column_stats *values_of(const struct inference *inference, uint32_t column)
@@ -35,7 +42,10 @@ static const struct column_stats *values_of(const struct inference *inference, u
 
 static bool has(const struct inference *inference, const struct role *role)
 {
-    return profile_has(inference->profile, role);
+    uint32_t column = 0;
+    while (column < inference->count && role_of(inference, column) != role)
+        column++;
+    return column < inference->count;
 }
 
 static void assign(struct inference *inference, uint32_t column, const struct role *role)
@@ -62,7 +72,7 @@ static double share_filled(const struct inference *inference, const struct role 
 /* Whether a fair share of the rows have a value with the role. */
 static bool is_common(const struct inference *inference, const struct role *role)
 {
-    return share_filled(inference, role) >= COMMON;
+    return share_filled(inference, role) >= COMMONLY_FILLED;
 }
 
 /* The most specific role that the values show alone. */
@@ -103,8 +113,11 @@ static void guess_each(struct inference *inference)
             hint->role = values->mean_words < 1.5 ? guess : &full_name_role;
         if (hint->role == &birth_date_role && values->shapes[SHAPE_YEAR] > 0.9)
             hint->role = &birth_year_role;
+        if (hint->is_former && role_has(hint->role, ROLE_OF_ADDRESS)) /* a former town alone says little */
+            hint->role = hint->role == &address_role ? &former_address_role : &none_role;
         if (!confirms(hint->role, guess, values))
-            *hint = (struct hint){.subject = hint->subject, .qualifier = hint->qualifier};
+            *hint = (struct hint){
+                .subject = hint->subject, .qualifier = hint->qualifier, .stray_word = hint->stray_word};
         assign(inference, column, !hint->role ? guess : hint->role);
     }
 }
@@ -137,6 +150,8 @@ static void find_mixed(struct inference *inference)
     for (uint32_t column = 0; column < inference->count; column++) {
         const struct column_stats *values = values_of(inference, column);
         double digits = values->shapes[SHAPE_DIGITS], letters = values->shapes[SHAPE_LETTERS];
+        if (inference->profile->columns[column].subject != SUBJECT_ENTITY)
+            continue;
         filled += values->filled > 0;
         mixed += values->filled >= 20 && digits > 0.1 && digits < 0.85 &&
                  letters + (1 - digits - letters) / 2 > 0.15 && !inference->hints[column].role;
@@ -168,7 +183,7 @@ static bool has_persons_name(const struct inference *inference)
 {
     return share_filled(inference, &full_name_role) +
                fmax(share_filled(inference, &given_name_role), share_filled(inference, &family_name_role)) >=
-           COMMON;
+           COMMONLY_FILLED;
 }
 
 static bool may_hold_names(const struct inference *inference, uint32_t column, enum shape shape)
@@ -309,10 +324,20 @@ static uint32_t find_main(const struct inference *inference, const struct role *
     return best;
 }
 
+static bool names_no_person(const struct inference *inference, uint32_t column)
+{
+    const struct column_stats *values = values_of(inference, column);
+    return inference->hints[column].entity || column_share(values, &name_role) > 0.25 ||
+           values->shapes[SHAPE_NAME_WORD] + values->shapes[SHAPE_NAME_WORDS] < 0.5;
+}
+
 static bool is_about_people(const struct inference *inference)
 {
     uint32_t name = find_main(inference, &name_role), person = find_main(inference, &full_name_role);
-    if (has_birth_or_sex(inference) ||
+    /* A director's sex or a founder's birth makes no person of a firm. */
+    bool is_named_otherwise =
+        is_common(inference, &name_role) && !has_persons_name(inference) && names_no_person(inference, name);
+    if ((has_birth_or_sex(inference) && !is_named_otherwise) ||
         (is_common(inference, &given_name_role) && has(inference, &family_name_role)))
         return true;
     if (!is_common(inference, &full_name_role) && is_common(inference, &name_role))
@@ -390,6 +415,23 @@ static void fit_to_entity(struct inference *inference)
     }
 }
 
+/* Gives a finer role to a column whose values call for it. */
+static void refine(struct inference *inference, uint32_t column)
+{
+    const struct role *role = role_of(inference, column);
+    const struct column_stats *values = values_of(inference, column);
+    enum entity entity = inference->profile->entity;
+    if (role == &address_role && column_share(values, &addresses_role) >= SOME_WITH_SEVERAL)
+        assign(inference, column, &addresses_role);
+    bool is_own_name = role == (entity == ENTITY_PERSON         ? &full_name_role
+                                : entity == ENTITY_ORGANISATION ? &name_role
+                                                                : NULL);
+    if (is_own_name && !has(inference, &party_role) && !inference->hints[column].entity &&
+        column_share(values, &name_role) >= SOME_FIRMS &&
+        column_share(values, &party_name_role) >= SOME_PEOPLE)
+        assign(inference, column, &party_name_role);
+}
+
 static void finish_column(struct inference *inference, uint32_t number)
 {
     struct column *column = &inference->profile->columns[number];
@@ -398,19 +440,19 @@ static void finish_column(struct inference *inference, uint32_t number)
     if (column->role->traits & ROLE_HAS_DATES && (month_first > 2 * day_first || day_first > month_first))
         column->month_first = month_first > day_first;
     column->joins = number;
-    for (uint32_t other = 0;
-         other < number && role_has(role_of(inference, number), ROLE_STANDS_IN) && column->joins == number;
+    for (uint32_t other = 0; other < number && column->subject == SUBJECT_ENTITY &&
+                             role_has(column->role, ROLE_STANDS_IN) && column->joins == number;
          other++)
-        if (role_of(inference, other) == column->role && inference->profile->columns[other].joins == other &&
+        if (role_of(inference, other) == role_of(inference, number) &&
+            inference->profile->columns[other].joins == other &&
             table_stats_filled_together(inference->stats, other, number) <= SELDOM)
             column->joins = other;
 }
 
-static void infer(struct inference *inference)
+/* Settles the rest by what else the row holds. */
+static void infer_from_context(struct inference *inference)
 {
     struct profile *profile = inference->profile;
-    guess_each(inference);
-    subjects_guess(profile, inference->stats, inference->hints);
     drop_copies(inference);
     find_mixed(inference);
     find_unlisted_names(inference);
@@ -422,35 +464,23 @@ static void infer(struct inference *inference)
     if (profile->entity == ENTITY_PERSON)
         find_births(inference);
     fit_to_entity(inference);
-    for (uint32_t column = 0; column < profile->column_count; column++)
+    for (uint32_t column = 0; column < profile->column_count; column++) {
+        refine(inference, column);
         finish_column(inference, column);
+    }
 }
 
-/* Whether the column's header, or its values alone, make it the main source of a part of the identity. */
-static bool is_vouched_for(const struct inference *inference, uint32_t column)
-{
-    const struct role *role = role_of(inference, column);
-    const struct hint *hint = &inference->hints[column];
-    if (role == &model_role)
-        return hint->is_bare && inference->profile->entity == ENTITY_THING;
-    if (!role_has(role, ROLE_IDENTIFIES) && role != &sex_role && role != &age_role)
-        return false;
-    return (hint->role == role || guess_role(values_of(inference, column)) == role) &&
-           find_main(inference, role) == column;
-}
-
-void roles_infer(struct profile *profile, const struct table_stats *stats, const struct words *words)
+void roles_infer(struct profile *profile, const struct raw_values *rows, const struct table_stats *stats,
+                 const struct words *words)
 {
     struct inference inference = {profile, stats,
                                   memory_zeroed(profile->column_count + 1, sizeof *inference.hints),
                                   profile->column_count};
     headers_read(profile, words, inference.hints);
-    infer(&inference);
-    bool vouched[RECORD_MOST_FIELDS];
-    for (uint32_t column = 0; column < profile->column_count; column++)
-        vouched[column] = is_vouched_for(&inference, column);
-    if (anchors_test_columns(profile, stats, vouched, words))
-        infer(&inference);
+    guess_each(&inference);
+    subjects_guess(profile, stats, inference.hints);
+    bearer_set_others_aside(profile, rows, words, stats, inference.hints);
+    infer_from_context(&inference);
     for (uint32_t column = 0; column < profile->column_count; column++)
         profile->columns[column].settled |=
             (uint64_t)values_of(&inference, column)->filled * stats->all_rows >=

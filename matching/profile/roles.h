@@ -9,4 +9,5 @@
 #include "matching/profile/profile.h"
 
 /* Changes only what is not settled, and settles what rests on enough values. */
-void roles_infer(struct profile *profile, const struct table_stats *stats, const struct words *words);
+void roles_infer(struct profile *profile, const struct raw_values *rows, const struct table_stats *stats,
+                 const struct words *words);

@@ -1,6 +1,5 @@
 #include "matching/profile/subjects.h"
 
-#define COMMON 0.4     /* of the rows */
 #define FAR_MORE 1.5   /* distinct names */
 #define FEW_ONE_IN 5   /* a pool has at most one value for so many names */
 #define SEVERAL_ROWS 3 /* nearly every value of a pool has at least so many */
@@ -14,7 +13,8 @@ struct guess {
 
 static void set_subject(struct column *column, enum column_subject subject, enum grounds grounds)
 {
-    if (column->grounds == GROUNDS_USER || column->grounds == GROUNDS_AGREEMENT)
+    if (column->grounds == GROUNDS_USER || column->grounds == GROUNDS_AGREEMENT ||
+        (column->grounds == GROUNDS_OTHER_NAME && column->settled))
         return;
     column->subject = subject;
     column->grounds = grounds;
@@ -22,7 +22,7 @@ static void set_subject(struct column *column, enum column_subject subject, enum
 
 static bool is_common(const struct guess *guess, uint32_t column)
 {
-    return guess->stats->columns[column].filled >= COMMON * guess->stats->row_count;
+    return guess->stats->columns[column].filled >= COMMONLY_FILLED * guess->stats->row_count;
 }
 
 /* What the columns with one qualifier, or with none, say of who a row is. */
@@ -160,6 +160,15 @@ static void set_pool_aside(const struct guess *guess, uint32_t key)
             set_subject(&guess->profile->columns[column], SUBJECT_COMPANION, GROUNDS_FEW_VALUES);
 }
 
+/* A bare address stays the entity's, as that of a care home does. */
+static bool is_shared_by_few(const struct guess *guess, uint32_t column)
+{
+    const struct role *role = guess->profile->columns[column].role;
+    if (role == &address_role)
+        return !guess->hints[column].is_bare && guess->stats->columns[column].shapes[SHAPE_LETTERS] < 0.3;
+    return role_has(role, ROLE_SHARED_BY_FEW) && !role_has(role, ROLE_HAS_DATES);
+}
+
 /* Twenty-five mailboxes cannot be those of a thousand people, nor can the names that go with them. */
 static void find_pools(const struct guess *guess)
 {
@@ -168,9 +177,12 @@ static void find_pools(const struct guess *guess)
     for (uint32_t column = 0; column < guess->profile->column_count; column++)
         if (is_own(guess, column) && role_has(columns[column].role, ROLE_NAMES))
             names = max_u32(names, guess->stats->columns[column].distinct);
+    uint32_t given = profile_find_role(guess->profile, &given_name_role),
+             family = profile_find_role(guess->profile, &family_name_role);
+    if (max_u32(given, family) < guess->profile->column_count)
+        names = max_u32(names, table_stats_count_pairs(guess->stats, given, family));
     for (uint32_t column = 0; column < guess->profile->column_count; column++)
-        if (is_own(guess, column) && role_has(columns[column].role, ROLE_SHARED_BY_FEW) &&
-            !role_has(columns[column].role, ROLE_HAS_DATES) && is_common(guess, column) &&
+        if (is_own(guess, column) && is_shared_by_few(guess, column) && is_common(guess, column) &&
             is_pool(&guess->stats->columns[column], names))
             set_pool_aside(guess, column);
 }

@@ -1,5 +1,5 @@
 /* Which columns describe something other than the entity, as far as the headers and the number of distinct
- * values show. anchors.h has the test by the values' agreement. */
+ * values show. bearer.h has the test by the values' agreement. */
 #pragma once
 
 #include "matching/profile/column_stats.h"

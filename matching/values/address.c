@@ -55,14 +55,39 @@ static uint32_t take_postcode(struct buffer *postcode, const struct cell *parts,
     return is_brazilian || (count > 1 && has_digits(parts[1], 4)) ? 2 : 1;
 }
 
-/* An array of addresses comes as one cell, in which a postcode is followed by a comma, a house and a street.
- */
-static bool begins_another_address(const char *text, const struct cell *parts, uint32_t count)
+#define SEPARATORS ",;|\n"
+#define MOST_STREET_BYTES 100
+
+/* Whether the text begins with a house number, and has a kind of street among its next few words. */
+static bool begins_with_street(const struct words *words, const char *text)
 {
-    if (count < 4 || !has_digits(parts[0], 5) || !is_house_number(parts[1]))
+    text += strspn(text, " ");
+    if (!is_digit(*text))
         return false;
-    const char *written = memmem(text, strlen(text), parts[0].text, parts[0].length);
-    return written && written[parts[0].length] == ',';
+    struct buffer folded = {0};
+    struct cell rest = cell_fold(&folded, text, min_size(strcspn(text, SEPARATORS), MOST_STREET_BYTES));
+    bool has_house = rest.length && is_house_number(cell_take_word(&rest)), has_street = false;
+    cell_take_word(&rest); /* the street's own name */
+    while (has_house && rest.length && !has_street)
+        has_street = words_have(words, WORDS_STREET_WORDS, cell_take_word(&rest));
+    buffer_free(&folded);
+    return has_street;
+}
+
+size_t address_first_length(const struct words *words, const char *text)
+{
+    bool has_street = false;
+    for (size_t start = 0, end;; start = end + 1) {
+        end = start + strcspn(text + start, SEPARATORS);
+        if (!text[end] && !start)
+            return end;
+        bool is_street = begins_with_street(words, text + start);
+        if (is_street && has_street)
+            return start - 1;
+        if (!text[end])
+            return end;
+        has_street |= is_street;
+    }
 }
 
 /* German joins the kind of street to its name, in full or shortened. */
@@ -87,9 +112,6 @@ void address_read(struct address address, const struct words *words, const char 
         } else if (i + 1 < count && cell_is(parts[i + 1], "apt") &&
                    words_have(words, WORDS_UNIT_WORDS, word)) {
             continue; /* "Apt #4" */
-        } else if (has_number && i > 2 && begins_another_address(text, parts + i, count - i)) {
-            take_postcode(address.postcode, parts + i, 1);
-            break;
         } else if (has_number && i > 2 && (taken = take_postcode(address.postcode, parts + i, count - i))) {
             i += taken - 1;
         } else if (!has_number && !address.house->size && is_house_number(word)) {

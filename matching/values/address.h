@@ -14,5 +14,9 @@ struct address {
 void address_read(struct address address, const struct words *words, const char *text, struct cell folded,
                   struct buffer scratch[2]);
 
+/* An array of addresses comes as one cell, such as "12 Elm St, Salem, 5 Oak Ave, Bend". Returns the length of
+ * the first. The next begins one byte later, unless the text ends there. */
+size_t address_first_length(const struct words *words, const char *text);
+
 /* Appends the number of a flat, without words such as "Apt". */
 void unit_append(struct buffer *out, const struct words *words, struct cell folded);

@@ -38,6 +38,7 @@ static const struct rule grammar[] = {
     {'w',
      "Freight|Foods|Dental|Insurance|Roofing|Software|Motors|Bakery|Printing|Engineering|Savings Bank|Cafe"},
     {'o', "$O Inc|$O LLC|$O Ltd|$O Corporation|$O"},
+    {'P', "$g $f|$g $f|$g $f|$o"},
     {'t', "$s$v $q $L$1$d$d $k"},
     {'q', "Pro|Max|Air|Flex|Prime|Ultra|Core|Edge"},
     {'k', "Kettle|Toaster|Router|Monitor|Blender|Sander|Heater|Speaker"},

@@ -6,6 +6,7 @@
  *   $g given name   $f family name   $b birth date   $x sex        $n id number    $e e-mail    $p phone
  *   $a address      $c city          $z ZIP code     $Z postcode   $l coordinates  $d digit
  *   $o firm         $O firm without its legal form   $t product    $m price
+ *   $P a person's full name, or now and then a firm
  *   names in: $A Arabic   $H Hindi   $J kana   $K Korean   $G German; and $C a Japanese firm
  *
  * Every eighth has a twin at the end with a typing error, as real files have some duplicates. */

@@ -1,5 +1,6 @@
 /* The default topology, as its user meets it. */
 #include "common/base/random.h"
+#include "tests/matching/crowd.h"
 #include "tests/matching/people.h"
 
 #define FOUR_ROWS                                                                                            \
@@ -297,6 +298,7 @@ TEST(columns_that_describe_only_the_row_cost_little)
     doppel_ok("run", "plain.csv");
     double without = cluster_figure("f1");
     people_rewrite("plain.csv",
+                   "BEGIN { srand(1) }"
                    "{ for (i = 0; i < 12; i++) $0 = $0 \",\" (NR == 1 ? \"q\" i : \"answer\" int(rand() * (3 "
                    "+ i))); print }",
                    "survey.csv");
@@ -319,4 +321,20 @@ TEST(a_file_that_is_all_one_person_is_one_cluster)
     }
     deduplicate(test_keep_text(&csv));
     ck_assert_double_eq(cluster_figure("count"), 1);
+}
+
+/* Most of its rows have the name and just one other value. */
+TEST(an_entity_with_hundreds_of_rows_keeps_its_name_rare)
+{
+    const char *program =
+        "BEGIN { split(\"1983-04-19 nora.pickering@post.example 503-611-2048\", values, \" \");"
+        "    for (row = 0; row < 400; row++) {"
+        "        line = \"big\" row \",Nora,Pickering\" substr(\"abcdefghijklmnopqrstuvwxyz\", row % 40 + 1, "
+        "1);"
+        "        for (i = 1; i <= 3; i++) line = line \",\" (row % 4 == i || row % 4 == 0 ? values[i] : "
+        "\"\");"
+        "        print line } }";
+    deduplicate(test_format("id,first,last,born,email,phone\n%s%s", crowd_of("$g,$f,$b,$e,$p", 1500),
+                            process_output(WORDS("awk", program))));
+    ck_assert_double_eq(cluster_figure("largest"), 400);
 }

@@ -41,6 +41,21 @@ static const struct planting names[] = {
     {"aliases", "name,also_known_as,born,city", "$g $f,,$b,$c",
      "a1,Odile Ferrant,Nora Vask; Edda Lune,1958-02-17,Ashby\na2,Edda Lune,,1958-02-17,Ashby\n"
      "b1,Nora Lune,,1958-02-17,Ashby\n"},
+    {"an owner and the firm, with no column to say which is which", "name,address,city,phone", "$P,$a,$c,$p",
+     "a1,Nora Pickering,17 Alder Road,Ashby,503-555-0171\na2,Nora Pickerin,17 Alder Rd,Ashby,503-555-0171\n"
+     "b1,Nora Pickering Plumbing LLC,17 Alder Road,Ashby,503-555-0171\n"
+     "b2,\"Nora Pickering Plumbing, L.L.C.\",17 Alder Road,Ashby,\n"},
+    {"a former address", "name,address,city,previous_address,previous_zip", "$g $f,$a,$c,$a,$z",
+     "a1,James Tasker,17 Alder Road,Ashby,,\na2,James Tasker,902 Quarry Lane,Bend,17 Alder Rd,04106\n"
+     "b1,James Tasker,55 Kiln Street,Salem,8 Weir Avenue,05401\n"},
+    {"an array of addresses", "name,address", "$g $f,\"$a, $c, $a, $c\"",
+     "a1,James Tasker,\"17 Alder Road, Ashby\"\na2,James Tasker,\"902 Quarry Lane, Bend, 17 Alder Rd, "
+     "Ashby\"\n"
+     "b1,James Tasker,\"55 Kiln Street, Salem, 8 Weir Avenue, Bend\"\n"},
+    {"a model code in other wording", "title,price", "$t,$m",
+     "a1,Orvane KX-4471B cordless drill with two batteries and a case,89.00\n"
+     "a2,NEW Orvane power tool kit KX4471B free shipping,84.50\n"
+     "b1,Orvane KX-4480B cordless drill with two batteries and a case,89.00\n"},
     {"married names", "first,last,born,phone", "$g,$f,$b,$p",
      "a1,Edith,Lovell,1972-02-11,503-611-2048\na2,Edith,Lovell-Okafor,1972-02-11,503-611-2048\n"
      "b1,Laura,Quill,1985-09-27,541-733-9015\nb2,Laura,Santoro,1985-09-27,541-733-9015\n"},

@@ -85,6 +85,47 @@ TEST_EACH(a_column_of_noise_under_any_header_leaves_the_clusters_nearly_as_they_
     ck_assert_double_ge(likeness("plain", "out"), 0.97);
 }
 
+/* No word list knows whose columns these are. Each has a name, and more that passes for an identity. */
+static const struct stranger {
+    const char *headers, *pattern;
+    unsigned distinct;
+} strangers[] = {
+    {"pet_name,pet_sex,pet_birth_date", "$g,$x,$b", 1200},
+    {"referrer_first_name,referrer_last_name,referrer_email", "$g,$f,$e", 1200},
+    {"driver,driver_mobile,driver_dob", "$g $f,$p,$b", 250},
+    {"c1,c2,c3", "$g $f,$p,$b", 250},
+    {"depot,depot_street,depot_town", "$o,$a,$c", 15},
+    {"book_title,isbn", "$t,$n", 250},
+    {"receipt_no,paid_on", "$n,$b", 1200},
+};
+
+/* The entity's own columns, as awk fields of the generated file, and their headers. */
+static const char *const bearers[] = {"$2, $3, $4, $5", "$2, $3, $7, $8"};
+
+TEST_EACH(somebody_elses_name_does_not_take_the_place_of_the_entitys, COUNT_OF(strangers) * COUNT_OF(bearers))
+{
+    const struct stranger *stranger = &strangers[(size_t)_i / COUNT_OF(bearers)];
+    generate("session", _i);
+    people_rewrite("in.csv", test_format("{ print $1, %s }", bearers[(size_t)_i % COUNT_OF(bearers)]),
+                   "plain.csv");
+    write_text("others.csv", crowd_of(stranger->pattern, stranger->distinct));
+    const char *program = test_format("NR == FNR { sub(/^[^,]*,/, \"\"); others[count++] = $0; next }"
+                                      "{ $1 = $1 \",\" (FNR == 1 ? \"%s\" : others[FNR %% %u]); print }",
+                                      stranger->headers, stranger->distinct);
+    write_text("in.csv",
+               process_output(WORDS("awk", "-F,", "-v", "OFS=,", program, "others.csv", "plain.csv")));
+    doppel_ok("run", "plain.csv", "--out", "plain");
+    doppel_ok("run", "in.csv");
+    ck_assert_double_ge(likeness("plain", "out"), 0.96);
+}
+
+TEST(a_mothers_name_under_no_header_is_a_companions)
+{
+    generate("mother", 1);
+    rename_extras("c1,c2");
+    assert_contains(profiled("c1"), "companion");
+}
+
 TEST(the_profile_gives_each_columns_subject_and_the_reason)
 {
     generate("mother,agent,order", 1);
@@ -100,7 +141,7 @@ TEST(the_profile_gives_each_columns_subject_and_the_reason)
 
 TEST(a_few_mailboxes_are_not_those_of_many_names)
 {
-    doppel_ok("generate", "--profile", "contacts", "--originals", "900", "--duplicates", "0", "--extra",
+    doppel_ok("generate", "--profile", "contacts", "--originals", "200", "--duplicates", "0", "--extra",
               "agent", "--out", "in.csv");
     rename_extras("c1,c2,c3");
     ck_assert_str_eq(profiled("c2"), "companion: it has far fewer values than there are names");

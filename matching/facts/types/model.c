@@ -20,6 +20,7 @@ enum {
     SOME_NUMBERS,  /* they share some, and each has others */
     OTHER_NUMBERS, /* they share none */
     DIFFERENT,     /* each has the other's counterpart: another model, size or colour */
+    NEXT_MODEL,    /* their model numbers differ in two digits or more, and in nothing else */
 };
 
 // clang-format off
@@ -30,7 +31,8 @@ static const struct level levels[] = {
     [MORE_NUMBERS]  = LEVEL("more_numbers",  0.13,  0.006, PARTIAL, .look_alike = 0.07),
     [SOME_NUMBERS]  = LEVEL("some_numbers",  0.03,  0.02,  PARTIAL, .look_alike = 0.2),
     [OTHER_NUMBERS] = LEVEL("other_numbers", 0.02,  0.02,  PARTIAL, .look_alike = 0.3),
-    [DIFFERENT]     = LEVEL("different",     0.001, 0,     NONE,    .look_alike = 0.4),
+    [DIFFERENT]     = LEVEL("different",     0.001, 0.8,     NONE, .most = 0.005,    .look_alike = 0.3),
+    [NEXT_MODEL]    = LEVEL("other_model",   0.000001, 0,     NONE,    .look_alike = 0.1),
 };
 // clang-format on
 
@@ -100,6 +102,14 @@ static bool are_counterparts(struct field field, struct cell a, struct cell b)
     return cells_one_edit_apart(a, b) || cells_differ_only_in_digits(a, b);
 }
 
+/* "kx4471b" and "kx4480b" */
+static bool are_of_one_series(struct field field, struct cell a, struct cell b)
+{
+    (void)field;
+    return a.length >= SHORTEST_MODEL && cell_count_digits(a) < a.length &&
+           cells_differ_only_in_digits(a, b) && !cells_one_edit_apart(a, b);
+}
+
 static bool are_contrasts(struct field field, struct cell a, struct cell b)
 {
     return words_share_a_line(field.comparer->words, WORDS_CONTRASTS, a, b);
@@ -147,6 +157,8 @@ static struct agreement compare_numbers(struct field field)
                         have_contrasting_names(field_used(field, 0));
     if (model_bits > 0)
         return agreement_of(are_siblings ? SOME_NUMBERS : x.is_exact ? EQUAL : CONTAINED, model_bits);
+    if (x.lacks_a_model && y.lacks_a_model && any_two(field, &x.lacking, &y.lacking, are_of_one_series))
+        return agreement_at(NEXT_MODEL);
     if (are_siblings || (x.lacks_a_model && y.lacks_a_model))
         return agreement_at(DIFFERENT);
     if (x.lacking.count && y.lacking.count)
@@ -171,7 +183,7 @@ const struct fact_type model_fact = {
     .traits = FACT_SINGLE | FACT_DERIVED | FACT_OF_OCCUPANT | FACT_LASTING | FACT_TELLS_LOOK_ALIKES |
               FACT_TELLS_SIBLINGS | FACT_FORBIDS_FIRMS,
     LEVELS(levels),
-    .most_different = 0.005,
+    .most_different = 0.000001,
     .sharing = {[RIVAL_NEIGHBOUR] = SHARED_NEVER},
     .uses = {&name_fact},
     .compare_records = compare_models,

@@ -5,7 +5,7 @@
 
 static const struct level levels[] = EXACT_LEVELS(0.9999, 0.0001, 0.5);
 
-static const struct fact_type party_fact = {
+const struct fact_type party_fact = {
     .name = "party",
     .traits = FACT_SINGLE | FACT_OF_OCCUPANT | FACT_COMMON | FACT_LASTING | FACT_FORBIDS,
     LEVELS(levels),

@@ -1,0 +1,31 @@
+/* The names that a row has. An export of deliveries names a customer, a driver and a depot, and only one of
+ * them is the entity. */
+#pragma once
+
+#include "matching/profile/column_stats.h"
+#include "matching/profile/gists.h"
+#include "matching/profile/header.h"
+
+#define MOST_NAMINGS 4
+
+/* One column of names, or a given and a family name. */
+struct naming {
+    uint32_t columns[2]; /* the same one twice, if there is only one */
+    bool is_person;
+    uint32_t distinct;
+    /* How likely it is the entity's, going by its headers and by how many distinct names it has. Twice as
+     * many add 2. */
+    double merit;
+    bool repeats;        /* far more names do than chance explains, so that namesakes are mostly duplicates */
+    u64_array namesakes; /* the pair_keys of rows that have the same name, or if those are few, nearly */
+};
+
+/* Finds the likeliest few among the entity's columns, which must have their first roles. Returns how many.
+ * Free their namesakes. */
+size_t namings_find(struct naming namings[MOST_NAMINGS], struct sampled_rows sample,
+                    const struct table_stats *stats, const struct hint *hints);
+
+static inline bool naming_has(const struct naming *naming, uint32_t column)
+{
+    return column == naming->columns[0] || column == naming->columns[1];
+}
