@@ -68,17 +68,17 @@ TEST(a_pipe_goes_on_from_where_a_crash_left_it)
 
 /* Each follows "1,,ana,x" and "1,,rui,x", and comes with the record that it must leave. */
 static const char *const others[][2] = {
-    {"id,op,name,city\n1,,ana,x\n", "1,,ana,x"},
-    {"id,op,name,city\n1,,ana,x\n1,,eva,x", "1,,eva,x"},
-    {"id,op,name,city\n1,,ana,x\n1,,rui,xy\n", "1,,rui,xy"},
-    {"id,op,city,name\n1,,ana,x\n1,,rui,x", "1,,x,rui"},
+    {"id,op,name,city\n1,,ana,x\n", "1,ana,x"},
+    {"id,op,name,city\n1,,ana,x\n1,,eva,x", "1,eva,x"},
+    {"id,op,name,city\n1,,ana,x\n1,,rui,xy\n", "1,rui,xy"},
+    {"id,op,city,name\n1,,ana,x\n1,,rui,x", "1,x,rui"},
 };
 
 TEST_EACH(a_pipe_that_only_begins_alike_is_applied_whole, COUNT_OF(others))
 {
     send_pipe("id,op,name,city\n1,,ana,x\n1,,rui,x");
     assert_lacks(send_pipe(others[_i][0]), PASSED_OVER);
-    ck_assert_str_eq(read_text("out/deduplicated.csv"), test_format("id,op,name,city\n%s\n", others[_i][1]));
+    ck_assert_str_eq(read_text("out/deduplicated.csv"), test_format("id,name,city\n%s\n", others[_i][1]));
 }
 
 TEST_EACH(the_same_pipe_is_applied_again_if_its_record_has_changed_since, 2)
