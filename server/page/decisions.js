@@ -180,7 +180,7 @@ export function drawDecisions({ columns }, parameters) {
     make("h1", {}, "Decisions"),
     box(
       "actions",
-      searchForm("Search by record, author or date", q || "", (words) =>
+      searchForm("Record, author or date", q || "", (words) =>
         location.assign(addressOf("decisions", words ? { q: words } : undefined)),
       ),
       drawSignature(),

@@ -95,6 +95,10 @@ static void undo_the_oldest_after_a_restart(struct visit *visit)
     browser_find(browser, ".done", "Withdrawn");
     ck_assert_str_eq(cluster_of(visit, "a2"), "a1 a2 a3");
     ck_assert_str_eq(cluster_of(visit, "c1"), "c1 d1");
+
+    visit_open(visit, "#/cluster?id=d1");
+    browser_click(browser, ".cluster .entry button", "Make different");
+    browser_find(browser, "h1", "d1 1 record");
 }
 
 static void correct_clusters(struct visit *visit)

@@ -52,14 +52,6 @@ void browser_open(struct browser *browser, const char *url)
     browser->driver->open(browser, url);
 }
 
-/* Unlike a browser's own command to reload, these two return once the old document has gone. */
-void browser_reload(struct browser *browser)
-{
-    const char *url = browser_await(browser, "location.href");
-    browser_open(browser, "about:blank");
-    browser_open(browser, url);
-}
-
 const char *browser_await(struct browser *browser, const char *expression)
 {
     const char *found = browser->driver->evaluate(browser, test_format(AWAIT, expression));

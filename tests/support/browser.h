@@ -21,7 +21,6 @@ void browser_turn_to(struct browser *browser, const char *tab);
 void browser_set_width(struct browser *browser, int width);
 
 void browser_open(struct browser *browser, const char *url);
-void browser_reload(struct browser *browser);
 /* Waits until a JavaScript expression is truthy, and returns it as text. In it, `all(selector)` lists
  * elements. */
 const char *browser_await(struct browser *browser, const char *expression);
