@@ -241,14 +241,29 @@ static bool pass_over_if_late(struct intake *intake, const struct input *input, 
     return true;
 }
 
+/* Whether a row that deletes or replaces the holder's record must begin the next batch. The bolts apply all
+ * of a batch's deletions at once, before its records. That gives the same clusters as the rows' own order,
+ * but other stable ids: a cluster would lose its id if one row joined it and a later row deleted its only
+ * other record. */
+static bool removal_must_wait(const struct intake *intake, const struct id_holder *holder)
+{
+    const struct batch *batch = intake->batch;
+    if (holder->record == ID_VACANT)
+        return false;
+    return intake->state->has_stable_ids ? batch->header.record_count || batch->parts[PART_DELETIONS].size
+                                         : holder->record >= batch->header.first_record;
+}
+
 /* Deleting an id that no record has is no fault: the row may have come twice, or before the one that adds it.
  */
 static bool take_deletion(struct intake *intake, const struct input *input, const struct row *row)
 {
-    if (pass_over_if_late(intake, input, row, id_table_holder(&intake->ids, intake->record.id)))
+    const struct id_holder *holder = id_table_holder(&intake->ids, intake->record.id);
+    if (pass_over_if_late(intake, input, row, holder))
         return true;
-    if (!intake_delete_id(intake, intake->record.id, row->effect == ROW_ADDS ? &intake->record : NULL))
+    if (removal_must_wait(intake, holder))
         return false;
+    intake_delete_id(intake, intake->record.id, row->effect == ROW_ADDS ? &intake->record : NULL);
     intake->state->deletions++;
     return true;
 }
@@ -364,7 +379,7 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
             "apart with --prefix-ids or --source, or replace the record with --set on_repeated_id=update)");
     } else if ((is_live || !is_held) && pass_over_if_late(intake, input, row, holder)) {
         /* It has been counted. */
-    } else if (is_held && holder->record >= intake->batch->header.first_record) {
+    } else if (removal_must_wait(intake, holder)) {
         discard(intake, draft);
         return false;
     } else {

@@ -46,7 +46,7 @@ void intake_begin(struct intake *intake, struct batch *batch, uint32_t first_rec
 void intake_end(struct intake *intake);
 
 /* Takes one of the input's rows. `id_prefix` may be NULL. Returns false, having done nothing, if the row
- * replaces a record of this very batch, and so must wait for the next; or if it sets `refusal`. */
+ * deletes or replaces a record and must wait for the next batch to do so; or if it sets `refusal`. */
 bool intake_row(struct intake *intake, const struct input *input, const struct row *row,
                 const char *id_prefix);
 
@@ -72,9 +72,8 @@ const char *intake_query(struct intake *intake, const char *packed);
  * ID_VACANT there is none, and the rejected rows that have its id lose their text. */
 void intake_delete_holder(struct intake *intake, struct id_holder *holder, uint32_t successor);
 /* The same for whatever has this id, at its source's word. With --newest it notes the time of `request`, the
- * row that asks for the deletion; if that is NULL or has none, the deleted record's. False, having done
- * nothing, if a record of this very batch has the id. */
-bool intake_delete_id(struct intake *intake, const char *id, const struct record *request);
+ * row that asks for the deletion; if that is NULL or has none, the deleted record's. */
+void intake_delete_id(struct intake *intake, const char *id, const struct record *request);
 
 /* For a ROW_CLEARS: fills a batch that has been begun with the deletions of up to `most` records of the
  * batch's input. False once there are none left, and then the input's rejected rows lose their text, and the

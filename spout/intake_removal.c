@@ -79,15 +79,12 @@ static void note_deletion_time(struct intake *intake, const struct id_holder *ho
                                &intake->batch->parts[PART_WRITES]);
 }
 
-bool intake_delete_id(struct intake *intake, const char *id, const struct record *request)
+void intake_delete_id(struct intake *intake, const char *id, const struct record *request)
 {
     struct id_holder *holder = id_table_holder(&intake->ids, id);
-    if (holder->record != ID_VACANT && holder->record >= intake->batch->header.first_record)
-        return false;
     note_deletion_time(intake, holder, request);
     if (holder->record == ID_VACANT)
         erase_rejects(intake, id);
     else
         intake_delete_holder(intake, holder, ID_VACANT);
-    return true;
 }

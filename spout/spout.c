@@ -6,6 +6,8 @@
 #include "spout/sources/sources.h"
 #include "spout/unchanged.h"
 
+#define REMOVALS_WITH_STABLE_IDS 2048 /* in a batch */
+
 /* A position to acknowledge to its source once its batch is committed. */
 struct receipt {
     uint64_t batch;
@@ -194,6 +196,13 @@ static enum read_result next_row(struct spout *spout, const char *id_prefix, con
                                                &spout->whole_row, error);
 }
 
+/* For the deletions that no row names. Which of them come together can decide which piece of a cluster keeps
+ * its stable id, so that must not depend on the batch size. */
+static size_t most_removals(const struct spout *spout)
+{
+    return spout->state.has_stable_ids ? REMOVALS_WITH_STABLE_IDS : spout->most_rows;
+}
+
 /* `*filled` says whether the batch covers any of the input. Returns what stopped the reading. */
 static enum read_result read_rows(struct spout *spout, struct batch *batch, bool *filled, struct error *error)
 {
@@ -217,7 +226,7 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
             break;
         /* A row that clears the input gets as many batches as it needs, after the rows before it. */
         if (row->effect == ROW_CLEARS && !row->problem
-                ? rows || (has_cleared = intake_clear_input(&spout->intake, input, spout->most_rows))
+                ? rows || (has_cleared = intake_clear_input(&spout->intake, input, most_removals(spout)))
                 : !intake_row(&spout->intake, input, row, id_prefix))
             break;
         unchanged_pass(&spout->intake, input, id_prefix, row);
@@ -387,7 +396,7 @@ static bool delete_absent(struct spout *spout, struct batch *batch)
     if (spout->absent_passed == text_pool_count(absent) || !are_full_inputs_read(spout))
         return false;
     size_t deleted = 0;
-    while (deleted < spout->most_rows && spout->absent_passed < text_pool_count(absent)) {
+    while (deleted < most_removals(spout) && spout->absent_passed < text_pool_count(absent)) {
         const char *id = text_pool_get(absent, spout->absent_passed++);
         uint32_t record = id_table_record(&spout->intake.ids, id);
         if (record == ID_VACANT)
@@ -395,7 +404,8 @@ static bool delete_absent(struct spout *spout, struct batch *batch)
         const struct origin *origin = state_origin_of(&spout->state, record);
         if (origin->run == spout->state.run && !strcmp(origin->input_name, PUT_INPUT_NAME))
             continue;
-        deleted += intake_delete_id(&spout->intake, id, NULL);
+        intake_delete_id(&spout->intake, id, NULL);
+        deleted++;
     }
     if (deleted)
         checkpoint_write_erasure(&batch->parts[PART_WRITES]);

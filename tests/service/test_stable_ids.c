@@ -66,7 +66,7 @@ TEST(a_state_that_turns_them_on_tells_which_id_has_replaced_which)
 {
     feed(MONDAY, SETTINGS);
     doppel_ok("forget", "5", "--state", "state");
-    const char *events = feed("6," LEO "\n2," GONE "\n", "--stable-ids", "--events").out;
+    const char *events = feed("2," GONE "\n6," LEO "\n", "--stable-ids", "--events").out;
     assert_lacks(events, "\"move\",\"id\":\"2\"");
     assert_contains(events, "{\"event\":\"move\",\"id\":\"4\",\"cluster_id\":\"ent_1\"}\n");
     ck_assert_str_eq(body_of("changes.csv"),
@@ -108,6 +108,17 @@ TEST(ids_depend_neither_on_the_batches_nor_on_a_rebuild)
     doppel_ok("rebuild", "--state", "state");
     assert_same_lines(clusters(), expected);
     ck_assert_str_eq(body_of("changes.csv"), "");
+}
+
+/* 6 joins Ada before her only other record goes. Then 2 leaves Nora, between two newcomers. */
+TEST_EVERY_CASE(ids_follow_the_order_of_updates_and_deletions_at_any_batch_size, 2)
+{
+    feed(MONDAY, SETTINGS, "--stable-ids");
+    feed("6," ADA "\n5," GONE "\n7," LEO
+         "\n2,Uma Reyes,ur@web.example,Reno,\n8,Cy Young,cy@uni.example,Erie,\n"
+         "3," GONE "\n9," IVO "\n",
+         "--set", _i ? "batch_size=1" : "batch_size=100");
+    ck_assert_str_eq(clusters(), "1:ent_1 2:ent_7 4:ent_1 6:ent_5 7:ent_6 8:ent_8 9:ent_9 ");
 }
 
 TEST(merged_records_without_an_id_column_get_one)
