@@ -192,6 +192,18 @@ static void compare_orders(struct name_part *given, struct name_part *middle, st
     }
 }
 
+/* Two records may both have their names in each other's columns. "White, Jack" is then no rarer than "Jack,
+ * White", though few have either word in the column where it stands. */
+static void take_commoner_order(struct name_part *given, struct name_part *family)
+{
+    struct agreement as_family = near_agreement(family->field, given->agreement.level, given->a, given->b),
+                     as_given = near_agreement(given->field, family->agreement.level, family->a, family->b);
+    if (as_family.rarity + as_given.rarity < given->agreement.rarity + family->agreement.rarity) {
+        given->agreement = as_family;
+        family->agreement = as_given;
+    }
+}
+
 static bool is_listed(struct field field, struct cell name)
 {
     const struct words *words = field.comparer->words;
@@ -236,8 +248,10 @@ void compare_person_names(struct field field, struct agreement *agreements)
     struct name_part given = compare_part(field_used(field, NAME_USES_GIVEN), compare_given_names),
                      middle = compare_part(field_used(field, NAME_USES_MIDDLE), compare_middle_names),
                      family = compare_part(field_used(field, NAME_USES_FAMILY), compare_family_names);
-    if (given.field.fact != NO_FACT && family.field.fact != NO_FACT &&
-        (given.agreement.level != NAME_EQUAL || family.agreement.level != NAME_EQUAL))
+    bool has_both = given.field.fact != NO_FACT && family.field.fact != NO_FACT;
+    if (has_both && is_spelt_alike(&given) && is_spelt_alike(&family))
+        take_commoner_order(&given, &family);
+    if (has_both && (given.agreement.level != NAME_EQUAL || family.agreement.level != NAME_EQUAL))
         compare_orders(&given, &middle, &family);
     if ((given.agreement.level != NAME_EQUAL || family.agreement.level != NAME_EQUAL) &&
         alias_names_person(field_used(field, NAME_USES_ALIAS), given.field, family.field)) {

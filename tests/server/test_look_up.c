@@ -97,6 +97,20 @@ TEST(an_organisation_is_found_by_a_misspelt_name_or_alias)
     live_stop(&api.process);
 }
 
+TEST(a_common_name_is_no_rarer_in_the_wrong_columns)
+{
+    struct buffer csv = {0};
+    buffer_append_text(&csv, "id,first_name,last_name,email\nswapped,Quill,Nora,x@mail.example\n");
+    for (int i = 0; i < 30; i++)
+        buffer_format(&csv, "%d,Nora,Quill,m%d@mail.example\n", i, 7919 * i);
+    struct api api = serve(test_keep_text(&csv), "entity=person");
+    const json_t *right = nearest(&api, 1, "'first_name':'Nora','last_name':'Quill'"),
+                 *swapped = nearest(&api, 1, "'first_name':'Quill','last_name':'Nora'");
+    ck_assert_str_eq(pick(swapped, "0.id"), "swapped");
+    ck_assert_str_eq(pick(swapped, "0.score"), pick(right, "0.score"));
+    live_stop(&api.process);
+}
+
 enum {
     CROWD = 1500,
     ASKED = 40,
