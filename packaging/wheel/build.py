@@ -31,6 +31,11 @@ This product includes software developed by Computing Services at Carnegie Mello
 (http://www.cmu.edu/computing/). This product includes software written and developed by Code 5520, and by
 Brian Adamson and Joe Macker, of the Naval Research Laboratory (NRL).
 
+The file e2fsprogs here leaves out libcom_err's terms, which are in the source's lib/et/. That library is
+copyright of the Student Information Processing Board of the Massachusetts Institute of Technology. It may be
+used, copied, modified and distributed for any purpose, without warranty, provided that the names of the two
+are not used to advertise it.
+
 File | Package | Version | Licence
 """
 
