@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import Literal, TypedDict, cast
+from typing import Literal, NotRequired, TypedDict, cast
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pyarrow as pa
@@ -19,6 +19,7 @@ from .text import cell_text, read_result
 
 Values = dict[str, str | None]
 RECORDS_IN_A_REQUEST = 1000
+MATCHES_IN_A_REPLY = 64_000
 
 
 class Record(TypedDict):
@@ -29,6 +30,9 @@ class Record(TypedDict):
 
 class Match(Record):
     score: float
+    # Only with a threshold or a limit, or from match_many:
+    match: NotRequired[bool]
+    reason: NotRequired[str]
 
 
 class Question(TypedDict):
@@ -47,6 +51,10 @@ def rows_text(rows: object) -> Iterator[Values]:
     table = pa.table({str(label): frame.text_of(label) for label in frame.labels})
     for batch in table.to_batches(RECORDS_IN_A_REQUEST):
         yield from batch.to_pylist()
+
+
+def match_terms(threshold: float | None, limit: int | None) -> Json:
+    return {name: value for name, value in (("threshold", threshold), ("limit", limit)) if value is not None}
 
 
 class Client:
@@ -92,9 +100,30 @@ class Client:
     def status(self) -> Json:
         return self._ask("GET", "status")
 
-    def match(self, values: Mapping[str, object]) -> list[Match]:
-        """The stored records that match this one, best first. It is not stored."""
-        return list(self._ask("POST", "match", {"values": row_text(values)})["matches"])
+    def match(
+        self, values: Mapping[str, object], *, threshold: float | None = None, limit: int | None = None
+    ) -> list[Match]:
+        """The stored records that match this one, best first. It is not stored. With a `threshold`, the
+        candidates that have at least that score, whether they match or not."""
+        body = {"values": row_text(values)} | match_terms(threshold, limit)
+        return list(self._ask("POST", "match", body)["matches"])
+
+    def match_many(
+        self, rows: object, *, threshold: float | None = None, limit: int | None = None
+    ) -> list[list[Match]]:
+        """The same for each row of a table or of a list of dicts, in few requests."""
+        records, terms = ({"values": values} for values in rows_text(rows)), match_terms(threshold, limit)
+        most = max(1, min(RECORDS_IN_A_REQUEST, MATCHES_IN_A_REPLY // (limit or 1)))
+        found: list[list[Match]] = []
+        while batch := list(islice(records, most)):
+            try:
+                results = self._ask("POST", "match", {"records": batch} | terms)["results"]
+            except ServerError as refusal:
+                if refusal.index is not None:
+                    refusal.index += len(found)
+                raise
+            found += [each["matches"] for each in results]
+        return found
 
     def add(self, rows: object) -> list[Json]:
         """Stores a table or a list of dicts, in place of any records with the same ids. Gives each row's

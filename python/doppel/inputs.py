@@ -33,6 +33,17 @@ def read_parquet(path: Path) -> pa.Table:
         raise InputError(f"{path}: cannot read it as Parquet: {reason}") from cause
 
 
+def as_positions(written: pa.Array) -> pa.Array:
+    """The rows' positions, which a TypedTable gave as their ids, from a column of a result file."""
+    try:
+        return written.cast(pa.int64())
+    except pa.ArrowInvalid as cause:
+        raise InputError(
+            "the settings or the topology give the rows or the clusters other ids, as source, prefix_ids and "
+            "stable_ids do; leave those out, or use doppel.State"
+        ) from cause
+
+
 class TextFile:
     """CSV or JSON Lines. doppel reads it as it is, and the ids are those that the command would use."""
 
@@ -74,7 +85,7 @@ class TypedTable:
 
     def ids(self, written: pa.Array) -> Column:
         """The caller's ids for those in a result file."""
-        return self.frame.take(self.own_ids(), written.cast(pa.int64()))
+        return self.frame.take(self.own_ids(), as_positions(written))
 
     def position_of(self, id: object) -> int:
         ids = self.frame.text(self.own_ids())

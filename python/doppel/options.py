@@ -46,5 +46,7 @@ def flags(options: Mapping[str, Option], has_state: bool = False) -> Iterator[st
             yield flag
         elif name == "set" and isinstance(value, Mapping):
             yield from (f"--set={key}={spell(item)}" for key, item in value.items())
+        elif name == "set" and isinstance(value, list | tuple):
+            yield from (f"--set={spell(item)}" for item in value)
         else:
             yield f"{flag}={spell(value)}"

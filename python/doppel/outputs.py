@@ -19,6 +19,7 @@ NUMBERS = {
     "records": {"cluster_size": pa.int64()},
     "pairs": {"score": pa.float64(), "run": pa.int64()},
     "matches": {"score": pa.float64()},
+    "near_misses": {"score": pa.float64()},
     "related": {"score": pa.float64()},
     "rejects": {"line": pa.int64()},
 }
@@ -86,4 +87,5 @@ def all_results(job: Job, report: Report, like: Frame[Any]) -> Results[Any]:
         related=table("related"),
         changes=table("changes"),
         matches=table("matches"),
+        near_misses=table("near_misses"),
     )

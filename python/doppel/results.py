@@ -72,6 +72,8 @@ class Results(Deduplication[Table]):
     """After a change to a state: `cluster_id`, `change` and `into`."""
     matches: Table | None = field(repr=False, default=None)
     """With a reference list: `id`, `reference_id` and `score`."""
+    near_misses: Table | None = field(repr=False, default=None)
+    """With the option `near_misses`: `id`, `reference_id`, `score` and `reason`."""
     tables: dict[str, Any] = field(repr=False, default_factory=dict)
     """Those of several tables that were not CSV or JSON Lines, each as it came, with its clusters."""
 
@@ -80,6 +82,8 @@ class Results(Deduplication[Table]):
 class Linkage(Run[Table]):
     matches: Table
     """`id`, `reference_id` and `score` for each row; the last two are missing where it has no match."""
+    near_misses: Table | None = field(repr=False, default=None)
+    """With the option `near_misses`: `id`, `reference_id`, `score` and `reason`."""
 
 
 @dataclass(frozen=True, eq=False)

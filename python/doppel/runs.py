@@ -6,12 +6,13 @@ from typing import Any, overload
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .frames import Table
+from .frames import Column, Table
 from .inputs import (
     FilePath,
     Input,
     SheetChoice,
     TypedTable,
+    as_positions,
     for_each,
     numbered,
     open_input,
@@ -27,11 +28,11 @@ from .several import are_several, dedupe_several
 
 def in_row_order(table: TypedTable, rows: pa.Table) -> pa.Table:
     """Puts result rows in the input's order, by their `id`. A rejected input row gets a row of nulls."""
-    return rows.take(pc.index_in(table.frame.positions(), rows["id"].cast(pa.int64())))
+    return rows.take(pc.index_in(table.frame.positions(), as_positions(rows["id"])))
 
 
 def typed_records(job: Job, table: TypedTable) -> Any:
-    ids = in_row_order(table, result(job, "clusters", "id", "cluster_id"))["cluster_id"].cast(pa.int64())
+    ids = as_positions(in_row_order(table, result(job, "clusters", "id", "cluster_id"))["cluster_id"])
     clusters, sizes = pc.value_counts(ids.drop_null()).flatten()
     return with_clusters(table.frame, ids, sizes.take(pc.index_in(ids, clusters)))
 
@@ -129,6 +130,21 @@ def unprefixed(ids: pa.Array, table: Input) -> pa.Array:
     return pc.utf8_slice_codeunits(ids, len(f"{table.path}:"))
 
 
+def pairs_with_reference(source: Input, clean: Input, ids: Column, found: pa.Table) -> dict[str, Column]:
+    """The columns of matches.csv or near_misses.csv, with the caller's ids."""
+    partners = clean.ids(unprefixed(found["reference_id"], clean))
+    if not isinstance(clean.frame, type(source.frame)):
+        partners = clean.frame.to_arrow(partners)
+    return columns_of(found) | {"id": ids, "reference_id": partners}
+
+
+def near_misses(job: Job, source: Input, clean: Input) -> Any:
+    if (found := optional_result(job, "near_misses")) is None:
+        return None
+    ids = source.ids(unprefixed(found["id"], source))
+    return source.frame.build(pairs_with_reference(source, clean, ids, found))
+
+
 @overload
 def link(
     table: FilePath,
@@ -199,8 +215,5 @@ def link(
         ids, positions = found["id"], None
         if isinstance(source, TypedTable):
             found, ids, positions = in_row_order(source, found), source.own_ids(), source.frame.positions()
-        partners = clean.ids(unprefixed(found["reference_id"], clean))
-        if not isinstance(clean.frame, type(source.frame)):
-            partners = clean.frame.to_arrow(partners)
-        matches = {"id": ids, "reference_id": partners, "score": found["score"]}
-        return Linkage(rejects(job, source), report, source.frame.build(matches, positions))
+        matches = source.frame.build(pairs_with_reference(source, clean, ids, found), positions)
+        return Linkage(rejects(job, source), report, matches, near_misses(job, source, clean))

@@ -1,6 +1,5 @@
 """Deduplicating several tables in one run, as the named sources of a topology."""
 
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -10,6 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import yaml
 
 from .errors import InputError
 from .frames import empty_frame
@@ -96,16 +96,15 @@ def describe_source(name: str, table: Input, id: object, reading: Mapping[str, O
 
 
 def write_topology(job: Job, shipped: Option, sources: Mapping[str, Json]) -> Path:
-    """A shipped topology, with the sources in its spout. JSON is YAML too."""
+    """A shipped topology, with the sources in its spout."""
     names = [line.split()[0] for line in job.run("check", "--list").splitlines()]
     if shipped not in (None, *names):
         raise InputError(f"{shipped}: list the sources in that file, and run it with the command")
-    spout = "\n    type: file\n"
-    before, _, after = job.run("check", "--yaml", spell(shipped or names[0])).partition(spout)
+    # BaseLoader leaves every value as text, for the program to read.
+    topology = yaml.load(job.run("check", "--yaml", spell(shipped or names[0])), yaml.BaseLoader)
+    topology["spouts"][0]["sources"] = dict(sources)
     path = job.folder / "topology.yaml"
-    path.write_text(
-        f"{before}{spout}    sources: {json.dumps(sources, ensure_ascii=False)}\n{after}", "utf-8"
-    )
+    path.write_text(yaml.safe_dump(topology, sort_keys=False), "utf-8")
     return path
 
 

@@ -54,6 +54,20 @@ def test_records_are_added_found_and_erased(link: str) -> None:
     assert report.html.lower().startswith("<!doctype html>")
 
 
+def test_near_misses_are_listed_for_one_row_or_many(link: str) -> None:
+    client = doppel.Client(link)
+    namesake = {"name": "Rui Luz", "born": "1931-09-12", "email": "luz31@example.org"}
+    assert client.match(namesake) == []
+    (nearest,) = client.match(namesake, threshold=0, limit=1)
+    assert not nearest["match"] and "equal: name" in nearest["reason"]
+    rows = [namesake] * 64 + [{"name": "Edna Quill"}]  # at this limit, one more than a request takes
+    found = client.match_many(pd.DataFrame(rows), threshold=0, limit=1000)
+    assert [{match["id"] for match in each} for each in found] == [{"1", "3"}] * 64 + [{"a/b &ç"}]
+    with pytest.raises(doppel.ServerError, match="colour") as caught:
+        client.match_many([*rows, {"colour": "red"}], limit=1000)
+    assert caught.value.index == 65
+
+
 def test_a_decision_splits_a_cluster(link: str) -> None:
     client = doppel.Client(link)
     assert client.explain(1, 3)["same_cluster"]

@@ -204,6 +204,8 @@ def test_a_notebook_gets_the_page_in_a_frame(people: pd.DataFrame) -> None:
         ({"id": "number"}, 'there is no column "number"; choose from id, name'),
         ({"state": "registry"}, "--state does not apply"),
         ({"stable_ids": True}, "use doppel.State"),
+        ({"set": {"stable_ids": True}}, "use doppel.State"),
+        ({"set": ["batch_size=9", "prefix_ids=true"]}, "use doppel.State"),
         ({"id": 5}, 'there is no column "5"'),
         ({"ignore": "a\0"}, "NUL"),
         ({"sheet": 1}, "not a spreadsheet"),

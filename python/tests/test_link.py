@@ -23,6 +23,20 @@ def test_each_row_gets_its_match_or_none(people: pd.DataFrame) -> None:
     assert list(matches["score"] > 0.5) == [True, False, True, False]
 
 
+def test_near_misses_have_the_callers_ids() -> None:
+    rows = pd.DataFrame({"id": [7, 8], "name": ["Nora Pickering", "Zed Quill"], "born": ["1983-04-19"] * 2})
+    clean = pd.DataFrame(CLEAN).drop(columns="email").assign(born=["1983-04-19", "1931-09-12"])
+    assert doppel.link(rows, clean).near_misses is None
+    found = doppel.link(rows, clean, near_misses=2).near_misses
+    assert found is not None
+    assert list(zip(found["id"], found["reference_id"])) == [(8, 2**62 + 1)]
+    assert "different: born" in found["reason"][0]
+
+    clean.to_csv("clean.csv", index=False)
+    results = doppel.State("state").add(rows, reference="clean.csv", near_misses=2)
+    assert results.near_misses is not None and results.near_misses["id"].to_pylist() == ["8"]
+
+
 def test_the_two_tables_may_be_of_different_kinds(people: pd.DataFrame) -> None:
     assert list(doppel.link(people, pl.DataFrame(CLEAN)).matches["reference_id"].fillna(0)) == [
         NORA,
