@@ -145,3 +145,23 @@ def test_the_compacted_topic_follows_merges_splits_updates_and_erasures(broker: 
     assert compacted(broker, "who") == clusters(tmp_path)
     assert [message for message in broker.consume("who") if message.value is None] == [
         Message(None, forgotten, 0)]
+
+
+def test_the_compacted_topic_follows_stable_ids(broker: Broker, tmp_path: Path) -> None:
+    def run(rows: str, *flags: str) -> None:
+        (tmp_path / "rows.csv").write_text("id,name,email,op\n" + rows)
+        doppel(tmp_path, "run", "rows.csv", *state, *flags)
+        assert compacted(broker, "lasting") == clusters(tmp_path)
+
+    state = ("--state", "state", "--kafka", broker.address)
+    nora, ivo = "Nora Quill,nq@mail.example,\n", "Ivo Brandt,ib@post.example,\n"
+    run(f"1,{nora}2,{nora}3,{ivo}4,{nora}", "--clusters-topic", "lasting",
+        "--set", "on_repeated_id=update", "--set", "delete_when=op=delete")
+    run(f"5,{ivo}", "--stable-ids")
+    run(f"1,,,delete\n4,{ivo}")
+    expected = {"2": "ent_1", "3": "ent_3", "4": "ent_3", "5": "ent_3"}
+    assert clusters(tmp_path) == expected
+    doppel(tmp_path, "forget", "3", "--state", "state")
+    doppel(tmp_path, "rebuild", *state)
+    del expected["3"]
+    assert compacted(broker, "lasting") == clusters(tmp_path) == expected
