@@ -41,5 +41,6 @@ bool key_is_derived(enum key key)
     return key != KEY_META && key != KEY_INPUTS && key != KEY_ORIGINS && key != KEY_RECORDS &&
            key != KEY_CLUSTER_IDS && key != KEY_MERGED_IDS && key != KEY_CHANGED_IDS && key != KEY_AGES &&
            key != KEY_REJECTS && key != KEY_DECISIONS && key != KEY_EVENTS && key != KEY_ARRIVALS &&
-           key != KEY_BASELINE && key != KEY_DEPARTED && key != KEY_REJECT_ARRIVALS && key != KEY_FORGOTTEN;
+           key != KEY_BASELINE && key != KEY_DEPARTED && key != KEY_REJECT_ARRIVALS && key != KEY_FORGOTTEN &&
+           key != KEY_OUTBOX;
 }
