@@ -17,8 +17,9 @@ struct call {
     struct lane *lane;    /* held, and up to date; NULL for a route that has none */
     void *context;        /* as given to call_within */
 
-    /* The answer is a reply, or else an open file to download. */
+    /* The answer is a reply, or one that is JSON text already, or else an open file to download. */
     json_t *reply;
+    struct buffer reply_text;
     int file;
     const char *file_name;
 

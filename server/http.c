@@ -200,6 +200,10 @@ static enum MHD_Result send_answer(struct MHD_Connection *connection, const stru
         return send_response(connection, MHD_HTTP_OK, route->type,
                              MHD_create_response_from_buffer(strlen(route->text), (void *)route->text,
                                                              MHD_RESPMEM_PERSISTENT));
+    if (call->reply_text.size)
+        return send_response(connection, MHD_HTTP_OK, JSON_TYPE,
+                             MHD_create_response_from_buffer(call->reply_text.size, call->reply_text.bytes,
+                                                             MHD_RESPMEM_MUST_COPY));
     return call->file >= 0
                ? send_file(connection, call)
                : send_response(connection, MHD_HTTP_OK, JSON_TYPE, json_response(json_incref(call->reply)));
@@ -220,6 +224,7 @@ static enum MHD_Result answer(struct http *http, struct MHD_Connection *connecti
     enum MHD_Result sent = result ? send_error(connection, &call) : send_answer(connection, route, &call);
     json_decref(call.reply);
     json_decref(call.details);
+    buffer_free(&call.reply_text);
     json_decref(call.query);
     json_decref(call.body);
     return sent;

@@ -27,21 +27,6 @@ static int settle_values(struct call *call, json_t *values)
     return 0;
 }
 
-/* Gives each of a look-up's matches the API's shape. */
-static void reshape_matches(const struct schema *schema, const json_t *result)
-{
-    const json_t *matches = json_object_get(result, "matches");
-    for (size_t i = 0; i < json_array_size(matches); i++) {
-        json_t *match = json_array_get(matches, i), *record = json_object_get(match, "record");
-        if (schema->truth != SCHEMA_NONE)
-            json_object_del(record, schema->names.items[schema->truth]);
-        json_object_set(match, "values", record);
-        json_object_del(match, "record");
-        if (!json_object_get(match, "cluster_id"))
-            json_object_set_new(match, "cluster_id", json_null());
-    }
-}
-
 static int add_records_to_match(struct call *call, json_t *request)
 {
     json_t *values = json_object_get(call->body, "values"), *records = json_object_get(call->body, "records");
@@ -83,19 +68,11 @@ static int add_terms_of_match(struct call *call, json_t *request)
 
 int relay_match(struct call *call)
 {
-    json_t *request = json_pack("{ss}", "verb", "match");
-    if (add_records_to_match(call, request) || add_terms_of_match(call, request)) {
-        json_decref(request);
-        return -1;
-    }
-    if (!(call->reply = call_ask(call, request)))
-        return -1;
-    const struct schema *schema = &call->service->run->state.schema;
-    const json_t *results = json_object_get(call->reply, "results");
-    reshape_matches(schema, call->reply);
-    for (size_t i = 0; i < json_array_size(results); i++)
-        reshape_matches(schema, json_array_get(results, i));
-    return 0;
+    json_t *request = json_pack("{ss sb}", "verb", "match", "for_api", true);
+    bool failed = add_records_to_match(call, request) || add_terms_of_match(call, request) ||
+                  running_ask_for_text(&call->service->supervisor, request, &call->reply_text, &call->error);
+    json_decref(request);
+    return failed ? -1 : 0;
 }
 
 /* Gives the column of a joined id its value, if the record has any of the parts. */

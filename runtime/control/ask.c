@@ -75,13 +75,14 @@ static int collect_reply(struct run *run, void *untyped, struct error *error)
     json_t **reply = untyped;
     if (run->shared->slot.answered != run->shared->slot.asked)
         return error_set(error, STATUS_FAILED, "stopped before there was an answer");
-    for (json_t *replies; (replies = replies_collect(run, error)); poll(NULL, 0, 10)) {
-        *reply = json_incref(json_array_get(replies, 0));
-        json_decref(replies);
-        if (*reply)
-            return 0;
-    }
-    return -1;
+    struct text_pool replies = {0};
+    int result;
+    while (!(result = replies_collect(run, &replies, error)) && !text_pool_count(&replies))
+        poll(NULL, 0, 10);
+    if (!result)
+        *reply = json_loads(text_pool_get(&replies, 0), 0, NULL);
+    text_pool_free(&replies);
+    return result;
 }
 
 /* Sets `*was_taken` if it failed because a run has the state. */

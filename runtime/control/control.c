@@ -16,27 +16,45 @@
 /* A client that stalls must not hold the supervisor up for long. */
 static const struct timeval CLIENT_PATIENCE = {.tv_sec = 1};
 
-int control_send(int socket, const json_t *message)
+static int send_line(int socket, const char *text)
 {
-    char *text = json_dumps(message, JSON_COMPACT), *line = memory_format("%s\n", text ? text : "");
-    size_t size = strlen(line), sent = 0;
-    for (ssize_t step; sent < size && (step = send(socket, line + sent, size - sent, MSG_NOSIGNAL)) > 0;)
+    struct buffer line = {0};
+    buffer_append_text(&line, text);
+    buffer_append_byte(&line, '\n');
+    size_t size = line.size, sent = 0;
+    for (ssize_t step;
+         sent < size && (step = send(socket, line.bytes + sent, size - sent, MSG_NOSIGNAL)) > 0;)
         sent += (size_t)step;
-    free(text);
-    free(line);
+    buffer_free(&line);
     return sent == size ? 0 : -1;
 }
 
-json_t *control_receive(int socket)
+int control_send(int socket, const json_t *message)
+{
+    char *text = json_dumps(message, JSON_COMPACT);
+    int result = send_line(socket, text ? text : "");
+    free(text);
+    return result;
+}
+
+bool control_receive_line(int socket, struct buffer *line)
 {
     enum {
         STEP = 1 << 16
     };
-    struct buffer line = {0};
     ssize_t got;
-    while (line.size < MOST_LINE_BYTES && (got = read(socket, buffer_reserve(&line, STEP), STEP)) > 0)
-        if (line.bytes[(line.size += (size_t)got) - 1] == '\n')
-            break;
+    while (line->size < MOST_LINE_BYTES && (got = read(socket, buffer_reserve(line, STEP), STEP)) > 0)
+        if (line->bytes[(line->size += (size_t)got) - 1] == '\n') {
+            line->size--;
+            return true;
+        }
+    return false;
+}
+
+json_t *control_receive(int socket)
+{
+    struct buffer line = {0};
+    control_receive_line(socket, &line);
     json_t *message = json_loads(buffer_text(&line), 0, NULL);
     buffer_free(&line);
     return message;
@@ -53,14 +71,19 @@ int control_open(struct control *control, const struct scratch *scratch, struct 
     return 0;
 }
 
-/* Takes over `message`. Forked children may hold the socket too, so only shutdown() tells the client that the
- * reply has ended. */
+/* Forked children may hold the socket too, so only shutdown() tells the client that the reply has ended. */
+static void hang_up(int socket)
+{
+    shutdown(socket, SHUT_RDWR);
+    close(socket);
+}
+
+/* Takes over `message`. */
 static void reply_and_hang_up(int socket, json_t *message)
 {
     control_send(socket, message);
     json_decref(message);
-    shutdown(socket, SHUT_RDWR);
-    close(socket);
+    hang_up(socket);
 }
 
 static json_t *refusal(const struct error *error)
@@ -70,13 +93,23 @@ static json_t *refusal(const struct error *error)
                      (int)error->status);
 }
 
-static void dismiss_first_asker(struct control *control, json_t *reply)
+static void dismiss_first_asker(struct control *control, const char *reply)
 {
-    reply_and_hang_up(control->askers.items[0].socket, reply);
+    send_line(control->askers.items[0].socket, reply);
+    hang_up(control->askers.items[0].socket);
     json_decref(control->askers.items[0].request);
     memmove(control->askers.items, control->askers.items + 1,
             --control->askers.count * sizeof *control->askers.items);
     control->is_posted = false;
+}
+
+static void refuse_first_asker(struct control *control, const struct error *error)
+{
+    json_t *reply = refusal(error);
+    char *text = json_dumps(reply, JSON_COMPACT);
+    dismiss_first_asker(control, text ? text : "");
+    free(text);
+    json_decref(reply);
 }
 
 void control_close(struct control *control, const struct error *failure)
@@ -89,12 +122,10 @@ void control_close(struct control *control, const struct error *failure)
         error_format(&stopped, STATUS_RETRY, "the topology stopped before it could answer: %s",
                      failure->message);
     while (control->askers.count)
-        dismiss_first_asker(control, refusal(&stopped));
+        refuse_first_asker(control, &stopped);
     array_free(&control->askers);
-    if (control->listener >= 0) {
-        shutdown(control->listener, SHUT_RDWR);
-        close(control->listener);
-    }
+    if (control->listener >= 0)
+        hang_up(control->listener);
     control->listener = -1;
 }
 
@@ -136,7 +167,10 @@ const json_t *control_due_rebuild(const struct control *control)
 
 void control_end_rebuild(struct control *control, const struct error *mistake)
 {
-    dismiss_first_asker(control, mistake ? refusal(mistake) : json_object());
+    if (mistake)
+        refuse_first_asker(control, mistake);
+    else
+        dismiss_first_asker(control, "{}");
 }
 
 static void post_first_askers(struct control *control, struct run *run)
@@ -144,7 +178,7 @@ static void post_first_askers(struct control *control, struct run *run)
     struct error mistake;
     while (control->askers.count && !control_due_rebuild(control) &&
            question_draft(run, control->askers.items[0].request, &mistake))
-        dismiss_first_asker(control, refusal(&mistake));
+        refuse_first_asker(control, &mistake);
     if (!control->askers.count || control_due_rebuild(control))
         return;
     for (size_t i = 1; i < control->askers.count && question_join(run, control->askers.items[i].request);)
@@ -158,15 +192,16 @@ int control_answer(struct control *control, struct run *run, struct error *error
     if (run->is_recovering)
         return 0;
     if (control->is_posted) {
-        json_t *replies = replies_collect(run, error);
-        if (!replies && error->status == STATUS_RETRY)
+        struct text_pool replies = {0};
+        bool failed = replies_collect(run, &replies, error);
+        if (failed && error->status == STATUS_RETRY)
             return -1;
         /* Any other failure, such as too little room for an erasure, is that of these requests alone. */
-        for (size_t i = 0; !replies && i < run->shared->slot.askers; i++)
-            dismiss_first_asker(control, refusal(error));
-        for (size_t i = 0; i < json_array_size(replies); i++)
-            dismiss_first_asker(control, json_incref(json_array_get(replies, i)));
-        json_decref(replies);
+        for (size_t i = 0; failed && i < run->shared->slot.askers; i++)
+            refuse_first_asker(control, error);
+        for (uint32_t i = 0; i < text_pool_count(&replies); i++)
+            dismiss_first_asker(control, text_pool_get(&replies, i));
+        text_pool_free(&replies);
     }
     if (!control->is_posted)
         post_first_askers(control, run);

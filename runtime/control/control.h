@@ -6,6 +6,8 @@
 #include "runtime/supervisor/run.h"
 
 #define CONTROL_SOCKET "control"
+/* How the text of a refusal begins. */
+#define CONTROL_REFUSAL "{\"error\":"
 
 struct control {
     int listener;
@@ -38,3 +40,5 @@ void control_end_rebuild(struct control *control, const struct error *mistake);
 /* One line of JSON, for either end. Receiving gives NULL if the other end says nothing that makes sense. */
 int control_send(int socket, const json_t *message);
 json_t *control_receive(int socket);
+/* Fills an empty buffer with the line's text. Returns whether the line came whole. */
+bool control_receive_line(int socket, struct buffer *line);

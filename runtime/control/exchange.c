@@ -60,22 +60,22 @@ bool exchange_has_reply(const struct exchange *exchange, int milliseconds)
     return poll(&(struct pollfd){.fd = exchange->socket, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
-static json_t *receive_through_redis(const struct exchange *exchange)
+bool exchange_receive(const struct exchange *exchange, struct buffer *text)
 {
-    struct buffer text = {0};
-    while (!text.size && exchange_has_reply(exchange, EXCHANGE_PATIENCE_MILLISECONDS) &&
-           !channel_receive(exchange->listener, &text, &(struct error){0}))
+    if (!exchange->listener)
+        return control_receive_line(exchange->socket, text);
+    while (!text->size && exchange_has_reply(exchange, EXCHANGE_PATIENCE_MILLISECONDS) &&
+           !channel_receive(exchange->listener, text, &(struct error){0}))
         ;
-    json_t *reply = json_loads(buffer_text(&text), 0, NULL);
-    buffer_free(&text);
-    return reply;
+    return text->size;
 }
 
 json_t *exchange_end(struct exchange *exchange, bool takes_reply)
 {
-    json_t *reply = !takes_reply         ? NULL
-                    : exchange->listener ? receive_through_redis(exchange)
-                                         : control_receive(exchange->socket);
+    struct buffer text = {0};
+    json_t *reply =
+        takes_reply && exchange_receive(exchange, &text) ? json_loads(buffer_text(&text), 0, NULL) : NULL;
+    buffer_free(&text);
     if (exchange->listener)
         store_close(exchange->listener);
     else

@@ -25,6 +25,9 @@ bool exchange_begin_through(struct exchange *exchange, struct store *store, cons
 
 bool exchange_has_reply(const struct exchange *exchange, int milliseconds);
 
+/* Fills an empty buffer with the reply's text. Returns false if the other end has gone. */
+bool exchange_receive(const struct exchange *exchange, struct buffer *text);
+
 /* With `takes_reply` it returns that, or NULL if the other end has gone. */
 json_t *exchange_end(struct exchange *exchange, bool takes_reply);
 

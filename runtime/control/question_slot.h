@@ -30,6 +30,7 @@ struct look_up_terms {
     double threshold;
     bool has_reasons;
     bool is_list; /* the records are all one asker's; otherwise each is another's */
+    bool is_for_api;
 };
 
 struct question_slot {

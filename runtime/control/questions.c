@@ -34,10 +34,13 @@ static int pack_record(const struct schema *schema, const char *id, json_t *valu
 static struct look_up_terms terms_of(const json_t *request)
 {
     uint64_t limit = count_in(request, "limit");
-    return (struct look_up_terms){
-        limit && limit < MOST_CANDIDATES_WANTED ? (uint32_t)limit : MOST_CANDIDATES_WANTED,
-        json_object_get(request, "threshold") != NULL, real_in(request, "threshold"),
-        json_is_true(json_object_get(request, "reasons")), json_object_get(request, "records") != NULL};
+    return (struct look_up_terms){limit && limit < MOST_CANDIDATES_WANTED ? (uint32_t)limit
+                                                                          : MOST_CANDIDATES_WANTED,
+                                  json_object_get(request, "threshold") != NULL,
+                                  real_in(request, "threshold"),
+                                  json_is_true(json_object_get(request, "reasons")),
+                                  json_object_get(request, "records") != NULL,
+                                  json_is_true(json_object_get(request, "for_api"))};
 }
 
 static size_t count_look_ups(const json_t *request)
@@ -260,7 +263,7 @@ int question_draft(struct run *run, const json_t *request, struct error *error)
 static bool can_travel_together(struct look_up_terms a, struct look_up_terms b)
 {
     return !a.is_list && !b.is_list && a.limit == b.limit && a.has_threshold == b.has_threshold &&
-           a.threshold == b.threshold && a.has_reasons == b.has_reasons;
+           a.threshold == b.threshold && a.has_reasons == b.has_reasons && a.is_for_api == b.is_for_api;
 }
 
 bool question_join(struct run *run, const json_t *request)

@@ -4,6 +4,7 @@
  *     with "limit":N                           gives at most so many
  *     with "threshold":SCORE                   gives the candidates that reach it, whether they match or not
  *     with "reasons":true                      gives each a "match", true or false, and a "reason"
+ *     with "for_api":true                      gives the matches as server/openapi.json describes them
  *     with "records":[{COLUMN:VALUE}]          gives   {"results":[{"matches":[...]}]}
  *   {"verb":"put","records":[{"id","values"}]}
  *                                              gives   {"records":[{"id","result","cluster_id","reason"}]}

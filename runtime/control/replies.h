@@ -3,6 +3,6 @@
 
 #include "runtime/supervisor/run.h"
 
-/* A list with a reply for each asker, in their order; or NULL after an error. It is empty until the answer is
- * ready. An erasure is ready when the private Redis's disk is rid of it too. */
-json_t *replies_collect(struct run *run, struct error *error);
+/* Adds the JSON text of a reply for each asker, in their order. It adds none after an error, or until the
+ * answer is ready. An erasure is ready when the private Redis's disk is rid of it too. */
+int replies_collect(struct run *run, struct text_pool *replies, struct error *error);

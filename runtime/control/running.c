@@ -3,7 +3,9 @@
 #include <sys/socket.h>
 
 #include "common/base/clock.h"
+#include "common/base/json_members.h"
 #include "common/base/log.h"
+#include "runtime/control/control.h"
 #include "runtime/control/exchange.h"
 #include "runtime/control/process_stats.h"
 #include "runtime/supervisor/scratch.h"
@@ -138,24 +140,39 @@ static int await_reply(const struct running *running, const struct exchange *exc
     return 0;
 }
 
-json_t *running_ask(const struct running *running, const json_t *request, struct error *error)
+static int read_refusal(const char *text, struct error *error)
+{
+    json_t *refusal = json_loads(text, 0, NULL);
+    uint64_t status = count_in(refusal, "status");
+    error_format(error,
+                 status == STATUS_USAGE || status == STATUS_RETRY ? (enum status)status : STATUS_FAILED, "%s",
+                 text_in(refusal, "error"));
+    json_decref(refusal);
+    return -1;
+}
+
+int running_ask_for_text(const struct running *running, const json_t *request, struct buffer *reply,
+                         struct error *error)
 {
     struct exchange exchange;
     bool has_begun = begin(&exchange, running, request);
     bool gave_up = has_begun && await_reply(running, &exchange, error);
-    json_t *reply = has_begun ? exchange_end(&exchange, !gave_up) : NULL;
-    if (gave_up)
-        return NULL;
-    const char *refusal = json_string_value(json_object_get(reply, "error"));
-    if (reply && !refusal)
-        return reply;
-    json_int_t status = json_integer_value(json_object_get(reply, "status"));
-    if (refusal)
-        error_format(error,
-                     status == STATUS_USAGE || status == STATUS_RETRY ? (enum status)status : STATUS_FAILED,
-                     "%s", refusal);
-    else
-        error_format(error, STATUS_RETRY, "the topology has stopped");
-    json_decref(reply);
-    return NULL;
+    bool has_reply = has_begun && !gave_up && exchange_receive(&exchange, reply);
+    if (has_begun)
+        exchange_end(&exchange, false);
+    if (!has_reply)
+        return gave_up ? -1 : error_set(error, STATUS_RETRY, "the topology has stopped");
+    const char *text = buffer_text(reply);
+    return strncmp(text, CONTROL_REFUSAL, strlen(CONTROL_REFUSAL)) ? 0 : read_refusal(text, error);
+}
+
+json_t *running_ask(const struct running *running, const json_t *request, struct error *error)
+{
+    struct buffer text = {0};
+    json_t *reply = NULL;
+    if (!running_ask_for_text(running, request, &text, error) &&
+        !(reply = json_loads(buffer_text(&text), 0, NULL)))
+        error_format(error, STATUS_FAILED, "the topology's reply is not JSON");
+    buffer_free(&text);
+    return reply;
 }

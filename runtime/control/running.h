@@ -29,3 +29,6 @@ json_t *running_status(const struct running *running, int milliseconds);
 /* Sends a request of control.h and waits for its reply. NULL after an error, a refusal included: STATUS_RETRY
  * if the topology ended first. */
 json_t *running_ask(const struct running *running, const json_t *request, struct error *error);
+/* The same for a reply that is only passed on: it fills an empty buffer with its text. */
+int running_ask_for_text(const struct running *running, const json_t *request, struct buffer *reply,
+                         struct error *error);
