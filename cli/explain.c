@@ -172,7 +172,7 @@ static int explain_in(const struct subject *subject, const void *context, struct
 {
     const struct request *request = context;
     struct stored_matcher *stored =
-        stored_matcher_open(subject->store, subject->state, subject->snapshot, error);
+        stored_matcher_open(subject->store, subject->state, subject->snapshot, 0, error);
     struct explainer explainer = {0};
     json_t *explanation =
         !stored || explainer_refresh(&explainer, subject->store, subject->state, error)

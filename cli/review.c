@@ -23,7 +23,7 @@ struct settings {
 static struct reviewer *open_reviewer(const struct stored *stored, struct error *error)
 {
     struct stored_matcher *matcher =
-        stored_matcher_open(stored->store, &stored->state, &stored->snapshot, error);
+        stored_matcher_open(stored->store, &stored->state, &stored->snapshot, 0, error);
     struct reviewer *reviewer = matcher ? reviewer_open(matcher, stored->store, &stored->state, error) : NULL;
     stored_matcher_close(matcher);
     return reviewer;

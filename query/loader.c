@@ -98,6 +98,23 @@ static int read_new_records(struct matcher *matcher, struct store *store, const 
     return 0;
 }
 
+/* Most trainings leave the columns' roles as they were, and then the cells and the counts still hold. */
+int stored_matcher_change_model(struct stored_matcher *stored, struct store *store, const struct state *state,
+                                struct error *error)
+{
+    struct matcher *matcher = &stored->matcher;
+    uint64_t digest = profile_digest(&matcher->model.profile);
+    model_close(&matcher->model);
+    model_open(&matcher->model, &state->schema);
+    if (stored_model_read(store, state, &matcher->model, error))
+        return -1;
+    if (digest != profile_digest(&matcher->model.profile))
+        return matcher_read_rows(matcher, error);
+    matcher_adopt_model(matcher);
+    periods_catch_up(matcher);
+    return 0;
+}
+
 int stored_matcher_refresh(struct stored_matcher *stored, struct store *store, const struct state *state,
                            struct error *error)
 {
@@ -115,12 +132,13 @@ int stored_matcher_refresh(struct stored_matcher *stored, struct store *store, c
 }
 
 static int open_with_model(struct matcher *matcher, struct store *store, const struct state *state,
-                           struct error *error)
+                           uint32_t threads, struct error *error)
 {
     matcher_open(matcher, &state->schema,
                  (struct matcher_settings){.threshold = stored_threshold(state),
                                            .across_inputs = truth_is_across_inputs(state->topology),
                                            .dropped_records = state->dropped,
+                                           .threads = threads,
                                            .only_compares = true});
     if (loader_read_model(matcher, store, NULL, error))
         return -1;
@@ -137,14 +155,15 @@ static bool load_snapshot(struct matcher *matcher, const struct snapshot_file *f
 }
 
 struct stored_matcher *stored_matcher_open(struct store *store, const struct state *state,
-                                           const struct snapshot_file *snapshot, struct error *error)
+                                           const struct snapshot_file *snapshot, uint32_t threads,
+                                           struct error *error)
 {
     struct stored_matcher *stored = memory_zeroed(1, sizeof *stored);
     stored->dead = state->dead;
-    int result = open_with_model(&stored->matcher, store, state, error);
+    int result = open_with_model(&stored->matcher, store, state, threads, error);
     if (!result && snapshot && *snapshot->path && !load_snapshot(&stored->matcher, snapshot)) {
         matcher_close(&stored->matcher);
-        result = open_with_model(&stored->matcher, store, state, error);
+        result = open_with_model(&stored->matcher, store, state, threads, error);
     }
     if (!result && !stored_matcher_refresh(stored, store, state, error))
         return stored;

@@ -22,12 +22,16 @@ struct stored_matcher {
 };
 
 /* NULL after an error, such as a state with no model. The store and the state's schema must outlive it. It
- * starts from the score bolt's snapshot, if it is given one that is whole. Open another when the model
- * changes.
- */
+ * starts from the score bolt's snapshot, if it is given one that is whole. `threads` is 0 for one on
+ * each core. */
 struct stored_matcher *stored_matcher_open(struct store *store, const struct state *state,
-                                           const struct snapshot_file *snapshot, struct error *error);
+                                           const struct snapshot_file *snapshot, uint32_t threads,
+                                           struct error *error);
 void stored_matcher_close(struct stored_matcher *stored);
+
+/* Takes the model that is stored now; refresh it afterwards. After an error it is only safe to close. */
+int stored_matcher_change_model(struct stored_matcher *stored, struct store *store, const struct state *state,
+                                struct error *error);
 
 /* Catches up with the state's records, pairs and decisions. */
 int stored_matcher_refresh(struct stored_matcher *stored, struct store *store, const struct state *state,

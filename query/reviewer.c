@@ -218,7 +218,7 @@ int reviewer_read_model(struct store *store, const struct state *state, const st
     ledger_free(&ledger);
     if (result || !may_change)
         return result;
-    struct stored_matcher *stored = stored_matcher_open(store, state, snapshot, error);
+    struct stored_matcher *stored = stored_matcher_open(store, state, snapshot, 0, error);
     result = stored ? correction_fit_to_answers(&model->correction, &stored->matcher,
                                                 &stored->matcher.decisions, error)
                     : -1;

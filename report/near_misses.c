@@ -131,7 +131,7 @@ static int write_near_misses(struct results *results, struct error *error)
         return -1;
     bool has_records = results->state->records > results->state->dead;
     struct stored_matcher *stored =
-        has_records ? stored_matcher_open(results->store, results->state, NULL, error) : NULL;
+        has_records ? stored_matcher_open(results->store, results->state, NULL, 0, error) : NULL;
     json_object_set_new(
         results->report, "near_misses",
         json_pack("{sI}", "records", stored ? screen_all(&table, results, &stored->matcher) : 0));

@@ -24,6 +24,7 @@ struct memory {
     json_t *report;
     struct basis loaded, explained, reviewed, reported;
     double asked_at, long_pause; /* of the review, in seconds */
+    double next_preload;         /* the earliest time for one, so that they take a small share of the time */
 };
 
 static void forget(void *untyped)
@@ -45,18 +46,56 @@ static struct memory *updated_memory(struct call *call, struct basis *now)
                : lane_memory(lane, sizeof(struct memory), forget);
 }
 
+static void locate_snapshot(const struct call *call, struct snapshot_file *snapshot)
+{
+    const struct run *run = call->service->run;
+    snapshots_locate_score(run->backend.folder, run->topology->name, &call->lane->state, snapshot);
+}
+
 static int refresh_matcher(struct call *call, struct memory *memory, struct basis now)
 {
     struct lane *lane = call->lane;
-    if (memory->matcher && now.model == memory->loaded.model)
-        return stored_matcher_refresh(memory->matcher, lane->store, &lane->state, &call->error);
-    const struct run *run = call->service->run;
-    struct snapshot_file snapshot;
-    snapshots_locate_score(run->backend.folder, run->topology->name, &lane->state, &snapshot);
-    stored_matcher_close(memory->matcher);
-    memory->matcher = stored_matcher_open(lane->store, &lane->state, &snapshot, &call->error);
+    if (!memory->matcher) {
+        struct snapshot_file snapshot;
+        locate_snapshot(call, &snapshot);
+        memory->matcher =
+            stored_matcher_open(lane->store, &lane->state, &snapshot,
+                                (uint32_t)call->service->run->topology->config.threads, &call->error);
+    } else if ((now.model != memory->loaded.model &&
+                stored_matcher_change_model(memory->matcher, lane->store, &lane->state, &call->error)) ||
+               stored_matcher_refresh(memory->matcher, lane->store, &lane->state, &call->error)) {
+        stored_matcher_close(memory->matcher);
+        memory->matcher = NULL;
+    }
     memory->loaded = now;
     return memory->matcher ? 0 : -1;
+}
+
+/* Whether a request would have to read many records from Redis, or the matcher still holds a deleted one. */
+static bool needs_preloading(const struct call *call, const struct memory *memory, const struct basis *now)
+{
+    uint64_t many = call->service->run->topology->config.snapshot_from;
+    if (memory->matcher)
+        return now->model != memory->loaded.model || now->dead != memory->loaded.dead ||
+               now->records >= memory->loaded.records + many;
+    struct snapshot_file snapshot;
+    locate_snapshot(call, &snapshot);
+    return now->records >= (*snapshot.path ? call->lane->state.snapshot_records : 0) + many;
+}
+
+int analysis_preload(struct call *call)
+{
+    struct basis now;
+    struct memory *memory = updated_memory(call, &now);
+    if (!memory)
+        return -1;
+    double began = clock_seconds();
+    if (!now.model || began < memory->next_preload || !needs_preloading(call, memory, &now))
+        return 0;
+    if (refresh_matcher(call, memory, now))
+        return -1;
+    memory->next_preload = stamp_make(call->lane, began).good_until;
+    return 0;
 }
 
 static int refresh_explainer(struct call *call, struct memory *memory, struct basis now, bool must)

@@ -8,3 +8,6 @@ call_handler analysis_explain, analysis_review, analysis_audit, analysis_estimat
     analysis_download;
 /* It needs nothing that a lane keeps, and so runs on any. */
 call_handler analysis_sample;
+
+/* Has no route and gives no answer: see preloader.h. */
+call_handler analysis_preload;

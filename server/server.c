@@ -9,6 +9,7 @@
 #include "runtime/control/listener.h"
 #include "runtime/worker/title.h"
 #include "server/http.h"
+#include "server/preloader.h"
 
 #define LISTENER_DESCRIPTOR 3
 
@@ -57,6 +58,7 @@ static _Noreturn void be_server(const struct server *server, const struct run *r
     if (!server->is_announced)
         announce(server);
     log_configure(run->topology->config.log_format, LOG_LEVEL_ERROR);
+    preloader_start(&service);
     sigwait(&stop, &(int){0});
     http_finish(http);
     _exit(STATUS_DONE);

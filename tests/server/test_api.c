@@ -1,4 +1,6 @@
 /* The routes of doppel serve, on a real topology. */
+#include <glob.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -222,13 +224,52 @@ TEST(a_review_learns_from_each_answer_and_an_audit_measures)
     live_stop(&api.process);
 }
 
+static size_t count_threads(pid_t pid)
+{
+    char pattern[64];
+    glob_t found;
+    snprintf(pattern, sizeof pattern, "/proc/%d/task/*", pid);
+    ck_assert_int_eq(glob(pattern, 0, NULL, &found), 0);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+/* Returns the probability. The command loads a matcher afresh. */
+static double expect_explanation_of_command(const struct api *api, const json_t *pair)
+{
+    const char *a = pick(pair, "id_a"), *b = pick(pair, "id_b");
+    json_t *fresh = json_loads(doppel_ok("explain", a, b, "--state", "state", "--json").out, 0, NULL);
+    double probability =
+        real_in(api_get(api, test_format("/api/explanation?a=%s&b=%s", a, b)), "probability");
+    ck_assert_double_eq_tol(probability, real_in(fresh, "probability"), 1e-5);
+    json_decref(fresh);
+    return probability;
+}
+
+TEST(a_large_state_is_loaded_before_anyone_asks_and_takes_each_new_model)
+{
+    struct api api = api_start(source_path("datasets/sample.csv"), "--state", "state", "--threads", "16",
+                               "--set", "snapshot_from=100");
+    api_settle(&api);
+    pid_t server = process_await_child(api.process.pid, "doppel: server");
+    while (count_threads(server) <= 16) /* only a matcher starts so many */
+        poll(NULL, 0, 10);
+    const json_t *pair = json_array_get(json_object_get(api_get(&api, "/api/review"), "questions"), 0);
+    double before = expect_explanation_of_command(&api, pair);
+    decide(&api, true_answer(pair));
+    api_post(&api, "/api/learn", NULL);
+    ck_assert_double_ne(expect_explanation_of_command(&api, pair), before);
+    live_stop(&api.process);
+}
+
 TEST(a_review_that_is_under_way_asks_about_no_deleted_record)
 {
     struct api api = serve_sample();
     struct stored stored;
     struct error error;
     ck_assert_int_eq(stored_open(&stored, &(struct stored_flags){.state = "state"}, &error), 0);
-    struct stored_matcher *matcher = stored_matcher_open(stored.store, &stored.state, NULL, &error);
+    struct stored_matcher *matcher = stored_matcher_open(stored.store, &stored.state, NULL, 0, &error);
     struct reviewer *reviewer = reviewer_open(matcher, stored.store, &stored.state, &error);
     stored_matcher_close(matcher);
     json_t *request,
