@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/manual.h"
+#include "cli/option_reference.h"
 #include "common/base/numbers.h"
 #include "common/containers/array.h"
 
@@ -16,6 +17,8 @@ static bool answer_standard_flag(const struct command *command, const char *path
         manual_print_help(command, path);
     else if (!command->name && !strcmp(word, "--manual"))
         manual_print(command, path);
+    else if (!command->name && !strcmp(word, "--options"))
+        option_reference_print(command, path);
     else
         return false;
     return true;

@@ -65,8 +65,10 @@ void manual_print_help(const struct command *command, const char *path)
     print_entry("--help",
                 command->subcommands ? "show this help; each command has its own" : "show this help");
     print_entry("--version", "show the version");
-    if (!command->name)
+    if (!command->name) {
         print_entry("--manual", "print the man page, with every command's help");
+        print_entry("--options", "print every setting and flag, as Markdown");
+    }
     if (command->examples)
         puts("\nExamples:");
     for (const char *line = command->examples; line && *line;) {

@@ -42,7 +42,7 @@ struct option config_options[CONFIG_MOST_OPTIONS] = {
     {"redis_password", OPTION_TEXT, AT(redis_password),
      .help = "its password, taken as it is, in place of one in the URL", .is_secret = true},
     {"shards", OPTION_INTEGER, AT(shards), "1", 1, MOST_SHARDS,
-     .help = "how many sets of bolts divide the records, and so the memory and the work"},
+     .help = "how many sets of bolts divide the records, and so the memory"},
     {"threads", OPTION_INTEGER, AT(threads), "0", 0, MOST_THREADS,
      .help = "how many threads search and compare in each score bolt; 0 for one on each core",
      .is_local = true},
