@@ -3,6 +3,8 @@
 # make test       the same set-up, then every test (SUITE=name runs one file's tests)
 # make sanitize   the tests again, under AddressSanitizer and UndefinedBehaviorSanitizer
 # make samples    write the samples in datasets/ again (SAMPLES=folder puts them elsewhere)
+# make options    write docs/reference/options.md again, from the option tables
+# make pictures   take the pictures of docs/guide/ again, from the real page
 # make bench      measure speed and accuracy (make bench-docs writes the results into docs/)
 # make reproduce  rerun the experiments of Belinski's thesis, for docs/evidence/thesis.md
 # make fuzz       run each fuzz target for a while (see tests/fuzz/fuzz.mk)
@@ -10,7 +12,7 @@
 # make test-cluster the tests on real Storm and Kafka daemons (see storm/storm.mk)
 # make install    into PREFIX, /usr/local by default; also uninstall and deb (see packaging/install.mk)
 # make wheel      a wheel for pip, with the program and a Redis in it (see packaging/wheel/wheel.mk)
-# make lint       the formatter, the linters, the type checkers and the folder rules (make format mends the layout)
+# make lint       the formatter, the linters, the type checkers, the folder rules and the links (make format mends the layout)
 
 VERSION := 0.2.0
 BUILD ?= build
@@ -37,7 +39,7 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 # Goals that install packages build in a second make, which sees the new libraries.
 SUBMAKE := $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all libraries run samples test test-programs sanitize sanitize-threads bench bench-docs bench-cpf reproduce lint includes tidy format clean
+.PHONY: all libraries run samples options pictures test test-programs sanitize sanitize-threads bench bench-docs bench-cpf reproduce lint includes links tidy format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/doppel
@@ -96,6 +98,14 @@ samples: all
 	"$(DOPPEL)" generate --profile brazil --originals 300 --duplicates 200 --changes-per-record 2 \
 	    --out "$(SAMPLES)/vaccinations.csv"
 
+options: all
+	$(BUILD)/doppel --options >docs/reference/options.md
+
+pictures:
+	@scripts/install-packages build test browser pictures
+	@+$(SUBMAKE) all
+	python3 -B scripts/take_pictures.py $(BUILD)/doppel docs/guide
+
 test-programs: $(BUILD)/doppel $(BUILD)/run-tests $(BUILD)/bench-plot
 
 # Tests spend much of their time waiting, so one more runs at a time than there are cores.
@@ -153,10 +163,13 @@ lint:
 	@tsc --project server/page
 	@shellcheck .ci/run scripts/install-packages packaging/make-deb packaging/try-install packaging/debian/p* \
 	    packaging/wheel/try-wheel python/try-git-url
-	@+$(SUBMAKE) lint-python lint-cluster includes tidy
+	@+$(SUBMAKE) lint-python lint-cluster includes links tidy
 
 includes:
 	@python3 -B scripts/check_includes.py $(SOURCES) $(filter-out tests/%,$(HEADERS))
+
+links:
+	@python3 -B scripts/check_links.py
 
 tidy: $(OBJECTS:.o=.tidy) $(TEST_OBJECTS:.o=.tidy) $(FUZZ_OBJECTS:.o=.tidy) $(BENCH_OBJECTS:.o=.tidy)
 

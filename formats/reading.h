@@ -11,7 +11,7 @@ enum format {
 
 extern const char *const quoting_choices[]; /* "auto", and then a word for each `enum quoting` */
 
-/* Zeroed, it overrides nothing. The first part is the user's: see docs/reference/input-and-output.md. */
+/* Zeroed, it overrides nothing. The first part is the user's: see docs/reference/input.md. */
 struct reading {
     enum format format;
     char *encoding, *separator;

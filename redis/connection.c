@@ -36,7 +36,7 @@ static int explain_refusal(const struct store *store, const char *text, struct e
         {"TRYAGAIN", STATUS_RETRY, "it is busy for now"},
         {"ERR max number of clients", STATUS_RETRY, "close some clients, or raise its maxclients"},
         {"NOPERM", STATUS_USAGE,
-         "its ACL denies this to the user; operations.md in the manual lists the least that doppel needs"},
+         "its ACL denies this to the user; lasting-state.md in the manual lists the least that doppel needs"},
         {"NOAUTH", STATUS_USAGE,
          "put the password in " PASSWORD_VARIABLE ", or in the URL: redis://:PASSWORD@HOST:PORT"},
         {"WRONGPASS", STATUS_USAGE,

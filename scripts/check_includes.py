@@ -2,7 +2,8 @@
 
 Usage: check_includes.py FILE...    with paths from the root of the source tree
 
-A module is a .c file together with the header of the same name. docs/internals/contributing.md explains the rules.
+A module is a .c file together with the header of the same name.
+docs/internals/contributing.md explains the rules.
 """
 import graphlib
 import re

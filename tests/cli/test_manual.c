@@ -9,54 +9,30 @@
 #include "tests/support/process.h"
 #include "tests/support/test.h"
 
-/* The text from `start` in `text` up to the next `end`. */
-static const char *excerpt(const char *text, const char *start, const char *end)
+TEST(the_reference_of_options_is_what_the_tables_give)
 {
-    const char *first = strstr(text, start);
-    ck_assert_msg(first, "docs/reference/topology.md lacks %s", start);
-    const char *last = strstr(first, end);
-    return last ? test_format("%.*s", (int)(last - first), first) : first;
+    ck_assert_msg(!strcmp(doppel_ok("--options").out, read_text(source_path("docs/reference/options.md"))),
+                  "docs/reference/options.md is out of date; run make options");
 }
 
-static const char *with_linked_pages(const char *text)
-{
-    const char *all = text;
-    for (const char *link = text; (link = strstr(link, "](")); link += 2) {
-        const char *page = test_format("docs/reference/%.*s", (int)strcspn(link + 2, "#)"), link + 2);
-        if (strstr(page, ".md"))
-            all = test_format("%s\n%s", all, read_text(source_path(page)));
-    }
-    return all;
-}
-
-static void assert_documented(const char *text, const char *owner, const struct option *options)
+static void assert_listed(const char *page, const struct option *options)
 {
     for (const struct option *option = options; option && option->name; option++)
-        ck_assert_msg(strstr(text, test_format("`%s`", option->name)) ||
-                          strstr(text, test_format("`%s: ", option->name)),
-                      "`%s` is not where docs/reference/topology.md sends a reader for the options of %s",
-                      option->name, owner);
+        assert_contains(page, test_format("\n| `%s`", option->name));
 }
 
-TEST(every_setting_is_where_its_reader_would_look)
+TEST(the_reference_of_options_has_every_setting_with_its_flag_range_and_default)
 {
-    const char *page = read_text(source_path("docs/reference/topology.md"));
-    assert_documented(excerpt(page, "## config", "\n## "), "config", config_options);
+    const char *page = doppel_ok("--options").out;
+    assert_listed(page, config_options);
     for (const struct bolt_type *const *type = spout_types(); *type; type++)
-        assert_documented(with_linked_pages(excerpt(page, "## The spout", "\n## ")), (*type)->name,
-                          (*type)->options);
-    char *rows = test_format("%s", excerpt(page, "## Bolts", "\n## "));
-    const char *types = "";
-    for (const char *row; (row = strsep(&rows, "\n"));) {
-        const char *first_cell = *row == '|' ? excerpt(row, "|", " |") : "";
-        types = test_format("%s%s", types, first_cell);
-        for (const struct bolt_type *const *type = bolt_types; *type; type++)
-            if (strstr(first_cell, test_format("`%s`", (*type)->name)))
-                assert_documented(with_linked_pages(row), (*type)->name, (*type)->options);
-    }
+        assert_listed(page, (*type)->options);
     for (const struct bolt_type *const *type = bolt_types; *type; type++)
-        if ((*type)->options)
-            assert_contains(types, test_format("`%s`", (*type)->name));
+        assert_listed(page, (*type)->options);
+    assert_contains(page, "| `across_inputs`† | `--link` | ");
+    assert_contains(page, "| `format` | `--format csv\\|jsonl` | ");
+    assert_contains(page, " (1–64; default `1`) |");
+    assert_contains(page, "### doppel cpf build\n");
 }
 
 TEST(every_redis_key_is_in_the_manual)
@@ -66,11 +42,14 @@ TEST(every_redis_key_is_in_the_manual)
         assert_contains(page, test_format("| `%s` |", key_name(key)));
 }
 
-static void follow_transcripts(const char *page)
+static void make_clone(void)
 {
     ck_assert(!mkdir("build", 0700) && !symlink(program_path(), "build/doppel") &&
-              !symlink(source_path("datasets"), "datasets") &&
-              !symlink(source_path("topology.yaml"), "topology.yaml"));
+              !symlink(source_path("datasets"), "datasets"));
+}
+
+static void follow_transcripts(const char *page)
+{
     char *text = read_text(source_path(page));
     const char *printed = "", *prompt = "$ ";
     size_t commands = 0;
@@ -94,10 +73,14 @@ static void follow_transcripts(const char *page)
 
 TEST(the_readmes_commands_run_and_print_what_it_shows)
 {
+    make_clone();
     follow_transcripts("README.md");
 }
 
-TEST(the_tutorials_commands_run_and_print_what_it_shows)
+TEST(the_guides_commands_run_and_print_what_it_shows)
 {
+    make_clone();
     follow_transcripts("docs/guide/tutorial.md");
+    follow_transcripts("docs/guide/correcting.md");
+    follow_transcripts("docs/guide/jobs.md");
 }

@@ -16,7 +16,7 @@
 static void make_user(int count)
 {
     own_redis_start(NULL);
-    const char *manual = read_text(source_path("docs/operations/operations.md"));
+    const char *manual = read_text(source_path("docs/operations/lasting-state.md"));
     for (int i = 0; i < count; i++) {
         ck_assert((manual = strstr(manual + 1, "ACL SETUSER")));
         char *rules = test_format("%.*s", (int)strcspn(manual, "`"), manual);

@@ -109,7 +109,7 @@ TEST(a_full_disk_is_an_error_and_the_run_resumes)
     assert_same_lines(read_text("out/pairs.csv"), expected);
 }
 
-/* As docs/operations/operations.md has it. */
+/* As docs/operations/lasting-state.md has it. */
 TEST(a_backup_of_a_running_topology_restores)
 {
     struct process process = live_start(JACCARD, "--state", "state");
