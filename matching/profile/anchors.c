@@ -118,8 +118,8 @@ static void judge(struct column_test *test, struct compared pairs, uint32_t colu
         return;
     double share = (double)agreeing / test->anchors,
            error = sqrt((agreeing + 1.0) * (1 - share)) / test->anchors, room = 1 - chance;
-    /* Where each duplicate has just one error, a column never agrees if all the others do. So it must fall
-     * short among all the namesakes too. */
+    /* If each duplicate has exactly one error, the anchors for a column are the pairs whose error is in that
+     * column. So it must also agree far less than the best witness does among all the namesakes. */
     test->is_at_chance = !test->is_witness &&
                          2 * find_excess(pairs, column, chance).share < testimony->most_excess &&
                          share + 2 * error < chance + HARDLY * room && share - error < 2 * chance + BY_LUCK;

@@ -13,7 +13,7 @@
 #define FEWEST_ANCHORS 20
 
 struct column_test {
-    bool is_witness;  /* and one that is enough alone */
+    bool is_witness;  /* and agreement in it alone makes an anchor */
     uint32_t anchors; /* that have a value in it; with fewer than FEWEST_ANCHORS the next two are false */
     bool is_at_chance, mostly_agrees;
 };

@@ -5,10 +5,7 @@
 #include "common/base/numbers.h"
 #include "matching/profile/anchors.h"
 
-/* Merits, as in namings.h, of a name that other columns go with. */
-#define FOR_THE_FIRST_WITNESS 3.0
-#define FOR_A_WITNESS 0.5
-#define MOST_WITNESSES 6
+#define POOL_ONE_IN 3 /* a few drivers serve many customers */
 #define NEARLY_ALL 0.9
 #define FAR_MORE 1.5 /* distinct names */
 
@@ -22,36 +19,78 @@ struct choice {
     size_t count, own;
 };
 
-static double merit_of(const struct choice *choice, size_t naming)
+static const struct hint *hint_of(const struct choice *choice, size_t naming)
 {
-    uint32_t witnesses = 0;
+    return &choice->hints[choice->namings[naming].columns[0]];
+}
+
+/* Whether the rows that share the name seem to be about one bearer. */
+static bool recurs(const struct choice *choice, size_t naming)
+{
     for (uint32_t column = 0; column < choice->profile->column_count; column++)
-        witnesses += choice->tests[naming][column].is_witness;
-    return choice->namings[naming].merit +
-           (witnesses || choice->namings[naming].repeats ? FOR_THE_FIRST_WITNESS : 0) +
-           FOR_A_WITNESS * min_u32(witnesses, MOST_WITNESSES);
+        if (choice->tests[naming][column].anchors >= FEWEST_ANCHORS)
+            return true;
+    return false;
+}
+
+/* Whether no part of the name stays the same in the rows of the other name's bearer. */
+static bool is_unrelated(const struct choice *choice, size_t naming, size_t other)
+{
+    const uint32_t *columns = choice->namings[naming].columns;
+    return choice->tests[other][columns[0]].is_at_chance && choice->tests[other][columns[1]].is_at_chance;
+}
+
+/* The most varied name is the entity's, unless it has nothing to do with another that is likelier. A firm
+ * does not take the place of the people who are listed under it. */
+static bool displaces(const struct choice *choice, size_t other, size_t own)
+{
+    const struct naming *holder = &choice->namings[own], *challenger = &choice->namings[other];
+    bool is_pool = challenger->distinct * POOL_ONE_IN <= holder->distinct,
+         is_plainer = hint_of(choice, other)->is_bare && !hint_of(choice, own)->is_bare,
+         may_employ = holder->is_person && 2 * holder->distinct > choice->stats->row_count &&
+                      hint_of(choice, own)->role && !challenger->is_person &&
+                      hint_of(choice, other)->entity != ENTITY_THING;
+    if (!recurs(choice, other) || !is_unrelated(choice, own, other))
+        return false;
+    if (recurs(choice, own))
+        return is_plainer && !is_pool && is_unrelated(choice, other, own);
+    return !may_employ && (is_plainer || (!is_pool && !hint_of(choice, own)->is_bare));
 }
 
 static const struct hint *own_hint(const struct choice *choice)
 {
-    return &choice->hints[choice->namings[choice->own].columns[0]];
+    return hint_of(choice, choice->own);
 }
 
-static bool has_identifying_role(const struct choice *choice, uint32_t column)
+static bool holds_births(const struct choice *choice, uint32_t column)
 {
     const struct role *role = choice->profile->columns[column].role;
-    return role_has(role, ROLE_IDENTIFIES) || role == &sex_role || role == &age_role ||
-           (role == &model_role && !choice->namings[choice->own].is_person);
+    return role->fact == &birth_fact ||
+           (role == &date_role && column_has_old_dates(&choice->stats->columns[column]));
 }
 
-/* Whether the header claims the column for the entity. Where the name has no telling header either, the
- * values alone must do. */
+/* Whether it is what would part a father from his son, or two branches of a chain. */
+static bool may_part_namesakes(const struct choice *choice, uint32_t column)
+{
+    const struct role *role = choice->profile->columns[column].role;
+    if (holds_births(choice, column) || role == &age_role)
+        return choice->namings[choice->own].is_person || !own_hint(choice)->role;
+    return !choice->namings[choice->own].is_person && own_hint(choice)->entity != ENTITY_THING &&
+           (role_has(role, ROLE_OF_ADDRESS) || role == &phone_role);
+}
+
+/* Whether the column may be a part of the entity's identity: by its header, or because it may part namesakes.
+ * Where the name has no telling header either, its role alone must do. */
 static bool is_claimed(const struct choice *choice, uint32_t column)
 {
+    const struct role *role = choice->profile->columns[column].role;
     const struct hint *hint = &choice->hints[column], *name = own_hint(choice);
+    bool identifies = role_has(role, ROLE_IDENTIFIES) || role == &sex_role || role == &age_role ||
+                      (role == &model_role && !choice->namings[choice->own].is_person),
+         is_headed_so =
+             hint->is_bare || !name->role || (hint->role && hint_family(hint) == hint_family(name));
     return choice->profile->columns[column].subject == SUBJECT_ENTITY &&
-           has_identifying_role(choice, column) &&
-           (hint->is_bare || !name->role || (hint->role && hint_family(hint) == hint_family(name)));
+           ((identifies && is_headed_so) || may_part_namesakes(choice, column));
 }
 
 /* Whether another column does the same job, or this one goes with somebody else's name. */
@@ -68,22 +107,23 @@ static bool is_explained_otherwise(const struct choice *choice, uint32_t column)
     return role_has(columns[column].role, ROLE_NAMES) && own_hint(choice)->is_bare;
 }
 
-/* People who share a name and a birth or an id are no relatives. */
+/* Namesakes who share a birth date are no relatives, and firms that share a street no branches. */
 static bool are_anchors_beyond_doubt(const struct choice *choice)
 {
     for (uint32_t column = 0; column < choice->profile->column_count; column++) {
         const struct column *about = &choice->profile->columns[column];
         const struct column_test *test = &choice->tests[choice->own][column];
-        if (about->subject == SUBJECT_ENTITY && about->role->fact && about->role->fact->traits & FACT_PINS &&
-            test->is_witness && test->mostly_agrees)
-            return choice->namings[choice->own].is_person;
+        if (about->subject == SUBJECT_ENTITY && test->is_witness && test->mostly_agrees &&
+            (choice->namings[choice->own].is_person ? about->role == &birth_date_role
+                                                    : about->role == &address_role))
+            return true;
     }
     return false;
 }
 
-/* In a file without duplicates the anchors are fathers and sons, or the branches of a chain. So a column that
- * is claimed as a part of the identity is only doubted. Where half of those fail, the anchors show nothing.
- */
+/* In a file without duplicates the anchors are fathers and sons, or the branches of a chain. So a claimed
+ * column that does not agree among them is only doubted. If there are as many such columns as claimed ones
+ * that do agree, the anchors are no duplicates, and nothing follows from them. */
 static void follow_anchors(const struct choice *choice)
 {
     const struct column_test *tests = choice->tests[choice->own];
@@ -154,7 +194,8 @@ void bearer_set_others_aside(struct profile *profile, const struct raw_values *r
     double *chances = anchors_measure_chance(choice.sample);
     for (size_t i = 0; i < choice.count; i++) {
         choice.tests[i] = anchors_test_columns(choice.sample, &choice.namings[i], chances);
-        choice.own = merit_of(&choice, i) > merit_of(&choice, choice.own) ? i : choice.own;
+        if (i && displaces(&choice, i, choice.own))
+            choice.own = i;
     }
     for (size_t i = 0; i < choice.count; i++)
         if (i != choice.own)

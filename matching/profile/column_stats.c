@@ -125,6 +125,11 @@ bool column_lies_within(const struct column_stats *column, double least, double 
            column->quartiles[3] <= most;
 }
 
+bool column_has_old_dates(const struct column_stats *column)
+{
+    return column->quartiles[1] < 2000;
+}
+
 bool column_has_few_values(const struct column_stats *column)
 {
     return column->filled && column->distinct <= FEW_VALUES && column->filled >= 10 * column->distinct;

@@ -77,6 +77,8 @@ static inline double column_variety(const struct column_stats *column)
 
 /* Whether it holds numbers, and the middle half of them lie in the range. */
 bool column_lies_within(const struct column_stats *column, double least, double most);
+/* Whether a quarter of its dates or years are before 2000, as births are, and visits and orders are not. */
+bool column_has_old_dates(const struct column_stats *column);
 /* Whether it has as few values as a category, each many times. */
 bool column_has_few_values(const struct column_stats *column);
 /* Whether it holds words, and no long text. */

@@ -19,7 +19,7 @@ static inline uint32_t hint_family(const struct hint *hint)
     return hint->qualifier ? hint->qualifier : hint->stray_word;
 }
 
-/* Whether the column's header has such a word in common with some others, and a header without it promises a
+/* Whether the column's header is of one family with some others, and a header without it promises a
  * name. */
 bool hints_are_a_family(const struct hint *hints, uint32_t count, uint32_t column);
 

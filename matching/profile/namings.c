@@ -16,9 +16,8 @@
 #define MOST_BYTES 100
 
 /* Merits. */
-#define FOR_A_BARE_HEADER 3 /* and as much against one that has a word in common with a few others */
 #define FOR_A_PERSON 2
-#define FOR_A_ROLE 3 /* as against any varied text */
+#define FOR_EACH_DOUBT (-3)
 
 struct search {
     struct sampled_rows sample;
@@ -50,12 +49,19 @@ static bool is_half(const struct search *search, uint32_t column)
                                : role == &given_name_role || role == &family_name_role);
 }
 
-/* 0 if its header makes it a name, 1 if its values do, or else 2. */
-static uint32_t doubt_of(const struct search *search, uint32_t column)
+/* What makes a column a name. */
+enum doubt {
+    NAMED_BY_HEADER,
+    NAMED_BY_VALUES,
+    NAMED_PERHAPS, /* it is any varied text */
+    DOUBT_COUNT,
+};
+
+static enum doubt doubt_of(const struct search *search, uint32_t column)
 {
-    return role_has(search->hints[column].role, ROLE_NAMES) ? 0
-           : role_at(search, column) != &text_role          ? 1
-                                                            : 2;
+    return role_has(search->hints[column].role, ROLE_NAMES) ? NAMED_BY_HEADER
+           : role_at(search, column) != &text_role          ? NAMED_BY_VALUES
+                                                            : NAMED_PERHAPS;
 }
 
 /* The other half of a name: the least doubtful, and of those the nearest. Or else the column itself. */
@@ -88,11 +94,7 @@ static void appraise(const struct search *search, struct naming *naming)
     uint32_t column = naming->columns[0];
     naming->is_person = role_has(role_at(search, column), ROLE_OF_NAME);
     naming->merit = 2 * log2(naming->distinct + 1) + (naming->is_person ? FOR_A_PERSON : 0) +
-                    (role_has(role_at(search, column), ROLE_NAMES) ? FOR_A_ROLE : 0);
-    if (search->hints[column].is_bare)
-        naming->merit += FOR_A_BARE_HEADER;
-    else if (hints_are_a_family(search->hints, stats->column_count, column))
-        naming->merit -= FOR_A_BARE_HEADER;
+                    FOR_EACH_DOUBT * (int)doubt_of(search, column);
 }
 
 struct named_row {
@@ -238,7 +240,7 @@ size_t namings_find(struct naming namings[MOST_NAMINGS], struct sampled_rows sam
     bool is_taken[RECORD_MOST_FIELDS] = {0};
     size_t count = 0;
     /* The least doubtful choose their other halves first. */
-    for (uint32_t turn = 0; turn < 3 * stats->column_count; turn++) {
+    for (uint32_t turn = 0; turn < DOUBT_COUNT * stats->column_count; turn++) {
         uint32_t column = turn % stats->column_count;
         if (is_taken[column] || !may_name(&search, column) ||
             doubt_of(&search, column) != turn / stats->column_count)

@@ -20,8 +20,8 @@ struct naming {
     u64_array namesakes; /* the pair_keys of rows that have the same name, or if those are few, nearly */
 };
 
-/* Finds the likeliest few among the entity's columns, which must have their first roles. Returns how many.
- * Free their namesakes. */
+/* Finds the likeliest few, the likeliest first, among the entity's columns, which must have their first
+ * roles. Returns how many. Free their namesakes. */
 size_t namings_find(struct naming namings[MOST_NAMINGS], struct sampled_rows sample,
                     const struct table_stats *stats, const struct hint *hints);
 

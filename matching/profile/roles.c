@@ -11,8 +11,7 @@
 #define SOME_FIRMS 0.03        /* of its names */
 #define SOME_PEOPLE 0.15
 #define ENOUGH_NAMES 50
-#define OLD_BEFORE_YEAR 2000 /* a quarter of all births are; the dates of visits and orders are later */
-#define FEWEST_TO_TELL 10    /* distinct values */
+#define FEWEST_TO_TELL 10 /* distinct values */
 
 struct inference {
     struct profile *profile;
@@ -96,13 +95,26 @@ static bool confirms(const struct role *suggested, const struct role *guess,
     return !suggested->fits || suggested->fits(column);
 }
 
-static bool holds_births(const struct column_stats *column)
+/* A former address is the address where there is no other, and so it is with an alias. */
+static void settle_further_values(struct inference *inference)
 {
-    return column->quartiles[1] < OLD_BEFORE_YEAR;
+    bool has_address = false, has_name = false;
+    for (const struct hint *hint = inference->hints; hint < inference->hints + inference->count; hint++) {
+        has_address |= hint->role == &address_role && !hint->is_former;
+        has_name |= role_has(hint->role, ROLE_NAMES);
+    }
+    for (struct hint *hint = inference->hints; hint < inference->hints + inference->count; hint++) {
+        if (has_address && hint->is_former && role_has(hint->role, ROLE_OF_ADDRESS))
+            hint->role =
+                hint->role == &address_role ? &former_address_role : &none_role; /* a town says little */
+        if (!has_name && hint->role == &alias_role)
+            hint->role = &name_role;
+    }
 }
 
 static void guess_each(struct inference *inference)
 {
+    settle_further_values(inference);
     for (uint32_t column = 0; column < inference->count; column++) {
         const struct column_stats *values = values_of(inference, column);
         struct hint *hint = &inference->hints[column];
@@ -113,8 +125,6 @@ static void guess_each(struct inference *inference)
             hint->role = values->mean_words < 1.5 ? guess : &full_name_role;
         if (hint->role == &birth_date_role && values->shapes[SHAPE_YEAR] > 0.9)
             hint->role = &birth_year_role;
-        if (hint->is_former && role_has(hint->role, ROLE_OF_ADDRESS)) /* a former town alone says little */
-            hint->role = hint->role == &address_role ? &former_address_role : &none_role;
         if (!confirms(hint->role, guess, values))
             *hint = (struct hint){
                 .subject = hint->subject, .qualifier = hint->qualifier, .stray_word = hint->stray_word};
@@ -166,7 +176,7 @@ static uint32_t find_birth_dates(const struct inference *inference)
 {
     uint32_t oldest = inference->count;
     for (uint32_t column = 0; column < inference->count; column++)
-        if (is_open(inference, column, &date_role) && holds_births(values_of(inference, column)) &&
+        if (is_open(inference, column, &date_role) && column_has_old_dates(values_of(inference, column)) &&
             (oldest == inference->count ||
              values_of(inference, column)->quartiles[2] < values_of(inference, oldest)->quartiles[2]))
             oldest = column;
@@ -266,7 +276,7 @@ static void find_births(struct inference *inference)
         if (!has(inference, &birth_date_role) && !has(inference, &birth_year_role) &&
             is_open(inference, column, &code_role) &&
             values_of(inference, column)->shapes[SHAPE_YEAR] > 0.9 &&
-            holds_births(values_of(inference, column)))
+            column_has_old_dates(values_of(inference, column)))
             assign(inference, column, &birth_year_role);
     /* Three quarters of all months lie below about 10, and of all days below about 24. */
     uint32_t year = profile_find_role(inference->profile, &birth_year_role);
@@ -478,7 +488,7 @@ void roles_infer(struct profile *profile, const struct raw_values *rows, const s
                                   profile->column_count};
     headers_read(profile, words, inference.hints);
     guess_each(&inference);
-    subjects_guess(profile, stats, inference.hints);
+    subjects_guess(profile, stats, inference.hints, rows->live_count == stats->all_rows);
     bearer_set_others_aside(profile, rows, words, stats, inference.hints);
     infer_from_context(&inference);
     for (uint32_t column = 0; column < profile->column_count; column++)

@@ -3,6 +3,8 @@
 #define FAR_MORE 1.5   /* distinct names */
 #define FEW_ONE_IN 5   /* a pool has at most one value for so many names */
 #define SEVERAL_ROWS 3 /* nearly every value of a pool has at least so many */
+#define LARGEST_FAMILY 15
+#define MOSTLY 0.7
 #define NEARLY_ALL 0.9
 
 struct guess {
@@ -14,7 +16,7 @@ struct guess {
 static void set_subject(struct column *column, enum column_subject subject, enum grounds grounds)
 {
     if (column->grounds == GROUNDS_USER || column->grounds == GROUNDS_AGREEMENT ||
-        (column->grounds == GROUNDS_OTHER_NAME && column->settled))
+        column->grounds == GROUNDS_OTHER_NAME)
         return;
     column->subject = subject;
     column->grounds = grounds;
@@ -119,23 +121,32 @@ static bool is_pool(const struct column_stats *column, uint32_t names)
            recurring - commonest > NEARLY_ALL * (column->filled - commonest);
 }
 
+/* Of the rows that have one value in `key`, the share of neighbours that differ in `other`; -1 if they are
+ * few. */
+static double share_differing(const struct table_stats *stats, const struct column_stats *key,
+                              const struct column_stats *other)
+{
+    uint32_t *last = memory_zeroed(key->values.count, sizeof *last), pairs = 0, differing = 0;
+    for (uint32_t row = 0; row < stats->row_count; row++) {
+        if (!column_is_filled(key, row) || !column_is_filled(other, row))
+            continue;
+        uint32_t *before = &last[key->row_values[row]];
+        pairs += *before > 0;
+        differing += *before && *before != other->row_values[row] + 1;
+        *before = other->row_values[row] + 1;
+    }
+    free(last);
+    return pairs >= ENOUGH_VALUES ? (double)differing / pairs : -1;
+}
+
 /* Whether rows that share a value of `key` nearly always share one of `other`, which has no more values. */
 static bool determines(const struct table_stats *stats, const struct column_stats *key,
                        const struct column_stats *other)
 {
     if (other->distinct < 2 || other->distinct > 2 * key->distinct)
         return false;
-    uint32_t *last = memory_zeroed(key->values.count, sizeof *last), pairs = 0, agreeing = 0;
-    for (uint32_t row = 0; row < stats->row_count; row++) {
-        if (!column_is_filled(key, row) || !column_is_filled(other, row))
-            continue;
-        uint32_t *before = &last[key->row_values[row]];
-        pairs += *before > 0;
-        agreeing += *before == other->row_values[row] + 1;
-        *before = other->row_values[row] + 1;
-    }
-    free(last);
-    return pairs >= ENOUGH_VALUES && agreeing > NEARLY_ALL * pairs;
+    double differing = share_differing(stats, key, other);
+    return differing >= 0 && differing < 1 - NEARLY_ALL;
 }
 
 static bool is_own(const struct guess *guess, uint32_t column)
@@ -187,9 +198,40 @@ static void find_pools(const struct guess *guess)
             set_pool_aside(guess, column);
 }
 
-void subjects_guess(struct profile *profile, const struct table_stats *stats, const struct hint *hints)
+/* A value with more rows than a family has is one that people type where they have none. */
+static bool has_filler(const struct column_stats *column)
+{
+    for (size_t i = 0; i < column->values.count; i++)
+        if (!column->values.items[i].is_filler && column->values.items[i].count > LARGEST_FAMILY)
+            return true;
+    return false;
+}
+
+/* A number that people of other given names and births share, as a family does its policy's, is no id. */
+static void find_shared_numbers(const struct guess *guess)
+{
+    struct profile *profile = guess->profile;
+    const struct column_stats *values = guess->stats->columns;
+    uint32_t given = profile_find_role(profile, &given_name_role),
+             birth = profile_find_role(profile, &birth_date_role);
+    given = given < profile->column_count ? given : profile_find_role(profile, &full_name_role);
+    for (uint32_t column = 0; column < profile->column_count && max_u32(given, birth) < profile->column_count;
+         column++)
+        if (column_reading(&profile->columns[column]) == &id_number_role &&
+            column_variety(&values[column]) < NEARLY_ALL && !has_filler(&values[column]) &&
+            share_differing(guess->stats, &values[column], &values[given]) > MOSTLY &&
+            share_differing(guess->stats, &values[column], &values[birth]) > MOSTLY)
+            set_subject(&profile->columns[column], SUBJECT_COMPANION, GROUNDS_FEW_VALUES);
+}
+
+void subjects_guess(struct profile *profile, const struct table_stats *stats, const struct hint *hints,
+                    bool has_all_rows)
 {
     struct guess guess = {profile, stats, hints};
+    for (uint32_t column = 0; column < profile->column_count && has_all_rows; column++)
+        if (profile->columns[column].grounds != GROUNDS_USER)
+            profile->columns[column].grounds = GROUNDS_NONE;
     follow_headers(&guess);
     find_pools(&guess);
+    find_shared_numbers(&guess);
 }

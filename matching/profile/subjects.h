@@ -5,5 +5,8 @@
 #include "matching/profile/column_stats.h"
 #include "matching/profile/header.h"
 
-/* The columns must have their first roles. It leaves alone what the user or the anchors have said. */
-void subjects_guess(struct profile *profile, const struct table_stats *stats, const struct hint *hints);
+/* The columns must have their first roles. It leaves alone what the user has said. Unless the statistics
+ * stand for a sample that `has_all_rows`, it also keeps what the anchors have shown before, since a small
+ * part of the rows has too few duplicates to show it again. */
+void subjects_guess(struct profile *profile, const struct table_stats *stats, const struct hint *hints,
+                    bool has_all_rows);

@@ -96,7 +96,7 @@ static const struct stranger {
     {"c1,c2,c3", "$g $f,$p,$b", 250},
     {"depot,depot_street,depot_town", "$o,$a,$c", 15},
     {"book_title,isbn", "$t,$n", 250},
-    {"receipt_no,paid_on", "$n,$b", 1200},
+    {"receipt_no,paid_on", "$n,202$d-0$1-1$d", 1200},
 };
 
 /* The entity's own columns, as awk fields of the generated file, and their headers. */
@@ -117,6 +117,32 @@ TEST_EACH(somebody_elses_name_does_not_take_the_place_of_the_entitys, COUNT_OF(s
     doppel_ok("run", "plain.csv", "--out", "plain");
     doppel_ok("run", "in.csv");
     ck_assert_double_ge(likeness("plain", "out"), 0.96);
+}
+
+/* Files without duplicates, in which rows share a name or a number. The awk program gets lines of a crowd. */
+static const struct no_duplicates {
+    const char *headers, *pattern, *program;
+} no_duplicates[] = {
+    {"company,employee_name,employee_email,address", "$o,$g $f,$e,$a",
+     "NR % 6 == 1 { firm = $2; at = $5 } { $2 = firm; $5 = at }"},
+    {"business_name,location_address,location_zip,tax_id", "$o,$a,$z,$n",
+     "NR % 6 == 1 { firm = $2; tax = $5 } { $2 = firm; $5 = tax }"},
+    {"first_name,last_name,BIRTH_DT,address,phone", "$g,$f,$b,$a,$p",
+     "NR % 10 == 2 { $2 = given; $3 = family; $5 = at; $6 = phone; sub(/19[0-9][0-9]/, 2015, $4) }"
+     "{ given = $2; family = $3; at = $5; phone = $6 }"},
+    {"first_name,last_name,dob,policy_id,address", "$g,$f,$b,$n,$a",
+     "NR % 3 == 1 { family = $3; policy = $5; at = $6 } { $3 = family; $5 = policy; $6 = at }"},
+};
+
+TEST_EACH(colleagues_branches_and_relatives_stay_apart_under_unknown_headers, COUNT_OF(no_duplicates))
+{
+    const struct no_duplicates *file = &no_duplicates[_i];
+    write_text("crowd.csv", crowd_of(file->pattern, 600));
+    people_rewrite("crowd.csv",
+                   test_format("NR == 1 { print \"id,%s\" } %s NR <= 600", file->headers, file->program),
+                   "in.csv");
+    doppel_ok("run", "in.csv");
+    ck_assert_double_ge(cluster_figure("count"), 594);
 }
 
 TEST(a_mothers_name_under_no_header_is_a_companions)

@@ -18,13 +18,23 @@ static bool names_person(const struct sampled_value *value)
            given_name_role.looks_like(value) && !name_role.looks_like(value);
 }
 
+/* Among organisations, "Ana Paz LLC" is often written without its legal form. */
+static bool is_named_after_person(const struct role_input *input)
+{
+    input->scratch->size = 0;
+    words_drop(input->words, WORDS_LEGAL_FORMS, input->folded, input->scratch);
+    struct sampled_value rest = {"", cell_of(input->scratch), .shapes = 1u << SHAPE_PHRASE,
+                                 .words = input->words};
+    return cell_count_words(rest.cell) == 2 && names_person(&rest);
+}
+
 /* A name that could be either is read both ways. Among organisations, all are compared as theirs are. */
 static void read_party_name(const struct role_input *input)
 {
     struct sampled_value value = sampled_value_of(input->words, input->text, input->folded);
     bool is_person = names_person(&value), is_organisation = name_role.looks_like(&value),
          among_people = input->entity != ENTITY_ORGANISATION;
-    if (is_person || is_organisation)
+    if (is_person || (is_organisation && (among_people || !is_named_after_person(input))))
         cell_append(input->texts[WRITES_PARTY], input->texts[WRITES_PARTY]->size
                                                     ? NO_CELL
                                                     : cell_of_text(is_person ? "person" : "organisation"));
