@@ -163,7 +163,8 @@ TEST(a_bar_is_as_tall_as_its_value)
 /* What the JavaScript `expression` gives in a window of this width. */
 static const char *ask_browser(int width, const char *expression)
 {
-    struct browser browser = browser_start(width);
+    struct browser browser = browser_start(CHROMIUM);
+    browser_set_width(&browser, width);
     browser_open(&browser, test_format("file://%s/out/report.html", test_keep(getcwd(NULL, 0))));
     const char *answer = browser_await(&browser, test_format("all('footer').length && %s", expression));
     browser_stop(&browser);

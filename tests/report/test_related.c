@@ -86,7 +86,7 @@ TEST(the_api_and_the_page_show_relations_as_the_state_changes)
     ck_assert_str_eq(pick(api_get(&api, "/api/cluster?id=2"), "related.*.relation"), "household household");
     api_expect(&api, 200, "DELETE", "/api/records?id=11", NULL);
 
-    struct browser browser = browser_start(1280);
+    struct browser browser = browser_start(CHROMIUM);
     browser_open(&browser, test_format("http://127.0.0.1:%d/#token=%s", api.port, api.token));
     browser_find(&browser, "#status", " records");
     browser_click(&browser, "nav a", "Clusters");

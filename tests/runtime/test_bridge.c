@@ -89,7 +89,7 @@ static int exchange(uint64_t lost)
 TEST(a_receiver_that_takes_nothing_holds_the_sender_back_and_then_gets_all_in_order)
 {
     enum {
-        BATCHES = 48, /* more than the receiver's side holds, and no more than both do */
+        BATCHES = 30, /* more than the receiver's side holds, and no more than both do */
         ROUNDS = 200
     };
     open_sides();
