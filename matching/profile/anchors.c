@@ -90,7 +90,7 @@ static bool repeats_name(struct sampled_rows sample, const struct naming *naming
 {
     return naming_has(naming, column) || gists_overlap(sample, naming->columns[0], column) ||
            gists_overlap(sample, column, naming->columns[0]) ||
-           gists_overlap(sample, column, naming->columns[1]);
+           gists_overlap(sample, column, naming_last(naming));
 }
 
 /* What the witnesses say. */

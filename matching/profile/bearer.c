@@ -4,6 +4,7 @@
 
 #include "common/base/numbers.h"
 #include "matching/profile/anchors.h"
+#include "matching/profile/traits.h"
 
 #define POOL_ONE_IN 3 /* a few drivers serve many customers */
 #define NEARLY_ALL 0.9
@@ -36,8 +37,9 @@ static bool recurs(const struct choice *choice, size_t naming)
 /* Whether no part of the name stays the same in the rows of the other name's bearer. */
 static bool is_unrelated(const struct choice *choice, size_t naming, size_t other)
 {
-    const uint32_t *columns = choice->namings[naming].columns;
-    return choice->tests[other][columns[0]].is_at_chance && choice->tests[other][columns[1]].is_at_chance;
+    const struct naming *name = &choice->namings[naming];
+    return choice->tests[other][name->columns[0]].is_at_chance &&
+           choice->tests[other][naming_last(name)].is_at_chance;
 }
 
 /* The most varied name is the entity's, unless it has nothing to do with another that is likelier. A firm
@@ -62,18 +64,11 @@ static const struct hint *own_hint(const struct choice *choice)
     return hint_of(choice, choice->own);
 }
 
-static bool holds_births(const struct choice *choice, uint32_t column)
-{
-    const struct role *role = choice->profile->columns[column].role;
-    return role->fact == &birth_fact ||
-           (role == &date_role && column_has_old_dates(&choice->stats->columns[column]));
-}
-
 /* Whether it is what would part a father from his son, or two branches of a chain. */
 static bool may_part_namesakes(const struct choice *choice, uint32_t column)
 {
     const struct role *role = choice->profile->columns[column].role;
-    if (holds_births(choice, column) || role == &age_role)
+    if (traits_is_birth(choice->profile, choice->stats, column) || role == &age_role)
         return choice->namings[choice->own].is_person || !own_hint(choice)->role;
     return !choice->namings[choice->own].is_person && own_hint(choice)->entity != ENTITY_THING &&
            (role_has(role, ROLE_OF_ADDRESS) || role == &phone_role);
@@ -101,9 +96,15 @@ static bool is_explained_otherwise(const struct choice *choice, uint32_t column)
     for (uint32_t other = 0; other < choice->profile->column_count; other++)
         if (columns[other].role == columns[column].role && own[other].is_witness)
             return true;
-    for (size_t i = 0; i < choice->count; i++)
-        if (choice->tests[i][column].is_witness && own[choice->namings[i].columns[0]].is_at_chance)
+    uint32_t family = hint_family(&choice->hints[column]);
+    for (size_t i = 0; i < choice->count; i++) {
+        const struct hint *name = hint_of(choice, i);
+        bool is_headed_alike =
+            family && family == hint_family(name) && family != hint_family(own_hint(choice));
+        if ((choice->tests[i][column].is_witness || is_headed_alike) &&
+            own[choice->namings[i].columns[0]].is_at_chance)
             return true;
+    }
     return role_has(columns[column].role, ROLE_NAMES) && own_hint(choice)->is_bare;
 }
 
@@ -118,7 +119,7 @@ static bool are_anchors_beyond_doubt(const struct choice *choice)
                                                     : about->role == &address_role))
             return true;
     }
-    return false;
+    return choice->namings[choice->own].is_traits;
 }
 
 /* In a file without duplicates the anchors are fathers and sons, or the branches of a chain. So a claimed

@@ -5,6 +5,7 @@
 #include "common/base/numbers.h"
 #include "common/base/permutation.h"
 #include "matching/compare/spelling.h"
+#include "matching/profile/traits.h"
 
 #define MOST_NAMESAKES 2000
 #define MOST_NAMESAKE_CELLS 50000
@@ -89,7 +90,7 @@ static uint32_t find_other_half(const struct search *search, uint32_t column, co
 static void appraise(const struct search *search, struct naming *naming)
 {
     const struct table_stats *stats = search->stats;
-    naming->distinct = table_stats_count_pairs(stats, naming->columns[0], naming->columns[1]);
+    naming->distinct = table_stats_count_pairs(stats, naming->columns[0], naming_last(naming));
 
     uint32_t column = naming->columns[0];
     naming->is_person = role_has(role_at(search, column), ROLE_OF_NAME);
@@ -149,7 +150,7 @@ static void sort_by_name(struct sampled_rows sample, uint32_t first, uint32_t se
 /* Relatives have the same beginning too, so people's names may differ only by a slip or two. */
 static bool are_nearly_the_same(const struct naming *naming, const char *a, const char *b)
 {
-    if (naming->is_person || naming->columns[0] != naming->columns[1]) {
+    if (naming->is_person || naming->column_count > 1) {
         struct spelling x, y;
         spelling_read(&x, cell_cut(cell_of_text(a), CELL_MOST_BYTES));
         spelling_read(&y, cell_cut(cell_of_text(b), CELL_MOST_BYTES));
@@ -188,9 +189,10 @@ static size_t count_chance_repeats(const named_row_array *sorted)
     return repeats;
 }
 
-/* Keeps at most `most`, evenly spread. */
-static void thin_out(u64_array *pairs, size_t most)
+/* Keeps as many as are worth comparing, evenly spread. */
+static void thin_out(u64_array *pairs, uint32_t column_count)
 {
+    size_t most = min_size(MOST_NAMESAKES, MOST_NAMESAKE_CELLS / column_count);
     for (size_t i = 0; i < most && most < pairs->count; i++)
         pairs->items[i] = pairs->items[i * pairs->count / most];
     pairs->count = min_size(pairs->count, most);
@@ -198,25 +200,25 @@ static void thin_out(u64_array *pairs, size_t most)
 
 static void find_namesakes(struct sampled_rows sample, struct naming *naming)
 {
-    const uint32_t *columns = naming->columns;
+    uint32_t first = naming->columns[0], last = naming_last(naming);
     u64_array *pairs = &naming->namesakes;
     struct buffer names = {0};
     named_row_array sorted = {0};
-    sort_by_name(sample, columns[0], columns[1], &names, &sorted);
+    sort_by_name(sample, first, last, &names, &sorted);
     pair_neighbours(naming, &sorted, false);
     naming->repeats = pairs->count >= FEW_NAMESAKES / 4 &&
                       (double)pairs->count >= OFTEN * (double)sorted.count &&
                       pairs->count >= BEYOND_CHANCE * count_chance_repeats(&sorted);
     if (pairs->count < FEW_NAMESAKES && !naming->repeats) {
         pair_neighbours(naming, &sorted, true);
-        if (columns[0] != columns[1]) {
-            sort_by_name(sample, columns[1], columns[0], &names, &sorted);
+        if (first != last) {
+            sort_by_name(sample, last, first, &names, &sorted);
             pair_neighbours(naming, &sorted, true);
         }
         sort_u64(pairs->items, pairs->count);
         pairs->count = unique_u64(pairs->items, pairs->count);
     }
-    thin_out(pairs, min_size(MOST_NAMESAKES, MOST_NAMESAKE_CELLS / sample.profile->column_count));
+    thin_out(pairs, sample.profile->column_count);
     array_free(&sorted);
     buffer_free(&names);
 }
@@ -233,6 +235,23 @@ static size_t insert(struct naming *namings, size_t count, struct naming naming)
     return min_size(count + 1, MOST_NAMINGS);
 }
 
+/* A plain header such as "name" leaves no doubt that the file has names. */
+static size_t add_traits(const struct search *search, struct naming *namings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (namings[i].is_person && search->hints[namings[i].columns[0]].is_bare)
+            return count;
+    struct naming traits;
+    if (count == MOST_NAMINGS || !traits_find(&traits, search->sample, search->stats, namings, count))
+        return count;
+    /* The other names were counted among the sampled rows alone. */
+    traits.distinct = min_u32(traits.distinct, search->stats->row_count);
+    traits.merit = 2 * log2(traits.distinct + 1) + FOR_A_PERSON;
+    traits.repeats = true;
+    thin_out(&traits.namesakes, search->stats->column_count);
+    return insert(namings, count, traits);
+}
+
 size_t namings_find(struct naming namings[MOST_NAMINGS], struct sampled_rows sample,
                     const struct table_stats *stats, const struct hint *hints)
 {
@@ -245,12 +264,13 @@ size_t namings_find(struct naming namings[MOST_NAMINGS], struct sampled_rows sam
         if (is_taken[column] || !may_name(&search, column) ||
             doubt_of(&search, column) != turn / stats->column_count)
             continue;
-        struct naming naming = {.columns = {column, find_other_half(&search, column, is_taken)}};
-        is_taken[column] = is_taken[naming.columns[1]] = true;
+        uint32_t half = find_other_half(&search, column, is_taken);
+        struct naming naming = {.columns = {column, half}, .column_count = 1 + (half != column)};
+        is_taken[column] = is_taken[half] = true;
         appraise(&search, &naming);
         count = insert(namings, count, naming);
     }
     for (size_t i = 0; i < count; i++)
         find_namesakes(sample, &namings[i]);
-    return count;
+    return add_traits(&search, namings, count);
 }

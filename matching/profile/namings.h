@@ -7,11 +7,12 @@
 #include "matching/profile/header.h"
 
 #define MOST_NAMINGS 4
+#define MOST_NAMING_COLUMNS 12
 
-/* One column of names, or a given and a family name. */
+/* One column of names, a given and a family name, or the columns that traits.h finds in their stead. */
 struct naming {
-    uint32_t columns[2]; /* the same one twice, if there is only one */
-    bool is_person;
+    uint32_t columns[MOST_NAMING_COLUMNS], column_count;
+    bool is_person, is_traits;
     uint32_t distinct;
     /* How likely it is the entity's, going by its headers and by how many distinct names it has. Twice as
      * many add 2. */
@@ -27,5 +28,13 @@ size_t namings_find(struct naming namings[MOST_NAMINGS], struct sampled_rows sam
 
 static inline bool naming_has(const struct naming *naming, uint32_t column)
 {
-    return column == naming->columns[0] || column == naming->columns[1];
+    for (uint32_t i = 0; i < naming->column_count; i++)
+        if (naming->columns[i] == column)
+            return true;
+    return false;
+}
+
+static inline uint32_t naming_last(const struct naming *naming)
+{
+    return naming->columns[naming->column_count - 1];
 }

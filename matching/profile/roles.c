@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "matching/profile/bearer.h"
+#include "matching/profile/dependence.h"
 #include "matching/profile/subjects.h"
 
 #define SETTLED_VALUES 1000
@@ -10,6 +11,7 @@
 #define SOME_WITH_SEVERAL 0.02 /* of a column's addresses */
 #define SOME_FIRMS 0.03        /* of its names */
 #define SOME_PEOPLE 0.15
+#define GOES_WITH 0.4 /* of the way from chance to always */
 #define ENOUGH_NAMES 50
 #define FEWEST_TO_TELL 10 /* distinct values */
 
@@ -156,19 +158,23 @@ static void drop_copies(struct inference *inference)
  */
 static void find_mixed(struct inference *inference)
 {
-    uint32_t filled = 0, mixed = 0;
+    uint32_t filled = 0, mixed = 0, run = 0, longest_run = 0;
     for (uint32_t column = 0; column < inference->count; column++) {
         const struct column_stats *values = values_of(inference, column);
         double digits = values->shapes[SHAPE_DIGITS], letters = values->shapes[SHAPE_LETTERS];
         if (inference->profile->columns[column].subject != SUBJECT_ENTITY)
             continue;
         filled += values->filled > 0;
-        mixed += values->filled >= 20 && digits > 0.1 && digits < 0.85 &&
-                 letters + (1 - digits - letters) / 2 > 0.15 && !inference->hints[column].role;
+        bool is_mixed = values->filled >= ENOUGH_VALUES && digits > 0.1 && digits < 0.85 &&
+                        letters + (1 - digits - letters) / 2 > 0.15 && !inference->hints[column].role;
+        mixed += is_mixed;
+        run = is_mixed ? run + 1 : 0;
+        longest_run = max_u32(longest_run, run);
     }
+    if (longest_run <= FEWEST_MIXED_COLUMNS && (mixed < FEWEST_MIXED_COLUMNS || 2 * mixed < filled))
+        return;
     for (uint32_t column = 0; column < inference->count; column++)
-        if (mixed >= FEWEST_MIXED_COLUMNS && 2 * mixed >= filled && !inference->hints[column].role &&
-            role_of(inference, column) != &none_role)
+        if (!inference->hints[column].role && role_of(inference, column) != &none_role)
             assign(inference, column, &mixed_role);
 }
 
@@ -294,6 +300,29 @@ static bool is_coordinate(const struct inference *inference, uint32_t column)
            values_of(inference, column)->shapes[SHAPE_COORDINATE] > 0.3;
 }
 
+/* Whether its header has a word that most others lack, as "wages" has and "column 7" has not. */
+static bool has_own_word(const struct inference *inference, uint32_t column)
+{
+    uint32_t word = inference->hints[column].stray_word, sharing = 0;
+    for (uint32_t other = 0; other < inference->count; other++)
+        sharing += inference->hints[other].stray_word == word;
+    return word && 2 * sharing <= inference->count;
+}
+
+/* Any five digits look like a postcode, and any word like a town. So under a header that may say otherwise,
+ * the values must go with those of another area. */
+static bool may_be_area(const struct inference *inference, uint32_t column)
+{
+    for (uint32_t other = 0; other < inference->count && has_own_word(inference, column); other++) {
+        const struct role *role = role_of(inference, other);
+        if ((role == &city_role || role == &region_role || role == &postcode_role) &&
+            fmax(column_foretelling(inference->stats, column, other),
+                 column_foretelling(inference->stats, other, column)) >= GOES_WITH)
+            return true;
+    }
+    return !has_own_word(inference, column);
+}
+
 static void find_address_parts(struct inference *inference)
 {
     bool has_place =
@@ -306,7 +335,8 @@ static void find_address_parts(struct inference *inference)
             assign(inference, column, &latitude_role);
             assign(inference, column + 1, &longitude_role);
         } else if (is_open(inference, column, &code_role) && column_share(values, &postcode_role) > 0.8 &&
-                   values->shapes[SHAPE_YEAR] < 0.8 && (has_place || values->mean_length > 4.5)) {
+                   values->shapes[SHAPE_YEAR] < 0.8 && (has_place || values->mean_length > 4.5) &&
+                   (values->shapes[SHAPE_DIGITS] < 0.5 || may_be_area(inference, column))) {
             assign(inference, column, &postcode_role);
         } else if (is_by_street && holds_numbers_to(inference, column, 10, 20000)) {
             assign(inference, column, &house_number_role);
@@ -317,7 +347,8 @@ static void find_address_parts(struct inference *inference)
         const struct role *before = role_of(inference, column - 1), *after = role_of(inference, column + 1);
         if ((is_open(inference, column, &text_role) || is_open(inference, column, &category_role)) &&
             values_of(inference, column)->mean_words < 3 && after != &text_role &&
-            (role_has(before, ROLE_OF_ADDRESS) || after == &region_role || after == &postcode_role))
+            (role_has(before, ROLE_OF_ADDRESS) || after == &region_role || after == &postcode_role) &&
+            may_be_area(inference, column))
             assign(inference, column, &city_role);
     }
 }
@@ -398,6 +429,15 @@ static void find_unlisted_label(struct inference *inference)
             assign(inference, column, &name_role);
 }
 
+/* Where no two rows share a value, only a plain header such as "tax id" shows that it numbers the entity. */
+static bool is_surely_own_number(const struct inference *inference, uint32_t column)
+{
+    const struct column_stats *values = values_of(inference, column);
+    const struct hint *hint = &inference->hints[column];
+    return !values->filled || hint->is_bare ||
+           (hint->role && (values->distinct < values->filled || values->filled < ENOUGH_VALUES));
+}
+
 /* Names other than the entity's own describe it, as an employer or a contact does. */
 static void fit_to_entity(struct inference *inference)
 {
@@ -420,7 +460,7 @@ static void fit_to_entity(struct inference *inference)
         if (is_other_name && (role != &name_role || own == inference->count ||
                               table_stats_filled_together(inference->stats, own, column) > 0.3))
             assign(inference, column, &text_role);
-        if (!is_people && is_open(inference, column, &id_number_role))
+        if (!is_people && role == &id_number_role && !is_surely_own_number(inference, column))
             assign(inference, column, &code_role);
     }
 }

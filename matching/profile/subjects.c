@@ -1,9 +1,12 @@
 #include "matching/profile/subjects.h"
 
+#include "matching/profile/dependence.h"
+
 #define FAR_MORE 1.5   /* distinct names */
 #define FEW_ONE_IN 5   /* a pool has at most one value for so many names */
 #define SEVERAL_ROWS 3 /* nearly every value of a pool has at least so many */
 #define LARGEST_FAMILY 15
+#define SLIPS 2 /* by which a duplicate's name or birth may differ */
 #define MOSTLY 0.7
 #define NEARLY_ALL 0.9
 
@@ -121,31 +124,13 @@ static bool is_pool(const struct column_stats *column, uint32_t names)
            recurring - commonest > NEARLY_ALL * (column->filled - commonest);
 }
 
-/* Of the rows that have one value in `key`, the share of neighbours that differ in `other`; -1 if they are
- * few. */
-static double share_differing(const struct table_stats *stats, const struct column_stats *key,
-                              const struct column_stats *other)
-{
-    uint32_t *last = memory_zeroed(key->values.count, sizeof *last), pairs = 0, differing = 0;
-    for (uint32_t row = 0; row < stats->row_count; row++) {
-        if (!column_is_filled(key, row) || !column_is_filled(other, row))
-            continue;
-        uint32_t *before = &last[key->row_values[row]];
-        pairs += *before > 0;
-        differing += *before && *before != other->row_values[row] + 1;
-        *before = other->row_values[row] + 1;
-    }
-    free(last);
-    return pairs >= ENOUGH_VALUES ? (double)differing / pairs : -1;
-}
-
 /* Whether rows that share a value of `key` nearly always share one of `other`, which has no more values. */
-static bool determines(const struct table_stats *stats, const struct column_stats *key,
-                       const struct column_stats *other)
+static bool determines(const struct table_stats *stats, uint32_t key, uint32_t other)
 {
-    if (other->distinct < 2 || other->distinct > 2 * key->distinct)
+    uint32_t distinct = stats->columns[other].distinct;
+    if (distinct < 2 || distinct > 2 * stats->columns[key].distinct)
         return false;
-    double differing = share_differing(stats, key, other);
+    double differing = column_share_differing(stats, key, other, 0);
     return differing >= 0 && differing < 1 - NEARLY_ALL;
 }
 
@@ -160,8 +145,7 @@ static void set_pool_aside(const struct guess *guess, uint32_t key)
     const struct table_stats *stats = guess->stats;
     bool follows[RECORD_MOST_FIELDS];
     for (uint32_t column = 0; column < stats->column_count; column++) {
-        follows[column] =
-            is_own(guess, column) && determines(stats, &stats->columns[key], &stats->columns[column]);
+        follows[column] = is_own(guess, column) && determines(stats, key, column);
         if (follows[column] && guess->hints[column].is_bare && !guess->hints[column].entity &&
             role_has(guess->profile->columns[column].role, ROLE_NAMES))
             return;
@@ -219,8 +203,8 @@ static void find_shared_numbers(const struct guess *guess)
          column++)
         if (column_reading(&profile->columns[column]) == &id_number_role &&
             column_variety(&values[column]) < NEARLY_ALL && !has_filler(&values[column]) &&
-            share_differing(guess->stats, &values[column], &values[given]) > MOSTLY &&
-            share_differing(guess->stats, &values[column], &values[birth]) > MOSTLY)
+            column_share_differing(guess->stats, column, given, SLIPS) > MOSTLY &&
+            column_share_differing(guess->stats, column, birth, SLIPS) > MOSTLY)
             set_subject(&profile->columns[column], SUBJECT_COMPANION, GROUNDS_FEW_VALUES);
 }
 

@@ -2,6 +2,7 @@
 
 #define STEM 4 /* letters */
 #define TELLING_FACTS 3
+#define FEW_KEYS 2
 #define SPARING_FROM (1u << 18) /* records */
 
 /* Keeps the kinds of key apart. */
@@ -11,6 +12,7 @@ enum salt {
     SALT_BEGINNING,
     SALT_END,
     SALT_PAIR,
+    SALT_WHOLE,
     SALT_DECISIVE,
 };
 
@@ -80,6 +82,16 @@ bool keyring_spares_weak_keys(const struct keyring *keyring)
     return types[TELLING_FACTS - 1];
 }
 
+/* The search by terms cannot be trusted to find equal records, since it reads the occasion's columns too. */
+static void add_whole_record(struct keyring *keyring)
+{
+    uint64_t sum = 0;
+    for (uint32_t fact = 0; fact < facts_count(keyring->facts); fact++)
+        sum += key_part(keyring->cells[fact]);
+    if (sum)
+        add(keyring, SALT_WHOLE, sum);
+}
+
 void keyring_fill(struct keyring *keyring)
 {
     keyring->first = keyring->keys->count;
@@ -91,4 +103,6 @@ void keyring_fill(struct keyring *keyring)
         if (fact->type->add_keys && (fact->type->compare_records ? !fact->is_follower : cell.length > 0))
             fact->type->add_keys(keyring, number);
     }
+    if (keyring->keys->count - keyring->first < FEW_KEYS)
+        add_whole_record(keyring);
 }

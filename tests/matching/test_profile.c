@@ -56,6 +56,23 @@ TEST(the_values_overrule_a_wrong_header)
     ck_assert_str_eq(roles_of("in.csv"), "person: full_name email phone");
 }
 
+TEST(a_column_under_another_word_is_an_area_only_if_it_goes_with_one)
+{
+    write_crowd("name,street,party,state,wages", "$g $f,$a,$k,$c,$z");
+    people_rewrite("in.csv", "NR > 1 { $5 = \"area\" NR % 7; $6 = 20000 + NR * 7919 % 53 * 1013 } { print }",
+                   "in.csv");
+    ck_assert_str_eq(roles_of("in.csv"), "person: full_name address category region code");
+    people_rewrite("in.csv", "NR > 1 { $6 = 20000 + NR % 49 * 1013 } { print }", "in.csv");
+    ck_assert_str_eq(roles_of("in.csv"), "person: full_name address category region postcode");
+}
+
+TEST(a_number_that_no_two_firms_share_is_their_id_only_under_a_plain_header)
+{
+    write_crowd("company,tax_id,licence_plate", "$o,$n,$n");
+    people_rewrite("in.csv", "NR <= 301", "in.csv");
+    ck_assert_str_eq(roles_of("in.csv"), "organisation: name id_number code");
+}
+
 TEST(the_user_overrules_both)
 {
     write_crowd("name,born,city", "$g $f,$b,$c");
