@@ -8,7 +8,7 @@
  * not about the bearer. */
 #pragma once
 
-#include "matching/profile/namings.h"
+#include "matching/profile/naming.h"
 
 #define FEWEST_ANCHORS 20
 

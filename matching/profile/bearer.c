@@ -189,7 +189,7 @@ void bearer_set_others_aside(struct profile *profile, const struct raw_values *r
                              const struct hint *hints)
 {
     struct choice choice = {profile, {profile, rows, words}, stats, .hints = hints};
-    choice.count = namings_find(choice.namings, choice.sample, stats, hints);
+    choice.count = find_namings(choice.namings, choice.sample, stats, hints);
     if (!choice.count)
         return;
     double *chances = anchors_measure_chance(choice.sample);

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "matching/profile/namings.h"
+#include "matching/profile/find_namings.h"
 
 /* The columns must have their first roles and subjects. It leaves alone what the user has said. */
 void bearer_set_others_aside(struct profile *profile, const struct raw_values *rows,

@@ -7,7 +7,7 @@
  * birth. */
 #pragma once
 
-#include "matching/profile/namings.h"
+#include "matching/profile/naming.h"
 
 /* Whether the column's role or values are those of a birth. */
 bool traits_is_birth(const struct profile *profile, const struct table_stats *stats, uint32_t column);

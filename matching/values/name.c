@@ -44,6 +44,10 @@ static uint32_t split_name(const struct name *name, const struct words *words, c
         return cell_split(rest, parts, 1);
     uint32_t count = 0;
     while (rest.length && count < MOST_WORDS) {
+        /* "Main Reception" is a desk, and "Ana Paz, Reception" a person at one. */
+        ahead = rest;
+        if (count == 1 && cell_is(words_take_phrase(words, WORDS_TITLES, &ahead), "unnamed") && !ahead.length)
+            return 0;
         if (count && cell_is(words_find(words, WORDS_TITLES, cell_first_word(rest)), "twin"))
             return 0;
         if (take_affix(name, words, &rest, !count))

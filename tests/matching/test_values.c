@@ -132,9 +132,14 @@ static const char *parts_of(const char *role, const char *value, const char *con
 
 /* Given, middle, family and suffix. */
 static const char *const names[][2] = {
-    {"Ana Maria da Paz", "ana|maria|paz|"}, {"Paz, Ana Maria", "ana|maria|paz|"},
-    {"Dr. Tom Reed Jr.", "tom||reed|jr"},   {"Reed, Tom, Jr", "tom||reed|jr"},
-    {"Tom Reed, Jr.", "tom||reed|jr"},      {"Nora", "nora|||"},
+    {"Ana Maria da Paz", "ana|maria|paz|"},
+    {"Paz, Ana Maria", "ana|maria|paz|"},
+    {"Dr. Tom Reed Jr.", "tom||reed|jr"},
+    {"Reed, Tom, Jr", "tom||reed|jr"},
+    {"Tom Reed, Jr.", "tom||reed|jr"},
+    {"Nora", "nora|||"},
+    {"Main Reception", "|||"},
+    {"Tom Reed Accounts Payable", "tom||reed|"},
 };
 
 TEST_EACH(a_full_name_is_taken_apart, COUNT_OF(names))

@@ -1,12 +1,10 @@
-/* The names that a row has. An export of deliveries names a customer, a driver and a depot, and only one of
- * them is the entity. */
+/* One of the names that a row has. An export of deliveries names a customer, a driver and a depot, and only
+ * one of them is the entity. */
 #pragma once
 
 #include "matching/profile/column_stats.h"
 #include "matching/profile/gists.h"
-#include "matching/profile/header.h"
 
-#define MOST_NAMINGS 4
 #define MOST_NAMING_COLUMNS 12
 
 /* One column of names, a given and a family name, or the columns that traits.h finds in their stead. */
@@ -20,11 +18,6 @@ struct naming {
     bool repeats;        /* far more names do than chance explains, so that namesakes are mostly duplicates */
     u64_array namesakes; /* the pair_keys of rows that have the same name, or if those are few, nearly */
 };
-
-/* Finds the likeliest few, the likeliest first, among the entity's columns, which must have their first
- * roles. Returns how many. Free their namesakes. */
-size_t namings_find(struct naming namings[MOST_NAMINGS], struct sampled_rows sample,
-                    const struct table_stats *stats, const struct hint *hints);
 
 static inline bool naming_has(const struct naming *naming, uint32_t column)
 {

@@ -1,4 +1,4 @@
-#include "matching/profile/namings.h"
+#include "matching/profile/find_namings.h"
 
 #include <math.h>
 
@@ -252,7 +252,7 @@ static size_t add_traits(const struct search *search, struct naming *namings, si
     return insert(namings, count, traits);
 }
 
-size_t namings_find(struct naming namings[MOST_NAMINGS], struct sampled_rows sample,
+size_t find_namings(struct naming namings[MOST_NAMINGS], struct sampled_rows sample,
                     const struct table_stats *stats, const struct hint *hints)
 {
     struct search search = {sample, stats, hints};
