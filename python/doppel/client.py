@@ -4,14 +4,16 @@ import http.client
 import io
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import Literal, NotRequired, TypedDict, cast
+from numbers import Integral
+from typing import NotRequired, TypedDict, cast
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pyarrow as pa
 
-from .errors import DoppelError, ServerError
+from .arguments import DECISION_COLUMNS, decision_table, flat_ids
+from .errors import DoppelError, InputError, ServerError
 from .frames import frame_of, row_text
 from .names import bare
 from .results import Json, Report
@@ -57,14 +59,21 @@ def match_terms(threshold: float | None, limit: int | None) -> Json:
     return {name: value for name, value in (("threshold", threshold), ("limit", limit)) if value is not None}
 
 
+def plain_value(value: object) -> object:
+    """For what the json module cannot write, such as NumPy's numbers."""
+    if not hasattr(value, "tolist"):
+        raise InputError(f"{type(value).__name__} cannot be sent as JSON; give a text or a number")
+    return value.tolist()
+
+
 class Client:
     """`url` may be the link that the server prints, which holds the token. Otherwise the token is `token`, or
     else the environment variable DOPPEL_TOKEN. Threads may share a client."""
 
     def __init__(self, url: str, token: str | None = None, timeout: float | None = None) -> None:
-        self._url, self._timeout = urlsplit(url), timeout
+        self._url, self._timeout = urlsplit(str(url)), timeout
         if self._url.scheme not in ("http", "https") or not self._url.hostname:
-            raise ValueError("the server's URL must begin with http:// or https:// and a host")
+            raise InputError("the server's URL must begin with http:// or https:// and a host")
         in_link = parse_qs(self._url.fragment.replace("+", "%2B")).get("token", [""])[0]
         self._token = token or in_link or os.environ.get("DOPPEL_TOKEN", "")
 
@@ -77,7 +86,7 @@ class Client:
             connection.request(
                 method,
                 target,
-                None if body is None else json.dumps(body).encode(),
+                None if body is None else json.dumps(body, default=plain_value).encode(),
                 {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"},
             )
             response = connection.getresponse()
@@ -113,6 +122,8 @@ class Client:
     ) -> list[list[Match]]:
         """The same for each row of a table or of a list of dicts, in few requests."""
         records, terms = ({"values": values} for values in rows_text(rows)), match_terms(threshold, limit)
+        if not isinstance(limit, Integral | None):
+            raise InputError(f"limit is {limit!r}; give a whole number")
         most = max(1, min(RECORDS_IN_A_REQUEST, MATCHES_IN_A_REPLY // (limit or 1)))
         found: list[list[Match]] = []
         while batch := list(islice(records, most)):
@@ -151,8 +162,9 @@ class Client:
         return cast(Record, self._ask("GET", "records", id=cell_text(id)))
 
     def delete(self, *ids: object) -> Json:
-        """Erases records. Gives how many were `deleted`, and the `unknown` ids."""
-        return self._ask("POST", "records/delete", {"ids": list(map(cell_text, ids))})
+        """Erases records, given by their ids or by lists of them. Gives how many were `deleted`, and the
+        `unknown` ids."""
+        return self._ask("POST", "records/delete", {"ids": flat_ids(ids)})
 
     def search(self, words: str, limit: int = 50) -> list[Record]:
         return list(self._ask("GET", "search", q=words, limit=limit)["records"])
@@ -168,23 +180,19 @@ class Client:
         """The pairs whose answers would teach the most."""
         return list(self._ask("GET", "review", count=count)["questions"])
 
-    def decide(
-        self,
-        decisions: Iterable[tuple[object, object, Literal["same", "different", "unsure", "none"]]],
-        by: str = "api",
-    ) -> None:
-        """Applies all the decisions, or none of them."""
-        self._ask(
-            "POST",
-            "decisions",
-            {
-                "by": by,
-                "decisions": [
-                    {"id_a": cell_text(a), "id_b": cell_text(b), "decision": decision}
-                    for a, b, decision in decisions
-                ],
-            },
-        )
+    def decide(self, decisions: object, by: str = "api") -> None:
+        """Applies all the decisions, or none of them. They are a table with `id_a`, `id_b` and `decision`,
+        or a list of such triples. A row whose decision is empty is passed over."""
+        rows = list(rows_text(decision_table(decisions)))
+        if any(name not in row for row in rows for name in DECISION_COLUMNS):
+            raise InputError("a decision needs the columns id_a, id_b and decision")
+        answered = [{name: row[name] for name in DECISION_COLUMNS} for row in rows if row["decision"]]
+        try:
+            self._ask("POST", "decisions", {"by": by, "decisions": answered})
+        except ServerError as refusal:
+            if refusal.index is not None:
+                refusal.index = [place for place, row in enumerate(rows) if row["decision"]][refusal.index]
+            raise
 
     def learn(self) -> None:
         """Judges all records again by what the decisions teach."""

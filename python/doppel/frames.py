@@ -71,6 +71,11 @@ def is_arrow(column: Column) -> bool:
     return isinstance(column, pa.Array | pa.ChunkedArray)
 
 
+def is_table(value: object) -> bool:
+    """Whether it has rows and columns, in any library."""
+    return len(getattr(value, "shape", ())) > 1
+
+
 def take_arrow(column: pa.Array, positions: pa.Array) -> pa.Array:
     """Arrow's take() lacks some types: the views, whatever holds one, and run-end encoding."""
     plain = {pa.string_view(): TEXT, pa.binary_view(): pa.large_binary()}

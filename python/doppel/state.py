@@ -11,6 +11,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .arguments import decision_table, flat_ids, id_text
 from .errors import InputError
 from .frames import empty_frame, row_text
 from .inputs import FilePath, SheetChoice, TextFile, TypedTable, open_input, spell_id, with_reading
@@ -19,17 +20,10 @@ from .outputs import CLUSTER_COLUMNS, all_results, columns_of, result, run
 from .program import Job, new_job
 from .questions import explanation, trained
 from .results import Explanation, Json, Model, Report, Results
-from .text import cell_text, read_result
+from .text import read_result
 
-DECISION_COLUMNS = ("id_a", "id_b", "decision")
 PATH_OPTIONS = ("model", "reference", "topology", "words")
 BYTES_IN_A_COMMAND = 500_000  # well within what Linux allows a command line
-
-
-def id_text(id: object) -> str:
-    if not (text := cell_text(id)):
-        raise InputError("an id is empty; give each as the results show it")
-    return text
 
 
 def in_commands(ids: Iterable[str]) -> Iterator[list[str]]:
@@ -43,14 +37,6 @@ def in_commands(ids: Iterable[str]) -> Iterator[list[str]]:
         size += len(id.encode()) + 9  # with its NUL and its pointer
     if group:
         yield group
-
-
-def decision_row(decision: object) -> object:
-    if not isinstance(decision, list | tuple):
-        return decision
-    if len(decision) != len(DECISION_COLUMNS):
-        raise InputError(f"a decision has {len(decision)} parts; give (id_a, id_b, decision)")
-    return dict(zip(DECISION_COLUMNS, decision))
 
 
 def read_listing(printed: bytes) -> pa.Table:
@@ -145,12 +131,8 @@ class State:
     def forget(self, *ids: object) -> None:
         """Erases records, given by their ids or by lists of them. If an id is unknown, the others are
         erased, and then it raises InputError."""
-        lists = (
-            each if isinstance(each, Iterable) and not isinstance(each, str | bytes) else [each]
-            for each in ids
-        )
         refusals = []
-        for group in in_commands(dict.fromkeys(id_text(id) for each in lists for id in each)):
+        for group in in_commands(flat_ids(ids)):
             try:
                 self._ask("forget", *group)
             except InputError as refusal:
@@ -181,12 +163,8 @@ class State:
     def decide(self, decisions: object, *, sheet: SheetChoice = None, **options: Option) -> None:
         """Applies all the decisions, or none of them. They are a table with `id_a`, `id_b` and `decision`,
         or a list of such triples. The options are the flags of `doppel decide`, such as `by` and `learn`."""
-        if isinstance(decisions, list | tuple | Iterator):
-            decisions = list(map(decision_row, decisions))
-            if not decisions:
-                decisions = pa.table({name: [] for name in DECISION_COLUMNS})
         with self._job() as job:
-            opened = open_input(job, "decisions", decisions, {}, sheet=sheet)
+            opened = open_input(job, "decisions", decision_table(decisions), {}, sheet=sheet)
             if isinstance(opened, TypedTable):
                 opened.write(None)
             job.run("decide", opened.path, *self._where, *job.flags(options))

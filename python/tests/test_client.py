@@ -4,7 +4,9 @@ import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import pytest
 from conftest import DOPPEL, ROOT
@@ -105,3 +107,29 @@ def test_the_example_in_the_manual_finds_its_record(link: str, capsys: pytest.Ca
     section = (ROOT / "docs/reference/python.md").read_text().partition("\n## The client\n")[2]
     exec(section.split("```")[1].removeprefix("python"), {"doppel": doppel, "link": link})
     assert capsys.readouterr().out.startswith("17 ")
+
+
+def test_ids_and_decisions_are_taken_as_a_state_takes_them(link: str) -> None:
+    client = doppel.Client(link)
+    answers = pd.DataFrame({"id_a": [1, 1], "id_b": ["a/b &ç", 3], "score": 0.5})
+    with pytest.raises(doppel.ServerError) as caught:
+        client.decide(answers.assign(decision=[None, "perhaps"]))
+    assert caught.value.index == 1
+    client.decide(answers.assign(decision=[None, "different"]))
+    assert not client.explain(1, 3)["same_cluster"]
+    assert client.delete([1, 99], pd.Series([3])) == {"deleted": 2, "unknown": ["99"]}
+
+
+def test_numpy_numbers_are_sent_and_mistakes_are_input_errors(link: str) -> None:
+    client: Any = doppel.Client(link)
+    (found,) = client.match_many([{"name": "Rui Luz"}], threshold=np.float32(0), limit=np.int64(1))
+    assert len(found) == 1
+    for wrong in None, [(1, 3)], [{"id_a": 1}]:
+        with pytest.raises(doppel.InputError):
+            client.decide(wrong)
+    with pytest.raises(doppel.InputError, match="give a whole number"):
+        client.match_many([], limit="all")
+    with pytest.raises(doppel.InputError, match="set cannot be sent"):
+        client.match({"name": "Rui Luz"}, threshold={0})
+    with pytest.raises(doppel.InputError, match="must begin with http"):
+        doppel.Client(8080)  # type: ignore[arg-type]

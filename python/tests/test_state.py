@@ -136,6 +136,8 @@ def test_mistakes_are_input_errors() -> None:
         state.match(["Nora"])  # type: ignore[arg-type]
     with pytest.raises(doppel.InputError, match="an id is empty"):
         state.forget(None)
+    with pytest.raises(doppel.InputError, match="not DataFrame"):
+        state.forget(pd.DataFrame([NORA]))
     with pytest.raises(doppel.InputError, match="has 2 parts"):
         state.decide([(1, 2)])
     with pytest.raises(doppel.InputError, match="choose from arrow"):
