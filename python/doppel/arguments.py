@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from .errors import InputError
 from .frames import is_table
+from .options import is_list
 from .text import cell_text
 
 DECISION_COLUMNS = ("id_a", "id_b", "decision")
@@ -23,8 +24,7 @@ def flat_ids(given: Iterable[object]) -> list[str]:
     for each in given:
         if is_table(each) or isinstance(each, Mapping):
             raise InputError(f"give ids, or a list or a column of them, not {type(each).__name__}")
-        is_one = isinstance(each, str | bytes) or getattr(each, "ndim", 1) == 0
-        ids += each if isinstance(each, Iterable) and not is_one else [each]
+        ids += each if is_list(each) else [each]
     return list(dict.fromkeys(map(id_text, ids)))
 
 

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 from .errors import InputError
+from .frames import is_table
 from .results import Model
 
 Scalar: TypeAlias = str | int | float | os.PathLike[str]
@@ -22,6 +23,11 @@ def is_given(value: Option) -> bool:
     return value is not None and value is not False
 
 
+def is_list(value: object) -> TypeGuard[Iterable[Any]]:
+    """Any collection, but not a text, or a NumPy array that is one number."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
+
+
 def spell(value: Option) -> str:
     if isinstance(value, bool):
         return str(value).lower()
@@ -29,9 +35,24 @@ def spell(value: Option) -> str:
         return ",".join(f"{key}={spell(item)}" for key, item in value.items())
     if isinstance(value, str | bytes | os.PathLike):
         return os.fsdecode(value)
-    if isinstance(value, Iterable):
+    if is_list(value):
         return ",".join(map(spell, value))
     return str(value)
+
+
+def spell_flag(name: str, value: Option) -> str:
+    """The program splits a list or a mapping at every comma, and has no way to escape one."""
+    if is_table(value) or (name == "model" and isinstance(value, Mapping)):
+        raise InputError(f"{name}= takes no {type(value).__name__}; give a name, or the path of a file")
+    if isinstance(value, Mapping):
+        items = [spell({key: item}) for key, item in value.items()]
+    elif is_list(value):
+        items = list(map(spell, value))
+    else:
+        return spell(value)
+    if split := [item for item in items if "," in item]:
+        raise InputError(f'{name}: "{split[0]}" would be split at its comma; write it without the comma')
+    return ",".join(items)
 
 
 def flags(options: Mapping[str, Option], has_state: bool = False) -> Iterator[str]:
@@ -42,11 +63,9 @@ def flags(options: Mapping[str, Option], has_state: bool = False) -> Iterator[st
         if name in UNAVAILABLE or (name in ONLY_FOR_STATES and not has_state):
             way_out = "the command" if has_state else "doppel.State, or the command"
             raise InputError(f"{flag} does not apply to this call; use {way_out}")
-        if value is True:
-            yield flag
-        elif name == "set" and isinstance(value, Mapping):
+        if name == "set" and isinstance(value, Mapping):
             yield from (f"--set={key}={spell(item)}" for key, item in value.items())
         elif name == "set" and isinstance(value, list | tuple):
             yield from (f"--set={spell(item)}" for item in value)
         else:
-            yield f"{flag}={spell(value)}"
+            yield f"{flag}={spell_flag(name, value)}"

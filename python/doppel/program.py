@@ -23,6 +23,7 @@ from .progress import Progress, new_progress
 from .results import Model
 
 STATUS_USAGE = 2
+BYTES_IN_AN_ARGUMENT = 128 << 10  # Linux's limit, with the NUL at the end
 MESSAGE, WARNING = "doppel: ", "doppel: warning: "
 # What the program writes to standard error: a progress line that is to be overwritten, or a whole line.
 PIECE = re.compile(rb"\r(?P<status>[^\r\n]*?)\033\[K|(?P<line>[^\n]*\n)")
@@ -42,6 +43,17 @@ def find_program() -> tuple[str, Mapping[str, str]]:
         "wheel in build/dist, which includes it, or run `sudo make install`. If it is built but not on the "
         "PATH, set the environment variable DOPPEL to its path"
     )
+
+
+def check_argument(argument: str) -> None:
+    if "\0" in argument:
+        raise InputError("an option, a value or an id holds a NUL character; remove it")
+    try:
+        size = len(os.fsencode(argument))
+    except UnicodeEncodeError as cause:
+        raise InputError(f"an option cannot be encoded ({cause}); remove that character") from cause
+    if size >= BYTES_IN_AN_ARGUMENT:
+        raise InputError(f'"{argument[:40]}..." is too long for an option, a value or an id; shorten it')
 
 
 def open_channel(as_terminal: bool) -> tuple[BinaryIO, BinaryIO]:
@@ -77,8 +89,8 @@ class Job:
 
     def run(self, *arguments: str | Path, stdin: BinaryIO | None = None) -> str:
         """Returns the command's standard output. With `stdin`, the command runs in the job's folder."""
-        if any("\0" in str(argument) for argument in arguments):
-            raise InputError("an option, a value or an id holds a NUL character; remove it")
+        for argument in arguments:
+            check_argument(str(argument))
         program, environment = find_program()
         messages, their_end = open_channel(self.progress.has_bar)
         with messages, their_end, tempfile.TemporaryFile(dir=self.folder) as output:

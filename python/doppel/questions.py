@@ -200,7 +200,7 @@ def evaluate(
                 job, name, source, options if is_truth else {}, id_name, sheet if is_truth else None
             )
             if isinstance(opened, TypedTable):
-                by_position = is_own_truth and options.get("truth")
+                by_position = is_own_truth and is_given(options.get("truth"))
                 opened.write(
                     opened.frame.positions() if by_position else opened.own_ids() if has_ids else None
                 )

@@ -7,6 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -208,6 +209,14 @@ def test_a_notebook_gets_the_page_in_a_frame(people: pd.DataFrame) -> None:
         ({"set": ["batch_size=9", "prefix_ids=true"]}, "use doppel.State"),
         ({"id": 5}, 'there is no column "5"'),
         ({"ignore": "a\0"}, "NUL"),
+        ({"ignore": "\ud800"}, "cannot be encoded"),
+        ({"ignore": range(50_000)}, "too long"),
+        ({"ignore": np.array(3)}, 'there is no column "3"'),
+        ({"also_missing": ["Doe, John"]}, '"Doe, John" would be split'),
+        ({"role": {"name, full": "none"}}, "would be split"),
+        ({"near_misses": True}, '"true" is out of range'),
+        ({"words": pd.DataFrame({"word": ["a"]})}, "words= takes no DataFrame"),
+        ({"model": {"doppel_model": 3}}, "model= takes no dict"),
         ({"sheet": 1}, "not a spreadsheet"),
         ({"header_line": 3}, "header_line is for CSV files"),
         ({"topology": "jaccard"}, "cluster"),
@@ -240,3 +249,8 @@ def test_a_missing_program_says_how_to_install_it(
     monkeypatch.setenv("PATH", ".")
     with pytest.raises(doppel.NotInstalledError, match="make install"):
         doppel.dedupe(people)
+
+
+def test_a_column_with_a_comma_is_named_without_it(people: pd.DataFrame) -> None:
+    result = doppel.dedupe(people.rename(columns={"status": "status, old"}), ignore=["status old"])
+    assert "status, old" in result.merged

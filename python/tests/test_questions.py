@@ -75,3 +75,8 @@ def test_the_recipe_in_the_manual_prints_what_it_says(capsys: pytest.CaptureFixt
     exec(code.replace("datasets/sample.csv", str(SAMPLE)), {})
     assert capsys.readouterr().out == printed
     assert len(pd.read_parquet("people.parquet")) == 1600
+
+
+def test_evaluate_refuses_a_column_in_place_of_its_name(people: pd.DataFrame) -> None:
+    with pytest.raises(doppel.InputError, match="there is no column"):
+        doppel.evaluate(people.assign(cluster_id=0), truth=people["status"])
