@@ -26,12 +26,14 @@ NUMBERS = {
 
 
 def run(job: Job, *arguments: str | Path, command: str = "run", stdin: BinaryIO | None = None) -> Report:
+    is_new = command != "report"  # a report's interruption and warnings are an earlier call's
     job.run(
         command,
         "--raw-csv" if command != "rebuild" else "--set=raw_csv=true",
         f"--out={job.folder / 'out'}",
         *arguments,
         stdin=stdin,
+        warns=is_new,
     )
     report = Report(
         json.loads((job.folder / "out/report.json").read_bytes()),
@@ -39,7 +41,7 @@ def run(job: Job, *arguments: str | Path, command: str = "run", stdin: BinaryIO 
     )
     if not report.json.get("clusters"):
         raise InputError("the topology makes no clusters; choose one with a cluster bolt")
-    if command == "report":  # the interruption and the warnings that it tells of are an earlier call's
+    if not is_new:
         return report
     if report.json["run"]["interrupted"]:
         raise DoppelError("doppel was told to stop before it had read every row")

@@ -25,6 +25,8 @@ from .results import Model
 STATUS_USAGE = 2
 BYTES_IN_AN_ARGUMENT = 128 << 10  # Linux's limit, with the NUL at the end
 MESSAGE, WARNING = "doppel: ", "doppel: warning: "
+# Every table that is added to a state is called table.csv, so the program takes each for the last one, edited.
+ANOTHER_TABLE = "doppel: table.csv has changed since the state read it"
 # What the program writes to standard error: a progress line that is to be overwritten, or a whole line.
 PIECE = re.compile(rb"\r(?P<status>[^\r\n]*?)\033\[K|(?P<line>[^\n]*\n)")
 
@@ -87,7 +89,7 @@ class Job:
             options = {**options, "model": self.folder / "model.json"}
         return list(flags(options, self.has_state))
 
-    def run(self, *arguments: str | Path, stdin: BinaryIO | None = None) -> str:
+    def run(self, *arguments: str | Path, stdin: BinaryIO | None = None, warns: bool = True) -> str:
         """Returns the command's standard output. With `stdin`, the command runs in the job's folder."""
         for argument in arguments:
             check_argument(str(argument))
@@ -116,7 +118,7 @@ class Job:
                 for message in warned:
                     error.add_note(message)
                 raise error
-            for message in warned:
+            for message in warned if warns else ():
                 warn(message)
             output.seek(0)
             return output.read().decode()
@@ -132,7 +134,8 @@ class Job:
                     self.progress.show(piece["status"].decode())
                 elif piece["line"]:
                     line = piece["line"].decode(errors="replace").replace(f"{self.folder}/", "")
-                    if line.startswith(MESSAGE) and not line.startswith(WARNING):
+                    line = line.replace("kept in out/rejects.csv", "kept in the result's `rejects`")
+                    if line.startswith(MESSAGE) and not line.startswith((WARNING, ANOTHER_TABLE)):
                         self.progress.note(line)
                     yield line
 

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import warnings
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .errors import DoppelError, DoppelWarning, InputError
+from .errors import DoppelError, InputError
 from .names import tidy
 from .options import DIALECT, Option, is_given, spell
 from .program import Job, warn
@@ -74,8 +73,8 @@ def ask_program(job: Job, name: str, top: pa.Table, header_line: str) -> tuple[i
         rows = (cells_in(top, row) for row in range(top.num_rows))
         csv.writer(file).writerows([" ".join(cell.splitlines()) for cell in row] for row in rows)
     form = job.flags(DIALECT | {"header_line": header_line or None})
-    with warnings.catch_warnings(action="ignore", category=DoppelWarning):  # the real run has its own
-        Job(folder, Progress(), False).run("run", folder / name, *form, f"--out={folder}")
+    # The real run has its own warnings.
+    Job(folder, Progress(), False).run("run", folder / name, *form, f"--out={folder}", warns=False)
     report = json.loads((folder / "report.json").read_bytes())
     return report["run"]["forms"][0]["header_line"] - 1, report["profile"]["id_column"]
 

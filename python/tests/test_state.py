@@ -151,3 +151,13 @@ def test_the_example_in_the_manual_runs(capsys: pytest.CaptureFixture[str]) -> N
     exec(section.split("```")[1].removeprefix("python"), given)
     assert "changed" in capsys.readouterr().out
     assert len(doppel.State("registry").decisions()) == 10
+
+
+def test_a_later_day_is_told_only_what_is_true(capsys: pytest.CaptureFixture[str]) -> None:
+    state = doppel.State("registry")
+    state.add([{"id": 1} | NORA, {"id": 2} | NORA])
+    with pytest.warns(doppel.DoppelWarning, match="rejected, and kept in the result's `rejects`"):
+        state.add([{"id": 1} | RUI])
+    assert "has changed" not in capsys.readouterr().err
+    assert len(state.results().rejects) == 1  # neither of these warns again
+    state.review()
