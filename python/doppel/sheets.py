@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -35,9 +36,11 @@ class Sheet:
         except self.failures as cause:
             raise self.refusal(cause) from cause
         names = self.book.sheet_names
-        if choice not in [None, *names, *range(len(names))]:
+        # A number is a position. If no sheet has that position, it may be a name, such as 2024.
+        by_position = {} if isinstance(choice, str) else {str(at): name for at, name in enumerate(names)}
+        self.name = by_position.get(str(0 if choice is None else choice), str(choice))
+        if self.name not in names:
             raise InputError(f'{path}: there is no sheet "{choice}"; choose from {", ".join(names)}')
-        self.name = str(choice) if choice in names else names[int(str(choice or 0))]
 
     def refusal(self, cause: Exception) -> InputError:
         return InputError(f"{self.path}: cannot read it as Excel: {str(cause).splitlines()[0]}")
@@ -125,6 +128,16 @@ def locate_table(
     return header, [row for row in rows if row > first and row not in repeats], id_name
 
 
+def typed_column(typed: pa.Array, text: pa.Array) -> pa.Array:
+    """Excel keeps every number as a float, but an id or a postcode must not come back as 17.0."""
+    if typed.type in (pa.string(), pa.null()):
+        return text
+    if pa.types.is_floating(typed.type):
+        with suppress(pa.ArrowInvalid):  # which a fraction raises
+            return typed.cast(pa.int64())
+    return typed
+
+
 def read_sheet(
     job: Job, path: Path, choice: object, options: Mapping[str, Option]
 ) -> tuple[pa.Table, str | None]:
@@ -137,7 +150,7 @@ def read_sheet(
     texts = cells.take(pa.array(rows, pa.int64()))
     typed = sheet.load(skip_rows=rows[0]).take([row - rows[0] for row in rows]) if rows else texts
     kept = [place for place, cell in enumerate(header) if cell or texts[place].null_count < len(rows)]
-    columns = [texts[at] if typed[at].type in (pa.string(), pa.null()) else typed[at] for at in kept]
+    columns = [typed_column(typed[at], texts[at]) for at in kept]
     table = pa.table(columns, column_names([header[at] for at in kept]))
     # As in a file, every row must have a value of its own there, and no option may give it another use.
     is_fit = (

@@ -76,7 +76,8 @@ def test_a_sheet_is_chosen_by_name_or_place() -> None:
     assert doppel.profile("book.xlsx", sheet=1).json["records"] == 1
     matches = doppel.link("book.xlsx", "book.xlsx", sheet=("new", "old")).matches
     assert matches["reference_id"].to_pylist() == [None, 1, None, 1]
-    for wrong in "nwe", 3:
+    wrong: Any
+    for wrong in "nwe", "1", 3, 1.0, True, pd.Series([0, 1]).to_numpy():
         with pytest.raises(doppel.InputError, match="no sheet .* choose from notes, old, new"):
             doppel.dedupe("book.xlsx", sheet=wrong)
     with pytest.raises(doppel.InputError, match="the sheet has no rows"):
@@ -93,3 +94,11 @@ def test_a_sheet_without_a_header_is_refused_as_its_csv_is() -> None:
         2,
         1,
     ]
+
+
+def test_whole_numbers_come_back_as_integers_and_may_name_a_sheet() -> None:
+    rows: Rows = [["id", "name", "paid"], [11, "Nora Pickering", 2.5], [12, "Nora Pickering", 3]]
+    save(**{"2024": rows})
+    result = doppel.dedupe("book.xlsx", sheet=2024, ignore="paid")
+    assert list(map(str, result.records["id"].to_pylist())) == ["11", "12"]
+    assert result.records["paid"].to_pylist() == [2.5, 3]
