@@ -17,6 +17,7 @@ from .frames import ArrowFrame, Column, Frame, frame_of
 from .names import USUAL_ID_NAMES, find_name, tidy
 from .options import DIALECT, Option, is_given, spell
 from .program import Job
+from .results import path_of
 from .text import cell_text
 
 FilePath = str | os.PathLike[str]
@@ -138,7 +139,7 @@ def open_input(
     scratch = job.folder / f"{name}.csv"
     if not isinstance(source, str | os.PathLike):
         return TypedTable(frame_of(source), scratch, id)
-    path = Path(source)
+    path = path_of(source, name)
     if is_text_file(path):
         return TextFile(path)
     if not is_sheet(path):

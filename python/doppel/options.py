@@ -17,6 +17,7 @@ DIALECT = {"format": "csv", "encoding": "utf-8", "separator": ",", "quoting": "d
 UNAVAILABLE = ("state", "redis", "follow", "events", "out", "only_changed", "log_format", "help", "version")
 # With these the ids or the rows of the results would not be the caller's.
 ONLY_FOR_STATES = ("prefix_ids", "reference", "source", "full", "max_deletes", "stable_ids")
+PATH_OPTIONS = ("model", "reference", "topology", "words")
 
 
 def is_given(value: Option) -> bool:
@@ -49,7 +50,7 @@ def spell_flag(name: str, value: Option) -> str:
     elif is_list(value):
         items = list(map(spell, value))
     else:
-        return spell(value)
+        return os.path.expanduser(spell(value)) if name in PATH_OPTIONS else spell(value)
     if split := [item for item in items if "," in item]:
         raise InputError(f'{name}: "{split[0]}" would be split at its comma; write it without the comma')
     return ",".join(items)

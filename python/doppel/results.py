@@ -7,9 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic
 
+from .errors import InputError
 from .frames import Table
 
 Json = dict[str, Any]
+
+
+def path_of(given: object, what: str) -> Path:
+    """No shell stands between the caller and the program, so "~" is expanded here, as pandas does."""
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"{what} is given by its path, not by {type(given).__name__}")
+    return Path(os.path.expanduser(given))
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,7 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """The option `model` takes that path too, and so does the command's --model."""
-        Path(path).write_text(self.text, encoding="utf-8")
+        path_of(path, "a model's file").write_text(self.text, encoding="utf-8")
 
 
 @dataclass(frozen=True, eq=False)

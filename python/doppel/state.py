@@ -5,7 +5,6 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -15,14 +14,13 @@ from .arguments import decision_table, flat_ids, id_text
 from .errors import InputError
 from .frames import empty_frame, row_text
 from .inputs import FilePath, SheetChoice, TextFile, TypedTable, open_input, spell_id, with_reading
-from .options import Option
+from .options import PATH_OPTIONS, Option
 from .outputs import CLUSTER_COLUMNS, all_results, columns_of, result, run
 from .program import Job, new_job
 from .questions import explanation, trained
-from .results import Explanation, Json, Model, Report, Results
+from .results import Explanation, Json, Model, Report, Results, path_of
 from .text import read_result
 
-PATH_OPTIONS = ("model", "reference", "topology", "words")
 BYTES_IN_A_COMMAND = 500_000  # well within what Linux allows a command line
 
 
@@ -79,9 +77,7 @@ class State:
     def __init__(
         self, path: FilePath, *, library: str = "arrow", name: str | None = None, progress: bool = True
     ) -> None:
-        if not isinstance(path, str | os.PathLike):
-            raise InputError(f"a state is given by its folder's path, not by {type(path).__name__}")
-        self.path = Path(path).absolute()
+        self.path = path_of(path, "a state's folder").absolute()
         self._like, self._progress = empty_frame(library), progress
         self._where = [f"--state={self.path}", *([] if name is None else [f"--name={name}"])]
 

@@ -161,3 +161,16 @@ def test_a_later_day_is_told_only_what_is_true(capsys: pytest.CaptureFixture[str
     assert "has changed" not in capsys.readouterr().err
     assert len(state.results().rejects) == 1  # neither of these warns again
     state.review()
+
+
+def test_a_tilde_is_the_home_folder(monkeypatch: pytest.MonkeyPatch) -> None:
+    home = Path("home").absolute()
+    home.mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    (home / "people.csv").symlink_to(SAMPLE)
+    model = doppel.train("~/people.csv")
+    model.save("~/model.json")
+    doppel.State("~/registry").add("~/people.csv", model="~/model.json")
+    assert sorted(each.name for each in home.iterdir()) == ["model.json", "people.csv", "registry"]
+    with pytest.raises(doppel.InputError, match="by its path, not by NoneType"):
+        model.save(None)  # type: ignore[arg-type]
