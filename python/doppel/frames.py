@@ -172,7 +172,10 @@ class PandasFrame(Frame["pandas.DataFrame"]):
 
         def series(column: Column) -> Column:
             nullable = {pa.int64(): pandas.Int64Dtype()}.get
-            return column.to_pandas(types_mapper=nullable if column.null_count else None)
+            try:
+                return column.to_pandas(types_mapper=nullable if column.null_count else None)
+            except CONVERSION_ERRORS:  # NumPy has no such type
+                return pandas.Series(pandas.arrays.ArrowExtensionArray(column))
 
         table = pandas.DataFrame(
             {label: series(column) if is_arrow(column) else column for label, column in columns.items()}

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 
 import doppel
@@ -70,3 +71,9 @@ def test_a_files_dialect_is_not_applied_to_a_table(people: pd.DataFrame) -> None
 def test_one_to_one_gives_a_reference_row_one_partner(people: pd.DataFrame) -> None:
     matches = doppel.link(people, pd.DataFrame(CLEAN), one_to_one=True).matches
     assert list(matches["reference_id"].dropna()) == [NORA]
+
+
+def test_a_references_ids_may_have_a_type_that_numpy_lacks(people: pd.DataFrame) -> None:
+    clean = pa.table(CLEAN | {"id": pa.array([1, 2], pa.time64("ns"))})
+    matches = doppel.link(people, clean).matches
+    assert pa.array(matches["reference_id"]).cast(pa.int64()).to_pylist() == [1, None, 1, None]
