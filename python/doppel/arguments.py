@@ -24,7 +24,7 @@ def flat_ids(given: Iterable[object]) -> list[str]:
     for each in given:
         if is_table(each) or isinstance(each, Mapping):
             raise InputError(f"give ids, or a list or a column of them, not {type(each).__name__}")
-        ids += each if is_list(each) else [each]
+        ids.extend(each if is_list(each) else [each])
     return list(dict.fromkeys(map(id_text, ids)))
 
 

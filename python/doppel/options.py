@@ -26,7 +26,8 @@ def is_given(value: Option) -> bool:
 
 def is_list(value: object) -> TypeGuard[Iterable[Any]]:
     """Any collection, but not a text, or a NumPy array that is one number."""
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
+    is_one = isinstance(value, str | bytes) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, Iterable) and not is_one
 
 
 def spell(value: Option) -> str:

@@ -25,7 +25,7 @@ from .results import Model
 STATUS_USAGE = 2
 BYTES_IN_AN_ARGUMENT = 128 << 10  # Linux's limit, with the NUL at the end
 MESSAGE, WARNING = "doppel: ", "doppel: warning: "
-# Every table that is added to a state is called table.csv, so the program takes each for the last one, edited.
+# Every table that a state gets is called table.csv, so the program takes a new one for the last, edited.
 ANOTHER_TABLE = "doppel: table.csv has changed since the state read it"
 # What the program writes to standard error: a progress line that is to be overwritten, or a whole line.
 PIECE = re.compile(rb"\r(?P<status>[^\r\n]*?)\033\[K|(?P<line>[^\n]*\n)")
