@@ -53,7 +53,9 @@ def spell_flag(name: str, value: Option) -> str:
     else:
         return os.path.expanduser(spell(value)) if name in PATH_OPTIONS else spell(value)
     if split := [item for item in items if "," in item]:
-        raise InputError(f'{name}: "{split[0]}" would be split at its comma; write it without the comma')
+        raise InputError(
+            f'{name}: "{split[0]}" would be split at its comma; remove it, from a column\'s name too'
+        )
     return ",".join(items)
 
 

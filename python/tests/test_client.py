@@ -113,9 +113,9 @@ def test_ids_and_decisions_are_taken_as_a_state_takes_them(link: str) -> None:
     client = doppel.Client(link)
     answers = pd.DataFrame({"id_a": [1, 1], "id_b": ["a/b &ç", 3], "score": 0.5})
     with pytest.raises(doppel.ServerError) as caught:
-        client.decide(answers.assign(decision=[None, "perhaps"]))
+        client.decide(answers.assign(decision=pd.Series([None, "perhaps"])))
     assert caught.value.index == 1
-    client.decide(answers.assign(decision=[None, "different"]))
+    client.decide(answers.assign(decision=pd.Series([None, "different"])))
     assert not client.explain(1, 3)["same_cluster"]
     assert client.delete([1, 99], pd.Series([3])) == {"deleted": 2, "unknown": ["99"]}
 

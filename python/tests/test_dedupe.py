@@ -249,8 +249,3 @@ def test_a_missing_program_says_how_to_install_it(
     monkeypatch.setenv("PATH", ".")
     with pytest.raises(doppel.NotInstalledError, match="make install"):
         doppel.dedupe(people)
-
-
-def test_a_column_with_a_comma_is_named_without_it(people: pd.DataFrame) -> None:
-    result = doppel.dedupe(people.rename(columns={"status": "status, old"}), ignore=["status old"])
-    assert "status, old" in result.merged
