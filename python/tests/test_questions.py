@@ -1,4 +1,5 @@
 import re
+from typing import Any
 
 import pandas as pd
 import polars as pl
@@ -75,6 +76,14 @@ def test_the_recipe_in_the_manual_prints_what_it_says(capsys: pytest.CaptureFixt
     exec(code.replace("datasets/sample.csv", str(SAMPLE)), {})
     assert capsys.readouterr().out == printed
     assert len(pd.read_parquet("people.parquet")) == 1600
+
+
+def test_the_manuals_model_is_saved_and_reused() -> None:
+    section = (ROOT / "docs/reference/python.md").read_text().partition("\n## Functions\n")[2]
+    people = pd.read_csv(SAMPLE, dtype=str, skipinitialspace=True)
+    given: dict[str, Any] = {"doppel": doppel, "people": people}
+    exec(section.split("```")[1].removeprefix("python"), given)
+    assert given["result"].report.json["model"]["records"] == 2000
 
 
 def test_evaluate_refuses_a_column_in_place_of_its_name(people: pd.DataFrame) -> None:
