@@ -8,6 +8,7 @@
 #include "runtime/sinks/sinks.h"
 #include "runtime/supervisor/column_alignment.h"
 #include "runtime/supervisor/source_admission.h"
+#include "runtime/topology/time_column.h"
 #include "spout/absent.h"
 #include "spout/columns.h"
 #include "spout/layout.h"
@@ -240,8 +241,8 @@ static int admit_stable_ids(const struct run_request *request, struct buffer *wr
 static int find_absent(const struct run_request *request, struct error *error)
 {
     text_pool_free(request->absent);
-    if (absent_find(request->inputs, request->input_count, request->state, request->store, request->absent,
-                    error))
+    if (absent_find(request->inputs, request->input_count, request->state, request->store, time_column_read,
+                    request->absent, error))
         return -1;
     if (text_pool_count(request->absent))
         log_info("records that --full deletes, since their source no longer has them: %s",

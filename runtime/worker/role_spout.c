@@ -3,10 +3,9 @@
 
 #include "common/base/clock.h"
 #include "common/base/numbers.h"
-#include "matching/merge/moment.h"
-#include "matching/values/date.h"
 #include "redis/cluster_ids.h"
 #include "redis/writes.h"
+#include "runtime/topology/time_column.h"
 #include "runtime/worker/feeder.h"
 
 /* Once the spout has spent this long waiting since its last full batch, the bolts flush what they hold. */
@@ -138,16 +137,6 @@ static int feed(struct feeder *feeder, struct error *error)
     }
 }
 
-/* As the merger reads it. */
-static struct written_at read_time(const char *cell)
-{
-    enum date_form form = date_read(cell, false, &(struct date){0});
-    double day_first = moment_read(cell, false);
-    bool starts_with_year = strspn(cell, "0123456789") >= strlen("YYYY");
-    return (struct written_at){day_first, starts_with_year ? day_first : moment_read(cell, true),
-                               (form == DATE_MONTH_FIRST) - (form == DATE_DAY_FIRST)};
-}
-
 int role_spout(const struct child *child, struct error *error)
 {
     const struct run *run = child->run;
@@ -159,7 +148,7 @@ int role_spout(const struct child *child, struct error *error)
         .input_count = run->inputs.count,
         .absent = &run->absent,
         .newest = config->merge.newest,
-        .read_time = read_time,
+        .read_time = time_column_read,
         .writes = run->purpose != RUN_LOOK_UP,
         .outlasts_inputs = run->sidecar,
         .only_looks_up = run->purpose == RUN_LOOK_UP && !run->state.unbuilt,

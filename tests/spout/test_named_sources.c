@@ -295,6 +295,22 @@ TEST(a_mistyped_year_does_not_make_its_correction_late)
     ck_assert_str_eq(columns_of("records.csv", "3,4"), "1,Norah 2,Ivo\n");
 }
 
+TEST(an_export_that_is_out_of_date_deletes_no_newer_record)
+{
+    write_text("new.csv",
+               "id,name,at\n1,Norah,2024-01-08\n2,Ivo,2024-01-02\n3,Ada,2024-01-09\n4,Leo,2024-01-01\n");
+    write_text("old.csv", "id,name,at\n1,Nora,2024-01-05\n2,Ivo,2024-01-02\n");
+    doppel_ok("run", "new.csv", "--source", "s", STATE, "--full", "--newest", "at");
+    assert_contains(doppel_ok("run", "old.csv", "--source", "s", STATE, "--full", "--newest", "at").err,
+                    "written after its last row stay: 1");
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "s:1 s:2 s:3\n");
+
+    /* An export that is up to date may well lack the newest record. */
+    write_text("in.csv", "id,name,at\n1,Norah,2024-01-08\n2,Ivo,2024-01-02\n");
+    doppel_ok("run", "in.csv", "--source", "s", STATE, "--full", "--newest", "at");
+    ck_assert_str_eq(columns_of("clusters.csv", "1"), "s:1 s:2\n");
+}
+
 TEST(a_late_row_does_not_bring_back_a_deleted_record)
 {
     write_text("monday.csv", "id,name,at\n1,Nora,2024-01-05\n2,Ivo,2024-01-05\n3,Ada,2024-01-05\n"
