@@ -99,7 +99,9 @@ json_t *evaluate_by_pairs(const char *path, const struct verdict_form *form, con
         result =
             error_set(error, STATUS_USAGE,
                       "%s holds clusters, not pairs; give it as the records, with --truth COLUMN", true_path);
-    if (!result && !verdicts_read(&claimed, path, form, &ids, true, error)) {
+    struct verdict_form claimed_form = *form;
+    claimed_form.true_sources = &truth.sources;
+    if (!result && !verdicts_read(&claimed, path, &claimed_form, &ids, true, error)) {
         /* Ids that the two files spell differently, such as 1.0 and 1, would otherwise just score 0. */
         if (claimed.unknown_id != DICTIONARY_ABSENT && truth.pairs.count)
             log_warning(

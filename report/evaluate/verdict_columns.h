@@ -1,6 +1,7 @@
 /* What the first row of a file of pairs or clusters says of its columns. */
 #pragma once
 
+#include "common/containers/dictionary.h"
 #include "common/tuples/schema.h"
 #include "formats/reading.h"
 
@@ -9,6 +10,8 @@ struct verdict_form {
     struct text_list pair_columns;    /* the names of the two id columns */
     struct text_list cluster_columns; /* the names of the id column and the cluster column */
     const struct reading *true_pairs; /* the flags for the file of true pairs; NULL for a result */
+    /* For a result: the source datasets that the true pairs name, or NULL. */
+    const struct dictionary *true_sources;
 };
 
 struct verdict_columns {

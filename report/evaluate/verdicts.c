@@ -27,8 +27,7 @@ struct parse {
 
     struct dictionary labels;
     u32_array first_records; /* by label: the first record that had it */
-    struct dictionary sources;
-    u32_array source_of; /* by record that was found by its bare id: its source plus one */
+    u32_array source_of;     /* by record that was found by its bare id: its source plus one */
     /* Each column's first id. It is cleared once that column shows an id that was known before this file. */
     uint32_t unknown_ids[2];
     uint64_t rows, self_pairs, unlabelled;
@@ -42,9 +41,37 @@ static uint32_t find_id(const struct parse *parse, const char *id)
                                                       : record;
 }
 
+/* Splink's labels give each id a source dataset, even where there is only one. Their `a:7` is a result's
+ * `a.csv:7`, or its `7` if no other source has that id. */
+static int find_in_true_sources(const struct parse *parse, const char *id, uint32_t *record,
+                                struct error *error)
+{
+    const struct dictionary *sources = parse->form->true_sources;
+    for (uint32_t i = 0; sources && i < dictionary_count(sources); i++) {
+        const char *source = text_pool_get(&sources->entries, i);
+        char *prefix = memory_format("%s.csv:", source);
+        char *by_source =
+            memory_format("%s:%s", source, strncmp(id, prefix, strlen(prefix)) ? id : id + strlen(prefix));
+        uint32_t found = find_id(parse, by_source);
+        free(prefix);
+        free(by_source);
+        if (found != DICTIONARY_ABSENT && *record != DICTIONARY_ABSENT)
+            return error_set(
+                error, STATUS_USAGE,
+                "two source datasets of the true pairs have the id \"%s\"; write the result's ids as "
+                "SOURCE:id, or make it with --prefix-ids",
+                id);
+        if (found != DICTIONARY_ABSENT)
+            *record = found;
+    }
+    return 0;
+}
+
 static int find_record(struct parse *parse, const char *id, uint32_t *record, struct error *error)
 {
     *record = find_id(parse, id);
+    if (*record == DICTIONARY_ABSENT && find_in_true_sources(parse, id, record, error))
+        return -1;
     if (*record == DICTIONARY_ABSENT && parse->adds_ids && *id)
         *record = dictionary_add(parse->ids, id, strlen(id));
     if (*record != DICTIONARY_ABSENT)
@@ -55,11 +82,11 @@ static int find_record(struct parse *parse, const char *id, uint32_t *record, st
                      id);
 }
 
-static int claim_bare_id(struct parse *parse, uint32_t record, const char *source, struct error *error)
+static int claim_bare_id(struct parse *parse, uint32_t record, uint32_t source, struct error *error)
 {
     while (parse->source_of.count <= record)
         array_push(&parse->source_of, 0);
-    uint32_t number = 1 + dictionary_add(&parse->sources, source, strlen(source));
+    uint32_t number = 1 + source;
     if (!parse->source_of.items[record])
         parse->source_of.items[record] = number;
     if (parse->source_of.items[record] == number)
@@ -76,12 +103,13 @@ static int find_in_source(struct parse *parse, const char *source, const char *i
                           struct error *error)
 {
     char *by_source = memory_format("%s:%s", source, id), *by_file = memory_format("%s.csv:%s", source, id);
+    uint32_t source_number = dictionary_add(&parse->verdicts->sources, source, strlen(source));
     int result = 0;
     if ((*record = find_id(parse, by_source)) == DICTIONARY_ABSENT &&
         (*record = find_id(parse, by_file)) == DICTIONARY_ABSENT)
         result = (*record = find_id(parse, id)) == DICTIONARY_ABSENT
                      ? find_record(parse, by_source, record, error)
-                     : claim_bare_id(parse, *record, source, error);
+                     : claim_bare_id(parse, *record, source_number, error);
     free(by_source);
     free(by_file);
     return result;
@@ -374,7 +402,6 @@ int verdicts_read(struct verdicts *verdicts, const char *path, const struct verd
     dictionary_free(&parse.labels);
     array_free(&parse.first_records);
     text_list_free(&parse.names);
-    dictionary_free(&parse.sources);
     array_free(&parse.source_of);
     return failed ? -1 : 0;
 }
@@ -384,4 +411,5 @@ void verdicts_free(struct verdicts *verdicts)
     array_free(&verdicts->pairs);
     array_free(&verdicts->strangers);
     array_free(&verdicts->clusters);
+    dictionary_free(&verdicts->sources);
 }

@@ -17,6 +17,7 @@ struct verdicts {
     /* If none of a column's ids was known before this file, which suggests that they are spelt differently:
      * the record of its first id. Otherwise DICTIONARY_ABSENT. */
     uint32_t unknown_id;
+    struct dictionary sources; /* those that its source_dataset columns name */
 };
 
 /* `ids` numbers the records. An id that it lacks is added if `adds_ids`, and is otherwise an error. Free the

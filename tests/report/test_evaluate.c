@@ -160,6 +160,21 @@ TEST(splinks_ids_are_those_of_their_source_datasets)
     assert_contains(outcome.err, "links.csv:3: two source datasets have the id \"2\"");
 }
 
+TEST(splinks_labels_fit_a_result_whose_ids_name_no_source_dataset)
+{
+#define HEADER "source_dataset_l,unique_id_l,source_dataset_r,unique_id_r,clerical_match_score\n"
+    write_text("one.csv", HEADER "a,1,a,2,1\na,1,a,3,0\na,4,a,5,1\n");
+    write_text("two.csv", HEADER "a,1,b,1,1\na,1,b,2,0\na,2,b,2,1\n");
+    write_text("bare.csv", "id,cluster_id\n1,1\n2,1\n3,1\n4,4\n5,5\n6,1\n");
+    write_text("prefixed.csv", "id,cluster_id\na.csv:1,1\nb.csv:1,1\nb.csv:2,1\na.csv:2,2\n");
+    assert_contains(doppel_ok("evaluate", "bare.csv", "--true-pairs", "one.csv").out, "2 claimed, 1 correct");
+    assert_contains(doppel_ok("evaluate", "prefixed.csv", "--true-pairs", "two.csv").out,
+                    "2 claimed, 1 correct");
+    struct outcome outcome = doppel("evaluate", "bare.csv", "--true-pairs", "two.csv");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "bare.csv:2: two source datasets of the true pairs have the id \"1\"");
+}
+
 TEST(join_and_evaluate_read_records_with_the_flags_of_run)
 {
     write_text("in.csv", "title\n1!x!Jo\xc6o\n2!x!Jo\xc6o\n");
