@@ -24,6 +24,9 @@ static void summarise(const json_t *report, FILE *out)
                  *threshold = json_object_get(estimate, "threshold");
     print_interval(out, estimate, "precision", "");
     print_interval(out, estimate, "recall", "; blind to far misses");
+    if (count_in(estimate, "unanswered"))
+        summary_line(out, "audit", "questions skipped or answered unsure, and so left out: %s",
+                     GROUPED_IN(estimate, "unanswered"));
     if (real_in(threshold, "suggested") != real_in(threshold, "present"))
         summary_line(out, "audit", "the answers favour another threshold: doppel rebuild --threshold %g",
                      real_in(threshold, "suggested"));

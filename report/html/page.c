@@ -72,6 +72,9 @@ static void write_estimate(FILE *out, const json_t *estimate)
         "clusters, and <b>%s</b> about pairs between them. This recall cannot see duplicates that had too "
         "little in common to come near a link.",
         GROUPED_IN(precision, "answers"), GROUPED_IN(recall, "answers"));
+    if (count_in(estimate, "unanswered"))
+        fprintf(out, " Questions skipped or answered unsure, and so left out: <b>%s</b>.",
+                GROUPED_IN(estimate, "unanswered"));
     if (real_in(threshold, "suggested") != real_in(threshold, "present"))
         fprintf(out, " The answers favour another threshold: <code>doppel rebuild --threshold %g</code>.",
                 real_in(threshold, "suggested"));

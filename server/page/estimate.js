@@ -12,13 +12,18 @@ const drawInterval = (label, interval) =>
     : tile(label, "n/a", "no answers yet");
 
 /** @param {import("./types").Estimate} estimate */
-export function drawEstimate({ precision, recall, threshold }) {
+export function drawEstimate({ precision, recall, unanswered, threshold }) {
   return [
     box(
       "tiles quality",
       drawInterval("Estimated precision", precision),
       drawInterval("Estimated recall", recall),
     ),
+    unanswered > 0 &&
+      note(
+        `This leaves out ${counted(unanswered, "question")} that had no sure answer. `,
+        "If those are many, it covers only the easier pairs.",
+      ),
     note(
       "Precision is the share of the pairs in clusters that are right, " +
         "and recall the share of the true pairs that were found. " +

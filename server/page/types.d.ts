@@ -135,6 +135,7 @@ export interface Interval {
 export interface Estimate {
   precision: Interval | null;
   recall: Interval | null;
+  unanswered: number;
   threshold: { present: number; suggested: number } | null;
 }
 export interface Quality {

@@ -384,7 +384,8 @@ TEST(audits_with_learning_between_them_each_hold_the_truth)
                        "NR > 5 && NR < 12 { $3 = \"unsure\" } NR == 1 || (NR > 5 && NR <= 81) { print }",
                        "some.csv");
         doppel_ok("decide", "some.csv", STATE);
-        doppel_ok("report", STATE, "--csv");
+        assert_contains(doppel_ok("report", STATE, "--csv").err, "unsure, and so left out: 10\n");
+        assert_contains(read_text("out/report.html"), "left out: <b>10</b>");
         assert_interval_holds("precision");
         ck_assert_double_eq(audit_figure("precision.answers") + audit_figure("recall.answers"), 70);
         ck_assert_double_eq(audit_figure("unanswered"), 10);

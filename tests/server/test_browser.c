@@ -160,6 +160,11 @@ TEST(an_audit_by_keyboard_gives_the_overview_an_estimate)
     browser_click(browser, "nav a", "Overview");
     browser_find(browser, "h1", "among 500 records");
     ck_assert_str_eq(browser_find(browser, ".tile", "Estimated precision"), precision);
+
+    browser_click(browser, "nav a", "Audit");
+    browser_click(browser, "button", "Start");
+    visit_answer(browser, "u", "Stored");
+    browser_find(browser, ".estimate", "leaves out 1 question ");
     visit_end(&visit);
 }
 
