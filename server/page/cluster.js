@@ -1,5 +1,5 @@
 /* One cluster: its merged record, its rows and its links, and the ways to correct it. */
-import { findMarks, get } from "./api.js";
+import { findMarks, findRecord, get } from "./api.js";
 import { drawSearch } from "./clusters.js";
 import { merge, takeOut } from "./corrections.js";
 import { amender, drawDecisionsAbout } from "./decisions.js";
@@ -179,12 +179,13 @@ function drawMerger(desk, cluster) {
 export async function drawCluster({ columns }, parameters) {
   const outlet = box("outlet notices");
   const body = box("cluster");
-  let shownId = parameters.get("id") || "";
-  const { amend, announce } = amender(outlet, () => open(shownId));
+  /** @type {string[]} The record that the address names, and then all that are listed. */
+  let shownIds = [];
+  const { amend, announce } = amender(outlet, reopen);
   /** @type {Desk} */
   const desk = {
     columns,
-    reload: () => perform(outlet, "Reading the cluster…", () => open(shownId)),
+    reload: () => perform(outlet, "Reading the cluster…", reopen),
     done: (decisions, message, id) =>
       perform(outlet, "Reading the cluster…", async () => {
         await open(id);
@@ -197,7 +198,7 @@ export async function drawCluster({ columns }, parameters) {
   async function open(id) {
     const cluster = await get("cluster", { id });
     const [rows, decisions] = await Promise.all([drawRows(desk, cluster), drawDecisionsAbout(columns, id, amend)]);
-    shownId = id;
+    shownIds = [id, ...cluster.records.map((record) => record.id)];
     if (body.isConnected) history.replaceState(history.state, "", addressOf("cluster", { id }));
     fill(
       body,
@@ -217,6 +218,12 @@ export async function drawCluster({ columns }, parameters) {
     );
   }
 
-  await open(shownId);
+  /* If the record that the address names has been deleted, another of them leads to the cluster. */
+  async function reopen() {
+    for (const id of shownIds) if (await findRecord(id)) return open(id);
+    return open(shownIds[0]);
+  }
+
+  await open(parameters.get("id") || "");
   return [outlet, body];
 }

@@ -101,12 +101,24 @@ static void undo_the_oldest_after_a_restart(struct visit *visit)
     browser_find(browser, "h1", "d1 1 record");
 }
 
+static void outlive_the_record_that_the_address_names(struct visit *visit)
+{
+    struct browser *browser = &visit->browser;
+    visit_open(visit, "#/cluster?id=a1");
+    browser_find(browser, "h1", "a1 3 records");
+    api_expect(&visit->api, 200, "DELETE", "/api/records?id=a1", NULL);
+    browser_click(browser, "[aria-label='Take out a3']", "");
+    browser_click(browser, ".failure button", "Show it as it is now");
+    browser_find(browser, "h1", "2 records");
+}
+
 static void correct_clusters(struct visit *visit)
 {
     take_out_through_a_double_click_and_a_cut(visit);
     merge_from_a_stale_tab(visit);
     take_out_what_holds_a_cluster_together(visit);
     undo_the_oldest_after_a_restart(visit);
+    outlive_the_record_that_the_address_names(visit);
 }
 
 static void answer_in_two_tabs(struct visit *visit)
