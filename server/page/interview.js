@@ -54,6 +54,8 @@ export function startReviewPrompt(columns, questioner) {
 
   /** @param {Question | undefined} question @param {Content} content */
   function show(question, content) {
+    /* The last pair may have been read to its end, where the next one's first values would be out of sight. */
+    if (current && stage.getBoundingClientRect().top < 0) stage.scrollIntoView();
     current = question;
     for (const choice of choices) choice.disabled = !question;
     back.disabled = !steps.length;

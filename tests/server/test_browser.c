@@ -245,3 +245,20 @@ TEST(on_a_narrow_screen_the_fillers_the_weights_the_ids_and_what_matched_are_in_
     }
     visit_end(&visit);
 }
+
+TEST(the_next_question_is_shown_from_its_top)
+{
+    generate_records();
+    struct visit visit = visit_start(CHROMIUM, "dedup");
+    struct browser *browser = &visit.browser;
+    browser_set_width(browser, 390);
+    browser_click(browser, "nav a", "Review");
+    visit_question(browser);
+    /* As in a file of many columns, the pair is taller than the screen. */
+    browser_await(browser,
+                  "(all('.stage')[0].style.minHeight = '300vh', scrollTo(0, 2 * innerHeight), true)");
+    browser_await(browser, "all('.stage')[0].getBoundingClientRect().top < -100");
+    visit_answer(browser, "y", "Stored");
+    browser_await(browser, "Math.abs(all('.stage')[0].getBoundingClientRect().top) < 1");
+    visit_end(&visit);
+}
