@@ -138,14 +138,15 @@ export function startReviewPrompt(columns, questioner) {
     perform(outlet, "Taking the answer back…", async () => {
       const { question, decisions } = steps[steps.length - 1];
       try {
-        if (decisions.length) await decide(reversed(decisions));
+        if (decisions.length) await decide(reversed(decisions), { audit: questioner.sample?.() });
       } catch (error) {
         if (!isConflict(error)) throw error;
         steps.pop();
         back.disabled = !steps.length;
         return box(
           "warning",
-          "That answer has been changed elsewhere since, so nothing was undone. ",
+          error.conflict === "audit_ended" ? "The audit has ended" : "That answer has been changed elsewhere since",
+          ", so nothing was undone. ",
           link(addressOf("decisions", { id: question.id_a }), "See the decisions"),
         );
       }

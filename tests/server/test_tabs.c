@@ -183,6 +183,8 @@ static void apply_beside_an_audit(struct visit *visit)
     const char *before = stored_decisions();
     visit_answer(browser, "y", "not stored");
     browser_find(browser, ".stage", "This audit has ended");
+    browser_type(browser, "b"); /* the question could not be answered again */
+    browser_find(browser, ".controls .outlet", "nothing was undone");
     ck_assert_str_eq(stored_decisions(), before);
 }
 
