@@ -162,10 +162,11 @@ static int ask_to_learn(const struct settings *settings, struct error *error)
     if (!reply)
         return -1;
     json_decref(reply);
-    log_info(settings->unlearn
-                 ? "judged every pair again; the answers that were last learnt from, and any since, now "
-                   "only bind their own pairs"
-                 : "judged every pair again by the answers; doppel decide --unlearn goes back");
+    log_info(
+        settings->unlearn
+            ? "judged every pair again; the answers that were last learnt from, and any since, now "
+              "only bind their own pairs"
+            : "judged every pair again by the answers; doppel decide --unlearn takes back what they taught");
     return 0;
 }
 
