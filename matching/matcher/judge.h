@@ -17,7 +17,7 @@ static inline struct probe probe_of_stored(const struct matcher *matcher, uint32
 }
 
 /* Appends the packed cells of one of `rows`. Unless `keys` is NULL, it appends there the keys that it has as
- * this `record`; a look-up gives 0. */
+ * this `record`; a look-up gives NO_RECORD. */
 void judge_read(const struct matcher *matcher, struct workspace *workspace, const struct raw_values *rows,
                 uint32_t row, uint32_t record, struct buffer *packed, u32_array *keys);
 

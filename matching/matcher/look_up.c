@@ -18,7 +18,7 @@ void look_up(const struct matcher *matcher, struct workspace *workspace, const s
 {
     struct buffer packed = {0};
     workspace->keys.count = 0;
-    judge_read(matcher, workspace, rows, row, 0, &packed, &workspace->keys);
+    judge_read(matcher, workspace, rows, row, NO_RECORD, &packed, &workspace->keys);
     struct probe probe = {record_store_count(&matcher->store), (packed_record)packed.bytes};
     struct keys keys = {workspace->keys.items, workspace->keys.count};
     struct search search = {probe.record, probe.cells, keys, probe.record, false};

@@ -68,7 +68,7 @@ uint32_t key_of_decisive(uint32_t fact, struct cell cell)
 
 bool keyring_spares_weak_keys(const struct keyring *keyring)
 {
-    if (keyring->record < SPARING_FROM)
+    if (keyring->record < SPARING_FROM || keyring->record == NO_RECORD)
         return false;
     const struct fact_type *types[TELLING_FACTS] = {0}; /* two lines of a street count once */
     for (uint32_t fact = 0; fact < facts_count(keyring->facts) && !types[TELLING_FACTS - 1]; fact++) {
@@ -103,6 +103,6 @@ void keyring_fill(struct keyring *keyring)
         if (fact->type->add_keys && (fact->type->compare_records ? !fact->is_follower : cell.length > 0))
             fact->type->add_keys(keyring, number);
     }
-    if (keyring->keys->count - keyring->first < FEW_KEYS)
+    if (keyring->keys->count - keyring->first < FEW_KEYS && keyring->record != NO_RECORD)
         add_whole_record(keyring);
 }

@@ -5,6 +5,7 @@
  * texts that have only a model number in common. Each type of fact adds its own, with the functions here. */
 #pragma once
 
+#include "common/tuples/record.h"
 #include "matching/facts/facts.h"
 
 struct keyring {
@@ -12,7 +13,7 @@ struct keyring {
     const struct words *words;
     const struct cell *cells; /* the record's */
     u32_array *keys;
-    uint32_t record;     /* its number, or 0 to get every key */
+    uint32_t record;     /* its number, or NO_RECORD for a look-up, which gets every key of its facts */
     size_t first;        /* the record's first key there */
     uint64_t filter[16]; /* a bit for each of its keys; 0 at the start */
 };

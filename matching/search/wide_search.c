@@ -98,7 +98,7 @@ static struct keys keys_of(const struct job *job, const struct cell *cells, u32_
 {
     const struct model *model = job->search->name->model;
     keys->count = 0;
-    keyring_fill(&(struct keyring){&model->facts, &model->words, cells, .keys = keys});
+    keyring_fill(&(struct keyring){&model->facts, &model->words, cells, .keys = keys, .record = NO_RECORD});
     return (struct keys){keys->items, keys->count};
 }
 
