@@ -15,7 +15,7 @@ struct relation_finder {
     uint32_t records_read;
 };
 
-struct relation_finder *relation_finder_open(struct store *store, const struct state *state,
+struct relation_finder *relation_finder_open(struct store *store, const struct state *state, uint32_t threads,
                                              struct error *error)
 {
     struct relation_finder *finder = memory_zeroed(1, sizeof *finder);
@@ -25,7 +25,7 @@ struct relation_finder *relation_finder_open(struct store *store, const struct s
         return NULL;
     }
     if (finder->has_model)
-        address_book_open(&finder->book, &finder->model);
+        address_book_open(&finder->book, &finder->model, threads);
     return finder;
 }
 
@@ -155,6 +155,7 @@ int relation_finder_find(struct relation_finder *finder, struct store *store, co
         rows_each_record(store, &state->schema, finder->records_read, oldest->count - finder->records_read,
                          read_record, finder, error))
         return -1;
+    address_book_flush(&finder->book);
     u32_array clusters = {0};
     for (size_t record = 0; record < oldest->count; record++)
         array_push(&clusters, is_dead[record] ? NO_RECORD : oldest->items[record]);

@@ -11,7 +11,7 @@ struct relation_finder;
 
 /* It is of no use once the state has another model, or has been compacted. Without a model it finds possible
  * matches alone. NULL after an error. */
-struct relation_finder *relation_finder_open(struct store *store, const struct state *state,
+struct relation_finder *relation_finder_open(struct store *store, const struct state *state, uint32_t threads,
                                              struct error *error);
 /* It takes NULL. */
 void relation_finder_close(struct relation_finder *finder);

@@ -5,7 +5,8 @@
 
 static int find_relations(const struct results *results, relation_array *relations, struct error *error)
 {
-    struct relation_finder *finder = relation_finder_open(results->store, results->state, error);
+    struct relation_finder *finder =
+        relation_finder_open(results->store, results->state, results->threads, error);
     if (!finder)
         return -1;
     bool *is_dead = memory_zeroed(results->oldest.count + 1, sizeof *is_dead);

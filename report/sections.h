@@ -23,6 +23,7 @@ struct results {
     bool only_changed;            /* the files of clusters leave out those that changes.csv does not have */
     bool was_given_reference;     /* though perhaps one without rows */
     uint64_t near_misses; /* how many of its rows near_misses.csv has for each other record; 0 for no file */
+    uint32_t threads;     /* as for thread_pool_open */
     bool related;
     bool raw_csv;
     bool no_csv;      /* only report.json and report.html */

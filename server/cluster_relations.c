@@ -23,7 +23,9 @@ static int refresh(struct call *call, struct cluster_relations *relations,
     if (!relations->finder || digest != relations->model_digest) {
         cluster_relations_free(relations);
         relations->model_digest = digest;
-        if (!(relations->finder = relation_finder_open(lane->store, &lane->state, &call->error)))
+        if (!(relations->finder =
+                  relation_finder_open(lane->store, &lane->state,
+                                       (uint32_t)call->service->run->topology->config.threads, &call->error)))
             return -1;
     }
     if (!relations->is_current &&

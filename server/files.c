@@ -15,6 +15,7 @@ static struct results plan_results(const struct call *call, bool with_csv)
                             .bolt_types = bolt_types,
                             .folder = run->backend.scratch.path,
                             .merge = &config->merge,
+                            .threads = (uint32_t)config->threads,
                             .related = config->related,
                             .raw_csv = config->raw_csv,
                             .no_csv = !with_csv,

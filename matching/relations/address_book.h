@@ -2,8 +2,8 @@
  * phone. It holds hashes of the facts as the matcher reads them, and no text. */
 #pragma once
 
+#include "common/containers/text_pool.h"
 #include "matching/model/model.h"
-#include "matching/records/normalizer.h"
 
 /* The hash of a part that is missing is 0. */
 struct address_entry {
@@ -23,17 +23,20 @@ struct clue {
 
 struct address_book {
     const struct model *model;
-    struct normalizer normalizer;
+    uint32_t threads;
     u32_array columns; /* those that it reads */
     bool has_streets;  /* or else no record gets an entry */
     ARRAY(struct address_entry) entries;
     ARRAY(struct clue) clues;
-    const char *values[RECORD_MOST_FIELDS]; /* of the record in hand, by column */
+    /* The records that wait for a flush, and their values in those columns. */
+    u32_array waiting;
+    struct text_pool values;
 };
 
-/* The model must outlive it. It must not move. */
-void address_book_open(struct address_book *book, const struct model *model);
+/* The model must outlive it. `threads` is as for thread_pool_open. */
+void address_book_open(struct address_book *book, const struct model *model, uint32_t threads);
 void address_book_close(struct address_book *book);
 
-/* A record gets no entry without a street. */
+/* A record gets no entry without a street. The last few get theirs only at a flush. */
 void address_book_add(struct address_book *book, const struct record *record);
+void address_book_flush(struct address_book *book);

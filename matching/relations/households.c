@@ -213,35 +213,42 @@ static void search_door(struct search *search)
     }
 }
 
-struct door {
-    uint64_t hash;
-    uint32_t entry;
-};
-
-static int by_hash(const void *a, const void *b)
+/* Searches each door among some entries whose doors have the same short hash, and uses up the list. */
+static void search_doors(struct search *search, uint64_t *first, const uint64_t *end,
+                         const u32_array *clusters)
 {
-    return order(((const struct door *)a)->hash, ((const struct door *)b)->hash);
+    const struct address_entry *entries = search->book->entries.items;
+    while (first < end) {
+        uint64_t door = entries[(uint32_t)*first].door;
+        bool has_several = false;
+        search->sightings.count = 0;
+        for (uint64_t *at = first; at < end; at++) {
+            const struct address_entry *entry = &entries[(uint32_t)*at];
+            if (entry->door != door)
+                continue;
+            array_push(&search->sightings, {*entry, clusters->items[entry->record]});
+            has_several |= clusters->items[entry->record] != search->sightings.items->cluster;
+            *at = *first++;
+        }
+        if (has_several)
+            search_door(search);
+    }
 }
 
 void households_find(const struct address_book *book, const u32_array *clusters, relation_array *relations)
 {
     const struct address_entry *entries = book->entries.items;
-    ARRAY(struct door) doors = {0};
+    u64_array doors = {0}; /* 32 bits of a door, above its entry */
     for (uint32_t i = 0; i < book->entries.count; i++)
         if (entries[i].record < clusters->count && clusters->items[entries[i].record] != NO_RECORD)
-            array_push(&doors, {entries[i].door, i});
-    array_sort(&doors, by_hash);
+            array_push(&doors, mix_u64(entries[i].door) << 32 | i);
+    sort_u64(doors.items, doors.count);
     struct search search = {.book = book, .relations = relations};
     for (size_t first = 0, end = 0; first < doors.count; first = end) {
-        bool has_several = false;
-        search.sightings.count = 0;
-        for (; end < doors.count && doors.items[end].hash == doors.items[first].hash; end++) {
-            const struct address_entry *entry = &entries[doors.items[end].entry];
-            array_push(&search.sightings, {*entry, clusters->items[entry->record]});
-            has_several |= clusters->items[entry->record] != search.sightings.items->cluster;
-        }
-        if (has_several)
-            search_door(&search);
+        while (end < doors.count && doors.items[end] >> 32 == doors.items[first] >> 32)
+            end++;
+        if (end - first > 1)
+            search_doors(&search, doors.items + first, doors.items + end, clusters);
     }
     array_free(&doors);
     array_free(&search.sightings);

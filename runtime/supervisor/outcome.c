@@ -62,6 +62,7 @@ static int write_results(struct run *run, void *context, struct error *error)
                               .was_given_reference = spout->reference,
                               .only_changed = config->only_changed,
                               .near_misses = config->near_misses,
+                              .threads = (uint32_t)config->threads,
                               .related = config->related,
                               .raw_csv = config->raw_csv,
                               .no_examples = config->no_examples};
