@@ -153,7 +153,8 @@ static void follow_anchors(const struct choice *choice)
 }
 
 /* Another name that stands beside the entity's is a companion's, and so are the columns that share a word of
- * its header or follow its values. Whether a row is about a person or the firm beside it is left to roles.c.
+ * its header or follow its values. Whether a row is about a person or the firm beside it is left to
+ * infer_entity.h.
  */
 static void set_other_name_aside(const struct choice *choice, size_t naming)
 {
