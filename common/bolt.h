@@ -32,6 +32,7 @@ struct bolt_context {
     bool moves;               /* the events must say when a record's cluster gets another id */
     uint32_t threads;         /* how many a bolt may use, or 0 for one on each core */
     bool is_temporary;        /* the state ends with the run, so only doppel itself can read it */
+    json_t *subjects;         /* those that the user has given, by column; or NULL */
 };
 
 struct bolt {

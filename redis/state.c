@@ -5,7 +5,7 @@
 #include "common/base/numbers.h"
 #include "common/text/csv.h"
 #include "common/tuples/record.h"
-#include "common/tuples/truth.h"
+#include "common/tuples/topology_json.h"
 #include "redis/writes.h"
 
 static int refuse_damaged(const char *what, struct error *error)

@@ -1,6 +1,7 @@
 #include "server/columns.h"
 
 #include "common/base/json_members.h"
+#include "common/tuples/topology_json.h"
 #include "matching/facts/catalogue.h"
 #include "query/marks.h"
 #include "query/stored_model.h"
@@ -42,13 +43,8 @@ static const struct model *updated_model(struct call *call)
 /* From the stored topology, since this process's own is as it was at the start. */
 static json_t *given_map(const struct state *state, const char *option)
 {
-    const json_t *bolts = json_object_get(state->topology, "bolts");
-    for (size_t i = 0; i < json_array_size(bolts); i++) {
-        const json_t *bolt = json_array_get(bolts, i);
-        if (!strcmp(text_in(bolt, "type"), "score") && json_is_object(json_object_get(bolt, option)))
-            return json_deep_copy(json_object_get(bolt, option));
-    }
-    return json_object();
+    const json_t *map = topology_json_map(state->topology, option);
+    return map ? json_deep_copy(map) : json_object();
 }
 
 int columns_describe(struct call *call)

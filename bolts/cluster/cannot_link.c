@@ -3,12 +3,13 @@
 #include "cpf/number.h"
 #include "matching/profile/rule.h"
 
-int cannot_link_open(struct cannot_link *rules, const struct schema *schema, const struct text_list *named,
-                     bool find_cpfs, struct error *error)
+int cannot_link_open(struct cannot_link *rules, const struct bolt_context *context,
+                     const struct text_list *named, bool find_cpfs, struct error *error)
 {
+    const struct schema *schema = context->schema;
     *rules = (struct cannot_link){.schema = schema};
     if (find_cpfs)
-        cpf_finder_open(&rules->finder, schema);
+        cpf_finder_open(&rules->finder, schema, context->subjects);
     for (size_t i = 0; i < rules->finder.candidates.count; i++)
         array_push(&rules->columns,
                    {.field = rules->finder.candidates.items[i].field, .kind = APART_CANDIDATE});

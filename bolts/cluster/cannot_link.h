@@ -8,6 +8,7 @@
 
 #include "bolts/cluster/forest.h"
 #include "bolts/cpf/finder.h"
+#include "common/bolt.h"
 #include "common/containers/snapshot.h"
 #include "common/tuples/record.h"
 #include "common/tuples/schema.h"
@@ -38,8 +39,8 @@ struct cannot_link {
     struct buffer terms;
 };
 
-int cannot_link_open(struct cannot_link *rules, const struct schema *schema, const struct text_list *named,
-                     bool find_cpfs, struct error *error);
+int cannot_link_open(struct cannot_link *rules, const struct bolt_context *context,
+                     const struct text_list *named, bool find_cpfs, struct error *error);
 void cannot_link_close(struct cannot_link *rules);
 
 /* Reads the values of a record that is in the cluster with this root. */

@@ -64,7 +64,7 @@ static int open_cluster(struct bolt *bolt, struct error *error)
     if (settings->one_to_one && !bolt->context->across_inputs)
         return error_set(error, STATUS_USAGE,
                          "--one-to-one pairs the records of different inputs; add --link");
-    if (cannot_link_open(&state->grouping.rules, bolt->context->schema, &settings->apart_if_different,
+    if (cannot_link_open(&state->grouping.rules, bolt->context, &settings->apart_if_different,
                          settings->apart_if_cpfs_differ, error))
         return error_wrap(error, "apart_if_different");
     return 0;

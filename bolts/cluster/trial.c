@@ -4,6 +4,7 @@
 #include "bolts/cluster/decisions.h"
 #include "bolts/cluster/state.h"
 #include "common/base/json_members.h"
+#include "common/tuples/topology_json.h"
 #include "common/tuples/truth.h"
 #include "redis/rows.h"
 
@@ -70,7 +71,8 @@ int cluster_trial_run(struct cluster_trial *trial, const void *settings, struct 
     *trial = (struct cluster_trial){0};
     const struct bolt_context context = {&state->schema, .stored_records = state_built_records(state),
                                          .across_inputs = truth_is_across_inputs(state->topology),
-                                         .store = store};
+                                         .store = store,
+                                         .subjects = topology_json_map(state->topology, "subjects")};
     uint64_t counters[BOLT_MOST_COUNTERS] = {0};
     struct bolt bolt = {&context, settings, counters, NULL};
     bool failed = cluster_bolt.open(&bolt, error) || cluster_bolt.restore(&bolt, error);

@@ -62,7 +62,7 @@ static int open_cpf(struct bolt *bolt, struct error *error)
 {
     struct cpf *cpf = bolt->state = memory_zeroed(1, sizeof *cpf);
     cpf->reader.schema = bolt->context->schema;
-    cpf_finder_open(&cpf->backlog.finder, cpf->reader.schema);
+    cpf_finder_open(&cpf->backlog.finder, cpf->reader.schema, bolt->context->subjects);
     return cpf_choose_columns(bolt->settings, &cpf->backlog.finder, &cpf->reader.columns, error);
 }
 

@@ -32,10 +32,30 @@ static uint32_t find_own_qualifier(const struct hint *hints, uint32_t count)
     return 2 * columns > count ? own : 0;
 }
 
-void cpf_finder_open(struct cpf_finder *finder, const struct schema *schema)
+/* SUBJECT_COUNT if the user has given none. A wrong name is the score bolt's to report. */
+static enum column_subject given_subject(const struct cpf_finder *finder, uint32_t field)
+{
+    enum column_subject subject;
+    for (void *at = json_object_iter(finder->subjects); at;
+         at = json_object_iter_next(finder->subjects, at)) {
+        const char *name = json_string_value(json_object_iter_value(at));
+        if (name && schema_find(finder->schema, json_object_iter_key(at)) == field &&
+            !column_subject_parse(name, &subject, &(struct error){0}))
+            return subject;
+    }
+    return SUBJECT_COUNT;
+}
+
+bool cpf_finder_is_anothers(const struct cpf_finder *finder, uint32_t field)
+{
+    enum column_subject subject = given_subject(finder, field);
+    return subject == SUBJECT_COMPANION || subject == SUBJECT_OCCASION;
+}
+
+void cpf_finder_open(struct cpf_finder *finder, const struct schema *schema, json_t *subjects)
 {
     static const struct words no_added_words;
-    *finder = (struct cpf_finder){.schema = schema};
+    *finder = (struct cpf_finder){.schema = schema, .subjects = subjects};
     struct profile profile;
     profile_open(&profile, schema);
     struct hint *hints = memory_zeroed(profile.column_count + 1, sizeof *hints);
@@ -45,9 +65,12 @@ void cpf_finder_open(struct cpf_finder *finder, const struct schema *schema)
         const struct hint *hint = &hints[column];
         uint32_t field = schema->evidence.items[column];
         bool says_cpf = strcasestr(schema->names.items[field], "cpf");
-        if (says_cpf && hint->is_bare && hint->role == &id_number_role)
+        bool is_given_as_own = given_subject(finder, field) == SUBJECT_ENTITY;
+        if (cpf_finder_is_anothers(finder, field))
+            continue;
+        if (says_cpf && (hint->is_bare || is_given_as_own) && hint->role == &id_number_role)
             array_push(&finder->by_header, field);
-        else if (!hint->qualifier || hint->qualifier == own)
+        else if (is_given_as_own || !hint->qualifier || hint->qualifier == own)
             array_push(&finder->candidates, {.field = field, .is_evident = says_cpf});
     }
     if (finder->by_header.count)

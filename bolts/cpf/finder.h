@@ -5,6 +5,8 @@
  * mind is kept with its record's number, so that no answer depends on where a batch ends. */
 #pragma once
 
+#include <jansson.h>
+
 #include "common/containers/snapshot.h"
 #include "common/tuples/record.h"
 #include "common/tuples/schema.h"
@@ -24,16 +26,21 @@ struct cpf_choice {
 
 struct cpf_finder {
     const struct schema *schema;
+    json_t *subjects;
     u32_array by_header;                    /* fields; linked files may each have their own */
     ARRAY(struct cpf_candidate) candidates; /* none if a header has settled it */
     ARRAY(struct cpf_choice) choices;
     bool is_settled; /* no further record can change the choice */
 };
 
-/* It looks only at the schema's evidence. */
-void cpf_finder_open(struct cpf_finder *finder, const struct schema *schema);
+/* It looks only at the schema's evidence. `subjects` are those that the user has given, by column, or NULL.
+ * They outrank the headers, and must outlive the finder. */
+void cpf_finder_open(struct cpf_finder *finder, const struct schema *schema, json_t *subjects);
 void cpf_finder_close(struct cpf_finder *finder);
 void cpf_finder_snapshot(struct cpf_finder *finder, struct snapshot *snapshot);
+
+/* Whether the user has said that the field describes a companion or the occasion. */
+bool cpf_finder_is_anothers(const struct cpf_finder *finder, uint32_t field);
 
 /* Records must come in the order of their numbers. */
 void cpf_finder_read(struct cpf_finder *finder, const struct record *record);

@@ -35,6 +35,8 @@ static int choose_person(const struct cpf_settings *settings, const struct cpf_f
                               error);
     bool by_dose = settings->by_dose || settings->dose;
     columns->person = schema_find(schema, "cpf");
+    if (columns->person != SCHEMA_NONE && cpf_finder_is_anothers(finder, columns->person))
+        columns->person = SCHEMA_NONE;
     if (columns->person == SCHEMA_NONE && by_dose) {
         columns->person = schema_find(schema, "paciente_id");
         columns->opaque = columns->person != SCHEMA_NONE;

@@ -95,17 +95,6 @@ void truth_free(struct truth *truth)
     array_free(&truth->part_sizes);
 }
 
-bool topology_json_has_switch(const json_t *topology, const char *option)
-{
-    const json_t *bolts = json_object_get(topology, "bolts");
-    for (size_t i = 0; i < json_array_size(bolts); i++) {
-        const char *value = json_string_value(json_object_get(json_array_get(bolts, i), option));
-        if (value && !strcmp(value, "true"))
-            return true;
-    }
-    return false;
-}
-
 const char *truth_stray_id(const struct truth *truth)
 {
     return truth->has_febrl_ids ? truth->other_id : NULL;

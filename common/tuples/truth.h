@@ -6,6 +6,7 @@
 #include "common/containers/dictionary.h"
 #include "common/tuples/record.h"
 #include "common/tuples/schema.h"
+#include "common/tuples/topology_json.h"
 
 #define NO_ENTITY UINT32_MAX
 
@@ -36,8 +37,6 @@ void truth_add(struct truth *truth, const struct schema *schema, const struct re
 void truth_free(struct truth *truth);
 
 /* Whether a topology, in the shape of the YAML, matches records only across inputs. */
-bool topology_json_has_switch(const json_t *topology, const char *option);
-
 static inline bool truth_is_across_inputs(const json_t *topology)
 {
     return topology_json_has_switch(topology, "across_inputs");

@@ -2,6 +2,7 @@
 
 #include "common/base/log.h"
 #include "common/tuples/record.h"
+#include "common/tuples/topology_json.h"
 #include "common/tuples/truth.h"
 #include "redis/cluster_ids.h"
 #include "runtime/sinks/outbox.h"

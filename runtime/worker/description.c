@@ -2,6 +2,7 @@
 
 #include "common/base/thread_pool.h"
 #include "common/tuples/record.h"
+#include "common/tuples/topology_json.h"
 #include "common/tuples/truth.h"
 #include "runtime/topology/catalogue.h"
 #include "runtime/worker/transport.h"
@@ -73,6 +74,7 @@ json_t *description_write(const struct topology *topology, const struct wiring *
     json_t *json = options_to_json(members, &description);
     json_object_set_new(json, "settings", options_to_json(node->type->options, node->settings));
     json_object_set_new(json, "columns", schema_to_json(&state->schema));
+    json_object_set(json, "subjects", topology_json_map(state->topology, "subjects"));
     buffer_free(&url);
     return json;
 }
@@ -90,6 +92,7 @@ int description_read(struct description *description, const json_t *json, struct
     if (!(description->type = *type))
         return error_set(error, STATUS_USAGE, "there is no bolt of type \"%s\"", description->type_name);
     description->settings = memory_zeroed(1, (*type)->settings_size);
+    description->subjects = json_object_get(json, "subjects");
     if (!schema_from_json(json_object_get(json, "columns"), &description->schema))
         return error_set(error, STATUS_USAGE, "\"columns\" must be as in a state's meta key");
     return options_from_json((*type)->options, description->settings, json_object_get(json, "settings"),

@@ -21,6 +21,7 @@ struct description {
     const struct bolt_type *type;
     void *settings;
     struct schema schema;
+    json_t *subjects; /* part of the JSON that was read, or NULL */
 };
 
 /* Describes one instance of a bolt, all but its "wires". The result may hold a password. */

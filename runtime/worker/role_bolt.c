@@ -170,7 +170,8 @@ static int open_and_host(struct host *host, struct error *error)
                                           {(uint32_t)node->shard, (uint32_t)node->shards - 1},
                                           node->moves,
                                           (uint32_t)node->threads,
-                                          node->is_temporary};
+                                          node->is_temporary,
+                                          node->subjects};
     if (node->type->restore && (redis_address_parse(&address, node->redis, error) ||
                                 !(host->context.store = store_open(&address, node->state, error))))
         return -1;

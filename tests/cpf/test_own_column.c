@@ -47,7 +47,7 @@ TEST_EVERY_CASE(the_header_or_else_the_values_show_the_own_column, COUNT_OF(layo
     struct schema schema = {0};
     struct cpf_finder finder;
     add_columns(&schema, layouts[_i].header);
-    cpf_finder_open(&finder, &schema);
+    cpf_finder_open(&finder, &schema, NULL);
     for (uint32_t row = 0; row < 300; row++) {
         struct record record = {.number = row};
         for (size_t i = 0; i < schema.names.count; i++) {
@@ -96,6 +96,31 @@ TEST(a_nurses_cpf_keeps_no_duplicates_apart_and_is_not_checked)
                                                 "1,11144477735,new,,,,1\n"
                                                 "2,11144477735,duplicate,1,,,1\n"
                                                 "3,,missing,,,,1\n");
+}
+
+static const char *const doubtful_headers[] = {"c3", "cpf"};
+
+/* Nothing but the user can tell that these CPFs are the nurses'. */
+TEST_EACH(a_cpf_that_is_given_another_subject_parts_nobody_and_is_not_checked, COUNT_OF(doubtful_headers))
+{
+    write_text("in.csv", test_format("id,nome,nascimento,email,%s\n"
+                                     "1,Ana Paz,1980-03-25,ana@correio.example," FIRST "\n"
+                                     "2,Ana Paz,1980-03-25,ana@correio.example," SECOND "\n"
+                                     "3,Rui Luz,1991-06-14,rui@correio.example," SECOND "\n",
+                                     doubtful_headers[_i]));
+    doppel_ok("run", "in.csv", "--state", "state");
+    assert_contains(read_text("out/clusters.csv"), "\n2,2,");
+    assert_contains(read_text("out/cpf.csv"), "\n3,52998224725,duplicate,2,");
+    doppel_ok("rebuild", "--state", "state", "--subject", test_format("%s=occasion", doubtful_headers[_i]));
+    assert_contains(read_text("out/clusters.csv"), "\n2,1,");
+    ck_assert_uint_eq(count_lines(read_text("out/cpf.csv")), 1);
+}
+
+TEST(a_cpf_that_is_given_to_the_entity_is_checked_whatever_its_header_says)
+{
+    write_text("in.csv", "id,nome,cpf_mae\n1,Ana Paz," FIRST "\n2,Ana Paz," FIRST "\n");
+    doppel_ok("run", "in.csv", "--subject", "cpf_mae=entity");
+    assert_contains(read_text("out/cpf.csv"), "\n2,11144477735,duplicate,1,");
 }
 
 #define ONLY_CPF_BOLT "--topology", "vaccination", "--set", "cpf.by_dose=false"
