@@ -22,6 +22,18 @@ struct change {
     struct text_list words; /* of the command that does the same */
 };
 
+/* As a flag takes it. */
+static json_t *spell_entry(const char *column, const char *value)
+{
+    struct buffer text = {0};
+    option_append_item(&text, column, true);
+    buffer_append_byte(&text, '=');
+    option_append_item(&text, value, false);
+    json_t *entry = json_string(buffer_text(&text));
+    buffer_free(&text);
+    return entry;
+}
+
 static int plan_column(struct call *call, struct change *change)
 {
     const char *column = text_in(call->body, "column");
@@ -35,15 +47,11 @@ static int plan_column(struct call *call, struct change *change)
     if (is_fixed)
         return call_fail(call, CODE_CONFLICT,
                          "the model was given with --model; doppel train makes one with other roles");
-    if (!*column || strpbrk(column, ",=") || strchr(text_in(call->body, "role"), ',') ||
-        strchr(text_in(call->body, "subject"), ','))
-        return call_fail(
-            call, CODE_BAD_REQUEST,
-            "name a column, a role and a subject; a column with a comma or = in its name gets them in "
-            "a topology file");
-    change->request = json_pack("{ss so so}", "verb", "rebuild", "roles",
-                                json_sprintf("%s=%s", column, text_in(call->body, "role")), "subjects",
-                                json_sprintf("%s=%s", column, text_in(call->body, "subject")));
+    if (!*column)
+        return call_fail(call, CODE_BAD_REQUEST, "name a column, a role and a subject");
+    change->request =
+        json_pack("{ss so so}", "verb", "rebuild", "roles", spell_entry(column, text_in(call->body, "role")),
+                  "subjects", spell_entry(column, text_in(call->body, "subject")));
     text_list_add(&change->words, "rebuild");
     array_push(&change->words, memory_format("--role=%s", text_in(change->request, "roles")));
     array_push(&change->words, memory_format("--subject=%s", text_in(change->request, "subjects")));

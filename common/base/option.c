@@ -113,24 +113,69 @@ static void add_trimmed(struct text_list *list, const char *start, const char *e
     free(item);
 }
 
+static const char *item_ends(bool is_name)
+{
+    return is_name ? ",=" : ",";
+}
+
+/* Reads text that is quoted as in CSV. Returns what follows it and any spaces, or NULL if it is not quoted.
+ */
+static const char *unquote(const char *text, struct buffer *inside)
+{
+    text += strspn(text, " ");
+    for (const char *at = text + 1; *text == '"' && *at; at++) {
+        if (*at == '"' && *++at != '"')
+            return at + strspn(at, " ");
+        buffer_append_byte(inside, *at);
+    }
+    return NULL;
+}
+
+/* Adds the item that `text` begins with, and returns where it ends. Double quotes protect the characters that
+ * would end it. Around an item that has none of those, they are part of the item. */
+static const char *add_item(struct text_list *list, const char *text, bool is_name)
+{
+    struct buffer inside = {0};
+    const char *ends = item_ends(is_name), *end = unquote(text, &inside);
+    if (end && strchr(ends, *end) && strpbrk(buffer_text(&inside), ends))
+        text_list_add(list, buffer_text(&inside));
+    else
+        add_trimmed(list, text, end = text + strcspn(text, ends));
+    buffer_free(&inside);
+    return end;
+}
+
+void option_append_item(struct buffer *out, const char *item, bool is_name)
+{
+    if (!strpbrk(item, item_ends(is_name))) {
+        buffer_append_text(out, item);
+        return;
+    }
+    buffer_append_byte(out, '"');
+    for (; *item; item++)
+        buffer_format(out, *item == '"' ? "%c\"" : "%c", *item);
+    buffer_append_byte(out, '"');
+}
+
 static int add_items(const struct option *option, struct text_list *list, const char *text,
                      struct error *error)
 {
     while (*text) {
-        const char *end = strchrnul(text, ',');
         if (option->type == OPTION_MAP) {
-            const char *equals = memchr(text, '=', (size_t)(end - text));
-            if (!equals && option->is_secret)
-                return error_set(error, STATUS_USAGE,
-                                 "write NAME=VALUE,NAME=VALUE; give a value that has a comma in YAML, or in "
-                                 "the environment");
-            if (!equals)
-                return error_set(error, STATUS_USAGE, "\"%s\" has no value; write NAME=VALUE", text);
-            add_trimmed(list, text, equals);
+            const char *equals = add_item(list, text, true);
+            if (*equals != '=' && option->is_secret)
+                return error_set(
+                    error, STATUS_USAGE,
+                    "write NAME=VALUE,NAME=VALUE, and put a value that has a comma in double quotes");
+            if (*equals != '=')
+                return error_set(
+                    error, STATUS_USAGE,
+                    "\"%.*s\" has no value; write NAME=VALUE, and put what has a comma in double quotes",
+                    (int)(equals - text), text);
             text = equals + 1;
         }
-        add_trimmed(list, text, end);
-        text = *end ? end + 1 : end;
+        text = add_item(list, text, false);
+        text += *text == ',';
     }
     return 0;
 }
@@ -267,12 +312,12 @@ void option_format(const struct option *option, const void *settings, struct buf
     const void *value = (const char *)settings + option->offset;
     if (holds_list(option)) {
         const struct text_list *list = value;
-        for (size_t i = 0; i < list->count; i++)
-            buffer_format(out, "%s%s",
-                          !i                                    ? ""
-                          : option->type == OPTION_MAP && i % 2 ? "="
-                                                                : ",",
-                          list->items[i]);
+        bool is_map = option->type == OPTION_MAP;
+        for (size_t i = 0; i < list->count; i++) {
+            if (i)
+                buffer_append_byte(out, is_map && i % 2 ? '=' : ',');
+            option_append_item(out, list->items[i], is_map && i % 2 == 0);
+        }
     } else if (option->type == OPTION_BOOL) {
         buffer_append_text(out, *(const bool *)value ? "true" : "false");
     } else if (option->type == OPTION_INTEGER) {

@@ -69,6 +69,9 @@ int option_require_one_value(const struct text_list *texts, struct error *error)
 /* The list behind an OPTION_LIST, OPTION_MAP or OPTION_REPEATED. */
 struct text_list *option_list(const struct option *option, void *settings);
 
+/* Appends an item of a list, or a name or value of a map, in double quotes if it needs them. */
+void option_append_item(struct buffer *out, const char *item, bool is_name);
+
 /* Appends the value as a user would type it. */
 void option_format(const struct option *option, const void *settings, struct buffer *out);
 

@@ -34,29 +34,31 @@ def spell(value: Option) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, Mapping):
-        return ",".join(f"{key}={spell(item)}" for key, item in value.items())
+        return ",".join(f"{spell_item(key, ',=')}={spell_item(item)}" for key, item in value.items())
     if isinstance(value, str | bytes | os.PathLike):
         return os.fsdecode(value)
     if is_list(value):
-        return ",".join(map(spell, value))
+        return ",".join(map(spell_item, value))
     return str(value)
 
 
+def spell_item(item: Option, ends: str = ",") -> str:
+    """Double quotes keep the program from ending an item at one of `ends`."""
+    text = spell(item)
+    return '"' + text.replace('"', '""') + '"' if any(end in text for end in ends) else text
+
+
+def names_in(value: Option) -> list[str]:
+    """The items of a list, or of a text such as "id,name"."""
+    return [spell(item) for item in value] if is_list(value) else spell(value).split(",")
+
+
 def spell_flag(name: str, value: Option) -> str:
-    """The program splits a list or a mapping at every comma, and has no way to escape one."""
     if is_table(value) or (name == "model" and isinstance(value, Mapping)):
         raise InputError(f"{name}= takes no {type(value).__name__}; give a name, or the path of a file")
-    if isinstance(value, Mapping):
-        items = [spell({key: item}) for key, item in value.items()]
-    elif is_list(value):
-        items = list(map(spell, value))
-    else:
-        return os.path.expanduser(spell(value)) if name in PATH_OPTIONS else spell(value)
-    if split := [item for item in items if "," in item]:
-        raise InputError(
-            f'{name}: "{split[0]}" would be split at its comma; remove it, from a column\'s name too'
-        )
-    return ",".join(items)
+    if isinstance(value, Mapping) and any(map(is_list, value.values())):
+        raise InputError(f"{name}= takes one value for each name, and not a list")
+    return os.path.expanduser(spell(value)) if name in PATH_OPTIONS else spell(value)
 
 
 def flags(options: Mapping[str, Option], has_state: bool = False) -> Iterator[str]:

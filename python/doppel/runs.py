@@ -6,6 +6,7 @@ from typing import Any, overload
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .errors import InputError
 from .frames import Column, Table
 from .inputs import (
     FilePath,
@@ -98,13 +99,20 @@ def dedupe(
 
 
 def dedupe(
-    table: object, *, id: object = None, sheet: object = None, progress: bool = True, **options: Option
+    table: object,
+    *more: object,
+    id: object = None,
+    sheet: object = None,
+    progress: bool = True,
+    **options: Option,
 ) -> Deduplication[Any]:
     """Finds the rows that are one entity. The options are the flags of `doppel run`.
 
     For several tables, give a list of them, or a dict by their names. `id` and `sheet` may then be such a
     list or dict too.
     """
+    if more:
+        raise InputError("give several tables as a list, as in dedupe([first, second]), and options by name")
     with new_job(progress) as job:
         if are_several(table):
             return dedupe_several(job, table, id, sheet, options)

@@ -24,7 +24,7 @@ from .inputs import (
     spell_id,
     with_reading,
 )
-from .options import Option, is_given, spell
+from .options import Option, is_given, names_in, spell
 from .outputs import CLUSTER_COLUMNS, all_results, result, run, with_clusters
 from .program import Job
 from .results import Json, Results
@@ -84,7 +84,7 @@ def reading_of(
 def describe_source(name: str, table: Input, id: object, reading: Mapping[str, Option]) -> Json:
     """Its entry in the topology. A table in memory is written here."""
     settings = {
-        key: spell(value).split(",") if key == "columns" else spell(value)
+        key: names_in(value) if key == "columns" else spell(value)
         for key, value in with_reading(reading, table).items()
         if is_given(value)
     }

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from .errors import DoppelError, InputError
 from .names import tidy
-from .options import DIALECT, Option, is_given, spell
+from .options import DIALECT, Option, is_given, names_in, spell
 from .program import Job, warn
 from .progress import Progress
 
@@ -102,9 +102,8 @@ def locate_table(
     job: Job, path: Path, cells: pa.Table, options: Mapping[str, Option]
 ) -> tuple[list[str], list[int], str | None]:
     """The header's cells, the rows of the records, and the likely id column."""
-    line, names = (
-        spell(options[name]) if is_given(options.get(name)) else "" for name in ("header_line", "columns")
-    )
+    line = spell(options["header_line"]) if is_given(options.get("header_line")) else ""
+    names = names_in(options["columns"]) if is_given(options.get("columns")) else []
     if line and not (line.isdecimal() and int(line)):
         raise InputError(f'header_line is "{line}"; give the number of a row, from 1')
     rows = [row for row in filled_rows(cells) if row >= int(line or 1) - 1]
@@ -112,10 +111,10 @@ def locate_table(
         raise InputError(
             f"{path}: the sheet has no rows{f' from {line} on' if line else ''}; choose another with sheet="
         )
-    if names and len(names.split(",")) != cells.num_columns:
+    if names and len(names) != cells.num_columns:
         raise InputError(f"{path}: the sheet has {cells.num_columns} columns; give as many names in columns=")
     if names or options.get("no_header"):
-        return names.split(",") if names else [""] * cells.num_columns, rows, None
+        return names or [""] * cells.num_columns, rows, None
 
     top = cells.slice(0, rows[:ROWS_TO_GUESS_FROM][-1] + 1)
     first, id_name = ask_program(job, path.name, top, line)

@@ -212,8 +212,7 @@ def test_a_notebook_gets_the_page_in_a_frame(people: pd.DataFrame) -> None:
         ({"ignore": "\ud800"}, "cannot be encoded"),
         ({"ignore": range(50_000)}, "too long"),
         ({"ignore": np.array(3)}, 'there is no column "3"'),
-        ({"also_missing": ["Doe, John"]}, '"Doe, John" would be split'),
-        ({"role": {"name, full": "none"}}, "would be split"),
+        ({"role": {"name": ["text", "none"]}}, "one value for each name"),
         ({"near_misses": True}, '"true" is out of range'),
         ({"words": pd.DataFrame({"word": ["a"]})}, "words= takes no DataFrame"),
         ({"model": {"doppel_model": 3}}, "model= takes no dict"),
@@ -225,6 +224,18 @@ def test_a_notebook_gets_the_page_in_a_frame(people: pd.DataFrame) -> None:
 def test_a_wrong_option_is_an_exception(people: pd.DataFrame, options: dict[str, Any], message: str) -> None:
     with pytest.raises(doppel.InputError, match=message):
         doppel.dedupe(people, **options)
+
+
+def test_a_column_with_a_comma_in_its_name_can_be_named(people: pd.DataFrame) -> None:
+    table = people.rename(columns={"name": "name, full", "zip": "zip, home", "status": "1=new"})
+    found = doppel.profile(table, ignore=["zip, home"], role={"name, full": "text", "1=new": "none"})
+    roles = {column["name"]: column["role"] for column in found.json["columns"]}
+    assert (roles["name, full"], roles["1=new"], roles.get("zip, home")) == ("text", "none", None)
+
+
+def test_a_second_table_is_refused_with_the_way_to_give_several(people: pd.DataFrame) -> None:
+    with pytest.raises(doppel.InputError, match=r"dedupe\(\[first, second\]\)"):
+        doppel.dedupe(people, people)  # type: ignore[call-overload]
 
 
 def test_a_wrong_table_is_an_exception(people: pd.DataFrame) -> None:

@@ -17,6 +17,18 @@ TEST(the_uses_of_a_list_or_a_map_add_up_under_any_of_its_names)
     assert_lacks(shown, "Austin");
 }
 
+TEST(double_quotes_protect_a_comma_or_an_equals_sign_and_are_otherwise_text)
+{
+    write_text("a.csv", "id,\"Name (\"\"last\"\", first)\",\"City, State\",1=yes,\"\"\"note\"\"\"\n"
+                        "1,\"Quill, Nora\",\"Austin, TX\",1,late\n");
+    doppel_ok("run", "a.csv", "--state", "state", "--ignore", "\"note\", \"City, State\" ", "--role",
+              "\"Name (\"\"last\"\", first)\"=full_name,\"1=yes\"=none");
+    const char *shown = doppel_ok("check", "--state", "state").out;
+    assert_contains(shown, "ignore: \"note\",\"City, State\"\n");
+    assert_contains(shown, "roles: \"Name (\"\"last\"\", first)\"=full_name,\"1=yes\"=none\n");
+    assert_contains(doppel("run", "a.csv", "--role", "City, State=city").err, "in double quotes");
+}
+
 static const char *const contradictions[][4] = {
     {"run", "--threshold=0.5", "--threshold=0.9", "score.threshold: it takes one value"},
     {"run", "--id=id", "--set=id_column=name", "spout.id_column: it takes one value"},

@@ -127,15 +127,16 @@ static json_t *apply(const struct api *api, int code, const char *change, const 
 TEST(a_role_is_tried_and_applied_beside_an_input_that_has_not_ended_and_with_no_folder)
 {
     struct process process = doppel_start("serve", "-", "--listen", "0", "--stable-ids");
-    process_write(&process, "id,name,phone\n1,Ana Paz,32214567\n2,Ana Paz,32214567\n3,Rui Luz,38749953\n");
+    process_write(&process,
+                  "id,name,\"phone, home\"\n1,Ana Paz,32214567\n2,Ana Paz,32214567\n3,Rui Luz,38749953\n");
     struct api api = api_adopt(process);
     while (api_send(&api, "GET", "/api/columns", NULL).code != 200)
         usleep(10 * POLL_MICROSECONDS);
-    const char *change = "'change':'column','column':'phone','subject':'occasion'";
+    const char *change = "'change':'column','column':'phone, home','subject':'occasion'";
     apply(&api, 200, change, api_post(&api, "/api/preview", test_format("{%s}", change)));
-    ck_assert_str_eq(
-        pick(api_post(&api, "/api/marks", "{'base':{'phone':'32214567'},'rows':[]}"), "base.phone"),
-        "no_evidence");
+    ck_assert_str_eq(pick(api_post(&api, "/api/marks", "{'base':{'phone, home':'32214567'},'rows':[]}"),
+                          "base.phone, home"),
+                     "no_evidence");
     process_write(&api.process, "4,Rui Luz,1\n");
     while (count_in(api_get(&api, "/api/status"), "records") != 4)
         usleep(10 * POLL_MICROSECONDS);
