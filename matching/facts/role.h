@@ -41,6 +41,7 @@ enum role_trait {
     ROLE_IS_TEXT = 1 << 10,       /* it has words that describe a thing */
     ROLE_NOT_IN_WHOLE = 1 << 11,  /* its values stay out of a thing's whole text */
     ROLE_NAMES = 1 << 12,         /* it is the entity's name, or a telling part of it */
+    ROLE_OFTEN_OF_ROW = 1 << 13,  /* even under a plain header, it may only say where the row came from */
 };
 
 struct column_stats;

@@ -2,7 +2,8 @@
  *
  * An anchor is a pair of namesakes that also agree in witnesses: columns in which such pairs agree
  * more often than chance would have it. They must be so rare together that four in five anchors are no
- * accident. Where the name is all that tells, and repeats beyond chance, every pair of namesakes is one.
+ * accident. Where the name is all that tells, and repeats beyond chance, every pair of namesakes is one. In a
+ * file without names, rows that share a contact stand in for namesakes.
  *
  * A column that agrees no more among the anchors than among random pairs is
  * not about the bearer. */

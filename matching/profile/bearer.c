@@ -1,75 +1,26 @@
 #include "matching/profile/bearer.h"
 
-#include <stdlib.h>
-
-#include "common/base/numbers.h"
-#include "matching/profile/anchors.h"
+#include "matching/profile/choice.h"
 #include "matching/profile/traits.h"
 
-#define POOL_ONE_IN 3 /* a few drivers serve many customers */
 #define NEARLY_ALL 0.9
-#define FAR_MORE 1.5 /* distinct names */
-
-struct choice {
-    struct profile *profile;
-    struct sampled_rows sample;
-    const struct table_stats *stats;
-    const struct hint *hints;
-    struct naming namings[MOST_NAMINGS];
-    struct column_test *tests[MOST_NAMINGS]; /* of each naming */
-    size_t count, own;
-};
-
-static const struct hint *hint_of(const struct choice *choice, size_t naming)
-{
-    return &choice->hints[choice->namings[naming].columns[0]];
-}
-
-/* Whether the rows that share the name seem to be about one bearer. */
-static bool recurs(const struct choice *choice, size_t naming)
-{
-    for (uint32_t column = 0; column < choice->profile->column_count; column++)
-        if (choice->tests[naming][column].anchors >= FEWEST_ANCHORS)
-            return true;
-    return false;
-}
-
-/* Whether no part of the name stays the same in the rows of the other name's bearer. */
-static bool is_unrelated(const struct choice *choice, size_t naming, size_t other)
-{
-    const struct naming *name = &choice->namings[naming];
-    return choice->tests[other][name->columns[0]].is_at_chance &&
-           choice->tests[other][naming_last(name)].is_at_chance;
-}
-
-/* The most varied name is the entity's, unless it has nothing to do with another that is likelier. A firm
- * does not take the place of the people who are listed under it. */
-static bool displaces(const struct choice *choice, size_t other, size_t own)
-{
-    const struct naming *holder = &choice->namings[own], *challenger = &choice->namings[other];
-    bool is_pool = challenger->distinct * POOL_ONE_IN <= holder->distinct,
-         is_plainer = hint_of(choice, other)->is_bare && !hint_of(choice, own)->is_bare,
-         may_employ = holder->is_person && 2 * holder->distinct > choice->stats->row_count &&
-                      hint_of(choice, own)->role && !challenger->is_person &&
-                      hint_of(choice, other)->entity != ENTITY_THING;
-    if (!recurs(choice, other) || !is_unrelated(choice, own, other))
-        return false;
-    if (recurs(choice, own))
-        return is_plainer && !is_pool && is_unrelated(choice, other, own);
-    return !may_employ && (is_plainer || (!is_pool && !hint_of(choice, own)->is_bare));
-}
+#define VARIED 0.5 /* distinct values for each row */
 
 static const struct hint *own_hint(const struct choice *choice)
 {
-    return hint_of(choice, choice->own);
+    return choice_hint(choice, choice->own);
 }
 
-/* Whether it is what would part a father from his son, or two branches of a chain. */
+/* Whether it is what would part a father from his son, two branches of a chain, or two chapters of a book
+ * that have only its number in common. */
 static bool may_part_namesakes(const struct choice *choice, uint32_t column)
 {
     const struct role *role = choice->profile->columns[column].role;
     if (traits_is_birth(choice->profile, choice->stats, column) || role == &age_role)
         return choice->namings[choice->own].is_person || !own_hint(choice)->role;
+    if (role_has(role, ROLE_IS_TEXT) && !role_has(role, ROLE_NAMES))
+        return choice->namings[choice->own].kind == NAMING_CONTACT &&
+               column_variety(&choice->stats->columns[column]) > VARIED;
     return !choice->namings[choice->own].is_person && own_hint(choice)->entity != ENTITY_THING &&
            (role_has(role, ROLE_OF_ADDRESS) || role == &phone_role);
 }
@@ -80,12 +31,23 @@ static bool is_claimed(const struct choice *choice, uint32_t column)
 {
     const struct role *role = choice->profile->columns[column].role;
     const struct hint *hint = &choice->hints[column], *name = own_hint(choice);
-    bool identifies = role_has(role, ROLE_IDENTIFIES) || role == &sex_role || role == &age_role ||
+    bool identifies = (role_has(role, ROLE_IDENTIFIES) && !role_has(role, ROLE_OFTEN_OF_ROW)) ||
+                      role == &sex_role || role == &age_role ||
                       (role == &model_role && !choice->namings[choice->own].is_person),
          is_headed_so =
              hint->is_bare || !name->role || (hint->role && hint_family(hint) == hint_family(name));
     return choice->profile->columns[column].subject == SUBJECT_ENTITY &&
            ((identifies && is_headed_so) || may_part_namesakes(choice, column));
+}
+
+/* Namesakes who share a phone or a birth date are one person or relatives, and neither would always live
+ * apart. Nor can those of one street lie all over the map. */
+static bool rules_out_place(const struct choice *choice, const struct role *witness, const struct role *place)
+{
+    if (witness == &address_role && (place == &latitude_role || place == &longitude_role))
+        return true;
+    return choice->namings[choice->own].is_person && choice_role(choice, choice->own) != &address_role &&
+           role_is_personal(witness) && role_has(place, ROLE_OF_ADDRESS);
 }
 
 /* Whether another column does the same job, or this one goes with somebody else's name. */
@@ -94,54 +56,56 @@ static bool is_explained_otherwise(const struct choice *choice, uint32_t column)
     const struct column *columns = choice->profile->columns;
     const struct column_test *own = choice->tests[choice->own];
     for (uint32_t other = 0; other < choice->profile->column_count; other++)
-        if (columns[other].role == columns[column].role && own[other].is_witness)
+        if (own[other].is_witness && (columns[other].role == columns[column].role ||
+                                      rules_out_place(choice, columns[other].role, columns[column].role)))
             return true;
     uint32_t family = hint_family(&choice->hints[column]);
-    for (size_t i = 0; i < choice->count; i++) {
-        const struct hint *name = hint_of(choice, i);
+    for (size_t i = 0; i < choice->count && choice->namings[i].kind != NAMING_CONTACT; i++) {
+        const struct hint *name = choice_hint(choice, i);
         bool is_headed_alike =
             family && family == hint_family(name) && family != hint_family(own_hint(choice));
         if ((choice->tests[i][column].is_witness || is_headed_alike) &&
             own[choice->namings[i].columns[0]].is_at_chance)
             return true;
     }
-    return role_has(columns[column].role, ROLE_NAMES) && own_hint(choice)->is_bare;
+    return false;
 }
 
-/* Namesakes who share a birth date are no relatives, and firms that share a street no branches. */
-static bool are_anchors_beyond_doubt(const struct choice *choice)
+/* Whether it is a name that the entity's own makes needless: any beside a plain one, or a few beside many. */
+static bool is_second_name(const struct choice *choice, uint32_t column)
 {
-    for (uint32_t column = 0; column < choice->profile->column_count; column++) {
-        const struct column *about = &choice->profile->columns[column];
-        const struct column_test *test = &choice->tests[choice->own][column];
-        if (about->subject == SUBJECT_ENTITY && test->is_witness && test->mostly_agrees &&
-            (choice->namings[choice->own].is_person ? about->role == &birth_date_role
-                                                    : about->role == &address_role))
-            return true;
-    }
-    return choice->namings[choice->own].is_traits;
+    const struct column *columns = choice->profile->columns;
+    const struct naming *naming = &choice->namings[choice->own];
+    if (columns[column].role == &name_role && !choice_may_be_place(choice, choice->own) &&
+        choice->stats->columns[column].distinct * POOL_ONE_IN <= naming->distinct)
+        return true;
+    return role_has(columns[column].role, ROLE_NAMES) && own_hint(choice)->is_bare &&
+           naming->kind != NAMING_CONTACT;
 }
 
 /* In a file without duplicates the anchors are fathers and sons, or the branches of a chain. So a claimed
  * column that does not agree among them is only doubted. If there are as many such columns as claimed ones
- * that do agree, the anchors are no duplicates, and nothing follows from them. */
+ * that do agree, the anchors may well be no duplicates, and no column is set aside. */
 static void follow_anchors(const struct choice *choice)
 {
     const struct column_test *tests = choice->tests[choice->own];
     uint32_t count = choice->profile->column_count, passed = 0, failed = 0;
-    bool is_kept[RECORD_MOST_FIELDS], are_sure = are_anchors_beyond_doubt(choice);
+    bool is_kept[RECORD_MOST_FIELDS], are_sure = choice_is_beyond_doubt(choice, choice->own);
     for (uint32_t column = 0; column < count; column++) {
         bool claimed = is_claimed(choice, column);
-        is_kept[column] = claimed && !are_sure && !is_explained_otherwise(choice, column);
+        is_kept[column] = claimed && !are_sure && !is_explained_otherwise(choice, column) &&
+                          !is_second_name(choice, column);
         passed += claimed && tests[column].is_witness;
         failed += is_kept[column] && tests[column].is_at_chance;
     }
-    for (uint32_t number = 0; number < count && (!failed || failed < passed); number++) {
+    for (uint32_t number = 0; number < count; number++) {
         struct column *column = &choice->profile->columns[number];
         const struct column_test *test = &tests[number];
         if (column->grounds == GROUNDS_USER || test->anchors < FEWEST_ANCHORS)
             continue;
         column->doubted_pairs = is_kept[number] && test->is_at_chance ? test->anchors : 0;
+        if (failed && failed >= passed)
+            continue;
         if (test->is_at_chance && !is_kept[number] && column->subject != SUBJECT_OCCASION) {
             column->subject = SUBJECT_OCCASION;
             column->grounds = GROUNDS_AGREEMENT;
@@ -190,22 +154,11 @@ void bearer_set_others_aside(struct profile *profile, const struct raw_values *r
                              const struct hint *hints)
 {
     struct choice choice = {profile, {profile, rows, words}, stats, .hints = hints};
-    choice.count = find_namings(choice.namings, choice.sample, stats, hints);
-    if (!choice.count)
+    if (!choice_make(&choice))
         return;
-    double *chances = anchors_measure_chance(choice.sample);
-    for (size_t i = 0; i < choice.count; i++) {
-        choice.tests[i] = anchors_test_columns(choice.sample, &choice.namings[i], chances);
-        if (i && displaces(&choice, i, choice.own))
-            choice.own = i;
-    }
     for (size_t i = 0; i < choice.count; i++)
-        if (i != choice.own)
+        if (i != choice.own && choice.namings[i].kind != NAMING_CONTACT)
             set_other_name_aside(&choice, i);
     follow_anchors(&choice);
-    for (size_t i = 0; i < choice.count; i++) {
-        array_free(&choice.namings[i].namesakes);
-        free(choice.tests[i]);
-    }
-    free(chances);
+    choice_free(&choice);
 }

@@ -1,8 +1,8 @@
-/* Chooses which of a row's names is the entity's, and sets aside the columns that are not about its bearer.
- */
+/* Sets aside the columns that are not about the bearer of the entity's name, which choice.h picks. */
 #pragma once
 
-#include "matching/profile/find_namings.h"
+#include "matching/profile/column_stats.h"
+#include "matching/profile/header.h"
 
 /* The columns must have their first roles and subjects. It leaves alone what the user has said. */
 void bearer_set_others_aside(struct profile *profile, const struct raw_values *rows,

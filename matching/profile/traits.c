@@ -168,7 +168,8 @@ bool traits_find(struct naming *found, struct sampled_rows sample, const struct 
             continue;
         tried++;
         open_table(&search.table, sample, birth);
-        *found = (struct naming){.columns = {birth}, .column_count = 1, .is_person = true, .is_traits = true};
+        *found =
+            (struct naming){.columns = {birth}, .column_count = 1, .kind = NAMING_TRAITS, .is_person = true};
         is_found = gather(&search, found);
         if (is_found)
             pair_rows(&search.table, found);

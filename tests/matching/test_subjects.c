@@ -102,12 +102,11 @@ static const struct stranger {
 /* The entity's own columns, as awk fields of the generated file, and their headers. */
 static const char *const bearers[] = {"$2, $3, $4, $5", "$2, $3, $7, $8"};
 
-TEST_EACH(somebody_elses_name_does_not_take_the_place_of_the_entitys, COUNT_OF(strangers) * COUNT_OF(bearers))
+/* How like the clusters of the entity's own columns are those of a file that has the stranger's too. */
+static double likeness_beside(const struct stranger *stranger, const char *own_fields, int seed)
 {
-    const struct stranger *stranger = &strangers[(size_t)_i / COUNT_OF(bearers)];
-    generate("session", _i);
-    people_rewrite("in.csv", test_format("{ print $1, %s }", bearers[(size_t)_i % COUNT_OF(bearers)]),
-                   "plain.csv");
+    generate("session", seed);
+    people_rewrite("in.csv", test_format("{ print $1, %s }", own_fields), "plain.csv");
     write_text("others.csv", crowd_of(stranger->pattern, stranger->distinct));
     const char *program = test_format("NR == FNR { sub(/^[^,]*,/, \"\"); others[count++] = $0; next }"
                                       "{ $1 = $1 \",\" (FNR == 1 ? \"%s\" : others[FNR %% %u]); print }",
@@ -116,7 +115,67 @@ TEST_EACH(somebody_elses_name_does_not_take_the_place_of_the_entitys, COUNT_OF(s
                process_output(WORDS("awk", "-F,", "-v", "OFS=,", program, "others.csv", "plain.csv")));
     doppel_ok("run", "plain.csv", "--out", "plain");
     doppel_ok("run", "in.csv");
-    ck_assert_double_ge(likeness("plain", "out"), 0.96);
+    return likeness("plain", "out");
+}
+
+TEST_EACH(somebody_elses_name_does_not_take_the_place_of_the_entitys, COUNT_OF(strangers) * COUNT_OF(bearers))
+{
+    ck_assert_double_ge(likeness_beside(&strangers[(size_t)_i / COUNT_OF(bearers)],
+                                        bearers[(size_t)_i % COUNT_OF(bearers)], _i),
+                        0.96);
+}
+
+/* Plain headers, over values that come with the row. */
+static const struct stranger visits[] = {
+    {"url", "https://listings.example/item/$d$d$d$d$d$d", 1200},
+    {"lat,lon,url", "$l,https://listings.example/item/$d$d$d$d$d$d", 1200},
+    {"destination,postal_code", "$a,$z", 900},
+};
+
+TEST_EACH(the_page_or_the_place_of_a_visit_parts_no_duplicates, COUNT_OF(visits))
+{
+    ck_assert_double_ge(likeness_beside(&visits[_i], "$2, $3, $6, $7", _i), 0.96);
+}
+
+static const struct stranger purchases[] = {
+    {"reference,auth_code", "AB$d$d$d$d$d$d,$d$d$d$d$d$d", 1200},
+    {"store,store_city", "$o,$c", 40},
+    {"merchant,card", "$o,$d$d$d$d", 150},
+    {"c1,c2", "$g $f,202$d-0$1-1$d", 60},
+};
+
+static const char *const contacts[] = {"$6", "$6, $7, $5", "$7, $8, $11"};
+
+TEST_EACH(in_a_file_without_names_a_contact_shows_which_columns_are_noise,
+          COUNT_OF(purchases) * COUNT_OF(contacts))
+{
+    ck_assert_double_ge(likeness_beside(&purchases[(size_t)_i / COUNT_OF(contacts)],
+                                        contacts[(size_t)_i % COUNT_OF(contacts)], _i),
+                        0.96);
+}
+
+/* They may be branches, so only the user can tell. */
+TEST(an_address_that_alone_parts_all_the_firms_of_one_name_is_named_in_a_warning)
+{
+    write_text("crowd.csv", crowd_of("$o,$a", 600));
+    people_rewrite(
+        "crowd.csv",
+        "NR == 1 { print \"id,company,destination\" } NR % 3 == 1 { firm = $2 } { $2 = firm } NR <= 600",
+        "in.csv");
+    assert_contains(doppel_ok("run", "in.csv").err, "The column \"destination\" is read as the entity's");
+    ck_assert_double_ge(cluster_figure("count"), 594);
+}
+
+TEST(coordinates_that_differ_by_a_few_metres_are_not_doubted)
+{
+    write_text("crowd.csv", crowd_of("$o,$l", 400));
+    people_rewrite("crowd.csv",
+                   "NR == 1 { print \"id,company,lat,lon\" } NR <= 400 { print; $1 = $1 \"b\";"
+                   "$3 = sprintf(\"%.6f\", $3 + 0.00007); $4 = sprintf(\"%.6f\", $4 - 0.00005); print }",
+                   "in.csv");
+    doppel_ok("run", "in.csv");
+    assert_lacks(read_text("out/report.json"), "doubtful_column");
+    ck_assert_double_le(cluster_figure("count"), 404);
 }
 
 /* Files without duplicates, in which rows share a name or a number. The awk program gets lines of a crowd. */
@@ -132,6 +191,12 @@ static const struct no_duplicates {
      "{ given = $2; family = $3; at = $5; phone = $6 }"},
     {"first_name,last_name,dob,policy_id,address", "$g,$f,$b,$n,$a",
      "NR % 3 == 1 { family = $3; policy = $5; at = $6 } { $3 = family; $5 = policy; $6 = at }"},
+    {"store,address,zip", "$o,$a,$z",
+     "NR <= 41 { chain[NR] = $2 } NR % 2 { at = $3; zip = $4 } NR > 41 { $2 = chain[NR % 41 + 1] }"
+     "{ $3 = at; $4 = zip }"},
+    {"address,apartment,zip", "$a,$d,$z",
+     "NR % 3 == 1 { at = $2; zip = $4 } { $2 = at; $3 = NR % 30 + 1; $4 = zip }"},
+    {"chapter,isbn", "$t $c $f,$n", "NR % 2 { book = $3 } { $3 = book }"},
 };
 
 TEST_EACH(colleagues_branches_and_relatives_stay_apart_under_unknown_headers, COUNT_OF(no_duplicates))

@@ -138,7 +138,7 @@ static bool recognises(const struct column_stats *column)
 
 const struct role url_role = {
     .name = "url",
-    .traits = ROLE_IDENTIFIES | ROLE_SHARED_BY_FEW | ROLE_NOT_IN_WHOLE,
+    .traits = ROLE_IDENTIFIES | ROLE_SHARED_BY_FEW | ROLE_NOT_IN_WHOLE | ROLE_OFTEN_OF_ROW,
     .headers = "url, uri, website, web site, web, homepage, home page, web address, domain, link, site web, "
                "sitio web, pagina web, dominio, webseite, internet",
     .looks_like = looks_like,

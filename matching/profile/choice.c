@@ -1,0 +1,123 @@
+#include "matching/profile/choice.h"
+
+#include <stdlib.h>
+
+/* Whether the rows that share the name seem to be about one bearer. */
+static bool recurs(const struct choice *choice, size_t naming)
+{
+    for (uint32_t column = 0; column < choice->profile->column_count; column++)
+        if (choice->tests[naming][column].anchors >= FEWEST_ANCHORS)
+            return true;
+    return false;
+}
+
+/* Whether no part of the name stays the same in the rows of the other name's bearer. */
+static bool is_unrelated(const struct choice *choice, size_t naming, size_t other)
+{
+    const struct naming *name = &choice->namings[naming];
+    return choice->tests[other][name->columns[0]].is_at_chance &&
+           choice->tests[other][naming_last(name)].is_at_chance;
+}
+
+/* Whether something besides the name itself shows that its rows are about one bearer. */
+static bool has_witness(const struct choice *choice, size_t naming)
+{
+    for (uint32_t column = 0; column < choice->profile->column_count; column++)
+        if (choice->tests[naming][column].is_witness)
+            return true;
+    return choice->namings[naming].kind == NAMING_TRAITS;
+}
+
+bool choice_is_beyond_doubt(const struct choice *choice, size_t naming)
+{
+    for (uint32_t column = 0; column < choice->profile->column_count; column++) {
+        const struct column *about = &choice->profile->columns[column];
+        const struct column_test *test = &choice->tests[naming][column];
+        if (about->subject == SUBJECT_ENTITY && test->is_witness && test->mostly_agrees &&
+            (choice->namings[naming].is_person ? about->role == &birth_date_role
+                                               : about->role == &address_role))
+            return true;
+    }
+    return choice->namings[naming].kind == NAMING_TRAITS;
+}
+
+bool choice_may_be_place(const struct choice *choice, size_t naming)
+{
+    bool is_contact = choice->namings[naming].kind == NAMING_CONTACT,
+         is_place = choice_role(choice, naming) == &address_role;
+    for (uint32_t column = 0; column < choice->profile->column_count; column++) {
+        const struct role *role = choice->profile->columns[column].role;
+        const struct column_test *test = &choice->tests[naming][column];
+        if (test->is_witness && role_is_personal(role))
+            return false;
+        is_place |= test->is_witness && !is_contact && role_has(role, ROLE_OF_ADDRESS);
+    }
+    return is_place;
+}
+
+/* A few stores that serve many mailboxes are not the entity. But a family has few given names too, and many
+ * malls have the same few shops. */
+static bool contact_displaces(const struct choice *choice, size_t contact, size_t own)
+{
+    const struct role *role = choice_role(choice, own);
+    uint32_t names = choice->namings[own].distinct, contacts = choice->namings[contact].distinct;
+    if (names * POOL_ONE_IN <= contacts)
+        return role != &given_name_role && role != &family_name_role &&
+               !(choice_may_be_place(choice, contact) && choice_hint(choice, own)->role);
+    /* Rows that share a contact and a birth date are one person's, whatever a mere text says. */
+    return role == &text_role && !has_witness(choice, own) && names <= FAR_MORE * contacts &&
+           choice_is_beyond_doubt(choice, contact);
+}
+
+/* Of two names that both recur. */
+static bool is_likelier(const struct choice *choice, size_t other, size_t own)
+{
+    const struct naming *holder = &choice->namings[own], *challenger = &choice->namings[other];
+    bool is_plain = choice_hint(choice, own)->is_bare,
+         is_plainer = choice_hint(choice, other)->is_bare && !is_plain;
+    if (has_witness(choice, own) == has_witness(choice, other) || (holder->is_person && is_plain))
+        return is_plainer;
+    return has_witness(choice, other) && (is_plainer || holder->distinct <= FAR_MORE * challenger->distinct);
+}
+
+/* The most varied name is the entity's, unless it has nothing to do with another that is likelier. A firm
+ * does not take the place of the people who are listed under it. */
+static bool displaces(const struct choice *choice, size_t other, size_t own)
+{
+    const struct naming *holder = &choice->namings[own], *challenger = &choice->namings[other];
+    bool is_pool = challenger->distinct * POOL_ONE_IN <= holder->distinct,
+         is_plainer = choice_hint(choice, other)->is_bare && !choice_hint(choice, own)->is_bare,
+         may_employ = holder->is_person && 2 * holder->distinct > choice->stats->row_count &&
+                      choice_hint(choice, own)->role && !challenger->is_person &&
+                      choice_hint(choice, other)->entity != ENTITY_THING;
+    if (!recurs(choice, other) || !is_unrelated(choice, own, other))
+        return false;
+    if (challenger->kind == NAMING_CONTACT)
+        return contact_displaces(choice, other, own);
+    if (recurs(choice, own))
+        return is_likelier(choice, other, own) && !is_pool && is_unrelated(choice, other, own);
+    return !may_employ && (is_plainer || (!is_pool && !choice_hint(choice, own)->is_bare));
+}
+
+bool choice_make(struct choice *choice)
+{
+    choice->count = find_namings(choice->namings, choice->sample, choice->stats, choice->hints);
+    if (!choice->count)
+        return false;
+    double *chances = anchors_measure_chance(choice->sample);
+    for (size_t i = 0; i < choice->count; i++) {
+        choice->tests[i] = anchors_test_columns(choice->sample, &choice->namings[i], chances);
+        if (i && displaces(choice, i, choice->own))
+            choice->own = i;
+    }
+    free(chances);
+    return true;
+}
+
+void choice_free(struct choice *choice)
+{
+    for (size_t i = 0; i < choice->count; i++) {
+        array_free(&choice->namings[i].namesakes);
+        free(choice->tests[i]);
+    }
+}
