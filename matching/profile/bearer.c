@@ -44,10 +44,12 @@ static bool is_claimed(const struct choice *choice, uint32_t column)
  * apart. Nor can those of one street lie all over the map. */
 static bool rules_out_place(const struct choice *choice, const struct role *witness, const struct role *place)
 {
-    if (witness == &address_role && (place == &latitude_role || place == &longitude_role))
-        return true;
+    if (!role_has(place, ROLE_OF_ADDRESS))
+        return false;
+    if (witness == &address_role)
+        return place != &house_number_role && place != &unit_role;
     return choice->namings[choice->own].is_person && choice_role(choice, choice->own) != &address_role &&
-           role_is_personal(witness) && role_has(place, ROLE_OF_ADDRESS);
+           role_is_personal(witness);
 }
 
 /* Whether another column does the same job, or this one goes with somebody else's name. */
