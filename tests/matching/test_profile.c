@@ -56,10 +56,12 @@ TEST(the_values_overrule_a_wrong_header)
     ck_assert_str_eq(roles_of("in.csv"), "person: full_name email phone");
 }
 
+/* The crowd's duplicates are left out. They would differ from their originals in both columns, which would
+ * then be the occasion's. */
 TEST(a_column_under_another_word_is_an_area_only_if_it_goes_with_one)
 {
     write_crowd("name,street,party,state,wages", "$g $f,$a,$k,$c,$z");
-    people_rewrite("in.csv", "NR > 1 { $5 = \"area\" NR % 7; $6 = 20000 + NR * 7919 % 53 * 1013 } { print }",
+    people_rewrite("in.csv", "NR > 1 { $5 = \"area\" NR % 7; $6 = 20000 + NR * 7919 % 53 * 1013 } NR <= 301",
                    "in.csv");
     ck_assert_str_eq(roles_of("in.csv"), "person: full_name address category region code");
     people_rewrite("in.csv", "NR > 1 { $6 = 20000 + NR % 49 * 1013 } { print }", "in.csv");
