@@ -40,6 +40,12 @@ void backend_end_turn(const struct backend *backend)
         lock_turn(backend, F_UNLCK, F_OFD_SETLK);
 }
 
+void backend_stop_lending(const struct backend *backend)
+{
+    if (backend->lock >= 0 && backend->is_private && ftruncate(backend->lock, 0))
+        log_warning("cannot clear the lock file in %s: %s", backend->folder, strerror(errno));
+}
+
 /* False if the run's Redis is not there to be used, as while it starts or stops. */
 static bool borrow_server(struct backend *backend)
 {

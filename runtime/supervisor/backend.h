@@ -43,6 +43,10 @@ void backend_close(struct backend *backend);
 /* For a run, once others can reach it through its control socket. */
 void backend_end_turn(const struct backend *backend);
 
+/* For a run, before it closes that socket. From then on, others wait for it to end, and do not borrow a Redis
+ * that is about to stop. */
+void backend_stop_lending(const struct backend *backend);
+
 /* Starts the private Redis if it is not running, and connects. */
 struct store *backend_connect(struct backend *backend, const char *name, struct error *error);
 

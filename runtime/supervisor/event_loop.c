@@ -45,6 +45,7 @@ void event_loop_close(struct event_loop *loop, const struct error *failure)
 {
     store_set_attendant(NULL, NULL);
     data_folder_end_sync(&loop->sync, loop->run->topology->name, &(struct error){0});
+    backend_stop_lending(&loop->run->backend);
     control_close(&loop->control, failure);
     sidecar_stop(loop->run->sidecar);
     metrics_close(loop->metrics);
