@@ -98,17 +98,18 @@ static int read_new_records(struct matcher *matcher, struct store *store, const 
     return 0;
 }
 
-/* Most trainings leave the columns' roles as they were, and then the cells and the counts still hold. */
+/* Most trainings leave the columns' roles and the large entities as they were, and then the cells and the
+ * counts still hold. */
 int stored_matcher_change_model(struct stored_matcher *stored, struct store *store, const struct state *state,
                                 struct error *error)
 {
     struct matcher *matcher = &stored->matcher;
-    uint64_t digest = profile_digest(&matcher->model.profile);
+    uint64_t digest = model_digest(&matcher->model);
     model_close(&matcher->model);
     model_open(&matcher->model, &state->schema);
     if (stored_model_read(store, state, &matcher->model, error))
         return -1;
-    if (digest != profile_digest(&matcher->model.profile))
+    if (digest != model_digest(&matcher->model))
         return matcher_read_rows(matcher, error);
     matcher_adopt_model(matcher);
     periods_catch_up(matcher);

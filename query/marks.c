@@ -88,7 +88,7 @@ json_t *marks_find(const struct model *model, const json_t *base, const json_t *
     for (uint32_t column = 0; column < model->profile.column_count; column++)
         marker->alone[column] = "";
     normalizer_open(&marker->normalizer, &model->profile, &model->facts, &model->words);
-    counts_open(&marker->counts, &model->facts);
+    counts_open(&marker->counts, &model->facts, &model->large_entities);
     comparer_open(&marker->comparer, &model->facts, &model->words, &marker->counts);
     json_t *marks = json_array();
     for (size_t i = 0; i < json_array_size(rows); i++)

@@ -12,7 +12,7 @@ static int relay_model(const struct bolt *bolt, bool amends, struct batch *outpu
     if (shard_is_last(bolt->context->shard))
         return 0;
     struct buffer json = {0};
-    model_write(&matcher->model, &json);
+    model_write_for_state(&matcher->model, &json);
     note_append(&output->parts[PART_RELAY], NOTE_MODEL,
                 (struct match){.later = record_store_count(&matcher->store),
                                .kind = amends ? MATCH_AMENDMENT_BEGINS : MATCH_REVISION_BEGINS},
@@ -53,7 +53,7 @@ int score_adopt_model(struct bolt *bolt, const char *json, bool amends, struct b
 {
     struct matcher *matcher = &((struct score *)bolt->state)->matcher;
     const struct score_settings *settings = bolt->settings;
-    uint64_t digest = profile_digest(&matcher->model.profile);
+    uint64_t digest = model_digest(&matcher->model);
     model_close(&matcher->model);
     model_open(&matcher->model, bolt->context->schema);
     if (model_read(&matcher->model, json, MODEL_FROM_FILE, &settings->overrides, error))

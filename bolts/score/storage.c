@@ -107,7 +107,7 @@ int score_store(struct bolt *bolt, struct batch *output, struct error *error)
     /* All the shards get a new model in the same batch, and the first one's writes are applied first. */
     if (score->model_is_new && score_learns(bolt)) {
         struct buffer json = {0};
-        model_write(&score->matcher.model, &json);
+        model_write_for_state(&score->matcher.model, &json);
         write_field(writes, KEY_MODEL, MODEL_FIELD, buffer_text(&json));
         buffer_free(&json);
     }

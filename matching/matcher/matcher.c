@@ -68,7 +68,7 @@ int matcher_read_rows(struct matcher *matcher, struct error *error)
 {
     index_free(&matcher->index);
     counts_close(&matcher->counts);
-    counts_open(&matcher->counts, &matcher->model.facts);
+    counts_open(&matcher->counts, &matcher->model.facts, &matcher->model.large_entities);
     record_store_clear(&matcher->store, facts_count(&matcher->model.facts));
     matcher->counted_end = 0;
     matcher->has_model = true;

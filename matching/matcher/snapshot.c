@@ -50,7 +50,7 @@ int matcher_snapshot(struct matcher *matcher, struct snapshot *snapshot, struct 
     snapshot_value(snapshot, &store->live_count);
     snapshot_array(snapshot, &matcher->unseen);
     snapshot_value(snapshot, &matcher->novel_from);
-    uint64_t digest = matcher->has_model ? profile_digest(&matcher->model.profile) : 0, read_by = digest;
+    uint64_t digest = matcher->has_model ? model_digest(&matcher->model) : 0, read_by = digest;
     snapshot_value(snapshot, &read_by);
     bool has_cells = matcher->has_model && read_by == digest;
     if (has_cells)

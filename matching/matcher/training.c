@@ -9,6 +9,7 @@
 #include "matching/matcher/sampling.h"
 #include "matching/matcher/schedule.h"
 #include "matching/profile/infer_profile.h"
+#include "matching/records/find_large_entities.h"
 #include "matching/review/fit_correction.h"
 
 #define RECORDS_AT_A_TIME 64
@@ -96,14 +97,20 @@ static void gather_pairs(struct matcher *matcher)
     array_free(&pairs);
 }
 
-int training_prepare(struct matcher *matcher, uint64_t former_digest, bool amends, struct error *error)
+static int take_up_model(struct matcher *matcher, uint64_t former_digest, struct error *error)
 {
-    bool reads_the_same = matcher->has_model && former_digest == profile_digest(&matcher->model.profile);
-    if (reads_the_same)
+    if (matcher->has_model && former_digest == model_digest(&matcher->model))
         matcher_adopt_model(matcher);
     else if (matcher_read_rows(matcher, error))
         return -1;
     periods_count_all(matcher);
+    return 0;
+}
+
+int training_prepare(struct matcher *matcher, uint64_t former_digest, bool amends, struct error *error)
+{
+    if (take_up_model(matcher, former_digest, error))
+        return -1;
     if (!amends)
         gather_pairs(matcher);
     return 0;
@@ -118,9 +125,9 @@ static bool is_steady(const struct matcher *matcher)
            model->facts.lead == NO_FACT && !matcher->settings.one_to_one;
 }
 
-int training_learn(struct matcher *matcher, bool *amends, struct error *error)
+/* Leaves the model with its columns read anew, and no weights. */
+static int learn_profile(struct matcher *matcher, struct error *error)
 {
-    *amends = *amends && is_steady(matcher);
     struct model *model = &matcher->model;
     uint64_t digest = profile_digest(&model->profile);
     struct raw_values rows = {0};
@@ -128,16 +135,32 @@ int training_learn(struct matcher *matcher, bool *amends, struct error *error)
     if (!result)
         infer_profile(&model->profile, &rows, matcher->store.live_count, &model->words);
     raw_values_free(&rows);
+    if (digest != profile_digest(&model->profile))
+        large_entities_free(&model->large_entities);
     model_reset(model);
     model->records = matcher_arrivals(matcher);
     model->former_format = 0;
-    *amends = *amends && digest == profile_digest(&model->profile);
-    if (result || training_prepare(matcher, digest, *amends, error))
+    return result;
+}
+
+int training_learn(struct matcher *matcher, bool *amends, struct error *error)
+{
+    struct model *model = &matcher->model;
+    uint64_t former_digest = model_digest(model);
+    *amends = *amends && is_steady(matcher);
+    if (learn_profile(matcher, error) || take_up_model(matcher, former_digest, error))
         return -1;
+    uint64_t digest = model_digest(model);
+    if (find_large_entities(&model->large_entities, &model->facts, &matcher->store) &&
+        take_up_model(matcher, digest, error))
+        return -1;
+    *amends = *amends && former_digest == model_digest(model);
+    if (!*amends)
+        gather_pairs(matcher);
     sampling_learn(matcher);
     periods_set_standard(matcher);
     struct correction correction = {0};
-    result = correction_fit_to_answers(&correction, matcher, &matcher->decisions, error);
+    int result = correction_fit_to_answers(&correction, matcher, &matcher->decisions, error);
     model->correction = correction;
     if (*amends && (correction.weights || !amendment_will_do(matcher))) {
         *amends = false;

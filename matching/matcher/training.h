@@ -11,7 +11,7 @@
  * revision, and then whether one is to. */
 int training_learn(struct matcher *matcher, bool *amends, struct error *error);
 
-/* In place of that, where the caller has replaced a model whose profile had this digest. */
+/* In place of that, where the caller has replaced a model that had this model_digest. */
 int training_prepare(struct matcher *matcher, uint64_t former_digest, bool amends, struct error *error);
 
 /* The second half, unless it is an amendment: replaces the kept pairs. `said` gets struct matches. */

@@ -103,13 +103,34 @@ json_t *model_to_json(const struct model *model)
                      counts, "correction", correction_to_json(&model->correction, &model->facts));
 }
 
-void model_write(const struct model *model, struct buffer *out)
+/* Takes over `root`. */
+static void write_json(json_t *root, struct buffer *out)
 {
-    json_t *root = model_to_json(model);
     char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
     buffer_format(out, "%s\n", text);
     free(text);
     json_decref(root);
+}
+
+void model_write(const struct model *model, struct buffer *out)
+{
+    write_json(model_to_json(model), out);
+}
+
+void model_write_for_state(const struct model *model, struct buffer *out)
+{
+    const struct facts *facts = &model->facts;
+    const uint32_t *tag = model->large_entities.tags.items;
+    json_t *root = model_to_json(model), *entities = json_array();
+    for (uint32_t entity = 0; entity < large_entities_count(&model->large_entities, facts); entity++) {
+        json_t *tags = json_object();
+        for (uint32_t fact = 0; fact < facts_count(facts); fact++, tag++)
+            if (*tag)
+                json_object_set_new(tags, facts->list.items[fact].name, json_integer(*tag));
+        json_array_append_new(entities, tags);
+    }
+    json_object_set_new(root, "large_entities", entities);
+    write_json(root, out);
 }
 
 static int read_bits(const json_t *object, const char *key, int *weight, struct error *error)
@@ -256,6 +277,17 @@ static int read_weights(struct model *model, const json_t *root, struct error *e
                                 error);
 }
 
+static void read_large_entities(struct model *model, const json_t *entities)
+{
+    const struct facts *facts = &model->facts;
+    for (size_t i = 0; i < min_size(json_array_size(entities), MOST_LARGE_ENTITIES); i++) {
+        uint32_t tags[MOST_FACTS];
+        for (uint32_t fact = 0; fact < facts_count(facts); fact++)
+            tags[fact] = (uint32_t)count_in(json_array_get(entities, i), facts->list.items[fact].name);
+        large_entities_add(&model->large_entities, facts, tags);
+    }
+}
+
 static int read_profile(struct model *model, json_t *root, enum model_source source, struct error *error)
 {
     json_int_t format = json_integer_value(json_object_get(root, "doppel_model"));
@@ -299,6 +331,7 @@ int model_read(struct model *model, const char *text, enum model_source source,
         result = overrides_apply(overrides, &model->profile, error);
     if (!result) {
         model_reset(model);
+        read_large_entities(model, json_object_get(root, "large_entities"));
         result = read_weights(model, root, error);
     }
     json_decref(root);

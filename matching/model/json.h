@@ -9,6 +9,8 @@
 
 json_t *model_to_json(const struct model *model);
 void model_write(const struct model *model, struct buffer *out);
+/* This one adds the large entities. Their hashes are of people's values, so they stay in the state. */
+void model_write_for_state(const struct model *model, struct buffer *out);
 
 enum model_source {
     MODEL_FROM_FILE,  /* its columns must be the schema's evidence, in any order */

@@ -1,5 +1,6 @@
 #include "matching/model/model.h"
 
+#include "common/containers/hash.h"
 #include "matching/facts/layout.h"
 #include "matching/facts/rivals.h"
 
@@ -23,6 +24,7 @@ static void drop_weights(struct model *model)
 void model_close(struct model *model)
 {
     drop_weights(model);
+    large_entities_free(&model->large_entities);
     profile_close(&model->profile);
     words_close(&model->words);
     *model = (struct model){0};
@@ -41,4 +43,11 @@ void model_reset(struct model *model)
     memset(model->priors, 0, sizeof model->priors);
     memset(model->moved, 0, sizeof model->moved);
     model->moved[RIVAL_STRANGER] = MODEL_NEVER_MOVES;
+}
+
+uint64_t model_digest(const struct model *model)
+{
+    const u32_array *tags = &model->large_entities.tags;
+    return profile_digest(&model->profile) +
+           (tags->count ? hash_bytes(tags->items, tags->count * sizeof *tags->items) : 0);
 }

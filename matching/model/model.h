@@ -14,6 +14,7 @@
 
 #include "matching/model/correction.h"
 #include "matching/profile/profile.h"
+#include "matching/records/large_entities.h"
 
 #define MODEL_FORMAT 3
 #define MODEL_HISTOGRAM_BINS 40
@@ -40,6 +41,7 @@ struct model {
     struct words words;
     struct profile profile;
     struct facts facts;
+    struct large_entities large_entities;
     struct fact_model *of_fact;
     ARRAY(struct dependence) dependences;
     unsigned rivals; /* a bit for each that it has; the stranger's is always set */
@@ -64,6 +66,9 @@ void model_open(struct model *model, const struct schema *schema);
 void model_close(struct model *model);
 /* Lays out the facts that follow from its profile, with no weights and no rival but the stranger. */
 void model_reset(struct model *model);
+
+/* Changes whenever the same row would be read or counted differently. */
+uint64_t model_digest(const struct model *model);
 
 static inline bool model_has_rival(const struct model *model, enum rival rival)
 {

@@ -2,7 +2,7 @@
  *
  * A record that repeats an earlier one in every cell is a copy, and is not counted again: a thousand copies
  * of a record do not make its name common. In the same way the words of an organisation's name count once,
- * however many records have that name.
+ * however many records have that name; and a value counts once for all the records of a large entity.
  *
  * A shard counts only some of the records. They stand for the rest, so the counts that it gives are
  * estimates. */
@@ -10,6 +10,7 @@
 
 #include "common/base/thread_pool.h"
 #include "common/containers/tag_table.h"
+#include "matching/records/large_entities.h"
 #include "matching/records/packed.h"
 
 struct fact_counts {
@@ -20,6 +21,7 @@ struct fact_counts {
 
 struct counts {
     const struct facts *facts;
+    const struct large_entities *entities;
     uint32_t fact_count;
     struct fact_counts *of_fact;
     /* A hash of the whole record, to the number of its copies. More bits of the hash choose the table, since
@@ -29,10 +31,11 @@ struct counts {
     uint32_t live;              /* the records that they stand for: more than `counted` in a shard */
     double scale;               /* live / counted */
     ARRAY(struct cell) cells;   /* scratch */
+    u32_array entities_of;      /* scratch: for each record in `cells` */
 };
 
-/* The facts must outlive it. */
-void counts_open(struct counts *counts, const struct facts *facts);
+/* The two must outlive it. Once either has changed, it must count nothing more. */
+void counts_open(struct counts *counts, const struct facts *facts, const struct large_entities *entities);
 void counts_close(struct counts *counts);
 
 /* Counts the records in their order, and sets `are_copies` for each. */

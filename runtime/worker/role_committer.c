@@ -11,11 +11,11 @@
 #include "runtime/sinks/outbox.h"
 #include "runtime/sinks/sinks.h"
 #include "runtime/topology/catalogue.h"
-#include "runtime/worker/filler_erasure.h"
+#include "runtime/worker/hash_erasure.h"
 #include "runtime/worker/roles.h"
 
 #define LINKS_AT_ONCE 1024
-#define FILLER_CHECK_SECONDS 10 /* between checks, while batches keep coming */
+#define HASH_CHECK_SECONDS 10 /* between checks, while batches keep coming */
 
 struct committer {
     const struct run *run;
@@ -28,9 +28,9 @@ struct committer {
     bool has_removed_snapshots;
     uint64_t removals_end; /* the events before this position may name a record that is gone */
     bool has_lost_records; /* the state has, ever */
-    bool must_check_fillers;
-    double fillers_checked_at;
-    u32_array filler_holders;
+    bool must_check_hashes;
+    double hashes_checked_at;
+    u32_array hash_holders;
 };
 
 static void make_events(struct committer *committer)
@@ -115,21 +115,21 @@ static bool writes_a_model(const struct buffer *writes)
 
 /* Call it once the batch is committed. A new model may have the score bolt's copy of a hash that was erased.
  */
-static int erase_fillers(struct committer *committer, bool is_last_for_now, struct buffer *writes,
-                         struct error *error)
+static int erase_hashes(struct committer *committer, bool is_last_for_now, struct buffer *writes,
+                        struct error *error)
 {
     const struct batch *batch = &committer->batch;
     committer->has_lost_records |= batch_has(batch, BATCH_REMOVES);
-    committer->must_check_fillers |=
+    committer->must_check_hashes |=
         batch_has(batch, BATCH_REMOVES) || (committer->has_lost_records && writes_a_model(writes));
     writes->size = 0;
-    if (!committer->must_check_fillers ||
-        (!is_last_for_now && clock_seconds() - committer->fillers_checked_at < FILLER_CHECK_SECONDS))
+    if (!committer->must_check_hashes ||
+        (!is_last_for_now && clock_seconds() - committer->hashes_checked_at < HASH_CHECK_SECONDS))
         return 0;
-    committer->must_check_fillers = false;
-    committer->fillers_checked_at = clock_seconds();
-    if (filler_erasure_write(committer->store, &committer->run->state.schema, &committer->filler_holders,
-                             writes, error))
+    committer->must_check_hashes = false;
+    committer->hashes_checked_at = clock_seconds();
+    if (hash_erasure_write(committer->store, &committer->run->state.schema, &committer->hash_holders, writes,
+                           error))
         return -1;
     if (writes->size)
         write_number_field(writes, KEY_META, REMOVED_IN_FIELD, batch->header.number);
@@ -161,8 +161,7 @@ static int commit(struct committer *committer, struct error *error)
     /* No commit may follow these for a long time, and after an erasure not even its id may wait for one. */
     bool is_last_for_now = batch_has(batch, BATCH_QUIET | BATCH_END | BATCH_ASKED);
     committer->outbox.expects_more = shared->meters[0].batch > batch->header.number;
-    if (deliver(committer, is_last_for_now, error) ||
-        erase_fillers(committer, is_last_for_now, writes, error))
+    if (deliver(committer, is_last_for_now, error) || erase_hashes(committer, is_last_for_now, writes, error))
         return -1;
     if (is_last_for_now && committer->outbox.events.size)
         outbox_write(&committer->outbox, &(struct buffer){0}, writes);
@@ -217,7 +216,7 @@ static int take_batch(struct committer *committer, struct error *error)
         return 0;
     if (batch_has(batch, BATCH_RENUMBERED)) {
         text_pool_free(&committer->ids);
-        array_free(&committer->filler_holders);
+        array_free(&committer->hash_holders);
     }
     for (struct record_cursor at = batch_records(batch, run->state.schema.names.count);
          record_next(&at, record);)
@@ -276,14 +275,14 @@ int role_committer(const struct child *child, struct error *error)
 {
     struct committer committer = {.run = child->run, .store = child_connect(child, error)};
     /* An earlier committer may have been killed before its check. */
-    committer.must_check_fillers = committer.has_lost_records =
+    committer.must_check_hashes = committer.has_lost_records =
         child->run->state.dead || child->run->state.dropped;
     int result =
         !committer.store || open_sinks(&committer, error) || commit_all(&committer, child, error) ? -1 : 0;
     outbox_close(&committer.outbox);
     store_close(committer.store);
     text_pool_free(&committer.ids);
-    array_free(&committer.filler_holders);
+    array_free(&committer.hash_holders);
     batch_free(&committer.batch);
     buffer_free(&committer.events);
     return result;
