@@ -2,38 +2,11 @@
 
 #include "common/base/log.h"
 #include "redis/decisions.h"
-#include "spout/checkpoint.h"
+#include "spout/internal.h"
 #include "spout/sources/sources.h"
 #include "spout/unchanged.h"
 
 #define REMOVALS_WITH_STABLE_IDS 2048 /* in a batch */
-
-/* A position to acknowledge to its source once its batch is committed. */
-struct receipt {
-    uint64_t batch;
-    struct input *input;
-    struct position counts;
-    char *token;
-};
-
-struct spout {
-    const struct spout_plan *plan;
-    struct store *store;
-    struct state state; /* as it will be once everything sent has committed */
-    struct intake intake;
-    uint32_t replayed, to_replay, covered;
-    size_t replay_records; /* in the next batch: as many as seem to fit */
-    size_t most_rows;      /* in the batch that is being read */
-    size_t current;        /* input */
-    struct input *input;   /* that input, once it has been made to seek; otherwise NULL */
-    struct checkpoint checkpoint;
-    uint64_t bytes_of_earlier_inputs, offset, rows_read;
-    uint64_t rows_of_input;
-    struct row_tally tally; /* of the earlier inputs */
-    ARRAY(struct receipt) receipts;
-    uint32_t absent_passed; /* of the plan's ids */
-    struct row whole_row;   /* see unchanged.h */
-};
 
 /* All that goes by record number is loaded here, since a compaction changes the numbers. */
 static int load(struct spout *spout, struct error *error)
@@ -155,7 +128,7 @@ static enum spout_result replay(struct spout *spout, struct batch *batch, struct
     return SPOUT_BATCH;
 }
 
-static void note_origin(struct state *state, const char *label, bool is_reference, struct batch *batch)
+void spout_note_origin(struct state *state, const char *label, bool is_reference, struct batch *batch)
 {
     const struct origin *last = state->origins.count ? &state->origins.items[state->origins.count - 1] : NULL;
     if (last && last->run == state->run && last->input == batch->header.input)
@@ -166,7 +139,7 @@ static void note_origin(struct state *state, const char *label, bool is_referenc
     state_write_origin(&origin, &batch->parts[PART_WRITES]);
 }
 
-static int require_room(const struct state *state, size_t records, struct error *error)
+int spout_require_room(const struct state *state, size_t records, struct error *error)
 {
     if (state->records + records <= RECORD_MOST_NUMBER)
         return 0;
@@ -208,7 +181,7 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
 {
     const struct spout_plan *plan = spout->plan;
     struct input *input = spout->input;
-    if (require_room(&spout->state, plan->batch_records, error))
+    if (spout_require_room(&spout->state, plan->batch_records, error))
         return READ_FAILED;
     bool prefixes_ids = input_source_name(input) || plan->settings->prefix_ids ||
                         (plan->row_numbers_collide && input->id_column == SCHEMA_NONE);
@@ -243,7 +216,7 @@ static enum read_result read_rows(struct spout *spout, struct batch *batch, bool
     }
     intake_end(&spout->intake);
     if (batch->header.record_count)
-        note_origin(&spout->state, spout->checkpoint.label, input->is_reference, batch);
+        spout_note_origin(&spout->state, spout->checkpoint.label, input->is_reference, batch);
     struct source_position position = note_position(spout, batch->header.number);
     checkpoint_write(&spout->checkpoint, input, &position, spout->intake.rejected, plan->epoch,
                      &batch->parts[PART_WRITES]);
@@ -298,78 +271,6 @@ int spout_start_over(struct spout *spout, struct error *error)
 const struct state *spout_state(const struct spout *spout)
 {
     return &spout->state;
-}
-
-void spout_look_up(struct spout *spout, const char *packed, size_t size, struct batch *batch)
-{
-    batch->header.flags |= BATCH_QUERY;
-    batch->header.input = (uint32_t)spout->state.inputs; /* none of the state's */
-    intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
-    for (const char *next = packed; next < packed + size;)
-        next = intake_query(&spout->intake, next);
-}
-
-enum spout_result spout_forget(struct spout *spout, const char *ids, size_t size, bool *found,
-                               struct batch *batch, struct error *error)
-{
-    struct text_list list = {0};
-    intake_begin(&spout->intake, batch, (uint32_t)spout->state.records);
-    for (const char *id = ids; id < ids + size; id += strlen(id) + 1)
-        text_list_add(&list, id);
-    checkpoint_write_erasure(&batch->parts[PART_WRITES]);
-    int result = intake_forget(&spout->intake, spout->store, &list, found, error);
-    text_list_free(&list);
-    return result ? SPOUT_FAILED : SPOUT_BATCH;
-}
-
-/* A number that is given out here only counts once a record has it. */
-static uint32_t put_input(const struct state *state)
-{
-    const struct origin *origin = state_find_origin(state, PUT_INPUT_NAME);
-    return origin ? origin->input : (uint32_t)state->inputs;
-}
-
-enum spout_result spout_put(struct spout *spout, const char *packed, size_t size, struct put *puts,
-                            struct batch *batch, struct error *error)
-{
-    struct state *state = &spout->state;
-    if (require_room(state, size, error))
-        return SPOUT_FAILED;
-    batch->header.input = put_input(state);
-    intake_begin(&spout->intake, batch, (uint32_t)state->records);
-    for (const char *next = packed; next < packed + size;)
-        next = intake_put(&spout->intake, next, puts++);
-    if (batch->header.record_count) {
-        state->inputs += batch->header.input == state->inputs;
-        note_origin(state, PUT_INPUT_NAME, false, batch);
-        checkpoint_write_erasure(&batch->parts[PART_WRITES]);
-    }
-    intake_end(&spout->intake);
-    return SPOUT_BATCH;
-}
-
-void spout_begin_empty(struct spout *spout, struct batch *batch)
-{
-    batch->header.first_record = (uint32_t)spout->state.records;
-}
-
-enum spout_result spout_decide(struct spout *spout, const char *packed, size_t size, struct decided *decided,
-                               struct batch *batch, struct error *error)
-{
-    struct audit audit;
-    spout_begin_empty(spout, batch);
-    int result = decisions_load_audit(spout->store, &audit, error);
-    if (!result)
-        decide_all(&spout->intake.decisions, &spout->intake.ids, &audit, packed, size, batch, decided);
-    audit_free(&audit);
-    return result ? SPOUT_FAILED : SPOUT_BATCH;
-}
-
-void spout_learn(struct spout *spout, struct learning learning, struct batch *batch)
-{
-    spout_begin_empty(spout, batch);
-    decide_for_learning(&spout->intake.decisions, learning, batch);
-    batch->header.flags |= BATCH_LEARN;
 }
 
 bool spout_expire(struct spout *spout, struct batch *batch)
