@@ -9,6 +9,7 @@
 #define DOUBTFUL_BITS 2 /* from the threshold, either way: at 0.5, the scores from 0.2 to 0.8 */
 #define MOST_DOUBTFUL_SHARE 0.2
 #define FEWEST_DOUBTFUL 20
+#define LEAST_CHANGE 0.05 /* in the number of records that have a match */
 #define SMALLEST_GIANT 50
 #define MOST_ROWS_FOR_VARIETY 1000
 #define ROWS_FOR_EACH_VALUE 20
@@ -42,21 +43,35 @@ static void check_columns(const json_t *profile_report, json_t *warnings)
          "give its role with --role.");
 }
 
-static void check_doubts(const json_t *roles, json_t *warnings)
+/* The doubted columns are tried together, since a street and its postcode would each stand in for the other.
+ * A given model's trial was of other records. */
+static void check_doubts(const json_t *model, json_t *warnings)
 {
+    const json_t *roles = json_object_get(model, "roles"), *trial = json_object_get(model, "trial");
+    double with = real_in(trial, "matched_with"), without = real_in(trial, "matched_without");
+    if (fabs(with - without) < fmax(FEWEST_DOUBTFUL, LEAST_CHANGE * fmax(with, without)) ||
+        json_is_true(json_object_get(model, "fixed")))
+        return;
+    struct buffer columns = {0};
+    size_t count = 0;
     for (size_t i = 0; i < json_array_size(roles); i++) {
         const json_t *column = json_array_get(roles, i);
-        if (count_in(column, "doubted_pairs"))
-            warn(warnings, "doubtful_column",
-                 memory_format(
-                     "The column \"%s\" is read as the entity's %s, but records that are alike in the rest "
-                     "agree in it no more than strangers do. It counts against %s such pairs in a sample, "
-                     "which would match without it.",
-                     text_in(column, "name"), text_in(column, "role"), GROUPED_IN(column, "doubted_pairs")),
-                 "If it describes the row and not the entity, give it --subject COL=occasion. If those pairs "
-                 "are "
-                 "relatives or branches, all is well, and --subject COL=entity says so.");
+        if (json_is_true(json_object_get(column, "doubted")))
+            buffer_format(&columns, "%s\"%s\" (%s)", count++ ? ", " : "", text_in(column, "name"),
+                          text_in(column, "role"));
     }
+    const char *it = count > 1 ? "them" : "it";
+    warn(warnings, "doubtful_column",
+         memory_format(
+             "The result rests on reading %s as the entity's, but records that are alike in the rest "
+             "agree in %s no more than strangers do. In a trial on %s records, %s had a match with "
+             "%s, and %s without.",
+             buffer_text(&columns), it, GROUPED_IN(trial, "records"), GROUPED_IN(trial, "matched_with"), it,
+             GROUPED_IN(trial, "matched_without")),
+         "If a column describes the row and not the entity, give it --subject COL=occasion. If those records "
+         "are "
+         "relatives or branches, all is well, and --subject COL=entity says so.");
+    buffer_free(&columns);
 }
 
 static void check_matches(const json_t *report, json_t *warnings)
@@ -135,7 +150,7 @@ static int find_warnings(struct results *results, struct error *error)
     json_t *warnings = json_array();
     if (json_is_object(model) && count_in(report, "records") > 1) {
         check_columns(json_object_get(report, "profile"), warnings);
-        check_doubts(json_object_get(model, "roles"), warnings);
+        check_doubts(model, warnings);
         check_matches(report, warnings);
         check_sizes(json_object_get(report, "clusters"), warnings);
         check_gap(model, json_object_get(report, "pairs"), warnings);

@@ -65,8 +65,9 @@ void cpf_finder_open(struct cpf_finder *finder, const struct schema *schema, jso
         const struct hint *hint = &hints[column];
         uint32_t field = schema->evidence.items[column];
         bool says_cpf = strcasestr(schema->names.items[field], "cpf");
-        bool is_given_as_own = given_subject(finder, field) == SUBJECT_ENTITY;
-        if (cpf_finder_is_anothers(finder, field))
+        enum column_subject given = given_subject(finder, field);
+        bool is_given_as_own = given == SUBJECT_ENTITY;
+        if (!is_given_as_own && given != SUBJECT_COUNT)
             continue;
         if (says_cpf && (hint->is_bare || is_given_as_own) && hint->role == &id_number_role)
             array_push(&finder->by_header, field);

@@ -2,8 +2,8 @@
 
 #include "bolts/score/output.h"
 #include "common/tuples/candidate.h"
+#include "matching/matcher/aside.h"
 #include "matching/matcher/look_up.h"
-#include "matching/matcher/training.h"
 
 #define RECORDS_FOR_A_THREAD 8
 
@@ -57,7 +57,7 @@ int score_look_up_before(struct bolt *bolt, uint32_t end, struct batch *output, 
     score->next_looked_up += count;
     if (!count || (matcher == &score->aside && !score_learns(bolt)))
         return 0;
-    if (!matcher->pool && training_run_aside(&score->matcher, &score->aside, error))
+    if (!matcher->pool && aside_open(&score->aside, &score->matcher, error))
         return -1;
     struct job job = {score, matcher, &output->header, first_row, memory_zeroed(count, sizeof *job.answers)};
     thread_pool_run(matcher->pool, count, RECORDS_FOR_A_THREAD, look_up_some, &job);

@@ -2,6 +2,7 @@
 
 #include "bolts/score/output.h"
 #include "matching/matcher/amendment.h"
+#include "matching/matcher/aside.h"
 #include "matching/matcher/training.h"
 #include "matching/model/json.h"
 
@@ -45,7 +46,9 @@ int score_train(struct bolt *bolt, struct batch *output, struct error *error)
     struct score *score = bolt->state;
     bolt->counters[SCORE_MODELS]++;
     bool amends = true;
-    return training_learn(&score->matcher, &amends, error) ? -1 : revise(bolt, amends, output, error);
+    if (training_learn(&score->matcher, &amends, error) || aside_try_doubts(&score->matcher, error))
+        return -1;
+    return revise(bolt, amends, output, error);
 }
 
 int score_adopt_model(struct bolt *bolt, const char *json, bool amends, struct batch *output,

@@ -42,6 +42,7 @@ enum role_trait {
     ROLE_NOT_IN_WHOLE = 1 << 11,  /* its values stay out of a thing's whole text */
     ROLE_NAMES = 1 << 12,         /* it is the entity's name, or a telling part of it */
     ROLE_OFTEN_OF_ROW = 1 << 13,  /* even under a plain header, it may only say where the row came from */
+    ROLE_IN_DEGREES = 1 << 14,    /* it is a coordinate, so close values are alike whatever their digits */
 };
 
 struct column_stats;

@@ -228,25 +228,3 @@ int training_run(struct matcher *matcher, struct error *error)
     buffer_free(&unheard);
     return 0;
 }
-
-int training_run_aside(const struct matcher *matcher, struct matcher *aside, struct error *error)
-{
-    const struct profile *profile = &matcher->model.profile;
-    matcher_open(aside, profile->schema, matcher->settings);
-    aside->model.profile.entity = profile->entity;
-    aside->model.profile.entity_settled = profile->entity_settled;
-    /* During the warm-up the columns have no fillers, so a plain copy shares no memory. */
-    memcpy(aside->model.profile.columns, profile->columns, profile->column_count * sizeof *profile->columns);
-    for (enum word_list list = 0; list < WORD_LIST_COUNT; list++)
-        if (matcher->model.words.added[list].size)
-            words_add(&aside->model.words, list, matcher->model.words.added[list].bytes);
-    const struct record_store *store = &matcher->store;
-    if (row_source_get(&matcher->rows, 0, record_store_count(store), &aside->rows.recent, error))
-        return -1;
-    for (uint32_t record = 0; record < record_store_count(store); record++)
-        record_store_add(&aside->store, record_is(store, record, RECORD_LIVE),
-                         record_store_input(store, record));
-    for (size_t i = 0; i < matcher->kept.edges.count; i++)
-        matcher_keep(aside, matcher->kept.edges.items[i].match);
-    return training_run(aside, error);
-}

@@ -19,7 +19,3 @@ void training_revise(struct matcher *matcher, struct buffer *said);
 
 /* Both halves, for a matcher that nobody listens to. */
 int training_run(struct matcher *matcher, struct error *error);
-
-/* Opens a second matcher that is past its warm-up, for an answer that cannot wait. Close it even after a
- * failure. */
-int training_run_aside(const struct matcher *matcher, struct matcher *aside, struct error *error);

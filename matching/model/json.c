@@ -64,12 +64,20 @@ static json_t *role_to_json(const struct profile *profile, uint32_t number)
     for (uint32_t rule = 0; rule < MOST_JOINED_RULES; rule++)
         if (column->joined_rules >> rule & 1)
             json_array_append_new(rules, json_integer(rule));
-    return json_pack("{ss ss ss ss sI sb sb ss so so sb so*}", "name", profile_column_name(profile, number),
+    return json_pack("{ss ss ss ss sb sb sb ss so so sb so*}", "name", profile_column_name(profile, number),
                      "role", column->role->name, "subject", subject_names[column->subject], "grounds",
-                     grounds_names[column->grounds], "doubted_pairs", (json_int_t)column->doubted_pairs,
-                     "settled", column->settled, "month_first", column->month_first, "joins",
+                     grounds_names[column->grounds], "doubted", column->is_doubted, "settled",
+                     column->settled, "month_first", column->month_first, "joins",
                      profile_column_name(profile, column->joins), "filler_hashes", fillers, "scale",
                      bits_to_json(column->scale), "decisive", column->decisive, "joined_rules", rules);
+}
+
+static json_t *trial_to_json(struct doubt_trial trial)
+{
+    return trial.records ? json_pack("{sI sI sI}", "records", (json_int_t)trial.records, "matched_with",
+                                     (json_int_t)trial.matched_with, "matched_without",
+                                     (json_int_t)trial.matched_without)
+                         : NULL;
 }
 
 json_t *model_to_json(const struct model *model)
@@ -92,15 +100,15 @@ json_t *model_to_json(const struct model *model)
         if (model->words.added[list].size)
             json_object_set_new(words, word_list_name(list),
                                 json_stringn(model->words.added[list].bytes, model->words.added[list].size));
-    return json_pack("{si sb sI sI sI sf ss sb so so so so so so s{si si so} so*}", "doppel_model",
-                     MODEL_FORMAT, "fixed", model->fixed, "records", (json_int_t)model->records, "links",
-                     (json_int_t)model->links, "rounds", (json_int_t)model->rounds, "likelihood",
-                     round(model->likelihood * 1000) / 1000, "entity", entity_names[model->profile.entity],
-                     "entity_settled", model->profile.entity_settled, "roles", columns, "words", words,
-                     "partners", bits_to_json(model->priors[RIVAL_STRANGER]), "moved",
-                     bits_to_json(model->moved[RIVAL_STRANGER]), "rivals", rivals, "columns", facts,
-                     "histogram", "from", MODEL_HISTOGRAM_FROM, "step", MODEL_HISTOGRAM_STEP, "counts",
-                     counts, "correction", correction_to_json(&model->correction, &model->facts));
+    return json_pack(
+        "{si sb sI sI sI sf ss sb so so so so so so s{si si so} so* so*}", "doppel_model", MODEL_FORMAT,
+        "fixed", model->fixed, "records", (json_int_t)model->records, "links", (json_int_t)model->links,
+        "rounds", (json_int_t)model->rounds, "likelihood", round(model->likelihood * 1000) / 1000, "entity",
+        entity_names[model->profile.entity], "entity_settled", model->profile.entity_settled, "roles",
+        columns, "words", words, "partners", bits_to_json(model->priors[RIVAL_STRANGER]), "moved",
+        bits_to_json(model->moved[RIVAL_STRANGER]), "rivals", rivals, "columns", facts, "histogram", "from",
+        MODEL_HISTOGRAM_FROM, "step", MODEL_HISTOGRAM_STEP, "counts", counts, "correction",
+        correction_to_json(&model->correction, &model->facts), "trial", trial_to_json(model->trial));
 }
 
 /* Takes over `root`. */
@@ -172,7 +180,7 @@ static int read_role(struct model *model, uint32_t number, const json_t *json, s
     column->grounds = GROUNDS_COUNT - 1;
     while (column->grounds && strcmp(grounds_names[column->grounds], text_in(json, "grounds")))
         column->grounds--;
-    column->doubted_pairs = (uint32_t)count_in(json, "doubted_pairs");
+    column->is_doubted = json_is_true(json_object_get(json, "doubted"));
     column->settled = json_is_true(json_object_get(json, "settled"));
     column->month_first = json_is_true(json_object_get(json, "month_first"));
     column->decisive = json_is_true(json_object_get(json, "decisive"));
@@ -304,6 +312,10 @@ static int read_profile(struct model *model, json_t *root, enum model_source sou
     model->fixed = json_is_true(json_object_get(root, "fixed"));
     model->records = (uint64_t)json_integer_value(json_object_get(root, "records"));
     model->links = (uint32_t)json_integer_value(json_object_get(root, "links"));
+    const json_t *trial = json_object_get(root, "trial");
+    model->trial =
+        (struct doubt_trial){(uint32_t)count_in(trial, "records"), (uint32_t)count_in(trial, "matched_with"),
+                             (uint32_t)count_in(trial, "matched_without")};
     const json_t *counts = json_object_get(json_object_get(root, "histogram"), "counts");
     for (size_t bin = 0; bin < MODEL_HISTOGRAM_BINS; bin++)
         model->histogram[bin] = (uint32_t)json_integer_value(json_array_get(counts, bin));

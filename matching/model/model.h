@@ -37,6 +37,11 @@ struct dependence {
     int16_t limits[LEVEL_SLOTS];
 };
 
+/* How many of some records have a match, with the doubted columns and without. All 0 if none is doubted. */
+struct doubt_trial {
+    uint32_t records, matched_with, matched_without;
+};
+
 struct model {
     struct words words;
     struct profile profile;
@@ -59,6 +64,7 @@ struct model {
     uint32_t rounds;   /* until it converged */
     double likelihood; /* of the candidates, in bits for each, beyond their likelihood as strangers */
     uint32_t histogram[MODEL_HISTOGRAM_BINS]; /* of their weights */
+    struct doubt_trial trial;
 };
 
 /* A model with no facts yet. */

@@ -4,11 +4,24 @@
 #include "matching/profile/traits.h"
 
 #define NEARLY_ALL 0.9
+#define OFTEN 0.3  /* of the way from chance to always */
 #define VARIED 0.5 /* distinct values for each row */
 
 static const struct hint *own_hint(const struct choice *choice)
 {
     return choice_hint(choice, choice->own);
+}
+
+/* Branches have a short name in common, and not their postcodes or their coordinates. */
+static bool may_be_branches(const struct choice *choice)
+{
+    for (uint32_t column = 0; column < choice->profile->column_count; column++) {
+        const struct role *role = choice->profile->columns[column].role;
+        if (role_has(role, ROLE_OF_ADDRESS) && !role_has(role, ROLE_SHARED_BY_MANY) &&
+            choice->tests[choice->own][column].excess >= OFTEN)
+            return false;
+    }
+    return !choice->namings[choice->own].is_title;
 }
 
 /* Whether it is what would part a father from his son, two branches of a chain, or two chapters of a book
@@ -20,9 +33,11 @@ static bool may_part_namesakes(const struct choice *choice, uint32_t column)
         return choice->namings[choice->own].is_person || !own_hint(choice)->role;
     if (role_has(role, ROLE_IS_TEXT) && !role_has(role, ROLE_NAMES))
         return choice->namings[choice->own].kind == NAMING_CONTACT &&
+               !choice_shares_mailbox(choice, choice->own) &&
                column_variety(&choice->stats->columns[column]) > VARIED;
     return !choice->namings[choice->own].is_person && own_hint(choice)->entity != ENTITY_THING &&
-           (role_has(role, ROLE_OF_ADDRESS) || role == &phone_role);
+           (role_has(role, ROLE_OF_ADDRESS) || role == &phone_role) &&
+           (choice->hints[column].role || may_be_branches(choice));
 }
 
 /* Whether the column may be a part of the entity's identity: by its header, or because it may part namesakes.
@@ -105,7 +120,7 @@ static void follow_anchors(const struct choice *choice)
         const struct column_test *test = &tests[number];
         if (column->grounds == GROUNDS_USER || test->anchors < FEWEST_ANCHORS)
             continue;
-        column->doubted_pairs = is_kept[number] && test->is_at_chance ? test->anchors : 0;
+        column->is_doubted = is_kept[number] && test->is_at_chance;
         if (failed && failed >= passed)
             continue;
         if (test->is_at_chance && !is_kept[number] && column->subject != SUBJECT_OCCASION) {
@@ -162,5 +177,10 @@ void bearer_set_others_aside(struct profile *profile, const struct raw_values *r
         if (i != choice.own && choice.namings[i].kind != NAMING_CONTACT)
             set_other_name_aside(&choice, i);
     follow_anchors(&choice);
+    const struct naming *own = &choice.namings[choice.own];
+    for (uint32_t i = 0; i < own->column_count; i++) {
+        struct column *column = &profile->columns[own->columns[i]];
+        column->is_doubted = column->grounds != GROUNDS_USER && choice_is_doubtful(&choice);
+    }
     choice_free(&choice);
 }

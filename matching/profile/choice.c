@@ -55,6 +55,15 @@ bool choice_may_be_place(const struct choice *choice, size_t naming)
     return is_place;
 }
 
+bool choice_shares_mailbox(const struct choice *choice, size_t contact)
+{
+    for (uint32_t column = 0; column < choice->profile->column_count; column++)
+        if (choice->profile->columns[column].role == &email_role && choice->hints[column].is_bare &&
+            (naming_has(&choice->namings[contact], column) || choice->tests[contact][column].is_witness))
+            return true;
+    return false;
+}
+
 /* A few stores that serve many mailboxes are not the entity. But a family has few given names too, and many
  * malls have the same few shops. */
 static bool contact_displaces(const struct choice *choice, size_t contact, size_t own)
@@ -64,20 +73,35 @@ static bool contact_displaces(const struct choice *choice, size_t contact, size_
     if (names * POOL_ONE_IN <= contacts)
         return role != &given_name_role && role != &family_name_role &&
                !(choice_may_be_place(choice, contact) && choice_hint(choice, own)->role);
-    /* Rows that share a contact and a birth date are one person's, whatever a mere text says. */
-    return role == &text_role && !has_witness(choice, own) && names <= FAR_MORE * contacts &&
-           choice_is_beyond_doubt(choice, contact);
+    if (role != &text_role || has_witness(choice, own))
+        return false;
+    /* Rows that share a contact and a birth date are one person's, whatever a mere text says. So are those of
+     * one mailbox, if the text is a line such as a message's subject. */
+    return (names <= FAR_MORE * contacts && choice_is_beyond_doubt(choice, contact)) ||
+           (choice_shares_mailbox(choice, contact) && choice->namings[own].is_title);
+}
+
+static bool is_plainer(const struct choice *choice, size_t other, size_t own)
+{
+    return choice_hint(choice, other)->is_bare && !choice_hint(choice, own)->is_bare;
+}
+
+/* A few drivers' names serve many customers. Traits have fewer values than names do by their nature. */
+static bool is_pool(const struct choice *choice, size_t other, size_t own)
+{
+    return choice->namings[other].distinct * POOL_ONE_IN <= choice->namings[own].distinct &&
+           (choice->namings[other].kind != NAMING_TRAITS || choice_hint(choice, own)->role);
 }
 
 /* Of two names that both recur. */
 static bool is_likelier(const struct choice *choice, size_t other, size_t own)
 {
     const struct naming *holder = &choice->namings[own], *challenger = &choice->namings[other];
-    bool is_plain = choice_hint(choice, own)->is_bare,
-         is_plainer = choice_hint(choice, other)->is_bare && !is_plain;
-    if (has_witness(choice, own) == has_witness(choice, other) || (holder->is_person && is_plain))
-        return is_plainer;
-    return has_witness(choice, other) && (is_plainer || holder->distinct <= FAR_MORE * challenger->distinct);
+    if (has_witness(choice, own) == has_witness(choice, other) ||
+        (holder->is_person && choice_hint(choice, own)->is_bare))
+        return is_plainer(choice, other, own);
+    return has_witness(choice, other) &&
+           (is_plainer(choice, other, own) || holder->distinct <= FAR_MORE * challenger->distinct);
 }
 
 /* The most varied name is the entity's, unless it has nothing to do with another that is likelier. A firm
@@ -85,9 +109,7 @@ static bool is_likelier(const struct choice *choice, size_t other, size_t own)
 static bool displaces(const struct choice *choice, size_t other, size_t own)
 {
     const struct naming *holder = &choice->namings[own], *challenger = &choice->namings[other];
-    bool is_pool = challenger->distinct * POOL_ONE_IN <= holder->distinct,
-         is_plainer = choice_hint(choice, other)->is_bare && !choice_hint(choice, own)->is_bare,
-         may_employ = holder->is_person && 2 * holder->distinct > choice->stats->row_count &&
+    bool may_employ = holder->is_person && 2 * holder->distinct > choice->stats->row_count &&
                       choice_hint(choice, own)->role && !challenger->is_person &&
                       choice_hint(choice, other)->entity != ENTITY_THING;
     if (!recurs(choice, other) || !is_unrelated(choice, own, other))
@@ -95,8 +117,10 @@ static bool displaces(const struct choice *choice, size_t other, size_t own)
     if (challenger->kind == NAMING_CONTACT)
         return contact_displaces(choice, other, own);
     if (recurs(choice, own))
-        return is_likelier(choice, other, own) && !is_pool && is_unrelated(choice, other, own);
-    return !may_employ && (is_plainer || (!is_pool && !choice_hint(choice, own)->is_bare));
+        return is_likelier(choice, other, own) && !is_pool(choice, other, own) &&
+               is_unrelated(choice, other, own);
+    return !may_employ && (is_plainer(choice, other, own) ||
+                           (!is_pool(choice, other, own) && !choice_hint(choice, own)->is_bare));
 }
 
 bool choice_make(struct choice *choice)
@@ -112,6 +136,20 @@ bool choice_make(struct choice *choice)
     }
     free(chances);
     return true;
+}
+
+bool choice_is_doubtful(const struct choice *choice)
+{
+    size_t own = choice->own;
+    if (has_witness(choice, own) || choice->namings[own].kind != NAMING_NAME)
+        return false;
+    for (size_t other = 0; other < choice->count; other++) {
+        bool may_be_own = !is_pool(choice, other, own) || choice_hint(choice, other)->role;
+        if (other != own && recurs(choice, other) && is_unrelated(choice, own, other) &&
+            ((!choice_hint(choice, own)->role && may_be_own) || is_pool(choice, own, other)))
+            return true;
+    }
+    return false;
 }
 
 void choice_free(struct choice *choice)

@@ -5,13 +5,14 @@
 
 #include "common/base/numbers.h"
 #include "matching/facts/catalogue.h"
+#include "matching/values/code.h"
 
 #define MOST_BYTES 1023 /* of a value that are looked at */
 #define MOST_WORDS 8    /* of a longer value, those with the least hashes stand for it */
 #define NEAR_AMOUNT 0.1
 #define NEAR_DEGREES 0.001 /* about 100 m */
 #define ROWS_FOR_OVERLAP 100
-#define ROWS_FOR_STOCK_WORDS 32
+#define ROWS_FOR_COMMON_WORDS 32
 
 /* Enough of a value to tell whether another is like it. */
 struct gist {
@@ -57,8 +58,10 @@ static struct gist read_gist(struct reader *reader, uint32_t number, const char 
     input->month_first = column->month_first;
     if (!input->folded.length || words_have(input->words, WORDS_FILLERS, input->folded))
         return (struct gist){0};
-    /* Alone, a longitude would be read as a point on the equator. */
-    (column->role == &longitude_role ? &latitude_role : column->role)->read(input);
+    double degrees;
+    if (role_has(column->role, ROLE_IN_DEGREES))
+        return number_read(value, &degrees) ? (struct gist){1, degrees, NEAR_DEGREES} : (struct gist){0};
+    column->role->read(input);
 
     struct gist gist = {0};
     const char *point = strrchr(value, '.');
@@ -66,8 +69,6 @@ static struct gist read_gist(struct reader *reader, uint32_t number, const char 
         !(point && strlen(point) > 3)) /* with more decimals, it is no price */
         gist.amount = strtod(buffer_text(input->own), NULL);
     gist.slack = NEAR_AMOUNT * fabs(gist.amount);
-    if (column->role == &latitude_role || column->role == &longitude_role)
-        gist = (struct gist){.amount = strtod(buffer_text(input->own), NULL), .slack = NEAR_DEGREES};
     u64_array *hashes = &reader->hashes;
     hashes->count = 0;
     for (struct buffer *text = reader->texts; text < reader->texts + COUNT_OF(reader->texts); text++) {
@@ -84,12 +85,12 @@ static struct gist read_gist(struct reader *reader, uint32_t number, const char 
 
 /* The bits of the words that nearly all of the column's values have, as "Health Centre" in a column of
  * clinics. Any two values would agree by those. */
-static uint64_t find_stock_words(struct reader *reader, uint32_t column)
+static uint64_t find_common_words(struct reader *reader, uint32_t column)
 {
     const struct raw_values *rows = reader->sample.rows;
     const char *values[RECORD_MOST_FIELDS];
     uint32_t filled = 0, holders[64] = {0}, count = raw_values_count(rows);
-    for (uint32_t row = 0; row < count; row += count / ROWS_FOR_STOCK_WORDS + 1) {
+    for (uint32_t row = 0; row < count; row += count / ROWS_FOR_COMMON_WORDS + 1) {
         if (!raw_values_is_live(rows, row))
             continue;
         raw_values_get(rows, row, values, column + 1);
@@ -98,18 +99,18 @@ static uint64_t find_stock_words(struct reader *reader, uint32_t column)
         for (; words; words &= words - 1)
             holders[__builtin_ctzll(words)]++;
     }
-    uint64_t stock = 0;
-    for (uint32_t bit = 0; bit < COUNT_OF(holders) && 2 * filled >= ROWS_FOR_STOCK_WORDS; bit++)
-        stock |= (uint64_t)(4 * holders[bit] > 3 * filled) << bit;
-    return stock;
+    uint64_t common = 0;
+    for (uint32_t bit = 0; bit < COUNT_OF(holders) && 2 * filled >= ROWS_FOR_COMMON_WORDS; bit++)
+        common |= (uint64_t)(4 * holders[bit] > 3 * filled) << bit;
+    return common;
 }
 
-static enum outcome compare(struct gist a, struct gist b, uint64_t stock_words)
+static enum outcome compare(struct gist a, struct gist b, uint64_t common_words)
 {
     if (!a.words || !b.words)
         return OUTCOME_MISSING;
-    a.words &= ~stock_words;
-    b.words &= ~stock_words;
+    a.words &= ~common_words;
+    b.words &= ~common_words;
     uint32_t fewer = min_u32(count_bits(a.words), count_bits(b.words));
     bool agree = a.slack > 0 ? fabs(a.amount - b.amount) <= a.slack
                              : a.words == b.words || 2 * count_bits(a.words & b.words) > max_u32(fewer, 2);
@@ -123,9 +124,9 @@ uint8_t *gists_compare(struct sampled_rows sample, const u64_array *pairs)
     const char *a[RECORD_MOST_FIELDS], *b[RECORD_MOST_FIELDS];
     struct reader reader;
     open_reader(&reader, sample);
-    uint64_t stock_words[RECORD_MOST_FIELDS];
+    uint64_t common_words[RECORD_MOST_FIELDS];
     for (uint32_t column = 0; column < count; column++)
-        stock_words[column] = find_stock_words(&reader, column);
+        common_words[column] = find_common_words(&reader, column);
     for (size_t i = 0; i < pairs->count; i++) {
         raw_values_get(sample.rows, (uint32_t)pairs->items[i], a, count);
         raw_values_get(sample.rows, (uint32_t)(pairs->items[i] >> 32), b, count);
@@ -135,7 +136,7 @@ uint8_t *gists_compare(struct sampled_rows sample, const u64_array *pairs)
             struct gist one = read_gist(&reader, column, a[column]);
             outcomes[i * count + column] = (uint8_t)compare(
                 one, strcmp(a[column], b[column]) ? read_gist(&reader, column, b[column]) : one,
-                stock_words[column]);
+                common_words[column]);
         }
     }
     close_reader(&reader);

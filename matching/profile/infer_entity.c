@@ -1,5 +1,10 @@
 #include "matching/profile/infer_entity.h"
 
+#include "matching/profile/dependence.h"
+
+#define SLIPS 2
+#define SOME_OCCUPANTS 0.2 /* of the rows that share an address */
+
 /* The most varied column with the role. */
 static uint32_t find_main(const struct inference *inference, const struct role *role)
 {
@@ -38,6 +43,23 @@ static bool is_about_people(const struct inference *inference)
     return inference->hints[name].entity != ENTITY_THING && people > (name < person ? 1.5 : 0.7) * names;
 }
 
+/* Where no two rows share a value, only a plain header such as "tax id" shows that it numbers the entity. */
+static bool is_surely_own_number(const struct inference *inference, uint32_t column)
+{
+    const struct column_stats *values = inference_values(inference, column);
+    const struct hint *hint = &inference->hints[column];
+    return !values->filled || hint->is_bare ||
+           (hint->role && (values->distinct < values->filled || values->filled < ENOUGH_VALUES));
+}
+
+/* Rows of one address have one parcel's or meter's number, but its occupants have a number each. */
+static bool numbers_occupants(const struct inference *inference)
+{
+    uint32_t address = find_main(inference, &address_role), number = find_main(inference, &id_number_role);
+    return max_u32(address, number) < inference->count && is_surely_own_number(inference, number) &&
+           column_share_differing(inference->stats, address, number, SLIPS) > SOME_OCCUPANTS;
+}
+
 enum entity infer_entity(const struct inference *inference)
 {
     bool has_address = inference_has(inference, &address_role);
@@ -49,10 +71,11 @@ enum entity infer_entity(const struct inference *inference)
         return has_address && !has_individual ? ENTITY_HOUSEHOLD : ENTITY_PERSON;
     }
     uint32_t name = find_main(inference, &name_role);
-    if (name == inference->count && inference_has(inference, &email_role))
+    if (name == inference->count &&
+        (inference_is_common(inference, &email_role) || numbers_occupants(inference)))
         return ENTITY_PERSON;
     if (name == inference->count)
-        return has_address ? ENTITY_ADDRESS : ENTITY_THING;
+        return inference_is_common(inference, &address_role) ? ENTITY_ADDRESS : ENTITY_THING;
     bool is_placed = has_address || inference_has(inference, &phone_role) ||
                      inference_has(inference, &city_role) || inference_has(inference, &postcode_role) ||
                      inference_has(inference, &latitude_role);
@@ -61,15 +84,6 @@ enum entity infer_entity(const struct inference *inference)
     return is_placed || column_share(inference_values(inference, name), &name_role) > 0.25
                ? ENTITY_ORGANISATION
                : ENTITY_THING;
-}
-
-/* Where no two rows share a value, only a plain header such as "tax id" shows that it numbers the entity. */
-static bool is_surely_own_number(const struct inference *inference, uint32_t column)
-{
-    const struct column_stats *values = inference_values(inference, column);
-    const struct hint *hint = &inference->hints[column];
-    return !values->filled || hint->is_bare ||
-           (hint->role && (values->distinct < values->filled || values->filled < ENOUGH_VALUES));
 }
 
 void infer_fit_to_entity(struct inference *inference)

@@ -133,8 +133,6 @@ void neighbours_find_address_parts(struct inference *inference)
                      inference_has(inference, &region_role);
     for (uint32_t column = 0; column < inference->count; column++) {
         const struct column_stats *values = inference_values(inference, column);
-        bool is_by_street = inference_role(inference, column + 1) == &address_role ||
-                            inference_role(inference, column - 1) == &address_role;
         if (is_coordinate(inference, column) && is_coordinate(inference, column + 1)) {
             inference_assign(inference, column, &latitude_role);
             inference_assign(inference, column + 1, &longitude_role);
@@ -143,8 +141,6 @@ void neighbours_find_address_parts(struct inference *inference)
                    (has_place || values->mean_length > 4.5) &&
                    (values->shapes[SHAPE_DIGITS] < 0.5 || may_be_area(inference, column))) {
             inference_assign(inference, column, &postcode_role);
-        } else if (is_by_street && holds_numbers_to(inference, column, 10, 20000)) {
-            inference_assign(inference, column, &house_number_role);
         }
     }
     for (uint32_t column = 1; column < inference->count && has_place && !inference_has(inference, &city_role);
@@ -158,6 +154,16 @@ void neighbours_find_address_parts(struct inference *inference)
             may_be_area(inference, column))
             inference_assign(inference, column, &city_role);
     }
+}
+
+void neighbours_find_house_numbers(struct inference *inference)
+{
+    for (uint32_t column = 0; column < inference->count; column++)
+        if ((inference_role(inference, column + 1) == &address_role ||
+             inference_role(inference, column - 1) == &address_role) &&
+            holds_numbers_to(inference, column, 10, 20000) &&
+            inference_values(inference, column)->shapes[SHAPE_YEAR] < 0.8)
+            inference_assign(inference, column, &house_number_role);
 }
 
 void neighbours_find_label(struct inference *inference)

@@ -17,3 +17,6 @@ void neighbours_find_address_parts(struct inference *inference);
 
 /* Where nothing names the rows, the first varied column of short text does. */
 void neighbours_find_label(struct inference *inference);
+
+/* Call it after the births are found: a day of birth beside a street would pass for one. */
+void neighbours_find_house_numbers(struct inference *inference);

@@ -15,6 +15,7 @@ static int apply_roles(const struct text_list *given, struct profile *profile, s
         profile->columns[column].settled = true;
         profile->columns[column].subject = SUBJECT_ENTITY;
         profile->columns[column].grounds = GROUNDS_USER;
+        profile->columns[column].is_doubted = false;
     }
     return 0;
 }
@@ -27,6 +28,7 @@ static int apply_subjects(const struct text_list *given, struct profile *profile
             column_subject_parse(given->items[i + 1], &profile->columns[column].subject, error))
             return -1;
         profile->columns[column].grounds = GROUNDS_USER;
+        profile->columns[column].is_doubted = false;
     }
     return 0;
 }
@@ -86,7 +88,7 @@ int overrides_apply(const struct overrides *overrides, struct profile *profile, 
     uint32_t column;
     if (overrides->entity != ENTITY_UNKNOWN) {
         profile->entity = (enum entity)overrides->entity;
-        profile->entity_settled = true;
+        profile->entity_settled = profile->entity_is_given = true;
     }
     if (apply_roles(&overrides->roles, profile, error))
         return error_wrap(error, "roles");

@@ -36,10 +36,9 @@ struct column {
     const struct role *role;
     enum column_subject subject;
     enum grounds grounds;
-    uint32_t
-        doubted_pairs; /* sampled pairs that are alike in all but this column, if it parts nearly all such */
-    bool settled;      /* the role stays: the user gave it, or it was inferred from plenty of values */
-    bool month_first;  /* 03/04/1980 is in March */
+    bool is_doubted;  /* it is read as the entity's, but likely duplicates agree in it only by chance */
+    bool settled;     /* the role stays: the user gave it, or it was inferred from plenty of values */
+    bool month_first; /* 03/04/1980 is in March */
     /* The column that it stands in for, as one file's `Street` does for another's; or itself. */
     uint32_t joins;
     u32_array fillers; /* hashes of the values that were found to mean nothing here, ascending */
@@ -53,6 +52,7 @@ struct profile {
     const struct schema *schema;
     enum entity entity;
     bool entity_settled;
+    bool entity_is_given; /* by the user */
     uint32_t column_count;
     struct column *columns;
 };

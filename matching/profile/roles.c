@@ -163,6 +163,7 @@ static void infer_from_context(struct inference *inference)
         profile->entity = infer_entity(inference);
     if (profile->entity == ENTITY_PERSON)
         neighbours_find_births(inference);
+    neighbours_find_house_numbers(inference);
     infer_fit_to_entity(inference);
     for (uint32_t column = 0; column < profile->column_count; column++) {
         refine(inference, column);

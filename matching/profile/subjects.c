@@ -212,9 +212,11 @@ void subjects_guess(struct profile *profile, const struct table_stats *stats, co
                     bool has_all_rows)
 {
     struct guess guess = {profile, stats, hints};
-    for (uint32_t column = 0; column < profile->column_count && has_all_rows; column++)
+    for (uint32_t column = 0; column < profile->column_count && has_all_rows; column++) {
+        profile->columns[column].is_doubted = false;
         if (profile->columns[column].grounds != GROUNDS_USER)
             profile->columns[column].grounds = GROUNDS_NONE;
+    }
     follow_headers(&guess);
     find_pools(&guess);
     find_shared_numbers(&guess);

@@ -68,6 +68,31 @@ TEST(a_column_under_another_word_is_an_area_only_if_it_goes_with_one)
     ck_assert_str_eq(roles_of("in.csv"), "person: full_name address category region postcode");
 }
 
+TEST(a_year_or_a_day_of_birth_beside_a_street_is_no_house_number)
+{
+    write_crowd("company,address,x", "$o,$a,201$d");
+    ck_assert_str_eq(roles_of("in.csv"), "organisation: name address code");
+    write_crowd("name,y,m,d,address", "$g $f,19$d$d,$M,$D,$a");
+    people_rewrite("in.csv", "NR <= 301", "in.csv");
+    ck_assert_str_eq(roles_of("in.csv"), "person: full_name birth_year birth_month birth_day address");
+}
+
+TEST(a_column_that_few_rows_fill_does_not_decide_the_entity)
+{
+    write_crowd("code,address,email", "AB-$d$d$d$d$d,$a,$e");
+    people_rewrite("in.csv", "NR > 1 && NR % 5 { $3 = $4 = \"\" } NR <= 301", "in.csv");
+    assert_contains(roles_of("in.csv"), "thing: ");
+}
+
+TEST(numbers_that_differ_at_one_address_are_those_of_its_occupants)
+{
+    write_crowd("tax_id,address", "$n,$a");
+    people_rewrite("in.csv", "NR % 2 { $3 = NR > 1 ? at : $3 } { at = $3 } NR <= 301", "occupants.csv");
+    ck_assert_str_eq(roles_of("occupants.csv"), "person: id_number address");
+    people_rewrite("in.csv", "NR > 1 && NR <= 301 { print; $1 = $1 \"b\" } NR <= 301", "parcels.csv");
+    ck_assert_str_eq(roles_of("parcels.csv"), "address: id_number address");
+}
+
 TEST(a_number_that_no_two_firms_share_is_their_id_only_under_a_plain_header)
 {
     write_crowd("company,tax_id,licence_plate", "$o,$n,$n");

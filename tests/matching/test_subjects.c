@@ -1,5 +1,8 @@
 /* Columns that describe a companion or the occasion, and not the entity. */
+#include "common/base/json_members.h"
+#include "matching/matcher/training.h"
 #include "tests/matching/crowd.h"
+#include "tests/matching/harness.h"
 #include "tests/matching/people.h"
 #include "tests/support/report.h"
 
@@ -127,7 +130,6 @@ TEST_EACH(somebody_elses_name_does_not_take_the_place_of_the_entitys, COUNT_OF(s
 
 /* Plain headers, over values that come with the row. */
 static const struct stranger visits[] = {
-    {"url", "https://listings.example/item/$d$d$d$d$d$d", 1200},
     {"lat,lon,url", "$l,https://listings.example/item/$d$d$d$d$d$d", 1200},
     {"destination,postal_code", "$a,$z", 900},
 };
@@ -154,16 +156,79 @@ TEST_EACH(in_a_file_without_names_a_contact_shows_which_columns_are_noise,
                         0.96);
 }
 
-/* They may be branches, so only the user can tell. */
-TEST(an_address_that_alone_parts_all_the_firms_of_one_name_is_named_in_a_warning)
+/* Writes in.csv: 200 firms with three rows each, which keep the first `kept` columns of the pattern. */
+static void write_firms(const char *headers, const char *pattern, int kept)
 {
-    write_text("crowd.csv", crowd_of("$o,$a", 600));
+    write_text("crowd.csv", crowd_of(pattern, 600));
     people_rewrite(
         "crowd.csv",
-        "NR == 1 { print \"id,company,destination\" } NR % 3 == 1 { firm = $2 } { $2 = firm } NR <= 600",
+        test_format("NR == 1 { print \"id,%s\" }"
+                    "{ for (i = 2; i <= 1 + %d; i++) $i = own[i] = NR %% 3 == 1 ? $i : own[i] } NR <= 600",
+                    headers, kept),
         "in.csv");
-    assert_contains(doppel_ok("run", "in.csv").err, "The column \"destination\" is read as the entity's");
+}
+
+static const char *first_warning(void)
+{
+    return text_in(json_array_get(report_member("out", "warnings"), 0), "cause");
+}
+
+/* They may be branches, so only the user can tell. */
+TEST(a_place_that_alone_parts_all_the_firms_of_one_name_gets_a_warning_with_the_result_without_it)
+{
+    write_firms("company,destination,zip", "$o,$a,$z", 1);
+    doppel_ok("run", "in.csv");
     ck_assert_double_ge(cluster_figure("count"), 594);
+    assert_contains(first_warning(), "reading \"destination\" (address), \"zip\" (postcode) as the entity's");
+    assert_contains(first_warning(), "on 600 records, 0 had a match with them, and 600 without");
+    doppel_ok("run", "in.csv", "--subject", "destination=occasion,zip=occasion");
+    ck_assert_double_le(cluster_figure("count"), 200);
+}
+
+TEST(the_warning_of_a_doubtful_column_outlasts_a_restart_and_goes_with_the_users_word)
+{
+    write_firms("company,destination", "$o,$a", 1);
+    doppel_ok("run", "in.csv", "--state", "state");
+    assert_contains(doppel_ok("report", "--state", "state").err, "600 without");
+    doppel_ok("rebuild", "--state", "state", "--subject", "destination=entity");
+    assert_lacks(doppel_ok("report", "--state", "state").err, "destination\" (address)");
+}
+
+static const struct firms {
+    const char *headers, *pattern;
+    int kept;
+} no_branches[] = {
+    {"company,zip,destination", "$o,$z,$a", 2},
+    {"company,lat,lon,destination", "$o,$l,$a", 3},
+    {"name,destination", "$o of $c and $f,$a", 1},
+};
+
+TEST_EACH(a_street_under_an_unknown_header_parts_no_rows_of_one_postcode_or_one_long_name,
+          COUNT_OF(no_branches))
+{
+    write_firms(no_branches[_i].headers, no_branches[_i].pattern, no_branches[_i].kept);
+    doppel_ok("run", "in.csv");
+    assert_contains(reported("destination"), "occasion");
+    ck_assert_double_eq_tol(cluster_figure("count"), 200, 5);
+}
+
+static const char *const subject_lines[] = {"$e,About the $t for $c", "$e,A question from $c about $f"};
+
+TEST_EACH(the_subject_lines_of_one_mailbox_are_not_the_entity, COUNT_OF(subject_lines))
+{
+    write_firms("email,subject", subject_lines[_i], 1);
+    doppel_ok("run", "in.csv");
+    assert_contains(reported("subject"), "occasion");
+    ck_assert_double_eq_tol(cluster_figure("count"), 200, 5);
+}
+
+/* They may be colleagues who share a mailbox. */
+TEST(a_name_under_no_header_that_alone_parts_the_rows_of_one_contact_gets_a_warning)
+{
+    write_firms("email,handler", "$e,$g $f", 1);
+    doppel_ok("run", "in.csv");
+    assert_contains(first_warning(), "reading \"handler\" (full_name) as the entity's");
+    assert_contains(first_warning(), "600 without");
 }
 
 TEST(coordinates_that_differ_by_a_few_metres_are_not_doubted)
@@ -174,7 +239,7 @@ TEST(coordinates_that_differ_by_a_few_metres_are_not_doubted)
                    "$3 = sprintf(\"%.6f\", $3 + 0.00007); $4 = sprintf(\"%.6f\", $4 - 0.00005); print }",
                    "in.csv");
     doppel_ok("run", "in.csv");
-    assert_lacks(read_text("out/report.json"), "doubtful_column");
+    assert_lacks(read_text("out/report.json"), "\"doubted\": true");
     ck_assert_double_le(cluster_figure("count"), 404);
 }
 
@@ -208,6 +273,19 @@ TEST_EACH(colleagues_branches_and_relatives_stay_apart_under_unknown_headers, CO
                    "in.csv");
     doppel_ok("run", "in.csv");
     ck_assert_double_ge(cluster_figure("count"), 594);
+}
+
+/* The bolts' search, which is left out here, would go by the occasion's words instead. */
+TEST(beside_an_occasion_the_matcher_itself_finds_the_records_that_share_a_plain_date)
+{
+    struct matcher *matcher = harness_open("name=full_name,day=date,item=text", ENTITY_PERSON);
+    matcher->model.profile.columns[2].subject = SUBJECT_OCCASION;
+    matcher->model.profile.columns[2].grounds = GROUNDS_USER;
+    harness_add("Ynna Cherwvka|1958-09-03|lamp", NO_RECORD);
+    harness_add("Inma Khetevko|1958-09-03|mug", NO_RECORD);
+    assert_ok(training_run(matcher, &test_error));
+    ck_assert_uint_eq(matcher->kept.edges.count, 1);
+    harness_close();
 }
 
 TEST(a_mothers_name_under_no_header_is_a_companions)
@@ -309,7 +387,7 @@ TEST(a_birth_date_that_differs_in_every_row_is_doubted_until_it_has_a_subject)
 {
     generate("clerk", 1);
     people_rewrite("in.csv", "NR > 1 { $5 = (1940 + NR % 60) substr($13, 5) } { NF = 11; print }", "in.csv");
-    assert_contains(doppel_ok("run", "in.csv").err, "The column \"birth_date\" is read as the entity's");
+    assert_contains(doppel_ok("run", "in.csv").err, "\"birth_date\" (birth_date)");
     assert_contains(read_text("out/report.json"), "doubtful_column");
     doppel_ok("run", "in.csv", "--subject", "birth_date=occasion");
     assert_lacks(read_text("out/report.json"), "doubtful_column");

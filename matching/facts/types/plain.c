@@ -3,6 +3,7 @@
 
 #include "matching/facts/catalogue.h"
 #include "matching/profile/column_stats.h"
+#include "matching/search/keyring.h"
 #include "matching/values/code.h"
 #include "matching/values/date.h"
 
@@ -78,6 +79,13 @@ const struct role code_role = {
 
 static const struct level date_levels[] = CODE_LEVELS(0.75, 0.15);
 
+/* The bolts find the records that share a date, unless the occasion's words drown it out. */
+static void add_date_key(struct keyring *keyring, uint32_t fact)
+{
+    if (keyring->facts->has_occasion)
+        keyring_add_fact(keyring, fact);
+}
+
 static const struct fact_type date_fact = {
     .name = "date",
     .traits = FACT_VAGUE,
@@ -85,6 +93,7 @@ static const struct fact_type date_fact = {
     .swap_group = SWAP_DATES,
     .swapped = CODE_SWAPPED,
     .compare = compare_dates,
+    .add_keys = add_date_key,
 };
 
 static void read_date(const struct role_input *input)

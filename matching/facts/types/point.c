@@ -78,7 +78,7 @@ static bool fits(const struct column_stats *column)
 
 const struct role latitude_role = {
     .name = "latitude",
-    .traits = ROLE_OF_ADDRESS | ROLE_IDENTIFIES,
+    .traits = ROLE_OF_ADDRESS | ROLE_IDENTIFIES | ROLE_IN_DEGREES,
     .headers = "latitude, lat, latitud",
     .fits = fits,
     .fact = &point_fact,
@@ -88,7 +88,7 @@ const struct role latitude_role = {
 
 const struct role longitude_role = {
     .name = "longitude",
-    .traits = ROLE_OF_ADDRESS | ROLE_IDENTIFIES,
+    .traits = ROLE_OF_ADDRESS | ROLE_IDENTIFIES | ROLE_IN_DEGREES,
     .headers = "longitude, lon, lng, long, longitud",
     .fits = fits,
     .fact = &point_fact,

@@ -1,0 +1,108 @@
+#include "matching/matcher/aside.h"
+
+#include "matching/matcher/matcher.h"
+#include "matching/matcher/training.h"
+
+#define MOST_TRIED 65536 /* records */
+
+/* It takes over what the user has said, and infers the rest anew. */
+static void copy_overrides(struct model *aside, const struct model *model)
+{
+    const struct profile *profile = &model->profile;
+    aside->profile.entity_settled = aside->profile.entity_is_given = profile->entity_is_given;
+    if (profile->entity_is_given)
+        aside->profile.entity = profile->entity;
+    for (uint32_t number = 0; number < profile->column_count; number++) {
+        struct column column = profile->columns[number];
+        column.fillers = (u32_array){0};
+        column.settled &= column.grounds == GROUNDS_USER;
+        aside->profile.columns[number] = column;
+    }
+    for (enum word_list list = 0; list < WORD_LIST_COUNT; list++)
+        if (model->words.added[list].size)
+            words_add(&aside->words, list, model->words.added[list].bytes);
+}
+
+/* Gives it the records from `first` on, and the pairs that are kept among them. */
+static int copy_records(struct matcher *aside, const struct matcher *matcher, uint32_t first,
+                        struct error *error)
+{
+    const struct record_store *store = &matcher->store;
+    if (row_source_get(&matcher->rows, first, record_store_count(store) - first, &aside->rows.recent, error))
+        return -1;
+    for (uint32_t record = first; record < record_store_count(store); record++) {
+        bool is_live =
+            record_is(store, record, RECORD_LIVE) && raw_values_is_live(&aside->rows.recent, record - first);
+        if (!is_live)
+            raw_values_delete(&aside->rows.recent, record - first);
+        record_store_add(&aside->store, is_live, record_store_input(store, record));
+    }
+    for (size_t i = 0; i < matcher->kept.edges.count; i++) {
+        struct match pair = matcher->kept.edges.items[i].match;
+        if (pair.earlier >= first)
+            matcher_keep(aside, (struct match){pair.earlier - first, pair.later - first, .kind = MATCH_NONE});
+    }
+    return 0;
+}
+
+int aside_open(struct matcher *aside, const struct matcher *matcher, struct error *error)
+{
+    matcher_open(aside, matcher->rows.schema, matcher->settings);
+    copy_overrides(&aside->model, &matcher->model);
+    return copy_records(aside, matcher, 0, error) ? -1 : training_run(aside, error);
+}
+
+static uint32_t count_matched(const struct matcher *matcher)
+{
+    u32_array ends = {0};
+    for (size_t i = 0; i < matcher->kept.edges.count; i++) {
+        struct match pair = matcher->kept.edges.items[i].match;
+        if (pair.kind == MATCH_LINK) {
+            array_push(&ends, pair.earlier);
+            array_push(&ends, pair.later);
+        }
+    }
+    sort_u32(ends.items, ends.count);
+    uint32_t count = (uint32_t)unique_u32(ends.items, ends.count);
+    array_free(&ends);
+    return count;
+}
+
+static int try_once(const struct matcher *matcher, bool sets_aside, struct doubt_trial *trial,
+                    struct error *error)
+{
+    struct matcher aside;
+    struct matcher_settings settings = matcher->settings;
+    settings.shard = (struct shard){0};
+    settings.dropped_records = 0;
+    settings.warm_up = MOST_TRIED;
+    matcher_open(&aside, matcher->rows.schema, settings);
+    copy_overrides(&aside.model, &matcher->model);
+    for (uint32_t number = 0; sets_aside && number < aside.model.profile.column_count; number++) {
+        struct column *column = &aside.model.profile.columns[number];
+        if (column->is_doubted) {
+            column->subject = SUBJECT_OCCASION;
+            column->grounds = GROUNDS_USER;
+        }
+    }
+    uint32_t count = record_store_count(&matcher->store);
+    bool failed = copy_records(&aside, matcher, count - min_u32(count, MOST_TRIED), error) ||
+                  training_run(&aside, error);
+    trial->records = aside.store.live_count;
+    *(sets_aside ? &trial->matched_without : &trial->matched_with) = count_matched(&aside);
+    matcher_close(&aside);
+    return failed ? -1 : 0;
+}
+
+int aside_try_doubts(struct matcher *matcher, struct error *error)
+{
+    struct model *model = &matcher->model;
+    bool has_doubts = false;
+    for (uint32_t column = 0; column < model->profile.column_count; column++)
+        has_doubts |= model->profile.columns[column].is_doubted;
+    model->trial = (struct doubt_trial){0};
+    return has_doubts && (try_once(matcher, false, &model->trial, error) ||
+                          try_once(matcher, true, &model->trial, error))
+               ? -1
+               : 0;
+}
