@@ -4,7 +4,9 @@
 
 #include "spout/checkpoint.h"
 #include "spout/intake.h"
-#include "spout/spout.h"
+#include "spout/row_limit.h"
+
+struct spout_plan;
 
 /* A position to acknowledge to its source once its batch is committed. */
 struct receipt {

@@ -1,6 +1,7 @@
 /* The batches that answer a request to a running topology: a look-up, an erasure, new rows or decisions. */
 #include "redis/decisions.h"
 #include "spout/internal.h"
+#include "spout/spout.h"
 
 void spout_look_up(struct spout *spout, const char *packed, size_t size, struct batch *batch)
 {

@@ -54,12 +54,19 @@ TEST(a_large_entity_keeps_a_rare_name)
 TEST(its_counts_are_the_same_at_any_batch_size_and_after_a_restart)
 {
     write_people();
-    doppel_ok("run", "in.csv", "--set", "warm_up=2100", "--out", "whole");
-    doppel_ok("run", "in.csv", "--set", "warm_up=2100", "--set", "batch_size=7", "--state", "state");
+    people_rewrite("in.csv", "NR <= 2500", "first.csv");
+    people_rewrite("in.csv", "NR == 1 || NR > 2500", "second.csv");
+    doppel_ok("run", "in.csv", "--set", "warm_up=2500", "--out", "whole");
+    doppel_ok("run", "in.csv", "--set", "warm_up=2500", "--set", "batch_size=7");
     assert_same_lines(results_in("out"), results_in("whole"));
-    const char *explained = doppel_ok("explain", "large1", "large2", "--json", "--state", "state").out;
-    process_output(WORDS("sh", "-c", "rm -r state/snapshots*"));
-    ck_assert_str_eq(doppel_ok("explain", "large1", "large2", "--json", "--state", "state").out, explained);
+
+    for (int has_snapshot = 0; has_snapshot < 2; has_snapshot++) {
+        const char *state = test_format("state%d", has_snapshot);
+        doppel_ok("run", "first.csv", "--state", state, "--set",
+                  has_snapshot ? "snapshot_from=1" : "snapshot_from=1000000");
+        doppel_ok("run", "second.csv", "--state", state, "--out", test_format("out%d", has_snapshot));
+    }
+    assert_same_lines(results_in("out0"), results_in("out1"));
 }
 
 static void add_crowd(const char *pattern, unsigned count)
