@@ -10,6 +10,7 @@
 #define MOST_DOUBTFUL_SHARE 0.2
 #define FEWEST_DOUBTFUL 20
 #define LEAST_CHANGE 0.05 /* in the number of records that have a match */
+#define NEARLY_ALL 0.9
 #define SMALLEST_GIANT 50
 #define MOST_ROWS_FOR_VARIETY 1000
 #define ROWS_FOR_EACH_VALUE 20
@@ -43,34 +44,65 @@ static void check_columns(const json_t *profile_report, json_t *warnings)
          "give its role with --role.");
 }
 
-/* The doubted columns are tried together, since a street and its postcode would each stand in for the other.
- * A given model's trial was of other records. */
-static void check_doubts(const json_t *model, json_t *warnings)
+/* The records that share their cluster with another. */
+static uint64_t count_matched(const json_t *clusters)
 {
-    const json_t *roles = json_object_get(model, "roles"), *trial = json_object_get(model, "trial");
-    double with = real_in(trial, "matched_with"), without = real_in(trial, "matched_without");
-    if (fabs(with - without) < fmax(FEWEST_DOUBTFUL, LEAST_CHANGE * fmax(with, without)) ||
-        json_is_true(json_object_get(model, "fixed")))
-        return;
-    struct buffer columns = {0};
-    size_t count = 0;
+    const json_t *sizes = json_object_get(clusters, "sizes");
+    uint64_t matched = 0;
+    for (size_t i = 0; i < json_array_size(sizes); i++) {
+        uint64_t size = count_in(json_array_get(sizes, i), "size");
+        matched += size > 1 ? size * count_in(json_array_get(sizes, i), "count") : 0;
+    }
+    return matched;
+}
+
+/* A part of a state has fewer duplicates for each record than the whole, so its trial can dispel no doubt. */
+static bool changes_little(const json_t *trial, double records, double matched)
+{
+    double tried = real_in(trial, "records"), otherwise = real_in(trial, "matched") * records / tried;
+    return tried >= NEARLY_ALL * records &&
+           fabs(matched - otherwise) < fmax(FEWEST_DOUBTFUL, LEAST_CHANGE * fmax(matched, otherwise));
+}
+
+/* Lists the doubted columns, each with its reading. Returns what it means to read them all the other way. */
+static const char *list_doubted(const json_t *roles, struct buffer *list)
+{
+    size_t count = 0, own = 0;
     for (size_t i = 0; i < json_array_size(roles); i++) {
         const json_t *column = json_array_get(roles, i);
-        if (json_is_true(json_object_get(column, "doubted")))
-            buffer_format(&columns, "%s\"%s\" (%s)", count++ ? ", " : "", text_in(column, "name"),
-                          text_in(column, "role"));
+        if (!json_is_true(json_object_get(column, "doubted")))
+            continue;
+        bool is_own = !strcmp(text_in(column, "subject"), subject_names[SUBJECT_ENTITY]);
+        buffer_format(list, "%s\"%s\" as %s %s", count++ ? ", " : "", text_in(column, "name"),
+                      is_own ? "the entity's" : "somebody else's", text_in(column, "role"));
+        own += is_own;
     }
-    const char *it = count > 1 ? "them" : "it";
+    if (own == count)
+        return count > 1 ? "Without those columns" : "Without that column";
+    return own ? "The other way round" : "As the entity's";
+}
+
+/* The doubted columns are tried together, since a street and its postcode would each stand in for the other.
+ * A given model's trial was of other records. */
+static void check_doubts(const json_t *report, const json_t *model, json_t *warnings)
+{
+    const json_t *trial = json_object_get(model, "trial");
+    uint64_t matched = count_matched(json_object_get(report, "clusters"));
+    if (!count_in(trial, "records") || json_is_true(json_object_get(model, "fixed")) ||
+        changes_little(trial, real_in(report, "records"), (double)matched))
+        return;
+    struct buffer columns = {0};
+    const char *otherwise = list_doubted(json_object_get(model, "roles"), &columns);
     warn(warnings, "doubtful_column",
          memory_format(
-             "The result rests on reading %s as the entity's, but records that are alike in the rest "
-             "agree in %s no more than strangers do. In a trial on %s records, %s had a match with "
-             "%s, and %s without.",
-             buffer_text(&columns), it, GROUPED_IN(trial, "records"), GROUPED_IN(trial, "matched_with"), it,
-             GROUPED_IN(trial, "matched_without")),
-         "If a column describes the row and not the entity, give it --subject COL=occasion. If those records "
-         "are "
-         "relatives or branches, all is well, and --subject COL=entity says so.");
+             "The result rests on a doubtful reading: %s. Now %s of %s records have a duplicate. %s, "
+             "a trial found a match for %s of %s.",
+             buffer_text(&columns), text_grouped(matched).text, GROUPED_IN(report, "records"), otherwise,
+             GROUPED_IN(trial, "matched"), GROUPED_IN(trial, "records")),
+         "Records that are alike in the rest agree there no more than strangers do. If they are duplicates, "
+         "give "
+         "each such column --subject COL=occasion. If they are relatives, colleagues or branches, give it "
+         "--subject COL=entity.");
     buffer_free(&columns);
 }
 
@@ -150,7 +182,7 @@ static int find_warnings(struct results *results, struct error *error)
     json_t *warnings = json_array();
     if (json_is_object(model) && count_in(report, "records") > 1) {
         check_columns(json_object_get(report, "profile"), warnings);
-        check_doubts(model, warnings);
+        check_doubts(report, model, warnings);
         check_matches(report, warnings);
         check_sizes(json_object_get(report, "clusters"), warnings);
         check_gap(model, json_object_get(report, "pairs"), warnings);

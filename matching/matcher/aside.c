@@ -68,8 +68,7 @@ static uint32_t count_matched(const struct matcher *matcher)
     return count;
 }
 
-static int try_once(const struct matcher *matcher, bool sets_aside, struct doubt_trial *trial,
-                    struct error *error)
+static int try_otherwise(struct matcher *matcher, struct error *error)
 {
     struct matcher aside;
     struct matcher_settings settings = matcher->settings;
@@ -78,31 +77,27 @@ static int try_once(const struct matcher *matcher, bool sets_aside, struct doubt
     settings.warm_up = MOST_TRIED;
     matcher_open(&aside, matcher->rows.schema, settings);
     copy_overrides(&aside.model, &matcher->model);
-    for (uint32_t number = 0; sets_aside && number < aside.model.profile.column_count; number++) {
+    for (uint32_t number = 0; number < aside.model.profile.column_count; number++) {
         struct column *column = &aside.model.profile.columns[number];
         if (column->is_doubted) {
-            column->subject = SUBJECT_OCCASION;
+            column->subject = column->subject == SUBJECT_ENTITY ? SUBJECT_OCCASION : SUBJECT_ENTITY;
             column->grounds = GROUNDS_USER;
         }
     }
     uint32_t count = record_store_count(&matcher->store);
     bool failed = copy_records(&aside, matcher, count - min_u32(count, MOST_TRIED), error) ||
                   training_run(&aside, error);
-    trial->records = aside.store.live_count;
-    *(sets_aside ? &trial->matched_without : &trial->matched_with) = count_matched(&aside);
+    matcher->model.trial = (struct doubt_trial){aside.store.live_count, count_matched(&aside)};
     matcher_close(&aside);
     return failed ? -1 : 0;
 }
 
 int aside_try_doubts(struct matcher *matcher, struct error *error)
 {
-    struct model *model = &matcher->model;
-    bool has_doubts = false;
-    for (uint32_t column = 0; column < model->profile.column_count; column++)
-        has_doubts |= model->profile.columns[column].is_doubted;
-    model->trial = (struct doubt_trial){0};
-    return has_doubts && (try_once(matcher, false, &model->trial, error) ||
-                          try_once(matcher, true, &model->trial, error))
-               ? -1
-               : 0;
+    const struct profile *profile = &matcher->model.profile;
+    matcher->model.trial = (struct doubt_trial){0};
+    for (uint32_t column = 0; column < profile->column_count; column++)
+        if (profile->columns[column].is_doubted)
+            return try_otherwise(matcher, error);
+    return 0;
 }

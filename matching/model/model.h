@@ -37,9 +37,10 @@ struct dependence {
     int16_t limits[LEVEL_SLOTS];
 };
 
-/* How many of some records have a match, with the doubted columns and without. All 0 if none is doubted. */
+/* How many of some records have a match if each doubted column is read the other way: as the occasion's if it
+ * is the entity's, and otherwise as the entity's. Both are 0 if no column is doubted. */
 struct doubt_trial {
-    uint32_t records, matched_with, matched_without;
+    uint32_t records, matched;
 };
 
 struct model {

@@ -135,7 +135,6 @@ struct column_test *anchors_test_columns(struct sampled_rows sample, const struc
                                   memory_zeroed(pairs.count, sizeof(double)), .most_excess = 0};
     for (uint32_t column = 0; column < pairs.columns; column++) {
         struct excess excess = find_excess(pairs, column, chances[column]);
-        tests[column].excess = excess.is_clear ? excess.share / (1 - chances[column]) : 0;
         if (!excess.is_clear || chances[column] > MOST_CHANCE || repeats_name(sample, naming, column))
             continue;
         tests[column].is_witness = excess.share >= ODDS * chances[column];

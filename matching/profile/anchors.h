@@ -14,7 +14,6 @@
 #define FEWEST_ANCHORS 20
 
 struct column_test {
-    double excess;    /* how far all the namesakes agree in it, from chance (0) to always (1); 0 if unclear */
     bool is_witness;  /* and agreement in it alone makes an anchor */
     uint32_t anchors; /* that have a value in it; with fewer than FEWEST_ANCHORS the next two are false */
     bool is_at_chance, mostly_agrees;

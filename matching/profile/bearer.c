@@ -4,24 +4,11 @@
 #include "matching/profile/traits.h"
 
 #define NEARLY_ALL 0.9
-#define OFTEN 0.3  /* of the way from chance to always */
 #define VARIED 0.5 /* distinct values for each row */
 
 static const struct hint *own_hint(const struct choice *choice)
 {
     return choice_hint(choice, choice->own);
-}
-
-/* Branches have a short name in common, and not their postcodes or their coordinates. */
-static bool may_be_branches(const struct choice *choice)
-{
-    for (uint32_t column = 0; column < choice->profile->column_count; column++) {
-        const struct role *role = choice->profile->columns[column].role;
-        if (role_has(role, ROLE_OF_ADDRESS) && !role_has(role, ROLE_SHARED_BY_MANY) &&
-            choice->tests[choice->own][column].excess >= OFTEN)
-            return false;
-    }
-    return !choice->namings[choice->own].is_title;
 }
 
 /* Whether it is what would part a father from his son, two branches of a chain, or two chapters of a book
@@ -33,11 +20,9 @@ static bool may_part_namesakes(const struct choice *choice, uint32_t column)
         return choice->namings[choice->own].is_person || !own_hint(choice)->role;
     if (role_has(role, ROLE_IS_TEXT) && !role_has(role, ROLE_NAMES))
         return choice->namings[choice->own].kind == NAMING_CONTACT &&
-               !choice_shares_mailbox(choice, choice->own) &&
                column_variety(&choice->stats->columns[column]) > VARIED;
     return !choice->namings[choice->own].is_person && own_hint(choice)->entity != ENTITY_THING &&
-           (role_has(role, ROLE_OF_ADDRESS) || role == &phone_role) &&
-           (choice->hints[column].role || may_be_branches(choice));
+           (role_has(role, ROLE_OF_ADDRESS) || role == &phone_role);
 }
 
 /* Whether the column may be a part of the entity's identity: by its header, or because it may part namesakes.
@@ -166,6 +151,17 @@ static void set_other_name_aside(const struct choice *choice, size_t naming)
     }
 }
 
+static void doubt_namings(const struct choice *choice)
+{
+    for (size_t naming = 0; naming <= choice->own; naming++)
+        for (uint32_t i = 0; i < choice->namings[naming].column_count; i++) {
+            struct column *column = &choice->profile->columns[choice->namings[naming].columns[i]];
+            if (column->grounds != GROUNDS_USER &&
+                (naming == choice->own || column->subject != SUBJECT_ENTITY))
+                column->is_doubted = choice_is_doubtful(choice, naming);
+        }
+}
+
 void bearer_set_others_aside(struct profile *profile, const struct raw_values *rows,
                              const struct words *words, const struct table_stats *stats,
                              const struct hint *hints)
@@ -177,10 +173,6 @@ void bearer_set_others_aside(struct profile *profile, const struct raw_values *r
         if (i != choice.own && choice.namings[i].kind != NAMING_CONTACT)
             set_other_name_aside(&choice, i);
     follow_anchors(&choice);
-    const struct naming *own = &choice.namings[choice.own];
-    for (uint32_t i = 0; i < own->column_count; i++) {
-        struct column *column = &profile->columns[own->columns[i]];
-        column->is_doubted = column->grounds != GROUNDS_USER && choice_is_doubtful(&choice);
-    }
+    doubt_namings(&choice);
     choice_free(&choice);
 }

@@ -55,15 +55,6 @@ bool choice_may_be_place(const struct choice *choice, size_t naming)
     return is_place;
 }
 
-bool choice_shares_mailbox(const struct choice *choice, size_t contact)
-{
-    for (uint32_t column = 0; column < choice->profile->column_count; column++)
-        if (choice->profile->columns[column].role == &email_role && choice->hints[column].is_bare &&
-            (naming_has(&choice->namings[contact], column) || choice->tests[contact][column].is_witness))
-            return true;
-    return false;
-}
-
 /* A few stores that serve many mailboxes are not the entity. But a family has few given names too, and many
  * malls have the same few shops. */
 static bool contact_displaces(const struct choice *choice, size_t contact, size_t own)
@@ -73,12 +64,9 @@ static bool contact_displaces(const struct choice *choice, size_t contact, size_
     if (names * POOL_ONE_IN <= contacts)
         return role != &given_name_role && role != &family_name_role &&
                !(choice_may_be_place(choice, contact) && choice_hint(choice, own)->role);
-    if (role != &text_role || has_witness(choice, own))
-        return false;
-    /* Rows that share a contact and a birth date are one person's, whatever a mere text says. So are those of
-     * one mailbox, if the text is a line such as a message's subject. */
-    return (names <= FAR_MORE * contacts && choice_is_beyond_doubt(choice, contact)) ||
-           (choice_shares_mailbox(choice, contact) && choice->namings[own].is_title);
+    /* Rows that share a contact and a birth date are one person's, whatever a mere text says. */
+    return role == &text_role && !has_witness(choice, own) && names <= FAR_MORE * contacts &&
+           choice_is_beyond_doubt(choice, contact);
 }
 
 static bool is_plainer(const struct choice *choice, size_t other, size_t own)
@@ -104,23 +92,30 @@ static bool is_likelier(const struct choice *choice, size_t other, size_t own)
            (is_plainer(choice, other, own) || holder->distinct <= FAR_MORE * challenger->distinct);
 }
 
+/* Whether the one may name people, and the other the firms that they are listed under. */
+static bool may_employ(const struct choice *choice, size_t firms, size_t people)
+{
+    return choice->namings[people].is_person && choice->namings[people].kind == NAMING_NAME &&
+           2 * choice->namings[people].distinct > choice->stats->row_count &&
+           !choice->namings[firms].is_person && choice_hint(choice, firms)->entity != ENTITY_THING;
+}
+
 /* The most varied name is the entity's, unless it has nothing to do with another that is likelier. A firm
- * does not take the place of the people who are listed under it. */
+ * takes the place of people only if no header says that they are people, and other columns go with the firm.
+ */
 static bool displaces(const struct choice *choice, size_t other, size_t own)
 {
-    const struct naming *holder = &choice->namings[own], *challenger = &choice->namings[other];
-    bool may_employ = holder->is_person && 2 * holder->distinct > choice->stats->row_count &&
-                      choice_hint(choice, own)->role && !challenger->is_person &&
-                      choice_hint(choice, other)->entity != ENTITY_THING;
     if (!recurs(choice, other) || !is_unrelated(choice, own, other))
         return false;
-    if (challenger->kind == NAMING_CONTACT)
+    if (choice->namings[other].kind == NAMING_CONTACT)
         return contact_displaces(choice, other, own);
     if (recurs(choice, own))
         return is_likelier(choice, other, own) && !is_pool(choice, other, own) &&
                is_unrelated(choice, other, own);
-    return !may_employ && (is_plainer(choice, other, own) ||
-                           (!is_pool(choice, other, own) && !choice_hint(choice, own)->is_bare));
+    if (may_employ(choice, other, own) && (choice_hint(choice, own)->role || !has_witness(choice, other)))
+        return false;
+    return is_plainer(choice, other, own) ||
+           (!is_pool(choice, other, own) && !choice_hint(choice, own)->is_bare);
 }
 
 bool choice_make(struct choice *choice)
@@ -138,9 +133,11 @@ bool choice_make(struct choice *choice)
     return true;
 }
 
-bool choice_is_doubtful(const struct choice *choice)
+bool choice_is_doubtful(const struct choice *choice, size_t naming)
 {
     size_t own = choice->own;
+    if (naming != own)
+        return naming < own && may_employ(choice, own, naming);
     if (has_witness(choice, own) || choice->namings[own].kind != NAMING_NAME)
         return false;
     for (size_t other = 0; other < choice->count; other++) {

@@ -21,9 +21,10 @@ struct choice {
 bool choice_make(struct choice *choice);
 void choice_free(struct choice *choice);
 
-/* Whether the chosen name rests on little: nothing shows that its rows are duplicates, it has no telling
- * header or few values, and another naming recurs with no regard to it. */
-bool choice_is_doubtful(const struct choice *choice);
+/* Whether it may be wrong that this naming was chosen, or was not. A chosen name is doubtful if nothing shows
+ * that its rows are duplicates, it has no telling header or few values, and another naming recurs with no
+ * regard to it. People's names are doubtful if a firm's has taken their place. */
+bool choice_is_doubtful(const struct choice *choice, size_t naming);
 
 static inline const struct hint *choice_hint(const struct choice *choice, size_t naming)
 {
@@ -38,9 +39,6 @@ static inline const struct role *choice_role(const struct choice *choice, size_t
 /* Whether the naming's anchors are surely duplicates. Namesakes who share a birth date are no relatives, and
  * firms that share a street no branches. */
 bool choice_is_beyond_doubt(const struct choice *choice, size_t naming);
-
-/* Whether the rows that share the contact have one e-mail address, under a plain header. */
-bool choice_shares_mailbox(const struct choice *choice, size_t contact);
 
 /* Whether its anchors may only be at one place, as the shops of a mall are. Those have phones of their own.
  */

@@ -7,8 +7,7 @@
 #include "matching/profile/namesakes.h"
 #include "matching/profile/traits.h"
 
-#define LEAST_VARIETY 0.2  /* of a contact that may be the entity's */
-#define WORDS_OF_A_TITLE 4 /* on average */
+#define LEAST_VARIETY 0.2 /* of a contact that may be the entity's */
 
 /* Merits. */
 #define FOR_A_PERSON 2
@@ -88,7 +87,6 @@ static void appraise(const struct search *search, struct naming *naming)
 
     uint32_t column = naming->columns[0];
     naming->is_person = role_has(role_at(search, column), ROLE_OF_NAME);
-    naming->is_title = !naming->is_person && stats->columns[column].mean_words >= WORDS_OF_A_TITLE;
     naming->merit = 2 * log2(naming->distinct + 1) + (naming->is_person ? FOR_A_PERSON : 0) +
                     FOR_EACH_DOUBT * (int)doubt_of(search, column);
 }
@@ -152,7 +150,7 @@ static size_t add_contact(const struct search *search, struct naming *namings, s
                                           FOR_EACH_DOUBT * !search->hints[column].is_bare};
         if (!is_contact(search, column) || contact.merit <= best.merit)
             continue;
-        namesakes_find(search->sample, &contact);
+        namesakes_find(search->sample, search->stats, &contact);
         bool is_shared = contact.namesakes.count >= FEWEST_ANCHORS;
         array_free(is_shared ? &best.namesakes : &contact.namesakes);
         best = is_shared ? contact : best;
@@ -180,7 +178,7 @@ size_t find_namings(struct naming namings[MOST_NAMINGS], struct sampled_rows sam
         count = insert(namings, count, naming);
     }
     for (size_t i = 0; i < count; i++)
-        namesakes_find(sample, &namings[i]);
+        namesakes_find(sample, stats, &namings[i]);
     return has_sure_name(&search, namings, count)
                ? count
                : add_contact(&search, namings, add_traits(&search, namings, count));

@@ -12,7 +12,8 @@
 #define SHORTEST_WITH_TWO_SLIPS 10
 #define SAME_BEGINNING 0.6 /* of the shorter of two names that are nearly the same */
 #define MOST_BYTES 100
-#define MOST_SHARERS 30 /* rows with one contact; with more, it is a filler or a switchboard */
+#define WORDS_OF_A_TITLE 4 /* on average; chance does not repeat so many */
+#define MOST_SHARERS 30    /* rows with one contact; with more, it is a filler or a switchboard */
 
 struct named_row {
     const char *name; /* without spaces */
@@ -125,19 +126,17 @@ static void drop_crowds(named_row_array *sorted)
     sorted->count = kept;
 }
 
-/* People's names repeat by chance. Those of firms and things do not, and a title hardly ever does. */
-static bool repeats_beyond_chance(struct sampled_rows sample, const struct naming *naming,
+static bool repeats_beyond_chance(const struct naming *naming, const struct table_stats *stats,
                                   const named_row_array *sorted)
 {
     size_t pairs = naming->namesakes.count;
-    if (pairs < FEW_NAMESAKES / 4 || naming->is_title)
-        return pairs >= FEW_NAMESAKES / 4;
-    return (double)pairs >= OFTEN * (double)sorted->count &&
-           (sample.profile->columns[naming->columns[0]].role == &name_role ||
-            pairs >= BEYOND_CHANCE * count_chance_repeats(sorted));
+    bool is_title = !naming->is_person && stats->columns[naming->columns[0]].mean_words >= WORDS_OF_A_TITLE;
+    return pairs >= FEW_NAMESAKES / 4 &&
+           (is_title || ((double)pairs >= OFTEN * (double)sorted->count &&
+                         pairs >= BEYOND_CHANCE * count_chance_repeats(sorted)));
 }
 
-void namesakes_find(struct sampled_rows sample, struct naming *naming)
+void namesakes_find(struct sampled_rows sample, const struct table_stats *stats, struct naming *naming)
 {
     uint32_t first = naming->columns[0], last = naming_last(naming);
     u64_array *pairs = &naming->namesakes;
@@ -147,7 +146,7 @@ void namesakes_find(struct sampled_rows sample, struct naming *naming)
     if (naming->kind == NAMING_CONTACT)
         drop_crowds(&sorted);
     pair_neighbours(naming, &sorted, false);
-    naming->repeats = naming->kind == NAMING_CONTACT || repeats_beyond_chance(sample, naming, &sorted);
+    naming->repeats = naming->kind == NAMING_CONTACT || repeats_beyond_chance(naming, stats, &sorted);
     if (pairs->count < FEW_NAMESAKES && !naming->repeats) {
         pair_neighbours(naming, &sorted, true);
         if (first != last) {

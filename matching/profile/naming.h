@@ -17,7 +17,6 @@ struct naming {
     uint32_t columns[MOST_NAMING_COLUMNS], column_count;
     enum naming_kind kind;
     bool is_person; /* so rows that share it may be relatives' */
-    bool is_title;  /* it has so many words that neither chance nor a chain of shops is likely to repeat it */
     uint32_t distinct;
     /* How likely it is the entity's, going by its headers and by how many distinct names it has. Twice as
      * many add 2. */

@@ -36,7 +36,7 @@ struct column {
     const struct role *role;
     enum column_subject subject;
     enum grounds grounds;
-    bool is_doubted;  /* it is read as the entity's, but likely duplicates agree in it only by chance */
+    bool is_doubted;  /* it may or may not be the entity's, and the values cannot tell */
     bool settled;     /* the role stays: the user gave it, or it was inferred from plenty of values */
     bool month_first; /* 03/04/1980 is in March */
     /* The column that it stands in for, as one file's `Street` does for another's; or itself. */

@@ -6,21 +6,26 @@
 #include "redis/rows.h"
 
 #define RECORDS_AT_A_TIME 4096
-#define NO_COLUMN RECORD_MOST_FIELDS /* stands for one beside a large entity's tag */
 
 struct search {
     struct model model;
     struct normalizer normalizer;
-    u64_array hashes; /* the model's, ascending, each below its column */
+    u64_array hashes; /* the model's, ascending, each below its place */
     bool *are_held;   /* for each of them */
     size_t unheld_count;
     u32_array *holders;
     struct buffer folded;
 };
 
-static uint64_t key_of(uint32_t column, uint32_t hash)
+/* A filler's place is its column. Those of the large entities follow. */
+static uint32_t place_of_entity(size_t entity)
 {
-    return (uint64_t)column << 32 | hash;
+    return RECORD_MOST_FIELDS + (uint32_t)entity;
+}
+
+static uint64_t key_of(uint32_t place, uint32_t hash)
+{
+    return (uint64_t)place << 32 | hash;
 }
 
 static void list_hashes(struct search *search)
@@ -33,7 +38,8 @@ static void list_hashes(struct search *search)
             array_push(hashes, key_of(column, profile->columns[column].fillers.items[i]));
     for (size_t i = 0; i < tags->count; i++)
         if (tags->items[i])
-            array_push(hashes, key_of(NO_COLUMN, tags->items[i]));
+            array_push(hashes,
+                       key_of(place_of_entity(i / facts_count(&search->model.facts)), tags->items[i]));
     sort_u64(hashes->items, hashes->count);
     search->unheld_count = hashes->count = unique_u64(hashes->items, hashes->count);
     search->are_held = memory_zeroed(hashes->count + 1, sizeof *search->are_held);
@@ -71,8 +77,9 @@ static int mark_values(void *context, const struct record *record, struct error 
     if (model->large_entities.tags.count) {
         uint32_t tags[MOST_FACTS];
         large_entity_tags(&model->facts, normalizer_read(&search->normalizer, values), tags);
-        for (uint32_t fact = 0; fact < facts_count(&model->facts); fact++)
-            mark_held(search, key_of(NO_COLUMN, tags[fact]));
+        uint32_t entity = large_entities_look_up(&model->large_entities, &model->facts, tags);
+        for (uint32_t fact = 0; entity != NO_LARGE_ENTITY && fact < facts_count(&model->facts); fact++)
+            mark_held(search, key_of(place_of_entity(entity), tags[fact]));
     }
     if (search->unheld_count < unheld_before)
         array_push(search->holders, record->number);
@@ -100,9 +107,9 @@ static int find_holders(struct store *store, struct search *search, struct error
     return failed ? -1 : 0;
 }
 
-static bool is_unheld(const struct search *search, uint32_t column, const json_t *hash)
+static bool is_unheld(const struct search *search, uint32_t place, const json_t *hash)
 {
-    const bool *is_held = find_is_held(search, key_of(column, (uint32_t)json_integer_value(hash)));
+    const bool *is_held = find_is_held(search, key_of(place, (uint32_t)json_integer_value(hash)));
     return is_held && !*is_held;
 }
 
@@ -114,7 +121,7 @@ static void write_without(const char *stored, const struct search *search, struc
                  *entities = json_object_get(model, "large_entities");
     for (size_t i = 0; i < json_array_size(roles); i++) {
         json_t *list = json_object_get(json_array_get(roles, i), "filler_hashes");
-        uint32_t column = NO_COLUMN;
+        uint32_t column = 0; /* the model has been read, so it is found */
         profile_find_column(&search->model.profile, text_in(json_array_get(roles, i), "name"), &column,
                             &(struct error){0});
         for (size_t at = json_array_size(list); at--;)
@@ -127,7 +134,7 @@ static void write_without(const char *stored, const struct search *search, struc
         void *next;
         json_object_foreach_safe(tags, next, fact, tag)
         {
-            if (is_unheld(search, NO_COLUMN, tag))
+            if (is_unheld(search, place_of_entity(i), tag))
                 json_object_del(tags, fact);
         }
     }

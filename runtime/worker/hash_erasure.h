@@ -1,7 +1,8 @@
 /* The stored model has short hashes of some values: of each filler that it has found, and of each large
  * entity's usual values. A filler too can be a person's own value, such as the e-mail address that a clerk
- * typed for everyone. Such a hash must go with the last record that holds the value. A model that was given
- * with --model is the user's own file, and is left alone. */
+ * typed for everyone. Such a hash must go with the last record that holds the value; for a large entity, the
+ * last of its own, since strangers' values would not account for the combination. A model that was given with
+ * --model is the user's own file, and is left alone. */
 #pragma once
 
 #include "common/containers/array.h"

@@ -133,9 +133,11 @@ static const char *stored_hashes(void)
     return process_output(WORDS("sh", "-c", script));
 }
 
-TEST(its_hashes_reach_no_file_and_go_with_its_last_record)
+TEST(its_hashes_reach_no_file_and_go_with_its_last_record_though_strangers_have_those_values)
 {
     write_people();
+    write_text("in.csv", test_format("%sa,Odalys,Berg,1990-02-01\nb,Rui,Quintanilla,2001-11-30\n",
+                                     read_text("in.csv")));
     doppel_ok("run", "in.csv", "--state", "state");
     write_text("hashes.txt", stored_hashes());
     ck_assert(*read_text("hashes.txt"));

@@ -179,8 +179,11 @@ TEST(a_place_that_alone_parts_all_the_firms_of_one_name_gets_a_warning_with_the_
     write_firms("company,destination,zip", "$o,$a,$z", 1);
     doppel_ok("run", "in.csv");
     ck_assert_double_ge(cluster_figure("count"), 594);
-    assert_contains(first_warning(), "reading \"destination\" (address), \"zip\" (postcode) as the entity's");
-    assert_contains(first_warning(), "on 600 records, 0 had a match with them, and 600 without");
+    ck_assert_str_eq(
+        first_warning(),
+        "The result rests on a doubtful reading: \"destination\" as the entity's address, \"zip\" as "
+        "the entity's postcode. Now 0 of 600 records have a duplicate. Without those columns, a "
+        "trial found a match for 600 of 600.");
     doppel_ok("run", "in.csv", "--subject", "destination=occasion,zip=occasion");
     ck_assert_double_le(cluster_figure("count"), 200);
 }
@@ -189,46 +192,41 @@ TEST(the_warning_of_a_doubtful_column_outlasts_a_restart_and_goes_with_the_users
 {
     write_firms("company,destination", "$o,$a", 1);
     doppel_ok("run", "in.csv", "--state", "state");
-    assert_contains(doppel_ok("report", "--state", "state").err, "600 without");
+    doppel_ok("report", "--state", "state");
+    assert_contains(first_warning(), "a match for 600 of 600");
     doppel_ok("rebuild", "--state", "state", "--subject", "destination=entity");
-    assert_lacks(doppel_ok("report", "--state", "state").err, "destination\" (address)");
+    doppel_ok("report", "--state", "state");
+    assert_lacks(read_text("out/report.json"), "doubtful_column");
 }
 
-static const struct firms {
+static const struct parted {
     const char *headers, *pattern;
     int kept;
-} no_branches[] = {
-    {"company,zip,destination", "$o,$z,$a", 2},
-    {"company,lat,lon,destination", "$o,$l,$a", 3},
-    {"name,destination", "$o of $c and $f,$a", 1},
+    const char *reading;
+} parted[] = {
+    {"company,zip,premises", "$o,$z,$a", 2, "\"premises\" as the entity's address"},
+    {"name,premises", "$o of $c and $f,$a", 1, "\"premises\" as the entity's address"},
+    {"email,paper", "$e,About the $t for $c", 1, "\"paper\" as the entity's"},
+    {"email,paper", "$e,A study from $c of $f and $g", 1, "\"paper\" as the entity's"},
+    {"email,guest", "$e,$g $f", 1, "\"guest\" as the entity's full_name"},
+    {"company,guest", "$o of $c and $f,$g $f", 1, "\"guest\" as the entity's full_name"},
 };
 
-TEST_EACH(a_street_under_an_unknown_header_parts_no_rows_of_one_postcode_or_one_long_name,
-          COUNT_OF(no_branches))
+TEST_EACH(rows_that_may_be_branches_papers_or_colleagues_stay_apart_with_a_warning, COUNT_OF(parted))
 {
-    write_firms(no_branches[_i].headers, no_branches[_i].pattern, no_branches[_i].kept);
+    write_firms(parted[_i].headers, parted[_i].pattern, parted[_i].kept);
     doppel_ok("run", "in.csv");
-    assert_contains(reported("destination"), "occasion");
-    ck_assert_double_eq_tol(cluster_figure("count"), 200, 5);
+    ck_assert_double_ge(cluster_figure("count"), 590);
+    assert_contains(first_warning(), parted[_i].reading);
 }
 
-static const char *const subject_lines[] = {"$e,About the $t for $c", "$e,A question from $c about $f"};
-
-TEST_EACH(the_subject_lines_of_one_mailbox_are_not_the_entity, COUNT_OF(subject_lines))
+/* The file may list firms with changing contacts, or people with their employers. */
+TEST(names_of_people_that_give_way_to_a_firms_get_a_warning_with_the_result_if_they_had_not)
 {
-    write_firms("email,subject", subject_lines[_i], 1);
+    write_firms("company,address,guest", "$o,$a,$g $f", 2);
     doppel_ok("run", "in.csv");
-    assert_contains(reported("subject"), "occasion");
-    ck_assert_double_eq_tol(cluster_figure("count"), 200, 5);
-}
-
-/* They may be colleagues who share a mailbox. */
-TEST(a_name_under_no_header_that_alone_parts_the_rows_of_one_contact_gets_a_warning)
-{
-    write_firms("email,handler", "$e,$g $f", 1);
-    doppel_ok("run", "in.csv");
-    assert_contains(first_warning(), "reading \"handler\" (full_name) as the entity's");
-    assert_contains(first_warning(), "600 without");
+    assert_contains(first_warning(), "\"guest\" as somebody else's full_name. Now 600 of 600");
+    assert_contains(first_warning(), "As the entity's, a trial found a match for 0 of 600");
 }
 
 TEST(coordinates_that_differ_by_a_few_metres_are_not_doubted)
@@ -387,7 +385,8 @@ TEST(a_birth_date_that_differs_in_every_row_is_doubted_until_it_has_a_subject)
 {
     generate("clerk", 1);
     people_rewrite("in.csv", "NR > 1 { $5 = (1940 + NR % 60) substr($13, 5) } { NF = 11; print }", "in.csv");
-    assert_contains(doppel_ok("run", "in.csv").err, "\"birth_date\" (birth_date)");
+    doppel_ok("run", "in.csv");
+    assert_contains(first_warning(), "\"birth_date\" as the entity's birth_date");
     assert_contains(read_text("out/report.json"), "doubtful_column");
     doppel_ok("run", "in.csv", "--subject", "birth_date=occasion");
     assert_lacks(read_text("out/report.json"), "doubtful_column");
