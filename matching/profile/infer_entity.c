@@ -52,11 +52,13 @@ static bool is_surely_own_number(const struct inference *inference, uint32_t col
            (hint->role && (values->distinct < values->filled || values->filled < ENOUGH_VALUES));
 }
 
-/* Rows of one address have one parcel's or meter's number, but its occupants have a number each. */
+/* Rows of one address have one parcel's or meter's number, but its occupants have a number each. One that
+ * never recurs may only number the row. */
 static bool numbers_occupants(const struct inference *inference)
 {
     uint32_t address = find_main(inference, &address_role), number = find_main(inference, &id_number_role);
     return max_u32(address, number) < inference->count && is_surely_own_number(inference, number) &&
+           !inference->profile->columns[number].is_doubted &&
            column_share_differing(inference->stats, address, number, SLIPS) > SOME_OCCUPANTS;
 }
 

@@ -87,7 +87,10 @@ TEST(a_column_that_few_rows_fill_does_not_decide_the_entity)
 TEST(numbers_that_differ_at_one_address_are_those_of_its_occupants)
 {
     write_crowd("tax_id,address", "$n,$a");
-    people_rewrite("in.csv", "NR % 2 { $3 = NR > 1 ? at : $3 } { at = $3 } NR <= 301", "occupants.csv");
+    people_rewrite("in.csv",
+                   "NR % 2 && NR > 1 { $3 = at } { at = $3 } NR % 3 == 2 && NR <= 301 { print; $1 = $1 \"b\" "
+                   "} NR <= 301",
+                   "occupants.csv");
     ck_assert_str_eq(roles_of("occupants.csv"), "person: id_number address");
     people_rewrite("in.csv", "NR > 1 && NR <= 301 { print; $1 = $1 \"b\" } NR <= 301", "parcels.csv");
     ck_assert_str_eq(roles_of("parcels.csv"), "address: id_number address");
