@@ -112,7 +112,8 @@ static bool displaces(const struct choice *choice, size_t other, size_t own)
     if (recurs(choice, own))
         return is_likelier(choice, other, own) && !is_pool(choice, other, own) &&
                is_unrelated(choice, other, own);
-    if (may_employ(choice, other, own) && (choice_hint(choice, own)->role || !has_witness(choice, other)))
+    bool only_repeats = choice->namings[other].repeats && !has_witness(choice, other);
+    if (may_employ(choice, other, own) && (choice_hint(choice, own)->role || only_repeats))
         return false;
     return is_plainer(choice, other, own) ||
            (!is_pool(choice, other, own) && !choice_hint(choice, own)->is_bare);
