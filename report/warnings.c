@@ -56,12 +56,17 @@ static uint64_t count_matched(const json_t *clusters)
     return matched;
 }
 
+static bool are_near(double count, double other)
+{
+    return fabs(count - other) < fmax(FEWEST_DOUBTFUL, LEAST_CHANGE * fmax(count, other));
+}
+
 /* A part of a state has fewer duplicates for each record than the whole, so its trial can dispel no doubt. */
 static bool changes_little(const json_t *trial, double records, double matched)
 {
     double tried = real_in(trial, "records"), otherwise = real_in(trial, "matched") * records / tried;
-    return tried >= NEARLY_ALL * records &&
-           fabs(matched - otherwise) < fmax(FEWEST_DOUBTFUL, LEAST_CHANGE * fmax(matched, otherwise));
+    return tried >= NEARLY_ALL * records && are_near(matched, otherwise) &&
+           are_near(real_in(trial, "matched"), real_in(trial, "confirmed"));
 }
 
 /* Lists the doubted columns, each with its reading. Returns what it means to read them all the other way. */
@@ -96,9 +101,9 @@ static void check_doubts(const json_t *report, const json_t *model, json_t *warn
     warn(warnings, "doubtful_column",
          memory_format(
              "The result rests on a doubtful reading: %s. Now %s of %s records have a duplicate. %s, "
-             "a trial found a match for %s of %s.",
+             "a trial found a match for %s of %s. Of these, %s have that match now too.",
              buffer_text(&columns), text_grouped(matched).text, GROUPED_IN(report, "records"), otherwise,
-             GROUPED_IN(trial, "matched"), GROUPED_IN(trial, "records")),
+             GROUPED_IN(trial, "matched"), GROUPED_IN(trial, "records"), GROUPED_IN(trial, "confirmed")),
          "Records that are alike in the rest agree there no more than strangers do. If they are duplicates, "
          "give "
          "each such column --subject COL=occasion. If they are relatives, colleagues or branches, give it "

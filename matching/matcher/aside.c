@@ -1,5 +1,6 @@
 #include "matching/matcher/aside.h"
 
+#include "matching/matcher/many_pairs.h"
 #include "matching/matcher/matcher.h"
 #include "matching/matcher/training.h"
 
@@ -52,20 +53,52 @@ int aside_open(struct matcher *aside, const struct matcher *matcher, struct erro
     return copy_records(aside, matcher, 0, error) ? -1 : training_run(aside, error);
 }
 
-static uint32_t count_matched(const struct matcher *matcher)
+static uint32_t count_linked(const match_array *pairs)
 {
     u32_array ends = {0};
-    for (size_t i = 0; i < matcher->kept.edges.count; i++) {
-        struct match pair = matcher->kept.edges.items[i].match;
-        if (pair.kind == MATCH_LINK) {
-            array_push(&ends, pair.earlier);
-            array_push(&ends, pair.later);
+    for (size_t i = 0; i < pairs->count; i++)
+        if (pairs->items[i].kind == MATCH_LINK) {
+            array_push(&ends, pairs->items[i].earlier);
+            array_push(&ends, pairs->items[i].later);
         }
-    }
     sort_u32(ends.items, ends.count);
     uint32_t count = (uint32_t)unique_u32(ends.items, ends.count);
     array_free(&ends);
     return count;
+}
+
+static void judge_anew(const struct matcher *matcher, struct workspace *workspace, struct match *pair,
+                       size_t place, void *context)
+{
+    (void)place, (void)context;
+    *pair = judge_measure(matcher, workspace, pair->earlier, pair->later);
+    judge_pair(matcher, workspace, pair, &(struct verdict){0});
+}
+
+/* Two readings may match as many records, but each with others. So the matcher judges the trial's links too.
+ * The trial's records are the matcher's from `first` on. A link whose records another shard holds stands. */
+static struct doubt_trial sum_up(const struct matcher *aside, const struct matcher *matcher, uint32_t first)
+{
+    match_array links = {0}, held = {0}, standing = {0};
+    for (size_t i = 0; i < aside->kept.edges.count; i++) {
+        struct match pair = aside->kept.edges.items[i].match;
+        if (pair.kind != MATCH_LINK)
+            continue;
+        pair.earlier += first;
+        pair.later += first;
+        array_push(&links, pair);
+        bool is_held = matcher_holds(matcher, pair.earlier) && matcher_holds(matcher, pair.later);
+        match_array *sort = is_held ? &held : &standing;
+        array_push(sort, pair);
+    }
+    many_pairs_run(matcher, held.items, held.count, judge_anew, NULL);
+    for (size_t i = 0; i < held.count; i++)
+        array_push(&standing, held.items[i]);
+    struct doubt_trial trial = {aside->store.live_count, count_linked(&links), count_linked(&standing)};
+    array_free(&links);
+    array_free(&held);
+    array_free(&standing);
+    return trial;
 }
 
 static int try_otherwise(struct matcher *matcher, struct error *error)
@@ -84,10 +117,10 @@ static int try_otherwise(struct matcher *matcher, struct error *error)
             column->grounds = GROUNDS_USER;
         }
     }
-    uint32_t count = record_store_count(&matcher->store);
-    bool failed = copy_records(&aside, matcher, count - min_u32(count, MOST_TRIED), error) ||
-                  training_run(&aside, error);
-    matcher->model.trial = (struct doubt_trial){aside.store.live_count, count_matched(&aside)};
+    uint32_t count = record_store_count(&matcher->store), first = count - min_u32(count, MOST_TRIED);
+    bool failed = copy_records(&aside, matcher, first, error) || training_run(&aside, error);
+    if (!failed)
+        matcher->model.trial = sum_up(&aside, matcher, first);
     matcher_close(&aside);
     return failed ? -1 : 0;
 }

@@ -74,8 +74,8 @@ static json_t *role_to_json(const struct profile *profile, uint32_t number)
 
 static json_t *trial_to_json(struct doubt_trial trial)
 {
-    return trial.records ? json_pack("{sI sI}", "records", (json_int_t)trial.records, "matched",
-                                     (json_int_t)trial.matched)
+    return trial.records ? json_pack("{sI sI sI}", "records", (json_int_t)trial.records, "matched",
+                                     (json_int_t)trial.matched, "confirmed", (json_int_t)trial.confirmed)
                          : NULL;
 }
 
@@ -313,7 +313,8 @@ static int read_profile(struct model *model, json_t *root, enum model_source sou
     model->links = (uint32_t)json_integer_value(json_object_get(root, "links"));
     const json_t *trial = json_object_get(root, "trial");
     model->trial =
-        (struct doubt_trial){(uint32_t)count_in(trial, "records"), (uint32_t)count_in(trial, "matched")};
+        (struct doubt_trial){(uint32_t)count_in(trial, "records"), (uint32_t)count_in(trial, "matched"),
+                             (uint32_t)count_in(trial, "confirmed")};
     const json_t *counts = json_object_get(json_object_get(root, "histogram"), "counts");
     for (size_t bin = 0; bin < MODEL_HISTOGRAM_BINS; bin++)
         model->histogram[bin] = (uint32_t)json_integer_value(json_array_get(counts, bin));

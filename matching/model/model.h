@@ -38,9 +38,10 @@ struct dependence {
 };
 
 /* How many of some records have a match if each doubted column is read the other way: as the occasion's if it
- * is the entity's, and otherwise as the entity's. Both are 0 if no column is doubted. */
+ * is the entity's, and otherwise as the entity's. All are 0 if no column is doubted. */
 struct doubt_trial {
     uint32_t records, matched;
+    uint32_t confirmed; /* of the matched: those with a match that the model itself accepts too */
 };
 
 struct model {

@@ -92,12 +92,17 @@ static bool is_likelier(const struct choice *choice, size_t other, size_t own)
            (is_plainer(choice, other, own) || holder->distinct <= FAR_MORE * challenger->distinct);
 }
 
+static bool is_mostly_shared(const struct choice *choice, size_t naming)
+{
+    return 2 * choice->namings[naming].distinct <= choice->stats->row_count;
+}
+
 /* Whether the one may name people, and the other the firms that they are listed under. */
 static bool may_employ(const struct choice *choice, size_t firms, size_t people)
 {
     return choice->namings[people].is_person && choice->namings[people].kind == NAMING_NAME &&
-           2 * choice->namings[people].distinct > choice->stats->row_count &&
-           !choice->namings[firms].is_person && choice_hint(choice, firms)->entity != ENTITY_THING;
+           !is_mostly_shared(choice, people) && !choice->namings[firms].is_person &&
+           choice_hint(choice, firms)->entity != ENTITY_THING;
 }
 
 /* The most varied name is the entity's, unless it has nothing to do with another that is likelier. A firm
@@ -142,9 +147,14 @@ bool choice_is_doubtful(const struct choice *choice, size_t naming)
     if (has_witness(choice, own) || choice->namings[own].kind != NAMING_NAME)
         return false;
     for (size_t other = 0; other < choice->count; other++) {
+        if (other == own || !recurs(choice, other) || !is_unrelated(choice, own, other))
+            continue;
         bool may_be_own = !is_pool(choice, other, own) || choice_hint(choice, other)->role;
-        if (other != own && recurs(choice, other) && is_unrelated(choice, own, other) &&
-            ((!choice_hint(choice, own)->role && may_be_own) || is_pool(choice, own, other)))
+        /* A header is no proof if the many rows of one name share nothing else, and another name's do. */
+        bool is_unproven =
+            !choice_hint(choice, own)->role ||
+            (is_mostly_shared(choice, own) && !recurs(choice, own) && has_witness(choice, other));
+        if ((is_unproven && may_be_own) || is_pool(choice, own, other))
             return true;
     }
     return false;

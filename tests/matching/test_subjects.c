@@ -183,7 +183,7 @@ TEST(a_place_that_alone_parts_all_the_firms_of_one_name_gets_a_warning_with_the_
         first_warning(),
         "The result rests on a doubtful reading: \"destination\" as the entity's address, \"zip\" as "
         "the entity's postcode. Now 0 of 600 records have a duplicate. Without those columns, a "
-        "trial found a match for 600 of 600.");
+        "trial found a match for 600 of 600. Of these, 0 have that match now too.");
     doppel_ok("run", "in.csv", "--subject", "destination=occasion,zip=occasion");
     ck_assert_double_le(cluster_figure("count"), 200);
 }
@@ -227,6 +227,17 @@ TEST(names_of_people_that_give_way_to_a_firms_get_a_warning_with_the_result_if_t
     doppel_ok("run", "in.csv");
     assert_contains(first_warning(), "\"guest\" as somebody else's full_name. Now 600 of 600");
     assert_contains(first_warning(), "As the entity's, a trial found a match for 0 of 600");
+}
+
+/* The file may list books with whoever sold each, or each firm's own books. */
+TEST(a_headed_name_whose_rows_share_nothing_else_is_doubted_beside_one_whose_rows_do)
+{
+    write_firms("title,author,vendor", "A study from $c of $f,$g $f,$f $s$v Ltd", 2);
+    people_rewrite("in.csv", "NR > 1 && NR <= 252 { pool[NR] = $4 } NR > 252 { $4 = pool[NR % 251 + 2] } 1",
+                   "in.csv");
+    doppel_ok("run", "in.csv");
+    assert_contains(first_warning(), "\"vendor\" as the entity's name");
+    assert_contains(first_warning(), "a match for 600 of 600. Of these, 0 have that match now too.");
 }
 
 TEST(coordinates_that_differ_by_a_few_metres_are_not_doubted)
