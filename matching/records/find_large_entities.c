@@ -6,6 +6,7 @@
 #define MOST_SAMPLED 65536
 #define MOST_SAMPLED_CELLS 1500000
 #define MOST_POLLED 48 /* of the records that share a value */
+#define EXACT_ONE_IN 6 /* of an entity's rows, at least, have its usual value without a slip */
 
 /* Its rows are the sampled records that belong to no large entity so far. */
 struct search {
@@ -58,16 +59,17 @@ static size_t poll_rows(const struct search *search, const u32_array *rows, uint
     return count;
 }
 
-static uint64_t find_commonest(uint64_t *polled, size_t count)
+/* Returns how many have it. */
+static size_t find_commonest(uint64_t *polled, size_t count, uint64_t *commonest)
 {
-    uint64_t commonest = 0;
+    size_t longest = 0;
     sort_u64(polled, count);
-    for (size_t i = 0, run = 0, longest = 0; i < count; i++) {
+    for (size_t i = 0, run = 0; i < count; i++) {
         run = i && polled[i] >> 32 == polled[i - 1] >> 32 ? run + 1 : 1;
-        commonest = run > longest ? polled[i] : commonest;
+        *commonest = run > longest ? polled[i] : *commonest;
         longest = max_size(longest, run);
     }
-    return commonest;
+    return longest;
 }
 
 static void spell(const struct search *search, uint64_t polled, uint32_t fact, struct spelling *spelling)
@@ -81,20 +83,24 @@ static void spell(const struct search *search, uint64_t polled, uint32_t fact, s
  * value, there is none, and `*usual` is 0. */
 static bool find_usual(const struct search *search, const struct group *group, uint32_t fact, uint32_t *usual)
 {
-    uint64_t polled[MOST_POLLED];
-    uint64_t commonest = find_commonest(polled, poll_rows(search, &group->rows, fact, polled));
+    uint64_t polled[MOST_POLLED], commonest = 0;
+    size_t count = poll_rows(search, &group->rows, fact, polled);
+    bool is_common = find_commonest(polled, count, &commonest) * EXACT_ONE_IN >= count;
     size_t filled = poll_rows(search, &group->distinct, fact, polled), alike = 0;
     bool has_one = commonest && 4 * filled >= min_size(group->distinct.count, MOST_POLLED);
     *usual = has_one ? (uint32_t)(commonest >> 32) : 0;
-    if (!has_one)
-        return true;
+    if (!has_one || !is_common)
+        return !has_one;
     struct spelling right, other;
     spell(search, commonest, fact, &right);
     unsigned slips = right.length < SHORTEST_WITH_TYPO ? 0 : right.length < 2 * SHORTEST_WITH_TYPO ? 1 : 2;
-    for (size_t i = 0; i < filled; i++) {
-        spell(search, polled[i], fact, &other);
-        alike += spellings_within(&right, &other, slips);
-    }
+    for (size_t i = 0; i < filled; i++)
+        alike += polled[i] >> 32 == *usual;
+    for (size_t i = 0; i < filled && 2 * alike <= filled && 2 * (alike + filled - i) > filled; i++)
+        if (polled[i] >> 32 != *usual) {
+            spell(search, polled[i], fact, &other);
+            alike += spellings_within(&right, &other, slips);
+        }
     return 2 * alike > filled;
 }
 
