@@ -48,6 +48,19 @@ static void list_data_files(const char *folder, struct text_list *files)
     free(parts);
 }
 
+uint64_t data_folder_count_bytes(const char *folder)
+{
+    struct text_list files = {0};
+    list_data_files(folder, &files);
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < files.count; i++) {
+        off_t size = size_of(folder, files.items[i]);
+        bytes += size > 0 ? (uint64_t)size : 0;
+    }
+    text_list_free(&files);
+    return bytes;
+}
+
 int data_folder_check_files(const char *folder, struct error *error)
 {
     if (size_of(folder, MANIFEST) > 0 || size_of(folder, PARTS) < 0)

@@ -11,6 +11,9 @@
 
 #include "redis/store.h"
 
+/* The size of Redis's data files. */
+uint64_t data_folder_count_bytes(const char *folder);
+
 /* Before Redis starts: refuses data files that it would ignore, and then write over. */
 int data_folder_check_files(const char *folder, struct error *error);
 

@@ -17,6 +17,8 @@
 
 #define NOT_INSTALLED 127
 #define GUEST_SOCKET "redis.sock"
+/* The socket's name until the data is known to be sound, so that nobody else writes before. */
+#define EARLY_SOCKET "early"
 
 static const char *server_program(void)
 {
@@ -125,31 +127,55 @@ int redis_server_check(struct redis_server *server, struct error *error)
                      "run survives that");
 }
 
-int redis_server_start(struct redis_server *server, const char *scratch, const char *data,
-                       struct error *error)
+static int launch(struct redis_server *server, const char *folder, struct error *error)
 {
-    *server = (struct redis_server){.data = data};
-    snprintf(server->address.socket_path, sizeof server->address.socket_path, "%s/" REDIS_SERVER_SOCKET,
-             scratch);
-    snprintf(server->address.shown, sizeof server->address.shown, "%s/" REDIS_SERVER_SOCKET, scratch);
-    snprintf(server->log_path, sizeof server->log_path, "%s/redis.log", scratch);
-    if (data && data_folder_check_files(data, error))
-        return -1;
     pid_t parent = getpid(), child = fork();
     if (child < 0)
         return error_system(error, STATUS_FAILED, "cannot start redis-server");
     if (!child)
-        become_server(server, data ? data : scratch, parent);
+        become_server(server, folder, parent);
     server->pid = child;
 
     for (;; usleep(2000)) {
         struct store *store = store_open(&server->address, "", error);
         store_close(store);
         if (store)
-            return data ? data_folder_check_loaded(data, &server->address, error) : 0;
+            return 0;
         if (error->status != STATUS_RETRY || redis_server_check(server, error))
             return -1;
     }
+}
+
+/* Where a crash has left half a command in its file, Redis cuts off that half alone. The transaction around
+ * it stays open, and at a later start its first commands would run with the next transaction's. Redis does
+ * cut off an open transaction that ends its file, so it starts again until it has cut nothing. */
+static int load_data(struct redis_server *server, struct error *error)
+{
+    for (;; redis_server_stop(server)) {
+        uint64_t bytes = data_folder_count_bytes(server->data);
+        if (data_folder_check_files(server->data, error) || launch(server, server->data, error))
+            return -1;
+        if (data_folder_count_bytes(server->data) >= bytes)
+            return data_folder_check_loaded(server->data, &server->address, error);
+    }
+}
+
+int redis_server_start(struct redis_server *server, const char *scratch, const char *data,
+                       struct error *error)
+{
+    *server = (struct redis_server){.data = data};
+    struct redis_address *address = &server->address;
+    snprintf(address->socket_path, sizeof address->socket_path, "%s/" EARLY_SOCKET, scratch);
+    snprintf(address->shown, sizeof address->shown, "%s/" REDIS_SERVER_SOCKET, scratch);
+    snprintf(server->log_path, sizeof server->log_path, "%s/redis.log", scratch);
+    if (data ? load_data(server, error) : launch(server, scratch, error))
+        return -1;
+    struct redis_address early = *address;
+    snprintf(address->socket_path, sizeof address->socket_path, "%s/" REDIS_SERVER_SOCKET, scratch);
+    if (!rename(early.socket_path, address->socket_path))
+        return 0;
+    *address = early;
+    return error_system(error, STATUS_FAILED, "cannot make %s", address->shown);
 }
 
 void redis_server_stop(struct redis_server *server)

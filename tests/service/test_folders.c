@@ -93,6 +93,21 @@ TEST(a_zero_filled_tail_is_refused_with_a_repair_that_works)
     expect_whole();
 }
 
+/* The folder is as a power cut leaves it: the last run's commands end early, and its note was not written. */
+TEST_EACH(a_commit_that_was_cut_anywhere_is_gone_at_every_later_opening, 12)
+{
+    make_state();
+    shell("cp state/synced.json before.json");
+    expect_success(add_third());
+    shell(test_format("cp before.json state/synced.json &&"
+                      "at=$(grep -abo '3,ana paz' " COMMANDS " | head -1 | cut -d: -f1) &&"
+                      "truncate -s $((at + %d)) " COMMANDS,
+                      5 + 23 * _i));
+    expect_success(doppel_with_input("id,name\n3,ana paz\n4,rui\n", "run", JACCARD, "--state", "state"));
+    doppel_ok("report", "--state", "state", "--csv", "--out", "later");
+    ck_assert_str_eq(ids_of_pairs("later/pairs.csv"), "1,2\n1,3\n2,3\n9,4\n");
+}
+
 /* The stand-in for Redis 6 is one that looks for its files elsewhere. */
 TEST(a_redis_that_would_ignore_the_files_is_refused)
 {
