@@ -2,6 +2,7 @@
 
 #define MOST_FILLERS 8 /* in a column; the next commonest value shows what is usual there */
 #define FEWEST_ROWS 5
+#define FEWEST_ROWS_OF_A_NAME 20
 #define TIMES_USUAL 4
 #define VARIED 0.2 /* distinct values for each filled cell */
 #define MOST_PAIRS 200
@@ -14,6 +15,17 @@ static bool is_shared_by_few(const struct role *role, const struct column_stats 
     bool has_houses = role->traits & ROLE_OF_ADDRESS && column->shapes[SHAPE_LETTERS] < 0.3;
     return role->traits & ROLE_SHARED_BY_FEW ||
            (role->traits & ROLE_MAY_BE_RARE && (has_houses || usual <= 2 + column->filled / 500));
+}
+
+/* Namesakes have nothing else in common either. Their name is common, and no filler. */
+static bool may_be_common_name(const struct words *words, struct cell name, uint32_t rows)
+{
+    while (name.length) {
+        struct cell word = cell_take_word(&name);
+        if (words_have(words, WORDS_GIVEN_NAMES, word) || words_have(words, WORDS_NICKNAMES, word))
+            return true;
+    }
+    return rows < FEWEST_ROWS_OF_A_NAME;
 }
 
 static bool is_related_in(const struct column_stats *other, const u32_array *rows)
@@ -85,7 +97,7 @@ static void find_doubled_names(struct profile *profile, const struct table_stats
     free(doubled);
 }
 
-void fillers_find(struct profile *profile, const struct table_stats *stats)
+void fillers_find(struct profile *profile, const struct table_stats *stats, const struct words *words)
 {
     for (uint32_t column = 0; column < stats->column_count; column++) {
         const struct column_stats *values = &stats->columns[column];
@@ -97,6 +109,7 @@ void fillers_find(struct profile *profile, const struct table_stats *stats)
             struct column_value value = values->values.items[ranked.items[i]];
             struct cell cell = column_cell(values, ranked.items[i]);
             if (value.is_filler || value.count < max_u32(FEWEST_ROWS, TIMES_USUAL * usual) ||
+                (role_has(role, ROLE_OF_NAME) && may_be_common_name(words, cell, value.count)) ||
                 !are_holders_unrelated(profile, stats, column, ranked.items[i]))
                 continue;
             column_add_filler(&profile->columns[column], filler_hash(cell));

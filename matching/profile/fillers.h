@@ -8,4 +8,4 @@
 #include "matching/profile/profile.h"
 
 /* Adds them to the profile's columns, whose roles must be known. */
-void fillers_find(struct profile *profile, const struct table_stats *stats);
+void fillers_find(struct profile *profile, const struct table_stats *stats, const struct words *words);

@@ -9,6 +9,6 @@ void infer_profile(struct profile *profile, const struct raw_values *rows, uint3
     struct table_stats stats;
     table_stats_open(&stats, rows, all_rows, profile->column_count, words);
     roles_infer(profile, rows, &stats, words);
-    fillers_find(profile, &stats);
+    fillers_find(profile, &stats, words);
     table_stats_close(&stats);
 }

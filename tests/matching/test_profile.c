@@ -144,6 +144,28 @@ TEST(a_filler_is_found_by_its_count_but_a_large_entitys_value_is_not)
     ck_assert_ptr_null(strstr(strstr(table, "fillers  ") + 1, "fillers  "));
 }
 
+static const struct {
+    const char *name;
+    int rows;
+    bool is_filler;
+} shared_names[] = {{"Maria Garcia", 30, false}, {"Xiuying Zhang", 8, false}, {"Counter Sale", 30, true}};
+
+TEST_EACH(the_name_of_namesakes_is_no_filler_and_finds_them, COUNT_OF(shared_names))
+{
+    const char *rows = "";
+    char *others = test_format("%s", crowd_of("$b,$e", 40));
+    for (int row = 0; row < shared_names[_i].rows; row++) {
+        const char *other = strchr(strsep(&others, "\n"), ',');
+        rows = test_format("%sn%d,%s%s\n", rows, row, shared_names[_i].name, other);
+    }
+    write_text("in.csv", test_format("id,name,born,email\n%s%s", crowd_of("$g $s$u,$b,$e", 300), rows));
+    const char *summary = doppel_ok("run", "in.csv", "--state", "state").err;
+    ck_assert_int_eq(strstr(summary, "fillers") != NULL, shared_names[_i].is_filler);
+    const char *found =
+        doppel("match", "--state", "state", "--top", "40", test_format("name=%s", shared_names[_i].name)).out;
+    ck_assert_int_eq(strstr(found, "\"n4\"") != NULL, !shared_names[_i].is_filler);
+}
+
 TEST(values_cannot_drive_the_terminal)
 {
     write_text("in.csv", "id,na\x1bme\n1,\"ana\x1b[2J\"\n2,rui\n");
