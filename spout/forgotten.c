@@ -12,8 +12,10 @@
 #define ID_FORM "id"
 #define UPDATE_FORM "update"
 #define TEXT_FORM "text"
+#define NEAR_FORM "near"
 #define DELETED_FORM "deleted "
-#define HASH_BYTES 16 /* as many as the key has */
+#define FEWEST_NEAR_FIELDS 3 /* filled ones, for all but one of them to tell a person */
+#define HASH_BYTES 16        /* as many as the key has */
 
 struct hex {
     char text[2 * HASH_BYTES + 1];
@@ -83,7 +85,8 @@ static const struct record_form *find_form(struct forgotten *forgotten, const st
     if (number < forgotten->forms.count)
         return &forgotten->forms.items[number];
     struct record_form *form = array_extend(&forgotten->forms, 1);
-    *form = (struct record_form){.has_id = !strncmp(name, "id", strlen("id"))};
+    bool is_near = !strncmp(name, NEAR_FORM, strlen(NEAR_FORM));
+    *form = (struct record_form){.has_id = is_near || !strncmp(name, "id", strlen("id")), .is_near = is_near};
     for (const char *space = name; (space = strchr(space, ' ')); space++) {
         uint64_t field = strtoull(space, NULL, 10);
         if (field >= schema->names.count)
@@ -178,17 +181,35 @@ static void add(struct forgotten *forgotten, struct hex hash, const char *form, 
     write_field(writes, KEY_FORGOTTEN, hash.text, form);
 }
 
-void forgotten_add_record(struct forgotten *forgotten, const struct schema *schema,
-                          const struct record *record, bool has_lasting_id, struct buffer *writes)
+/* Hashes the record's evidence, without the field `left_out`. */
+static void add_form(struct forgotten *forgotten, const struct schema *schema, const struct record *record,
+                     const char *kind, uint32_t left_out, struct buffer *writes)
 {
     struct buffer name = {0};
-    buffer_append_text(&name, has_lasting_id ? "id" : "any");
+    buffer_append_text(&name, kind);
     for (size_t i = 0; i < schema->evidence.count; i++)
-        buffer_format(&name, " %u", schema->evidence.items[i]);
+        if (schema->evidence.items[i] != left_out)
+            buffer_format(&name, " %u", schema->evidence.items[i]);
     const struct record_form *form = find_form(forgotten, schema, buffer_text(&name));
     if (form)
         add(forgotten, hash_record(forgotten, form, record), buffer_text(&name), writes);
     buffer_free(&name);
+}
+
+void forgotten_add_record(struct forgotten *forgotten, const struct schema *schema,
+                          const struct record *record, bool has_lasting_id, struct buffer *writes)
+{
+    add_form(forgotten, schema, record, has_lasting_id ? "id" : "any", SCHEMA_NONE, writes);
+    if (!has_lasting_id || forgotten_ban_on_id(forgotten, record->id) != BAN_UPDATES)
+        return;
+    size_t filled = 0;
+    for (size_t i = 0; i < schema->evidence.count; i++)
+        filled += *record->fields[schema->evidence.items[i]] != '\0';
+    for (size_t i = 0; i < schema->evidence.count; i++) {
+        uint32_t field = schema->evidence.items[i];
+        if (filled + !*record->fields[field] >= FEWEST_NEAR_FIELDS)
+            add_form(forgotten, schema, record, NEAR_FORM, field, writes);
+    }
 }
 
 void forgotten_add_id(struct forgotten *forgotten, const char *id, enum ban ban, struct buffer *writes)
@@ -231,9 +252,10 @@ static bool keeps_out(struct forgotten *forgotten, struct hex hash, struct buffe
 bool forgotten_has_record(struct forgotten *forgotten, const struct record *record, bool has_lasting_id,
                           struct buffer *take_back)
 {
+    bool may_be_near = forgotten_ban_on_id(forgotten, record->id) == BAN_UPDATES;
     for (size_t i = 0; i < forgotten->forms.count; i++) {
         const struct record_form *form = &forgotten->forms.items[i];
-        if (form->has_id == has_lasting_id &&
+        if (form->has_id == has_lasting_id && (may_be_near || !form->is_near) &&
             keeps_out(forgotten, hash_record(forgotten, form, record), take_back))
             return true;
     }

@@ -7,6 +7,7 @@
  *     id           the id alone: every row that has it stays out
  *     update       the id alone: a row stays out if it would have updated the record
  *     id 0 1 3     the id, and the record's fields 0, 1 and 3, which were its evidence at the time
+ *     near 0 3     the id, and all those fields but one. It counts only while the id has the form `update`
  *     any 0 1 3    those fields alone, where the id is made from the input's name and so does not last
  *     text         the text of a rejected row
  *     deleted D M  the id alone, whose record its source has deleted: a row stays out if by --newest it is
@@ -25,7 +26,7 @@
 #include "spout/recency.h"
 
 struct record_form {
-    bool has_id;
+    bool has_id, is_near;
     u32_array fields;
 };
 

@@ -293,13 +293,15 @@ static bool is_a_forgotten_reject(struct intake *intake, const struct row *row)
                               readmission(intake));
 }
 
-/* A row's number says nothing of whom it is about. */
-static bool has_a_forgotten_id(const struct intake *intake, const struct input *input, const struct row *row)
+/* A row's number says nothing of whom it is about. A broken row cannot show that it is somebody else's. */
+static bool has_a_forgotten_id(const struct intake *intake, const struct input *input, const struct row *row,
+                               bool is_broken)
 {
     if (intake->settings->readmit || (input->id_column == SCHEMA_NONE && !row->name))
         return false;
     enum ban ban = forgotten_ban_on_id(&intake->forgotten, intake->record.id);
-    return ban == BAN_ALL || (ban == BAN_UPDATES && (updates(input, row) || input_is_full(input)));
+    return ban == BAN_ALL ||
+           (ban == BAN_UPDATES && (is_broken || updates(input, row) || input_is_full(input)));
 }
 
 static bool keep_out(struct intake *intake, const struct input *input, const struct row *row,
@@ -344,7 +346,7 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     if (is_a_forgotten_reject(intake, row))
         return keep_out(intake, input, row, FORGOTTEN_ROW);
     const char *fault = row_fault(input, row);
-    if (fault && has_a_forgotten_id(intake, input, row))
+    if (fault && has_a_forgotten_id(intake, input, row, true))
         return keep_out(intake, input, row, FORGOTTEN_ID);
     if (fault || (fault = reference_fault(intake, input)))
         return reject(intake, input, row, fault);
@@ -356,7 +358,7 @@ bool intake_row(struct intake *intake, const struct input *input, const struct r
     bool id_lasts = !id_prefix || (input_source_name(input) && input->id_column != SCHEMA_NONE);
     if (forgotten_has_record(&intake->forgotten, &intake->record, id_lasts, readmission(intake)))
         return keep_out(intake, input, row, FORGOTTEN_ROW);
-    if (has_a_forgotten_id(intake, input, row))
+    if (has_a_forgotten_id(intake, input, row, false))
         return keep_out(intake, input, row, FORGOTTEN_ID);
     int64_t time = EXPIRY_NEVER;
     if (!input->is_reference && (fault = expiry_time_of_new(&intake->expiry, &intake->record, &time)))

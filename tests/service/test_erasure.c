@@ -29,6 +29,9 @@ static const struct {
     /* It had a rejected row, which would now find its id free. */
     {"--verbose", "id,name,email\n1,Ana,\n7," QUIXOTE "\n7,Don Quixote,\n", "7",
      "id,name,email\n2,Rui,\n7," QUIXOTE "\n7,Don Quixote,\n"},
+    /* One of its own cells has changed. */
+    {"--verbose", "id,name,email,town\n7," QUIXOTE ",Toboso\n1,Ana,,\n", "7",
+     "id,name,email,town\n7," QUIXOTE ",Argamasilla\n"},
     /* It has no id, and has moved to another line. */
     {"--verbose", "name,email\nAna,a@b.example\n" QUIXOTE "\n", "in.csv:2",
      "name,email\n" QUIXOTE "\nRui,\n"},
@@ -110,6 +113,16 @@ TEST(an_update_that_comes_after_the_erasure_stays_out)
     doppel_ok("forget", "7", "--state", "state");
     write_text("in.csv", "id,name,email\n1,Ana,\n7,Don Quixote,\n7,Don Quixote,,broken\n");
     assert_contains(doppel_ok("run", "in.csv", "--state", "state", UPDATE).err, "2 kept out");
+    ck_assert(!is_anywhere("Quixote"));
+}
+
+TEST(a_broken_row_with_a_forgotten_id_is_not_kept_among_the_rejects)
+{
+    write_text("in.csv", "id,name,email\n1,Ana,\n7," QUIXOTE "\n");
+    doppel_ok("run", "in.csv", "--state", "state");
+    doppel_ok("forget", "7", "--state", "state");
+    write_text("in.csv", "id,name,email\n1,Ana,\n7," QUIXOTE ",broken\n");
+    assert_contains(doppel_ok("run", "in.csv", "--state", "state").err, "in.csv:3: row kept out");
     ck_assert(!is_anywhere("Quixote"));
 }
 
