@@ -8,7 +8,8 @@
 struct rejects {
     struct csv_file table;
     uint64_t count, erased;
-    char *first;
+    bool names_latest; /* since the first may be that of a run long ago */
+    char *named;
 };
 
 static int write_reject(void *context, const struct reject *reject, struct error *error)
@@ -16,9 +17,11 @@ static int write_reject(void *context, const struct reject *reject, struct error
     (void)error;
     struct rejects *rejects = context;
     rejects->erased += !reject_has_text(reject);
-    if (!rejects->count++)
-        rejects->first =
+    if (!rejects->count++ || rejects->names_latest) {
+        free(rejects->named);
+        rejects->named =
             memory_format("%s:%llu: %s", reject->file, (unsigned long long)reject->line, reject->reason);
+    }
     csv_file_number(&rejects->table, reject->line);
     csv_file_text(&rejects->table, reject->reason);
     csv_file_text(&rejects->table, reject->row);
@@ -29,16 +32,19 @@ static int write_reject(void *context, const struct reject *reject, struct error
 
 static int write_rows(struct results *results, struct error *error)
 {
-    struct rejects rejects = {0};
+    struct rejects rejects = {.names_latest = results->state->run > 1};
     if (csv_file_open(&rejects.table, results, "rejects.csv", "line,reason,row,file", error))
         return -1;
     int result = csv_file_close(&rejects.table,
                                 rows_each_reject(results->store, write_reject, &rejects, error), error);
+    const char *which = rejects.names_latest ? "; the latest of all the state's runs is"
+                        : rejects.count > 1  ? "; the first is"
+                                             : ":";
     if (rejects.count && !results->no_csv)
         log_warning("%s rejected, and kept in %s/rejects.csv%s %s",
-                    rejects.count > 1 ? "some rows were" : "a row was", results->folder,
-                    rejects.count > 1 ? "; the first is" : ":", rejects.first);
-    free(rejects.first);
+                    rejects.count > 1 ? "some rows were" : "a row was", results->folder, which,
+                    rejects.named);
+    free(rejects.named);
 
     const struct state *state = results->state;
     json_int_t deleted = (json_int_t)state->dropped, accepted = deleted + (json_int_t)state->records,
