@@ -23,8 +23,8 @@ void decisions_write(struct buffer *writes, const struct decision *decision)
     buffer_format(&row, "%s,%s,%llu,", answer_names[decision->answer], stored_purposes[decision->purpose],
                   (unsigned long long)decision->time);
     csv_append_cell(&row, decision->by, strlen(decision->by));
-    if (decision->round)
-        buffer_format(&row, ",%llu", (unsigned long long)decision->round);
+    if (decision->round || decision->arrival)
+        buffer_format(&row, ",%u,%u", decision->round, decision->arrival);
     write_field(writes, KEY_DECISIONS, field, buffer_text(&row));
     buffer_free(&row);
 }
@@ -45,7 +45,8 @@ static bool parse_decision(const char *field, const char *value, struct buffer *
         PURPOSE,
         TIME,
         BY,
-        ROUND, /* it may be missing */
+        ROUND, /* it and the next may be missing */
+        ARRIVAL,
         CELL_COUNT
     };
     if (csv_unpack_row(packed, field, strlen(field)) != ANSWER)
@@ -53,20 +54,21 @@ static bool parse_decision(const char *field, const char *value, struct buffer *
     size_t count = ANSWER + csv_unpack_row(packed, value, strlen(value));
     if (count != ROUND && count != CELL_COUNT)
         return false;
-    const char *cells[CELL_COUNT] = {packed->bytes, [ROUND] = "0"};
+    const char *cells[CELL_COUNT] = {packed->bytes, [ROUND] = "0", [ARRIVAL] = "0"};
     for (size_t i = 1; i < count; i++)
         cells[i] = strchr(cells[i - 1], '\0') + 1;
-    uint64_t earlier, later;
+    uint64_t earlier, later, round, arrival;
     enum answer answer;
     if (!text_to_u64(cells[EARLIER], &earlier) || !text_to_u64(cells[LATER], &later) || earlier >= later ||
-        later > UINT32_MAX || !answer_parse(cells[ANSWER], &answer))
+        later > UINT32_MAX || !answer_parse(cells[ANSWER], &answer) || !text_to_u64(cells[ROUND], &round) ||
+        !text_to_u64(cells[ARRIVAL], &arrival))
         return false;
-    *decision = (struct decision){(uint32_t)earlier, (uint32_t)later, .answer = answer};
+    *decision = (struct decision){(uint32_t)earlier, (uint32_t)later, .answer = answer,
+                                  .round = (uint32_t)round, .arrival = (uint32_t)arrival};
     while (decision->purpose < PURPOSE_COUNT && strcmp(cells[PURPOSE], stored_purposes[decision->purpose]))
         decision->purpose++;
     snprintf(decision->by, sizeof decision->by, "%s", cells[BY]);
-    return decision->purpose < PURPOSE_COUNT && text_to_u64(cells[TIME], &decision->time) &&
-           text_to_u64(cells[ROUND], &decision->round);
+    return decision->purpose < PURPOSE_COUNT && text_to_u64(cells[TIME], &decision->time);
 }
 
 static int read_decision(void *context, const char *field, const char *value, struct error *error)

@@ -1,4 +1,4 @@
-/* KEY_DECISIONS, a hash from "earlier,later" to "answer,purpose,time,by[,round]"; and KEY_AUDIT. */
+/* KEY_DECISIONS, a hash from "earlier,later" to "answer,purpose,time,by[,round,arrival]"; and KEY_AUDIT. */
 #pragma once
 
 #include "common/tuples/audit.h"

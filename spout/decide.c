@@ -47,22 +47,22 @@ static void take_back(struct ledger *ledger, uint64_t first_round, struct batch 
     }
 }
 
-/* Those that a model has learnt from unasked are the oldest, and get a round of their own. */
+/* Those that a model has learnt from unasked are the first that came, and get a round of their own. */
 static void number_new_answers(struct ledger *ledger, size_t learnt, struct batch *batch)
 {
     struct rounds rounds = rounds_count(ledger);
     size_t unasked = rounds_learnt_unasked(rounds, learnt);
-    u64_array by_time = {0};
+    u64_array in_order = {0};
     for (size_t i = 0; i < ledger->decisions.count; i++)
         if (decision_may_teach(&ledger->decisions.items[i]) && !ledger->decisions.items[i].round)
-            array_push(&by_time, ledger->decisions.items[i].time << 32 | i);
-    sort_u64(by_time.items, by_time.count);
-    for (size_t i = 0; i < by_time.count; i++) {
-        struct decision *decision = &ledger->decisions.items[(uint32_t)by_time.items[i]];
+            array_push(&in_order, (uint64_t)ledger->decisions.items[i].arrival << 32 | i);
+    sort_u64(in_order.items, in_order.count);
+    for (size_t i = 0; i < in_order.count; i++) {
+        struct decision *decision = &ledger->decisions.items[(uint32_t)in_order.items[i]];
         decision->round = rounds.last + 1 + (unasked && i >= unasked);
         decisions_write(&batch->parts[PART_WRITES], decision);
     }
-    array_free(&by_time);
+    array_free(&in_order);
 }
 
 void decide_for_learning(struct ledger *ledger, struct learning learning, struct batch *batch)
@@ -147,6 +147,7 @@ struct changes {
     const struct id_table *ids;
     const struct audit *audit;
     uint64_t now;
+    uint32_t arrival;
     decision_array made, replaced; /* side by side */
     u32_array invited; /* the places in `made` of the answers whose pairs a review or an audit had open */
     size_t uninvited;  /* how many answers claim no purpose, and were not asked for */
@@ -228,6 +229,7 @@ static void take_decision(struct changes *changes, const struct entry *entry)
         decision = (struct decision){
             earlier, later,
             .purpose = ledger_was_asked(ledger, earlier, later) ? PURPOSE_REVIEW : PURPOSE_CORRECTION};
+    decision.arrival = decision_may_teach(&decision) ? changes->arrival : 0;
     change(changes, &decision);
 }
 
@@ -249,10 +251,20 @@ static void demote_coincidences(struct changes *changes)
         ledger_set(changes->ledger, &made[i]);
 }
 
+/* Times cannot give the order of the answers, since two lists may come in one second, or name their own. */
+static uint32_t next_arrival(const struct ledger *ledger)
+{
+    uint32_t last = 0;
+    for (size_t i = 0; i < ledger->decisions.count; i++)
+        last = max_u32(last, ledger->decisions.items[i].arrival);
+    return last + 1;
+}
+
 void decide_all(struct ledger *ledger, const struct id_table *ids, const struct audit *audit,
                 const char *packed, size_t size, struct batch *batch, struct decided *decided)
 {
-    struct changes changes = {ledger, ids, audit, .now = (uint64_t)time(NULL)};
+    struct changes changes = {ledger, ids, audit, .now = (uint64_t)time(NULL),
+                              .arrival = next_arrival(ledger)};
     *decided = (struct decided){0};
     const char *at = packed;
     for (size_t index = 0; at < packed + size && !changes.reason.size; index++) {

@@ -53,8 +53,9 @@ struct decision {
     uint32_t purpose; /* an enum purpose */
     uint64_t time;    /* seconds since 1970 */
     char by[DECISION_MOST_NAME_BYTES + 1];
-    uint64_t
-        round; /* of the learning that first used it, or 0: see rounds.h. Only the spout keeps it true. */
+    /* Only the spout keeps these true: see rounds.h. */
+    uint32_t round;   /* of the learning that first used it, or 0 */
+    uint32_t arrival; /* if it may teach: higher than that of any answer which was stored before its list */
 };
 
 static inline bool decision_binds(const struct decision *decision)

@@ -7,7 +7,7 @@
 
 /* Of the answers that may teach. */
 struct rounds {
-    uint64_t last;               /* the highest number, or 0 */
+    uint32_t last;               /* the highest number, or 0 */
     size_t numbered, unnumbered; /* how many have one, and how many have none */
 };
 
