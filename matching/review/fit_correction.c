@@ -7,6 +7,8 @@
 #define ENOUGH_ANSWERS 100
 #define CAUTION 1.5
 #define SLIP 0.05 /* the chance that an answer is wrong */
+/* In answers. It is more than one, since a question that was left out hints at the other answer. */
+#define LEFT_OUT_WEIGHT 3
 
 /* The standard deviation of a feature's weight before any answer, in natural logarithms of odds. */
 static double spread_of(uint32_t feature)
@@ -21,6 +23,8 @@ struct fit {
         bool is_same;
         double slip;         /* the chance that `is_same` is wrong */
         double logit, slope; /* the second is that of the log-likelihood, along the first */
+        double stand_ins;    /* how many unanswered questions it stands for too */
+        double unaided;      /* the model's own chance that they are duplicates */
     } * trials;
     size_t count;
 };
@@ -31,12 +35,15 @@ static void move_logit(struct trial *trial, double by)
     double sign = trial->is_same ? 1 : -1, agreement = 1 / (1 + exp(-sign * trial->logit));
     double if_right = agreement * (1 - trial->slip), if_wrong = (1 - agreement) * trial->slip;
     double is_right = trial->slip > 0 ? if_right / (if_right + if_wrong) : 1;
-    trial->slope = sign * (is_right - agreement);
+    double chance = trial->is_same ? agreement : 1 - agreement;
+    trial->slope = sign * (is_right - agreement) + trial->stand_ins * (trial->unaided - chance);
 }
 
 static void add_trial(struct fit *fit, struct trial trial)
 {
-    move_logit(&trial, CORRECTION_LOGITS_PER_BIT * 10 * trial.features[FEATURE_TOTAL]);
+    double logit = CORRECTION_LOGITS_PER_BIT * 10 * trial.features[FEATURE_TOTAL];
+    trial.unaided = 1 / (1 + exp(-logit));
+    move_logit(&trial, logit);
     fit->trials[fit->count++] = trial;
 }
 
@@ -49,7 +56,7 @@ static void improve(struct fit *fit, uint32_t feature, double precision, double 
     for (const struct trial *trial = fit->trials; trial < fit->trials + fit->count; trial++) {
         double value = trial->features[feature];
         slope += value * trial->slope;
-        curvature += value * value / 4;
+        curvature += (1 + trial->stand_ins) * value * value / 4;
     }
     double step = slope / curvature;
     *weight += step;
@@ -58,8 +65,19 @@ static void improve(struct fit *fit, uint32_t feature, double precision, double 
             move_logit(trial, step * trial->features[feature]);
 }
 
-void correction_fit(struct correction *correction, example_array *answers, const example_array *anchors,
-                    uint32_t size)
+/* An analyst may answer only the plainly different pairs, say, and that must not teach that all doubtful
+ * pairs are different. So as far as the answers are one-sided, each stands for its share of the questions
+ * that were left out too, and those are taken to be as the unaided model has them. */
+static double count_stand_ins(const example_array *answers, size_t unanswered)
+{
+    double count = (double)answers->count, lead = 0;
+    for (size_t i = 0; i < answers->count; i++)
+        lead += answers->items[i].decision->answer == ANSWER_SAME ? 1 : -1;
+    return LEFT_OUT_WEIGHT * pow(lead / count, 2) * (double)unanswered / count;
+}
+
+void correction_fit(struct correction *correction, example_array *answers, size_t unanswered,
+                    const example_array *anchors, uint32_t size)
 {
     free(correction->weights);
     *correction = (struct correction){(uint32_t)answers->count, NULL};
@@ -72,10 +90,11 @@ void correction_fit(struct correction *correction, example_array *answers, const
     if (!taken)
         return;
     struct fit fit = {memory_zeroed(taken + anchors->count, sizeof *fit.trials), 0};
+    double stand_ins = count_stand_ins(answers, unanswered);
     for (size_t i = 0; i < taken; i++) {
         const struct example *answer = &answers->items[i * answers->count / taken];
-        add_trial(&fit,
-                  (struct trial){answer->features, answer->decision->answer == ANSWER_SAME, .slip = SLIP});
+        add_trial(&fit, (struct trial){answer->features, answer->decision->answer == ANSWER_SAME,
+                                       .slip = SLIP, .stand_ins = stand_ins});
     }
     for (size_t i = 0; i < anchors->count; i++) {
         const float *features = anchors->items[i].features;
@@ -104,7 +123,8 @@ int correction_fit_to_answers(struct correction *correction, const struct matche
     if (!result && answered.count)
         fit_examples_of_anchors(&anchors, matcher);
     if (!result)
-        correction_fit(correction, &answers.list, &anchors.list, correction_size(matcher->store.fact_count));
+        correction_fit(correction, &answers.list, fit_examples_count_unanswered(decisions), &anchors.list,
+                       correction_size(matcher->store.fact_count));
     fit_examples_free(&answers);
     fit_examples_free(&anchors);
     array_free(&answered);

@@ -13,9 +13,10 @@
 #define CORRECTION_MOST_ANSWERS 2000
 
 /* Replaces the correction. Each example has `size` features. Of more than CORRECTION_MOST_ANSWERS answers,
- * that many are taken at even steps. It may drop some of `answers`. */
-void correction_fit(struct correction *correction, example_array *answers, const example_array *anchors,
-                    uint32_t size);
+ * that many are taken at even steps. It may drop some of `answers`. `unanswered` counts the questions that
+ * were left out. */
+void correction_fit(struct correction *correction, example_array *answers, size_t unanswered,
+                    const example_array *anchors, uint32_t size);
 
 /* Replaces the correction with the one that the decisions teach about the matcher's model. */
 int correction_fit_to_answers(struct correction *correction, const struct matcher *matcher,

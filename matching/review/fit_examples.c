@@ -34,6 +34,16 @@ void fit_examples_find_answers(const struct matcher *matcher, const struct ledge
     array_sort(answers, decisions_by_pair);
 }
 
+size_t fit_examples_count_unanswered(const struct ledger *decisions)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < decisions->decisions.count; i++) {
+        const struct decision *decision = &decisions->decisions.items[i];
+        count += decision->purpose == PURPOSE_REVIEW && !decision_binds(decision);
+    }
+    return count;
+}
+
 /* A shard fetches the records that only others hold, since the model must learn from every answer. */
 int fit_examples_of_answers(struct fit_examples *examples, const struct matcher *matcher,
                             const decision_array *answers, struct error *error)

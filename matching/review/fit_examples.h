@@ -38,7 +38,9 @@ void example_describe(const struct matcher *matcher, const struct workspace *wor
 /* Those decisions that may teach, and whose records are live, in the order of their pairs. */
 void fit_examples_find_answers(const struct matcher *matcher, const struct ledger *decisions,
                                decision_array *answers);
-/* An example for each of them. It points into `answers`. Free the examples even after a failure. */
+/* The questions that a review has asked, and that are open or were answered `unsure`. */
+size_t fit_examples_count_unanswered(const struct ledger *decisions);
+/* An example for each answer. It points into `answers`. Free the examples even after a failure. */
 int fit_examples_of_answers(struct fit_examples *examples, const struct matcher *matcher,
                             const decision_array *answers, struct error *error);
 

@@ -161,7 +161,8 @@ void pool_learn(struct pool *pool)
         if (decision && decision_may_teach(decision))
             array_push(&examples, {features_of(pool, i), decision, candidates[i].is_doubtful});
     }
-    correction_fit(&pool->correction, &examples, &pool->anchors.list, pool->size);
+    correction_fit(&pool->correction, &examples, fit_examples_count_unanswered(&pool->decisions),
+                   &pool->anchors.list, pool->size);
     array_free(&examples);
     for (size_t i = 0; i < pool->candidates.count; i++)
         candidates[i].total = total_of(pool, &pool->correction, i);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/base/random.h"
+#include "matching/review/fit_correction.h"
 #include "tests/matching/people.h"
 #include "tests/support/live.h"
 #include "tests/support/report.h"
@@ -291,6 +292,37 @@ TEST(answers_teach_though_their_file_has_labels_too)
     ck_assert(corrects_others(answers_to(read_text("list.csv")), labels(true, 290, "")));
     doppel_ok("report", STATE, "--csv");
     assert_taught();
+}
+
+/* The total of a doubtful pair, after a hundred questions of which so many were answered `different`, and
+ * the others left as `rest`. */
+static int total_after(uint32_t different, enum answer rest)
+{
+    const float features[PAIR_FEATURE_COUNT] = {[FEATURE_ALWAYS] = 1, [FEATURE_TOTAL] = 0.2F};
+    const struct decision answered = {.answer = ANSWER_DIFFERENT, .purpose = PURPOSE_REVIEW};
+    struct ledger ledger = {0};
+    example_array answers = {0};
+    for (uint32_t i = 0; i < 100; i++) {
+        ledger_set(&ledger, &(struct decision){2 * i, 2 * i + 1, i < different ? ANSWER_DIFFERENT : rest,
+                                               .purpose = PURPOSE_REVIEW});
+        if (i < different)
+            array_push(&answers, {features, &answered, true});
+    }
+    struct correction correction = {0};
+    correction_fit(&correction, &answers, fit_examples_count_unanswered(&ledger), &(example_array){0},
+                   PAIR_FEATURE_COUNT);
+    int total = 2 * BIT + correction_apply(&correction, features, PAIR_FEATURE_COUNT);
+    free(correction.weights);
+    array_free(&answers);
+    ledger_free(&ledger);
+    return total;
+}
+
+TEST(answers_to_one_kind_of_question_alone_do_not_turn_the_rest)
+{
+    ck_assert_int_gt(total_after(40, ANSWER_NONE), 0);
+    ck_assert_int_gt(total_after(40, ANSWER_UNSURE), 0);
+    ck_assert_int_lt(total_after(100, ANSWER_NONE), 0);
 }
 
 /* Answers the next questions, the first `wrong` of them wrongly. */
