@@ -183,7 +183,9 @@ TEST(a_full_export_rejects_the_second_row_of_an_id_unless_it_is_to_update)
     write_text("b.csv", "id,name\n2,Leo\n1,Nora\n");
 #define BOTH "run", "a.csv", "b.csv", "--source", "s", "--full", STATE
     for (int day = 0; day < 2; day++) {
-        assert_contains(doppel_ok(BOTH).err, "a.csv:4: an earlier row has its id");
+        assert_contains(doppel_ok(BOTH).err,
+                        day ? "the latest of all the state's runs is b.csv:2: an earlier row"
+                            : "the first is a.csv:4: an earlier row has its id");
         ck_assert_str_eq(columns_of("records.csv", "3,4"), "s:1,Nora s:2,Ivo\n");
     }
     ck_assert_str_eq(read_text("out/changes.csv"), "cluster_id,change,into\n");
