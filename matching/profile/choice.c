@@ -97,12 +97,16 @@ static bool is_mostly_shared(const struct choice *choice, size_t naming)
     return 2 * choice->namings[naming].distinct <= choice->stats->row_count;
 }
 
+static bool names_firms(const struct choice *choice, size_t naming)
+{
+    return !choice->namings[naming].is_person && choice_hint(choice, naming)->entity != ENTITY_THING;
+}
+
 /* Whether the one may name people, and the other the firms that they are listed under. */
 static bool may_employ(const struct choice *choice, size_t firms, size_t people)
 {
     return choice->namings[people].is_person && choice->namings[people].kind == NAMING_NAME &&
-           !is_mostly_shared(choice, people) && !choice->namings[firms].is_person &&
-           choice_hint(choice, firms)->entity != ENTITY_THING;
+           !is_mostly_shared(choice, people) && names_firms(choice, firms);
 }
 
 /* The most varied name is the entity's, unless it has nothing to do with another that is likelier. A firm
@@ -139,6 +143,12 @@ bool choice_make(struct choice *choice)
     return true;
 }
 
+/* Whether the other's header has as good a claim. People and things are often listed under a firm. */
+static bool is_rival(const struct choice *choice, size_t other, size_t own)
+{
+    return choice_hint(choice, other)->is_bare && (names_firms(choice, own) || !names_firms(choice, other));
+}
+
 bool choice_is_doubtful(const struct choice *choice, size_t naming)
 {
     size_t own = choice->own;
@@ -150,10 +160,10 @@ bool choice_is_doubtful(const struct choice *choice, size_t naming)
         if (other == own || !recurs(choice, other) || !is_unrelated(choice, own, other))
             continue;
         bool may_be_own = !is_pool(choice, other, own) || choice_hint(choice, other)->role;
-        /* A header is no proof if the many rows of one name share nothing else, and another name's do. */
-        bool is_unproven =
-            !choice_hint(choice, own)->role ||
-            (is_mostly_shared(choice, own) && !recurs(choice, own) && has_witness(choice, other));
+        /* A header is no proof if the rows of one name share nothing else, and another name's do. */
+        bool is_outshone = !recurs(choice, own) && has_witness(choice, other) &&
+                           (is_mostly_shared(choice, own) || is_rival(choice, other, own));
+        bool is_unproven = !choice_hint(choice, own)->role || is_outshone;
         if ((is_unproven && may_be_own) || is_pool(choice, own, other))
             return true;
     }

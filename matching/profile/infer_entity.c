@@ -37,10 +37,16 @@ static bool is_about_people(const struct inference *inference)
         return false;
     if (name == inference->count || person == inference->count)
         return name == inference->count && inference_has_persons_name(inference);
+    /* In a list of contacts, a title is a job's. Elsewhere the person may be its author or seller. */
+    bool is_contact = inference->hints[person].is_bare && (inference_is_common(inference, &email_role) ||
+                                                           inference_is_common(inference, &phone_role));
+    bool is_thing = inference->hints[name].entity == ENTITY_THING && !is_contact;
+    if (is_thing && name < person)
+        return false;
     /* A firm with its contact, or a person with an employer? The row is about what varies more. */
     double names = inference_values(inference, name)->distinct,
            people = inference_values(inference, person)->distinct;
-    return inference->hints[name].entity != ENTITY_THING && people > (name < person ? 1.5 : 0.7) * names;
+    return people > (name < person || is_thing ? 1.5 : 0.7) * names;
 }
 
 /* Where no two rows share a value, only a plain header such as "tax id" shows that it numbers the entity. */

@@ -77,6 +77,18 @@ TEST(a_year_or_a_day_of_birth_beside_a_street_is_no_house_number)
     ck_assert_str_eq(roles_of("in.csv"), "person: full_name birth_year birth_month birth_day address");
 }
 
+TEST(a_title_is_a_persons_job_or_an_authors_book)
+{
+    write_crowd("name,title,email,phone", "$g $f,Head of $k sales in $c,$e,$p");
+    assert_contains(roles_of("in.csv"), "person: full_name ");
+    write_crowd("author,title", "$g $f,A study from $c of $f");
+    assert_contains(roles_of("in.csv"), "thing: ");
+    write_crowd("title,full_name", "A study from $c,$g $f");
+    assert_contains(roles_of("in.csv"), "thing: ");
+    write_crowd("seller_name,title,email", "$g $f,A study from $c of $f,$e");
+    assert_contains(roles_of("in.csv"), "thing: ");
+}
+
 TEST(a_column_that_few_rows_fill_does_not_decide_the_entity)
 {
     write_crowd("code,address,email", "AB-$d$d$d$d$d,$a,$e");

@@ -240,6 +240,14 @@ TEST(a_headed_name_whose_rows_share_nothing_else_is_doubted_beside_one_whose_row
     assert_contains(first_warning(), "a match for 600 of 600. Of these, 0 have that match now too.");
 }
 
+TEST(a_second_firm_that_differs_in_every_row_is_doubted_even_under_a_plain_header)
+{
+    write_firms("name,address,company", "$o,$a,$g $f $d$d Ltd", 2);
+    doppel_ok("run", "in.csv");
+    assert_contains(first_warning(), "\"company\" as the entity's name");
+    assert_contains(first_warning(), "a match for 600 of 600");
+}
+
 TEST(coordinates_that_differ_by_a_few_metres_are_not_doubted)
 {
     write_text("crowd.csv", crowd_of("$o,$l", 400));
