@@ -67,6 +67,11 @@ static inline bool words_have(const struct words *words, enum word_list list, st
 {
     return words_find(words, list, cell).length;
 }
+/* A nickname counts too. */
+static inline bool words_have_given_name(const struct words *words, struct cell cell)
+{
+    return words_have(words, WORDS_GIVEN_NAMES, cell) || words_have(words, WORDS_NICKNAMES, cell);
+}
 
 bool words_share_a_line(const struct words *words, enum word_list list, struct cell a, struct cell b);
 

@@ -207,8 +207,7 @@ static void take_commoner_order(struct name_part *given, struct name_part *famil
 static bool is_listed(struct field field, struct cell name)
 {
     const struct words *words = field.comparer->words;
-    return words_have(words, WORDS_GIVEN_NAMES, name) || words_have(words, WORDS_NICKNAMES, name) ||
-           words_have(words, WORDS_FAMILY_NAMES, name);
+    return words_have_given_name(words, name) || words_have(words, WORDS_FAMILY_NAMES, name);
 }
 
 static bool is_unheard_of(struct field field, struct cell name)

@@ -20,11 +20,9 @@ static bool is_shared_by_few(const struct role *role, const struct column_stats 
 /* Namesakes have nothing else in common either. Their name is common, and no filler. */
 static bool may_be_common_name(const struct words *words, struct cell name, uint32_t rows)
 {
-    while (name.length) {
-        struct cell word = cell_take_word(&name);
-        if (words_have(words, WORDS_GIVEN_NAMES, word) || words_have(words, WORDS_NICKNAMES, word))
+    while (name.length)
+        if (words_have_given_name(words, cell_take_word(&name)))
             return true;
-    }
     return rows < FEWEST_ROWS_OF_A_NAME;
 }
 

@@ -185,7 +185,7 @@ void name_add_full(const struct name *name, const struct words *words, const cha
     }
     uint32_t count = split_name(name, words, text, family ? family : strlen(text), parts);
     if (!family && count == 3 && is_patronymic(parts[2]) && !is_patronymic(parts[1]) &&
-        !words_have(words, WORDS_GIVEN_NAMES, parts[0]) && !words_have(words, WORDS_NICKNAMES, parts[0])) {
+        !words_have_given_name(words, parts[0])) {
         add_in_order(name, (struct cell[]){parts[1], parts[2], parts[0]}, count);
     } else if (!family) {
         add_in_order(name, parts, count);

@@ -213,8 +213,7 @@ static bool begins_with_given_name(const struct sampled_value *value)
     if (!count)
         return false;
     struct cell word = words[count > 1 && strchr(value->text, ',')];
-    return word.length > 2 && (words_have(value->words, WORDS_NICKNAMES, word) ||
-                               words_have(value->words, WORDS_GIVEN_NAMES, word));
+    return word.length > 2 && words_have_given_name(value->words, word);
 }
 
 static bool has_family_name(const struct sampled_value *value)
